@@ -1,0 +1,23 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vitest/config";
+
+const source = (path: string) => fileURLToPath(new URL(`packages/${path}.ts`, import.meta.url));
+
+/** Points the package names at their sources, so that nothing has to be built first. */
+export const alias = {
+  "truearc/adapter": source("core/src/adapter"),
+  truearc: source("core/src/index"),
+  "@truearc/planck": source("planck/src/index"),
+  "@truearc/matter/phaser": source("matter/src/phaser"),
+  "@truearc/matter": source("matter/src/index"),
+  "@truearc/p2": source("p2/src/index"),
+};
+
+export default defineConfig({
+  resolve: { alias },
+  test: {
+    include: ["test/**/*.test.ts"],
+    exclude: ["test/browser/**", "test/install/**"],
+    testTimeout: 120_000,
+  },
+});
