@@ -1,0 +1,79 @@
+import type { Context } from "../context.js";
+import { fail } from "../error.js";
+import { checkOptions, names, optional, readCount, readFunction } from "../input.js";
+import { bank } from "./bank.js";
+import { Clearance } from "./clearance.js";
+import { readConstraint } from "./constraint.js";
+import { Launcher, SHOT_KEYS } from "./launcher.js";
+import { Limits } from "./limits.js";
+import type { AimOptions } from "./options.js";
+import { blocked, type Miss, missed, type Shot } from "./shot.js";
+import { Solution } from "./solution.js";
+import { surfaceAt } from "./surface.js";
+import { readGoal, stillGoal } from "./target.js";
+
+const KEYS = names(
+  "steps duration speed arc elevation arrival apex minElevation maxElevation",
+  "bounces minBounces solidAt",
+  SHOT_KEYS,
+);
+
+const MAX_BOUNCES = 16;
+
+export function aim<B>(
+  context: Context<B>,
+  body: unknown,
+  target: unknown,
+  options: AimOptions<B, unknown>,
+): Shot<B> | Miss<B> {
+  checkOptions("aim", options, KEYS);
+  const solidAt = optional(readFunction, "solidAt", options.solidAt);
+  const { minBounces = 0, bounces = minBounces } = options;
+  readCount("bounces", bounces, readCount("minBounces", minBounces, 0, MAX_BOUNCES), MAX_BOUNCES);
+
+  return context.withRecording((path) => {
+    const launcher = new Launcher(context, body, options, path);
+    const constraint = readConstraint(launcher, options);
+    const limits = new Limits(launcher, options);
+    const { collide } = launcher.world.conditions;
+    if (bounces && (!collide || (constraint.residual && !constraint.project))) {
+      fail("conflict", 'bounces cannot go with collide: false, arrival or apex: "target".');
+    }
+    const goal = readGoal(launcher, target);
+    let solution = new Solution(launcher, goal, constraint, limits);
+    if (!collide && !solidAt) return solution.answer();
+
+    const direct = (clearance: Clearance<B>) => {
+      const { best, others } = solution;
+      if (!best || minBounces) return undefined;
+      let shot = clearance.attempt(best.arc, best.bias);
+      for (const arc of others) shot ??= clearance.attempt(arc);
+      return shot;
+    };
+    let clearance = new Clearance(solution.solver, solidAt);
+    let shot = direct(clearance);
+    const surface =
+      !shot && collide && !goal.moves && !goal.body && surfaceAt(launcher, goal.at(0));
+    if (surface) {
+      solution = new Solution(launcher, stillGoal(surface.centre), constraint, limits);
+      clearance = new Clearance(solution.solver, solidAt, surface);
+      shot = direct(clearance);
+    }
+    const { best } = solution;
+    if (!shot && best && !constraint.label && !minBounces) shot = clearance.sweep(best.n);
+    if (shot) return shot;
+
+    const tolerance = launcher.tolerance ?? launcher.world.radius / 2;
+    const banked = bounces ? bank(clearance, minBounces, bounces, tolerance) : undefined;
+    if (banked && banked.miss <= tolerance) return banked;
+    if (!best && !minBounces) return solution.answer();
+    const closest = banked ?? (best && solution.shot(best));
+    return clearance.blocker
+      ? blocked(clearance.blocker, closest)
+      : missed(
+          "not-found",
+          `No shot with up to ${bounces} bounces was found to get there.`,
+          closest,
+        );
+  });
+}

@@ -1,0 +1,168 @@
+import {
+  between,
+  clamp,
+  distance,
+  dot,
+  minus,
+  plus,
+  type Vec,
+  withLength,
+  ZERO,
+} from "../vector.js";
+import { edgesOf, nearestOn, normalOf } from "../world/outline.js";
+import { type Clearance, deflects } from "./clearance.js";
+import { speedOf } from "./launcher.js";
+import { evenly } from "./scan.js";
+import type { Shot } from "./shot.js";
+import { outlinesNear } from "./surface.js";
+
+/** Limits of the search: rounds of seeds, their size, and how many of each round are refined. */
+const ROUNDS = 8;
+const SEEDS_PER_ROUND = 96;
+const REFINED_PER_ROUND = 6;
+const NEWTON_ITERATIONS = 10;
+
+/** The cushions that give the first round, nearest first. */
+const MAX_CUSHIONS = 12;
+
+/** Restitutions and shares of the top speed with which each cushion is tried. */
+const RESTITUTIONS = [1, 0.5];
+const PACES = [1, 0.65, 0.4, 0.22];
+
+/** A bank shot is followed for this long, or for twice the time of the slowest direct one. */
+const BANK_SECONDS = 4;
+
+/** The nudge that measures slopes, as a share of the speed. Contacts are too rough for less. */
+const NUDGE = 4e-3;
+
+interface Pass<B> {
+  velocity: Vec;
+  /** From the target to the nearest point of the path. */
+  offset: Vec;
+  shot: Shot<B>;
+}
+
+/**
+ * Finds a shot that passes the goal after `fewest` to `most` bounces. Mirror images in nearby
+ * surfaces give the first guesses and an even fan of launches the rest; the engine's own bounces
+ * then correct them. Returns the nearest pass, good or not.
+ */
+export function bank<B>(
+  clearance: Clearance<B>,
+  fewest: number,
+  most: number,
+  tolerance: number,
+): Shot<B> | undefined {
+  const { solver } = clearance;
+  const { launcher, goal, constraint, limits } = solver;
+  const { start, scheme } = launcher.stepper;
+  const slowest = solver.slowest();
+  const target = goal.at(constraint.steps ?? (launcher.up ? slowest.n : 0));
+  const range = distance(start, target) + 20 * launcher.world.radius;
+  const horizon =
+    constraint.steps ?? Math.max(solver.toSteps(BANK_SECONDS), launcher.up ? 2 * slowest.n : 0);
+  const brisk = range / Math.abs(scheme.c) / solver.toSteps(1 / 3);
+  const top = Math.min(limits.speed, Math.max(3 * speedOf(slowest) || 0, brisk));
+
+  function fly(guess: Vec): Pass<B> | undefined {
+    const velocity = limits.enforce(constraint.project?.(guess, target) ?? guess);
+    if (!Number.isFinite(speedOf(velocity))) return undefined;
+    const path = launcher.real(
+      velocity,
+      horizon,
+      (hit, hits) => hit.body === goal.body || hit === hits.filter(deflects)[most],
+    );
+    const bounces = path.hits.filter(deflects);
+    const last = path.hits.at(-1);
+    const wall = clearance.terrainHit(path, path.steps)?.step ?? Infinity;
+    if (last && last.step < wall && clearance.arrives(last, path) && !constraint.steps) {
+      if (bounces.filter((hit) => hit !== last).length < fewest) return undefined;
+      return { velocity, offset: ZERO, shot: launcher.shot(velocity, last.step, 0, last) };
+    }
+    const from = bounces[Math.max(fewest, 1) - 1]?.step ?? Infinity;
+    const to = Math.min(path.steps, (bounces[most]?.step ?? Infinity) - 1, wall - 1);
+    const offsetAt = (n: number) => minus(path.track.get(n), goal.at(n));
+    let [best, least] = [0, Infinity];
+    for (let step = from; step < to; step++) {
+      const [here, next] = [offsetAt(step), offsetAt(step + 1)];
+      const move = minus(next, here);
+      const t = clamp(-dot(here, move) / dot(move, move) || 0, 0, 1);
+      const gap = speedOf(between(here, next, t));
+      if (gap < least) [best, least] = [step + t, gap];
+    }
+    const n = constraint.steps ?? best;
+    if (n < from || n > to) return undefined;
+    const offset = offsetAt(n);
+    return { velocity, offset, shot: launcher.shot(velocity, n, speedOf(offset)) };
+  }
+
+  /** Newton's method on the signed distance, taking the smallest change of launch that cancels it. */
+  function refine(seed: Pass<B>): Pass<B> {
+    let best = seed;
+    for (let i = 0; i < NEWTON_ITERATIONS && best.shot.miss > tolerance / 4; i++) {
+      const { velocity, offset, shot } = best;
+      const nudge = NUDGE * speedOf(velocity) * (i % 2 ? -1 : 1);
+      const slope = (x: number, y: number) => {
+        const moved = fly(plus(velocity, { x, y }, nudge));
+        if (moved && moved.shot.miss < best.shot.miss) best = moved;
+        return moved ? (dot(moved.offset, offset) / shot.miss - shot.miss) / nudge : 0;
+      };
+      const gradient = { x: slope(1, 0), y: slope(0, 1) };
+      for (const share of [1, 0.5, 0.2]) {
+        const next = fly(plus(velocity, gradient, (-share * shot.miss) / dot(gradient, gradient)));
+        if (next && next.shot.miss < best.shot.miss) best = next;
+        if (next && next.shot.miss < shot.miss) break;
+      }
+      if (best.shot === shot && i % 2) break;
+    }
+    return best;
+  }
+
+  function mirrorSeeds(): Vec[] {
+    const cushions = outlinesNear(launcher, between(start, target, 0.5), 2 * range).flatMap(
+      (outline) =>
+        edgesOf(outline).flatMap((edge) => {
+          const normal = withLength(
+            normalOf(edge),
+            Math.sign(dot(normalOf(edge), minus(start, edge.from))),
+          );
+          const standOff = launcher.world.radius + outline.radius;
+          const height = (point: Vec) => dot(minus(point, edge.from), normal) - standOff;
+          if (height(start) <= 0 || height(target) <= 0) return [];
+          return RESTITUTIONS.map((restitution) => {
+            const share = height(start) / (height(start) + height(target) / restitution);
+            return plus(nearestOn(edge, between(start, target, share)), normal, standOff);
+          });
+        }),
+    );
+    const detour = (point: Vec) => distance(start, point) + distance(point, target);
+    return cushions
+      .sort((a, b) => detour(a) - detour(b))
+      .slice(0, MAX_CUSHIONS * RESTITUTIONS.length)
+      .flatMap((point) =>
+        PACES.map((pace) =>
+          launcher.toward(point, distance(start, point) / (pace * top * Math.abs(scheme.c))),
+        ),
+      );
+  }
+
+  const fanSeeds = (round: number) =>
+    Array.from({ length: SEEDS_PER_ROUND }, (_, i) => {
+      const index = round * SEEDS_PER_ROUND + i;
+      const angle = 2 * Math.PI * evenly(index);
+      return withLength({ x: Math.cos(angle), y: Math.sin(angle) }, top * evenly(index, 3));
+    });
+
+  let nearest: Shot<B> | undefined;
+  for (let round = 0; round < ROUNDS; round++) {
+    const passes = (round ? fanSeeds(round) : mirrorSeeds()).flatMap((seed) => fly(seed) ?? []);
+    for (const pass of passes
+      .sort((a, b) => a.shot.miss - b.shot.miss)
+      .slice(0, REFINED_PER_ROUND)) {
+      const { shot } = refine(pass);
+      if (shot.miss <= tolerance) return shot;
+      if (!nearest || shot.miss < nearest.miss) nearest = shot;
+    }
+  }
+  return nearest;
+}

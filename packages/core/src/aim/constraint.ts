@@ -1,0 +1,148 @@
+import { brief, fail, reject } from "../error.js";
+import { MAX_STEPS, oneOf, readChoice, readNumber, readPositive, readSpan } from "../input.js";
+import type { Recording } from "../path.js";
+import { across, dot, minus, plus, type Vec, withLength } from "../vector.js";
+import { type Arc, type Ballistics, speedOf } from "./launcher.js";
+import { heading, needUp, readAngle } from "./limits.js";
+import type { AimOptions } from "./options.js";
+import { lowestStep, timeGrid } from "./scan.js";
+
+/** What singles out one arc, or two, from all the flight times that reach the target. */
+export interface Constraint {
+  /** For messages: "at speed 10". Empty for least speed. */
+  label: string;
+  /** The flight time, if that is what is given. */
+  steps?: number;
+  /** Zero for an arc that meets it. */
+  residual?(arc: Arc): number;
+  /** Orders, rounds or drops the flight times at which the residual is zero. */
+  pick?(times: number[], arcAt: (n: number) => Arc): number[];
+  /** True if `pick` settles on whole steps, which polishing must keep. */
+  whole?: boolean;
+  /** The nearest launch that meets it, given where it is aimed. Absent if no launch alone can. */
+  project?(velocity: Vec, point: Vec): Vec;
+  /** Straight up or down, every flight time meets it: take the slowest, and this many steps more. */
+  vertical?: number;
+  /** A part of it that shows only in flight. */
+  peak?: Peak;
+}
+
+const KINDS = ["steps", "duration", "speed", "elevation", "arrival", "apex"] as const;
+
+/** Within this of a right angle, in radians, a direction is vertical. */
+const VERTICAL = 1e-9;
+
+/** Flight times tried first when the target stays put and the closed form holds. */
+export const WIDE_GRID = timeGrid(MAX_STEPS, 1.7);
+
+/** The upward launch speed that makes the engine's real steps peak at a height. */
+export class Peak {
+  lift: number;
+  /** The step of the peak. */
+  readonly step: number;
+  private readonly gain: number;
+
+  constructor(
+    launcher: Ballistics,
+    readonly up: Vec,
+    private readonly height: number,
+  ) {
+    // The least speed that is that high at any step is no higher at any other.
+    const top = plus(launcher.stepper.start, up, height);
+    this.step = lowestStep((n) => dot(launcher.toward(top, n), up), WIDE_GRID);
+    const arc = launcher.toward(top, this.step);
+    this.lift = dot(arc, up);
+    this.gain = arc.gain;
+  }
+
+  /** `velocity` with its upward part replaced. */
+  apply(velocity: Vec): Vec {
+    return plus(velocity, this.up, this.lift - dot(velocity, this.up));
+  }
+
+  /** Corrects the lift by a real flight, and returns that flight's error. 0 if it ends still rising. */
+  learn({ track, steps }: Recording<unknown>): number {
+    const step = track.highest(this.up, steps);
+    if (step === steps) return 0;
+    const error = this.height - dot(minus(track.get(step), track.get(0)), this.up);
+    this.lift += error / this.gain;
+    return Math.abs(error);
+  }
+}
+
+export function readConstraint(
+  launcher: Ballistics,
+  options: AimOptions<never, unknown>,
+): Constraint {
+  const kind = oneOf(options, KINDS);
+  const { arc, apex } = options;
+  const { start, scheme } = launcher.stepper;
+  if (arc !== undefined) {
+    readChoice("arc", arc, ["low", "high"]);
+    if (kind !== "speed") fail("conflict", "arc chooses between the arcs of a speed; give speed.");
+  }
+  if (!kind) return { label: "" };
+
+  if (kind === "steps" || kind === "duration") {
+    const steps = readSpan(options, scheme.timestep) || reject(kind, "above 0", options[kind]);
+    return { label: `in ${brief(steps)} steps`, steps };
+  }
+
+  if (kind === "speed") {
+    const speed = readPositive(kind, options.speed);
+    return {
+      label: `at speed ${speed}`,
+      residual: (each) => speedOf(each) - speed,
+      pick: (times) => (arc === "low" ? times.slice(0, 1) : arc ? times.slice(-1) : times),
+      project: (velocity) => withLength(velocity, speed),
+    };
+  }
+
+  const up = needUp(launcher, kind);
+  const endsUp = (each: Arc) => each.endX * up.x + each.endY * up.y;
+  if (apex === "target") {
+    const pick = (times: number[]) => times.map((n) => Math.max(1, Math.floor(n)));
+    return { label: "at the top of its arc", residual: endsUp, pick, whole: true };
+  }
+
+  if (kind === "apex") {
+    if (typeof apex !== "number") reject(kind, 'a height or "target"', apex);
+    const peak = new Peak(launcher, up, readNumber(kind, apex, 0));
+    return {
+      label: `with an apex of ${apex}`,
+      residual: (each) => dot(each, up) - peak.lift,
+      pick: (times) => times.reverse(),
+      project: (velocity) => peak.apply(velocity),
+      peak,
+    };
+  }
+
+  const angle = readAngle(kind, options[kind]);
+  const side = across(up);
+  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+  const label = `at an ${kind} of ${angle} rad`;
+  const vertical = cos < VERTICAL;
+  if (kind === "arrival") {
+    const residual = (each: Arc) => {
+      const level = each.endX * side.x + each.endY * side.y;
+      return endsUp(each) * cos + (vertical ? level : Math.abs(level)) * sin;
+    };
+    return { label, residual, vertical: vertical ? Math.sign(angle) : undefined };
+  }
+
+  const forth = heading(up, angle, side);
+  const back = heading(up, angle, withLength(side, -1));
+  const startSide = dot(start, side);
+  const direction = (point: Vec) => (dot(point, side) < startSide ? back : forth);
+  return {
+    label,
+    residual(each) {
+      const way = direction(each.point);
+      return (way === back ? -1 : 1) * (each.x * way.y - each.y * way.x);
+    },
+    pick: (times, arcAt) => times.filter((n) => dot(arcAt(n), direction(arcAt(n).point)) >= 0),
+    project: (velocity, point) =>
+      withLength(direction(point), Math.max(0, dot(velocity, direction(point)))),
+    vertical: vertical ? 0 : undefined,
+  };
+}

@@ -1,0 +1,39 @@
+import type { Context } from "../context.js";
+import { checkOptions, MAX_STEPS, names, readPositive } from "../input.js";
+import { dot, minus, plus } from "../vector.js";
+import { Peak } from "./constraint.js";
+import { Launcher, SHOT_KEYS } from "./launcher.js";
+import { needUp } from "./limits.js";
+import type { ShotOptions } from "./options.js";
+import type { Miss, Shot } from "./shot.js";
+import { tune } from "./tune.js";
+
+const KEYS = names(SHOT_KEYS);
+
+export function jump<B>(
+  context: Context<B>,
+  body: unknown,
+  height: number,
+  options: ShotOptions<B, unknown>,
+): Shot<B> | Miss<B> {
+  checkOptions("jump", options, KEYS);
+  readPositive("height", height);
+  return context.withRecording((scratch) => {
+    const launcher = new Launcher(context, body, options, scratch);
+    const { start } = launcher.stepper;
+    const up = needUp(launcher, "jump");
+    const peak = new Peak(launcher, up, height);
+    const running = { x: start.vx, y: start.vy };
+    const steps = Math.min(2 * peak.step + 2, MAX_STEPS);
+    return tune(launcher, peak.apply(running), steps, (path, velocity) => {
+      const step = path.track.highest(up, path.steps);
+      peak.learn(path);
+      return {
+        step,
+        miss: Math.abs(height - dot(minus(path.track.get(step), start), up)),
+        tolerance: launcher.noise(velocity, plus(start, up, height), step),
+        next: peak.apply(running),
+      };
+    });
+  });
+}

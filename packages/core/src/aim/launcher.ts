@@ -1,0 +1,162 @@
+import type { Context } from "../context.js";
+import { brief } from "../error.js";
+import { acceleration, type Stepper, upOf } from "../flight/stepper.js";
+import { toState } from "../flight/track.js";
+import { Weights } from "../flight/weights.js";
+import { optional, readChoice, readPositive } from "../input.js";
+import { givenFields, type Launched, POSE_KEYS, readLaunch } from "../launch.js";
+import type { Hit, Recording } from "../path.js";
+import { readConditions, WORLD_KEYS } from "../predict.js";
+import { clamp, norm, type Vec } from "../vector.js";
+import { Forecast, type Stop } from "../world/forecast.js";
+import type { ShotOptions } from "./options.js";
+import { type By, type Miss, missed, type Shot } from "./shot.js";
+
+export const SHOT_KEYS = `by maxSpeed tolerance ${POSE_KEYS} ${WORLD_KEYS}`;
+
+const KINDS: By[] = ["velocity", "impulse", "force"];
+
+/** The least and the most that rounding may leave of a miss, as shares of the problem's size. */
+const LEAST_NOISE = 2e-11;
+const MOST_NOISE = 5e-5;
+
+/** A limit is still kept by a value that passes it by this share, which is rounding. */
+export const LIMIT_SLACK = 1e-9;
+
+/** One body about to be aimed: turns launch velocities into launches, and tries them out. */
+export class Launcher<B> {
+  readonly body: B;
+  /** The body in its launch pose, with the velocity that it has now. */
+  readonly stepper: Stepper;
+  readonly up: Vec | undefined;
+  /** Its acceleration at the start, wind included. */
+  readonly pull: Vec;
+  readonly maxSpeed: number;
+  /** The fastest launch that the engine leaves alone. */
+  readonly cap: number;
+  readonly tolerance: number | undefined;
+  /** Predicts in the live world, or through everything if `collide` is false. */
+  readonly world: Forecast<B>;
+  private readonly open: Forecast<B>;
+  private readonly pose: Launched | undefined;
+  private readonly by: By;
+  private readonly weights = new Weights();
+
+  constructor(
+    context: Context<B>,
+    value: unknown,
+    options: ShotOptions<B, unknown>,
+    /** Holds the last trial. */
+    readonly path: Recording<B>,
+  ) {
+    this.pose = readLaunch(options);
+    this.by = readChoice("by", options.by ?? "velocity", KINDS);
+    this.maxSpeed = optional(readPositive, "maxSpeed", options.maxSpeed) ?? Infinity;
+    this.tolerance = optional(readPositive, "tolerance", options.tolerance);
+    this.body = context.body("body", value, this.pose ?? {});
+    const timestep = context.timestep();
+    const conditions = readConditions(context, options);
+    const { wind } = conditions;
+    const stepper = context.adapter.stepper(this.body, this.pose ?? {});
+    this.stepper = stepper;
+    this.up = upOf(stepper);
+    this.cap = stepper.scheme.maxSpeed / Math.abs(stepper.scheme.a);
+    this.pull = acceleration(
+      stepper,
+      typeof wind === "function" ? wind(toState(stepper.start, 0, timestep, stepper.centre)) : wind,
+    );
+    this.world = new Forecast(context, this.body, conditions);
+    this.open = conditions.collide
+      ? new Forecast(context, this.body, { ...conditions, collide: false })
+      : this.world;
+  }
+
+  /**
+   * By the closed form, the launch velocity that is at `point` at step `n`. `gain` is how far the
+   * body moves by then for each unit of launch velocity, and `end` its velocity then.
+   */
+  toward(point: Vec, n: number): Arc {
+    const { pull } = this;
+    const { start, kick, scheme } = this.stepper;
+    const w = this.weights.set(scheme, n);
+    const gain = w.moveByVelocity;
+    const x = (point.x - start.x - w.moveByConstant * pull.x - w.moveByKick * kick.x) / gain;
+    const y = (point.y - start.y - w.moveByConstant * pull.y - w.moveByKick * kick.y) / gain;
+    const endX = w.speedByVelocity * x + w.speedByConstant * pull.x + w.speedByKick * kick.x;
+    const endY = w.speedByVelocity * y + w.speedByConstant * pull.y + w.speedByKick * kick.y;
+    return { x, y, n, gain, endX, endY, point };
+  }
+
+  /** Flies a launch velocity through everything. */
+  free(velocity: Vec, steps: number): Recording<B> {
+    this.open.run(this.path, this.launch(velocity), Math.ceil(steps));
+    return this.path;
+  }
+
+  /** Flies a launch velocity in the world. */
+  real(velocity: Vec, steps: number, stop?: Stop<B>): Recording<B> {
+    this.world.run(this.path, this.launch(velocity), Math.ceil(steps), stop);
+    return this.path;
+  }
+
+  shot(velocity: Vec, steps: number, miss: number, hit?: Hit<B>): Shot<B> {
+    const time = steps * this.stepper.scheme.timestep;
+    const shot: Shot<B> = { ok: true, ...this.launch(velocity), steps, time, miss };
+    if (hit) shot.hit = hit;
+    return shot;
+  }
+
+  /** The miss that rounding alone can leave in a flight of `n` steps to `point`. */
+  noise(velocity: Vec, point: Vec, n: number): number {
+    const { start, scheme, precision } = this.stepper;
+    const travel = Math.abs(scheme.c / scheme.timestep) * norm(velocity.x, velocity.y);
+    const size = norm(start.x, start.y) + norm(point.x, point.y) + travel;
+    return size * clamp(2 * precision * n * (1 + n / 100), LEAST_NOISE, MOST_NOISE);
+  }
+
+  /** The Miss for a launch that needs too much speed, if this one does. */
+  tooFast(speed: number, closest?: Shot<B>): Miss<B> | undefined {
+    const needs = `The shot needs a speed of ${brief(speed)}`;
+    if (speed > this.maxSpeed * (1 + LIMIT_SLACK)) {
+      return missed("out-of-range", `${needs}, and maxSpeed is ${this.maxSpeed}.`, closest);
+    }
+    return speed > this.cap ? this.capped(needs, closest) : undefined;
+  }
+
+  capped(needs: string, closest?: Shot<B>): Miss<B> {
+    const cap = brief(this.stepper.scheme.maxSpeed);
+    const message = `${needs}, but the engine caps speed at ${cap}. Work in metres, not pixels, or raise the cap.`;
+    return missed("speed-cap", message, closest);
+  }
+
+  /** The launch that leaves the body with this velocity. On a locked axis it can do nothing. */
+  private launch({ x, y }: Vec): Launched {
+    const launch = givenFields(this.pose);
+    const { start, inverseMass, scheme } = this.stepper;
+    const scale = this.by === "force" ? scheme.a / scheme.b : 1;
+    launch[this.by] =
+      this.by === "velocity"
+        ? { x, y }
+        : {
+            x: inverseMass.x ? ((x - start.vx) * scale) / inverseMass.x : 0,
+            y: inverseMass.y ? ((y - start.vy) * scale) / inverseMass.y : 0,
+          };
+    return launch;
+  }
+}
+
+/** A launch velocity (x, y) that is at `point` at step `n`. NaN where there is none. */
+export interface Arc extends Vec {
+  n: number;
+  point: Vec;
+  gain: number;
+  endX: number;
+  endY: number;
+}
+
+/** The part of a launcher that does not depend on the engine's body type. */
+export type Ballistics = Pick<Launcher<never>, "stepper" | "up" | "maxSpeed" | "cap" | "toward">;
+
+export function speedOf({ x, y }: Vec): number {
+  return norm(x, y);
+}

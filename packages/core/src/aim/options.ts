@@ -1,0 +1,51 @@
+import type { Span } from "../input.js";
+import type { Pose } from "../launch.js";
+import type { WorldOptions } from "../predict.js";
+import type { Vec, VecLike } from "../vector.js";
+import type { By } from "./shot.js";
+
+/** A point, a body (led along its own predicted path), or a point for each whole step. */
+export type Target<In> = VecLike | In | ((step: number) => VecLike);
+
+/** What `aim`, `jump` and `putt` all take. */
+export interface ShotOptions<B, In = B, K extends By = By> extends Pose, WorldOptions<B, In> {
+  /** The kind of launch wanted. Default "velocity". The others allow for the body's present motion. */
+  by?: K;
+  /** The greatest launch speed, in the engine's velocity units. */
+  maxSpeed?: number;
+  /**
+   * The distance that counts as arriving, in world units. Default: the engine's rounding, or half
+   * the body's radius for a bank shot.
+   */
+  tolerance?: number;
+}
+
+/**
+ * The options of `aim`. Give at most one of `steps`, `duration`, `speed`, `elevation`, `arrival` and
+ * `apex`. With none, it finds the least speed that arrives on a whole step.
+ */
+export interface AimOptions<B, In = B, K extends By = By> extends ShotOptions<B, In, K>, Span {
+  /** Launch at this speed, in the engine's velocity units. */
+  speed?: number;
+  /** Which arc of that speed. Default: the low one, or the high one if the low one is blocked. */
+  arc?: "low" | "high";
+  /** Launch at this angle above the horizon, toward the target, in radians. */
+  elevation?: number;
+  /** Arrive descending at this angle below the horizon, in radians. */
+  arrival?: number;
+  /** Peak this far above the start, in world units, or at the target. */
+  apex?: number | "target";
+  /** The lowest launch angle allowed, in radians above the horizon. */
+  minElevation?: number;
+  /** The highest launch angle allowed, in radians above the horizon. */
+  maxElevation?: number;
+  /** Allow a bank shot with up to this many bounces (at most 16). */
+  bounces?: number;
+  /** Ask for at least this many of those bounces. */
+  minBounces?: number;
+  /**
+   * Terrain that is not in the engine, such as a bitmap: true where it is solid. It is asked along
+   * the path of the centre of mass, every eighth of `radius`, which is the body's reach.
+   */
+  solidAt?: (point: Vec, radius: number) => boolean;
+}

@@ -1,0 +1,49 @@
+import type { Context } from "../context.js";
+import { fail } from "../error.js";
+import { checkOptions, limitSteps, names, readVec } from "../input.js";
+import { distance, minus, plus, type VecLike } from "../vector.js";
+import { Launcher, SHOT_KEYS } from "./launcher.js";
+import type { ShotOptions } from "./options.js";
+import type { Miss, Shot } from "./shot.js";
+import { tune } from "./tune.js";
+
+const KEYS = names(SHOT_KEYS);
+
+/** A body has stopped once damping has cut its speed by this many e-foldings: to 1e-12. */
+const DECAYS = 28;
+
+export function putt<B>(
+  context: Context<B>,
+  body: unknown,
+  target: VecLike,
+  options: ShotOptions<B, unknown>,
+): Shot<B> | Miss<B> {
+  checkOptions("putt", options, KEYS);
+  const spot = readVec("spot", target);
+  return context.withRecording((scratch) => {
+    const launcher = new Launcher(context, body, options, scratch);
+    const { scheme, sleepSpeed } = launcher.stepper;
+    if (Math.abs(scheme.a) >= 1 || launcher.pull.x || launcher.pull.y) {
+      fail(
+        "conflict",
+        "putt needs a body that comes to rest: with damping, and no gravity or wind.",
+      );
+    }
+    const steps = limitSteps(Math.ceil(DECAYS / -Math.log(Math.abs(scheme.a))) + 1);
+    const arc = launcher.toward(spot, steps);
+    // Sleep stops a body on a whole step, so the places where it can stop have gaps between them.
+    const gap = sleepSpeed * Math.abs(scheme.c);
+    return tune(launcher, arc, steps, (path, velocity) => {
+      const end = path.track.get(path.steps);
+      const noise = launcher.noise(velocity, spot, steps);
+      let step = path.steps;
+      while (step > 1 && distance(path.track.get(step - 1), end) <= noise / 64) step--;
+      return {
+        step,
+        miss: distance(path.track.get(step), spot),
+        tolerance: noise + gap,
+        next: plus(velocity, minus(spot, end), 1 / arc.gain),
+      };
+    });
+  });
+}

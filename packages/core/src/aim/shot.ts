@@ -1,0 +1,48 @@
+import { brief } from "../error.js";
+import type { Launch } from "../launch.js";
+import type { Hit } from "../path.js";
+import type { Vec } from "../vector.js";
+
+/** A launch that gets there. It goes straight into `predict` and `launch`. */
+export interface Shot<B = unknown> extends Launch<Vec> {
+  ok: true;
+  /** When it arrives, in steps. It may be fractional. */
+  steps: number;
+  /** When it arrives, in seconds. */
+  time: number;
+  /** The distance that is left at `steps`, in world units. */
+  miss: number;
+  /** The contact with the target, if that is a body or a point on a surface. */
+  hit?: Hit<B>;
+}
+
+/** How a Shot is to be applied. */
+export type By = "velocity" | "impulse" | "force";
+
+/** A Shot that is known to hold the kind of launch that `by` asked for. */
+export type ShotBy<B, K extends By> = Shot<B> & Record<K, Vec>;
+
+/** Why there is no shot. */
+export type MissReason = "out-of-range" | "speed-cap" | "blocked" | "not-found";
+
+/** The answer when no launch gets there. */
+export interface Miss<B = unknown> {
+  ok: false;
+  reason: MissReason;
+  /** The reason in words, with numbers. */
+  message: string;
+  /** The best launch there is. */
+  closest?: Shot<B>;
+  /** What is in the way, if it is "blocked". Its `body` is null for `solidAt` terrain. */
+  hit?: Hit<B | null>;
+}
+
+export function missed<B>(reason: MissReason, message: string, closest?: Shot<B>): Miss<B> {
+  return { ok: false, reason, message, ...(closest && { closest }) };
+}
+
+export function blocked<B>(hit: Hit<B | null>, closest?: Shot<B>): Miss<B> {
+  const { x, y } = hit.point;
+  const message = `No allowed shot is clear. The best is blocked at (${brief(x)}, ${brief(y)}) in step ${hit.step}.`;
+  return { ...missed("blocked", message, closest), hit };
+}

@@ -1,0 +1,92 @@
+import { brief } from "../error.js";
+import { MAX_STEPS } from "../input.js";
+import { norm } from "../vector.js";
+import type { Constraint } from "./constraint.js";
+import { type Arc, type Launcher, speedOf } from "./launcher.js";
+import { elevationOf, type Limits } from "./limits.js";
+import { type Miss, missed, type Shot } from "./shot.js";
+import { Solver, type Trial } from "./solver.js";
+import type { Goal } from "./target.js";
+
+/** The answer to an aiming problem in open air: the best shot, or why there is none. */
+export class Solution<B> {
+  solver: Solver<B>;
+  /** The best arc, checked and polished with the stepper. */
+  best?: Trial;
+  /** Further arcs that keep the constraint and the limits. */
+  others: Arc[] = [];
+  /** The first solver, and the arcs that it found, allowed or not. They explain a miss. */
+  private readonly first: Solver<B>;
+  private readonly found: Arc[];
+  private closest?: Trial;
+
+  constructor(launcher: Launcher<B>, goal: Goal<B>, constraint: Constraint, limits: Limits) {
+    const { stepper, world } = launcher;
+    const stepped = stepper.tied || typeof world.conditions.wind === "function";
+    this.first = this.solver = new Solver(launcher, goal, constraint, limits, stepped);
+    this.found = this.solve();
+    if (!this.best && !stepped && this.found.some((arc) => limits.allow(arc))) {
+      // The closed form had an answer that the stepper did not bear out: a cap or sleep is at work.
+      this.solver = new Solver(launcher, goal, constraint, limits, true);
+      this.solve();
+    }
+    if (this.best) return;
+    // At the very edge of range the two arcs meet, and the closest shot is the answer.
+    this.closest = this.first.closest();
+    if (this.closest?.good) this.best = this.closest;
+  }
+
+  shot({ velocity, n, miss }: Trial): Shot<B> {
+    return this.solver.launcher.shot(velocity, n, miss);
+  }
+
+  answer(): Shot<B> | Miss<B> {
+    if (this.best) return this.shot(this.best);
+    const { launcher, constraint, limits } = this.first;
+    const closest = this.closest && this.shot(this.closest);
+    const by = closest ? ` The closest shot misses by ${brief(closest.miss)}.` : "";
+    const arcs = this.found.filter((arc) => speedOf(arc) < Infinity);
+    const arc = arcs.find((each) => !limits.overTilt(each));
+    if (arc) {
+      const landing = norm(arc.endX, arc.endY);
+      return (
+        launcher.tooFast(speedOf(arc), closest) ??
+        (landing > launcher.cap
+          ? launcher.capped(`The body would arrive at a speed of ${brief(landing)}`, closest)
+          : missed("not-found", `No launch was found that really gets there.${by}`, closest))
+      );
+    }
+    if (arcs.length && launcher.up) {
+      const needed = brief(elevationOf(launcher.up, arcs[0]));
+      return missed("out-of-range", `The shot needs an elevation of ${needed} rad.${by}`, closest);
+    }
+    const least = speedOf(this.first.slowest());
+    const needs = least < Infinity ? ` Any shot needs a speed of at least ${brief(least)}.` : "";
+    return missed(
+      "out-of-range",
+      `The target is out of reach ${constraint.label}.${needs}${by}`,
+      closest,
+    );
+  }
+
+  private solve(): Arc[] {
+    const { solver } = this;
+    const { launcher, limits, constraint } = solver;
+    const found = solver.arcs();
+    // A flight that ends on the way up has to be followed further to show its peak.
+    const toPeak = Math.min(2 * (constraint.peak?.step ?? 0), MAX_STEPS);
+    this.others = [];
+    for (const arc of found) {
+      if (!limits.allow(arc)) continue;
+      if (this.best) {
+        this.others.push(arc);
+        continue;
+      }
+      const trial = solver.polish(arc, (velocity, n) =>
+        launcher.free(velocity, Math.max(n, toPeak)),
+      );
+      if (trial?.good) this.best = trial;
+    }
+    return found;
+  }
+}

@@ -1,0 +1,191 @@
+import { MAX_STEPS } from "../input.js";
+import type { Recording } from "../path.js";
+import { distance, minus, norm, plus, type Vec, ZERO } from "../vector.js";
+import { type Constraint, WIDE_GRID } from "./constraint.js";
+import { type Arc, type Launcher, speedOf } from "./launcher.js";
+import { elevationOf, type Limits } from "./limits.js";
+import { hiddenRoots, lowest, lowestStep, roots, SHORTEST, timeGrid } from "./scan.js";
+import { steppedArcs } from "./stepped.js";
+import type { Goal } from "./target.js";
+
+/** How far ahead moving targets and stepped flights are searched, in seconds, stage by stage. */
+const HORIZONS = [4, 16, 64];
+
+/** With no acceleration, slower is always possible. The least speed is then the one for this time. */
+const WEIGHTLESS_SECONDS = 10;
+
+/** The most flights that polishing one arc may take. */
+const POLISH_RUNS = 12;
+
+/** Polishing stops at this share of the allowed noise. */
+const POLISH_GOAL = 1 / 16;
+
+/** Puts any arc that breaks a limit behind every arc that keeps it. */
+const PENALTY = 1e12;
+
+/** An arc that has been flown. */
+export interface Trial {
+  velocity: Vec;
+  n: number;
+  miss: number;
+  /** Whether it arrived and kept the constraint. */
+  good: boolean;
+  /** The arc that it came from, and by how much that was aimed off. */
+  arc: Arc;
+  bias: Vec;
+}
+
+/** Finds the arcs that reach a goal under a constraint. It knows nothing of obstacles. */
+export class Solver<B> {
+  private readonly toward: (point: Vec, n: number) => Arc;
+  private grid = WIDE_GRID;
+
+  constructor(
+    readonly launcher: Launcher<B>,
+    readonly goal: Goal<B>,
+    readonly constraint: Constraint,
+    readonly limits: Limits,
+    /** True to solve on the stepper, not on the closed form. */
+    readonly stepped: boolean,
+  ) {
+    this.toward = stepped ? steppedArcs(launcher) : (point, n) => launcher.toward(point, n);
+  }
+
+  readonly arcAt = (n: number): Arc => this.toward(this.goal.at(n), n);
+
+  /** The arcs that meet the constraint, best first. They may break the limits. */
+  arcs(): Arc[] {
+    const { arcAt, stepped, goal, constraint } = this;
+    if (constraint.steps) return [arcAt(constraint.steps)];
+    if (!stepped && !goal.moves) return this.times().map(arcAt);
+    let arcs: Arc[] = [];
+    for (const seconds of HORIZONS) {
+      const last = this.toSteps(seconds);
+      this.grid = timeGrid(last, stepped ? 1.25 : 1);
+      arcs = this.times().map(arcAt);
+      // Once longer flights need more speed than these, there is nothing better to come.
+      const beyond = speedOf(arcAt(last));
+      if (arcs.length && arcs.every((arc) => !(speedOf(arc) >= beyond))) break;
+    }
+    return arcs;
+  }
+
+  /** The arc of least speed, whatever the constraint. */
+  slowest(limits?: Limits): Arc {
+    const { pull, stepper } = this.launcher;
+    const weightless = !pull.x && !pull.y;
+    const last = weightless ? this.toSteps(WEIGHTLESS_SECONDS) : Infinity;
+    const cost = (n: number) => {
+      const arc = this.arcAt(n);
+      const stalls = n > last || (weightless && norm(arc.endX, arc.endY) < stepper.sleepSpeed);
+      const fault = stalls ? n : limits?.overTilt(arc);
+      return fault ? PENALTY * (1 + fault) : speedOf(arc);
+    };
+    return this.arcAt(lowestStep(cost, this.grid));
+  }
+
+  /** The allowed launch that passes nearest to the goal, flown. Undefined if none moves the body. */
+  closest(): Trial | undefined {
+    const { constraint, limits } = this;
+    const allowed = (arc: Arc) => limits.enforce(constraint.project?.(arc, arc.point) ?? arc);
+    const gap = (n: number) => {
+      const arc = this.arcAt(n);
+      return Math.abs(arc.gain) * distance(arc, allowed(arc));
+    };
+    const slowest = this.slowest(limits).n;
+    const arc = this.arcAt(constraint.steps ?? (gap(slowest) ? lowest(gap, this.grid) : slowest));
+    const velocity = allowed(arc);
+    if (!Number.isFinite(speedOf(velocity))) return undefined;
+    const { n } = arc;
+    const miss = distance(this.launcher.free(velocity, n).track.get(n), arc.point);
+    const kept = constraint.project
+      ? distance(velocity, constraint.project(velocity, arc.point)) <= 1e-9 * speedOf(velocity)
+      : !constraint.residual;
+    return { velocity, n, miss, good: kept && miss <= this.tolerance(arc), arc, bias: ZERO };
+  }
+
+  /**
+   * Flies an arc, aims off by what it missed, and solves again, until only rounding is left. `fly`
+   * may give undefined to end it at once.
+   */
+  polish(
+    first: Arc,
+    fly: (velocity: Vec, n: number) => Recording<B> | undefined,
+    firstBias: Vec = ZERO,
+  ): Trial | undefined {
+    const { constraint, goal, limits } = this;
+    let best: Trial | undefined;
+    let least = Infinity;
+    let arc = first;
+    let bias = firstBias;
+    for (let run = 0; run < POLISH_RUNS && Number.isFinite(speedOf(arc)); run++) {
+      const { n } = arc;
+      const point = goal.at(n);
+      const velocity = limits.enforce(constraint.project?.(arc, point) ?? arc);
+      const path = fly(velocity, n);
+      if (!path) break;
+      const error = minus(point, path.track.get(n));
+      const miss = norm(error.x, error.y);
+      const worst = Math.max(miss, constraint.peak?.learn(path) ?? 0);
+      if (worst >= least) break;
+      least = worst;
+      best = { velocity, n, miss, good: worst <= this.tolerance(arc), arc, bias };
+      if (worst <= POLISH_GOAL * this.launcher.noise(velocity, point, n)) break;
+      bias = plus(bias, error);
+      arc = this.arcNear(n, bias);
+    }
+    return best;
+  }
+
+  tolerance(arc: Arc): number {
+    return this.launcher.tolerance ?? this.launcher.noise(arc, arc.point, arc.n);
+  }
+
+  toSteps(seconds: number): number {
+    return Math.min(Math.ceil(seconds / this.launcher.stepper.scheme.timestep), MAX_STEPS);
+  }
+
+  private times(): number[] {
+    const { arcAt, grid, limits, launcher } = this;
+    const { residual, pick, vertical } = this.constraint;
+    if (!residual) {
+      const best = this.slowest(limits);
+      if (limits.allow(best)) return [best.n];
+      // No whole step keeps the limits, but a time in between may.
+      const { up = ZERO } = launcher;
+      const tilts = limits.angles.flatMap((angle) =>
+        roots((n) => elevationOf(up, arcAt(n)) - angle, grid),
+      );
+      return [best.n, lowest((n) => speedOf(arcAt(n)), grid), ...tilts];
+    }
+    if (vertical !== undefined) {
+      const arc = arcAt(Math.max(1, this.slowest().n + vertical));
+      if (Math.abs(residual(arc) * arc.gain) <= this.tolerance(arc)) return [arc.n];
+    }
+    const curve = this.curve(arcAt);
+    const choose = (times: number[]) => pick?.(times, arcAt) ?? times;
+    const times = choose(roots(curve, grid));
+    return times.length ? times : choose(hiddenRoots(curve, grid));
+  }
+
+  /** The residual as a distance, which is far nearer to a straight line than it is as a speed. */
+  private curve(arcAt: (n: number) => Arc): (n: number) => number {
+    const { residual } = this.constraint;
+    return (n) => {
+      const arc = arcAt(n);
+      return residual ? residual(arc) * Math.abs(arc.gain) : 0;
+    };
+  }
+
+  /** The arc that meets the constraint at about step `n`, when aimed off by `bias`. */
+  private arcNear(n: number, bias: Vec): Arc {
+    const arcAt = (m: number) => this.toward(plus(this.goal.at(m), bias), m);
+    if (!this.constraint.residual || this.constraint.whole) return arcAt(n);
+    for (const reach of [0.01, 1, n / 4]) {
+      const grid = [Math.max(n - reach, SHORTEST), n, Math.min(n + reach, MAX_STEPS)];
+      const [time] = roots(this.curve(arcAt), grid);
+      if (time) return arcAt(time);
+    }
+    return arcAt(n);
+  }
+}

@@ -1,0 +1,79 @@
+import type { Outline } from "../engine.js";
+import { grown } from "../kit/box.js";
+import { distance, dot, minus, plus, type Vec, withLength } from "../vector.js";
+import { contains, edgesOf, nearestOn, normalOf, reachOf } from "../world/outline.js";
+import type { Launcher } from "./launcher.js";
+
+/** The place on a solid surface that a target point stands for. */
+export interface Surface {
+  point: Vec;
+  /** Points out of the solid. */
+  normal: Vec;
+  /** Where the projectile's centre is when it has just landed there. */
+  centre: Vec;
+}
+
+/** A point this deep in a solid, in projectile radii, still means its surface. */
+const MAX_DEPTH = 3;
+
+/** The centre is aimed this share of the projectile's reach from the surface, so that it touches. */
+const LANDING_DEPTH = 0.9;
+
+/** A point is too near a surface for the projectile's centre within this many of its reaches. */
+const TOO_NEAR = 1.1;
+
+/** A line with no inside is landed on from above, unless it is steeper than this cosine. */
+const LEVEL_ENOUGH = 0.3;
+
+/** The solid shapes around a point, leaving out the projectile's and those it ignores. */
+export function outlinesNear<B>(launcher: Launcher<B>, point: Vec, range: number): Outline[] {
+  const { world } = launcher;
+  const bodies = new Set<B>();
+  world.census(0).scene.near(grown([point.x, point.y, point.x, point.y], range), (body) => {
+    if (body !== launcher.body && !world.conditions.ignores?.(body)) bodies.add(body);
+  });
+  return [...bodies].flatMap((body) => world.context.adapter.outlines(body));
+}
+
+/** The surface that a point is on, just inside or just above. */
+export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | undefined {
+  const { body, world, up, stepper } = launcher;
+  const { radius } = world;
+  const outlines = outlinesNear(launcher, target, (MAX_DEPTH + 1) * radius);
+  const solid = (point: Vec) => outlines.some((outline) => contains(outline, point));
+  let found: Omit<Surface, "centre"> | undefined;
+  let nearest = MAX_DEPTH * radius;
+
+  for (const outline of outlines) {
+    for (const edge of edgesOf(outline)) {
+      const core = nearestOn(edge, target);
+      if (distance(core, target) - outline.radius > nearest) continue;
+      let sides = [normalOf(edge), withLength(normalOf(edge), -1)];
+      if (!outline.closed) {
+        const level = up && Math.abs(dot(sides[0], up)) > LEVEL_ENOUGH;
+        const facing = level ? up : minus(stepper.start, core);
+        const thick = outline.radius > radius / MAX_DEPTH || outline.points.length === 1;
+        sides = thick
+          ? [withLength(minus(target, core), 1)]
+          : sides.filter((n) => dot(n, facing) > 0);
+      }
+      for (const normal of sides) {
+        const point = plus(core, normal, outline.radius);
+        // At a corner two faces are equally near, and the upper one is what a player means.
+        const gap = distance(point, target) - (up ? 1e-3 * radius * dot(normal, up) : 0);
+        // An edge that faces another solid, as between two tiles, is no surface.
+        if (gap >= nearest || solid(plus(point, normal, radius / 4))) continue;
+        nearest = gap;
+        found = { point, normal };
+      }
+    }
+  }
+  if (!found) return undefined;
+  const { adapter } = world.context;
+  const { point, normal } = found;
+  const reach = reachOf(adapter.outlines(body), adapter.read(body), withLength(normal, -1));
+  if (dot(minus(target, point), normal) > 0 && distance(target, point) > TOO_NEAR * reach) {
+    return undefined;
+  }
+  return { point, normal, centre: plus(point, normal, LANDING_DEPTH * reach) };
+}

@@ -1,0 +1,59 @@
+import { fail } from "../error.js";
+import { MAX_STEPS, readVec } from "../input.js";
+import { Recording } from "../path.js";
+import { between, type Vec } from "../vector.js";
+import { Forecast } from "../world/forecast.js";
+import type { Launcher } from "./launcher.js";
+
+/** A target, whatever form it was given in. */
+export interface Goal<B> {
+  /** Where it is at a step, whole or fractional. */
+  at(step: number): Vec;
+  moves: boolean;
+  body?: B;
+}
+
+/** Steps for which a target body is first predicted. Each further run is four times as long. */
+const FIRST_LEAD = 256;
+
+export function stillGoal<B>(point: Vec, body?: B): Goal<B> {
+  return { at: () => point, moves: false, body };
+}
+
+export function readGoal<B>(launcher: Launcher<B>, target: unknown): Goal<B> {
+  const { context } = launcher.world;
+  if (typeof target === "function") {
+    const known: Vec[] = [];
+    const whole = (step: number) => (known[step] ??= readVec("target()", target(step)));
+    return {
+      moves: true,
+      at(step) {
+        const before = Math.floor(step);
+        return step > before
+          ? between(whole(before), whole(before + 1), step - before)
+          : whole(step);
+      },
+    };
+  }
+  if (!context.adapter.toBody(target)) return stillGoal(readVec("target", target));
+
+  const body = context.body("target", target);
+  if (body === launcher.body) fail("conflict", "The target is the body that is being aimed.");
+  if (launcher.world.census(0).isFixed(body)) {
+    const { x, y } = context.adapter.read(body);
+    return stillGoal({ x, y }, body);
+  }
+  const ignores = (other: B) => other === launcher.body;
+  const forecast = new Forecast(context, body, { collide: true, prune: true, also: [], ignores });
+  const path = new Recording<B>();
+  return {
+    body,
+    moves: true,
+    at(step) {
+      while (!path.steps || (path.steps < step && path.steps < MAX_STEPS)) {
+        forecast.run(path, undefined, Math.min(path.steps * 4 || FIRST_LEAD, MAX_STEPS));
+      }
+      return path.state(Math.min(step, path.steps)).position;
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { clamp, norm, type Vec, ZERO } from "../vector.js";
+import type { Stepper } from "./stepper.js";
+import type { Kinematics } from "./track.js";
+import { Weights } from "./weights.js";
+
+const weights = new Weights();
+
+/** A flight under constant acceleration, evaluated from the schemes alone. */
+export class ClosedForm {
+  constructor(
+    private readonly stepper: Stepper,
+    private readonly pull: Vec,
+    private readonly start = stepper.start,
+    private readonly kick = stepper.kick,
+    private readonly spinKick = stepper.spinKick,
+  ) {}
+
+  /** The same body, going on from a later state. */
+  from(start: Kinematics): ClosedForm {
+    return new ClosedForm(this.stepper, this.pull, start, ZERO, 0);
+  }
+
+  at(step: number): Kinematics {
+    const { start, pull, kick, spinKick } = this;
+    const w = weights.set(this.stepper.spinScheme, step);
+    const angle = start.angle + w.moveByVelocity * start.spin + w.moveByKick * spinKick;
+    const spin = w.speedByVelocity * start.spin + w.speedByKick * spinKick;
+    w.set(this.stepper.scheme, step);
+    return {
+      x: start.x + w.moveByVelocity * start.vx + w.moveByConstant * pull.x + w.moveByKick * kick.x,
+      y: start.y + w.moveByVelocity * start.vy + w.moveByConstant * pull.y + w.moveByKick * kick.y,
+      vx: w.speedByVelocity * start.vx + w.speedByConstant * pull.x + w.speedByKick * kick.x,
+      vy: w.speedByVelocity * start.vy + w.speedByConstant * pull.y + w.speedByKick * kick.y,
+      angle,
+      spin,
+    };
+  }
+
+  /**
+   * Whether no cap and no sleep can have come into play by `step`. Velocity moves along a straight
+   * line from step 1 on, so that line's ends and its nearest point to zero decide it.
+   */
+  holdsUntil(step: number): boolean {
+    const { scheme, spinScheme, sleepSpeed, sleepSteps } = this.stepper;
+    if (scheme.maxSpeed === Infinity && !sleepSpeed) return true;
+    const first = this.at(1);
+    const last = this.at(Math.ceil(step));
+    const fastest = Math.max(norm(first.vx, first.vy), norm(last.vx, last.vy));
+    if (fastest > scheme.maxSpeed || Math.abs(first.spin) > spinScheme.maxSpeed) return false;
+    if (!sleepSpeed) return true;
+    if (scheme.a < 0) return false;
+    const dx = last.vx - first.vx;
+    const dy = last.vy - first.vy;
+    const t = clamp(-(first.vx * dx + first.vy * dy) / (dx * dx + dy * dy) || 0, 0, 1);
+    if (norm(first.vx + t * dx, first.vy + t * dy) >= sleepSpeed) return true;
+    const gainPerStep = scheme.b * norm(this.pull.x, this.pull.y) - (1 - scheme.a) * sleepSpeed;
+    return gainPerStep * (sleepSteps - 2) > 2 * sleepSpeed;
+  }
+}

@@ -1,0 +1,162 @@
+import { reject } from "../error.js";
+import { checkOptions, names, readNumber, readPositive, readVec } from "../input.js";
+import { dot, norm, type Vec, type VecLike, ZERO } from "../vector.js";
+import type { Scheme } from "./scheme.js";
+import {
+  acceleration,
+  type ForceEachStep,
+  readWind,
+  type Stepper,
+  schemeStepper,
+  upOf,
+  type Wind,
+} from "./stepper.js";
+import { timeline } from "./timeline.js";
+import { type State, toState } from "./track.js";
+import { turningStep } from "./weights.js";
+
+/** A straight line: a wall at `x`, a level at `y`, or any line through `point`. */
+export type Line = { x: number } | { y: number } | { point: VecLike; normal: VecLike };
+
+/** A flight with no obstacles and no end, correct to within the engine's rounding. */
+export interface Flight {
+  /** The state at any step, whole or fractional. */
+  at(step: number): State;
+  /** The highest state. Null with no gravity, or if the body rises for ever. */
+  readonly apex: State | null;
+  /** Where the body comes to rest. Null if it never does. */
+  readonly rest: Vec | null;
+  /** The fractional steps after the launch at which it crosses a line, earliest first. */
+  crossings(line: Line): number[];
+}
+
+/** Steps looked at one by one for an apex, a crossing or a rest that no formula can give. */
+const SCAN_STEPS = 10_000;
+
+/** No crossing is looked for after this step, which is half a year away at 60 Hz. */
+const LAST_STEP = 2 ** 30;
+
+/** Damping has done its work, to the last bit, after this many e-foldings. */
+const DECAYS = 40;
+
+/** Makes the flight of a body that a stepper describes. */
+export function flightOf(stepper: Stepper, wind?: Wind): Flight {
+  const { scheme, centre } = stepper;
+  const pull = acceleration(stepper, wind);
+  const read = timeline(stepper, wind);
+  const at = (step: number) => toState(read(step), step, scheme.timestep, centre);
+  const unruly = typeof wind === "function" || stepper.irregularSteps === Infinity;
+  const decaySteps = Math.ceil(DECAYS / Math.abs(Math.log(Math.abs(scheme.a)))) + 1;
+  // After this step, the move along any direction changes its sign once at most.
+  const smoothFrom = Math.min(
+    unruly ? Infinity : Math.max(stepper.irregularSteps, scheme.a > 0 ? 1 : decaySteps),
+    SCAN_STEPS,
+  );
+
+  /** The first step from `smoothFrom` on after which the body stops gaining along `direction`. */
+  function turn(direction: Vec): number {
+    const gains = (step: number) => dot(read(step + 1), direction) > dot(read(step), direction);
+    if (unruly || !gains(smoothFrom)) return smoothFrom;
+    const along = dot(pull, direction);
+    if (along >= 0) return Infinity;
+    const { vx, vy } = read(1);
+    const guess = turningStep(scheme, vx * direction.x + vy * direction.y, along);
+    if (guess >= smoothFrom && gains(guess - 1) && !gains(guess)) return guess;
+    return firstWhere((step) => !gains(step), smoothFrom, LAST_STEP);
+  }
+
+  return {
+    at: (step) => at(readNumber("step", step, 0)),
+
+    get apex() {
+      const up = upOf(stepper);
+      let best = up ? turn(up) : Infinity;
+      if (!up || best === Infinity) return null;
+      for (let step = smoothFrom; step >= 0; step--) {
+        if (dot(read(step), up) >= dot(read(best), up)) best = step;
+      }
+      return best === SCAN_STEPS && unruly ? null : at(best);
+    },
+
+    get rest() {
+      const decays = !unruly && Math.abs(scheme.a) < 1 && !pull.x && !pull.y;
+      const { x, y, vx, vy } = read(decays ? smoothFrom + decaySteps : SCAN_STEPS);
+      return decays || !norm(vx, vy) ? { x, y } : null;
+    },
+
+    crossings(line) {
+      const [point, normal] = readLine(line);
+      const side = (step: number) => dot(read(step), normal) - dot(point, normal);
+      const found: number[] = [];
+      const look = (from: number, to: number) => {
+        const sign = Math.sign(side(from));
+        const step = sign ? firstWhere((n) => side(n) * sign <= 0, from, to) : Infinity;
+        if (step < Infinity) found.push(step - side(step) / (side(step) - side(step - 1)));
+      };
+      for (let step = 0; step < smoothFrom; step++) look(step, step + 1);
+      if (unruly) return found;
+      const along = Math.sign(dot(pull, normal));
+      const bend = along ? turn({ x: -along * normal.x, y: -along * normal.y }) : smoothFrom;
+      look(smoothFrom, bend);
+      if (along * side(bend) <= 0) look(bend, LAST_STEP);
+      return found;
+    },
+  };
+}
+
+/** The first whole step in (from, to] that passes a test which stays true once it is true. */
+function firstWhere(test: (step: number) => boolean, from: number, to: number): number {
+  let low = from;
+  let high = from;
+  for (let stride = 1; high === from || !test(high); stride *= 2) {
+    if (high >= to) return Infinity;
+    low = high;
+    high = Math.min(from + stride, to);
+  }
+  while (high - low > 1) {
+    const middle = Math.floor((low + high) / 2);
+    if (test(middle)) high = middle;
+    else low = middle;
+  }
+  return high;
+}
+
+function readLine(line: Line): [point: Vec, normal: Vec] {
+  const { x, y, point, normal } = (line ?? {}) as Partial<Vec & { point: Vec; normal: Vec }>;
+  if (normal) {
+    const direction = readVec("normal", normal);
+    if (direction.x || direction.y) return [readVec("point", point), direction];
+  } else if (y === undefined && x !== undefined) {
+    return [readVec("x", [x, 0]), { x: 1, y: 0 }];
+  } else if (x === undefined && y !== undefined) {
+    return [readVec("y", [0, y]), { x: 0, y: 1 }];
+  }
+  return reject("line", "{x}, {y} or {point, normal} with a normal that is not zero", line);
+}
+
+/** The start of a flight with no engine behind it, in the units of its scheme. */
+export interface FlightStart {
+  /** Default (0, 0). */
+  position?: VecLike;
+  /** Default (0, 0). */
+  velocity?: VecLike;
+  /** A constant acceleration. Default (0, 0). */
+  gravity?: VecLike;
+  /** A further acceleration in each step; the body's mass is 1. */
+  forceEachStep?: ForceEachStep;
+}
+
+const KEYS = names("position velocity gravity forceEachStep");
+
+/** The flight of a point under a {@link Scheme}, with no engine and no world. */
+export function createFlight(scheme: Scheme, start: FlightStart = {}): Flight {
+  checkOptions("createFlight", start, KEYS);
+  readPositive("scheme.timestep", scheme?.timestep);
+  for (const key of ["a", "b", "c", "d"] as const) readNumber(`scheme.${key}`, scheme[key]);
+  if (!(scheme.maxSpeed > 0)) reject("scheme.maxSpeed", "above 0", scheme.maxSpeed);
+  const { position = ZERO, velocity = ZERO, gravity = ZERO } = start;
+  const { x: vx, y: vy } = readVec("velocity", velocity);
+  const state = { ...readVec("position", position), vx, vy, angle: 0, spin: 0 };
+  const stepper = schemeStepper(scheme, state, readVec("gravity", gravity));
+  return flightOf(stepper, readWind(start.forceEachStep));
+}

@@ -1,0 +1,107 @@
+import { readVec } from "../input.js";
+import { norm, plus, type Vec, type VecLike, withLength, ZERO } from "../vector.js";
+import type { Scheme } from "./scheme.js";
+import { type Kinematics, type State, type Track, toState } from "./track.js";
+
+/** The force that the game itself applies before every step: a vector, or a function of the state. */
+export type ForceEachStep = VecLike | ((state: State) => VecLike);
+
+/** A checked {@link ForceEachStep}. */
+export type Wind = Vec | ((state: State) => Vec);
+
+/** Gives the game's force, given that `track` is filled up to `step`. */
+export type Push = (step: number) => Vec;
+
+/** A body at the moment of launch, as plain data. It does not change when the world does. */
+export interface Stepper {
+  /** The state at step 0. */
+  start: Kinematics;
+  scheme: Scheme;
+  /** The same for the angle. */
+  spinScheme: Scheme;
+  /** Acceleration from gravity. */
+  gravity: Vec;
+  /** Acceleration from pending forces, which act in the first step only. */
+  kick: Vec;
+  /** Angular acceleration from pending torque. */
+  spinKick: number;
+  /** Acceleration per unit of force, on each axis. */
+  inverseMass: Vec;
+  /** The body may fall asleep after `sleepSteps` steps slower than this. 0 if it cannot. */
+  sleepSpeed: number;
+  sleepSteps: number;
+  /** For this many steps the schemes alone do not describe the flight. Usually 0. */
+  irregularSteps: number;
+  /** The relative rounding error of the engine's numbers. */
+  precision: number;
+  /** True if joints or other bodies act on it even in mid-air, so that only a shadow is right. */
+  tied: boolean;
+  /** The factor by which the engine stretches this body's time, where it has one. */
+  timeScale?: number;
+  /** The centre of mass in the body's frame, where the engine tells it from the origin. */
+  centre?: Vec;
+  /**
+   * Fills steps `from + 1` to `to` of the track with the engine's own arithmetic, `start` being
+   * step `from`. Returns the last step that is sure to be exact.
+   */
+  run(track: Track, from: number, to: number, push?: Push): number;
+}
+
+export function readWind(value: ForceEachStep | undefined): Wind | undefined {
+  if (typeof value === "function") return (state) => readVec("forceEachStep()", value(state));
+  return value === undefined ? undefined : readVec("forceEachStep", value);
+}
+
+export function toPush(wind: Wind | undefined, stepper: Stepper, track: Track): Push | undefined {
+  if (typeof wind !== "function") return wind && (() => wind);
+  return (step) => wind(toState(track.get(step), step, stepper.scheme.timestep, stepper.centre));
+}
+
+/** Fills a track from step 0 with free flight. Returns how many steps are exact. */
+export function fly(stepper: Stepper, track: Track, steps: number, wind?: Wind): number {
+  track.reserve(steps).put(0, stepper.start);
+  return stepper.run(track, 0, steps, toPush(wind, stepper, track));
+}
+
+/** Gravity plus the wind, if that is constant. */
+export function acceleration({ gravity, inverseMass }: Stepper, wind?: Wind): Vec {
+  if (typeof wind !== "object") return gravity;
+  return { x: gravity.x + wind.x * inverseMass.x, y: gravity.y + wind.y * inverseMass.y };
+}
+
+/** The unit vector against gravity, or undefined with no gravity. */
+export function upOf({ gravity }: Stepper): Vec | undefined {
+  return gravity.x || gravity.y ? withLength(gravity, -1) : undefined;
+}
+
+/** A stepper for a point of mass 1 that follows a scheme, with no engine behind it. */
+export function schemeStepper(scheme: Scheme, start: Kinematics, gravity: Vec): Stepper {
+  const { a, b, c, d, maxSpeed } = scheme;
+  return {
+    start,
+    scheme,
+    spinScheme: scheme,
+    gravity,
+    kick: ZERO,
+    spinKick: 0,
+    inverseMass: { x: 1, y: 1 },
+    sleepSpeed: 0,
+    sleepSteps: 0,
+    irregularSteps: 0,
+    precision: Number.EPSILON,
+    tied: false,
+    run(track, from, to, push) {
+      let { x, y, vx, vy } = start;
+      for (let step = from; step < to; step++) {
+        const pull = push ? plus(gravity, push(step)) : gravity;
+        const cut = Math.min(1, maxSpeed / norm(a * vx + b * pull.x, a * vy + b * pull.y));
+        x += (c * vx + d * pull.x) * cut;
+        y += (c * vy + d * pull.y) * cut;
+        vx = (a * vx + b * pull.x) * cut;
+        vy = (a * vy + b * pull.y) * cut;
+        track.set(step + 1, x, y, vx, vy, 0, 0);
+      }
+      return to;
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { limitSteps, MAX_STEPS } from "../input.js";
+import { norm } from "../vector.js";
+import { ClosedForm } from "./closed-form.js";
+import { acceleration, fly, type Stepper, type Wind } from "./stepper.js";
+import { type Kinematics, Track } from "./track.js";
+
+/** Steps taken when stepping first becomes necessary. Each later run is four times as long. */
+const FIRST_RUN = 256;
+
+/** A relative change of velocity over one step that is no more than rounding. */
+const STEADY = 1e-15;
+
+/**
+ * Gives a free flight's state at any step: from the closed form where that holds, and otherwise by
+ * stepping until the motion is simple again.
+ */
+export function timeline(stepper: Stepper, wind?: Wind): (step: number) => Kinematics {
+  const closed = new ClosedForm(stepper, acceleration(stepper, wind));
+  const irregularSteps = typeof wind === "function" ? Infinity : stepper.irregularSteps;
+  const track = new Track();
+  let stepped = 0;
+
+  function beyondTrack(steps: number): Kinematics | undefined {
+    if (stepped < irregularSteps) return undefined;
+    const last = track.get(stepped);
+    const onward = closed.from(last);
+    if (onward.holdsUntil(steps)) return onward.at(steps);
+    // Asleep, or falling at the speed cap, a body repeats its last step for ever.
+    const before = track.get(stepped - 1);
+    const change = norm(last.vx - before.vx, last.vy - before.vy);
+    const speed = norm(last.vx, last.vy);
+    if (change > STEADY * speed || (!speed && last.spin)) return undefined;
+    const { c, a } = stepper.scheme;
+    const time = speed && (steps * c) / a;
+    return { ...onward.at(steps), ...drift(last, time) };
+  }
+
+  return (step) => {
+    if (!irregularSteps && closed.holdsUntil(step)) return closed.at(step);
+    while (step > stepped || !stepped) {
+      const state = stepped && beyondTrack(step - stepped);
+      if (state) return state;
+      if (stepped === MAX_STEPS) limitSteps(step);
+      stepped = Math.min(stepped * 4 || FIRST_RUN, MAX_STEPS);
+      fly(stepper, track, stepped, wind);
+    }
+    return track.get(step);
+  };
+}
+
+function drift({ x, y, vx, vy }: Kinematics, time: number) {
+  return { x: x + vx * time, y: y + vy * time, vx, vy };
+}

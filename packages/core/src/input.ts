@@ -1,0 +1,122 @@
+import { fail, reject } from "./error.js";
+import type { Vec } from "./vector.js";
+
+/** The most steps that one call will take. A path this long holds 4.8 MB. */
+export const MAX_STEPS = 100_000;
+
+/** In steps: a count this near a whole number is that number, so 0.1 s at 60 Hz is 6 steps. */
+const WHOLE_STEP_SLACK = 1e-9;
+
+export function readNumber(name: string, value: unknown, low = -Infinity, high = Infinity): number {
+  if (!Number.isFinite(value)) reject(name, "a finite number", value);
+  const number = value as number;
+  if (number < low || number > high) {
+    reject(name, high < Infinity ? `from ${low} to ${high}` : `at least ${low}`, value);
+  }
+  return number;
+}
+
+export function readPositive(name: string, value: unknown): number {
+  return readNumber(name, value) > 0 ? (value as number) : reject(name, "above 0", value);
+}
+
+export function readCount(name: string, value: unknown, low: number, high: number): number {
+  if (!Number.isInteger(value)) reject(name, "a whole number", value);
+  if ((value as number) > high) reject(name, `at most ${high}`, value, "over-limit");
+  return readNumber(name, value, low);
+}
+
+export function readFlag(name: string, value: unknown): boolean {
+  return typeof value === "boolean" ? value : reject(name, "true or false", value);
+}
+
+export function readFunction<F>(name: string, value: F): F {
+  return typeof value === "function" ? value : reject(name, "a function", value);
+}
+
+export function readChoice<T>(name: string, value: T, choices: readonly T[]): T {
+  if (choices.includes(value)) return value;
+  return reject(name, choices.map((choice) => JSON.stringify(choice)).join(" or "), value);
+}
+
+export function readVec(name: string, value: unknown): Vec {
+  const v = (value ?? {}) as Vec & ArrayLike<number>;
+  const listed = v.x === undefined && v.length === 2;
+  const x = listed ? v[0] : v.x;
+  const y = listed ? v[1] : v.y;
+  if (Number.isFinite(x) && Number.isFinite(y)) return { x, y };
+  return reject(name, "{x, y} or [x, y] of finite numbers", value);
+}
+
+/** Reads an option that may be left out. */
+export function optional<V, T>(
+  read: (name: string, value: V) => T,
+  name: string,
+  value: V | undefined,
+): T | undefined {
+  return value === undefined ? undefined : read(name, value);
+}
+
+/** A set of option names, from lists of them separated by spaces. */
+export function names(...lists: string[]): Set<string> {
+  return new Set(lists.join(" ").split(" "));
+}
+
+/** Refuses anything but an object whose keys are all known. */
+export function checkOptions(call: string, options: unknown, known: Set<string>): void {
+  if (typeof options !== "object" || !options || Array.isArray(options)) {
+    reject(`The options of ${call}`, "an object", options);
+  }
+  for (const key in options) {
+    if (!known.has(key)) {
+      fail("unknown-option", `${call} has no option "${key}". It takes ${[...known].join(", ")}.`);
+    }
+  }
+}
+
+/** The one option of `keys` that was given, if any. */
+export function oneOf<O, K extends keyof O & string>(
+  options: O,
+  keys: readonly K[],
+): K | undefined {
+  let given: K | undefined;
+  for (const key of keys) {
+    if (options[key] === undefined) continue;
+    if (given) conflict(given, key);
+    given = key;
+  }
+  return given;
+}
+
+export function conflict(first: string, second: string): never {
+  fail("conflict", `Got both ${first} and ${second}; give only one.`);
+}
+
+/** How long something lasts. Give at most one. */
+export interface Span {
+  /** In engine steps, at most 100,000. */
+  steps?: number;
+  /** In seconds. */
+  duration?: number;
+}
+
+/** Seconds as a number of steps, which may be fractional. */
+export function toSteps(seconds: number, timestep: number): number {
+  const steps = seconds / timestep;
+  const whole = Math.round(steps);
+  return Math.abs(steps - whole) < WHOLE_STEP_SLACK ? whole : steps;
+}
+
+/** A span in steps, or undefined if none was given. */
+export function readSpan({ steps, duration }: Span, timestep: number): number | undefined {
+  if (duration !== undefined) {
+    if (steps !== undefined) conflict("steps", "duration");
+    return limitSteps(toSteps(readNumber("duration", duration, 0), timestep));
+  }
+  return steps === undefined ? undefined : limitSteps(readNumber("steps", steps, 0));
+}
+
+export function limitSteps(steps: number): number {
+  if (steps > MAX_STEPS) reject("The step count", `at most ${MAX_STEPS}`, steps, "over-limit");
+  return steps;
+}

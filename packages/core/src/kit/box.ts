@@ -1,0 +1,19 @@
+import type { Box } from "../engine.js";
+
+/** How far a settled body is allowed to creep during a prediction, as a share of its size. */
+export const CREEP = 0.02;
+
+/** A box grown by `margin` on every side. */
+export function grown(box: Box, margin: number): Box {
+  return [box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin];
+}
+
+/** The shorter side of a box. */
+export function sizeOf(box: Box): number {
+  return Math.min(box[2] - box[0], box[3] - box[1]);
+}
+
+/** The box that a settled body stays inside. Scenes give this for all but fixed bodies. */
+export function withCreep(box: Box): Box {
+  return grown(box, CREEP * sizeOf(box));
+}

@@ -1,0 +1,116 @@
+import type { Context } from "./context.js";
+import { reject } from "./error.js";
+import { type ForceEachStep, readWind } from "./flight/stepper.js";
+import type { State } from "./flight/track.js";
+import {
+  checkOptions,
+  limitSteps,
+  names,
+  optional,
+  readCount,
+  readFlag,
+  readFunction,
+  readSpan,
+  type Span,
+  toSteps,
+} from "./input.js";
+import { type Launch, POSE_KEYS, readLaunch } from "./launch.js";
+import { type Path, Recording, readPath } from "./path.js";
+import type { ContactRule } from "./world/contacts.js";
+import { type Conditions, Forecast, type Stop } from "./world/forecast.js";
+
+/** What acts on a body after its launch. `In` is whatever the adapter accepts as a body. */
+export interface WorldOptions<B, In = B> {
+  /** The force that the game itself applies before every step. A function should be pure. */
+  forceEachStep?: ForceEachStep;
+  /** False is free flight through everything. Default true. */
+  collide?: boolean;
+  /** Bodies that this one passes through: a list, or a test. */
+  ignore?: readonly In[] | ((body: B) => boolean);
+  /** The game's own contact rules, such as one-way platforms and pegs that vanish. */
+  contactRule?: ContactRule<B>;
+}
+
+/** How far a path goes and what it holds. It lasts 3 seconds unless a span is given. */
+export interface PathOptions<B, In = B> extends WorldOptions<B, In>, Span {
+  /** End the path at this solid hit. */
+  maxHits?: number;
+  /** Other bodies whose paths are wanted, in `path.others`. */
+  also?: readonly In[];
+  /** Asked before each step: true drops the body's joints. A pointer's hold is dropped at once. */
+  release?: (state: State) => boolean;
+  /** False steps a copy of the whole world. Default true. */
+  prune?: boolean;
+}
+
+/** The options of `predict`. A Shot can be passed as it is. */
+export interface PredictOptions<B, In = B> extends Launch, PathOptions<B, In> {
+  /** An earlier Path to overwrite, so that no buffer is allocated. */
+  into?: Path<B>;
+}
+
+const DEFAULT_SECONDS = 3;
+
+export const WORLD_KEYS = "forceEachStep collide ignore contactRule";
+export const PATH_KEYS = `${WORLD_KEYS} steps duration maxHits also release prune`;
+
+/** Shots and the options of `predict` are launches too, so all that take one take these. */
+export const LAUNCH_KEYS = names(
+  "velocity impulse force point",
+  POSE_KEYS,
+  PATH_KEYS,
+  "into ok time miss hit t path",
+);
+
+const NONE: never[] = [];
+
+export function readConditions<B>(
+  context: Context<B>,
+  options: PathOptions<B, unknown>,
+): Conditions<B> {
+  const { collide = true, prune = true, ignore, also } = options;
+  let ignores = ignore as ((body: B) => boolean) | undefined;
+  if (ignore !== undefined && typeof ignore !== "function") {
+    const ignored = new Set(readList("ignore", ignore).map((b) => context.anyBody("ignore[]", b)));
+    ignores = (body) => ignored.has(body);
+  }
+  return {
+    wind: readWind(options.forceEachStep),
+    collide: readFlag("collide", collide),
+    prune: readFlag("prune", prune),
+    also: also === undefined ? NONE : readList("also", also).map((b) => context.body("also[]", b)),
+    ignores,
+    release: optional(readFunction, "release", options.release),
+    rule: optional(readFunction, "contactRule", options.contactRule),
+  };
+}
+
+function readList(name: string, value: readonly unknown[]): readonly unknown[] {
+  return Array.isArray(value) ? value : reject(name, "a list of bodies", value);
+}
+
+/** The whole number of steps that a path is to have. */
+export function readSteps(options: Span, timestep: number): number {
+  return Math.ceil(readSpan(options, timestep) ?? limitSteps(toSteps(DEFAULT_SECONDS, timestep)));
+}
+
+export function readStop<B>(maxHits: number | undefined): Stop<B> | undefined {
+  if (maxHits === undefined || maxHits === Infinity) return undefined;
+  readCount("maxHits", maxHits, 1, Infinity);
+  return (hit, hits) => hit === hits.filter((each) => each.solid)[maxHits - 1];
+}
+
+export function predict<B>(
+  context: Context<B>,
+  value: unknown,
+  options: PredictOptions<B, unknown>,
+): Path<B> {
+  checkOptions("predict", options, LAUNCH_KEYS);
+  const launch = readLaunch(options);
+  const body = context.body("body", value, launch);
+  const steps = readSteps(options, context.timestep());
+  const path = optional(readPath<B>, "into", options.into) ?? new Recording<B>();
+  const forecast = new Forecast(context, body, readConditions(context, options));
+  forecast.run(path, launch, steps, readStop(options.maxHits));
+  return path;
+}

@@ -1,0 +1,123 @@
+import { sameTimestep } from "./clock.js";
+import type { Context } from "./context.js";
+import { brief, fail } from "./error.js";
+import { toPush } from "./flight/stepper.js";
+import { type Kinematics, Track } from "./flight/track.js";
+import { readFunction } from "./input.js";
+import { type Path, readPath } from "./path.js";
+import { distance, norm, type Vec, ZERO } from "./vector.js";
+
+/** Why a body left its path. */
+export type DriftCause = "launch" | "timestep" | "gravity" | "damping" | "contact" | "force";
+
+/** The first departure of a body from its path. */
+export interface Drift<B = unknown> {
+  /** The step of the path at which it showed. */
+  step: number;
+  /** How far off the body was then, in world units. */
+  distance: number;
+  cause: DriftCause;
+  /** The cause in words, with the mend. */
+  message: string;
+  /** For "force": the whole force that the game applied in that step, ready for `forceEachStep`. */
+  force?: Vec;
+  /** For "contact": the body that it touched, or was to touch. */
+  body?: B;
+}
+
+const show = ({ x, y }: Vec) => `(${brief(x)}, ${brief(y)})`;
+const velocityOf = ({ vx, vy }: Kinematics) => ({ x: vx, y: vy });
+
+export function watch<B>(
+  context: Context<B>,
+  value: unknown,
+  given: Path<B>,
+  onDrift: (drift: Drift<B>) => void,
+): () => void {
+  const { adapter } = context;
+  const body = context.body("body", value, {});
+  const path = readPath("path", given);
+  readFunction("onDrift", onDrift);
+  if (path.body !== body) fail("conflict", "path was predicted for another body.");
+  // A preview may overwrite the path in the next frame, so keep what is needed of it.
+  const { steps, stepper, wind, hits, launchedByForce } = path;
+  const track = new Track();
+  track.xy = path.track.xy.slice(0, 2 * (steps + 1));
+  track.rest = path.track.rest.slice(0, 4 * (steps + 1));
+
+  let step = 0;
+  let timestep = 0;
+  let launched: Kinematics | undefined;
+
+  function explain(now: Kinematics): Omit<Drift<B>, "step" | "distance"> {
+    const { scheme, start, gravity, inverseMass, precision } = stepper;
+    const again = "Predict again after changing it.";
+    if (!sameTimestep(timestep, scheme.timestep)) {
+      const message = `The world stepped by ${brief(timestep)} s, and the path assumed ${brief(scheme.timestep)} s. Use a fixed timestep.`;
+      return { cause: "timestep", message };
+    }
+    const live = adapter.stepper(body, {});
+    if (stepper.timeScale !== live.timeScale) {
+      return { cause: "timestep", message: `A time scale changed. ${again}` };
+    }
+    if (distance(gravity, live.gravity) > 4 * precision * norm(gravity.x, gravity.y)) {
+      return {
+        cause: "gravity",
+        message: `Gravity changed from ${show(gravity)} to ${show(live.gravity)}. ${again}`,
+      };
+    }
+    if (scheme.a !== live.scheme.a || stepper.spinScheme.a !== live.spinScheme.a) {
+      return { cause: "damping", message: `The body's damping changed. ${again}` };
+    }
+    const real = launched ?? start;
+    const slack = 4 * precision * (norm(start.vx, start.vy) + Math.abs(start.spin));
+    const offSpeed =
+      distance(velocityOf(real), velocityOf(start)) + Math.abs(real.spin - start.spin);
+    if (
+      distance(real, start) ||
+      real.angle !== start.angle ||
+      offSpeed > slack ||
+      (launchedByForce && step === 1)
+    ) {
+      const describe = (state: Kinematics) => `from ${show(state)} at ${show(velocityOf(state))}`;
+      const message = `The body set off ${describe(real)}, and the path ${describe(start)}. Pass the same launch to predict and launch.`;
+      return { cause: "launch", message };
+    }
+    const touched =
+      hits.find((hit) => hit.solid && hit.step === step)?.body ?? adapter.touching(body)[0];
+    if (touched) {
+      const message =
+        "A contact went otherwise than foreseen. Predict with collide on, after changes to the world, and give the game's rules as contactRule.";
+      return { cause: "contact", message, body: touched };
+    }
+    const expected = track.get(step);
+    const assumed = toPush(wind, stepper, track)?.(step - 1) ?? ZERO;
+    const force = {
+      x: assumed.x + (inverseMass.x && (now.vx - expected.vx) / scheme.b / inverseMass.x),
+      y: assumed.y + (inverseMass.y && (now.vy - expected.vy) / scheme.b / inverseMass.y),
+    };
+    return {
+      cause: "force",
+      message: `The game applied a force of ${show(force)}. Pass it as forceEachStep.`,
+      force,
+    };
+  }
+
+  const stop = context.listen({
+    before(seconds) {
+      timestep = seconds;
+      launched ??= adapter.entering(body);
+    },
+    after() {
+      // A watch that began inside a step starts with the next one.
+      if (!launched) return;
+      if (++step > steps || adapter.membership(body) !== "in") return stop();
+      const now = adapter.read(body);
+      const off = distance(now, track.get(step));
+      if (off === 0 && step < steps) return;
+      stop();
+      if (off !== 0) onDrift({ step, distance: off, ...explain(now) });
+    },
+  });
+  return stop;
+}

@@ -1,0 +1,54 @@
+import type { Outline } from "../engine.js";
+import { across, between, clamp, distance, dot, minus, type Vec, withLength } from "../vector.js";
+
+/** A straight piece of an outline. */
+export interface Edge {
+  from: Vec;
+  to: Vec;
+}
+
+/** The edges of an outline. A circle has one, of no length. */
+export function edgesOf({ points, closed }: Outline): Edge[] {
+  const count = closed || points.length === 1 ? points.length : points.length - 1;
+  return points.slice(0, count).map((from, i) => ({ from, to: points[(i + 1) % points.length] }));
+}
+
+/** One of the two unit normals of an edge. */
+export function normalOf({ from, to }: Edge): Vec {
+  return withLength(across(minus(to, from)), 1);
+}
+
+export function nearestOn({ from, to }: Edge, point: Vec): Vec {
+  const along = minus(to, from);
+  return between(from, to, clamp(dot(minus(point, from), along) / dot(along, along) || 0, 0, 1));
+}
+
+export function contains(outline: Outline, point: Vec): boolean {
+  let inside = false;
+  for (const edge of edgesOf(outline)) {
+    if (distance(nearestOn(edge, point), point) < outline.radius) return true;
+    const { from, to } = edge;
+    if (from.y > point.y === to.y > point.y) continue;
+    if (point.x < between(from, to, (point.y - from.y) / (to.y - from.y)).x) inside = !inside;
+  }
+  return inside && outline.closed;
+}
+
+/** How far shapes reach from a point: along a unit `direction`, or in any. */
+export function reachOf(outlines: Outline[], centre: Vec, direction?: Vec): number {
+  let reach = 0;
+  for (const { points, radius } of outlines) {
+    for (const point of points) {
+      const out = direction ? dot(minus(point, centre), direction) : distance(point, centre);
+      reach = Math.max(reach, out + radius);
+    }
+  }
+  return reach;
+}
+
+/** A point of a body's own frame in world space. */
+export function placed(x: number, y: number, origin: Vec, angle: number): Vec {
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
+  return { x: origin.x + cos * x - sin * y, y: origin.y + sin * x + cos * y };
+}
