@@ -1,0 +1,100 @@
+import type { PredictorOptions } from "truearc";
+import {
+  type Adapter,
+  checkNumbers,
+  engineClass,
+  listen,
+  optional,
+  readPositive,
+  readTimestep,
+} from "truearc/adapter";
+import { applyLaunch, controls } from "./controls.js";
+import { type Body, edgesOf, type World } from "./internals.js";
+import { outlines } from "./outlines.js";
+import { Rig } from "./rig.js";
+import { survey } from "./scene.js";
+import { createShadow } from "./shadow.js";
+import { PlanckStepper } from "./stepper.js";
+
+/** The options of planck's `createPredictor`. Each defaults to what the world last stepped with. */
+export interface PlanckOptions extends PredictorOptions {
+  /** The second argument of `world.step`. */
+  velocityIterations?: number;
+  /** The third argument of `world.step`. */
+  positionIterations?: number;
+}
+
+export function planckAdapter(world: World, options: PlanckOptions): Adapter<Body> {
+  const given = readTimestep(options, "timestep velocityIterations positionIterations");
+  const velocityIterations = optional(
+    readPositive,
+    "velocityIterations",
+    options.velocityIterations,
+  );
+  const positionIterations = optional(
+    readPositive,
+    "positionIterations",
+    options.positionIterations,
+  );
+  const EmptyWorld = engineClass(world, "findNewContacts");
+  const rig = new Rig(new EmptyWorld());
+  const last = world.s_step;
+  // After step(0), the timestep before it survives as its reciprocal. Both are 0 in a new world.
+  const timestep = () => given ?? (last.dt || (last.inv_dt0 && 1 / last.inv_dt0));
+
+  return {
+    ...controls,
+    world,
+    speedUnit: 1,
+    maxTranslation: () => rig.limits().maxTranslation,
+    timestep: () => timestep() || undefined,
+    midStep: () => world.m_locked,
+    toBody: (value) => ((value as Body | undefined)?.m_sweep ? (value as Body) : undefined),
+
+    membership(body) {
+      if (body.m_world !== world || body.m_destroyed) return "foreign";
+      return body.m_activeFlag ? "in" : "out";
+    },
+
+    check(body) {
+      checkNumbers({
+        position: body.m_sweep.c.x + body.m_sweep.c.y + body.m_sweep.a,
+        velocity: body.m_linearVelocity.x + body.m_linearVelocity.y + body.m_angularVelocity,
+        mass: body.m_mass + body.m_invI,
+        damping: body.m_linearDamping + body.m_angularDamping,
+        force: body.m_force.x + body.m_force.y + body.m_torque,
+        gravity: body.m_gravityScale * (world.m_gravity.x + world.m_gravity.y),
+      });
+    },
+
+    hook(hooks) {
+      world._listeners ??= {};
+      return listen(world._listeners, [
+        ["pre-step", "last", (dt: number) => dt > 0 && hooks.before(dt, dt)],
+        ["post-step", "first", (dt: number) => dt > 0 && hooks.after()],
+      ]);
+    },
+
+    stepper: (body, launch) => new PlanckStepper(rig, body, timestep(), launch),
+    launch: applyLaunch,
+    drivable: (body) => body.m_type !== "static",
+    entering: controls.read,
+
+    touching: (body) =>
+      edgesOf(body.m_contactList)
+        .filter(({ contact }) => contact.m_manifold.pointCount && contact.m_enabledFlag)
+        .map((edge) => edge.other),
+
+    outlines,
+    survey: () => survey(world, timestep(), rig.boxMargin()),
+
+    createShadow: () =>
+      createShadow(world, new EmptyWorld(), () => ({
+        dt: timestep(),
+        velocityIterations:
+          velocityIterations ?? (last.velocityIterations || world.m_velocityIterations),
+        positionIterations:
+          positionIterations ?? (last.positionIterations || world.m_positionIterations),
+      })),
+  };
+}

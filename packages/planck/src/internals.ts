@@ -1,0 +1,245 @@
+// planck's objects as they are at run time in 1.4 and 1.5. Its typings hide the `m_` fields.
+import type { Vec } from "truearc";
+import type { ListenerTable } from "truearc/adapter";
+
+export interface Aabb {
+  lowerBound: Vec;
+  upperBound: Vec;
+  set(from: Aabb): void;
+}
+
+export interface Sweep {
+  localCenter: Vec;
+  c: Vec;
+  a: number;
+  alpha0: number;
+  set(from: Sweep): void;
+}
+
+export interface Shape {
+  m_type: "circle" | "edge" | "polygon" | "chain";
+  m_radius: number;
+  m_p: Vec;
+  m_vertex1: Vec;
+  m_vertex2: Vec;
+  m_vertices: Vec[];
+  m_count: number;
+}
+
+export interface FixtureProxy {
+  aabb: Aabb;
+  fixture: Fixture;
+  childIndex: number;
+  proxyId: number;
+}
+
+export interface Fixture {
+  m_body: Body;
+  m_next: Fixture | null;
+  m_shape: Shape;
+  m_proxies: FixtureProxy[];
+  m_proxyCount: number;
+  m_isSensor: boolean;
+  m_friction: number;
+  m_restitution: number;
+  m_filterGroupIndex: number;
+  m_filterCategoryBits: number;
+  m_filterMaskBits: number;
+  shouldCollide(other: Fixture): boolean;
+}
+
+export interface Manifold {
+  pointCount: number;
+  set(from: Manifold): void;
+}
+
+export interface Contact {
+  constructor: {
+    create(a: Fixture, childA: number, b: Fixture, childB: number): Contact;
+  };
+  m_prev: Contact | null;
+  m_next: Contact | null;
+  m_fixtureA: Fixture;
+  m_fixtureB: Fixture;
+  m_indexA: number;
+  m_indexB: number;
+  m_manifold: Manifold;
+  m_friction: number;
+  m_restitution: number;
+  m_tangentSpeed: number;
+  m_enabledFlag: boolean;
+  m_touchingFlag: boolean;
+  m_filterFlag: boolean;
+  m_toi: number;
+  m_toiCount: number;
+  m_toiFlag: boolean;
+  getWorldManifold(into: null): { normal: Vec; points: Vec[]; pointCount: number } | undefined;
+}
+
+export interface Joint {
+  m_next: Joint | null;
+  m_bodyA: Body;
+  m_bodyB: Body;
+  m_edgeA: object;
+  m_edgeB: object;
+  m_type: string;
+}
+
+export type Edge<T> = (T & { other: Body; next: Edge<T> }) | null;
+
+export interface Body {
+  m_world: World;
+  m_prev: Body | null;
+  m_next: Body | null;
+  m_fixtureList: Fixture | null;
+  m_contactList: Edge<{ contact: Contact }>;
+  m_jointList: Edge<{ joint: Joint }>;
+  m_type: "static" | "kinematic" | "dynamic";
+  m_xf: { p: Vec; q: { s: number; c: number } };
+  m_sweep: Sweep;
+  m_linearVelocity: Vec;
+  m_angularVelocity: number;
+  m_force: Vec;
+  m_torque: number;
+  m_mass: number;
+  m_invMass: number;
+  m_I: number;
+  m_invI: number;
+  m_linearDamping: number;
+  m_angularDamping: number;
+  m_gravityScale: number;
+  m_sleepTime: number;
+  m_awakeFlag: boolean;
+  m_autoSleepFlag: boolean;
+  m_activeFlag: boolean;
+  m_bulletFlag: boolean;
+  m_fixedRotationFlag: boolean;
+  m_islandFlag: boolean;
+  m_destroyed: boolean;
+  m_userData: unknown;
+  setType(type: "dynamic"): void;
+  setActive(active: boolean): void;
+  setAwake(awake: boolean): void;
+  setTransform(position: Vec, angle: number): void;
+  setLinearVelocity(velocity: Vec): void;
+  setAngularVelocity(spin: number): void;
+  applyForce(force: Vec, point: Vec, wake: boolean): void;
+  applyForceToCenter(force: Vec, wake: boolean): void;
+  applyLinearImpulse(impulse: Vec, point: Vec, wake: boolean): void;
+  resetMassData(): void;
+}
+
+export interface TreeNode {
+  id: number;
+  aabb: Aabb;
+  height: number;
+  userData: FixtureProxy | null;
+  parent: TreeNode | null;
+  child1: TreeNode | null;
+  child2: TreeNode | null;
+}
+
+export interface Tree {
+  m_root: TreeNode | null;
+  m_nodes: Record<number, TreeNode>;
+  m_lastProxyId: number;
+  allocateNode(): TreeNode;
+  freeNode(node: TreeNode): void;
+  createProxy(box: { lowerBound: Vec; upperBound: Vec }, proxy: FixtureProxy | null): number;
+  destroyProxy(id: number): void;
+  query(box: Aabb, visit: (id: number) => boolean): void;
+}
+
+export interface TimeStep {
+  dt: number;
+  inv_dt: number;
+  inv_dt0: number;
+  velocityIterations: number;
+  positionIterations: number;
+}
+
+export interface World {
+  _listeners?: ListenerTable;
+  s_step: TimeStep;
+  m_solver: { m_bodies: Body[]; solveIsland(step: TimeStep): void };
+  m_broadPhase: { m_tree: Tree; m_moveBuffer: (number | null)[]; destroyProxy(id: number): void };
+  m_bodyList: Body | null;
+  m_contactList: Contact | null;
+  m_jointList: Joint | null;
+  m_gravity: Vec;
+  m_allowSleep: boolean;
+  m_clearForces: boolean;
+  m_newFixture: boolean;
+  m_locked: boolean;
+  m_stepComplete: boolean;
+  m_warmStarting: boolean;
+  m_continuousPhysics: boolean;
+  m_subStepping: boolean;
+  m_blockSolve: boolean;
+  m_velocityIterations: number;
+  m_positionIterations: number;
+  step(dt: number, velocityIterations: number, positionIterations: number): void;
+  createBody(): Body;
+  destroyBody(body: Body): void;
+  createJoint(joint: Joint): void;
+  destroyJoint(joint: Joint): void;
+  createContact(a: FixtureProxy, b: FixtureProxy): void;
+  destroyContact(contact: Contact): void;
+  findNewContacts(): void;
+  beginContact(contact: Contact): void;
+  preSolve(contact: Contact): void;
+}
+
+/** One of planck's linked lists as an array, newest first. */
+export function listOf<T extends { m_next: T | null }>(first: T | null): T[] {
+  const items: T[] = [];
+  for (let item = first; item; item = item.m_next) items.push(item);
+  return items;
+}
+
+/** The same for a body's contact or joint edges. */
+export function edgesOf<T>(first: Edge<T>): (T & { other: Body })[] {
+  const edges: (T & { other: Body })[] = [];
+  for (let edge = first; edge; edge = edge.next) edges.push(edge);
+  return edges;
+}
+
+/** The proxies that a body has in the broadphase. An inactive body has none. */
+export function proxiesOf(body: Body): FixtureProxy[] {
+  return listOf(body.m_fixtureList).flatMap((each) => each.m_proxies.slice(0, each.m_proxyCount));
+}
+
+export function setVec(to: Vec, from: Vec): void {
+  to.x = from.x;
+  to.y = from.y;
+}
+
+/** Gives a body another's state, bit for bit. Its fixtures, contacts and joints are left alone. */
+export function copyState(to: Body, from: Body): void {
+  to.m_type = from.m_type;
+  setVec(to.m_xf.p, from.m_xf.p);
+  to.m_xf.q.s = from.m_xf.q.s;
+  to.m_xf.q.c = from.m_xf.q.c;
+  to.m_sweep.set(from.m_sweep);
+  setVec(to.m_linearVelocity, from.m_linearVelocity);
+  to.m_angularVelocity = from.m_angularVelocity;
+  // In mid-step, the forces on a body are ones that this step uses up.
+  const spent = from.m_world.m_locked && from.m_world.m_clearForces;
+  to.m_force.x = spent ? 0 : from.m_force.x;
+  to.m_force.y = spent ? 0 : from.m_force.y;
+  to.m_torque = spent ? 0 : from.m_torque;
+  to.m_mass = from.m_mass;
+  to.m_invMass = from.m_invMass;
+  to.m_I = from.m_I;
+  to.m_invI = from.m_invI;
+  to.m_linearDamping = from.m_linearDamping;
+  to.m_angularDamping = from.m_angularDamping;
+  to.m_gravityScale = from.m_gravityScale;
+  to.m_sleepTime = from.m_sleepTime;
+  to.m_awakeFlag = from.m_awakeFlag;
+  to.m_autoSleepFlag = from.m_autoSleepFlag;
+  to.m_activeFlag = from.m_activeFlag;
+  to.m_bulletFlag = from.m_bulletFlag;
+  to.m_fixedRotationFlag = from.m_fixedRotationFlag;
+  to.m_userData = from.m_userData;
+}

@@ -1,0 +1,98 @@
+import type { Launched } from "truearc/adapter";
+import { applyLaunch } from "./controls.js";
+import { type Body, copyState, type Fixture, type TimeStep, type World } from "./internals.js";
+
+/** What the game's `Settings` come to. */
+export interface Limits {
+  /** The longest move and the largest turn in one step. */
+  maxTranslation: number;
+  maxRotation: number;
+  /** A body at least this fast is not counted as still. */
+  sleepSpeed: number;
+  /** A still body stays awake for at least this many seconds. */
+  sleepTime: number;
+}
+
+/** Faster than any cap, and a power of two, so that cutting it to the cap gives the cap exactly. */
+const HUGE = 2 ** 60;
+
+/** First guesses, a little on the safe side of planck's defaults. */
+const SLEEP_SPEED = 0.0101;
+const SLEEP_TIME = 0.49;
+
+/**
+ * One shapeless body in a private world of the game's own copy of planck.
+ *
+ * `Settings` cannot be reached from a world, and `import` and `require` load two copies of them, so
+ * the limits are measured here with the engine's own integrator. That integrator also takes the
+ * steps in which a limit is at work.
+ */
+export class Rig {
+  readonly body: Body;
+  private readonly timeStep: TimeStep;
+  private fixtures: Fixture | null = null;
+
+  constructor(readonly world: World) {
+    const body = world.createBody();
+    this.body = body;
+    this.timeStep = world.s_step;
+    this.timeStep.positionIterations = 1;
+    world.m_solver.m_bodies.push(body);
+    // A held body gets its mass from its fixtures on release. Nothing else may see them, or it would
+    // move their live proxies.
+    const { resetMassData } = body;
+    body.resetMassData = () => {
+      body.m_fixtureList = this.fixtures;
+      resetMassData.call(body);
+      body.m_fixtureList = null;
+    };
+  }
+
+  /** Makes the stand-in what `source` would be after a launch. */
+  load(source: Body, launch?: Launched): Body {
+    copyState(this.body, source);
+    this.fixtures = source.m_fixtureList;
+    if (launch) applyLaunch(this.body, launch);
+    this.fixtures = null;
+    return this.body;
+  }
+
+  /** Integrates the stand-in, with caps and sleep. */
+  step(dt: number): void {
+    this.timeStep.dt = dt;
+    this.world.m_solver.solveIsland(this.timeStep);
+  }
+
+  limits(): Limits {
+    const { body } = this;
+    this.coast(HUGE, HUGE, 0, 1);
+    const maxTranslation = body.m_linearVelocity.x;
+    const maxRotation = body.m_angularVelocity;
+    let sleepSpeed = SLEEP_SPEED;
+    while (sleepSpeed < HUGE && this.coast(sleepSpeed, 0, 0, 1 / HUGE).m_sleepTime) sleepSpeed *= 4;
+    const sleepTime = this.coast(0, 0, SLEEP_TIME, 1 / HUGE).m_awakeFlag ? SLEEP_TIME : 0;
+    return { maxTranslation, maxRotation, sleepSpeed, sleepTime };
+  }
+
+  /** How far the broadphase pads every box. */
+  boxMargin(): number {
+    const tree = this.world.m_broadPhase.m_tree;
+    const origin = { x: 0, y: 0 };
+    const id = tree.createProxy({ lowerBound: origin, upperBound: origin }, null);
+    const margin = tree.m_nodes[id].aabb.upperBound.x;
+    tree.destroyProxy(id);
+    return margin;
+  }
+
+  private coast(speed: number, spin: number, sleepTime: number, dt: number): Body {
+    const { body } = this;
+    this.world.m_allowSleep = body.m_autoSleepFlag = body.m_awakeFlag = true;
+    body.m_type = "kinematic";
+    body.m_sweep.a = body.m_linearVelocity.y = 0;
+    body.m_linearVelocity.x = speed;
+    body.m_angularVelocity = spin;
+    body.m_sleepTime = sleepTime;
+    this.step(dt);
+    return body;
+  }
+}

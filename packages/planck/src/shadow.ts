@@ -1,0 +1,165 @@
+import { gather, inOrder, type Shadow, type Spot } from "truearc/adapter";
+import { applyLaunch, controls } from "./controls.js";
+import {
+  type Body,
+  type Contact,
+  edgesOf,
+  proxiesOf,
+  setVec,
+  type TimeStep,
+  type World,
+} from "./internals.js";
+import { Replica } from "./replica.js";
+import type { PlanckScene } from "./scene.js";
+import { guardScratch } from "./scratch.js";
+
+/** The arguments of the game's next `world.step`. */
+export type StepArguments = Pick<TimeStep, "dt" | "velocityIterations" | "positionIterations">;
+
+const SETTINGS = [
+  "m_allowSleep",
+  "m_clearForces",
+  "m_newFixture",
+  "m_stepComplete",
+  "m_warmStarting",
+  "m_continuousPhysics",
+  "m_subStepping",
+  "m_blockSolve",
+] as const;
+
+/** The shadow that is in mid-step, if a user's callback is predicting from inside it. */
+let stepping: World | undefined;
+
+function spotOf(contact: Contact): Spot | undefined {
+  const manifold = contact.m_manifold.pointCount ? contact.getWorldManifold(null) : undefined;
+  if (!manifold) return undefined;
+  const [first, last] = [manifold.points[0], manifold.points[manifold.pointCount - 1]];
+  return {
+    point: { x: (first.x + last.x) / 2, y: (first.y + last.y) / 2 },
+    normal: manifold.normal,
+  };
+}
+
+/** `world` is an empty world of the same class as `live`. */
+export function createShadow(
+  live: World,
+  world: World,
+  nextStep: () => StepArguments,
+): Shadow<Body> {
+  const replica = new Replica(live, world);
+  const { copies, originals } = replica;
+  const broadPhase = world.m_broadPhase;
+  const { createContact, findNewContacts } = world;
+  let args: StepArguments;
+  let inheritedMoves = false;
+  let restoreScratch: (() => void) | undefined;
+
+  const original = (body: Body) => originals.get(body) ?? body;
+  const ends = ({ m_fixtureA: a, m_fixtureB: b }: Contact) =>
+    [original(a.m_body), original(b.m_body)] as const;
+  const ignored = (a: Body, b: Body) => {
+    const { subject, ignores } = replica.host;
+    return !!ignores && (a === subject ? ignores(b) : b === subject && ignores(a));
+  };
+
+  // The mirrored tree holds every live proxy, so this is where the shadow meets the rest of the world.
+  world.createContact = (proxyA, proxyB) => {
+    const [a, b] = [proxyA.fixture.m_body, proxyB.fixture.m_body];
+    if (a === b || (a.m_world !== world && b.m_world !== world)) return;
+    if (a.m_type !== "dynamic" && b.m_type !== "dynamic") return;
+    if (!proxyB.fixture.shouldCollide(proxyA.fixture) || ignored(original(a), original(b))) return;
+    const [ownA, ownB] = [replica.proxyOf(proxyA), replica.proxyOf(proxyB)];
+    if (ownA && ownB) createContact.call(world, ownA, ownB);
+  };
+
+  // Of the live world's pending moves, only those that overlap a mover can make a contact here.
+  world.findNewContacts = () => {
+    if (inheritedMoves) {
+      const tree = broadPhase.m_tree;
+      for (const { proxyId } of [...originals.keys()].flatMap(proxiesOf)) {
+        tree.query(tree.m_nodes[proxyId].aabb, () => true);
+      }
+      broadPhase.m_moveBuffer = broadPhase.m_moveBuffer.filter((id) => id && tree.m_nodes[id]);
+      inheritedMoves = false;
+    }
+    findNewContacts.call(world);
+  };
+
+  world.beginContact = (contact) => {
+    const sensor = contact.m_fixtureA.m_isSensor || contact.m_fixtureB.m_isSensor;
+    replica.host.began(...ends(contact), sensor, () => spotOf(contact));
+  };
+
+  world.preSolve = (contact) => {
+    if (replica.host.passes?.(...ends(contact), () => spotOf(contact)))
+      contact.m_enabledFlag = false;
+  };
+
+  return {
+    ...controls,
+
+    open(surveyed, movers, host) {
+      const scene = surveyed as PlanckScene;
+      const interrupted = stepping ?? (live.m_locked ? live : undefined);
+      restoreScratch = interrupted && guardScratch(interrupted);
+      replica.host = host;
+      args = nextStep();
+      for (const key of SETTINGS) world[key] = live[key];
+      setVec(world.m_gravity, live.m_gravity);
+      Object.assign(world.s_step, live.s_step);
+      replica.tree.open(live.m_broadPhase.m_tree);
+      broadPhase.m_moveBuffer = [...live.m_broadPhase.m_moveBuffer];
+      inheritedMoves = broadPhase.m_moveBuffer.length > 0;
+
+      // Everything is added oldest first, which rebuilds the live order of every list.
+      for (const body of inOrder(movers, scene.bodyRank).reverse()) replica.addMover(body);
+      const jointsOf = (body: Body) => edgesOf(body.m_jointList).map((edge) => edge.joint);
+      for (const joint of gather(movers, jointsOf, scene.jointRank).reverse())
+        replica.addJoint(joint);
+      const contactsOf = (body: Body) => edgesOf(body.m_contactList).map((edge) => edge.contact);
+      for (const contact of gather(movers, contactsOf, scene.contactRank).reverse()) {
+        if (!ignored(...ends(contact))) replica.addContact(contact);
+      }
+      for (const [body, copy] of copies) {
+        copy.m_awakeFlag = body.m_awakeFlag;
+        copy.m_sleepTime = body.m_sleepTime;
+      }
+    },
+
+    add: (body) => replica.addBody(body),
+    copyOf: (body) => copies.get(body) as Body,
+    launch: applyLaunch,
+    push: (copy, force) => copy.applyForceToCenter(force, true),
+
+    release(copy, pointerOnly) {
+      for (const { joint } of edgesOf(copy.m_jointList)) {
+        if (!pointerOnly || joint.m_type === "mouse-joint") world.destroyJoint(joint);
+      }
+    },
+
+    remove(copy) {
+      const leftInTree = copy.m_fixtureList ? [] : proxiesOf(original(copy));
+      world.destroyBody(copy);
+      for (const proxy of leftInTree) {
+        replica.leafOf(proxy);
+        broadPhase.destroyProxy(proxy.proxyId);
+      }
+    },
+
+    step() {
+      const outer = stepping;
+      replica.host.beforeStep(args.dt);
+      stepping = world;
+      try {
+        world.step(args.dt, args.velocityIterations, args.positionIterations);
+      } finally {
+        stepping = outer;
+      }
+    },
+
+    close() {
+      replica.clear();
+      restoreScratch?.();
+    },
+  };
+}
