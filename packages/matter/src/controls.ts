@@ -1,0 +1,106 @@
+import { matterScheme, type Vec } from "truearc";
+import { type Controls, type Kinematics, type Launched, MATTER_BASE_DELTA } from "truearc/adapter";
+import { allBodies, type Body, type Engine, type Host } from "./internals.js";
+
+const STILL = { x: 0, y: 0 };
+
+/** A body's state from what Matter integrates. `body.velocity` is only a by-product, and often stale. */
+export function read(body: Body): Kinematics {
+  const { x, y } = body.position;
+  const rate = MATTER_BASE_DELTA / body.deltaTime;
+  const vx = (x - body.positionPrev.x) * rate;
+  const vy = (y - body.positionPrev.y) * rate;
+  return { x, y, vx, vy, angle: body.angle, spin: (body.angle - body.anglePrev) * rate };
+}
+
+/** The force of gravity on a body, rounded as the engine rounds it. */
+export function weightOf(host: Host, body: Body): Vec {
+  const { x, y, scale = 0.001 } = host.engine.gravity;
+  if (host.gravity !== "shared" && body.ignoreGravity) return STILL;
+  const own = host.gravity === "scale" ? body.gravityScale : undefined;
+  return { x: body.mass * x * scale * (own?.x ?? 1), y: body.mass * y * scale * (own?.y ?? 1) };
+}
+
+/** Launches a live body, a shadow's copy or the stepper's stand-in, so that all three agree. */
+export function applyLaunch(host: Host, body: Body, launch: Launched): void {
+  const { velocity, impulse, force, from, angle, angularVelocity, gravityScale } = launch;
+  const { Body } = host;
+  if (body.isStatic) Body.setStatic(body, false);
+  Body.set(body, "isSleeping", false);
+  if (gravityScale !== undefined) {
+    body.ignoreGravity = host.gravity === "switch" && !gravityScale;
+    if (host.gravity === "scale") body.gravityScale = { x: gravityScale, y: gravityScale };
+  }
+  if (from) Body.setPosition(body, from);
+  if (angle !== undefined) Body.setAngle(body, angle);
+  if (angularVelocity !== undefined) Body.setAngularVelocity(body, angularVelocity);
+  if (velocity) Body.setVelocity(body, velocity);
+  const { point } = launch;
+  if (force) Body.applyForce(body, point ?? body.position, force);
+  if (impulse) {
+    // Matter has no impulse call of its own.
+    const { x, y, vx, vy, spin } = read(body);
+    Body.setVelocity(body, { x: vx + impulse.x / body.mass, y: vy + impulse.y / body.mass });
+    const moment = point ? (point.x - x) * impulse.y - (point.y - y) * impulse.x : 0;
+    if (moment) Body.setAngularVelocity(body, spin + moment / body.inertia);
+  }
+}
+
+/** The controls of the live engine or of a shadow, whichever `engine` gives. */
+export function controlsOf(host: Host, engine: () => Engine): Controls<Body> {
+  const { Body } = host;
+
+  /** A static body wakes nothing by itself, and would pass through whatever sleeps in its way. */
+  function wakeAround({ bounds: { min, max } }: Body): void {
+    for (const other of allBodies(engine().world)) {
+      if (!other.isSleeping || other.isStatic) continue;
+      const { min: low, max: high } = other.bounds;
+      if (low.x <= max.x && high.x >= min.x && low.y <= max.y && high.y >= min.y) {
+        Body.set(other, "isSleeping", false);
+      }
+    }
+  }
+
+  return {
+    read,
+
+    response(body) {
+      if (body.isStatic) return { carry: 1, drift: STILL, spinCarry: 1, perForce: Infinity };
+      const { a, b, c, d } = matterScheme(
+        engine().timing.lastDelta,
+        body.frictionAir,
+        body.timeScale,
+      );
+      const weight = weightOf(host, body);
+      const perForce = d / body.mass;
+      return {
+        carry: c,
+        drift: { x: perForce * (weight.x + body.force.x), y: perForce * (weight.y + body.force.y) },
+        spinCarry: c,
+        perForce: b / a / body.mass,
+      };
+    },
+
+    drive(body, velocity, spin) {
+      Body.set(body, "isSleeping", false);
+      if (!body.isStatic) {
+        Body.setVelocity(body, velocity);
+        if (spin !== undefined) Body.setAngularVelocity(body, spin);
+        return;
+      }
+      // The solver reads a static body's velocity from its last move, so the move has to count as one.
+      Body.setPosition(
+        body,
+        { x: body.position.x + velocity.x, y: body.position.y + velocity.y },
+        true,
+      );
+      if (spin !== undefined) Body.setAngle(body, body.angle + spin, true);
+      if (engine().enableSleeping) wakeAround(body);
+    },
+
+    halt(body) {
+      Body.setVelocity(body, STILL);
+      Body.setAngularVelocity(body, 0);
+    },
+  };
+}

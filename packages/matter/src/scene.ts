@@ -1,0 +1,126 @@
+import {
+  type Box,
+  boxTree,
+  byEnds,
+  hash,
+  MATTER_BASE_DELTA,
+  ranker,
+  type Scene,
+  withCreep,
+} from "truearc/adapter";
+import {
+  allBodies,
+  allComposites,
+  allConstraints,
+  type Body,
+  type Constraint,
+  type Host,
+  type Pair,
+} from "./internals.js";
+
+/** A scene, with the live order of things. */
+export interface MatterScene extends Scene<Body> {
+  has(body: Body): boolean;
+  bodyRank(body: Body): number;
+  /** A body's place in the broadphase's own list, which decides ties. */
+  sweepRank(body: Body): number;
+  pairRank(pair: Pair): number;
+  constraintRank(constraint: Constraint): number;
+  pairsOf(body: Body): readonly Pair[];
+  constraintsOf(body: Body): readonly Constraint[];
+}
+
+export function boxOf({ bounds: { min, max } }: Body): Box {
+  return [min.x, min.y, max.x, max.y];
+}
+
+/** True if something acts at a distance: a plugin, or Phaser's attractors and wrapping composites. */
+export function isCoupled(host: Host): boolean {
+  if (host.gravity === "shared") return host.hasPlugins();
+  const { world } = host.engine;
+  return (
+    host.hasPlugins() ||
+    allBodies(world).some((body) => body.attractors?.length) ||
+    allComposites(world).some((composite) => composite.wrapBounds)
+  );
+}
+
+const isFixed = ({ isStatic, positionImpulse: shove, wrapBounds }: Body) =>
+  isStatic && !shove.x && !shove.y && !wrapBounds;
+
+export function survey(host: Host, scaledDelta: number): MatterScene {
+  const { engine } = host;
+  const { world, gravity, enableSleeping } = engine;
+  const bodies = allBodies(world);
+  const constraints = allConstraints(world);
+  const constraintsOf = byEnds(constraints, ({ bodyA, bodyB }) => [bodyA?.parent, bodyB?.parent]);
+  const bounds = (body: Body) => (body.isStatic ? boxOf(body) : withCreep(boxOf(body)));
+  const bodyRank = ranker(bodies);
+  const has = (body: Body) => bodyRank(body) < bodies.length;
+  // A body that a launch adds goes after the world's own bodies, and before those of its composites.
+  const rankInWorld = (body: Body) => (has(body) ? bodyRank(body) : world.bodies.length - 0.5);
+
+  return {
+    bodies,
+    coupled: isCoupled(host),
+    slack: 0,
+    stepPerSpeed: scaledDelta / MATTER_BASE_DELTA,
+    bounds,
+    near: boxTree(bodies, bounds),
+    has,
+    bodyRank: rankInWorld,
+    // Matter puts the broadphase back in the world's order whenever something is added or removed.
+    sweepRank: world.isModified ? rankInWorld : ranker(engine.detector.bodies),
+    pairRank: ranker(engine.pairs.list),
+    constraintRank: ranker(constraints),
+    pairsOf: byEnds(engine.pairs.list, ({ collision }) => [collision.parentA, collision.parentB]),
+    constraintsOf,
+
+    activity(body) {
+      if (body.isStatic) return isFixed(body) ? "fixed" : "restless";
+      const { force, positionImpulse: shove, constraintImpulse: tug } = body;
+      if (constraintsOf(body).length || body.wrapBounds) return "restless";
+      if (!body.isSleeping) return "awake";
+      const stirred = force.x || force.y || shove.x || shove.y || tug.x || tug.y || tug.angle;
+      return stirred ? "restless" : "asleep";
+    },
+
+    links(body, visit) {
+      for (const { bodyA, bodyB } of constraintsOf(body)) {
+        if (bodyA && has(bodyA.parent)) visit(bodyA.parent);
+        if (bodyB && has(bodyB.parent)) visit(bodyB.parent);
+      }
+    },
+
+    signature: () => hash([gravity.x, gravity.y, gravity.scale, scaledDelta, enableSleeping]),
+
+    signatureOf(body) {
+      const { collisionFilter: filter, force, gravityScale } = body;
+      let result = hash([
+        body.id,
+        body.mass,
+        body.inertia,
+        body.area,
+        body.friction,
+        body.frictionStatic,
+        body.slop,
+        body.timeScale,
+        body.isSleeping,
+        body.ignoreGravity,
+        gravityScale?.x,
+        gravityScale?.y,
+        force.x,
+        force.y,
+        body.torque,
+        filter.category,
+        filter.mask,
+        filter.group,
+      ]);
+      for (const part of body.parts) {
+        result = hash([part.isSensor, part.vertices.length], result);
+        if (body.isStatic) for (const { x, y } of part.vertices) result = hash([x, y], result);
+      }
+      return result;
+    },
+  };
+}

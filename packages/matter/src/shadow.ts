@@ -1,0 +1,212 @@
+import {
+  gather,
+  inOrder,
+  insertByEdge,
+  type Shadow,
+  type ShadowHost,
+  type Spot,
+} from "truearc/adapter";
+import { applyLaunch, controlsOf } from "./controls.js";
+import { copyBody, copyConstraint, copyPair } from "./copy.js";
+import {
+  allBodies,
+  allComposites,
+  type Body,
+  type Engine,
+  emptyEngine,
+  type Host,
+  type Pair,
+} from "./internals.js";
+import { boxOf, type MatterScene } from "./scene.js";
+import { dozes } from "./sleep.js";
+
+/** The labels of the constraints by which Matter's mouse and Phaser's pointer drag a body. */
+const POINTER = /^(Mouse|Pointer) Constraint$/;
+
+function spotOf({ collision }: Pair): Spot {
+  const { supports, supportCount = supports.length, normal } = collision;
+  const [first, last] = [supports[0] ?? normal, supports[supportCount - 1] ?? normal];
+  const point = { x: (first.x + last.x) / 2, y: (first.y + last.y) / 2 };
+  return { point, normal: { x: -normal.x, y: -normal.y } };
+}
+
+export function createShadow(
+  matter: Host,
+  scaledDelta: () => number,
+  midStep: () => boolean,
+): Shadow<Body> {
+  const live = matter.engine;
+  const engine: Engine = emptyEngine(live.gravity);
+  const { world, pairs, detector, timing } = engine;
+  const copies = new Map<Body, Body>();
+  const originals = new Map<Body, Body>();
+  const original = (copy: Body) => originals.get(copy) as Body;
+  let scene: MatterScene;
+  let host: ShadowHost<Body>;
+  let movers: Body[] = [];
+  let sweep: Body[] = [];
+  let sweepRank: (body: Body) => number;
+  let steps = 0;
+  let detecting = false;
+
+  // Engine.update has no event on either side of its collision detection in every version, so these
+  // accessors stand in. It reads `detector.bodies` as detection starts, and `enableSleeping` as soon
+  // as the pairs are known.
+  Object.defineProperty(detector, "bodies", {
+    get() {
+      for (const mover of movers) scene.near(boxOf(mover), host.meet);
+      detecting = true;
+      return sweep;
+    },
+  });
+  Object.defineProperty(engine, "enableSleeping", {
+    get() {
+      if (detecting) {
+        detecting = false;
+        reviewPairs();
+      }
+      return live.enableSleeping;
+    },
+  });
+
+  function reviewPairs(): void {
+    const { subject, ignores, passes } = host;
+    const ends = ({ collision }: Pair) =>
+      [original(collision.parentA), original(collision.parentB)] as const;
+    for (const pair of ignores ? pairs.list : []) {
+      const [a, b] = ends(pair);
+      if (a === subject ? ignores?.(b) : b === subject && ignores?.(a)) pair.isActive = false;
+    }
+    for (const pair of pairs.collisionStart) {
+      if (pair.isActive) host.began(...ends(pair), pair.isSensor, () => spotOf(pair));
+    }
+    for (const pair of passes ? pairs.list : []) {
+      const [a, b] = ends(pair);
+      if (!pair.isActive || pair.bodyA.isSensor || pair.bodyB.isSensor) continue;
+      if (a === subject || b === subject) pair.isSensor = !!passes?.(a, b, () => spotOf(pair));
+    }
+  }
+
+  function copyIn(body: Body): Body {
+    const copy = copyBody(body, midStep());
+    copies.set(body, copy);
+    originals.set(copy, body);
+    return copy;
+  }
+
+  /** The copy of a live part. One whose body is neither in the shadow nor fixed stands where it is. */
+  function partOf(part: Body): Body {
+    const { parent } = part;
+    if (scene.has(parent)) host.meet(parent);
+    return (copies.get(parent) ?? copyIn(parent)).parts[parent.parts.indexOf(part)];
+  }
+
+  /** What adding or removing anything does to the live broadphase. */
+  function resetOrder(): void {
+    sweepRank = scene.bodyRank;
+    sweep = inOrder(sweep, (copy) => sweepRank(original(copy)));
+  }
+
+  return {
+    ...controlsOf(matter, () => engine),
+
+    open(surveyed, bodies, owner) {
+      scene = surveyed as MatterScene;
+      host = owner;
+      steps = 0;
+      detecting = false;
+      engine.gravity = live.gravity;
+      engine.positionIterations = live.positionIterations;
+      engine.velocityIterations = live.velocityIterations;
+      engine.constraintIterations = live.constraintIterations;
+      timing.timestamp = live.timing.timestamp;
+      // Stepping by 1 ms at this scale gives the very same delta, without the warning about long steps.
+      timing.timeScale = timing.lastDelta = scaledDelta();
+
+      sweepRank = scene.sweepRank;
+      movers = inOrder(bodies, scene.bodyRank).map(copyIn);
+      world.bodies = [...movers];
+      sweep = inOrder(movers, (copy) => sweepRank(original(copy)));
+      if (host.subject && !scene.has(host.subject)) resetOrder();
+      world.constraints = gather(bodies, scene.constraintsOf, scene.constraintRank).map((each) =>
+        copyConstraint(each, partOf),
+      );
+      for (const pair of gather(bodies, scene.pairsOf, scene.pairRank)) {
+        if (![pair.bodyA, pair.bodyB].every((part) => part.parent.parts.includes(part))) continue;
+        pairs.table[pair.id] = copyPair(pair, partOf);
+        pairs.list.push(pairs.table[pair.id]);
+      }
+      const wrapping = (scene.coupled ? allComposites(live.world) : [])
+        .filter((each) => each.wrapBounds)
+        .map((each) => ({
+          ...each,
+          bodies: allBodies(each).map(partOf),
+          composites: [],
+          cache: undefined,
+        }));
+      world.cache = {
+        allBodies: world.bodies,
+        allConstraints: world.constraints,
+        allComposites: wrapping,
+      };
+    },
+
+    add(body) {
+      const copy = copyIn(body);
+      // Static bodies count toward sleep too, and that decides how long a pair outlives its contact.
+      const { x, y } = copy.position;
+      const move: [number, number, number] = [
+        x - copy.positionPrev.x,
+        y - copy.positionPrev.y,
+        copy.angle - copy.anglePrev,
+      ];
+      for (let step = 0; live.enableSleeping && step < steps && !copy.isSleeping; step++) {
+        if (dozes(matter.sleep, copy, move, copy.deltaTime, timing.timeScale))
+          matter.Body.set(copy, "isSleeping", true);
+      }
+      // With sleeping off, nothing in a step changes a static body, so only the broadphase needs it.
+      if (live.enableSleeping) world.bodies.push(copy);
+      insertByEdge(
+        sweep,
+        copy,
+        (each) => each.bounds.min.x,
+        (each) => sweepRank(original(each)),
+      );
+    },
+
+    copyOf: (body) => copies.get(body) as Body,
+    launch: (copy, launch) => applyLaunch(matter, copy, launch),
+    push: (copy, force) => matter.Body.applyForce(copy, copy.position, force),
+
+    release(copy, pointerOnly) {
+      const kept = world.constraints.filter(
+        ({ bodyA, bodyB, label }) =>
+          (bodyA?.parent !== copy && bodyB?.parent !== copy) ||
+          (pointerOnly && !POINTER.test(label)),
+      );
+      world.constraints.splice(0, Infinity, ...kept);
+      if (!pointerOnly) resetOrder();
+    },
+
+    remove(copy) {
+      for (const list of [world.bodies, movers, sweep]) {
+        if (list.includes(copy)) list.splice(list.indexOf(copy), 1);
+      }
+      copy.sleepCounter = 0;
+      resetOrder();
+    },
+
+    step() {
+      host.beforeStep(timing.lastDelta / 1000);
+      steps++;
+      matter.update(engine, 1);
+    },
+
+    close() {
+      copies.clear();
+      originals.clear();
+      pairs.table = {};
+      pairs.list.length = 0;
+    },
+  };
+}

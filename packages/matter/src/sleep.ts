@@ -1,0 +1,28 @@
+import { MATTER_BASE_DELTA } from "truearc/adapter";
+import type { Body, SleepRules } from "./internals.js";
+
+export type Drowsiness = Pick<Body, "motion" | "sleepCounter" | "sleepThreshold">;
+
+/**
+ * One step of Matter's sleep counter, for a body with no force on it. `dx`, `dy` and `turn` are its
+ * last move, made in `deltaTime` ms. Returns true if it falls asleep.
+ */
+export function dozes(
+  rules: SleepRules,
+  body: Drowsiness,
+  [dx, dy, turn]: [number, number, number],
+  deltaTime: number,
+  delta: number,
+): boolean {
+  const rate = MATTER_BASE_DELTA / deltaTime;
+  const speed = Math.sqrt(dx * rate * (dx * rate) + dy * rate * (dy * rate));
+  const spin = (turn * MATTER_BASE_DELTA) / deltaTime;
+  const motion = speed * speed + spin * spin;
+  const bias = rules._minBias;
+  body.motion = bias * Math.min(body.motion, motion) + (1 - bias) * Math.max(body.motion, motion);
+  if (body.sleepThreshold > 0 && body.motion < rules._motionSleepThreshold) {
+    return ++body.sleepCounter >= body.sleepThreshold / (delta / MATTER_BASE_DELTA);
+  }
+  if (body.sleepCounter > 0) body.sleepCounter--;
+  return false;
+}
