@@ -1,0 +1,191 @@
+// The objects of p2-es 1.x and p2 0.7 as they are at run time.
+import type { Vec } from "truearc";
+import type { ListenerTable } from "truearc/adapter";
+
+/** A Float32Array, unless the game set `P2_ARRAY_TYPE` or assigned an array of its own. */
+export type Pair = Float32Array | Float64Array | number[];
+
+export const DYNAMIC = 1;
+export const STATIC = 2;
+
+export const AWAKE = 0;
+export const SLEEPY = 1;
+export const SLEEPING = 2;
+
+export const NO_SLEEPING = 1;
+export const BODY_SLEEPING = 2;
+
+export const PLANE = 4;
+
+export interface Aabb {
+  lowerBound: Pair;
+  upperBound: Pair;
+  containsPoint(point: Pair): boolean;
+}
+
+export interface Shape {
+  id: number;
+  type: number;
+  body: Body;
+  position: Pair;
+  angle: number;
+  sensor: boolean;
+  collisionResponse: boolean;
+  collisionGroup: number;
+  collisionMask: number;
+  material: { id: number } | null;
+  radius?: number;
+  length?: number;
+  vertices?: Pair[];
+  heights?: number[];
+  elementWidth: number;
+  minValue: number;
+}
+
+/** p2-es keeps listeners in the first field, p2 0.7 in the second. */
+export interface Emitter {
+  listeners?: ListenerTable;
+  _listeners?: ListenerTable;
+}
+
+export interface Body extends Emitter {
+  id: number;
+  /** p2-es only. */
+  index: number;
+  islandId?: number;
+  world: World | null;
+  type: number;
+  shapes: Shape[];
+  position: Pair;
+  previousPosition: Pair;
+  interpolatedPosition: Pair;
+  velocity: Pair;
+  force: Pair;
+  vlambda: Pair;
+  massMultiplier: Pair;
+  angle: number;
+  previousAngle: number;
+  interpolatedAngle: number;
+  angularVelocity: number;
+  angularForce: number;
+  mass: number;
+  invMass: number;
+  invInertia: number;
+  damping: number;
+  angularDamping: number;
+  gravityScale: number;
+  fixedRotation: boolean;
+  fixedX: boolean;
+  fixedY: boolean;
+  collisionResponse: boolean;
+  allowSleep: boolean;
+  sleepState: number;
+  sleepSpeedLimit: number;
+  sleepTimeLimit: number;
+  idleTime: number;
+  aabb: Aabb;
+  aabbNeedsUpdate: boolean;
+  wakeUp(): void;
+  updateAABB(): void;
+  updateMassProperties(): void;
+  applyForce(force: Pair, relativePoint?: Pair): void;
+  applyImpulse(impulse: Pair, relativePoint?: Pair): void;
+}
+
+/** A constraint or a spring. */
+export interface Link {
+  bodyA: Body;
+  bodyB: Body;
+}
+
+export interface Equation extends Link {
+  enabled: boolean;
+}
+
+export interface ContactEquation extends Equation {
+  /** Points out of A. */
+  normalA: Pair;
+  contactPointA: Pair;
+}
+
+export interface Constraint extends Link {
+  equations: Equation[];
+}
+
+export interface Overlap extends Link {
+  shapeA: Shape;
+  shapeB: Shape;
+}
+
+export interface Broadphase {
+  world: World;
+  result: Body[];
+  /** Sweep and prune only. */
+  axisList?: Body[];
+  axisIndex: number;
+  getCollisionPairs(world: World): Body[];
+  aabbQuery(world: World, box: Aabb, result: Body[]): Body[];
+}
+
+export interface ContactMaterial {
+  friction: number;
+  stiffness: number;
+  surfaceVelocity: number;
+  materialA: { id: number };
+  materialB: { id: number };
+}
+
+export interface World extends Emitter {
+  bodies: Body[];
+  constraints: Constraint[];
+  springs: Link[];
+  disabledBodyCollisionPairs: Body[];
+  gravity: Pair;
+  applyGravity: boolean;
+  applyDamping: boolean;
+  islandSplit: boolean;
+  sleepMode: number;
+  stepping: boolean;
+  time: number;
+  lastTimeStep: number;
+  solver: { equations: Equation[] };
+  broadphase: Broadphase;
+  defaultMaterial: object;
+  defaultContactMaterial: ContactMaterial;
+  contactMaterials: ContactMaterial[];
+  narrowphase: {
+    contactEquations: ContactEquation[];
+    frictionEquations: Equation[];
+    contactEquationPool: { get(): ContactEquation };
+    enableFrictionReduction: boolean;
+    reset(): void;
+  };
+  overlapKeeper: {
+    overlappingShapesCurrentState: { keys: number[]; data: Record<number, Overlap> };
+    setOverlapping(bodyA: Body, shapeA: Shape, bodyB: Body, shapeB: Shape): void;
+    tick(): void;
+  };
+  /** p2-es only. */
+  unionFind?: object;
+  addBody(body: Body): void;
+  step(dt: number): void;
+}
+
+export const toVec = (pair: Pair): Vec => ({ x: pair[0], y: pair[1] });
+
+export function setPair(pair: Pair, x: number, y: number): void {
+  pair[0] = x;
+  pair[1] = y;
+}
+
+export function listenersOf(emitter: Emitter): ListenerTable {
+  if (emitter.listeners) return emitter.listeners;
+  emitter._listeners ??= {};
+  return emitter._listeners;
+}
+
+/** Gives a copy no listeners, in either version. */
+export function mute(copy: Emitter): void {
+  if (copy.listeners) copy.listeners = {};
+  else if (copy._listeners) copy._listeners = undefined;
+}
