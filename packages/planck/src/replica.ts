@@ -22,19 +22,26 @@ export class Replica {
   host!: ShadowHost<Body>;
   private readonly fixtures = new Map<Fixture, Fixture>();
   private readonly spare: Body[] = [];
+  private readonly Body: new (
+    world: World,
+    def: object,
+  ) => Body;
 
   constructor(
     private readonly live: World,
     private readonly world: World,
   ) {
     this.tree = new MirrorTree(world.m_broadPhase.m_tree);
+    // `createBody` refuses in mid-step, which is when fixed bodies join.
+    this.Body = world.createBody().constructor as typeof this.Body;
+    world.m_bodyList = null;
   }
 
   /** Puts a copy at the head of the body list, with no fixtures yet. */
   addBody(body: Body): Body {
     const { world } = this;
     const head = world.m_bodyList;
-    const copy = this.spare.pop() ?? world.createBody();
+    const copy = this.spare.pop() ?? new this.Body(world, {});
     copy.m_prev = copy.m_fixtureList = copy.m_contactList = copy.m_jointList = null;
     copy.m_destroyed = copy.m_islandFlag = false;
     copy.m_next = head;
