@@ -1,0 +1,15 @@
+import { expect } from "vitest";
+
+/** What each function in shots.js returns. Positions are x and y of every step in turn. */
+export interface Played {
+  hits: number;
+  predicted: number[];
+  real: number[];
+}
+
+/** Asserts that a shot bounced, and that each predicted number is the engine's own. */
+export function expectExact({ hits, predicted, real }: Played): void {
+  expect(hits).toBeGreaterThan(0);
+  expect(predicted).toHaveLength(real.length);
+  expect(real.findIndex((value, index) => value !== predicted[index])).toBe(-1);
+}

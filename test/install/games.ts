@@ -1,0 +1,58 @@
+/** A user's project: one engine and its adapter. */
+export interface Game {
+  /** The engine's package name and version. */
+  engine: string;
+  version: string;
+  /** Typings that the game installs beside the engine. */
+  typings?: string;
+  /** The adapter's entry, after `@truearc/` or, from git, after `truearc/`. */
+  entry: string;
+  /** How an ES module imports the engine. */
+  binding: "* as engine" | "engine";
+  /** The functions of shots.js that plain Node can run. */
+  shots: string[];
+  /** The file in typed/ that has to type-check. */
+  typed: string;
+}
+
+const planck = {
+  engine: "planck",
+  entry: "planck",
+  binding: "* as engine",
+  shots: ["planck", "planckCapped"] as string[],
+  typed: "planck.ts",
+} as const;
+const matter = { engine: "matter-js", entry: "matter", binding: "engine" } as const;
+const phaser = { engine: "phaser", entry: "matter/phaser", binding: "* as engine" } as const;
+
+export const GAMES: Game[] = [
+  { ...planck, version: "1.5.0" },
+  { ...planck, version: "1.4.2" },
+  {
+    ...matter,
+    version: "0.20.0",
+    typings: "@types/matter-js@0.20.2",
+    shots: ["matter"],
+    typed: "matter.ts",
+  },
+  { ...matter, version: "0.19.0", shots: ["matter"], typed: "matter-untyped.ts" },
+  {
+    engine: "p2-es",
+    version: "1.2.3",
+    entry: "p2",
+    binding: "* as engine",
+    shots: ["p2"],
+    typed: "p2-es.ts",
+  },
+  {
+    engine: "p2",
+    version: "0.7.1",
+    typings: "@types/p2@0.7.45",
+    entry: "p2",
+    binding: "engine",
+    shots: ["p2"],
+    typed: "p2.ts",
+  },
+  { ...phaser, version: "4.3.0", shots: [], typed: "phaser.ts" },
+  { ...phaser, version: "3.90.0", shots: [], typed: "phaser.ts" },
+];

@@ -1,0 +1,100 @@
+import { cpSync, existsSync, mkdtempSync, readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { beforeAll, describe, expect, inject, test } from "vitest";
+import { expectExact } from "./expect-exact.js";
+import { GAMES } from "./games.js";
+import { tarball } from "./packages.js";
+import { install, run } from "./run.js";
+
+const TSC = resolve("node_modules/.bin/tsc");
+const ENGINES = [...new Set(GAMES.map((game) => game.engine))];
+
+const SOURCES = [
+  {
+    source: "the tarballs",
+    prefix: "@truearc/",
+    add(project: string, entry: string, engine: string[]) {
+      writeFileSync(join(project, "package.json"), "{}");
+      return install(project, tarball("core"), tarball(entry.split("/")[0]), ...engine);
+    },
+  },
+  {
+    source: "git",
+    prefix: "truearc/",
+    add(project: string, _entry: string, engine: string[]) {
+      cpSync(inject("gitProject"), project, { recursive: true });
+      return install(project, ...engine);
+    },
+  },
+];
+
+const LOADERS = [
+  {
+    loader: "import",
+    file: "game.mjs",
+    load: (binding: string, name: string) => `import ${binding} from "${name}";`,
+  },
+  {
+    loader: "require",
+    file: "game.cjs",
+    load: (binding: string, name: string) =>
+      `const ${binding.replace("* as ", "")} = require("${name}");`,
+  },
+];
+
+const RESOLUTIONS = [
+  { moduleResolution: "nodenext", module: "nodenext" },
+  { moduleResolution: "bundler", module: "esnext" },
+];
+
+for (const { source, prefix, add } of SOURCES) {
+  for (const { engine, version, typings, entry, binding, shots, typed } of GAMES) {
+    describe(`a game on ${engine} ${version}, installed from ${source}`, () => {
+      const project = mkdtempSync(join(inject("release"), "game-"));
+
+      beforeAll(async () => {
+        await add(project, entry, [`${engine}@${version}`, ...(typings ? [typings] : [])]);
+        cpSync("test/install/shots.js", join(project, "shots.mjs"));
+      });
+
+      test("gets no other engine", () => {
+        const present = ENGINES.filter((name) => existsSync(join(project, "node_modules", name)));
+        expect(present).toEqual([engine]);
+      });
+
+      for (const { loader, file, load } of LOADERS) {
+        /** The value of an expression in a plain Node script that has loaded the adapter. */
+        const evaluate = async (expression: string, ...lines: string[]) => {
+          const print = `console.log(JSON.stringify(${expression}));`;
+          const script = [load("* as adapter", prefix + entry), ...lines, print];
+          writeFileSync(join(project, file), script.join("\n"));
+          return JSON.parse(await run(project, process.execPath, file));
+        };
+
+        test(`gets the adapter and the core's own exports through ${loader}`, async () => {
+          const found = await evaluate(
+            "[typeof adapter.createPredictor, adapter.TruearcError === core.TruearcError]",
+            load("* as core", "truearc"),
+          );
+          expect(found).toEqual(["function", true]);
+        });
+
+        for (const shot of shots) {
+          test(`predicts the ${shot} shot exactly through ${loader}`, async () => {
+            const lines = [load(binding, engine), load("* as shots", "./shots.mjs")];
+            expectExact(await evaluate(`shots.${shot}(engine, adapter)`, ...lines));
+          });
+        }
+      }
+
+      test.each(RESOLUTIONS)("type-checks with $moduleResolution resolution", async (options) => {
+        const code = readFileSync(join("test/install/typed", typed), "utf8");
+        writeFileSync(join(project, "game.mts"), code.replace("@truearc/", prefix));
+        const compilerOptions = { ...options, strict: true, noEmit: true, target: "es2022" };
+        const config = { compilerOptions, files: ["game.mts"] };
+        writeFileSync(join(project, "tsconfig.json"), JSON.stringify(config));
+        expect(await run(project, TSC)).toBe("");
+      });
+    });
+  }
+}

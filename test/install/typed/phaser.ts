@@ -1,0 +1,21 @@
+import { createPredictor, type Path } from "@truearc/matter/phaser";
+import * as Phaser from "phaser";
+
+export class Level extends Phaser.Scene {
+  create(): void {
+    const ball = this.matter.add.sprite(100, 300, "ball");
+    const predictor = createPredictor(this);
+
+    const shot = predictor.aim(ball, this.input.activePointer, { ignore: (body) => body.isSensor });
+    if (shot.ok) {
+      const path: Path<MatterJS.BodyType> = predictor.predict(ball, shot);
+      for (const hit of path.hits) this.matter.world.remove(hit.body);
+      // Graphics reads only x and y, but Phaser 4's typings ask for its own vector class.
+      this.add.graphics().strokePoints(path.points({ spacing: 12 }) as Phaser.Math.Vector2[]);
+      predictor.launch(ball, shot);
+    }
+
+    // @ts-expect-error A scene is not a body.
+    predictor.predict(this);
+  }
+}
