@@ -127,6 +127,8 @@ export interface ShadowHost<B> {
   ignores?(body: B): boolean;
   /** To be called for each begin-contact event. */
   began(a: B, b: B, sensor: boolean, spot: () => Spot | undefined): void;
+  /** If present, to be called for a solid contact that begins with no event from the engine. */
+  beganSilently?(a: B, b: B, spot: () => Spot | undefined): void;
   /** If present, asked for each solid contact in each step. True switches the contact off. */
   passes?(a: B, b: B, spot: () => Spot | undefined): boolean;
 }

@@ -47,9 +47,6 @@ export function readLaunch(options: Launch): Launched | undefined {
   if (velocity && (impulse || force)) conflict("velocity", impulse ? "impulse" : "force");
   if (impulse && force) conflict("impulse", "force");
   if (point && !impulse && !force) fail("conflict", "point needs an impulse or a force.");
-  if ((options as { ok?: boolean }).ok === false) {
-    fail("bad-input", "Got a Miss, which is no launch. Test shot.ok, or pass shot.closest.");
-  }
   const given = velocity ?? impulse ?? force ?? from ?? angle ?? angularVelocity ?? gravityScale;
   if (given === undefined) return undefined;
   return { velocity, impulse, force, point, from, angle, angularVelocity, gravityScale };

@@ -1,5 +1,5 @@
 import type { Context } from "./context.js";
-import { reject } from "./error.js";
+import { fail, reject } from "./error.js";
 import { type ForceEachStep, readWind } from "./flight/stepper.js";
 import type { State } from "./flight/track.js";
 import {
@@ -14,7 +14,7 @@ import {
   type Span,
   toSteps,
 } from "./input.js";
-import { type Launch, POSE_KEYS, readLaunch } from "./launch.js";
+import { type Launch, type Launched, POSE_KEYS, readLaunch } from "./launch.js";
 import { type Path, Recording, readPath } from "./path.js";
 import type { ContactRule } from "./world/contacts.js";
 import { type Conditions, Forecast, type Stop } from "./world/forecast.js";
@@ -55,12 +55,21 @@ export const WORLD_KEYS = "forceEachStep collide ignore contactRule";
 export const PATH_KEYS = `${WORLD_KEYS} steps duration maxHits also release prune`;
 
 /** Shots and the options of `predict` are launches too, so all that take one take these. */
-export const LAUNCH_KEYS = names(
+const LAUNCH_KEYS = names(
   "velocity impulse force point",
   POSE_KEYS,
   PATH_KEYS,
   "into ok time miss hit t path",
 );
+
+/** Checks the options of a call that takes a launch, and gives the launch in them. */
+export function launchIn(call: string, options: Launch): Launched | undefined {
+  if ((options as { ok?: boolean } | null)?.ok === false) {
+    fail("bad-input", `${call} got a Miss. Test shot.ok first, or pass shot.closest.`);
+  }
+  checkOptions(call, options, LAUNCH_KEYS);
+  return readLaunch(options);
+}
 
 const NONE: never[] = [];
 
@@ -105,8 +114,7 @@ export function predict<B>(
   value: unknown,
   options: PredictOptions<B, unknown>,
 ): Path<B> {
-  checkOptions("predict", options, LAUNCH_KEYS);
-  const launch = readLaunch(options);
+  const launch = launchIn("predict", options);
   const body = context.body("body", value, launch);
   const steps = readSteps(options, context.timestep());
   const path = optional(readPath<B>, "into", options.into) ?? new Recording<B>();

@@ -10,10 +10,9 @@ import { type ForceEachStep, readWind } from "./flight/stepper.js";
 import { type Follower, follow } from "./follow/follow.js";
 import type { FollowOptions } from "./follow/plan.js";
 import type { Route } from "./follow/route.js";
-import { checkOptions } from "./input.js";
-import { type Launch, readLaunch } from "./launch.js";
+import type { Launch } from "./launch.js";
 import type { Path } from "./path.js";
-import { LAUNCH_KEYS, type PredictOptions, predict } from "./predict.js";
+import { launchIn, type PredictOptions, predict } from "./predict.js";
 import { type Found, MAX_TRIES, type Search, type SearchOptions, startSearch } from "./search.js";
 import type { VecLike } from "./vector.js";
 import { type Drift, watch } from "./watch.js";
@@ -76,16 +75,14 @@ export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> 
     predict: (body, options = {}) => predict(context, body, options),
 
     flight(value, options = {}) {
-      checkOptions("flight", options, LAUNCH_KEYS);
-      const launch = readLaunch(options);
+      const launch = launchIn("flight", options);
       const body = context.body("body", value, launch);
       context.timestep();
       return flightOf(adapter.stepper(body, launch), readWind(options.forceEachStep));
     },
 
     launch(value, options) {
-      checkOptions("launch", options, LAUNCH_KEYS);
-      const launch = readLaunch(options);
+      const launch = launchIn("launch", options);
       const body = context.body("body", value, launch);
       if (!launch) return;
       const apply = () => {

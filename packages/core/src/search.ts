@@ -2,10 +2,10 @@ import { evenly } from "./aim/scan.js";
 import { type Miss, missed, type Shot } from "./aim/shot.js";
 import type { Context } from "./context.js";
 import { checkOptions, names, readCount, readFunction } from "./input.js";
-import { givenFields, type Launch, readLaunch } from "./launch.js";
+import { givenFields, type Launch } from "./launch.js";
 import { type Path, Recording } from "./path.js";
 import {
-  LAUNCH_KEYS,
+  launchIn,
   PATH_KEYS,
   type PathOptions,
   readConditions,
@@ -76,9 +76,7 @@ export function startSearch<B>(
       while (!result && tried < until) {
         // The middle, the two ends, then ever finer halves.
         const t = [0.5, 0, 1][tried] ?? evenly(tried - 1);
-        const given = vary(t);
-        checkOptions("vary()", given, LAUNCH_KEYS);
-        const launch = readLaunch(given);
+        const launch = launchIn("vary()", vary(t));
         context.body("body", body, launch);
         forecast.run(path, launch, steps, stop);
         tried++;

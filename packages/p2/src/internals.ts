@@ -106,6 +106,7 @@ export interface ContactEquation extends Equation {
   /** Points out of A. */
   normalA: Pair;
   contactPointA: Pair;
+  firstImpact: boolean;
 }
 
 export interface Constraint extends Link {
@@ -163,6 +164,7 @@ export interface World extends Emitter {
   overlapKeeper: {
     overlappingShapesCurrentState: { keys: number[]; data: Record<number, Overlap> };
     setOverlapping(bodyA: Body, shapeA: Shape, bodyB: Body, shapeB: Shape): void;
+    bodiesAreOverlapping(bodyA: Body, bodyB: Body): boolean;
     tick(): void;
   };
   /** p2-es only. */

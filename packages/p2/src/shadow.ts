@@ -1,5 +1,6 @@
 import {
   clone,
+  deepClone,
   engineClass,
   gather,
   inOrder,
@@ -77,8 +78,19 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
         host.began(original(bodyA), original(bodyB), sensor, () => spotOf(equation, bodyA));
       },
     ],
+    ["preSolve", "last", findSilentContacts],
     ["preSolve", "last", applyRule],
   ]);
+
+  /** A circle that lands on the face of a heightfield is pushed back, but fires no beginContact. */
+  function findSilentContacts(): void {
+    if (!host.beganSilently) return;
+    for (const equation of narrowphase.contactEquations) {
+      const { bodyA, bodyB, firstImpact, enabled } = equation;
+      if (!firstImpact || !enabled || overlapKeeper.bodiesAreOverlapping(bodyA, bodyB)) continue;
+      host.beganSilently(original(bodyA), original(bodyB), () => spotOf(equation, bodyA));
+    }
+  }
 
   function applyRule(): void {
     const { passes } = host;
@@ -168,7 +180,7 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
       dt = timestep();
       for (const key of SETTINGS) world[key] = live[key];
       narrowphase.enableFrictionReduction = live.narrowphase.enableFrictionReduction;
-      world.solver = Object.assign(clone(live.solver), { equations: [] });
+      world.solver = deepClone(Object.assign(clone(live.solver), { equations: [] }));
       movers = bodies.map(copyIn);
       world.broadphase = copyBroadphase();
       world.constraints = gather(bodies, scene.constraintsOf, scene.linkRank).map((each) =>

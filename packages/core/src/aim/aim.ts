@@ -10,6 +10,7 @@ import type { AimOptions } from "./options.js";
 import { blocked, type Miss, missed, type Shot } from "./shot.js";
 import { Solution } from "./solution.js";
 import { surfaceAt } from "./surface.js";
+import { sweep } from "./sweep.js";
 import { readGoal, stillGoal } from "./target.js";
 
 const KEYS = names(
@@ -60,7 +61,7 @@ export function aim<B>(
       shot = direct(clearance);
     }
     const { best } = solution;
-    if (!shot && best && !constraint.label && !minBounces) shot = clearance.sweep(best.n);
+    if (!shot && best && !constraint.label && !minBounces) shot = sweep(clearance, best.n);
     if (shot) return shot;
 
     const tolerance = launcher.tolerance ?? launcher.world.radius / 2;

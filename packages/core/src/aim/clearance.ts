@@ -2,7 +2,7 @@ import { MAX_STEPS } from "../input.js";
 import type { Hit, Recording } from "../path.js";
 import { between, distance, dot, norm, type Vec, withLength, ZERO } from "../vector.js";
 import { Forecast } from "../world/forecast.js";
-import { type Arc, speedOf } from "./launcher.js";
+import type { Arc } from "./launcher.js";
 import type { Shot } from "./shot.js";
 import type { Solver } from "./solver.js";
 import type { Surface } from "./surface.js";
@@ -18,17 +18,6 @@ const SAME_SPOT = 1.5;
 const SAMPLES_PER_RADIUS = 8;
 const MAX_SAMPLES = 256;
 
-/** Other flight times are tried in this ratio, then halfway between those, for this many rounds. */
-const SWEEP_RATIO = 1.16;
-const SWEEP_ROUNDS = 6;
-
-/** They go from this share of the best time to this many times it, or to this many seconds. */
-const SWEEP_RANGE = 8;
-const SWEEP_SECONDS = 12;
-
-/** Tries spent on working back from a clear flight time toward the slowest one. */
-const SWEEP_BISECTIONS = 3;
-
 /** Whether a hit stops a shot. One in the first step is the ground that the body is leaving. */
 export function deflects(hit: Hit<unknown>): boolean {
   return hit.solid && hit.step > 1;
@@ -38,6 +27,9 @@ export function deflects(hit: Hit<unknown>): boolean {
 export class Clearance<B> {
   /** What stopped the first arc that was stopped. */
   blocker?: Hit<B | null>;
+  stepsFlown = 0;
+  /** What stopped the last one, or at least touched it. */
+  lastBlocker?: Hit<B | null>;
 
   constructor(
     readonly solver: Solver<B>,
@@ -61,6 +53,7 @@ export class Clearance<B> {
       const steps = Math.min(n + OVERRUN, MAX_STEPS);
       const path = launcher.real(velocity, steps, (hit) => hit.body === goal.body || deflects(hit));
       const hit = path.hits.at(-1);
+      this.stepsFlown += path.steps;
       const ground = this.terrainHit(path, Math.min(Math.ceil(n), path.steps));
       const arrived = ground
         ? distance(ground.point, goal.at(ground.step)) <= this.landingRange(path, ground.step)
@@ -71,6 +64,7 @@ export class Clearance<B> {
         return undefined;
       }
       const early = ground ?? (hit && deflects(hit) && hit.step <= Math.ceil(n) ? hit : undefined);
+      this.lastBlocker = early ?? path.hits.find((each) => each.solid);
       this.blocker ??= early;
       // A touch in the very step of arrival does no harm unless it moves the body.
       return early && (ground || early.step < n) ? undefined : path;
@@ -79,42 +73,6 @@ export class Clearance<B> {
     if (landed) return landed;
     if (trial?.good && !this.surface) return launcher.shot(trial.velocity, trial.n, trial.miss);
     if (trial) this.blocker ??= this.firstContact(trial.velocity, trial.n);
-    return undefined;
-  }
-
-  /** The slowest clear shot among the other flight times, looked for from coarse to fine. */
-  sweep(best: number): Shot<B> | undefined {
-    const { arcAt, limits } = this.solver;
-    const first = Math.max(1, best / SWEEP_RANGE);
-    const last = Math.min(
-      Math.max(best * SWEEP_RANGE, this.solver.toSteps(SWEEP_SECONDS)),
-      MAX_STEPS,
-    );
-    const tried = new Set([best]);
-    const attempt = (arc: Arc) => (limits.allow(arc) ? this.attempt(arc) : undefined);
-    for (let round = 0; round < SWEEP_ROUNDS; round++) {
-      const ratio = SWEEP_RATIO ** (0.5 ** round);
-      const arcs: Arc[] = [];
-      for (let time = first; time <= last; time *= ratio) {
-        // Whole steps first; the last rounds look between them for a narrow gap.
-        const n = round < SWEEP_ROUNDS - 2 ? Math.round(time) : Math.round(time * 4) / 4;
-        if (!tried.has(n) && tried.add(n)) arcs.push(arcAt(n));
-      }
-      for (const arc of arcs
-        .filter((a) => limits.allow(a))
-        .sort((a, b) => speedOf(a) - speedOf(b))) {
-        let shot = attempt(arc);
-        if (!shot) continue;
-        let blocked = arc.n < best ? Math.min(arc.n * ratio, best) : Math.max(arc.n / ratio, best);
-        for (let i = 0; i < SWEEP_BISECTIONS && Math.abs(shot.steps - blocked) > 1; i++) {
-          const n = Math.round((shot.steps + blocked) / 2);
-          const slower = attempt(arcAt(n));
-          if (slower) shot = slower;
-          else blocked = n;
-        }
-        return shot;
-      }
-    }
     return undefined;
   }
 

@@ -56,6 +56,7 @@ export class Launcher<B> {
     this.body = context.body("body", value, this.pose ?? {});
     const timestep = context.timestep();
     const conditions = readConditions(context, options);
+    conditions.everyContact = true;
     const { wind } = conditions;
     const stepper = context.adapter.stepper(this.body, this.pose ?? {});
     this.stepper = stepper;

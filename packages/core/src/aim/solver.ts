@@ -20,6 +20,9 @@ const POLISH_RUNS = 12;
 /** Polishing stops at this share of the allowed noise. */
 const POLISH_GOAL = 1 / 16;
 
+/** It also stops after a flight that leaves more than this share of the last one's miss. */
+const POLISH_GAIN = 0.7;
+
 /** Puts any arc that breaks a limit behind every arc that keeps it. */
 const PENALTY = 1e12;
 
@@ -127,9 +130,10 @@ export class Solver<B> {
       const error = minus(point, path.track.get(n));
       const miss = norm(error.x, error.y);
       const worst = Math.max(miss, constraint.peak?.learn(path) ?? 0);
-      if (worst >= least) break;
+      if (worst < least)
+        best = { velocity, n, miss, good: worst <= this.tolerance(arc), arc, bias };
+      if (worst > POLISH_GAIN * least) break;
       least = worst;
-      best = { velocity, n, miss, good: worst <= this.tolerance(arc), arc, bias };
       if (worst <= POLISH_GOAL * this.launcher.noise(velocity, point, n)) break;
       bias = plus(bias, error);
       arc = this.arcNear(n, bias);

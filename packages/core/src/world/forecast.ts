@@ -19,6 +19,8 @@ export interface Conditions<B> {
   ignores?: (body: B) => boolean;
   release?: (state: State) => boolean;
   rule?: ContactRule<B>;
+  /** Count as hits even the contacts for which the engine fires no event. */
+  everyContact?: boolean;
 }
 
 /** Says whether a path ends at this hit. It sees each run's hits from the first. */
@@ -152,7 +154,7 @@ export class Forecast<B> {
     stop?: Stop<B>,
   ): number | B[] {
     const { body, context } = this;
-    const { collide, rule } = this.conditions;
+    const { collide, rule, everyContact } = this.conditions;
     const ignores = collide ? this.conditions.ignores : () => true;
     const paths = [path, ...path.others];
     const log = new ContactLog(paths, rule);
@@ -177,6 +179,7 @@ export class Forecast<B> {
           driver.steer(shadow, shadow.copyOf(driven), seconds);
       },
       began: (a, b, sensor, spot) => log.began(a, b, sensor, spot),
+      beganSilently: everyContact ? (a, b, spot) => log.began(a, b, false, spot) : undefined,
       passes: rule && ((a, b, spot) => log.passes(a, b, spot)),
     });
     const copies = paths.map((each) => shadow.copyOf(each.body));

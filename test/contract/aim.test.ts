@@ -1,0 +1,337 @@
+import { describe, expect, it } from "vitest";
+import { engines } from "../support/engines.js";
+import { expectError, gap, record } from "../support/oracle.js";
+import { SCALE, seeded } from "../support/random.js";
+
+/** Problems for each constraint on each engine version. */
+const CASES = 150 * SCALE;
+
+const velocityOf = ({ vx, vy }) => ({ x: vx, y: vy });
+const length = ({ x, y }) => Math.hypot(x, y);
+const rise = (up, v) => v.x * up.x + v.y * up.y;
+const tilt = (up, v) => Math.atan2(rise(up, v), Math.abs(v.x * up.y - v.y * up.x));
+const heights = (up, flight) => flight.map((state) => rise(up, state) - rise(up, flight[0]));
+
+/** Two equal worlds: one is flown to make a problem with a known answer, the other to check ours. */
+function makeProblem(engine, seed, needsUp) {
+  const random = seeded(seed);
+  const angle = random.pick([-Math.PI / 2, Math.PI / 2, 0, random.between(-3, 3)]);
+  const strength = !needsUp && random.chance(0.15) ? 0 : random.between(4, 15);
+  const down = { x: Math.cos(angle), y: Math.sin(angle) };
+  const up = { x: -down.x, y: -down.y };
+  const hz = random.whole(30, 144);
+  const damping = random.pick([0, 1e-12, 0.1, random.between(0, 1.5)]);
+  const start = [random.between(-10, 10), random.between(-10, 10)];
+  const drift = [random.between(-3, 3), random.between(-3, 3)];
+  const windKind = random.pick(["none", "none", "none", "none", "steady", "steady", "gusty"]);
+  const windSize = random.between(-1.5, 1.5);
+  const [known, ours] = [0, 1].map(() => {
+    const sim = engine.create({ gravity: [down.x * strength, down.y * strength], hz });
+    const body = sim.ball(...start, { damping });
+    sim.setVelocity(body, sim.speed(...drift));
+    sim.applyForce(body, sim.forceFor(body, 4 * windSize, 2));
+    const windAt = (step, velocity) => {
+      const size =
+        windKind === "gusty"
+          ? windSize * Math.cos(step / hz) - (0.03 * velocity.x) / sim.speedUnit
+          : windSize;
+      return sim.forceFor(body, size * up.y, -size * up.x);
+    };
+    const blow = (step) =>
+      windKind !== "none" && sim.applyForce(body, windAt(step, velocityOf(sim.state(body))));
+    const forceEachStep = {
+      steady: windAt(0, { x: 0 }),
+      gusty: (state) => windAt(state.step, state.velocity),
+    }[windKind];
+    return { sim, body, forceEachStep, fly: (steps) => record(sim, body, steps, blow) };
+  });
+  const [along, lift] = [
+    random.between(3, 14) * random.pick([-1, 1]),
+    random.between(needsUp ? 2 : -8, 14),
+  ];
+  const velocity = known.sim.speed(lift * up.x + along * up.y, lift * up.y - along * up.x);
+  known.sim.setVelocity(known.body, velocity);
+  const flight = known.fly(4 * hz);
+  return {
+    ...ours,
+    random,
+    up,
+    hz,
+    velocity,
+    flight,
+    steps: random.whole(5, 2 * hz),
+    by: random.pick(["velocity", "velocity", "impulse", "force"]),
+  };
+}
+
+/** For each constraint: the options that a real flight meets, and what a real flight has to show. */
+const constraints = {
+  "least speed": ({ velocity }) => [
+    {},
+    (real, shot, near) => {
+      expect(length(real.launch)).toBeLessThan(length(velocity) + near);
+      expect(shot.steps % 1).toBe(0);
+    },
+  ],
+  steps: ({ steps }) => [{ steps }, (_, shot) => expect(shot.steps).toBe(steps)],
+  duration: ({ steps, hz }) => [
+    { duration: steps / hz },
+    (_, shot) => expect(shot.steps).toBe(steps),
+  ],
+  speed({ velocity, random, steps }) {
+    const arc = random.pick(["low", "high", undefined]);
+    return [
+      { speed: length(velocity), arc },
+      (real, shot, near) => {
+        expect(Math.abs(length(real.launch) - length(velocity))).toBeLessThan(near);
+        expect((shot.steps - steps) * (arc === "high" ? 1 : -1)).toBeGreaterThan(-0.5);
+      },
+    ];
+  },
+  elevation: ({ up, velocity }) => [
+    { elevation: tilt(up, velocity) },
+    (real, _, near) =>
+      expect(Math.abs(tilt(up, real.launch) - tilt(up, velocity))).toBeLessThan(near),
+  ],
+  arrival({ up, flight, steps }) {
+    const arrival = -tilt(up, velocityOf(flight[steps]));
+    return [
+      { arrival },
+      (real, shot, near) =>
+        expect(Math.abs(tilt(up, velocityOf(real.at(shot.steps))) + arrival)).toBeLessThan(
+          100 * near,
+        ),
+    ];
+  },
+  apex({ up, flight }) {
+    const apex = Math.max(...heights(up, flight));
+    return [
+      { apex },
+      (real, _, near) => expect(Math.abs(Math.max(...heights(up, real)) - apex)).toBeLessThan(near),
+    ];
+  },
+  "apex at the target"(problem) {
+    const known = heights(problem.up, problem.flight);
+    problem.steps = known.indexOf(Math.max(...known));
+    return [
+      { apex: "target" },
+      (real, shot, near) => {
+        const ours = heights(problem.up, real);
+        expect(Math.max(...ours) - ours[shot.steps]).toBeLessThan(near);
+      },
+    ];
+  },
+  "limits on speed and elevation"({ up, velocity }) {
+    const [maxSpeed, elevation] = [1.001 * length(velocity), tilt(up, velocity)];
+    return [
+      { maxSpeed, minElevation: elevation - 0.01, maxElevation: elevation + 0.01 },
+      (real, _, near) => {
+        expect(length(real.launch)).toBeLessThan(maxSpeed + near);
+        expect(Math.abs(tilt(up, real.launch) - elevation)).toBeLessThan(0.01 + near);
+      },
+    ];
+  },
+};
+
+describe.each(engines)("aim on $name", (engine) => {
+  const near = engine.single ? 2e-3 : 1e-7;
+
+  function expectArrival(sim, body, target, options) {
+    const shot = sim.predictor.aim(body, target, options);
+    expect(shot.ok, shot.message).toBe(true);
+    sim.predictor.launch(body, shot);
+    const end = record(sim, body, shot.steps).at(shot.steps);
+    expect(gap(end, typeof target === "function" ? target(shot.steps) : target)).toBeLessThan(near);
+    return shot;
+  }
+
+  it.each(Object.keys(constraints))("solves problems made from real flights: %s", (name) => {
+    const needsUp = !["least speed", "steps", "duration", "speed"].includes(name);
+    for (let seed = 0; seed < CASES; seed++) {
+      const problem = makeProblem(engine, seed, needsUp);
+      const [options, check] = constraints[name](problem);
+      const { sim, body, forceEachStep, flight, steps, by, hz } = problem;
+      const target = [flight[steps].x, flight[steps].y];
+      const shot = sim.predictor.aim(body, target, {
+        ...options,
+        by,
+        forceEachStep,
+        collide: seed % 4 === 0,
+      });
+      expect(shot.ok, `seed ${seed}: ${shot.message}`).toBe(true);
+      expect(Object.keys(shot)).toEqual(["ok", by, "steps", "time", "miss"]);
+      sim.predictor.launch(body, shot);
+      const real = problem.fly(Math.max(shot.steps, 4 * hz));
+      const miss = gap(real.at(shot.steps), flight[steps]);
+      expect(miss, `seed ${seed}`).toBeLessThan(near);
+      expect(shot.miss).toBeCloseTo(miss, 10);
+      // A force shows in the velocity only after a step, mixed with gravity.
+      if (by !== "force" || /steps|duration|apex|arrival/.test(name))
+        check(Object.assign(real, { launch: velocityOf(real[0]) }), shot, near);
+    }
+  });
+
+  it("reaches targets above, level, below, behind, straight above and at the start", () => {
+    const speed = 16 * engine.create().speedUnit;
+    for (const [x, y] of [
+      [5, 4],
+      [5, 0],
+      [5, -9],
+      [-6, 1],
+      [0, 5],
+      [0, -5],
+      [0, 0],
+    ]) {
+      const upright = x
+        ? [{ elevation: 1.2 }, { arrival: 1.4 }]
+        : [{ elevation: Math.PI / 2 }, { arrival: Math.PI / 2 }];
+      for (const options of [
+        {},
+        { speed },
+        { speed, arc: "high" },
+        { steps: 33.5 },
+        ...(y < 0 && !x ? [] : upright),
+      ]) {
+        const sim = engine.create();
+        expectArrival(sim, sim.ball(0, 0, { damping: 0.1 }), sim.point(x, y), options);
+      }
+    }
+  });
+
+  it("finds the one arc at the very edge of range, and none just beyond it", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0, { damping: 0.3 });
+    const target = sim.point(9, 2);
+    let [low, high] = [0, 30 * sim.speedUnit];
+    for (let i = 0; i < 60; i++) {
+      const speed = (low + high) / 2;
+      if (sim.predictor.aim(body, target, { speed, collide: false }).ok) high = speed;
+      else low = speed;
+    }
+    expect(high).toBeLessThanOrEqual(length(sim.predictor.aim(body, target).velocity));
+    const arcs = ["low", "high"].map((arc) =>
+      expectArrival(sim, body, target, { speed: high, arc, from: [0, 0] }),
+    );
+    expect(arcs[0].steps).toBeCloseTo(arcs[1].steps, 0);
+  });
+
+  it("answers a target beyond the reach of drag with the speed needed and the closest shot", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0, { damping: 1 });
+    const [target, speed] = [sim.point(30, 0), 10 * sim.speedUnit];
+    for (const options of [{ speed }, { maxSpeed: speed }]) {
+      const { reason, message, closest } = sim.predictor.aim(body, target, {
+        ...options,
+        from: [0, 0],
+      });
+      const needed = length(sim.predictor.aim(body, target, { from: [0, 0] }).velocity);
+      expect([reason, message]).toEqual([
+        "out-of-range",
+        expect.stringContaining(String(Number(needed.toPrecision(5)))),
+      ]);
+      const nearest = (launch) => {
+        sim.predictor.launch(body, { from: [0, 0], ...launch });
+        return Math.min(...record(sim, body, 300).map((state) => gap(state, target)));
+      };
+      expect(nearest(closest) / closest.miss).toBeCloseTo(1, 3);
+      for (let angle = -1; angle < 1.5; angle += 0.1) {
+        expect(
+          nearest({ velocity: [speed * Math.cos(angle), speed * Math.sin(angle)] }),
+        ).toBeGreaterThan(closest.miss - near);
+      }
+    }
+  });
+
+  it("leads a function of the step, and a body along its own bouncing path", () => {
+    for (const options of [
+      {},
+      { steps: 50 },
+      { speed: 18 * engine.create().speedUnit },
+      { elevation: 1 },
+    ]) {
+      const sim = engine.create();
+      const body = sim.ball(0, 0, { damping: 0.2 });
+      expectArrival(sim, body, (step) => sim.point(6 + step / 30, 3 - step / 100), options);
+
+      sim.remove(body);
+      sim.wall(12, 1, 8, 1);
+      const duck = sim.ball(10, 2.5, { group: 1, damping: 0.1 });
+      const dart = sim.ball(0, 0, { group: 1, sensor: true });
+      sim.setVelocity(duck, sim.speed(1, -3));
+      const shot = sim.predictor.aim(dart, duck, { ...options, collide: false });
+      sim.predictor.launch(dart, shot);
+      const ducks = [];
+      const darts = record(sim, dart, shot.steps + 1, () => ducks.push(sim.state(duck)));
+      const [a, b] = [ducks[Math.floor(shot.steps)], ducks[Math.ceil(shot.steps)]];
+      const t = shot.steps % 1;
+      expect(
+        gap(darts.at(shot.steps), { x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t }),
+      ).toBeLessThan(near);
+      sim.predictor.dispose();
+    }
+  });
+
+  it("aims from a muzzle with a body that is not in the world yet", () => {
+    const sim = engine.create();
+    const shot = expectArrival(sim, sim.ball(50, 50, { added: false }), sim.point(8, 3), {
+      from: sim.point(1, 1),
+    });
+    expect(shot.from).toEqual(sim.point(1, 1));
+  });
+
+  it("jumps to a height from the ground and again from mid-air, keeping its run", () => {
+    for (const by of ["velocity", "impulse", "force"]) {
+      const sim = engine.create();
+      sim.floor();
+      const body = sim.crate(0, 0.4, { damping: 0.2 });
+      sim.run(60);
+      sim.setVelocity(body, sim.speed(2, 0));
+      for (const hang of [0, 12]) {
+        sim.run(hang);
+        const shot = sim.predictor.jump(body, 3 * sim.unit, { by });
+        sim.predictor.launch(body, shot);
+        const real = record(sim, body, shot.steps + 5);
+        expect(Math.abs(Math.max(...heights({ x: 0, y: 1 }, real)) - 3 * sim.unit)).toBeLessThan(
+          near,
+        );
+        expect(real.at(shot.steps).vx).toBeGreaterThan(sim.speedUnit);
+      }
+      const ceiling = sim.wall(0, sim.state(body).y / sim.unit + 2, 40, 1);
+      expect(sim.predictor.jump(body, 3 * sim.unit).hit.body).toBe(ceiling);
+    }
+  });
+
+  it.each([false, true])("putts a damped body to rest on a spot (sleeping: %s)", (sleep) => {
+    const sim = engine.create({ gravity: [0, 0], sleep });
+    const body = sim.ball(1, 1, { damping: 1.2 });
+    const spot = sim.point(7, -3);
+    const shot = sim.predictor.putt(body, spot);
+    sim.predictor.launch(body, shot);
+    const real = record(sim, body, 2000);
+    // Sleep stops a body on a whole step, which leaves up to a step's creep.
+    expect(gap(real[2000], spot)).toBeLessThan(sleep ? 0.004 * sim.unit : near);
+    expect(gap(real[shot.steps], spot)).toBeCloseTo(shot.miss, 10);
+  });
+
+  it("refuses conflicting and senseless constraints", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0);
+    const aim = (options) => () => sim.predictor.aim(body, [5, 5], options);
+    expectError("conflict", /speed and apex/, aim({ speed: 3, apex: 4 }));
+    expectError("conflict", /arc/, aim({ arc: "high" }));
+    expectError("conflict", /maxSpeed/, aim({ speed: 3, maxSpeed: 2 }));
+    expectError("conflict", /elevation/, aim({ minElevation: 1, maxElevation: 0.5 }));
+    expectError("conflict", /bounces/, aim({ bounces: 1, collide: false }));
+    expectError("bad-input", /radians.*45/, aim({ elevation: 45 }));
+    expectError("bad-input", /steps.*above 0/, aim({ steps: 0 }));
+    expectError("bad-input", /speed.*-1/, aim({ speed: -1 }));
+    expectError("bad-input", /apex.*"top"/, aim({ apex: "top" }));
+    expectError("bad-input", /by.*"push"/, aim({ by: "push" }));
+    expectError("conflict", /target/, () => sim.predictor.aim(body, body));
+    expectError("conflict", /damping/, () => sim.predictor.putt(body, [1, 1]));
+    expect(aim({ apex: 1 })().reason).toBe("out-of-range");
+    expectError("bad-input", /Miss/, () => sim.predictor.launch(body, aim({ apex: 1 })()));
+    sim.setGravity(0, 0);
+    expectError("conflict", /gravity/, aim({ apex: 3 }));
+  });
+});

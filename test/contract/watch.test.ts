@@ -1,0 +1,71 @@
+import { describe, expect, it } from "vitest";
+import { engines } from "../support/engines.js";
+import { gap } from "../support/oracle.js";
+
+const cases = engines.flatMap((engine) =>
+  [30, 60, 120].map((hz) => ({ name: engine.name, engine, hz })),
+);
+
+describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
+  /** Throws a ball along a watched path, lets `meddle` act before each step, and gives the reports. */
+  function drifts(meddle, options = {}) {
+    const sim = engine.create({ hz });
+    sim.floor();
+    const body = sim.ball(0, 2, { damping: 0.2 });
+    const launch = { velocity: sim.speed(4, 6), ...options };
+    const path = sim.predictor.predict(body, launch);
+    const reports = [];
+    sim.predictor.watch(body, path, (drift) =>
+      reports.push({ ...drift, real: gap(sim.state(body), path.at(drift.step).position) }),
+    );
+    sim.predictor.launch(body, launch);
+    for (let step = 0; step < 4 * hz; step++) {
+      meddle(sim, body, step);
+      sim.step();
+    }
+    return reports;
+  }
+
+  it("is silent on a true path, and after its end", () => {
+    expect(drifts((sim, body, step) => step === 3 * hz && sim.move(body, sim.point(0, 9)))).toEqual(
+      [],
+    );
+  });
+
+  const causes = {
+    launch: [0, /same launch/, (sim, body) => sim.setVelocity(body, sim.speed(4, 6.1))],
+    timestep: [7, /fixed timestep/, (sim) => Object.assign(sim, { timestep: sim.timestep * 0.9 })],
+    gravity: [7, /Predict again/, (sim) => sim.setGravity(0, -9)],
+    damping: [7, /Predict again/, (sim, body) => sim.setDamping(body, 1)],
+    force: [7, /forceEachStep/, (sim, body) => sim.applyForce(body, sim.forceFor(body, 30, 0))],
+  };
+  it.each(Object.entries(causes))("names %s, once", (cause, [when, mend, provoke]) => {
+    const reports = drifts((sim, body, step) => step === when && provoke(sim, body));
+    expect(reports).toMatchObject([
+      { cause, step: when + 1, message: expect.stringMatching(mend) },
+    ]);
+    expect(reports[0].distance).toBeCloseTo(reports[0].real, 12);
+  });
+
+  it("names a contact that was not foreseen, and one that did not happen", () => {
+    expect(drifts((sim, _, step) => step === 2 && sim.wall(3, 3, 1, 5))).toMatchObject([
+      { cause: "contact" },
+    ]);
+    expect(drifts(() => {}, { collide: false })).toMatchObject([{ cause: "contact" }]);
+    const removeFloor = (sim, body, step) =>
+      step === 2 && sim.remove(sim.bodies().find((each) => each !== body));
+    expect(drifts(removeFloor)).toMatchObject([{ cause: "contact" }]);
+  });
+
+  it("gives the size of a force from the game, ready for forceEachStep", () => {
+    let wind = { x: 0, y: 0 };
+    const blow = (sim, body) => {
+      wind = sim.forceFor(body, 3, -1);
+      sim.applyForce(body, wind);
+    };
+    const [{ cause, force }] = drifts(blow);
+    expect(cause).toBe("force");
+    expect(gap(force, wind) / Math.hypot(wind.x, wind.y)).toBeLessThan(engine.single ? 1e-3 : 1e-8);
+    expect(drifts(blow, { forceEachStep: wind })).toEqual([]);
+  });
+});

@@ -1,0 +1,91 @@
+import { createRequire } from "node:module";
+import { dirname } from "node:path";
+import { createPredictor as onMatter } from "@truearc/matter";
+import { createPredictor as onPhaser } from "@truearc/matter/phaser";
+import { createPredictor as onP2 } from "@truearc/p2";
+import { createPredictor as onPlanck } from "@truearc/planck";
+import * as p2es from "p2-es";
+import * as planck from "planck";
+import { MatterSim } from "./matter-sim.js";
+import { P2Sim } from "./p2-sim.js";
+import { PlanckSim } from "./planck-sim.js";
+
+const require = createRequire(import.meta.url);
+
+function planckEngine(name, module) {
+  return {
+    name,
+    family: "planck",
+    module,
+    create: (options = {}) => new PlanckSim(module, onPlanck, options),
+  };
+}
+
+function p2Engine(name, module, single = true) {
+  return {
+    name,
+    family: "p2",
+    module,
+    single,
+    create: (options = {}) => new P2Sim(module, onP2, options),
+  };
+}
+
+function matterEngine(name, matter) {
+  // Matter warns about steps longer than 1/60 s, which the tests take on purpose.
+  matter.Common.logLevel = 4;
+  const create = (options = {}) => {
+    const engine = matter.Engine.create();
+    const createPredictor = (given) => onMatter(engine, { matter, ...given });
+    return new MatterSim(matter, { engine, createPredictor }, options);
+  };
+  return { name, family: "matter", module: matter, create };
+}
+
+/** Phaser as a whole needs a browser, but its Matter fork and its physics World load without one. */
+function phaserEngine(name, folder, restingThresholds) {
+  const root = `${dirname(require.resolve(`${folder}/package.json`))}/src/physics/matter-js`;
+  const matter = require(`${root}/CustomMain.js`);
+  const World = require(`${root}/World.js`);
+  matter.Common.logLevel = 4;
+  // What that version's scene plugin sets as it boots.
+  [matter.Resolver._restingThresh, matter.Resolver._restingThreshTangent] = restingThresholds;
+  const create = (options = {}) => {
+    const world = new World({ sys: {} }, { autoUpdate: false });
+    const scene = { matter: { world, body: matter.Body } };
+    const createPredictor = (given) => onPhaser(scene, given);
+    return Object.assign(
+      new MatterSim(matter, { engine: world.engine, createPredictor }, options),
+      { scene },
+    );
+  };
+  return { name, family: "matter", phaser: true, module: matter, create };
+}
+
+/** A second copy of p2-es, which reads the array type as it loads. */
+function loadWithFloat64() {
+  globalThis.P2_ARRAY_TYPE = Float64Array;
+  delete require.cache[require.resolve("p2-es")];
+  const module = require("p2-es");
+  delete globalThis.P2_ARRAY_TYPE;
+  return module;
+}
+
+/** Every supported engine version. */
+export const engines = [
+  planckEngine("planck 1.5", planck),
+  planckEngine("planck 1.4 (required)", require("planck-1.4")),
+  matterEngine("Matter 0.20", require("matter-js")),
+  matterEngine("Matter 0.19", require("matter-0.19")),
+  phaserEngine("Phaser 4", "phaser", [2, Math.sqrt(6)]),
+  phaserEngine("Phaser 3.90", "phaser-3", [4, 6]),
+  p2Engine("p2-es 1.2", p2es),
+  p2Engine("p2-es 1.2 (Float64)", loadWithFloat64(), false),
+  p2Engine("p2-es 1.1", require("p2-es-1.1")),
+  p2Engine("p2 0.7", require("p2")),
+];
+
+export const family = (name) => engines.filter((engine) => engine.family === name);
+
+/** The newest version of each engine. */
+export const newest = ["planck", "matter", "p2"].map((name) => family(name)[0]);

@@ -1,0 +1,92 @@
+import { TruearcError } from "truearc";
+import { expect } from "vitest";
+
+/**
+ * Steps the real engine along a path, and gives the number of steps for which position and angle
+ * were identical. `beforeStep(step)` is where a game would act.
+ */
+export function agreement(sim, path, beforeStep) {
+  let agreed = -1;
+  for (let step = 0; step <= path.steps; step++) {
+    if (step) {
+      beforeStep?.(step - 1);
+      sim.step();
+    }
+    const same = [path, ...path.others].every((each) => {
+      const { x, y, angle } = sim.state(each.body);
+      return (
+        x === each.xy[2 * step] && y === each.xy[2 * step + 1] && angle === each.at(step).angle
+      );
+    });
+    if (same && agreed === step - 1) agreed = step;
+  }
+  return agreed;
+}
+
+const sameHits = (a, b) =>
+  a.length === b.length && a.every((hit, i) => hit.step === b[i].step && hit.body === b[i].body);
+
+/** Predicts, launches and steps. The path, its `exactSteps` and its hits must all be the engine's. */
+export function expectExact(sim, body, options, label, beforeStep) {
+  const path = sim.predictor.predict(body, options);
+  const real = sim.recordHits(body);
+  sim.predictor.launch(body, options);
+  expect(agreement(sim, path, beforeStep), label).toBe(path.steps);
+  expect(path.exactSteps, label).toBe(path.steps);
+  expect(
+    path.hits.map((hit) => hit.step),
+    label,
+  ).toEqual(real.map((hit) => hit.step));
+  expect(sameHits(path.hits, real), label).toBe(true);
+  return path;
+}
+
+/** The real states of a body at steps 0 to `steps`, with `at` for a fractional step. */
+export function record(sim, body, steps, beforeStep) {
+  const states = [sim.state(body)];
+  for (let step = 0; step < Math.ceil(steps); step++) {
+    beforeStep?.(step);
+    sim.step();
+    states.push(sim.state(body));
+  }
+  const at = (step) => {
+    const [a, b] = [states[Math.floor(step)], states[Math.ceil(step)]];
+    return Object.fromEntries(
+      Object.keys(a).map((key) => [key, a[key] + (b[key] - a[key]) * (step % 1)]),
+    );
+  };
+  return Object.assign(states, { at });
+}
+
+export const gap = (a, b) => Math.hypot(a.x - b.x, a.y - b.y);
+
+export function expectError(code, message, call) {
+  let error;
+  try {
+    call();
+  } catch (thrown) {
+    error = thrown;
+  }
+  expect(error).toBeInstanceOf(TruearcError);
+  expect(error).toMatchObject({
+    name: "TruearcError",
+    code,
+    message: expect.stringMatching(message),
+  });
+}
+
+/** Everything that can be reached from an object, as text. Equal texts mean that nothing changed. */
+export function snapshot(root) {
+  const seen = new Map([[root, 0]]);
+  const lines = [];
+  for (const object of seen.keys()) {
+    for (const [key, value] of Object.entries(object)) {
+      const nested = typeof value === "object" && value !== null;
+      if (nested && !seen.has(value)) seen.set(value, seen.size);
+      lines.push(
+        `${key}=${nested ? `#${seen.get(value)}` : typeof value === "function" ? "f" : value}`,
+      );
+    }
+  }
+  return lines.join();
+}
