@@ -1,0 +1,21 @@
+import type { Stage } from "../stage/stage.ts";
+import { element, setText } from "./dom.ts";
+
+/** Only an error of exactly 0 reads as 0. */
+function pixels(error: number): string {
+  if (!error) return "0 px";
+  return `${error < 0.01 ? error.toExponential(1) : error.toFixed(2)} px`;
+}
+
+/** Shows what the stage's meter has measured. */
+export function showReadout({ meter, status }: Stage<unknown>): void {
+  const { path, step, error, drift, costs } = meter;
+  setText("error", path ? pixels(error) : "–");
+  setText("steps", path ? `worst of ${step} of ${path.steps} steps` : "measured once it moves");
+  element("error").className = error ? "off" : "";
+  const [first, ...rest] = costs.map(([name, cost]) => ({ name, cost: `${cost.toFixed(2)} ms` }));
+  setText("cost", first?.cost ?? "–");
+  const others = rest.map(({ name, cost }) => `; ${cost} per ${name}`).join("");
+  setText("calls", first ? `per ${first.name}${others}` : "nothing predicted yet");
+  setText("status", drift || status);
+}

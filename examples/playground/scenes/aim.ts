@@ -1,0 +1,100 @@
+import type { AimOptions, Path, Shot, Vec } from "truearc";
+import { plus } from "../stage/geometry.ts";
+import { COLOURS } from "../stage/pen.ts";
+import type { Play, Scene } from "../stage/scene.ts";
+import { GROUND, type Stage } from "../stage/stage.ts";
+
+const TEE = { x: 110, y: 490 };
+const RADIUS = 13;
+const DEGREE = Math.PI / 180;
+
+const CONSTRAINTS: Record<string, <B>(stage: Stage<B>) => AimOptions<B>> = {
+  "Least speed": () => ({}),
+  "Arrive in 1.5 s": () => ({ duration: 1.5 }),
+  "14 m/s, low arc": (stage) => ({ speed: stage.speed(700), arc: "low" }),
+  "14 m/s, high arc": (stage) => ({ speed: stage.speed(700), arc: "high" }),
+  "Leave at 60°": () => ({ elevation: 60 * DEGREE }),
+  "Come down at 50°": () => ({ arrival: 50 * DEGREE }),
+  "Peak 7 m up": (stage) => ({ apex: stage.length(350) }),
+  "Peak at the target": () => ({ apex: "target" }),
+};
+
+export const aim: Scene = {
+  title: "Aim",
+  hint: "Click anywhere, and the ball is thrown to that very point. The arm gives out at 15 m/s.",
+  option: { label: "Constraint", choices: Object.keys(CONSTRAINTS) },
+  start,
+};
+
+function start<B>(stage: Stage<B>): Play {
+  const { predictor, view } = stage;
+  stage.ground();
+  const ball = stage.ball(TEE, RADIUS);
+  let target = { x: 640, y: 330 };
+  let state: "aiming" | "locked" | "flying" = "aiming";
+  let shot: Shot<B> | undefined;
+  let path: Path<B> | undefined;
+  let reached = false;
+
+  function solve() {
+    const constraint = CONSTRAINTS[stage.settings.option](stage);
+    // #region truearc
+    const forceEachStep = stage.wind;
+    const answer = predictor.aim(ball, view.toWorld(target), {
+      ...constraint, // such as { duration: 1.5 } or { apex: "target" }
+      maxSpeed: stage.speed(750),
+      forceEachStep,
+    });
+    shot = answer.ok ? answer : answer.closest;
+    path = shot && predictor.predict(ball, { ...shot, forceEachStep });
+    // #endregion
+    reached = answer.ok;
+    stage.status = answer.ok ? `Arrives in ${answer.time.toFixed(2)} s.` : answer.message;
+  }
+
+  function fire() {
+    if (!shot || !path) return load();
+    // #region truearc
+    predictor.launch(ball, shot);
+    // #endregion
+    state = "flying";
+    stage.check(path);
+    stage.after(shot.time + 0.5, load);
+  }
+
+  function load(point: Vec = target) {
+    target = { x: point.x, y: Math.min(point.y, GROUND - RADIUS - 2) };
+    state = "aiming";
+    stage.cancelAlarm();
+    stage.hold(ball, TEE);
+    solve();
+  }
+
+  load();
+  return {
+    press: load,
+    move: (point) => state === "aiming" && load(point),
+    release() {
+      state = "locked";
+      stage.after(0.3, fire);
+    },
+    retune: () => state !== "flying" && solve(),
+    backdrop(pen) {
+      pen.line([plus(TEE, { x: 0, y: 20 }), { x: TEE.x, y: GROUND }], COLOURS.scenery, 8);
+      pen.line([plus(TEE, { x: -14, y: 17 }), plus(TEE, { x: 14, y: 17 })], COLOURS.scenery, 7);
+    },
+    draw(pen) {
+      const colour = reached ? COLOURS.good : COLOURS.other;
+      pen.ring(target, 19, colour);
+      pen.disc(target, 3, colour);
+      if (!path || !shot) return;
+      pen.dots(path.points(stage.dotted));
+      if (path.apex) pen.apex(view.toScreen(path.apex.position));
+      if (reached) return;
+      const end = view.toScreen(path.at(Math.min(shot.steps, path.steps)).position);
+      pen.line([end, target], colour, 2, [4, 7]);
+      pen.ring(end, RADIUS, COLOURS.path, 2);
+      pen.label("closest shot", plus(end, { x: 0, y: -32 }), colour);
+    },
+  };
+}

@@ -1,0 +1,117 @@
+import type { Path, Shot, Vec } from "truearc";
+import { clamp, minus, plus, withLength } from "../stage/geometry.ts";
+import { COLOURS, type Pen } from "../stage/pen.ts";
+import type { Play, Scene } from "../stage/scene.ts";
+import { GROUND, type Stage } from "../stage/stage.ts";
+
+const HILLS = [
+  { x: 30, y: 660, radius: 170 },
+  { x: 330, y: 600, radius: 135 },
+  { x: 560, y: 510, radius: 95 },
+  { x: 560, y: 630, radius: 150 },
+  { x: 560, y: 420, radius: 62 },
+  { x: 840, y: 650, radius: 170 },
+];
+const MUZZLE = { x: 830, y: 442 };
+const TANK_RADIUS = 18;
+
+export const artillery: Scene = {
+  title: "Artillery",
+  hint: "Click to hide your tank anywhere. The wind shifts after each shot. The computer never misses.",
+  start,
+};
+
+/** Where a tank stands on the hills at this x. */
+function standing(x: number): Vec {
+  const tops = HILLS.map((hill) => {
+    const reach = (hill.radius + TANK_RADIUS) ** 2 - (x - hill.x) ** 2;
+    return reach > 0 ? hill.y - Math.sqrt(reach) : Infinity;
+  });
+  return { x, y: Math.min(GROUND - TANK_RADIUS, ...tops) };
+}
+
+function drawTank(pen: Pen, at: Vec, colour: string, barrel: Vec): void {
+  pen.line([at, plus(at, withLength(barrel, 28))], colour, 6);
+  pen.disc(at, 14, colour);
+  pen.line([plus(at, { x: -15, y: 11 }), plus(at, { x: 15, y: 11 })], COLOURS.ink, 17);
+  pen.line([plus(at, { x: -15, y: 11 }), plus(at, { x: 15, y: 11 })], colour, 12);
+}
+
+function start<B>(stage: Stage<B>): Play {
+  const { predictor, view } = stage;
+  stage.ground();
+  for (const hill of HILLS) stage.circle(hill, hill.radius, { colour: COLOURS.ground });
+  const tank = stage.circle(standing(190), TANK_RADIUS, {
+    type: "kinematic",
+    name: "target",
+    colour: null,
+  });
+  const shell = stage.ball(MUZZLE, 8, { bounce: 0 });
+  let shot: Shot<B> | undefined;
+  let path: Path<B> | undefined;
+  let [rounds, hits] = [0, 0];
+  let state: "aiming" | "flying" | "burst" = "aiming";
+
+  function solve() {
+    // #region truearc
+    // The target is a body. If a hill blocks the easiest arc, aim finds one that is clear.
+    const forceEachStep = stage.wind;
+    const answer = predictor.aim(shell, tank, { forceEachStep });
+    shot = answer.ok ? answer : undefined;
+    path = shot && predictor.predict(shell, { ...shot, steps: shot.hit?.step, forceEachStep });
+    // #endregion
+    stage.status = answer.ok ? `${hits} hits from ${rounds} shots.` : answer.message;
+  }
+
+  function load(point: Vec = stage.where(tank)) {
+    state = "aiming";
+    stage.cancelAlarm();
+    stage.gust = 2.2 * Math.cos(2.4 * rounds + 0.5);
+    stage.hold(tank, standing(clamp(point.x, 25, 730)));
+    stage.hold(shell, MUZZLE);
+    solve();
+  }
+
+  /** Scored by where the real shell is when its time is up. */
+  function burst() {
+    const gap = minus(stage.where(shell), stage.where(tank));
+    if (Math.hypot(gap.x, gap.y) < 2 * TANK_RADIUS + 8) hits++;
+    state = "burst";
+    stage.hold(shell, stage.where(shell));
+    stage.after(0.6, load);
+  }
+
+  load();
+  return {
+    press: load,
+    move: (point, pressed) => pressed && load(point),
+    release() {
+      if (!shot || !path) return;
+      // #region truearc
+      predictor.launch(shell, shot);
+      // #endregion
+      state = "flying";
+      rounds++;
+      stage.check(path);
+      stage.after((path.steps - 0.5) / stage.settings.rate, burst);
+    },
+    retune: () => state === "aiming" && solve(),
+    draw(pen) {
+      const [from, to] = path?.points({ view }) ?? [];
+      const wind = stage.settings.wind + stage.gust;
+      drawTank(pen, stage.where(tank), COLOURS.good, { x: 2, y: -1 });
+      drawTank(
+        pen,
+        plus(MUZZLE, { x: 0, y: 20 }),
+        COLOURS.other,
+        to ? minus(to, from) : { x: -1, y: -1 },
+      );
+      if (path) pen.dots(path.points(stage.dotted));
+      pen.label("you", plus(stage.where(tank), { x: 0, y: 42 }), COLOURS.good);
+      pen.label(`wind ${wind < 0 ? "←" : "→"} ${Math.abs(wind).toFixed(1)} m/s²`, { x: 0, y: 28 });
+      if (state !== "burst") return;
+      pen.disc(stage.where(shell), 44, "#ff4d5e66");
+      pen.disc(stage.where(shell), 26, "#ffc247cc");
+    },
+  };
+}

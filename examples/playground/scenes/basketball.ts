@@ -1,0 +1,111 @@
+import type { Path, Vec } from "truearc";
+import { clamp, plus } from "../stage/geometry.ts";
+import { COLOURS, type Pen } from "../stage/pen.ts";
+import type { Play, Scene } from "../stage/scene.ts";
+import { GROUND, type Stage, type Traits } from "../stage/stage.ts";
+
+const HOOP = { x: 760, y: 330 };
+const TRAVEL = { x: -50, y: 90 };
+const HALF_WIDTH = 42;
+const RADIUS = 15;
+const ORANGE = "#ff8a3d";
+
+export const basketball: Scene = {
+  title: "Bank shot",
+  hint: "Click to shoot from there. The ball has to bounce once, and the hoop will not wait.",
+  start,
+};
+
+function drawHoop(pen: Pen, at: Vec, rim: string, net: string): void {
+  pen.placed(at, 0, () => {
+    for (let i = -2; i < 2; i++) {
+      const knot = (column: number, y: number) => ({ x: column * HALF_WIDTH * (0.5 - y / 330), y });
+      pen.line([knot(i, 0), knot(i + 1, 28), knot(i, 56)], net, 1.5);
+      pen.line([knot(i + 1, 0), knot(i, 28), knot(i + 1, 56)], net, 1.5);
+    }
+    pen.line(
+      [
+        { x: -HALF_WIDTH, y: 0 },
+        { x: HALF_WIDTH, y: 0 },
+      ],
+      rim,
+      7,
+    );
+  });
+}
+
+function start<B>(stage: Stage<B>): Play {
+  const { predictor, view } = stage;
+  stage.ground();
+  stage.box({ x: 885, y: 250 }, 70, 620, { friction: 0.1 });
+  const moving: Traits = { type: "kinematic", colour: null };
+  const hoop = stage.circle(HOOP, 4, { ...moving, name: "target", sensor: true });
+  const rims = [-1, 1].map((side) =>
+    stage.circle(plus(HOOP, { x: side * HALF_WIDTH, y: 0 }), 4, moving),
+  );
+  const ball = stage.ball({ x: 300, y: 430 }, RADIUS, {
+    colour: ORANGE,
+    bounce: 0.7,
+    friction: 0.05,
+  });
+  let path: Path<B> | undefined;
+  let arrival: Vec | undefined;
+  let demos = 0;
+
+  // #region truearc
+  for (const part of [hoop, ...rims]) {
+    const route = [stage.where(part), plus(stage.where(part), TRAVEL)].map(view.toWorld);
+    predictor.follow(part, route, { duration: 2, loop: "back-and-forth", ease: "in-out" });
+  }
+  // #endregion
+
+  function place(point: Vec) {
+    path = arrival = undefined;
+    stage.cancelAlarm();
+    stage.hold(ball, { x: clamp(point.x, 120, 600), y: clamp(point.y, 120, GROUND - 40) });
+  }
+
+  function shoot(next: () => void) {
+    // #region truearc
+    const forceEachStep = stage.wind;
+    const shot = predictor.aim(ball, hoop, {
+      bounces: 1,
+      minBounces: 1,
+      apex: stage.length(stage.where(ball).y - 70), // a high lob, to drop in from above
+      forceEachStep,
+    });
+    if (shot.ok) {
+      path = predictor.predict(ball, { ...shot, forceEachStep, also: [hoop] });
+      predictor.launch(ball, shot);
+    }
+    // #endregion
+    stage.status = shot.ok
+      ? `Off the board and in, ${shot.time.toFixed(2)} s later.`
+      : shot.message;
+    stage.after(shot.ok ? shot.time + 1 : 1, next);
+    if (!path) return;
+    arrival = view.toScreen(path.others[0].at(path.steps).position);
+    stage.check(path);
+  }
+
+  /** Until it is touched, the scene plays by itself. */
+  function demo() {
+    place({ x: 360 + 170 * Math.sin(2 * demos++), y: 450 });
+    shoot(demo);
+  }
+
+  demo();
+  return {
+    press: place,
+    move: (point, pressed) => pressed && place(point),
+    release() {
+      const spot = stage.where(ball);
+      shoot(() => place(spot));
+    },
+    draw(pen) {
+      if (arrival) drawHoop(pen, arrival, COLOURS.faint, "#ffffff18");
+      if (path) pen.dots(path.points(stage.dotted));
+      drawHoop(pen, stage.where(hoop), COLOURS.apex, "#e6f0ffb0");
+    },
+  };
+}

@@ -1,0 +1,109 @@
+import type { Path, Vec } from "truearc";
+import { atMost, distance, minus, plus, times, withLength } from "../stage/geometry.ts";
+import { COLOURS } from "../stage/pen.ts";
+import type { Play, Scene } from "../stage/scene.ts";
+import type { Stage, Traits } from "../stage/stage.ts";
+
+const RADIUS = 16;
+const CENTRE = { x: 450, y: 300 };
+const SPOTS = [
+  { x: 250, y: 370 },
+  { x: 560, y: 260 },
+];
+const POCKETS = [66, 450, 834].flatMap((x) => [96, 504].map((y) => ({ x, y })));
+const RED = "#ff6b57";
+
+const sunk = (point: Vec) => POCKETS.some((pocket) => distance(point, pocket) < 26);
+
+export const pool: Scene = {
+  title: "Pool",
+  hint: "Point and let go; further away is harder. Both balls' paths come from one prediction.",
+  without: ["gravity", "wind"],
+  start,
+};
+
+function start<B>(stage: Stage<B>): Play {
+  const { predictor, view } = stage;
+  const cushion: Traits = { colour: null, friction: 0 };
+  for (const y of [40, 560]) stage.box({ x: 450, y }, 1000, 100, cushion);
+  for (const x of [10, 890]) stage.box({ x, y: 300 }, 100, 600, cushion);
+  const resin: Traits = { type: "dynamic", bounce: 0.9, friction: 0, drag: 0.75 };
+  const cue = stage.circle(SPOTS[0], RADIUS, { ...resin, name: "ball", colour: "#fbf7ea" });
+  const red = stage.circle(SPOTS[1], RADIUS, { ...resin, name: "red", colour: RED });
+  let pointer: Vec | undefined;
+  let stroke = { x: 0, y: 0 };
+  let aiming = true;
+  let path: Path<B>;
+
+  function preview() {
+    const toward = pointer ?? plus(SPOTS[1], { x: 0, y: 14 + 7 * Math.sin(stage.time / 2) });
+    stroke = atMost(times(minus(toward, stage.where(cue)), 3), 900);
+    // #region truearc
+    const shot = { velocity: stage.velocity(stroke), also: [red] };
+    path = predictor.predict(cue, { ...shot, duration: 4 });
+
+    // Pockets are a rule of the game, so the shot ends where a ball drops.
+    const drops = [path, ...path.others].map((each) => each.points({ view }).findIndex(sunk));
+    const steps = Math.min(...drops.filter((step) => step > 0));
+    if (steps < path.steps) path = predictor.predict(cue, { ...shot, steps });
+    // #endregion
+  }
+
+  /** Puts a ball that has dropped back on whichever spot is further from the other ball. */
+  function respot(ball: B, other: B) {
+    if (!sunk(stage.where(ball))) return;
+    const [a, b] = SPOTS.map((spot) => distance(spot, stage.where(other)));
+    predictor.launch(ball, { from: view.toWorld(SPOTS[a > b ? 0 : 1]), velocity: [0, 0] });
+  }
+
+  function endShot() {
+    aiming = true;
+    stage.meter.stop();
+    stage.cancelAlarm();
+  }
+
+  return {
+    press(point) {
+      pointer = point;
+      endShot();
+    },
+    move(point) {
+      pointer = point;
+    },
+    release() {
+      preview();
+      predictor.launch(cue, { velocity: stage.velocity(stroke) });
+      aiming = false;
+      stage.check(path);
+      stage.after((path.steps - 0.5) / stage.settings.rate, () => {
+        respot(cue, red);
+        respot(red, cue);
+        endShot();
+      });
+    },
+    update() {
+      if (!aiming) return;
+      respot(cue, red);
+      respot(red, cue);
+      preview();
+    },
+    backdrop(pen) {
+      pen.body({ width: 850, height: 490 }, CENTRE, 0, "#6e4428");
+      pen.body({ width: 806, height: 446 }, CENTRE, 0, "#0f5a45");
+      pen.body({ width: 780, height: 420 }, CENTRE, 0, "#17785c");
+      for (const pocket of POCKETS) pen.disc(pocket, 26, COLOURS.ink);
+    },
+    draw(pen) {
+      // #region truearc
+      pen.dots(path.points(stage.dotted));
+      pen.dots(path.others[0].points(stage.dotted), RED);
+      // #endregion
+      pen.ring(view.toScreen(path.at(path.steps).position), RADIUS, COLOURS.path, 1.5);
+      pen.ring(view.toScreen(path.others[0].at(path.steps).position), RADIUS, RED, 1.5);
+      if (!aiming) return;
+      const behind = (gap: number) => minus(stage.where(cue), withLength(stroke, gap));
+      pen.line([behind(32), behind(230)], "#e9c48f", 6);
+      pen.line([behind(170), behind(250)], "#3a2416", 9);
+    },
+  };
+}

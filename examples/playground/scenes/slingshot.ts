@@ -1,0 +1,69 @@
+import type { Path } from "truearc";
+import { drawParabola } from "../stage/parabola.ts";
+import type { Play, Scene } from "../stage/scene.ts";
+import { Sling } from "../stage/sling.ts";
+import type { Stage } from "../stage/stage.ts";
+
+export const slingshot: Scene = {
+  title: "Slingshot",
+  hint: "Pull the ball back and let go. It runs through the dots, bounces included.",
+  option: { label: "Show the tutorial parabola" },
+  start,
+};
+
+function start<B>(stage: Stage<B>): Play {
+  const { predictor, view } = stage;
+  const sling = new Sling({ x: -48, y: 88 });
+  stage.ground();
+  const ball = stage.ball(sling.pouch, 15);
+  let loaded = true;
+  let path: Path<B>;
+
+  // #region truearc
+  function preview() {
+    path = predictor.predict(ball, {
+      velocity: stage.velocity(sling.velocity),
+      forceEachStep: stage.wind,
+      duration: 4,
+      maxHits: 2,
+      into: path,
+    });
+  }
+
+  function letGo() {
+    predictor.launch(ball, { velocity: stage.velocity(sling.velocity) });
+  }
+  // #endregion
+
+  function load() {
+    loaded = true;
+    stage.cancelAlarm();
+    stage.hold(ball, sling.pouch);
+    preview();
+  }
+
+  return {
+    press(point) {
+      sling.grab(point);
+      load();
+    },
+    move: (point) => sling.drag(point),
+    release() {
+      sling.letGo();
+      load();
+      letGo();
+      loaded = false;
+      stage.check(path);
+      stage.after(path.at(path.steps).time + 0.4, load);
+    },
+    update: () => loaded && load(),
+    backdrop: (pen) => sling.draw(pen, loaded, stage.time),
+    draw(pen) {
+      if (stage.settings.option === "on") drawParabola(pen, stage, path, sling.velocity);
+      // #region truearc
+      pen.dots(path.points({ spacing: stage.length(15), view }));
+      if (path.apex) pen.apex(view.toScreen(path.apex.position));
+      // #endregion
+    },
+  };
+}

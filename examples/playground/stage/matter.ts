@@ -1,0 +1,53 @@
+import { createPredictor, viewport } from "@truearc/matter";
+import Matter from "matter-js";
+import type { Engine } from "./engine.ts";
+
+const { Bodies, Body, Composite } = Matter;
+
+/** Matter's circles are polygons. Large ones need this many sides to look round. */
+const MAX_SIDES = 64;
+
+/** Matter, in pixels with y down. Its velocities are per 1/60 s, and its accelerations per ms². */
+export function matterEngine(stepsPerSecond: number): Engine<Matter.Body> {
+  const timestep = 1000 / stepsPerSecond;
+  const engine = Matter.Engine.create();
+
+  return {
+    predictor: createPredictor(engine, { timestep }),
+    view: viewport(),
+    units: { length: 1, speed: 1 / 60, acceleration: 1e-6 },
+
+    create({ shape, position: { x, y }, type, bounce, friction, sensor }) {
+      // Matter's friction grips far harder than the same number does in the other engines.
+      const options = { restitution: bounce, friction: friction ** 3, isSensor: sensor };
+      const body =
+        "radius" in shape
+          ? Bodies.circle(x, y, shape.radius, options, MAX_SIDES)
+          : Bodies.rectangle(x, y, shape.width, shape.height, options);
+      if (type !== "dynamic") Body.setStatic(body, true);
+      Composite.add(engine.world, body);
+      return body;
+    },
+
+    position: (body) => ({ ...body.position }),
+    turn: (body) => body.angle,
+    mass: (body) => body.mass,
+
+    hold(body, position) {
+      if (!body.isStatic) Body.setStatic(body, true);
+      Body.setPosition(body, position);
+      Body.setAngle(body, 0);
+      // The push left over from its last contact would go on moving it, static or not.
+      Body.set(body, "positionImpulse", { x: 0, y: 0 });
+    },
+
+    applyForce: (body, force) => Body.applyForce(body, body.position, force),
+    setGravity: (gravity) => Object.assign(engine.gravity, gravity, { scale: 1 }),
+
+    setDamping(body, rate) {
+      body.frictionAir = 1 - Math.exp(-rate / 60);
+    },
+
+    step: () => Matter.Engine.update(engine, timestep),
+  };
+}

@@ -1,0 +1,83 @@
+import type { Path, Predictor } from "truearc";
+import type { Engine } from "./engine.ts";
+import { distance } from "./geometry.ts";
+
+/** A cost is the mean of this many calls, since browsers round their clocks to 0.1 ms or more. */
+const COST_SAMPLES = 40;
+
+/** Measures how far real bodies stray from their predicted paths, and what predictions cost. */
+export class Meter<B> {
+  /** The engine's predictor, with a stopwatch on the calls that predict. */
+  readonly predictor: Predictor<B>;
+  /** The path that was last checked, and how many of its steps the engine has taken. */
+  path?: Path<B>;
+  step = 0;
+  /** The greatest distance between a real body and that path, in pixels. */
+  error = 0;
+  /** Why the body left its path, as `watch` tells it. */
+  drift = "";
+  private active = false;
+  private unwatch?: () => void;
+  private readonly samples = new Map<string, number[]>();
+
+  constructor(private readonly engine: Engine<B>) {
+    const { predictor } = engine;
+    this.predictor = {
+      ...predictor,
+      predict: (...args) => this.timed("predict", () => predictor.predict(...args)),
+      aim: (...args) => this.timed("aim", () => predictor.aim(...args)),
+      startSearch: (...args) => {
+        const search = predictor.startSearch(...args);
+        const { advance } = search;
+        search.advance = (tries) => this.timed("search try", () => advance(tries));
+        return search;
+      },
+    };
+  }
+
+  /** True while the engine is taking the steps of the checked path. */
+  get running(): boolean {
+    return this.active;
+  }
+
+  /** Milliseconds per call, by the name of the call. */
+  get costs(): [name: string, milliseconds: number][] {
+    return [...this.samples].map(([name, all]) => [name, all.reduce((a, b) => a + b) / all.length]);
+  }
+
+  /** Compares a path, and its `others`, with the real bodies from the next step on. */
+  start(path: Path<B>): void {
+    this.stop();
+    this.path = path;
+    this.step = this.error = 0;
+    this.drift = "";
+    this.active = path.steps > 0;
+    this.unwatch = this.predictor.watch(path.body, path, ({ message }) => {
+      this.drift = message;
+    });
+  }
+
+  stop(): void {
+    this.active = false;
+    this.unwatch?.();
+  }
+
+  afterStep(): void {
+    const { path, engine } = this;
+    if (!path || !this.active) return;
+    this.step++;
+    for (const each of [path, ...path.others]) {
+      const gap = distance(engine.position(each.body), each.at(this.step).position);
+      this.error = Math.max(this.error, gap / engine.units.length);
+    }
+    if (this.step === path.steps) this.stop();
+  }
+
+  private timed<T>(name: string, call: () => T): T {
+    const start = performance.now();
+    const result = call();
+    const cost = performance.now() - start;
+    this.samples.set(name, [...(this.samples.get(name) ?? []), cost].slice(-COST_SAMPLES));
+    return result;
+  }
+}

@@ -1,0 +1,52 @@
+import type { Vec } from "truearc";
+import { atMost, minus, plus, times } from "./geometry.ts";
+import { COLOURS, type Pen } from "./pen.ts";
+import { GROUND } from "./stage.ts";
+
+const ANCHOR = { x: 160, y: 410 };
+const MAX_PULL = 125;
+
+/** Pixels per second of launch speed for each pixel of pull. */
+const STIFFNESS = 6.5;
+
+/** A slingshot's band and fork, in board pixels. A drag that starts anywhere moves the pouch. */
+export class Sling {
+  /** Where the pointer would be with no pull. */
+  private grip?: Vec;
+  private touched = false;
+
+  constructor(private pull: Vec) {}
+
+  get pouch(): Vec {
+    return plus(ANCHOR, this.pull);
+  }
+
+  /** In pixels per second. */
+  get velocity(): Vec {
+    return times(this.pull, -STIFFNESS);
+  }
+
+  grab(point: Vec): void {
+    this.touched = true;
+    this.grip = minus(point, this.pull);
+  }
+
+  drag(point: Vec): void {
+    if (this.grip) this.pull = atMost(minus(point, this.grip), MAX_PULL);
+  }
+
+  letGo(): void {
+    this.grip = undefined;
+  }
+
+  draw(pen: Pen, loaded: boolean, time: number): void {
+    const crotch = plus(ANCHOR, { x: 0, y: 55 });
+    const [left, right] = [-22, 22].map((x) => plus(ANCHOR, { x, y: -6 }));
+    pen.line([{ x: ANCHOR.x, y: GROUND }, crotch], COLOURS.wood, 12);
+    pen.line([left, crotch, right], COLOURS.wood, 9);
+    pen.line([left, loaded ? this.pouch : ANCHOR, right], "#f08f7a", 4);
+    if (this.touched) return;
+    pen.ring(this.pouch, 25 + 4 * Math.sin(4 * time), COLOURS.ball, 2);
+    pen.label("pull, let go", plus(this.pouch, { x: 0, y: 48 }), COLOURS.ball);
+  }
+}

@@ -1,0 +1,185 @@
+import type { Path, PointsOptions, Predictor, Vec, View } from "truearc";
+import { type Blueprint, BOARD, type Engine, PIXELS_PER_METRE, type Shape } from "./engine.ts";
+import { minus, times, withLength } from "./geometry.ts";
+import { Meter } from "./meter.ts";
+import { COLOURS, type Pen } from "./pen.ts";
+import type { Scene, Settings } from "./scene.ts";
+
+/** The top of the ground, in board pixels. */
+export const GROUND = 560;
+
+/** How a body behaves and looks. By default it is static scenery. */
+export interface Traits extends Partial<Omit<Blueprint, "shape" | "position">> {
+  /** By which to find it in `stage.things`. */
+  name?: string;
+  /** Null leaves the drawing to the scene. */
+  colour?: string | null;
+  /** Damping on top of the page's setting, per second. */
+  drag?: number;
+}
+
+interface Thing extends Traits {
+  shape: Shape;
+}
+
+/** One world of one engine, which scenes lay out in board pixels whatever its own units are. */
+export class Stage<B> {
+  readonly predictor: Predictor<B>;
+  readonly view: View;
+  readonly meter: Meter<B>;
+  readonly things = new Map<B, Thing>();
+  /** Evenly spaced dots on the board, for `path.points`. */
+  readonly dotted: PointsOptions;
+  /** Simulated seconds. */
+  time = 0;
+  /** Wind on top of the page's setting, in m/s². */
+  gust = 0;
+  /** A line for the page to show under the board. */
+  status = "";
+  settings!: Settings;
+  private sail?: { body: B; mass: number };
+  private readonly held = new Set<B>();
+  private alarm?: { time: number; ring(): void };
+
+  constructor(
+    readonly engine: Engine<B>,
+    settings: Settings,
+    private readonly without: Scene["without"] = [],
+  ) {
+    this.meter = new Meter(engine);
+    this.predictor = this.meter.predictor;
+    this.view = engine.view;
+    this.dotted = { spacing: this.length(15), view: this.view };
+    this.tune(settings);
+  }
+
+  tune(settings: Settings): void {
+    this.settings = { ...settings };
+    for (const name of this.without ?? []) this.settings[name] = 0;
+    this.engine.setGravity(this.acceleration({ x: 0, y: this.settings.gravity }));
+    for (const [body, thing] of this.things) this.damp(body, thing);
+  }
+
+  /** Pixels, in the engine's units. */
+  length(pixels: number): number {
+    return pixels * this.engine.units.length;
+  }
+
+  /** Pixels per second, in the engine's units. */
+  speed(pixelsPerSecond: number): number {
+    return pixelsPerSecond * this.engine.units.speed;
+  }
+
+  /** Pixels per second on the board, in the engine's units and directions. */
+  velocity(onBoard: Vec): Vec {
+    return this.vector(onBoard, this.engine.units.speed);
+  }
+
+  /** The force that the stage applies to the windblown body before every step. */
+  get wind(): Vec | undefined {
+    const x = this.settings.wind + this.gust;
+    return x && this.sail ? times(this.acceleration({ x, y: 0 }), this.sail.mass) : undefined;
+  }
+
+  circle(at: Vec, radius: number, traits: Traits = {}): B {
+    return this.add(at, { radius }, { radius: this.length(radius) }, traits);
+  }
+
+  box(at: Vec, width: number, height: number, traits: Traits = {}): B {
+    const scaled = { width: this.length(width), height: this.length(height) };
+    return this.add(at, { width, height }, scaled, traits);
+  }
+
+  /** A ball that the wind blows on, held until it is launched. */
+  ball(at: Vec, radius: number, traits: Traits = {}): B {
+    const usual: Traits = { name: "ball", colour: COLOURS.ball, bounce: 0.5, friction: 0.2 };
+    const ball = this.circle(at, radius, { type: "dynamic", ...usual, ...traits });
+    this.blowOn(ball);
+    this.hold(ball, at);
+    return ball;
+  }
+
+  ground(): B {
+    const at = { x: BOARD.width / 2, y: GROUND + 100 };
+    return this.box(at, 5 * BOARD.width, 200, { colour: COLOURS.ground });
+  }
+
+  /** Walls just outside the board's left and right edges. */
+  walls(): void {
+    for (const x of [-50, BOARD.width + 50]) this.box({ x, y: 0 }, 100, 3 * BOARD.height);
+  }
+
+  /** Makes this dynamic body the one that the wind acts on. */
+  blowOn(body: B): void {
+    this.sail = { body, mass: this.engine.mass(body) };
+  }
+
+  /** Pins a body at a point of the board until it is launched. */
+  hold(body: B, at: Vec): void {
+    if (body === this.meter.path?.body) this.meter.stop();
+    this.held.add(body);
+    this.engine.hold(body, this.view.toWorld(at));
+  }
+
+  /** Where a body is on the board. */
+  where(body: B): Vec {
+    return this.view.toScreen(this.engine.position(body));
+  }
+
+  /** Has the page's readout compare a path, which starts now, with what the engine does. */
+  check(path: Path<B>): void {
+    this.held.delete(path.body);
+    this.meter.start(path);
+  }
+
+  /** Calls `ring` after this much simulated time. There is one alarm, so this replaces the last. */
+  after(seconds: number, ring: () => void): void {
+    this.alarm = { time: this.time + seconds, ring };
+  }
+
+  cancelAlarm(): void {
+    this.alarm = undefined;
+  }
+
+  step(): void {
+    const { wind, sail } = this;
+    if (wind && sail && !this.held.has(sail.body)) this.engine.applyForce(sail.body, wind);
+    this.engine.step();
+    this.time += 1 / this.settings.rate;
+    this.meter.afterStep();
+    const { alarm } = this;
+    if (alarm && alarm.time <= this.time) {
+      this.alarm = undefined;
+      alarm.ring();
+    }
+  }
+
+  drawBodies(pen: Pen): void {
+    for (const [body, { shape, colour = COLOURS.scenery, type }] of this.things) {
+      if (colour)
+        pen.body(shape, this.where(body), this.engine.turn(body), colour, type === "dynamic");
+    }
+  }
+
+  private add(at: Vec, shape: Shape, scaled: Shape, traits: Traits): B {
+    const { type = "static", bounce = 0, friction = 0.6, sensor = false } = traits;
+    const position = this.view.toWorld(at);
+    const body = this.engine.create({ shape: scaled, position, type, bounce, friction, sensor });
+    this.things.set(body, { ...traits, shape });
+    this.damp(body, traits);
+    return body;
+  }
+
+  private damp(body: B, { type, drag = 0 }: Traits): void {
+    if (type === "dynamic") this.engine.setDamping(body, this.settings.damping + drag);
+  }
+
+  private acceleration(metric: Vec): Vec {
+    return this.vector(metric, PIXELS_PER_METRE * this.engine.units.acceleration);
+  }
+
+  private vector(onBoard: Vec, unit: number): Vec {
+    const direction = minus(this.view.toWorld(onBoard), this.view.toWorld([0, 0]));
+    return withLength(direction, Math.hypot(onBoard.x, onBoard.y) * unit);
+  }
+}
