@@ -249,6 +249,15 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     expect(found / known).toBeGreaterThanOrEqual(0.95);
   });
 
+  it("does not break a constraint to keep a bank shot within its limits", () => {
+    const sim = engine.create();
+    sim.wall(11, 0, 2, 40);
+    const options = { apex: 9 * sim.unit, maxSpeed: 13 * sim.speedUnit, minBounces: 1 };
+    expect(
+      sim.predictor.aim(sim.ball(0, 0, { restitution: 0.8 }), sim.point(8, 0), options).ok,
+    ).toBe(false);
+  });
+
   it("banks around a wall on a table when the direct line is blocked", () => {
     const sim = engine.create({ gravity: [0, 0] });
     sim.wall(5, 4, 30, 1);

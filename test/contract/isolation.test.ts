@@ -43,7 +43,7 @@ describe.each(engines)("the live world on $name", (engine) => {
         });
         predictor.predict(body, { ...shot(), prune: false, angle: 1 });
         predictor.flight(body, shot()).at(100);
-        predictor.aim(body, sim.point(3, 13));
+        predictor.aim(body, sim.point(3, 13), { maxSpeed: 8 * sim.speedUnit });
         predictor.search(body, { vary: shot, accept: () => false, tries: 2, steps: 20 });
       }
       expect([snapshot({ world: sim.world, spare }), sim.counters()]).toEqual(before);

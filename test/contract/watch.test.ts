@@ -32,6 +32,16 @@ describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
     );
   });
 
+  it("is silent on a followed kinematic body", () => {
+    const sim = engine.create({ hz });
+    const body = sim.add({ size: [1, 1], x: 0, y: 0, type: "kinematic" });
+    sim.predictor.follow(body, [sim.point(5, 0)], { duration: 1 });
+    const reports = [];
+    sim.predictor.watch(body, sim.predictor.predict(body), (drift) => reports.push(drift));
+    sim.run(2 * hz);
+    expect([reports, sim.state(body).x / sim.unit]).toEqual([[], expect.closeTo(5, 4)]);
+  });
+
   const causes = {
     launch: [0, /same launch/, (sim, body) => sim.setVelocity(body, sim.speed(4, 6.1))],
     timestep: [7, /fixed timestep/, (sim) => Object.assign(sim, { timestep: sim.timestep * 0.9 })],

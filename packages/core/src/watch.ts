@@ -35,7 +35,7 @@ export function watch<B>(
   onDrift: (drift: Drift<B>) => void,
 ): () => void {
   const { adapter } = context;
-  const body = context.body("body", value, {});
+  const body = context.anyBody("body", value);
   const path = readPath("path", given);
   readFunction("onDrift", onDrift);
   if (path.body !== body) fail("conflict", "path was predicted for another body.");
@@ -56,7 +56,7 @@ export function watch<B>(
       const message = `The world stepped by ${brief(timestep)} s, and the path assumed ${brief(scheme.timestep)} s. Use a fixed timestep.`;
       return { cause: "timestep", message };
     }
-    const live = adapter.stepper(body, {});
+    const live = adapter.stepper(body);
     if (stepper.timeScale !== live.timeScale) {
       return { cause: "timestep", message: `A time scale changed. ${again}` };
     }

@@ -1,10 +1,25 @@
-import type { Predictor, PredictorOptions } from "truearc";
+import type { Predictor, PredictorOptions, Vec } from "truearc";
 import { bindPredictor, readTimestep, reject } from "truearc/adapter";
 import { matterAdapter } from "./adapter.js";
 import { standIn } from "./copy.js";
 import { type Body, type BodyModule, type Engine, emptyEngine, type Host } from "./internals.js";
 
 export * from "truearc";
+
+declare global {
+  // Phaser 4's typings ask for its own Vector2 class here, though these calls read only x and y.
+  namespace Phaser.GameObjects {
+    interface Graphics {
+      strokePoints(
+        points: Vec[],
+        closeShape?: boolean,
+        closePath?: boolean,
+        endIndex?: number,
+      ): this;
+      fillPoints(points: Vec[], closeShape?: boolean, closePath?: boolean, endIndex?: number): this;
+    }
+  }
+}
 
 /** A Phaser scene with Matter physics, as far as its type is needed to tell its body type. */
 export interface MatterScene<B> {

@@ -75,6 +75,7 @@ export class MatterStepper implements Stepper {
     const hh = h * h;
     const drag = 1 - body.frictionAir * (h / MATTER_BASE_DELTA);
     const moves = !isStatic && scaledDelta > 0;
+    const plain = moves && !push && !sleep && !leftovers;
     const drowsiness = {
       motion: body.motion,
       sleepCounter: body.sleepCounter,
@@ -150,6 +151,45 @@ export class MatterStepper implements Stepper {
       dx = (x - px) * rate;
       dy = (y - py) * rate;
       track.set(step + 1, x, y, dx, dy, angle, (angle - anglePrev) * rate);
+      if (plain && !isSleeping) return this.cruise(track, step + 1, to, px, py, anglePrev);
+    }
+    return to;
+  }
+
+  /** The rest of a flight on which only gravity and drag act: the same sums, less those that add 0. */
+  private cruise(
+    { xy, rest }: Track,
+    from: number,
+    to: number,
+    prevX: number,
+    prevY: number,
+    prevAngle: number,
+  ): number {
+    const { mass, timeScale, frictionAir } = this.body;
+    const h = this.scaledDelta * timeScale;
+    const drag = 1 - frictionAir * (h / MATTER_BASE_DELTA);
+    const rate = MATTER_BASE_DELTA / h;
+    const fallX = (this.weight.x / mass) * (h * h);
+    const fallY = (this.weight.y / mass) * (h * h);
+    let x = xy[2 * from];
+    let y = xy[2 * from + 1];
+    let angle = rest[4 * from + 2];
+    let dx = x - prevX;
+    let dy = y - prevY;
+    let turn = angle - prevAngle;
+    for (let step = from + 1; step <= to; step++) {
+      const nextX = x + (dx * drag + fallX);
+      const nextY = y + (dy * drag + fallY);
+      const nextAngle = angle + turn * drag;
+      dx = nextX - x;
+      dy = nextY - y;
+      turn = nextAngle - angle;
+      xy[2 * step] = x = nextX;
+      xy[2 * step + 1] = y = nextY;
+      rest[4 * step] = dx * rate;
+      rest[4 * step + 1] = dy * rate;
+      rest[4 * step + 2] = angle = nextAngle;
+      rest[4 * step + 3] = turn * rate;
     }
     return to;
   }

@@ -118,6 +118,10 @@ export interface Overlap extends Link {
   shapeB: Shape;
 }
 
+export interface Island {
+  bodies: Body[];
+}
+
 export interface Broadphase {
   world: World;
   result: Body[];
@@ -169,6 +173,8 @@ export interface World extends Emitter {
   };
   /** p2-es only. */
   unionFind?: object;
+  /** p2 0.7 only. */
+  islandManager?: { islands: Island[] };
   addBody(body: Body): void;
   step(dt: number): void;
 }

@@ -14,6 +14,7 @@ import {
   type Body,
   type Constraint,
   DYNAMIC,
+  type Island,
   type Link,
   NO_SLEEPING,
   type Overlap,
@@ -33,6 +34,7 @@ export interface P2Scene extends Scene<Body> {
   springsOf(body: Body): readonly Link[];
   contactsOf(body: Body): readonly Link[];
   overlapsOf(body: Body): readonly Overlap[];
+  islandsOf(body: Body): readonly Island[];
 }
 
 export function boxOf({ lowerBound: low, upperBound: high }: Aabb): Box {
@@ -81,6 +83,8 @@ export function survey(world: World, timestep: number): P2Scene {
       keys.map((key) => data[key]),
       ends,
     ),
+
+    islandsOf: byEnds(world.islandManager?.islands ?? [], (island) => island.bodies),
 
     activity(body) {
       const { type, velocity, force } = body;

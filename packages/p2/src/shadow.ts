@@ -197,6 +197,16 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
         scene.activity(body) === "fixed" || copies.has(body) ? bodyOf(body) : body,
       );
 
+      // p2 0.7 puts islands to sleep by its last list of them, which it renews only while something touches.
+      if (world.islandManager) {
+        world.islandManager.islands = [...new Set(bodies.flatMap(scene.islandsOf))].map((island) =>
+          Object.assign(clone(island), {
+            equations: [],
+            bodies: island.bodies.flatMap((body) => copies.get(body) ?? []),
+          }),
+        );
+      }
+
       // Restitution and beginContact depend on what touched in the last step. Only the ids are read.
       for (const body of bodies) {
         for (const { bodyA, bodyB } of scene.contactsOf(body)) {

@@ -116,6 +116,7 @@ export class P2Stepper implements Stepper {
     let { x, y, vx, vy, angle, spin } = this.start;
     let { x: fx, y: fy } = own.force;
     let { torque, sleepState, idleTime } = own;
+    const plain = moves && !push && !slow && single && singlePosition && singleVelocity;
     let exact = to;
 
     for (let step = from; step < to; step++) {
@@ -159,7 +160,34 @@ export class P2Stepper implements Stepper {
         }
       }
       track.set(step + 1, x, y, vx, vy, angle, spin);
+      if (plain && sleepState !== SLEEPING) return this.cruise(track, step + 1, to);
     }
     return exact;
+  }
+
+  /** The rest of a Float32 flight on which only gravity and damping act, with no choices to make. */
+  private cruise({ xy, rest }: Track, from: number, to: number): number {
+    const { fround } = Math;
+    const { weight, free, invMass, fixedRotation } = this.own;
+    const { timestep: h, a: keep } = this.scheme;
+    const keepSpin = this.spinScheme.a;
+    const turnPerSpin = fixedRotation ? 0 : h;
+    const fallX = fround(weight.x * (h * invMass)) * free.x;
+    const fallY = fround(weight.y * (h * invMass)) * free.y;
+    let x = xy[2 * from];
+    let y = xy[2 * from + 1];
+    let vx = rest[4 * from];
+    let vy = rest[4 * from + 1];
+    let angle = rest[4 * from + 2];
+    let spin = rest[4 * from + 3];
+    for (let step = from + 1; step <= to; step++) {
+      rest[4 * step] = vx = fround(fallX + fround(vx * keep));
+      rest[4 * step + 1] = vy = fround(fallY + fround(vy * keep));
+      rest[4 * step + 3] = spin *= keepSpin;
+      rest[4 * step + 2] = angle += spin * turnPerSpin;
+      xy[2 * step] = x = fround(x + fround(vx * h));
+      xy[2 * step + 1] = y = fround(y + fround(vy * h));
+    }
+    return to;
   }
 }

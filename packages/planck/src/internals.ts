@@ -12,6 +12,7 @@ export interface Sweep {
   localCenter: Vec;
   c: Vec;
   a: number;
+  a0: number;
   alpha0: number;
   set(from: Sweep): void;
 }
@@ -161,7 +162,14 @@ export interface TimeStep {
 export interface World {
   _listeners?: ListenerTable;
   s_step: TimeStep;
-  m_solver: { m_bodies: Body[]; solveIsland(step: TimeStep): void };
+  m_solver: {
+    m_bodies: Body[];
+    m_contacts: Contact[];
+    m_joints: Joint[];
+    clear(): void;
+    solveIsland(step: TimeStep): void;
+    solveWorldTOI(step: TimeStep): void;
+  };
   m_broadPhase: { m_tree: Tree; m_moveBuffer: (number | null)[]; destroyProxy(id: number): void };
   m_bodyList: Body | null;
   m_contactList: Contact | null;

@@ -12,6 +12,7 @@ import {
 import { Replica } from "./replica.js";
 import type { PlanckScene } from "./scene.js";
 import { guardScratch } from "./scratch.js";
+import { addShortcuts } from "./shortcuts.js";
 
 /** The arguments of the game's next `world.step`. */
 export type StepArguments = Pick<TimeStep, "dt" | "velocityIterations" | "positionIterations">;
@@ -51,8 +52,11 @@ export function createShadow(
   const broadPhase = world.m_broadPhase;
   const { createContact, findNewContacts } = world;
   let args: StepArguments;
+  let scene: PlanckScene;
   let inheritedMoves = false;
   let restoreScratch: (() => void) | undefined;
+
+  addShortcuts(world, () => scene.slack / 4);
 
   const original = (body: Body) => originals.get(body) ?? body;
   const ends = ({ m_fixtureA: a, m_fixtureB: b }: Contact) =>
@@ -99,7 +103,7 @@ export function createShadow(
     ...controls,
 
     open(surveyed, movers, host) {
-      const scene = surveyed as PlanckScene;
+      scene = surveyed as PlanckScene;
       const interrupted = stepping ?? (live.m_locked ? live : undefined);
       restoreScratch = interrupted && guardScratch(interrupted);
       replica.host = host;

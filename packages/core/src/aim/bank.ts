@@ -10,8 +10,8 @@ import {
   ZERO,
 } from "../vector.js";
 import { edgesOf, nearestOn, normalOf } from "../world/outline.js";
+import { speedOf } from "./arc.js";
 import { type Clearance, deflects } from "./clearance.js";
-import { speedOf } from "./launcher.js";
 import { evenly } from "./scan.js";
 import type { Shot } from "./shot.js";
 import { outlinesNear } from "./surface.js";
@@ -65,8 +65,8 @@ export function bank<B>(
   const top = Math.min(limits.speed, Math.max(3 * speedOf(slowest) || 0, brisk));
 
   function fly(guess: Vec): Pass<B> | undefined {
-    const velocity = limits.enforce(constraint.project?.(guess, target) ?? guess);
-    if (!Number.isFinite(speedOf(velocity))) return undefined;
+    const velocity = solver.allowed(guess, target);
+    if (!solver.keeps(velocity, target)) return undefined;
     const path = launcher.real(
       velocity,
       horizon,

@@ -2,7 +2,7 @@ import { MAX_STEPS } from "../input.js";
 import type { Hit, Recording } from "../path.js";
 import { between, distance, dot, norm, type Vec, withLength, ZERO } from "../vector.js";
 import { Forecast } from "../world/forecast.js";
-import type { Arc } from "./launcher.js";
+import type { Arc } from "./arc.js";
 import type { Shot } from "./shot.js";
 import type { Solver } from "./solver.js";
 import type { Surface } from "./surface.js";

@@ -2,21 +2,24 @@ import { brief, fail, reject } from "../error.js";
 import { MAX_STEPS, oneOf, readChoice, readNumber, readPositive, readSpan } from "../input.js";
 import type { Recording } from "../path.js";
 import { across, dot, minus, plus, type Vec, withLength } from "../vector.js";
-import { type Arc, type Ballistics, speedOf } from "./launcher.js";
-import { heading, needUp, readAngle } from "./limits.js";
+import { type Arc, SCRATCH, speedOf } from "./arc.js";
+import type { Ballistics } from "./launcher.js";
+import { needUp, readAngle } from "./limits.js";
 import type { AimOptions } from "./options.js";
 import { lowestStep, timeGrid } from "./scan.js";
 
 /** What singles out one arc, or two, from all the flight times that reach the target. */
 export interface Constraint {
-  /** For messages: "at speed 10". Empty for least speed. */
-  label: string;
+  /** For messages: "at speed 10". Absent for least speed. */
+  label?(): string;
   /** The flight time, if that is what is given. */
   steps?: number;
   /** Zero for an arc that meets it. */
   residual?(arc: Arc): number;
   /** Orders, rounds or drops the flight times at which the residual is zero. */
   pick?(times: number[], arcAt: (n: number) => Arc): number[];
+  /** True if it has a low and a high arc, and no third. */
+  paired?: boolean;
   /** True if `pick` settles on whole steps, which polishing must keep. */
   whole?: boolean;
   /** The nearest launch that meets it, given where it is aimed. Absent if no launch alone can. */
@@ -33,7 +36,7 @@ const KINDS = ["steps", "duration", "speed", "elevation", "arrival", "apex"] as 
 const VERTICAL = 1e-9;
 
 /** Flight times tried first when the target stays put and the closed form holds. */
-export const WIDE_GRID = timeGrid(MAX_STEPS, 1.7);
+export const WIDE_GRID = timeGrid(MAX_STEPS, 2);
 
 /** The upward launch speed that makes the engine's real steps peak at a height. */
 export class Peak {
@@ -49,7 +52,7 @@ export class Peak {
   ) {
     // The least speed that is that high at any step is no higher at any other.
     const top = plus(launcher.stepper.start, up, height);
-    this.step = lowestStep((n) => dot(launcher.toward(top, n), up), WIDE_GRID);
+    this.step = lowestStep((n) => dot(launcher.toward(top, n, SCRATCH), up), WIDE_GRID, true);
     const arc = launcher.toward(top, this.step);
     this.lift = dot(arc, up);
     this.gain = arc.gain;
@@ -81,20 +84,21 @@ export function readConstraint(
     readChoice("arc", arc, ["low", "high"]);
     if (kind !== "speed") fail("conflict", "arc chooses between the arcs of a speed; give speed.");
   }
-  if (!kind) return { label: "" };
+  if (!kind) return {};
 
   if (kind === "steps" || kind === "duration") {
     const steps = readSpan(options, scheme.timestep) || reject(kind, "above 0", options[kind]);
-    return { label: `in ${brief(steps)} steps`, steps };
+    return { label: () => `in ${brief(steps)} steps`, steps };
   }
 
   if (kind === "speed") {
     const speed = readPositive(kind, options.speed);
     return {
-      label: `at speed ${speed}`,
+      label: () => `at speed ${speed}`,
       residual: (each) => speedOf(each) - speed,
       pick: (times) => (arc === "low" ? times.slice(0, 1) : arc ? times.slice(-1) : times),
       project: (velocity) => withLength(velocity, speed),
+      paired: true,
     };
   }
 
@@ -102,25 +106,27 @@ export function readConstraint(
   const endsUp = (each: Arc) => each.endX * up.x + each.endY * up.y;
   if (apex === "target") {
     const pick = (times: number[]) => times.map((n) => Math.max(1, Math.floor(n)));
-    return { label: "at the top of its arc", residual: endsUp, pick, whole: true };
+    return { label: () => "at the top of its arc", residual: endsUp, pick, whole: true };
   }
 
   if (kind === "apex") {
     if (typeof apex !== "number") reject(kind, 'a height or "target"', apex);
     const peak = new Peak(launcher, up, readNumber(kind, apex, 0));
     return {
-      label: `with an apex of ${apex}`,
+      label: () => `with an apex of ${apex}`,
       residual: (each) => dot(each, up) - peak.lift,
       pick: (times) => times.reverse(),
       project: (velocity) => peak.apply(velocity),
+      paired: true,
       peak,
     };
   }
 
   const angle = readAngle(kind, options[kind]);
   const side = across(up);
-  const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
-  const label = `at an ${kind} of ${angle} rad`;
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
+  const label = () => `at an ${kind} of ${angle} rad`;
   const vertical = cos < VERTICAL;
   if (kind === "arrival") {
     const residual = (each: Arc) => {
@@ -130,19 +136,19 @@ export function readConstraint(
     return { label, residual, vertical: vertical ? Math.sign(angle) : undefined };
   }
 
-  const forth = heading(up, angle, side);
-  const back = heading(up, angle, withLength(side, -1));
-  const startSide = dot(start, side);
-  const direction = (point: Vec) => (dot(point, side) < startSide ? back : forth);
+  const startSide = start.x * side.x + start.y * side.y;
+  const toward = (point: Vec) => (point.x * side.x + point.y * side.y < startSide ? -1 : 1);
+  const rise = (v: Vec) => v.x * up.x + v.y * up.y;
+  const run = (v: Vec, point: Vec) => (v.x * side.x + v.y * side.y) * toward(point);
+  const ahead = (v: Vec, point: Vec) => rise(v) * sin + run(v, point) * cos;
   return {
     label,
-    residual(each) {
-      const way = direction(each.point);
-      return (way === back ? -1 : 1) * (each.x * way.y - each.y * way.x);
+    residual: (each) => rise(each) * cos - run(each, each.point) * sin,
+    pick: (times, arcAt) => times.filter((n) => ahead(arcAt(n), arcAt(n).point) >= 0),
+    project(velocity, point) {
+      const speed = Math.max(0, ahead(velocity, point));
+      return plus(withLength(up, speed * sin), side, speed * cos * toward(point));
     },
-    pick: (times, arcAt) => times.filter((n) => dot(arcAt(n), direction(arcAt(n).point)) >= 0),
-    project: (velocity, point) =>
-      withLength(direction(point), Math.max(0, dot(velocity, direction(point)))),
     vertical: vertical ? 0 : undefined,
   };
 }

@@ -9,10 +9,13 @@ import type { Hit, Recording } from "../path.js";
 import { readConditions, WORLD_KEYS } from "../predict.js";
 import { clamp, norm, type Vec } from "../vector.js";
 import { Forecast, type Stop } from "../world/forecast.js";
+import { Arc } from "./arc.js";
 import type { ShotOptions } from "./options.js";
 import { type By, type Miss, missed, type Shot } from "./shot.js";
 
 export const SHOT_KEYS = `by maxSpeed tolerance ${POSE_KEYS} ${WORLD_KEYS}`;
+
+const weights = new Weights();
 
 const KINDS: By[] = ["velocity", "impulse", "force"];
 
@@ -40,7 +43,6 @@ export class Launcher<B> {
   private readonly open: Forecast<B>;
   private readonly pose: Launched | undefined;
   private readonly by: By;
-  private readonly weights = new Weights();
 
   constructor(
     context: Context<B>,
@@ -72,20 +74,20 @@ export class Launcher<B> {
       : this.world;
   }
 
-  /**
-   * By the closed form, the launch velocity that is at `point` at step `n`. `gain` is how far the
-   * body moves by then for each unit of launch velocity, and `end` its velocity then.
-   */
-  toward(point: Vec, n: number): Arc {
+  /** By the closed form, the launch velocity that is at `point` at step `n`. */
+  toward(point: Vec, n: number, arc = new Arc()): Arc {
     const { pull } = this;
     const { start, kick, scheme } = this.stepper;
-    const w = this.weights.set(scheme, n);
+    const w = weights.set(scheme, n);
     const gain = w.moveByVelocity;
-    const x = (point.x - start.x - w.moveByConstant * pull.x - w.moveByKick * kick.x) / gain;
-    const y = (point.y - start.y - w.moveByConstant * pull.y - w.moveByKick * kick.y) / gain;
-    const endX = w.speedByVelocity * x + w.speedByConstant * pull.x + w.speedByKick * kick.x;
-    const endY = w.speedByVelocity * y + w.speedByConstant * pull.y + w.speedByKick * kick.y;
-    return { x, y, n, gain, endX, endY, point };
+    arc.n = n;
+    arc.point = point;
+    arc.gain = gain;
+    arc.x = (point.x - start.x - w.moveByConstant * pull.x - w.moveByKick * kick.x) / gain;
+    arc.y = (point.y - start.y - w.moveByConstant * pull.y - w.moveByKick * kick.y) / gain;
+    arc.endX = w.speedByVelocity * arc.x + w.speedByConstant * pull.x + w.speedByKick * kick.x;
+    arc.endY = w.speedByVelocity * arc.y + w.speedByConstant * pull.y + w.speedByKick * kick.y;
+    return arc;
   }
 
   /** Flies a launch velocity through everything. */
@@ -101,8 +103,10 @@ export class Launcher<B> {
   }
 
   shot(velocity: Vec, steps: number, miss: number, hit?: Hit<B>): Shot<B> {
-    const time = steps * this.stepper.scheme.timestep;
-    const shot: Shot<B> = { ok: true, ...this.launch(velocity), steps, time, miss };
+    const shot = this.launch(velocity, { ok: true } as Shot<B>);
+    shot.steps = steps;
+    shot.time = steps * this.stepper.scheme.timestep;
+    shot.miss = miss;
     if (hit) shot.hit = hit;
     return shot;
   }
@@ -131,8 +135,8 @@ export class Launcher<B> {
   }
 
   /** The launch that leaves the body with this velocity. On a locked axis it can do nothing. */
-  private launch({ x, y }: Vec): Launched {
-    const launch = givenFields(this.pose);
+  private launch<L extends Launched>({ x, y }: Vec, launch = {} as L): L {
+    if (this.pose) Object.assign(launch, givenFields(this.pose));
     const { start, inverseMass, scheme } = this.stepper;
     const scale = this.by === "force" ? scheme.a / scheme.b : 1;
     launch[this.by] =
@@ -146,18 +150,5 @@ export class Launcher<B> {
   }
 }
 
-/** A launch velocity (x, y) that is at `point` at step `n`. NaN where there is none. */
-export interface Arc extends Vec {
-  n: number;
-  point: Vec;
-  gain: number;
-  endX: number;
-  endY: number;
-}
-
 /** The part of a launcher that does not depend on the engine's body type. */
 export type Ballistics = Pick<Launcher<never>, "stepper" | "up" | "maxSpeed" | "cap" | "toward">;
-
-export function speedOf({ x, y }: Vec): number {
-  return norm(x, y);
-}

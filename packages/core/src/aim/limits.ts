@@ -1,7 +1,8 @@
 import { fail, reject } from "../error.js";
 import { optional, readNumber } from "../input.js";
 import { across, atMost, clamp, dot, plus, type Vec, withLength, ZERO } from "../vector.js";
-import { type Ballistics, LIMIT_SLACK, speedOf } from "./launcher.js";
+import { speedOf } from "./arc.js";
+import { type Ballistics, LIMIT_SLACK } from "./launcher.js";
 import type { AimOptions } from "./options.js";
 
 export const RIGHT_ANGLE = Math.PI / 2;
@@ -19,7 +20,7 @@ export function needUp(launcher: Ballistics, name: string): Vec {
 }
 
 /** The unit vector at an elevation, on the side to which `toward` points. */
-export function heading(up: Vec, elevation: number, toward: Vec): Vec {
+function heading(up: Vec, elevation: number, toward: Vec): Vec {
   const side = across(up);
   const level = (dot(toward, side) < 0 ? -1 : 1) * Math.cos(elevation);
   return plus(plus(ZERO, up, Math.sin(elevation)), side, level);

@@ -16,8 +16,11 @@ export function timeGrid(last: number, ratio: number): number[] {
   return grid;
 }
 
-/** The whole step at which a curve is lowest, if it has one valley between grid points. */
-export function lowestStep(f: Curve, grid: readonly number[]): number {
+/**
+ * The whole step at which a curve is lowest, if it has one valley between grid points. `oneValley`
+ * says that it has no other, so that the scan can end as soon as it climbs.
+ */
+export function lowestStep(f: Curve, grid: readonly number[], oneValley = false): number {
   let best = 1;
   let least = Infinity;
   for (let i = 1; i < grid.length; i++) {
@@ -25,7 +28,7 @@ export function lowestStep(f: Curve, grid: readonly number[]): number {
     if (value < least) {
       least = value;
       best = i;
-    }
+    } else if (oneValley && value > least) break;
   }
   let low = Math.ceil(grid[best - 1]);
   let high = grid[best + 1] ?? grid[best];
@@ -52,11 +55,11 @@ export function lowest(f: Curve, grid: readonly number[]): number {
   return f(low) < f(step) ? low : step;
 }
 
-/** Where a curve changes sign between grid points, earliest first. */
-export function roots(f: Curve, grid: readonly number[]): number[] {
+/** Where a curve changes sign between grid points, earliest first and `most` at most. */
+export function roots(f: Curve, grid: readonly number[], most = Infinity): number[] {
   const found: number[] = [];
   let before = f(grid[0]);
-  for (let i = 1; i < grid.length; i++) {
+  for (let i = 1; i < grid.length && found.length < most; i++) {
     const value = f(grid[i]);
     if (!value ? value === 0 && before : before * value < 0) {
       found.push(rootBetween(f, grid[i - 1], grid[i], before, value));
@@ -69,7 +72,9 @@ export function roots(f: Curve, grid: readonly number[]): number[] {
 /** The two roots on either side of a dip that the grid stepped over, if it reaches 0. */
 export function hiddenRoots(f: Curve, grid: readonly number[]): number[] {
   const sign = Math.sign(grid.map(f).find((value) => value) ?? 0);
-  const dip = lowest((n) => sign * f(n), grid);
+  const upright = (n: number) => sign * f(n);
+  const step = lowestStep(upright, grid);
+  const dip = upright(step) < 0 ? step : lowest(upright, grid);
   const after = grid.findIndex((n) => n > dip);
   return after > 0 ? roots(f, [grid[after - 1], dip, grid[after]]) : [];
 }
@@ -80,7 +85,7 @@ function rootBetween(f: Curve, from: number, to: number, atFrom: number, atTo: n
   let b = to;
   let fa = atFrom;
   let fb = atTo;
-  for (let i = 0; i < ROOT_ITERATIONS && fb && Math.abs(b - a) > 1e-14 * b; i++) {
+  for (let i = 0; i < ROOT_ITERATIONS && fb && Math.abs(b - a) > 1e-13 * b; i++) {
     const n = b - (fb * (b - a)) / (fb - fa);
     const value = f(n);
     if (n === b || Number.isNaN(value)) break;

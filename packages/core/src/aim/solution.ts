@@ -1,8 +1,9 @@
 import { brief } from "../error.js";
 import { MAX_STEPS } from "../input.js";
 import { norm } from "../vector.js";
+import { type Arc, speedOf } from "./arc.js";
 import type { Constraint } from "./constraint.js";
-import { type Arc, type Launcher, speedOf } from "./launcher.js";
+import type { Launcher } from "./launcher.js";
 import { elevationOf, type Limits } from "./limits.js";
 import { type Miss, missed, type Shot } from "./shot.js";
 import { Solver, type Trial } from "./solver.js";
@@ -64,7 +65,7 @@ export class Solution<B> {
     const needs = least < Infinity ? ` Any shot needs a speed of at least ${brief(least)}.` : "";
     return missed(
       "out-of-range",
-      `The target is out of reach ${constraint.label}.${needs}${by}`,
+      `The target is out of reach ${constraint.label?.() ?? "at any speed"}.${needs}${by}`,
       closest,
     );
   }
@@ -74,7 +75,7 @@ export class Solution<B> {
     const { launcher, limits, constraint } = solver;
     const found = solver.arcs();
     // A flight that ends on the way up has to be followed further to show its peak.
-    const toPeak = Math.min(2 * (constraint.peak?.step ?? 0), MAX_STEPS);
+    const toPeak = Math.min(Math.ceil(1.25 * (constraint.peak?.step ?? 0)) + 1, MAX_STEPS);
     this.others = [];
     for (const arc of found) {
       if (!limits.allow(arc)) continue;

@@ -1,8 +1,9 @@
 import { MAX_STEPS } from "../input.js";
 import type { Recording } from "../path.js";
 import { distance, minus, norm, plus, type Vec, ZERO } from "../vector.js";
+import { type Arc, SCRATCH, speedOf } from "./arc.js";
 import { type Constraint, WIDE_GRID } from "./constraint.js";
-import { type Arc, type Launcher, speedOf } from "./launcher.js";
+import { type Launcher, LIMIT_SLACK } from "./launcher.js";
 import { elevationOf, type Limits } from "./limits.js";
 import { hiddenRoots, lowest, lowestStep, roots, SHORTEST, timeGrid } from "./scan.js";
 import { steppedArcs } from "./stepped.js";
@@ -40,7 +41,7 @@ export interface Trial {
 
 /** Finds the arcs that reach a goal under a constraint. It knows nothing of obstacles. */
 export class Solver<B> {
-  private readonly toward: (point: Vec, n: number) => Arc;
+  private readonly steppedToward?: (point: Vec, n: number) => Arc;
   private grid = WIDE_GRID;
 
   constructor(
@@ -51,10 +52,14 @@ export class Solver<B> {
     /** True to solve on the stepper, not on the closed form. */
     readonly stepped: boolean,
   ) {
-    this.toward = stepped ? steppedArcs(launcher) : (point, n) => launcher.toward(point, n);
+    this.steppedToward = stepped ? steppedArcs(launcher) : undefined;
   }
 
   readonly arcAt = (n: number): Arc => this.toward(this.goal.at(n), n);
+
+  private toward(point: Vec, n: number, into?: Arc): Arc {
+    return this.steppedToward ? this.steppedToward(point, n) : this.launcher.toward(point, n, into);
+  }
 
   /** The arcs that meet the constraint, best first. They may break the limits. */
   arcs(): Arc[] {
@@ -79,7 +84,7 @@ export class Solver<B> {
     const weightless = !pull.x && !pull.y;
     const last = weightless ? this.toSteps(WEIGHTLESS_SECONDS) : Infinity;
     const cost = (n: number) => {
-      const arc = this.arcAt(n);
+      const arc = this.toward(this.goal.at(n), n, SCRATCH);
       const stalls = n > last || (weightless && norm(arc.endX, arc.endY) < stepper.sleepSpeed);
       const fault = stalls ? n : limits?.overTilt(arc);
       return fault ? PENALTY * (1 + fault) : speedOf(arc);
@@ -90,7 +95,7 @@ export class Solver<B> {
   /** The allowed launch that passes nearest to the goal, flown. Undefined if none moves the body. */
   closest(): Trial | undefined {
     const { constraint, limits } = this;
-    const allowed = (arc: Arc) => limits.enforce(constraint.project?.(arc, arc.point) ?? arc);
+    const allowed = (arc: Arc) => this.allowed(arc, arc.point);
     const gap = (n: number) => {
       const arc = this.arcAt(n);
       return Math.abs(arc.gain) * distance(arc, allowed(arc));
@@ -101,10 +106,19 @@ export class Solver<B> {
     if (!Number.isFinite(speedOf(velocity))) return undefined;
     const { n } = arc;
     const miss = distance(this.launcher.free(velocity, n).track.get(n), arc.point);
-    const kept = constraint.project
-      ? distance(velocity, constraint.project(velocity, arc.point)) <= 1e-9 * speedOf(velocity)
-      : !constraint.residual;
+    const kept = constraint.project ? this.keeps(velocity, arc.point) : !constraint.residual;
     return { velocity, n, miss, good: kept && miss <= this.tolerance(arc), arc, bias: ZERO };
+  }
+
+  /** The nearest launch at `point` that keeps the limits and, unless they forbid it, the constraint. */
+  allowed(velocity: Vec, point: Vec): Vec {
+    return this.limits.enforce(this.constraint.project?.(velocity, point) ?? velocity);
+  }
+
+  /** Whether a launch at `point` keeps the constraint, as far as the launch alone shows. */
+  keeps(velocity: Vec, point: Vec): boolean {
+    const nearest = this.constraint.project?.(velocity, point) ?? velocity;
+    return distance(velocity, nearest) <= LIMIT_SLACK * speedOf(velocity);
   }
 
   /**
@@ -116,7 +130,7 @@ export class Solver<B> {
     fly: (velocity: Vec, n: number) => Recording<B> | undefined,
     firstBias: Vec = ZERO,
   ): Trial | undefined {
-    const { constraint, goal, limits } = this;
+    const { constraint, goal } = this;
     let best: Trial | undefined;
     let least = Infinity;
     let arc = first;
@@ -124,7 +138,7 @@ export class Solver<B> {
     for (let run = 0; run < POLISH_RUNS && Number.isFinite(speedOf(arc)); run++) {
       const { n } = arc;
       const point = goal.at(n);
-      const velocity = limits.enforce(constraint.project?.(arc, point) ?? arc);
+      const velocity = this.allowed(arc, point);
       const path = fly(velocity, n);
       if (!path) break;
       const error = minus(point, path.track.get(n));
@@ -150,8 +164,8 @@ export class Solver<B> {
   }
 
   private times(): number[] {
-    const { arcAt, grid, limits, launcher } = this;
-    const { residual, pick, vertical } = this.constraint;
+    const { arcAt, constraint, grid, limits, launcher } = this;
+    const { residual, pick, vertical } = constraint;
     if (!residual) {
       const best = this.slowest(limits);
       if (limits.allow(best)) return [best.n];
@@ -166,17 +180,21 @@ export class Solver<B> {
       const arc = arcAt(Math.max(1, this.slowest().n + vertical));
       if (Math.abs(residual(arc) * arc.gain) <= this.tolerance(arc)) return [arc.n];
     }
-    const curve = this.curve(arcAt);
+    const curve = this.curve();
     const choose = (times: number[]) => pick?.(times, arcAt) ?? times;
-    const times = choose(roots(curve, grid));
+    // A point that stays put has two arcs of a speed or an apex at most.
+    const times = choose(
+      roots(curve, grid, grid === WIDE_GRID && constraint.paired ? 2 : Infinity),
+    );
     return times.length ? times : choose(hiddenRoots(curve, grid));
   }
 
   /** The residual as a distance, which is far nearer to a straight line than it is as a speed. */
-  private curve(arcAt: (n: number) => Arc): (n: number) => number {
+  private curve(bias?: Vec): (n: number) => number {
     const { residual } = this.constraint;
     return (n) => {
-      const arc = arcAt(n);
+      const point = this.goal.at(n);
+      const arc = this.toward(bias ? plus(point, bias) : point, n, SCRATCH);
       return residual ? residual(arc) * Math.abs(arc.gain) : 0;
     };
   }
@@ -187,7 +205,7 @@ export class Solver<B> {
     if (!this.constraint.residual || this.constraint.whole) return arcAt(n);
     for (const reach of [0.01, 1, n / 4]) {
       const grid = [Math.max(n - reach, SHORTEST), n, Math.min(n + reach, MAX_STEPS)];
-      const [time] = roots(this.curve(arcAt), grid);
+      const [time] = roots(this.curve(bias), grid);
       if (time) return arcAt(time);
     }
     return arcAt(n);

@@ -1,8 +1,8 @@
 import { MAX_STEPS } from "../input.js";
 import type { Hit } from "../path.js";
 import { distance } from "../vector.js";
+import { speedOf } from "./arc.js";
 import type { Clearance } from "./clearance.js";
-import { speedOf } from "./launcher.js";
 import type { Shot } from "./shot.js";
 
 /** Flight times are first tried in this ratio, then halfway between those, for this many rounds. */

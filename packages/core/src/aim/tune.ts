@@ -1,8 +1,9 @@
 import { brief } from "../error.js";
 import type { Recording } from "../path.js";
 import { atMost, type Vec } from "../vector.js";
+import { speedOf } from "./arc.js";
 import { deflects } from "./clearance.js";
-import { type Launcher, speedOf } from "./launcher.js";
+import type { Launcher } from "./launcher.js";
 import { blocked, type Miss, missed, type Shot } from "./shot.js";
 
 /** What one flight showed. */

@@ -54,6 +54,6 @@ export class ClosedForm {
     const t = clamp(-(first.vx * dx + first.vy * dy) / (dx * dx + dy * dy) || 0, 0, 1);
     if (norm(first.vx + t * dx, first.vy + t * dy) >= sleepSpeed) return true;
     const gainPerStep = scheme.b * norm(this.pull.x, this.pull.y) - (1 - scheme.a) * sleepSpeed;
-    return gainPerStep * (sleepSteps - 2) > 2 * sleepSpeed;
+    return gainPerStep * Math.max(0, sleepSteps - 2) > 2 * sleepSpeed;
   }
 }

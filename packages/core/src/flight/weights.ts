@@ -9,6 +9,38 @@ const SERIES_BELOW = 0.1;
 /** Terms of that series. The last is under 1e-18 of the first. */
 const SERIES_TERMS = 10;
 
+/** Recent sums, as a, k, S and T. A search asks for the same few steps again and again, often powers of two, so the count is prime. */
+const SLOTS = 509;
+const known = new Float64Array(4 * SLOTS);
+
+/**
+ * Works out S(k) = 1 + a + … + a^(k−1) and T(k) = S(0) + … + S(k−1), and gives their place in
+ * `known`.
+ */
+function sums(a: number, k: number): number {
+  const slot = 4 * ((k >>> 0) % SLOTS);
+  if (known[slot] === a && known[slot + 1] === k) return slot;
+  const loss = 1 - a;
+  let s: number;
+  let t = 0;
+  if (Math.abs(k * loss) < SERIES_BELOW) {
+    let term = (k * (k - 1)) / 2;
+    for (let i = 0; i < SERIES_TERMS; i++) {
+      t += term;
+      term *= (-loss * (k - i - 2)) / (i + 3);
+    }
+    s = k - loss * t;
+  } else {
+    s = (1 - (a > 0 ? Math.exp(k * Math.log(a)) : a ** k)) / loss;
+    t = (k - s) / loss;
+  }
+  known[slot] = a;
+  known[slot + 1] = k;
+  known[slot + 2] = s;
+  known[slot + 3] = t;
+  return slot;
+}
+
 /**
  * What the state at one step owes to the launch velocity, to a constant acceleration and to an
  * acceleration that acts in the first step only. The state is linear in all three.
@@ -26,21 +58,9 @@ export class Weights {
     const loss = 1 - a;
     const whole = Math.floor(n);
     const t = n - whole;
-    // With S(k) = 1 + a + … + a^(k−1) and T(k) = S(0) + … + S(k−1), these are at k = whole − 1.
-    const k = Math.max(whole - 1, 0);
-    let s0: number;
-    let t0 = 0;
-    if (Math.abs(k * loss) < SERIES_BELOW) {
-      let term = (k * (k - 1)) / 2;
-      for (let i = 0; i < SERIES_TERMS && term !== 0; i++) {
-        t0 += term;
-        term *= (-loss * (k - i - 2)) / (i + 3);
-      }
-      s0 = k - loss * t0;
-    } else {
-      s0 = (1 - (a > 0 ? Math.exp(k * Math.log(a)) : a ** k)) / loss;
-      t0 = (k - s0) / loss;
-    }
+    const slot = sums(a, Math.max(whole - 1, 0));
+    const s0 = known[slot + 2];
+    const t0 = known[slot + 3];
     const s1 = whole ? 1 + a * s0 : 0;
     const sum = s1 + t * (1 - loss * s1);
     const sumBefore = s0 + t * (s1 - s0);

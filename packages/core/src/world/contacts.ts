@@ -51,7 +51,8 @@ export class ContactLog<B> {
   began(a: B, b: B, sensor: boolean, spot: () => Spot | undefined): void {
     for (const path of this.paths) {
       if (path.body !== a && path.body !== b) continue;
-      const hit = { ...this.describe(path, a, b, spot()), sensor, solid: !sensor };
+      const { step, body, point, normal, state } = this.describe(path, a, b, spot());
+      const hit = { step, body, point, normal, sensor, solid: !sensor, state };
       path.hits.push(hit);
       this.unfinished.push([path, hit]);
       if (path === this.paths[0]) this.fresh.push(hit);

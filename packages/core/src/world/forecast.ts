@@ -1,5 +1,5 @@
 import type { Context } from "../context.js";
-import type { Box, Shadow } from "../engine.js";
+import type { Shadow } from "../engine.js";
 import { type Stepper, toPush, type Wind } from "../flight/stepper.js";
 import type { State } from "../flight/track.js";
 import { grown } from "../kit/box.js";
@@ -8,6 +8,7 @@ import { type Hit, Recording } from "../path.js";
 import { norm } from "../vector.js";
 import { Census } from "./census.js";
 import { ContactLog, type ContactRule } from "./contacts.js";
+import { isClear } from "./corridor.js";
 import { reachOf } from "./outline.js";
 
 /** What a prediction assumes, apart from the launch. */
@@ -25,9 +26,6 @@ export interface Conditions<B> {
 
 /** Says whether a path ends at this hit. It sees each run's hits from the first. */
 export type Stop<B> = (hit: Hit<B>, hits: readonly Hit<B>[]) => boolean;
-
-/** A broadphase box reaches ahead of a moving body by fewer than this many steps' travel. */
-const LOOK_AHEAD = 3;
 
 /** The step at which a shadow first tries to hand back to the stepper. It doubles with each try. */
 const FIRST_HANDBACK = 16;
@@ -121,25 +119,11 @@ export class Forecast<B> {
     const { ignores, wind } = this.conditions;
     const { centre } = stepper;
     const reach = this.radius + scene.slack + (centre ? norm(centre.x, centre.y) : 0);
-    const box: Box = [0, 0, 0, 0];
-    let clear = true;
-    const visit = (body: B) => {
-      clear &&= body === this.body || !!ignores?.(body);
-    };
-    const look = (x: number, y: number, margin: number) => {
-      box[0] = x - margin;
-      box[1] = y - margin;
-      box[2] = x + margin;
-      box[3] = y + margin;
-      scene.near(box, visit);
-    };
-    const { xy } = track;
-    look(xy[2 * from], xy[2 * from + 1], reach);
-    if (!clear || stepper.run(track, from, to, toPush(wind, stepper, track)) < to) return false;
-    for (let i = 2 * from; i < 2 * to && clear; i += 2) {
-      look(xy[i], xy[i + 1], reach + LOOK_AHEAD * norm(xy[i + 2] - xy[i], xy[i + 3] - xy[i + 1]));
-    }
-    return clear;
+    const blocks = (body: B) => body !== this.body && !ignores?.(body);
+    const clear = (last: number) => isClear(scene, track.xy, from, last, reach, blocks);
+    return (
+      clear(from) && stepper.run(track, from, to, toPush(wind, stepper, track)) === to && clear(to)
+    );
   }
 
   /** Runs a shadow. Returns the last step, or the movable bodies that it met and did not hold. */
