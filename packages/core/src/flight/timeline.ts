@@ -29,7 +29,8 @@ export function timeline(stepper: Stepper, wind?: Wind): (step: number) => Kinem
     const before = track.get(stepped - 1);
     const change = norm(last.vx - before.vx, last.vy - before.vy);
     const speed = norm(last.vx, last.vy);
-    if (change > STEADY * speed || (!speed && last.spin)) return undefined;
+    const drowsy = speed ? speed < stepper.sleepSpeed : last.spin;
+    if (change > STEADY * speed || drowsy) return undefined;
     const { c, a } = stepper.scheme;
     const time = speed && (steps * c) / a;
     return { ...onward.at(steps), ...drift(last, time) };
