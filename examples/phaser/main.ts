@@ -3,7 +3,7 @@ import { SlingshotScene } from "./slingshot-scene.ts";
 
 const game = new Phaser.Game({
   type: Phaser.AUTO,
-  parent: "game",
+  parent: "screen",
   width: 900,
   height: 600,
   backgroundColor: "#19274f",

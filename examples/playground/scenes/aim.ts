@@ -78,7 +78,7 @@ function start<B>(stage: Stage<B>): Play {
       state = "locked";
       stage.after(0.3, fire);
     },
-    retune: () => state !== "flying" && solve(),
+    update: () => state !== "flying" && solve(),
     backdrop(pen) {
       pen.line([plus(TEE, { x: 0, y: 20 }), { x: TEE.x, y: GROUND }], COLOURS.scenery, 8);
       pen.line([plus(TEE, { x: -14, y: 17 }), plus(TEE, { x: 14, y: 17 })], COLOURS.scenery, 7);
@@ -94,7 +94,7 @@ function start<B>(stage: Stage<B>): Play {
       const end = view.toScreen(path.at(Math.min(shot.steps, path.steps)).position);
       pen.line([end, target], colour, 2, [4, 7]);
       pen.ring(end, RADIUS, COLOURS.path, 2);
-      pen.label("closest shot", plus(end, { x: 0, y: -32 }), colour);
+      pen.label("closest shot", plus(end, { x: 0, y: 36 }), colour);
     },
   };
 }

@@ -1,19 +1,21 @@
 import type { Path, Shot, Vec } from "truearc";
-import { clamp, minus, plus, withLength } from "../stage/geometry.ts";
+import { clamp, distance, minus, plus, withLength } from "../stage/geometry.ts";
 import { COLOURS, type Pen } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
-import { GROUND, type Stage } from "../stage/stage.ts";
+import type { Stage } from "../stage/stage.ts";
 
-const HILLS = [
-  { x: 30, y: 660, radius: 170 },
-  { x: 330, y: 600, radius: 135 },
-  { x: 560, y: 510, radius: 95 },
-  { x: 560, y: 630, radius: 150 },
-  { x: 560, y: 420, radius: 62 },
-  { x: 840, y: 650, radius: 170 },
-];
-const MUZZLE = { x: 830, y: 442 };
+const bump = (x: number, middle: number, width: number) => Math.exp(-(((x - middle) / width) ** 2));
+
+/** The hills are a row of overlapping static circles with these centres. */
+const RIDGE = Array.from({ length: 65 }, (_, i) => {
+  const x = 15 * i - 30;
+  const height =
+    90 * bump(x, 20, 90) + 110 * bump(x, 290, 75) + 250 * bump(x, 570, 90) + 85 * bump(x, 850, 110);
+  return { x, y: 590 - height };
+});
+const RIDGE_RADIUS = 40;
 const TANK_RADIUS = 18;
+const MUZZLE = standing(845);
 
 export const artillery: Scene = {
   title: "Artillery",
@@ -23,11 +25,11 @@ export const artillery: Scene = {
 
 /** Where a tank stands on the hills at this x. */
 function standing(x: number): Vec {
-  const tops = HILLS.map((hill) => {
-    const reach = (hill.radius + TANK_RADIUS) ** 2 - (x - hill.x) ** 2;
+  const tops = RIDGE.map((hill) => {
+    const reach = (RIDGE_RADIUS + TANK_RADIUS) ** 2 - (x - hill.x) ** 2;
     return reach > 0 ? hill.y - Math.sqrt(reach) : Infinity;
   });
-  return { x, y: Math.min(GROUND - TANK_RADIUS, ...tops) };
+  return { x, y: Math.min(...tops) };
 }
 
 function drawTank(pen: Pen, at: Vec, colour: string, barrel: Vec): void {
@@ -39,9 +41,8 @@ function drawTank(pen: Pen, at: Vec, colour: string, barrel: Vec): void {
 
 function start<B>(stage: Stage<B>): Play {
   const { predictor, view } = stage;
-  stage.ground();
-  for (const hill of HILLS) stage.circle(hill, hill.radius, { colour: COLOURS.ground });
-  const tank = stage.circle(standing(190), TANK_RADIUS, {
+  for (const centre of RIDGE) stage.circle(centre, RIDGE_RADIUS, { colour: null });
+  const tank = stage.circle(standing(150), TANK_RADIUS, {
     type: "kinematic",
     name: "target",
     colour: null,
@@ -60,7 +61,7 @@ function start<B>(stage: Stage<B>): Play {
     shot = answer.ok ? answer : undefined;
     path = shot && predictor.predict(shell, { ...shot, steps: shot.hit?.step, forceEachStep });
     // #endregion
-    stage.status = answer.ok ? `${hits} hits from ${rounds} shots.` : answer.message;
+    stage.status = answer.ok ? `Shots: ${rounds}. Hits: ${hits}.` : answer.message;
   }
 
   function load(point: Vec = stage.where(tank)) {
@@ -74,8 +75,7 @@ function start<B>(stage: Stage<B>): Play {
 
   /** Scored by where the real shell is when its time is up. */
   function burst() {
-    const gap = minus(stage.where(shell), stage.where(tank));
-    if (Math.hypot(gap.x, gap.y) < 2 * TANK_RADIUS + 8) hits++;
+    if (distance(stage.where(shell), stage.where(tank)) < 2 * TANK_RADIUS + 8) hits++;
     state = "burst";
     stage.hold(shell, stage.where(shell));
     stage.after(0.6, load);
@@ -95,17 +95,16 @@ function start<B>(stage: Stage<B>): Play {
       stage.check(path);
       stage.after((path.steps - 0.5) / stage.settings.rate, burst);
     },
-    retune: () => state === "aiming" && solve(),
+    update: () => state === "aiming" && solve(),
+    backdrop(pen) {
+      pen.fill([...RIDGE, { x: 930, y: 700 }, { x: -30, y: 700 }], COLOURS.ground);
+      pen.line(RIDGE, COLOURS.ground, 2 * RIDGE_RADIUS);
+    },
     draw(pen) {
       const [from, to] = path?.points({ view }) ?? [];
       const wind = stage.settings.wind + stage.gust;
       drawTank(pen, stage.where(tank), COLOURS.good, { x: 2, y: -1 });
-      drawTank(
-        pen,
-        plus(MUZZLE, { x: 0, y: 20 }),
-        COLOURS.other,
-        to ? minus(to, from) : { x: -1, y: -1 },
-      );
+      drawTank(pen, MUZZLE, COLOURS.other, to ? minus(to, from) : { x: -1, y: -1 });
       if (path) pen.dots(path.points(stage.dotted));
       pen.label("you", plus(stage.where(tank), { x: 0, y: 42 }), COLOURS.good);
       pen.label(`wind ${wind < 0 ? "←" : "→"} ${Math.abs(wind).toFixed(1)} m/s²`, { x: 0, y: 28 });

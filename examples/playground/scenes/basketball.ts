@@ -2,7 +2,7 @@ import type { Path, Vec } from "truearc";
 import { clamp, plus } from "../stage/geometry.ts";
 import { COLOURS, type Pen } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
-import { GROUND, type Stage, type Traits } from "../stage/stage.ts";
+import { GROUND, type Stage } from "../stage/stage.ts";
 
 const HOOP = { x: 760, y: 330 };
 const TRAVEL = { x: -50, y: 90 };
@@ -36,13 +36,14 @@ function drawHoop(pen: Pen, at: Vec, rim: string, net: string): void {
 
 function start<B>(stage: Stage<B>): Play {
   const { predictor, view } = stage;
-  stage.ground();
-  stage.box({ x: 885, y: 250 }, 70, 620, { friction: 0.1 });
-  const moving: Traits = { type: "kinematic", colour: null };
-  const hoop = stage.circle(HOOP, 4, { ...moving, name: "target", sensor: true });
-  const rims = [-1, 1].map((side) =>
-    stage.circle(plus(HOOP, { x: side * HALF_WIDTH, y: 0 }), 4, moving),
-  );
+  const floor = stage.ground();
+  stage.box({ x: 865, y: 165 }, 30, 230, { friction: 0.1, colour: "#c9d6f2" });
+  const hoop = stage.circle(HOOP, 4, {
+    name: "target",
+    type: "kinematic",
+    sensor: true,
+    colour: null,
+  });
   const ball = stage.ball({ x: 300, y: 430 }, RADIUS, {
     colour: ORANGE,
     bounce: 0.7,
@@ -53,16 +54,14 @@ function start<B>(stage: Stage<B>): Play {
   let demos = 0;
 
   // #region truearc
-  for (const part of [hoop, ...rims]) {
-    const route = [stage.where(part), plus(stage.where(part), TRAVEL)].map(view.toWorld);
-    predictor.follow(part, route, { duration: 2, loop: "back-and-forth", ease: "in-out" });
-  }
+  const rail = [HOOP, plus(HOOP, TRAVEL)].map(view.toWorld);
+  predictor.follow(hoop, rail, { duration: 2, loop: "back-and-forth", ease: "in-out" });
   // #endregion
 
   function place(point: Vec) {
     path = arrival = undefined;
     stage.cancelAlarm();
-    stage.hold(ball, { x: clamp(point.x, 120, 600), y: clamp(point.y, 120, GROUND - 40) });
+    stage.hold(ball, { x: clamp(point.x, 120, 600), y: clamp(point.y, 200, GROUND - 40) });
   }
 
   function shoot(next: () => void) {
@@ -71,7 +70,8 @@ function start<B>(stage: Stage<B>): Play {
     const shot = predictor.aim(ball, hoop, {
       bounces: 1,
       minBounces: 1,
-      apex: stage.length(stage.where(ball).y - 70), // a high lob, to drop in from above
+      apex: stage.length(stage.where(ball).y - 70), // a lob, to drop in from above
+      ignore: [floor], // which leaves only the board to bounce off
       forceEachStep,
     });
     if (shot.ok) {
@@ -82,8 +82,12 @@ function start<B>(stage: Stage<B>): Play {
     stage.status = shot.ok
       ? `Off the board and in, ${shot.time.toFixed(2)} s later.`
       : shot.message;
-    stage.after(shot.ok ? shot.time + 1 : 1, next);
     if (!path) return;
+    stage.after((path.steps - 0.5) / stage.settings.rate, () => {
+      // The net takes the ball's sideways speed.
+      predictor.launch(ball, { velocity: stage.velocity({ x: 0, y: 150 }) });
+      stage.after(1, next);
+    });
     arrival = view.toScreen(path.others[0].at(path.steps).position);
     stage.check(path);
   }
@@ -101,6 +105,19 @@ function start<B>(stage: Stage<B>): Play {
     release() {
       const spot = stage.where(ball);
       shoot(() => place(spot));
+    },
+    backdrop(pen) {
+      const track = [HOOP, plus(HOOP, TRAVEL)].map((end) => plus(end, { x: HALF_WIDTH, y: 0 }));
+      pen.line(track, COLOURS.faint, 4);
+      pen.line([track[0], { x: 865, y: HOOP.y }], COLOURS.faint, 4);
+      pen.line(
+        [
+          { x: 865, y: 200 },
+          { x: 865, y: GROUND },
+        ],
+        COLOURS.scenery,
+        12,
+      );
     },
     draw(pen) {
       if (arrival) drawHoop(pen, arrival, COLOURS.faint, "#ffffff18");

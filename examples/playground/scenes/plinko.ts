@@ -41,6 +41,7 @@ function start<B>(stage: Stage<B>): Play {
   function pick(chosen: number) {
     [slot, found, tried] = [chosen, undefined, []];
     stage.hold(ball, TOP);
+    const { gravity, damping } = stage.settings;
     // #region truearc
     search = predictor.startSearch(ball, {
       vary: (t) => ({
@@ -53,7 +54,7 @@ function start<B>(stage: Stage<B>): Play {
         return end.y > SLOT_TOP + 40 && slotAt(end) === slot;
       },
       forceEachStep: stage.wind,
-      duration: 15 / Math.sqrt(stage.settings.gravity),
+      duration: 15 / Math.sqrt(gravity) + (25 * damping) / gravity, // time to settle
       tries: TRIES,
     });
     // #endregion

@@ -24,7 +24,7 @@ function start<B>(stage: Stage<B>): Play {
     stage.box({ x: 700, y: floor - 75 }, 140, 18, { ...timber, colour: "#e0ad78" });
   }
   stage.box({ x: 700, y: GROUND - 3 * STOREY - 18 }, 36, 36, { ...timber, colour: COLOURS.other });
-  const ball = stage.ball(sling.pouch, 20, { bounce: 0.2 });
+  const ball = stage.ball(sling.pouch, 24, { bounce: 0.2 });
   let loaded = true;
   let path: Path<B>;
 

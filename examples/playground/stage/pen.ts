@@ -110,6 +110,14 @@ export class Pen {
     context.setLineDash([]);
   }
 
+  fill(corners: Vec[], colour: string): void {
+    const { context } = this;
+    context.beginPath();
+    for (const { x, y } of corners) context.lineTo(x, y);
+    context.fillStyle = colour;
+    context.fill();
+  }
+
   disc(at: Vec, radius: number, colour: string): void {
     this.body({ radius }, at, 0, colour);
   }

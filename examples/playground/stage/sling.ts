@@ -46,7 +46,7 @@ export class Sling {
     pen.line([left, crotch, right], COLOURS.wood, 9);
     pen.line([left, loaded ? this.pouch : ANCHOR, right], "#f08f7a", 4);
     if (this.touched) return;
-    pen.ring(this.pouch, 25 + 4 * Math.sin(4 * time), COLOURS.ball, 2);
-    pen.label("pull, let go", plus(this.pouch, { x: 0, y: 48 }), COLOURS.ball);
+    pen.ring(this.pouch, 30 + 4 * Math.sin(4 * time), COLOURS.ball, 2);
+    pen.label("pull, let go", plus(this.pouch, { x: -45, y: -56 }), COLOURS.ball);
   }
 }
