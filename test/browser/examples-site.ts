@@ -1,0 +1,91 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { build, preview } from "vite";
+import { onTestFinished } from "vitest";
+
+export interface Site {
+  url: string;
+  close(): Promise<void>;
+}
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+/** Both example pages draw on a canvas of this size, however large it is shown. */
+const BOARD = { width: 900, height: 600 };
+
+const configFile = fileURLToPath(new URL("../../examples/vite.config.ts", import.meta.url));
+
+/** Builds the examples to static files and serves them from a sub-folder of localhost. */
+export async function serveExamples(alias: Record<string, string> = {}): Promise<Site> {
+  const outDir = mkdtempSync(join(tmpdir(), "truearc-examples-"));
+  const config = { configFile, logLevel: "error", build: { outDir }, resolve: { alias } } as const;
+  await build(config);
+  const server = await preview({
+    ...config,
+    base: "/any/folder/",
+    preview: { host: "127.0.0.1", port: 0 },
+  });
+  return {
+    url: server.resolvedUrls?.local[0] ?? "",
+    async close() {
+      await server.close();
+      rmSync(outDir, { recursive: true });
+    },
+  };
+}
+
+/** A page that closes with the test, and the list of its console errors and uncaught ones. */
+export async function newPage(browser: Browser, options: BrowserContextOptions = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+  onTestFinished(() => page.close());
+  const errors: string[] = [];
+  page.on("pageerror", (error) => errors.push(`${error}`));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  return { page, errors };
+}
+
+/** Waits until the page has drawn what its latest input asked for. */
+export function nextFrames(page: Page): Promise<unknown> {
+  return page.evaluate(
+    () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
+  );
+}
+
+/** Points of the board, in the page's own pixels. */
+async function onPage(page: Page, points: Point[]): Promise<Point[]> {
+  const canvas = page.locator("canvas");
+  await canvas.scrollIntoViewIfNeeded();
+  const box = await canvas.boundingBox();
+  if (!box) throw new Error("The canvas is not visible.");
+  return points.map(({ x, y }) => ({
+    x: box.x + (x * box.width) / BOARD.width,
+    y: box.y + (y * box.height) / BOARD.height,
+  }));
+}
+
+/** Presses the mouse at the first point of the board, drags it through the rest and lets go. */
+export async function dragMouse(page: Page, points: Point[]): Promise<void> {
+  const [first, ...rest] = await onPage(page, points);
+  await page.mouse.move(first.x, first.y);
+  await page.mouse.down();
+  for (const { x, y } of rest) await page.mouse.move(x, y);
+  await nextFrames(page);
+  await page.mouse.up();
+}
+
+/** The same with a finger. */
+export async function dragFinger(page: Page, points: Point[]): Promise<void> {
+  const input = await page.context().newCDPSession(page);
+  for (const [i, point] of (await onPage(page, points)).entries()) {
+    const type = i ? "touchMove" : "touchStart";
+    await input.send("Input.dispatchTouchEvent", { type, touchPoints: [point] });
+    await nextFrames(page);
+  }
+  await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+}

@@ -1,0 +1,158 @@
+import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import { expect } from "vitest";
+import type { Pen } from "../../examples/playground/stage/pen.js";
+import type { Stage } from "../../examples/playground/stage/stage.js";
+import { dragMouse, newPage, nextFrames, type Point } from "./examples-site.js";
+
+/** One play of a scene, from its launch to the end of its preview. All is in board pixels. */
+export interface Take {
+  /** Where the pointer was let go. */
+  pointer: Point;
+  /** The lines of dots that were on the screen as the pointer was let go, and just after the launch. */
+  dotsBefore: Point[][];
+  dotsAfter: Point[][];
+  /** For each predicted body: its name and its place at each step. */
+  predicted: { name: string; points: Point[] }[];
+  /** For each named body: the place that the engine gave it at each step. */
+  real: { name: string; points: Point[] }[];
+}
+
+type EngineBody = { getWorldCenter(): Point } | { position: Point | Float32Array };
+
+interface Playground {
+  playground: { stage: Stage<EngineBody>; pen: Pen };
+  take: Promise<Take>;
+}
+
+/**
+ * Runs in the page. Each frame lasts 0.1 s by its clock, which halts from the fourth frame until a
+ * pointer is first let go. So plays are quick, and start from the same state on a busy machine too.
+ */
+function replaceClock(): void {
+  const request = requestAnimationFrame;
+  let [frames, latest, released] = [0, 0, false];
+  window.addEventListener("pointerup", () => {
+    released = true;
+  });
+  window.requestAnimationFrame = (callback) =>
+    request((now) => {
+      if (now !== latest && (released || frames < 4)) frames++;
+      latest = now;
+      callback(100 * frames);
+    });
+}
+
+export async function openPlayground(
+  browser: Browser,
+  url: string,
+  options?: BrowserContextOptions,
+) {
+  const opened = await newPage(browser, options);
+  await opened.page.addInitScript(replaceClock);
+  await opened.page.goto(url);
+  await nextFrames(opened.page);
+  return opened;
+}
+
+/** Runs in the page. It reads the engine's own bodies, and knows the units by itself. */
+function record(): void {
+  const page = window as unknown as Playground;
+  const { stage, pen } = page.playground;
+  const bodies = [...stage.things].filter(([, { name }]) => name);
+  const inPixels = (body: EngineBody, { x, y }: Point) =>
+    "frictionAir" in body ? { x, y } : { x: x * 50, y: 600 - y * 50 };
+  const place = (body: EngineBody) => {
+    const at = "getWorldCenter" in body ? body.getWorldCenter() : body.position;
+    return inPixels(body, "x" in at ? at : { x: at[0], y: at[1] });
+  };
+  const spy = <T extends object>(target: T, name: keyof T, after: (argument: never) => void) => {
+    const original = target[name] as (...args: unknown[]) => void;
+    const spying = (...args: unknown[]) => {
+      original.apply(target, args);
+      after(args[0] as never);
+    };
+    Object.assign(target, { [name]: spying });
+  };
+
+  page.take = new Promise((finish) => {
+    const take: Partial<Take> = {};
+    let dots: Point[][] = [];
+    const letGo = ({ clientX, clientY }: PointerEvent) => {
+      const box = document.querySelector("canvas")?.getBoundingClientRect() as DOMRect;
+      const [x, y] = [(clientX - box.x) / box.width, (clientY - box.y) / box.height];
+      take.pointer ??= { x: 900 * x, y: 600 * y };
+      take.dotsBefore ??= dots;
+    };
+    window.addEventListener("pointerup", letGo, { capture: true, once: true });
+    spy(pen, "dots", (points: Point[]) => dots.push(points));
+    spy(pen, "clear", () => {
+      dots = [];
+      if (take.real) take.dotsAfter ??= dots;
+    });
+    spy(stage, "check", (path: Parameters<typeof stage.check>[0]) => {
+      if (!take.pointer || take.real) return;
+      take.predicted = [path, ...path.others].map((each) => ({
+        name: stage.things.get(each.body)?.name ?? "",
+        points: each.points().map((point) => inPixels(each.body, point)),
+      }));
+      take.real = bodies.map(([body, { name = "" }]) => ({ name, points: [place(body)] }));
+    });
+    spy(stage.engine, "step", () => {
+      const { real, predicted } = take;
+      if (!real || !predicted) return;
+      if (real[0].points.length === predicted[0].points.length) return finish(take as Take);
+      for (const [i, [body]] of bodies.entries()) real[i].points.push(place(body));
+    });
+  });
+}
+
+/** Plays the open scene with one gesture. */
+export async function play(page: Page, gesture: Point[], drag = dragMouse): Promise<Take> {
+  await page.evaluate(record);
+  await drag(page, gesture);
+  return page.evaluate(() => {
+    const stuck = () =>
+      new Error(`No play finished. ${document.querySelector("#status")?.textContent}`);
+    const timeout = new Promise<never>((_, fail) => setTimeout(() => fail(stuck()), 30_000));
+    return Promise.race([(window as unknown as Playground).take, timeout]);
+  });
+}
+
+export const distance = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
+
+/** The least distance from a point to the line through these points. */
+export function distanceToLine(point: Point, line: Point[]): number {
+  const gaps = line.slice(1).map((to, i) => {
+    const from = line[i];
+    const [dx, dy] = [to.x - from.x, to.y - from.y];
+    const along = ((point.x - from.x) * dx + (point.y - from.y) * dy) / (dx * dx + dy * dy) || 0;
+    const t = Math.min(Math.max(along, 0), 1);
+    return distance(point, { x: from.x + t * dx, y: from.y + t * dy });
+  });
+  return Math.min(...gaps);
+}
+
+/** The real places of the first body with this name. */
+export function trail(take: Take, name: string): Point[] {
+  const found = take.real.find((body) => body.name === name);
+  if (!found) throw new Error(`The scene has no body named "${name}".`);
+  return found.points;
+}
+
+export const last = (points: Point[]) => points[points.length - 1];
+
+/** How far a body got from where it began. */
+export const reach = (points: Point[]) => Math.max(...points.map((p) => distance(p, points[0])));
+
+/** Each predicted body really moved, was at every step where it was said to be, and met every dot. */
+export function expectTrueToPreview(take: Take, dots: Point[][]): void {
+  expect(dots.length).toBeGreaterThan(0);
+  expect(reach(trail(take, take.predicted[0].name))).toBeGreaterThan(100);
+  for (const { name, points } of take.predicted) expect(trail(take, name)).toEqual(points);
+  dots.forEach((line, i) => {
+    const real = trail(take, take.predicted[i].name);
+    expect(line.length).toBeGreaterThan(5);
+    expect(Math.max(...line.map((dot) => distanceToLine(dot, real)))).toBeLessThan(1e-9);
+    expect(distance(last(line), last(real))).toBeLessThanOrEqual(15);
+  });
+}

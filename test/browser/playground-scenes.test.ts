@@ -1,0 +1,174 @@
+import type { Browser } from "playwright-core";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { launchChromium } from "./chromium.js";
+import { type Point, type Site, serveExamples } from "./examples-site.js";
+import {
+  distance,
+  distanceToLine,
+  expectTrueToPreview,
+  last,
+  openPlayground,
+  play,
+  reach,
+  type Take,
+  trail,
+} from "./playground-recorder.js";
+
+interface Script {
+  /** Ends the test's name. */
+  outcome: string;
+  gesture: [x: number, y: number][];
+  /** True if the path is only worked out once the pointer is let go. */
+  late?: boolean;
+  verify(take: Take): void;
+}
+
+/** How often a body turns from falling to rising. */
+const rebounds = (points: Point[]) =>
+  points.slice(2).filter(({ y }, i) => points[i].y < points[i + 1].y && y < points[i + 1].y).length;
+
+const STROKE: Script["gesture"] = [
+  [200, 380],
+  [280, 470],
+  [400, 510],
+  [520, 490],
+  [640, 420],
+  [720, 330],
+];
+
+const SCRIPTS: Record<string, Script> = {
+  slingshot: {
+    outcome: "the ball leaves from where it was pulled to, and bounces",
+    gesture: [
+      [112, 498],
+      [100, 480],
+      [85, 470],
+    ],
+    verify(take) {
+      expect(distance(trail(take, "ball")[0], take.pointer)).toBeLessThan(0.01);
+      expect(rebounds(trail(take, "ball"))).toBeGreaterThan(0);
+    },
+  },
+  aim: {
+    outcome: "the ball passes through the very point that was clicked",
+    gesture: [[520, 240]],
+    verify: (take) => expect(distanceToLine(take.pointer, trail(take, "ball"))).toBeLessThan(0.01),
+  },
+  pegs: {
+    outcome: "the ball bounces from peg to peg",
+    gesture: [
+      [380, 150],
+      [340, 130],
+    ],
+    verify: (take) => expect(rebounds(trail(take, "ball"))).toBeGreaterThan(2),
+  },
+  tower: {
+    outcome: "the path ends on the tower",
+    gesture: [
+      [64, 462],
+      [55, 465],
+    ],
+    verify(take) {
+      const end = last(trail(take, "ball"));
+      const blocks = take.real.filter(({ name }) => name === "block");
+      expect(Math.min(...blocks.map(({ points }) => distance(last(points), end)))).toBeLessThan(60);
+    },
+  },
+  pool: {
+    outcome: "the struck ball follows its own dots",
+    gesture: [[560, 250]],
+    verify(take) {
+      expect(take.dotsBefore).toHaveLength(2);
+      expect(reach(trail(take, "red"))).toBeGreaterThan(100);
+    },
+  },
+  artillery: {
+    outcome: "the shell clears the hill and hits the tank",
+    gesture: [
+      [300, 300],
+      [440, 300],
+    ],
+    verify(take) {
+      const tank = last(trail(take, "target"));
+      expect(tank.x).toBeCloseTo(take.pointer.x, 2);
+      expect(distance(last(trail(take, "ball")), tank)).toBeLessThan(36);
+    },
+  },
+  basketball: {
+    outcome: "the ball comes off the board and drops into the moving hoop",
+    gesture: [[330, 440]],
+    late: true,
+    verify(take) {
+      const [ball, hoop] = [trail(take, "ball"), trail(take, "target")];
+      expect(reach(hoop)).toBeGreaterThan(20);
+      expect(Math.max(...ball.map(({ x }) => x))).toBeGreaterThan(825);
+      expect(distanceToLine(last(hoop), ball.slice(-4))).toBeLessThan(25);
+      expect(last(ball).y).toBeGreaterThan(ball[ball.length - 2].y);
+    },
+  },
+  plinko: {
+    outcome: "the ball ends in the slot that was picked",
+    gesture: [[210, 520]],
+    late: true,
+    verify(take) {
+      const end = last(trail(take, "ball"));
+      expect(Math.abs(end.x - 210)).toBeLessThan(40);
+      expect(end.y).toBeGreaterThan(500);
+    },
+  },
+  sweep: {
+    outcome: "the hand traces the stroke and scatters the pile",
+    gesture: STROKE,
+    late: true,
+    verify(take) {
+      const hand = trail(take, "hand");
+      for (const [x, y] of STROKE) expect(distanceToLine({ x, y }, hand)).toBeLessThan(2);
+      const swept = take.real.filter(({ name, points }) => name === "block" && reach(points) > 50);
+      expect(swept.length).toBeGreaterThan(8);
+    },
+  },
+  platform: {
+    outcome: "the rider arrives on the platform",
+    gesture: [[720, 420]],
+    late: true,
+    verify(take) {
+      const [deck, rider] = [last(trail(take, "platform")), last(trail(take, "rider"))];
+      expect(distance(deck, take.pointer)).toBeLessThan(0.01);
+      expect(Math.abs(rider.x - deck.x)).toBeLessThan(95);
+      expect(Math.abs(deck.y - rider.y - 31)).toBeLessThan(3);
+    },
+  },
+};
+
+let browser: Browser;
+let site: Site;
+
+beforeAll(async () => {
+  [browser, site] = await Promise.all([launchChromium(), serveExamples()]);
+});
+
+afterAll(() => Promise.all([browser?.close(), site?.close()]));
+
+test("every scene in the page's list is played here", async () => {
+  const { page } = await openPlayground(browser, site.url);
+  const ids = await page.locator("nav a").evaluateAll((links) => links.map((link) => link.id));
+  expect(ids).toEqual(Object.keys(SCRIPTS).map((scene) => `scene-${scene}`));
+});
+
+describe.each(["planck", "matter", "p2"])("on %s", (engine) => {
+  for (const [scene, { outcome, gesture, late, verify }] of Object.entries(SCRIPTS)) {
+    test(`${scene} goes as previewed, and ${outcome}`, async () => {
+      const url = `${site.url}#scene=${scene}&engine=${engine}`;
+      const { page, errors } = await openPlayground(browser, url);
+      const take = await play(
+        page,
+        gesture.map(([x, y]) => ({ x, y })),
+      );
+      expectTrueToPreview(take, late ? take.dotsAfter : take.dotsBefore);
+      verify(take);
+      expect(await page.textContent("#error")).toBe("0 px");
+      expect(await page.textContent("#excerpt")).toMatch(/predictor\.\w+\(/);
+      expect(errors).toEqual([]);
+    });
+  }
+});
