@@ -47,6 +47,6 @@ export class Sling {
     pen.line([left, loaded ? this.pouch : ANCHOR, right], "#f08f7a", 4);
     if (this.touched) return;
     pen.ring(this.pouch, 30 + 4 * Math.sin(4 * time), COLOURS.ball, 2);
-    pen.label("pull, let go", plus(this.pouch, { x: -45, y: -56 }), COLOURS.ball);
+    pen.label("pull", plus(this.pouch, { x: -36, y: -50 }), COLOURS.ball);
   }
 }
