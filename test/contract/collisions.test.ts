@@ -15,7 +15,8 @@ function randomShot(engine, build, seed) {
       ...shape,
       added,
       damping: 0.1,
-      bullet: random.chance(0.2),
+      // p2's own continuous collision detection throws on some pairs of other shapes.
+      bullet: random.chance(0.2) && (engine.family !== "p2" || !(shape.size || shape.compound)),
       group: random.whole(0, 1),
     });
   const early = random.chance(0.5) && addBall(true);

@@ -12,6 +12,7 @@ export { hash } from "./kit/hash.js";
 export { type ListenerTable, listen } from "./kit/listen.js";
 export { clone, deepClone, engineClass } from "./kit/objects.js";
 export { byEnds, gather, inOrder, insertByEdge, ranker } from "./kit/order.js";
+export { Twins } from "./kit/twins.js";
 export type { Launched } from "./launch.js";
 export { bindPredictor } from "./predictor.js";
 export { placed } from "./world/outline.js";

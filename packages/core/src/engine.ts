@@ -123,8 +123,8 @@ export interface ShadowHost<B> {
   meet(body: B): void;
   /** To be called in each step, where the live world calls its `before` hook. */
   beforeStep(simulatedSeconds: number): void;
-  /** Whether the subject passes through this body as if it were not there. */
-  ignores?(body: B): boolean;
+  /** Whether these two pass through each other as if a filter said so. */
+  ignores?(a: B, b: B): boolean;
   /** To be called for each begin-contact event. */
   began(a: B, b: B, sensor: boolean, spot: () => Spot | undefined): void;
   /** If present, to be called for a solid contact that begins with no event from the engine. */
@@ -147,6 +147,11 @@ export interface Shadow<B> extends Controls<B> {
   /** Drops the body's joints, or only those by which a pointer drags it. */
   release(copy: B, pointerOnly: boolean): void;
   remove(copy: B): void;
+  /**
+   * Takes the only mover through a step of free flight that the stepper has worked out, keeping up
+   * just what later contacts depend on. False, with nothing done, if this step needs the solver.
+   */
+  glide(copy: B, next: Kinematics): boolean;
   /** One step of the engine's own solver. */
   step(): void;
   /** Empties the shadow, so that it can be opened again. */

@@ -13,6 +13,11 @@ export function read(body: Body): Kinematics {
   return { x, y, vx, vy, angle: body.angle, spin: (body.angle - body.anglePrev) * rate };
 }
 
+/** Whether an earlier overlap or constraint is still moving a body. */
+export function hasLeftovers({ positionImpulse: shove, constraintImpulse: tug }: Body): boolean {
+  return !!(shove.x || shove.y || tug.x || tug.y || tug.angle);
+}
+
 /** The force of gravity on a body, rounded as the engine rounds it. */
 export function weightOf(host: Host, body: Body): Vec {
   const { x, y, scale = 0.001 } = host.engine.gravity;

@@ -135,6 +135,7 @@ export interface BodyModule {
   setVelocity(body: Body, velocity: Vec): void;
   setAngularVelocity(body: Body, spin: number): void;
   applyForce(body: Body, point: Vec, force: Vec): void;
+  update(body: Body, delta: number): void;
   _timeCorrection: boolean;
 }
 

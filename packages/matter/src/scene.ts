@@ -8,6 +8,7 @@ import {
   type Scene,
   withCreep,
 } from "truearc/adapter";
+import { hasLeftovers } from "./controls.js";
 import {
   allBodies,
   allComposites,
@@ -78,11 +79,9 @@ export function survey(host: Host, scaledDelta: number): MatterScene {
 
     activity(body) {
       if (body.isStatic) return isFixed(body) ? "fixed" : "restless";
-      const { force, positionImpulse: shove, constraintImpulse: tug } = body;
       if (constraintsOf(body).length || body.wrapBounds) return "restless";
       if (!body.isSleeping) return "awake";
-      const stirred = force.x || force.y || shove.x || shove.y || tug.x || tug.y || tug.angle;
-      return stirred ? "restless" : "asleep";
+      return body.force.x || body.force.y || hasLeftovers(body) ? "restless" : "asleep";
     },
 
     links(body, visit) {

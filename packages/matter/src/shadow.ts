@@ -5,8 +5,9 @@ import {
   type Shadow,
   type ShadowHost,
   type Spot,
+  Twins,
 } from "truearc/adapter";
-import { applyLaunch, controlsOf } from "./controls.js";
+import { applyLaunch, controlsOf, hasLeftovers, weightOf } from "./controls.js";
 import { copyBody, copyConstraint, copyPair } from "./copy.js";
 import {
   allBodies,
@@ -38,9 +39,8 @@ export function createShadow(
   const live = matter.engine;
   const engine: Engine = emptyEngine(live.gravity);
   const { world, pairs, detector, timing } = engine;
-  const copies = new Map<Body, Body>();
-  const originals = new Map<Body, Body>();
-  const original = (copy: Body) => originals.get(copy) as Body;
+  const twins = new Twins<Body>();
+  const { copies, copyOf, original } = twins;
   let scene: MatterScene;
   let host: ShadowHost<Body>;
   let movers: Body[] = [];
@@ -74,8 +74,7 @@ export function createShadow(
     const ends = ({ collision }: Pair) =>
       [original(collision.parentA), original(collision.parentB)] as const;
     for (const pair of ignores ? pairs.list : []) {
-      const [a, b] = ends(pair);
-      if (a === subject ? ignores?.(b) : b === subject && ignores?.(a)) pair.isActive = false;
+      if (ignores?.(...ends(pair))) pair.isActive = false;
     }
     for (const pair of pairs.collisionStart) {
       if (pair.isActive) host.began(...ends(pair), pair.isSensor, () => spotOf(pair));
@@ -87,12 +86,7 @@ export function createShadow(
     }
   }
 
-  function copyIn(body: Body): Body {
-    const copy = copyBody(body, midStep());
-    copies.set(body, copy);
-    originals.set(copy, body);
-    return copy;
-  }
+  const copyIn = (body: Body) => twins.add(body, copyBody(body, midStep()));
 
   /** The copy of a live part. One whose body is neither in the shadow nor fixed stands where it is. */
   function partOf(part: Body): Body {
@@ -174,7 +168,7 @@ export function createShadow(
       );
     },
 
-    copyOf: (body) => copies.get(body) as Body,
+    copyOf,
     launch: (copy, launch) => applyLaunch(matter, copy, launch),
     push: (copy, force) => matter.Body.applyForce(copy, copy.position, force),
 
@@ -196,6 +190,24 @@ export function createShadow(
       resetOrder();
     },
 
+    // Vertices are moved step by step and keep each step's rounding, so the engine has to move them.
+    glide(copy) {
+      if (
+        pairs.list.length ||
+        live.enableSleeping ||
+        copy.isStatic ||
+        copy.isSleeping ||
+        hasLeftovers(copy) ||
+        !timing.lastDelta
+      )
+        return false;
+      matter.Body.applyForce(copy, copy.position, weightOf(matter, copy));
+      matter.Body.update(copy, timing.lastDelta);
+      copy.force.x = copy.force.y = copy.torque = 0;
+      timing.timestamp += timing.lastDelta;
+      return true;
+    },
+
     step() {
       host.beforeStep(timing.lastDelta / 1000);
       steps++;
@@ -203,8 +215,7 @@ export function createShadow(
     },
 
     close() {
-      copies.clear();
-      originals.clear();
+      twins.clear();
       pairs.table = {};
       pairs.list.length = 0;
     },

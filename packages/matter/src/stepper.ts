@@ -6,7 +6,7 @@ import {
   type Stepper,
   type Track,
 } from "truearc/adapter";
-import { read, weightOf } from "./controls.js";
+import { hasLeftovers, read, weightOf } from "./controls.js";
 import type { Body, Host, SleepRules } from "./internals.js";
 import { dozes } from "./sleep.js";
 
@@ -47,7 +47,7 @@ export class MatterStepper implements Stepper {
     private readonly scaledDelta: number,
     readonly tied: boolean,
   ) {
-    const { positionImpulse: shove, constraintImpulse: tug, force, isStatic } = body;
+    const { force, isStatic } = body;
     const inverse = isStatic ? 0 : 1 / body.mass;
     this.start = read(body);
     this.timeScale = host.engine.timing.timeScale * body.timeScale;
@@ -62,7 +62,7 @@ export class MatterStepper implements Stepper {
     this.sleepSteps =
       (body.sleepThreshold * MATTER_BASE_DELTA) / scaledDelta - body.sleepCounter - MOTION_LAG;
     this.corrects = host.Body._timeCorrection;
-    this.leftovers = !!(shove.x || shove.y || tug.x || tug.y || tug.angle);
+    this.leftovers = hasLeftovers(body);
     const stands = isStatic || body.isSleeping || !scaledDelta || !this.corrects;
     this.irregularSteps = stands ? Infinity : this.leftovers ? LEFTOVER_STEPS : 0;
   }

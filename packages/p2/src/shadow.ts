@@ -6,24 +6,15 @@ import {
   inOrder,
   insertByEdge,
   listen,
-  placed,
   type Shadow,
   type ShadowHost,
-  type Spot,
+  Twins,
 } from "truearc/adapter";
+import { copyBroadphase } from "./broadphase.js";
+import { reportContacts } from "./contacts.js";
 import { applyLaunch, controls } from "./controls.js";
 import { copyBody, copyConstraint, copySpring } from "./copy.js";
-import {
-  type Body,
-  type Broadphase,
-  type ContactEquation,
-  type Link,
-  listenersOf,
-  type Overlap,
-  toVec,
-  type World,
-} from "./internals.js";
-import { isSolid } from "./outlines.js";
+import { AWAKE, type Body, type Link, listenersOf, setPair, type World } from "./internals.js";
 import { boxOf, type P2Scene } from "./scene.js";
 
 /** Fields of a World that are only read during a step, so that a shadow can share them. */
@@ -43,22 +34,11 @@ function emptyWorld(live: World): World {
   return world;
 }
 
-function spotOf(equation: ContactEquation | undefined, first: Body): Spot | undefined {
-  if (!equation) return undefined;
-  const { bodyA, contactPointA: lever, normalA: normal } = equation;
-  const sign = bodyA === first ? 1 : -1;
-  return {
-    point: placed(lever[0], lever[1], toVec(bodyA.position), 0),
-    normal: { x: sign * normal[0], y: sign * normal[1] },
-  };
-}
-
 export function createShadow(live: World, timestep: () => number): Shadow<Body> {
   const world = emptyWorld(live);
   const { narrowphase, overlapKeeper } = world;
-  const copies = new Map<Body, Body>();
-  const originals = new Map<Body, Body>();
-  const original = (copy: Body) => originals.get(copy) as Body;
+  const twins = new Twins<Body>();
+  const { copies, copyOf, original } = twins;
   const removed = new Set<Body>();
   let scene: P2Scene;
   let host: ShadowHost<Body>;
@@ -66,87 +46,13 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
   let disordered = false;
   let dt = 0;
 
-  listen(listenersOf(world), [
-    ["postBroadphase", "last", () => host.beforeStep(dt)],
-    [
-      "beginContact",
-      "last",
-      (event: Overlap & { contactEquations: ContactEquation[] }) => {
-        const { bodyA, bodyB, shapeA, shapeB } = event;
-        const equation = shapeA.sensor || shapeB.sensor ? undefined : event.contactEquations[0];
-        const sensor = !isSolid(bodyA, shapeA) || !isSolid(bodyB, shapeB);
-        host.began(original(bodyA), original(bodyB), sensor, () => spotOf(equation, bodyA));
-      },
-    ],
-    ["preSolve", "last", findSilentContacts],
-    ["preSolve", "last", applyRule],
-  ]);
+  listen(listenersOf(world), [["postBroadphase", "last", () => host.beforeStep(dt)]]);
+  reportContacts(world, original, () => host);
 
-  /** A circle that lands on the face of a heightfield is pushed back, but fires no beginContact. */
-  function findSilentContacts(): void {
-    if (!host.beganSilently) return;
-    for (const equation of narrowphase.contactEquations) {
-      const { bodyA, bodyB, firstImpact, enabled } = equation;
-      if (!firstImpact || !enabled || overlapKeeper.bodiesAreOverlapping(bodyA, bodyB)) continue;
-      host.beganSilently(original(bodyA), original(bodyB), () => spotOf(equation, bodyA));
-    }
-  }
-
-  function applyRule(): void {
-    const { passes } = host;
-    if (!passes) return;
-    const { contactEquations, frictionEquations } = narrowphase;
-    const subject = copies.get(host.subject as Body);
-    const otherEnd = ({ bodyA, bodyB }: Link) =>
-      bodyA === subject ? bodyB : bodyB === subject && bodyA;
-    const asked = new Set<Body>();
-    for (const equation of contactEquations) {
-      const other = otherEnd(equation);
-      if (!other || !equation.enabled || asked.has(other)) continue;
-      asked.add(other);
-      const { bodyA, bodyB } = equation;
-      if (!passes(original(bodyA), original(bodyB), () => spotOf(equation, bodyA))) continue;
-      for (const each of [...contactEquations, ...frictionEquations]) {
-        if (otherEnd(each) === other) each.enabled = false;
-      }
-    }
-  }
-
-  /** The live broadphase, whatever its kind, over the shadow's bodies. */
-  function copyBroadphase(): Broadphase {
-    const source = live.broadphase;
-    const copy = Object.assign(clone(source), { world, result: [] });
-    const { subject, ignores } = host;
-    if (source.axisList) copy.axisList = inOrder(movers, (each) => scene.sweepRank(original(each)));
-    if (ignores) {
-      copy.getCollisionPairs = () => {
-        const pairs = source.getCollisionPairs.call(copy, world);
-        for (let i = pairs.length - 2; i >= 0; i -= 2) {
-          const [a, b] = [original(pairs[i]), original(pairs[i + 1])];
-          if (a === subject ? ignores(b) : b === subject && ignores(a)) pairs.splice(i, 2);
-        }
-        return pairs;
-      };
-    }
-    // Continuous collision detection casts a ray through this, in mid-step.
-    copy.aabbQuery = (_world, box, result) => {
-      scene.near(boxOf(box), host.meet);
-      source.aabbQuery.call(copy, world, box, result);
-      if (!ignores || !box.containsPoint(bodyOf(subject as Body).position)) return result;
-      result.splice(
-        0,
-        Infinity,
-        ...result.filter((each) => original(each) === subject || !ignores(original(each))),
-      );
-      return result;
-    };
-    return copy;
-  }
+  const sweepRank = (copy: Body) => scene.sweepRank(original(copy));
 
   function copyIn(body: Body): Body {
-    const copy = copyBody(body, world);
-    copies.set(body, copy);
-    originals.set(copy, body);
+    const copy = twins.add(body, copyBody(body, world));
     world.bodies.push(copy);
     disordered = true;
     return copy;
@@ -182,7 +88,8 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
       narrowphase.enableFrictionReduction = live.narrowphase.enableFrictionReduction;
       world.solver = deepClone(Object.assign(clone(live.solver), { equations: [] }));
       movers = bodies.map(copyIn);
-      world.broadphase = copyBroadphase();
+      world.broadphase = copyBroadphase(live.broadphase, world, scene, twins, host);
+      world.broadphase.axisList &&= inOrder(movers, sweepRank);
       world.constraints = gather(bodies, scene.constraintsOf, scene.linkRank).map((each) =>
         copyConstraint(each, bodyOf(each.bodyA), bodyOf(each.bodyB)),
       );
@@ -225,15 +132,10 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
       const { axisList, axisIndex } = world.broadphase;
       if (copy.aabbNeedsUpdate) copy.updateAABB();
       if (axisList)
-        insertByEdge(
-          axisList,
-          copy,
-          (each) => each.aabb.lowerBound[axisIndex],
-          (each) => scene.sweepRank(original(each)),
-        );
+        insertByEdge(axisList, copy, (each) => each.aabb.lowerBound[axisIndex], sweepRank);
     },
 
-    copyOf: (body) => copies.get(body) as Body,
+    copyOf,
     launch: applyLaunch,
     push: (copy, { x, y }) => copy.applyForce([x, y]),
 
@@ -254,6 +156,21 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
       disordered = true;
     },
 
+    glide(copy, next) {
+      const touched =
+        narrowphase.contactEquations.length ||
+        overlapKeeper.overlappingShapesCurrentState.keys.length;
+      if (touched || copy.sleepState !== AWAKE) return false;
+      setPair(copy.position, next.x, next.y);
+      setPair(copy.velocity, next.vx, next.vy);
+      setPair(copy.force, 0, 0);
+      copy.angle = next.angle;
+      copy.angularVelocity = next.spin;
+      copy.angularForce = copy.idleTime = 0;
+      copy.aabbNeedsUpdate = true;
+      return true;
+    },
+
     step() {
       for (const mover of movers) {
         if (mover.aabbNeedsUpdate) mover.updateAABB();
@@ -267,8 +184,7 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
       narrowphase.reset();
       overlapKeeper.tick();
       world.bodies = [];
-      copies.clear();
-      originals.clear();
+      twins.clear();
       removed.clear();
     },
   };

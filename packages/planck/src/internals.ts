@@ -15,6 +15,7 @@ export interface Sweep {
   a0: number;
   alpha0: number;
   set(from: Sweep): void;
+  forward(): void;
 }
 
 export interface Shape {
@@ -128,6 +129,8 @@ export interface Body {
   applyForceToCenter(force: Vec, wake: boolean): void;
   applyLinearImpulse(impulse: Vec, point: Vec, wake: boolean): void;
   resetMassData(): void;
+  synchronizeTransform(): void;
+  synchronizeFixtures(): void;
 }
 
 export interface TreeNode {
@@ -157,6 +160,7 @@ export interface TimeStep {
   inv_dt0: number;
   velocityIterations: number;
   positionIterations: number;
+  reset(dt: number): void;
 }
 
 export interface World {

@@ -48,7 +48,7 @@ export function createShadow(
   nextStep: () => StepArguments,
 ): Shadow<Body> {
   const replica = new Replica(live, world);
-  const { copies, originals } = replica;
+  const { copies, copyOf, original } = replica.twins;
   const broadPhase = world.m_broadPhase;
   const { createContact, findNewContacts } = world;
   let args: StepArguments;
@@ -58,13 +58,9 @@ export function createShadow(
 
   addShortcuts(world, () => scene.slack / 4);
 
-  const original = (body: Body) => originals.get(body) ?? body;
   const ends = ({ m_fixtureA: a, m_fixtureB: b }: Contact) =>
     [original(a.m_body), original(b.m_body)] as const;
-  const ignored = (a: Body, b: Body) => {
-    const { subject, ignores } = replica.host;
-    return !!ignores && (a === subject ? ignores(b) : b === subject && ignores(a));
-  };
+  const ignored = (a: Body, b: Body) => replica.host.ignores?.(a, b);
 
   // The mirrored tree holds every live proxy, so this is where the shadow meets the rest of the world.
   world.createContact = (proxyA, proxyB) => {
@@ -80,7 +76,7 @@ export function createShadow(
   world.findNewContacts = () => {
     if (inheritedMoves) {
       const tree = broadPhase.m_tree;
-      for (const { proxyId } of [...originals.keys()].flatMap(proxiesOf)) {
+      for (const { proxyId } of [...copies.values()].flatMap(proxiesOf)) {
         tree.query(tree.m_nodes[proxyId].aabb, () => true);
       }
       broadPhase.m_moveBuffer = broadPhase.m_moveBuffer.filter((id) => id && tree.m_nodes[id]);
@@ -131,7 +127,7 @@ export function createShadow(
     },
 
     add: (body) => replica.addBody(body),
-    copyOf: (body) => copies.get(body) as Body,
+    copyOf,
     launch: applyLaunch,
     push: (copy, force) => copy.applyForceToCenter(force, true),
 
@@ -148,6 +144,25 @@ export function createShadow(
         replica.leafOf(proxy);
         broadPhase.destroyProxy(proxy.proxyId);
       }
+    },
+
+    // The body's padded boxes, and the tree's shape after their moves, decide the order of later contacts.
+    glide(copy, next) {
+      if (world.m_contactList || world.m_newFixture || !world.m_clearForces || !copy.m_awakeFlag)
+        return false;
+      const sweep = copy.m_sweep;
+      sweep.forward();
+      setVec(sweep.c, next);
+      sweep.a = next.angle;
+      copy.m_linearVelocity.x = next.vx;
+      copy.m_linearVelocity.y = next.vy;
+      copy.m_angularVelocity = next.spin;
+      copy.m_force.x = copy.m_force.y = copy.m_torque = copy.m_sleepTime = 0;
+      copy.synchronizeTransform();
+      copy.synchronizeFixtures();
+      world.s_step.reset(args.dt);
+      world.findNewContacts();
+      return true;
     },
 
     step() {

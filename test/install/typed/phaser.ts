@@ -10,7 +10,6 @@ export class Level extends Phaser.Scene {
     if (shot.ok) {
       const path: Path<MatterJS.BodyType> = predictor.predict(ball, shot);
       for (const hit of path.hits) this.matter.world.remove(hit.body);
-      // Graphics reads only x and y, but Phaser 4's typings ask for its own vector class.
       this.add.graphics().strokePoints(path.points({ spacing: 12 }));
       predictor.launch(ball, shot);
     }

@@ -22,6 +22,9 @@ const SEEDS_PER_ROUND = 96;
 const REFINED_PER_ROUND = 6;
 const NEWTON_ITERATIONS = 10;
 
+/** The most steps that one `aim` may predict before it gives up on a bank shot. */
+const MAX_STEPS_FLOWN = 160_000;
+
 /** The cushions that give the first round, nearest first. */
 const MAX_CUSHIONS = 12;
 
@@ -66,7 +69,7 @@ export function bank<B>(
 
   function fly(guess: Vec): Pass<B> | undefined {
     const velocity = solver.allowed(guess, target);
-    if (!solver.keeps(velocity, target)) return undefined;
+    if (!solver.keeps(velocity, target) || launcher.stepsFlown > MAX_STEPS_FLOWN) return undefined;
     const path = launcher.real(
       velocity,
       horizon,
@@ -75,9 +78,14 @@ export function bank<B>(
     const bounces = path.hits.filter(deflects);
     const last = path.hits.at(-1);
     const wall = clearance.terrainHit(path, path.steps)?.step ?? Infinity;
-    if (last && last.step < wall && clearance.arrives(last, path) && !constraint.steps) {
+    if (last && last.step < wall && clearance.arrives(last, path)) {
       if (bounces.filter((hit) => hit !== last).length < fewest) return undefined;
-      return { velocity, offset: ZERO, shot: launcher.shot(velocity, last.step, 0, last) };
+      // A touch comes before the time that was asked for, by which the centres are to meet.
+      const n = constraint.steps ?? last.step;
+      const before = path.track.get(last.step - 1);
+      const onward = between(path.track.get(Math.max(last.step - 2, 0)), before, n - last.step + 2);
+      const offset = constraint.steps ? minus(onward, goal.at(n)) : ZERO;
+      return { velocity, offset, shot: launcher.shot(velocity, n, speedOf(offset), last) };
     }
     const from = bounces[Math.max(fewest, 1) - 1]?.step ?? Infinity;
     const to = Math.min(path.steps, (bounces[most]?.step ?? Infinity) - 1, wall - 1);

@@ -27,7 +27,6 @@ export function deflects(hit: Hit<unknown>): boolean {
 export class Clearance<B> {
   /** What stopped the first arc that was stopped. */
   blocker?: Hit<B | null>;
-  stepsFlown = 0;
   /** What stopped the last one, or at least touched it. */
   lastBlocker?: Hit<B | null>;
 
@@ -53,7 +52,6 @@ export class Clearance<B> {
       const steps = Math.min(n + OVERRUN, MAX_STEPS);
       const path = launcher.real(velocity, steps, (hit) => hit.body === goal.body || deflects(hit));
       const hit = path.hits.at(-1);
-      this.stepsFlown += path.steps;
       const ground = this.terrainHit(path, Math.min(Math.ceil(n), path.steps));
       const arrived = ground
         ? distance(ground.point, goal.at(ground.step)) <= this.landingRange(path, ground.step)

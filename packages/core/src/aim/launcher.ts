@@ -40,6 +40,8 @@ export class Launcher<B> {
   readonly tolerance: number | undefined;
   /** Predicts in the live world, or through everything if `collide` is false. */
   readonly world: Forecast<B>;
+  /** Steps predicted in the world so far. Searches are limited by it. */
+  stepsFlown = 0;
   private readonly open: Forecast<B>;
   private readonly pose: Launched | undefined;
   private readonly by: By;
@@ -99,6 +101,7 @@ export class Launcher<B> {
   /** Flies a launch velocity in the world. */
   real(velocity: Vec, steps: number, stop?: Stop<B>): Recording<B> {
     this.world.run(this.path, this.launch(velocity), Math.ceil(steps), stop);
+    this.stepsFlown += this.path.steps;
     return this.path;
   }
 

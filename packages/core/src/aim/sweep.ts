@@ -60,7 +60,7 @@ export function sweep<B>(clearance: Clearance<B>, best: number): Shot<B> | undef
   for (let round = 0; round < ROUNDS; round++) {
     const arcs = times.map(arcAt).sort((a, b) => (speedOf(a) || 0) - (speedOf(b) || 0));
     for (const { n } of arcs) {
-      if (stops.size > MAX_TRIES || clearance.stepsFlown > MAX_STEPS_FLOWN) return undefined;
+      if (stops.size > MAX_TRIES || launcher.stepsFlown > MAX_STEPS_FLOWN) return undefined;
       let shot = attempt(n);
       if (!shot) continue;
       const nearer = [...stops.keys()].filter((other) => (other - n) * (best - n) > 0);

@@ -3,6 +3,7 @@ import type { State } from "../flight/track.js";
 import { readChoice } from "../input.js";
 import type { Hit, Recording } from "../path.js";
 import { type Vec, withLength } from "../vector.js";
+import type { Stop } from "./forecast.js";
 
 /** A solid contact of the predicted body, as a contact rule sees it. */
 export interface Contact<B = unknown> {
@@ -35,7 +36,7 @@ export class ContactLog<B> {
   /** The step that is being taken. */
   step = 0;
   /** Hits of the first path in this step. */
-  fresh: Hit<B>[] = [];
+  private readonly fresh: Hit<B>[] = [];
   /** Bodies that the rule has asked to remove. */
   readonly doomed = new Set<B>();
   private readonly passing = new Set<B>();
@@ -78,10 +79,14 @@ export class ContactLog<B> {
     return true;
   }
 
-  /** Gives this step's hits their state, now that the paths hold it. */
-  endStep(): void {
-    if (!this.unfinished.length) return;
+  /** Gives this step's hits their state, now that the paths hold it. True if one of them ends the path. */
+  endStep(stop?: Stop<B>): boolean {
+    if (!this.unfinished.length) return false;
     for (const [path, hit] of this.unfinished.splice(0)) hit.state = path.state(this.step);
+    const { hits } = this.paths[0];
+    const ending = this.fresh.splice(0).find((hit) => stop?.(hit, hits));
+    if (ending) hits.length = hits.indexOf(ending) + 1;
+    return !!ending;
   }
 
   /** A contact from the side of a path's body. Sensors give no geometry, so its motion stands in. */
