@@ -249,6 +249,14 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     expect(found / known).toBeGreaterThanOrEqual(0.95);
   });
 
+  it("banks onto a target body in a given time", () => {
+    const sim = engine.create({ gravity: [0, 0] });
+    sim.wall(5, 4, 30, 1);
+    const [body, pin] = [sim.ball(0, 0, { restitution: 0.9 }), sim.peg(8, 0)];
+    const { hits } = fire(sim, body, sim.predictor.aim(body, pin, { minBounces: 1, steps: 36 }));
+    expect([hits[1].body === pin, hits[1].step > 30]).toEqual([true, true]);
+  });
+
   it("does not break a constraint to keep a bank shot within its limits", () => {
     const sim = engine.create();
     sim.wall(11, 0, 2, 40);

@@ -159,7 +159,10 @@ describe.each(engines)("aim on $name", (engine) => {
         collide: seed % 4 === 0,
       });
       expect(shot.ok, `seed ${seed}: ${shot.message}`).toBe(true);
-      expect(Object.keys(shot)).toEqual(["ok", by, "steps", "time", "miss"]);
+      expect(Object.keys(shot).slice(0, 5)).toEqual(["ok", by, "steps", "time", "miss"]);
+      expect(
+        gap(sim.predictor.predict(body, shot).at(shot.steps).position, flight[steps]),
+      ).toBeLessThan(near);
       sim.predictor.launch(body, shot);
       const real = problem.fly(Math.max(shot.steps, 4 * hz));
       const miss = gap(real.at(shot.steps), flight[steps]);

@@ -1,5 +1,5 @@
 import { evenly } from "./aim/scan.js";
-import { type Miss, missed, type Shot } from "./aim/shot.js";
+import { type Miss, missed, type Shot, withGameRules } from "./aim/shot.js";
 import type { Context } from "./context.js";
 import { checkOptions, names, readCount, readFunction } from "./input.js";
 import { givenFields, type Launch } from "./launch.js";
@@ -82,7 +82,16 @@ export function startSearch<B>(
         tried++;
         if (accept(path)) {
           const { time } = path.state(path.steps);
-          result = { ok: true, ...givenFields(launch), steps: path.steps, time, miss: 0, t, path };
+          const found: Found<B> = {
+            ok: true,
+            ...givenFields(launch),
+            steps: path.steps,
+            time,
+            miss: 0,
+            t,
+            path,
+          };
+          result = withGameRules(found, options);
         } else if (tried === tries) {
           result = missed("not-found", `None of ${tries} launches was accepted.`);
         }

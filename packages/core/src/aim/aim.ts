@@ -73,7 +73,7 @@ export function aim<B>(
       ? blocked(clearance.blocker, closest)
       : missed(
           "not-found",
-          `No shot with up to ${bounces} bounces was found to get there.`,
+          `No shot was found that gets there, with bounces: ${bounces}.`,
           closest,
         );
   });

@@ -11,7 +11,7 @@ import { clamp, norm, type Vec } from "../vector.js";
 import { Forecast, type Stop } from "../world/forecast.js";
 import { Arc } from "./arc.js";
 import type { ShotOptions } from "./options.js";
-import { type By, type Miss, missed, type Shot } from "./shot.js";
+import { type By, type Miss, missed, type Shot, withGameRules } from "./shot.js";
 
 export const SHOT_KEYS = `by maxSpeed tolerance ${POSE_KEYS} ${WORLD_KEYS}`;
 
@@ -49,7 +49,7 @@ export class Launcher<B> {
   constructor(
     context: Context<B>,
     value: unknown,
-    options: ShotOptions<B, unknown>,
+    private readonly options: ShotOptions<B, unknown>,
     /** Holds the last trial. */
     readonly path: Recording<B>,
   ) {
@@ -111,7 +111,7 @@ export class Launcher<B> {
     shot.time = steps * this.stepper.scheme.timestep;
     shot.miss = miss;
     if (hit) shot.hit = hit;
-    return shot;
+    return withGameRules(shot, this.options);
   }
 
   /** The miss that rounding alone can leave in a flight of `n` steps to `point`. */

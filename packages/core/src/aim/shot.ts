@@ -1,7 +1,10 @@
 import { brief } from "../error.js";
+import type { ForceEachStep } from "../flight/stepper.js";
 import type { Launch } from "../launch.js";
 import type { Hit } from "../path.js";
+import type { WorldOptions } from "../predict.js";
 import type { Vec } from "../vector.js";
+import type { Contact, ContactRule } from "../world/contacts.js";
 
 /** A launch that gets there. It goes straight into `predict` and `launch`. */
 export interface Shot<B = unknown> extends Launch<Vec> {
@@ -14,6 +17,17 @@ export interface Shot<B = unknown> extends Launch<Vec> {
   miss: number;
   /** The contact with the target, if that is a body or a point on a surface. */
   hit?: Hit<B>;
+  /** As it was given, so that `predict` assumes the same. */
+  forceEachStep?: ForceEachStep;
+  /** As it was given, so that `predict` assumes the same. */
+  contactRule?(contact: Contact<B>): ReturnType<ContactRule>;
+}
+
+/** Hands on to a Shot what the options said of the game's own behaviour. */
+export function withGameRules<S extends Shot<B>, B>(shot: S, options: WorldOptions<B, unknown>): S {
+  if (options.forceEachStep) shot.forceEachStep = options.forceEachStep;
+  if (options.contactRule) shot.contactRule = options.contactRule;
+  return shot;
 }
 
 /** How a Shot is to be applied. */

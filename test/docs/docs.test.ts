@@ -1,0 +1,73 @@
+import { spawnSync } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { afterAll, expect, it, vi } from "vitest";
+import { alias } from "../../vitest.config.js";
+
+const root = join(import.meta.dirname, "../..");
+const scratch = join(import.meta.dirname, "extracted");
+const pages = [
+  "README.md",
+  ...readdirSync(join(root, "docs"))
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+  ...readdirSync(join(root, "packages")).map((name) => `packages/${name}/README.md`),
+].map((name) => ({ name, text: readFileSync(join(root, name), "utf8") }));
+
+const GIVEN = `import { ball, crate, draw, platform, pointer, predictor, world } from "../prelude.js";
+import { type Path, type Vec, viewport } from "@truearc/planck";
+import type { Body } from "planck";
+`;
+
+mkdirSync(scratch, { recursive: true });
+afterAll(() => rmSync(scratch, { recursive: true }));
+
+const examples = pages.flatMap(({ name, text }) =>
+  [...text.matchAll(/```ts\n(.*?)```/gs)].map(([, code], i) => {
+    const file = join(scratch, `${name.replace(/\W/g, "-")}-${i}.ts`);
+    writeFileSync(file, code.startsWith("import") ? code : GIVEN + code);
+    return { name: `${name} #${i + 1}`, file, code };
+  }),
+);
+
+it("type-checks every example", () => {
+  const paths = Object.fromEntries(Object.entries(alias).map(([name, file]) => [name, [file]]));
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    skipLibCheck: true,
+    module: "preserve",
+    target: "es2022",
+    types: [],
+    paths,
+  };
+  writeFileSync(join(scratch, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+  const { status, stdout } = spawnSync("npx", ["tsc", "-p", scratch], { encoding: "utf8" });
+  expect([stdout, status, examples.length > 15]).toEqual(["", 0, true]);
+});
+
+// Phaser itself loads only in a browser.
+it.each(examples.filter(({ code }) => !code.includes('"phaser"')))(
+  "runs $name",
+  async ({ file }) => {
+    vi.resetModules();
+    const log = vi.spyOn(console, "log").mockReturnValue().mockClear();
+    const exported = await import(file);
+    const { onDrag, onRelease, onFrame, step } = exported;
+    onDrag?.({ x: -1, y: 1 });
+    onRelease?.({ x: -1, y: 1 });
+    onFrame?.(0.1);
+    step?.();
+    // An example prints a message only if its shot failed.
+    expect(
+      log.mock.calls
+        .flat()
+        .filter((each) => typeof each === "string" || each === false || each?.ok === false),
+    ).toEqual([]);
+  },
+);
+
+it.each(pages)("links only to files that exist in $name", ({ name, text }) => {
+  const links = [...text.matchAll(/\]\(([^)#]+)[^)]*\)/g)].map(([, link]) => link);
+  expect(links.filter((link) => !existsSync(join(root, dirname(name), link)))).toEqual([]);
+});
