@@ -52,7 +52,6 @@ export class SlingshotScene extends Phaser.Scene {
     graphics.clear().lineStyle(4, 0xf08f7a);
     for (const side of [-22, 22])
       graphics.lineBetween(ANCHOR.x + side, ANCHOR.y, this.ball.x, this.ball.y);
-    // Phaser reads only x and y, though its types ask for its own vector class.
     graphics.lineStyle(2, 0xe6f0ff, 0.25).strokePoints(path.points());
     graphics.fillStyle(0xe6f0ff);
     for (const { x, y } of path.points({ spacing: 18 })) graphics.fillCircle(x, y, 2.5);

@@ -95,6 +95,42 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     expect(sim.predictor.aim(body, sim.point(10, 2), { ignore: box }).ok).toBe(true);
   });
 
+  it("does not tunnel into a thin-walled box", () => {
+    const sim = engine.create();
+    for (const [x, y] of [
+      [9, 0],
+      [11, 0],
+      [10, 1],
+      [10, -1],
+    ])
+      sim.wall(x, y, y ? 2.1 : 0.1, y ? 0.1 : 2.1);
+    expect(sim.predictor.aim(sim.ball(0, 0, { radius: 0.1 }), sim.point(10, 0)).reason).toBe(
+      "blocked",
+    );
+  });
+
+  it("calls a shot at a sensor ok only if the engine will see it touch", () => {
+    const outcomes = new Set();
+    for (let speed = 12; speed < 100; speed += 7) {
+      const sim = engine.create();
+      const [coin, body] = [sim.peg(9, 1, { sensor: true }), sim.ball(0, 0, { radius: 0.15 })];
+      const shot = sim.predictor.aim(body, coin, { speed: speed * sim.speedUnit, arc: "low" });
+      expect(fire(sim, body, shot.ok ? shot : shot.closest, 3).hits.length > 0).toBe(shot.ok);
+      outcomes.add(shot.ok);
+    }
+    expect(outcomes.size).toBe(2);
+  });
+
+  it("aims a jointed body that is released", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0);
+    const drop = sim.join(sim.peg(0, 2), body, false);
+    const target = sim.point(8, 1);
+    const shot = sim.predictor.aim(body, target, { release: () => true, steps: 60 });
+    drop();
+    expect(gap(fire(sim, body, shot).flight[60], target)).toBeLessThan(near);
+  });
+
   it("takes the high arc when the low one is blocked, unless the low one was named", () => {
     const sim = engine.create();
     const wall = sim.wall(5, 1, 1, 6);
@@ -200,6 +236,9 @@ describe.each(engines)("aim through the world on $name", (engine) => {
       reason: "blocked",
       hit: { body: null },
     });
+    expect(sim.predictor.aim(body, sim.point(5.3, 3), { solidAt, steps: 30 }).reason).toBe(
+      "blocked",
+    );
     const shot = sim.predictor.aim(body, target, { solidAt });
     const { flight } = fire(sim, body, shot);
     expect(flight.findLast(({ x }) => x < 5 * sim.unit).y).toBeGreaterThan(5.9 * sim.unit);

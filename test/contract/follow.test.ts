@@ -181,6 +181,21 @@ describe.each(cases)("follow on $name at $hz Hz", ({ engine, hz }) => {
     expectExact(sim, ball, { duration: 4 });
   });
 
+  it("starts in the same step when called just before it, and is not foreseen once removed", () => {
+    const { sim, body } = setUp();
+    const { predictor } = sim;
+    let [path, follower] = [];
+    sim.onBeforeStep(() => {
+      follower ??= predictor.follow(body, [sim.point(1, 0)], { duration: 9 });
+      path ??= predictor.predict(body);
+    });
+    sim.run(hz);
+    expect(sim.state(body)).toMatchObject(path.at(hz).position);
+    sim.remove(body);
+    expect(follower.done).toBe(true);
+    expect(expectExact(sim, sim.ball(0, 3), {}).hits).toEqual([]);
+  });
+
   it("ends cleanly on a second follow, a launch, a removal and dispose", () => {
     const { sim, body, corner } = setUp("dynamic");
     sim.onAfterStep(() => {});

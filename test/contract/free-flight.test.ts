@@ -152,6 +152,20 @@ describe.each(engines)("free flight on $name", (engine) => {
     }
   });
 
+  it("claims no exact steps when it sees the world step otherwise than it was told", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0);
+    const { predictor } = sim;
+    sim.timestep /= 2;
+    sim.step();
+    expect(predictor.predict(body).exactSteps).toBe(0);
+  });
+
+  it("gives any step of a body that stands still", () => {
+    const sim = engine.create();
+    expect(sim.predictor.flight(sim.peg(1, 2)).at(1e9).position).toEqual(sim.point(1, 2));
+  });
+
   it("claims no exact steps once the timestep has varied", () => {
     const sim = engine.create();
     const body = sim.ball(0, 0);

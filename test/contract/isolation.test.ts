@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.js";
-import { agreement, expectError, expectExact, record, snapshot } from "../support/oracle.js";
+import { agreement, expectError, expectExact, gap, record, snapshot } from "../support/oracle.js";
 import { seeded } from "../support/random.js";
 import { dynamicScenes, fixedScenes } from "../support/scenes.js";
 
@@ -102,6 +102,30 @@ describe.each(engines)("the live world on $name", (engine) => {
       ]);
   });
 
+  it.each(["velocity", "impulse", "force"])(
+    "hops exactly when aimed by %s from a collision callback",
+    (by) => {
+      const sim = engine.create();
+      sim.floor();
+      const ball = sim.ball(0, 4);
+      const { predictor } = sim;
+      const target = sim.point(6, 2);
+      const landings = [];
+      sim.onBegin(() => {
+        const shot =
+          landings.push(sim.steps) === 1
+            ? predictor.jump(ball, 3 * sim.unit, { by })
+            : predictor.aim(ball, target, { by, steps: 50 });
+        predictor.launch(ball, { ...shot });
+      });
+      const real = record(sim, ball, 220);
+      const [first, second] = landings;
+      const top = Math.max(...real.slice(first, second).map(({ y }) => y));
+      expect((top - real[first].y) / sim.unit).toBeCloseTo(3, 4);
+      expect(gap(real[second + 50], target) / sim.unit).toBeLessThan(1e-4);
+    },
+  );
+
   it("is left as it was by bad input", () => {
     const sim = engine.create();
     const ball = sim.ball(0, 0);
@@ -141,6 +165,10 @@ describe.each(engines)("the live world on $name", (engine) => {
       predictor.predict(ball, { forceEachStep: () => [NaN, 0] }),
     );
     expectError("bad-input", /timestep.*0/, () => sim.createPredictor({ timestep: 0 }));
+    const otherUnit = engine.family === "matter" ? 1 / 60 : 1000 / 60;
+    expectError("bad-input", /seconds for this engine/, () =>
+      sim.createPredictor({ timestep: otherUnit }),
+    );
     expectError("unknown-option", /timeStep/, () => sim.createPredictor({ timeStep: 1 }));
     expectError("timestep-unknown", /timestep/, () => sim.createPredictor().predict(ball));
     expect(snapshot(sim.world)).toBe(before);

@@ -67,6 +67,29 @@ describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
     expect(drifts(removeFloor)).toMatchObject([{ cause: "contact" }]);
   });
 
+  it("names wind on a rolling ball and after a launch by force, and a launch that was left out", () => {
+    const causeOf = (launchFor, act) => {
+      const sim = engine.create({ hz });
+      sim.floor();
+      const body = sim.ball(0, 0.3, { restitution: 0 });
+      sim.run(hz / 4);
+      const causes = [];
+      const launch = launchFor(sim, body);
+      sim.predictor.watch(body, sim.predictor.predict(body, launch), ({ cause }) =>
+        causes.push(cause),
+      );
+      if (act) sim.predictor.launch(body, launch);
+      for (let step = 0; step < 9; step++) {
+        if (act) sim.applyForce(body, sim.forceFor(body, 2, 0));
+        sim.step();
+      }
+      return causes;
+    };
+    const byForce = (sim, body) => ({ force: sim.forceFor(body, 0, 600) });
+    expect(causeOf((sim) => ({ velocity: sim.speed(1, 0) }), true)).toEqual(["force"]);
+    expect([causeOf(byForce, true), causeOf(byForce, false)]).toEqual([["force"], ["launch"]]);
+  });
+
   it("gives the size of a force from the game, ready for forceEachStep", () => {
     let wind = { x: 0, y: 0 };
     const blow = (sim, body) => {

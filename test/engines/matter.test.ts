@@ -89,6 +89,18 @@ describe.each(family("matter"))("$name", (engine) => {
     expect(agreement(sim, path)).toBe(180);
   });
 
+  it("keeps working after the game takes all listeners off an event", () => {
+    const sim = engine.create();
+    sim.floor();
+    const body = sim.ball(0, 0.3);
+    sim.predictor.predict(body);
+    for (const name of ["afterUpdate", undefined]) {
+      engine.module.Events.off(sim.world, name);
+      sim.run(200);
+      expectExact(sim, body, { velocity: [1, 3] });
+    }
+  });
+
   it("refuses a body that Matter would turn to NaN", () => {
     const sim = engine.create();
     const [frozen, heavy] = [sim.ball(0, 0), sim.ball(5, 0)];

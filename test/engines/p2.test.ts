@@ -88,8 +88,8 @@ describe.each(family("p2"))("$name", (engine) => {
       localAxisA: [0, 1],
     });
     const rope = new p2.DistanceConstraint(bodies[3], bodies[4], { localAnchorA: [0.2, 0] });
-    hinge.enableMotor();
-    hinge.setMotorSpeed(2);
+    hinge.motorEnabled = true;
+    Object.assign(hinge.motorEquation, { enabled: true, relativeVelocity: 2 });
     slider.setLimits(-0.5, 0.5);
     Object.assign(rope, { upperLimitEnabled: true, upperLimit: 1.5 });
     const others = [
@@ -104,6 +104,22 @@ describe.each(family("p2"))("$name", (engine) => {
       sim.run(steps);
       expectExact(sim, ball, { from: [3, 6], velocity: [-1, -9], also: bodies });
     }
+  });
+
+  it("is exact with a vehicle in the way", () => {
+    const sim = engine.create({ gravity: [0, 0] });
+    const chassis = sim.crate(3, 0);
+    const vehicle = new p2.TopDownVehicle(chassis);
+    for (const y of [-0.4, 0.4])
+      Object.assign(vehicle.addWheel({ localPosition: [0, y] }), {
+        engineForce: 0.2,
+        steerValue: y,
+      });
+    vehicle.addToWorld(sim.world);
+    sim.run(5);
+    expect(
+      expectExact(sim, sim.ball(0, 0), { velocity: [6, 0], also: [chassis] }).hits[0].body,
+    ).toBe(chassis);
   });
 
   const settings = {

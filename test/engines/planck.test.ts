@@ -169,6 +169,24 @@ describe.each(family("planck"))("$name", (engine) => {
     expect(made).toBe(1);
   });
 
+  it("aims at the shapes of a static body, and at the open air behind an edge", () => {
+    const sim = engine.create();
+    const scenery = [
+      new planck.Box(0.5, 0.5, { x: 10, y: 5 }),
+      new planck.Edge({ x: -5, y: -9 }, { x: -5, y: 3 }),
+    ].map((shape) => sim.world.createBody().createFixture(shape).getBody());
+    const ball = sim.ball(0, 3);
+    const hits = sim.recordHits(ball);
+    sim.predictor.launch(ball, sim.predictor.aim(ball, scenery[0]));
+    sim.run(120);
+    expect(hits[0].body).toBe(scenery[0]);
+
+    const target = { x: -5.8, y: 1 };
+    const shot = sim.predictor.aim(ball, target, { from: [0, 0] });
+    sim.predictor.launch(ball, shot);
+    expect(gap(record(sim, ball, shot.steps).at(shot.steps), target)).toBeLessThan(1e-7);
+  });
+
   it("refuses a destroyed body, and a static one to follow a route", () => {
     const sim = engine.create();
     const [gone, peg] = [sim.ball(0, 0), sim.peg(3, 3)];

@@ -114,6 +114,10 @@ export class MatterSim extends Sim {
     });
   }
 
+  onBeforeStep(listener) {
+    this.Matter.Events.on(this.world, "beforeUpdate", listener);
+  }
+
   onAfterStep(listener) {
     this.Matter.Events.on(this.world, "afterUpdate", listener);
   }

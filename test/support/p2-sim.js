@@ -130,6 +130,15 @@ export class P2Sim extends Sim {
     this.world.on("beginContact", ({ bodyA, bodyB }) => listener(bodyA, bodyB));
   }
 
+  /** p2 has no such event; games act before their own call. */
+  onBeforeStep(listener) {
+    const { stepEngine } = this;
+    this.stepEngine = () => {
+      listener();
+      stepEngine.call(this);
+    };
+  }
+
   onAfterStep(listener) {
     this.world.on("postStep", listener);
   }

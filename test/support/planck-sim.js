@@ -113,6 +113,10 @@ export class PlanckSim extends Sim {
     );
   }
 
+  onBeforeStep(listener) {
+    this.world.on("pre-step", listener);
+  }
+
   onAfterStep(listener) {
     this.world.on("post-step", listener);
   }

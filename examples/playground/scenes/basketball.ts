@@ -75,7 +75,7 @@ function start<B>(stage: Stage<B>): Play {
       forceEachStep,
     });
     if (shot.ok) {
-      path = predictor.predict(ball, { ...shot, forceEachStep, also: [hoop] });
+      path = predictor.predict(ball, { ...shot, also: [hoop] });
       predictor.launch(ball, shot);
     }
     // #endregion

@@ -54,9 +54,9 @@ export class Clock<B> {
     clocks.delete(this.adapter.world);
   }
 
-  /** True if the timestep has lately varied from step to step. */
-  get varies(): boolean {
-    return this.steps < this.variesUntil;
+  /** False if the timestep has lately varied from step to step, or the last step seen had another. */
+  keeps(timestep: number): boolean {
+    return this.steps >= this.variesUntil && sameTimestep(timestep, this.timestep || timestep);
   }
 
   private note(timestep: number): void {

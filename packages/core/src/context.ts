@@ -1,6 +1,7 @@
 import { Clock } from "./clock.js";
 import type { Adapter, Shadow, StepHooks } from "./engine.js";
 import { fail, reject } from "./error.js";
+import type { Driver } from "./follow/driver.js";
 import type { Launched } from "./launch.js";
 import { Recording } from "./path.js";
 import type { Verdict } from "./world/census.js";
@@ -37,6 +38,11 @@ export class Context<B> {
     }
     this.adapter.check(body, launch);
     return body;
+  }
+
+  /** The bodies under `follow`, less any that have left the world since the last step. */
+  drivers(): [B, Driver<B>][] {
+    return [...this.clock.drivers].filter(([body]) => this.adapter.membership(body) === "in");
   }
 
   /** Seconds per step. */

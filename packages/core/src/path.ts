@@ -13,7 +13,7 @@ export interface Hit<B = unknown> {
   body: B;
   /** Where they touch. For a sensor, where the predicted body is. */
   point: Vec;
-  /** The unit normal, pointing out of `body`. */
+  /** The unit normal, pointing out of `body`. For a sensor, it may just be against the motion. */
   normal: Vec;
   /** True if either shape is a sensor. */
   sensor: boolean;
@@ -75,7 +75,7 @@ export class Recording<B> implements Path<B> {
   /** What the path assumed, so that a drift from it can be explained. */
   stepper!: Stepper;
   wind?: Wind;
-  launchedByForce = false;
+  collides = true;
 
   /** Starts over at a stepper's first state, with room for `steps`. */
   begin(body: B, stepper: Stepper, steps: number): void {

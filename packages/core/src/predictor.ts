@@ -3,6 +3,7 @@ import { jump } from "./aim/jump.js";
 import type { AimOptions, ShotOptions, Target } from "./aim/options.js";
 import { putt } from "./aim/putt.js";
 import type { By, Miss, ShotBy } from "./aim/shot.js";
+import { applyLaunch, solved } from "./apply.js";
 import { Context } from "./context.js";
 import type { Adapter } from "./engine.js";
 import { type Flight, flightOf } from "./flight/flight.js";
@@ -11,8 +12,9 @@ import { type Follower, follow } from "./follow/follow.js";
 import type { FollowOptions } from "./follow/plan.js";
 import type { Route } from "./follow/route.js";
 import type { Launch } from "./launch.js";
+import { launchIn, type PredictOptions } from "./options.js";
 import type { Path } from "./path.js";
-import { launchIn, type PredictOptions, predict } from "./predict.js";
+import { predict } from "./predict.js";
 import { type Found, MAX_TRIES, type Search, type SearchOptions, startSearch } from "./search.js";
 import type { VecLike } from "./vector.js";
 import { type Drift, watch } from "./watch.js";
@@ -81,30 +83,15 @@ export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> 
       return flightOf(adapter.stepper(body, launch), readWind(options.forceEachStep));
     },
 
-    launch(value, options) {
-      const launch = launchIn("launch", options);
-      const body = context.body("body", value, launch);
-      if (!launch) return;
-      const apply = () => {
-        context.clock.drivers.get(body)?.end?.(false);
-        adapter.launch(body, launch);
-      };
-      if (!adapter.midStep()) return apply();
-      // The solver has yet to work on this step's velocities, and would spoil a new one.
-      const membership = adapter.membership(body);
-      const stop = context.listen({
-        before() {},
-        after() {
-          stop();
-          if (adapter.membership(body) === membership) apply();
-        },
-      });
-    },
+    launch: (body, launch) => applyLaunch(context, body, launch),
 
     // A Shot holds the field that `by` names, which the solver's own types do not track.
-    aim: (body, target, options = {}) => aim(context, body, target, options) as never,
-    jump: (body, height, options = {}) => jump(context, body, height, options) as never,
-    putt: (body, spot, options = {}) => putt(context, body, spot, options) as never,
+    aim: (body, target, options = {}) =>
+      solved(context, () => aim(context, body, target, options)) as never,
+    jump: (body, height, options = {}) =>
+      solved(context, () => jump(context, body, height, options)) as never,
+    putt: (body, spot, options = {}) =>
+      solved(context, () => putt(context, body, spot, options)) as never,
     search: (body, options) =>
       startSearch(context, body, options).advance(MAX_TRIES) as Found<B> | Miss<B>,
     startSearch: (body, options) => startSearch(context, body, options),

@@ -3,7 +3,6 @@ import { type Miss, missed, type Shot, withGameRules } from "./aim/shot.js";
 import type { Context } from "./context.js";
 import { checkOptions, names, readCount, readFunction } from "./input.js";
 import { givenFields, type Launch } from "./launch.js";
-import { type Path, Recording } from "./path.js";
 import {
   launchIn,
   PATH_KEYS,
@@ -11,7 +10,8 @@ import {
   readConditions,
   readSteps,
   readStop,
-} from "./predict.js";
+} from "./options.js";
+import { type Path, Recording } from "./path.js";
 import { Forecast } from "./world/forecast.js";
 
 /** The options of `search`. */

@@ -25,6 +25,9 @@ export interface Drift<B = unknown> {
   body?: B;
 }
 
+/** A first step that is off by more than this share of the launch's force had another launch, not wind. */
+const WRONG_KICK = 0.03;
+
 const show = ({ x, y }: Vec) => `(${brief(x)}, ${brief(y)})`;
 const velocityOf = ({ vx, vy }: Kinematics) => ({ x: vx, y: vy });
 
@@ -40,7 +43,7 @@ export function watch<B>(
   readFunction("onDrift", onDrift);
   if (path.body !== body) fail("conflict", "path was predicted for another body.");
   // A preview may overwrite the path in the next frame, so keep what is needed of it.
-  const { steps, stepper, wind, hits, launchedByForce } = path;
+  const { steps, stepper, wind, hits, collides } = path;
   const track = new Track();
   track.xy = path.track.xy.slice(0, 2 * (steps + 1));
   track.rest = path.track.rest.slice(0, 4 * (steps + 1));
@@ -48,6 +51,7 @@ export function watch<B>(
   let step = 0;
   let timestep = 0;
   let launched: Kinematics | undefined;
+  let touchedBefore: B[] = [];
 
   function explain(now: Kinematics): Omit<Drift<B>, "step" | "distance"> {
     const { scheme, start, gravity, inverseMass, precision } = stepper;
@@ -69,6 +73,10 @@ export function watch<B>(
     if (scheme.a !== live.scheme.a || stepper.spinScheme.a !== live.spinScheme.a) {
       return { cause: "damping", message: `The body's damping changed. ${again}` };
     }
+    const expected = track.get(step);
+    const pushX = (now.vx - expected.vx) / scheme.b;
+    const pushY = (now.vy - expected.vy) / scheme.b;
+    const kick = norm(stepper.kick.x, stepper.kick.y);
     const real = launched ?? start;
     const slack = 4 * precision * (norm(start.vx, start.vy) + Math.abs(start.spin));
     const offSpeed =
@@ -77,24 +85,27 @@ export function watch<B>(
       distance(real, start) ||
       real.angle !== start.angle ||
       offSpeed > slack ||
-      (launchedByForce && step === 1)
+      (step === 1 && kick && norm(pushX, pushY) > WRONG_KICK * kick)
     ) {
       const describe = (state: Kinematics) => `from ${show(state)} at ${show(velocityOf(state))}`;
-      const message = `The body set off ${describe(real)}, and the path ${describe(start)}. Pass the same launch to predict and launch.`;
+      const message = `The body set off ${describe(real)}, and the path ${describe(start)}. Pass the same launch, force included, to predict and launch.`;
       return { cause: "launch", message };
     }
+    // A contact that goes on, as of a rolling ball, was foreseen. So was leaving the ground.
+    const touching = adapter.touching(body);
     const touched =
-      hits.find((hit) => hit.solid && hit.step === step)?.body ?? adapter.touching(body)[0];
+      hits.find((hit) => hit.solid && hit.step === step)?.body ??
+      touching.find((other) => !touchedBefore.includes(other)) ??
+      touchedBefore.find((other) => step > 1 && !touching.includes(other));
     if (touched) {
       const message =
         "A contact went otherwise than foreseen. Predict with collide on, after changes to the world, and give the game's rules as contactRule.";
       return { cause: "contact", message, body: touched };
     }
-    const expected = track.get(step);
     const assumed = toPush(wind, stepper, track)?.(step - 1) ?? ZERO;
     const force = {
-      x: assumed.x + (inverseMass.x && (now.vx - expected.vx) / scheme.b / inverseMass.x),
-      y: assumed.y + (inverseMass.y && (now.vy - expected.vy) / scheme.b / inverseMass.y),
+      x: assumed.x + (inverseMass.x && pushX / inverseMass.x),
+      y: assumed.y + (inverseMass.y && pushY / inverseMass.y),
     };
     return {
       cause: "force",
@@ -107,6 +118,7 @@ export function watch<B>(
     before(seconds) {
       timestep = seconds;
       launched ??= adapter.entering(body);
+      touchedBefore = collides ? adapter.touching(body) : [];
     },
     after() {
       // A watch that began inside a step starts with the next one.

@@ -7,8 +7,11 @@ import {
   type Vertex,
 } from "./internals.js";
 
-/** A copy of one part with vectors of its own, and no shape yet. It keeps its id, which orders pairs. */
-function copyPart(part: Body, spentForces: boolean): Body {
+/**
+ * A copy of one part, with its id, which orders pairs. In mid-step a body's forces are ones that this
+ * step uses up, so `spentForces` drops them.
+ */
+export function copyPart(part: Body, spentForces: boolean): Body {
   // Assigning after the spread keeps the live body's hidden class, so the engine stays fast on both.
   const copy = { ...part };
   const { x, y, angle } = part.constraintImpulse;
@@ -20,29 +23,16 @@ function copyPart(part: Body, spentForces: boolean): Body {
   copy.positionImpulse = copyVec(part.positionImpulse);
   copy.constraintImpulse = { x, y, angle };
   copy.bounds = { min: copyVec(part.bounds.min), max: copyVec(part.bounds.max) };
+  copy.vertices = part.vertices.map(({ x, y, index, isInternal }) => ({
+    x,
+    y,
+    index,
+    body: copy,
+    isInternal,
+  }));
+  copy.axes = part.axes.map(copyVec);
   copy.events = null;
   return copy;
-}
-
-/** A full copy. In mid-step a body's forces are ones that this step uses up, so `spentForces` drops them. */
-export function copyBody(body: Body, spentForces: boolean): Body {
-  const parts = body.parts.map((part) => {
-    const copy = copyPart(part, spentForces);
-    copy.vertices = part.vertices.map(({ x, y, index, isInternal }) => ({
-      x,
-      y,
-      index,
-      body: copy,
-      isInternal,
-    }));
-    copy.axes = part.axes.map(copyVec);
-    return copy;
-  });
-  parts.forEach((part, i) => {
-    part.parent = parts[0];
-    part.parts = i ? [part] : parts;
-  });
-  return parts[0];
 }
 
 /** A shapeless copy, with just what a launch and free flight touch. */

@@ -39,7 +39,7 @@ export function createPredictor<B = unknown>(
   matterEngine: MatterEngine<B>,
   options: MatterOptions = {},
 ): Predictor<B> {
-  const timestep = readTimestep(options, "timestep runner matter");
+  const timestep = readTimestep(options, "milliseconds", "runner matter");
   const engine = matterEngine as unknown as Engine;
   const { runner } = options;
   const matter = (options.matter ?? Matter) as unknown as MatterModule;

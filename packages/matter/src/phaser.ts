@@ -50,7 +50,7 @@ export function createPredictor<B = unknown>(
   scene: MatterScene<B>,
   options: PredictorOptions = {},
 ): Predictor<B, B | HasBody> {
-  const timestep = readTimestep(options);
+  const timestep = readTimestep(options, "milliseconds");
   const physics = scene?.matter as unknown as { world?: PhaserWorld; body: BodyModule } | undefined;
   const world = physics?.world;
   if (!world?.engine || !physics)

@@ -5,10 +5,9 @@ import {
   type Shadow,
   type ShadowHost,
   type Spot,
-  Twins,
 } from "truearc/adapter";
 import { applyLaunch, controlsOf, hasLeftovers, weightOf } from "./controls.js";
-import { copyBody, copyConstraint, copyPair } from "./copy.js";
+import { copyConstraint, copyPair } from "./copy.js";
 import {
   allBodies,
   allComposites,
@@ -18,6 +17,7 @@ import {
   type Host,
   type Pair,
 } from "./internals.js";
+import { Replica } from "./replica.js";
 import { boxOf, type MatterScene } from "./scene.js";
 import { dozes } from "./sleep.js";
 
@@ -39,8 +39,8 @@ export function createShadow(
   const live = matter.engine;
   const engine: Engine = emptyEngine(live.gravity);
   const { world, pairs, detector, timing } = engine;
-  const twins = new Twins<Body>();
-  const { copies, copyOf, original } = twins;
+  const replica = new Replica(midStep);
+  const { copies, copyOf, original } = replica;
   let scene: MatterScene;
   let host: ShadowHost<Body>;
   let movers: Body[] = [];
@@ -54,7 +54,13 @@ export function createShadow(
   // as the pairs are known.
   Object.defineProperty(detector, "bodies", {
     get() {
-      for (const mover of movers) scene.near(boxOf(mover), host.meet);
+      for (const mover of movers) {
+        const box = boxOf(mover);
+        scene.near(box, (body) => {
+          host.meet(body);
+          replica.reach(body, box);
+        });
+      }
       detecting = true;
       return sweep;
     },
@@ -86,13 +92,12 @@ export function createShadow(
     }
   }
 
-  const copyIn = (body: Body) => twins.add(body, copyBody(body, midStep()));
-
   /** The copy of a live part. One whose body is neither in the shadow nor fixed stands where it is. */
   function partOf(part: Body): Body {
     const { parent } = part;
     if (scene.has(parent)) host.meet(parent);
-    return (copies.get(parent) ?? copyIn(parent)).parts[parent.parts.indexOf(part)];
+    if (!copies.has(parent)) replica.copyBody(parent);
+    return replica.partOf(part);
   }
 
   /** What adding or removing anything does to the live broadphase. */
@@ -118,7 +123,7 @@ export function createShadow(
       timing.timeScale = timing.lastDelta = scaledDelta();
 
       sweepRank = scene.sweepRank;
-      movers = inOrder(bodies, scene.bodyRank).map(copyIn);
+      movers = inOrder(bodies, scene.bodyRank).map((body) => replica.copyBody(body));
       world.bodies = [...movers];
       sweep = inOrder(movers, (copy) => sweepRank(original(copy)));
       if (host.subject && !scene.has(host.subject)) resetOrder();
@@ -146,7 +151,7 @@ export function createShadow(
     },
 
     add(body) {
-      const copy = copyIn(body);
+      const copy = replica.copyBody(body, true);
       // Static bodies count toward sleep too, and that decides how long a pair outlives its contact.
       const { x, y } = copy.position;
       const move: [number, number, number] = [
@@ -178,8 +183,8 @@ export function createShadow(
           (bodyA?.parent !== copy && bodyB?.parent !== copy) ||
           (pointerOnly && !POINTER.test(label)),
       );
+      if (!pointerOnly && kept.length < world.constraints.length) resetOrder();
       world.constraints.splice(0, Infinity, ...kept);
-      if (!pointerOnly) resetOrder();
     },
 
     remove(copy) {
@@ -215,7 +220,7 @@ export function createShadow(
     },
 
     close() {
-      twins.clear();
+      replica.clear();
       pairs.table = {};
       pairs.list.length = 0;
     },

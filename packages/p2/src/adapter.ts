@@ -2,7 +2,15 @@ import { p2Scheme } from "truearc";
 import { type Adapter, checkBody, checkNumbers, listen } from "truearc/adapter";
 import { applyLaunch, controls } from "./controls.js";
 import { standIns } from "./copy.js";
-import { type Body, DYNAMIC, type Link, listenersOf, STATIC, type World } from "./internals.js";
+import {
+  type Body,
+  DYNAMIC,
+  endsOf,
+  type Link,
+  listenersOf,
+  STATIC,
+  type World,
+} from "./internals.js";
 import { outlines } from "./outlines.js";
 import { survey } from "./scene.js";
 import { createShadow } from "./shadow.js";
@@ -34,7 +42,7 @@ export function p2Adapter(world: World, given: number | undefined): Adapter<Body
       });
       if (!launch && body.type !== DYNAMIC) return;
       const mend =
-        "above 0 and finite (p2 drops a static or kinematic body's; set body.mass again)";
+        "above 0 and finite (p2 forgets the mass of a static or kinematic body, so set body.mass again)";
       checkBody(mass > 0 && mass < Number.MAX_VALUE && body.invMass < Infinity, "mass", mend, mass);
       checkBody(damping <= 1, "damping", "at most 1", damping);
       checkBody(angularDamping <= 1, "angularDamping", "at most 1", angularDamping);
@@ -56,7 +64,7 @@ export function p2Adapter(world: World, given: number | undefined): Adapter<Body
     stepper(source, launch) {
       const body = standIn(source);
       if (launch) applyLaunch(body, launch);
-      const holds = ({ bodyA, bodyB }: Link) => bodyA === source || bodyB === source;
+      const holds = (link: Link) => endsOf(link).includes(source);
       const tied = world.constraints.some(holds) || world.springs.some(holds);
       return new P2Stepper(world, source, body, timestep(), tied);
     },

@@ -62,7 +62,7 @@ export function reportContacts(
   }
 
   listen(listenersOf(world), [
-    ["beginContact", "last", onBegin],
-    ["preSolve", "last", beforeSolve],
+    ["beginContact", "first", onBegin],
+    ["preSolve", "first", beforeSolve],
   ]);
 }

@@ -95,17 +95,29 @@ export function copySpring(spring: Link, bodyA: Body, bodyB: Body): Link {
   return Object.assign(clone(spring), { bodyA, bodyB });
 }
 
+/** A vehicle's wheel, which acts on its chassis through the vehicle. */
+function copyWheel(wheel: Constraint, chassisBody: Body, groundBody: Body): Constraint {
+  const Kind = wheel.constructor as new (vehicle: object) => Constraint;
+  const { sleepState, idleTime } = chassisBody;
+  const copy = new Kind({ chassisBody, groundBody });
+  // That constructor cannot be told to leave its bodies asleep.
+  Object.assign(chassisBody, { sleepState, idleTime });
+  return copy;
+}
+
 /**
  * p2's constraints close over their bodies, so a copy has to come from the constructor. Its numbers
  * are then overwritten, and its equations matched up with the live ones.
  */
-export function copyConstraint(constraint: Constraint, bodyA: Body, bodyB: Body): Constraint {
+export function copyConstraint(constraint: Constraint, [bodyA, bodyB]: Body[]): Constraint {
   const Kind = constraint.constructor as new (a: Body, b: Body, options: object) => Constraint;
-  const copy = new Kind(bodyA, bodyB, {
-    localPivotA: [0, 0],
-    localPivotB: [0, 0],
-    wakeUpBodies: false,
-  });
+  const copy = constraint.vehicle
+    ? copyWheel(constraint, bodyA, bodyB)
+    : new Kind(bodyA, bodyB, {
+        localPivotA: [0, 0],
+        localPivotB: [0, 0],
+        wakeUpBodies: false,
+      });
   const twins = new Map<unknown, Constraint["equations"][number]>();
   for (const [key, value] of Object.entries(constraint)) {
     if (key.endsWith("Equation"))

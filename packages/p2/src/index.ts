@@ -18,5 +18,7 @@ export function createPredictor<B = unknown>(
 ): Predictor<B> {
   const live = world as unknown as World | undefined;
   if (!live?.overlapKeeper) return reject("world", "a World of p2-es 1.x or p2 0.7", world);
-  return bindPredictor(p2Adapter(live, readTimestep(options))) as unknown as Predictor<B>;
+  return bindPredictor(
+    p2Adapter(live, readTimestep(options, "seconds")),
+  ) as unknown as Predictor<B>;
 }

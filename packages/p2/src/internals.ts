@@ -94,6 +94,8 @@ export interface Body extends Emitter {
 
 /** A constraint or a spring. */
 export interface Link {
+  /** A wheel's vehicle. */
+  vehicle?: { chassisBody: Body; groundBody: Body };
   bodyA: Body;
   bodyB: Body;
 }
@@ -177,6 +179,11 @@ export interface World extends Emitter {
   islandManager?: { islands: Island[] };
   addBody(body: Body): void;
   step(dt: number): void;
+}
+
+/** The two bodies of a link. In p2 0.7 a wheel knows them only through its vehicle. */
+export function endsOf({ bodyA, bodyB, vehicle }: Link): [Body, Body] {
+  return vehicle ? [vehicle.chassisBody, vehicle.groundBody] : [bodyA, bodyB];
 }
 
 export const toVec = (pair: Pair): Vec => ({ x: pair[0], y: pair[1] });

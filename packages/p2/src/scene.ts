@@ -14,6 +14,7 @@ import {
   type Body,
   type Constraint,
   DYNAMIC,
+  endsOf,
   type Island,
   type Link,
   NO_SLEEPING,
@@ -41,8 +42,6 @@ export function boxOf({ lowerBound: low, upperBound: high }: Aabb): Box {
   return [low[0], low[1], high[0], high[1]];
 }
 
-const ends = ({ bodyA, bodyB }: Link) => [bodyA, bodyB];
-
 /** Gives the box that the broadphase will use for a body. `getAABB` would write to the live one. */
 function boxReader(): (body: Body) => Box {
   let scratch: Pick<Body, "shapes" | "position" | "angle" | "aabb"> | undefined;
@@ -60,8 +59,8 @@ function boxReader(): (body: Body) => Box {
 export function survey(world: World, timestep: number): P2Scene {
   const { bodies, constraints, springs, sleepMode, gravity } = world;
   const { keys, data } = world.overlapKeeper.overlappingShapesCurrentState;
-  const constraintsOf = byEnds(constraints, ends);
-  const springsOf = byEnds(springs, ends);
+  const constraintsOf = byEnds(constraints, endsOf);
+  const springsOf = byEnds(springs, endsOf);
   const tight = boxReader();
   const bounds = (body: Body) => (body.type === STATIC ? tight(body) : withCreep(tight(body)));
 
@@ -78,10 +77,10 @@ export function survey(world: World, timestep: number): P2Scene {
     linkRank: ranker<Link>([...constraints, ...springs]),
     constraintsOf,
     springsOf,
-    contactsOf: byEnds(world.narrowphase.contactEquations, ends),
+    contactsOf: byEnds(world.narrowphase.contactEquations, endsOf),
     overlapsOf: byEnds(
       keys.map((key) => data[key]),
-      ends,
+      endsOf,
     ),
 
     islandsOf: byEnds(world.islandManager?.islands ?? [], (island) => island.bodies),
@@ -100,8 +99,9 @@ export function survey(world: World, timestep: number): P2Scene {
     },
 
     links(body, visit) {
-      for (const link of [...constraintsOf(body), ...springsOf(body)])
-        ends(link).forEach((end) => void visit(end));
+      for (const link of [...constraintsOf(body), ...springsOf(body)]) {
+        for (const end of endsOf(link)) visit(end);
+      }
     },
 
     signature() {

@@ -14,7 +14,15 @@ import { copyBroadphase } from "./broadphase.js";
 import { reportContacts } from "./contacts.js";
 import { applyLaunch, controls } from "./controls.js";
 import { copyBody, copyConstraint, copySpring } from "./copy.js";
-import { AWAKE, type Body, type Link, listenersOf, setPair, type World } from "./internals.js";
+import {
+  AWAKE,
+  type Body,
+  endsOf,
+  type Link,
+  listenersOf,
+  setPair,
+  type World,
+} from "./internals.js";
 import { boxOf, type P2Scene } from "./scene.js";
 
 /** Fields of a World that are only read during a step, so that a shadow can share them. */
@@ -46,7 +54,7 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
   let disordered = false;
   let dt = 0;
 
-  listen(listenersOf(world), [["postBroadphase", "last", () => host.beforeStep(dt)]]);
+  listen(listenersOf(world), [["postBroadphase", "first", () => host.beforeStep(dt)]]);
   reportContacts(world, original, () => host);
 
   const sweepRank = (copy: Body) => scene.sweepRank(original(copy));
@@ -91,7 +99,7 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
       world.broadphase = copyBroadphase(live.broadphase, world, scene, twins, host);
       world.broadphase.axisList &&= inOrder(movers, sweepRank);
       world.constraints = gather(bodies, scene.constraintsOf, scene.linkRank).map((each) =>
-        copyConstraint(each, bodyOf(each.bodyA), bodyOf(each.bodyB)),
+        copyConstraint(each, endsOf(each).map(bodyOf)),
       );
       world.springs = gather(bodies, scene.springsOf, scene.linkRank).map((each) =>
         copySpring(each, bodyOf(each.bodyA), bodyOf(each.bodyB)),
@@ -142,7 +150,7 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
     release(copy, pointerOnly) {
       // p2 has no pointer joint of its own.
       if (pointerOnly) return;
-      const kept = ({ bodyA, bodyB }: Link) => bodyA !== copy && bodyB !== copy;
+      const kept = (link: Link) => !endsOf(link).includes(copy);
       world.constraints = world.constraints.filter(kept);
       world.springs = world.springs.filter(kept);
     },

@@ -25,7 +25,7 @@ export interface PlanckOptions extends PredictorOptions {
 }
 
 export function planckAdapter(world: World, options: PlanckOptions): Adapter<Body> {
-  const given = readTimestep(options, "timestep velocityIterations positionIterations");
+  const given = readTimestep(options, "seconds", "velocityIterations positionIterations");
   const velocityIterations = optional(
     readPositive,
     "velocityIterations",

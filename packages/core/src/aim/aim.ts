@@ -12,6 +12,7 @@ import { Solution } from "./solution.js";
 import { surfaceAt } from "./surface.js";
 import { sweep } from "./sweep.js";
 import { readGoal, stillGoal } from "./target.js";
+import { Terrain } from "./terrain.js";
 
 const KEYS = names(
   "steps duration speed arc elevation arrival apex minElevation maxElevation",
@@ -51,13 +52,14 @@ export function aim<B>(
       for (const arc of others) shot ??= clearance.attempt(arc);
       return shot;
     };
-    let clearance = new Clearance(solution.solver, solidAt);
+    const terrain = solidAt && new Terrain(solidAt, launcher.world.radius);
+    let clearance = new Clearance(solution.solver, terrain);
     let shot = direct(clearance);
     const surface =
       !shot && collide && !goal.moves && !goal.body && surfaceAt(launcher, goal.at(0));
     if (surface) {
       solution = new Solution(launcher, stillGoal(surface.centre), constraint, limits);
-      clearance = new Clearance(solution.solver, solidAt, surface);
+      clearance = new Clearance(solution.solver, terrain, surface);
       shot = direct(clearance);
     }
     const { best } = solution;
@@ -73,7 +75,9 @@ export function aim<B>(
       ? blocked(clearance.blocker, closest)
       : missed(
           "not-found",
-          `No shot was found that gets there, with bounces: ${bounces}.`,
+          bounces
+            ? "No bank shot was found that gets there."
+            : "The shot does not arrive, or is too fast for the engine to see it touch.",
           closest,
         );
   });

@@ -1,4 +1,5 @@
 import {
+  atMost,
   between,
   clamp,
   distance,
@@ -22,8 +23,8 @@ const SEEDS_PER_ROUND = 96;
 const REFINED_PER_ROUND = 6;
 const NEWTON_ITERATIONS = 10;
 
-/** The most steps that one `aim` may predict before it gives up on a bank shot. */
-const MAX_STEPS_FLOWN = 160_000;
+/** The most work, in body steps, that one `aim` may do before it gives up on a bank shot. */
+const MAX_WORK = 500_000;
 
 /** The cushions that give the first round, nearest first. */
 const MAX_CUSHIONS = 12;
@@ -68,8 +69,8 @@ export function bank<B>(
   const top = Math.min(limits.speed, Math.max(3 * speedOf(slowest) || 0, brisk));
 
   function fly(guess: Vec): Pass<B> | undefined {
-    const velocity = solver.allowed(guess, target);
-    if (!solver.keeps(velocity, target) || launcher.stepsFlown > MAX_STEPS_FLOWN) return undefined;
+    const velocity = solver.allowed(atMost(guess, 2 * top), target);
+    if (!solver.keeps(velocity, target) || launcher.world.work > MAX_WORK) return undefined;
     const path = launcher.real(
       velocity,
       horizon,
@@ -77,7 +78,7 @@ export function bank<B>(
     );
     const bounces = path.hits.filter(deflects);
     const last = path.hits.at(-1);
-    const wall = clearance.terrainHit(path, path.steps)?.step ?? Infinity;
+    const wall = clearance.terrain?.firstHit(path, path.steps)?.step ?? Infinity;
     if (last && last.step < wall && clearance.arrives(last, path)) {
       if (bounces.filter((hit) => hit !== last).length < fewest) return undefined;
       // A touch comes before the time that was asked for, by which the centres are to meet.
@@ -168,7 +169,10 @@ export function bank<B>(
       .sort((a, b) => a.shot.miss - b.shot.miss)
       .slice(0, REFINED_PER_ROUND)) {
       const { shot } = refine(pass);
-      if (shot.miss <= tolerance) return shot;
+      if (shot.miss <= tolerance) {
+        if ((shot.hit || clearance.passingCounts()) && !clearance.tunnelled(shot)) return shot;
+        continue;
+      }
       if (!nearest || shot.miss < nearest.miss) nearest = shot;
     }
   }

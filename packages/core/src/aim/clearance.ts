@@ -1,11 +1,12 @@
 import { MAX_STEPS } from "../input.js";
 import type { Hit, Recording } from "../path.js";
-import { between, distance, dot, norm, type Vec, withLength, ZERO } from "../vector.js";
+import { distance, dot, norm, type Vec, ZERO } from "../vector.js";
 import { Forecast } from "../world/forecast.js";
 import type { Arc } from "./arc.js";
 import type { Shot } from "./shot.js";
 import type { Solver } from "./solver.js";
 import type { Surface } from "./surface.js";
+import { samplesBetween, type Terrain } from "./terrain.js";
 
 /** Steps flown past the arrival, since engines report a touch up to this much later. */
 const OVERRUN = 3;
@@ -13,10 +14,6 @@ const OVERRUN = 3;
 /** A landing counts if its normal is within 45° of the surface's, and this many radii from the spot. */
 const SAME_FACE = Math.SQRT1_2;
 const SAME_SPOT = 1.5;
-
-/** Samples of `solidAt` in one radius of the body, and the most in one step. */
-const SAMPLES_PER_RADIUS = 8;
-const MAX_SAMPLES = 256;
 
 /** Whether a hit stops a shot. One in the first step is the ground that the body is leaving. */
 export function deflects(hit: Hit<unknown>): boolean {
@@ -29,10 +26,11 @@ export class Clearance<B> {
   blocker?: Hit<B | null>;
   /** What stopped the last one, or at least touched it. */
   lastBlocker?: Hit<B | null>;
+  private needsTouch?: boolean;
 
   constructor(
     readonly solver: Solver<B>,
-    private readonly solidAt?: (point: Vec, radius: number) => boolean,
+    readonly terrain?: Terrain,
     private readonly surface?: Surface,
   ) {}
 
@@ -44,20 +42,31 @@ export class Clearance<B> {
     return distance(hit.point, surface.point) <= this.landingRange(path, hit.step);
   }
 
+  /** Whether passing the goal is enough. It is not for a body that is there to be touched. */
+  passingCounts(): boolean {
+    const { goal, launcher } = this.solver;
+    this.needsTouch ??=
+      !!goal.body && launcher.hitsAt(goal.at(0)).some((hit) => hit.body === goal.body);
+    return !this.needsTouch;
+  }
+
   /** The shot along an arc, corrected for the ground that it leaves, if it gets there. */
   attempt(arc: Arc, bias: Vec = ZERO): Shot<B> | undefined {
-    const { launcher, goal } = this.solver;
+    const { terrain, solver } = this;
+    const { launcher, goal } = solver;
     let landed: Shot<B> | undefined;
     const fly = (velocity: Vec, n: number) => {
       const steps = Math.min(n + OVERRUN, MAX_STEPS);
       const path = launcher.real(velocity, steps, (hit) => hit.body === goal.body || deflects(hit));
       const hit = path.hits.at(-1);
-      const ground = this.terrainHit(path, Math.min(Math.ceil(n), path.steps));
+      const ground = terrain?.firstHit(path, Math.min(Math.ceil(n), path.steps));
+      const point = goal.at(n);
       const arrived = ground
-        ? distance(ground.point, goal.at(ground.step)) <= this.landingRange(path, ground.step)
+        ? distance(ground.point, point) <= this.landingRange(path, ground.step) &&
+          (ground.step >= n || terrain?.joins(ground.point, point))
         : hit && this.arrives(hit, path);
       if (arrived) {
-        const miss = distance(launcher.free(velocity, n).track.get(n), goal.at(n));
+        const miss = distance(launcher.free(velocity, n).track.get(n), point);
         landed = launcher.shot(velocity, n, miss, ground ? undefined : hit);
         return undefined;
       }
@@ -67,38 +76,40 @@ export class Clearance<B> {
       // A touch in the very step of arrival does no harm unless it moves the body.
       return early && (ground || early.step < n) ? undefined : path;
     };
-    const trial = this.solver.polish(arc, fly, bias);
-    if (landed) return landed;
-    if (trial?.good && !this.surface) return launcher.shot(trial.velocity, trial.n, trial.miss);
-    if (trial) this.blocker ??= this.firstContact(trial.velocity, trial.n);
+    const trial = solver.polish(arc, fly, bias);
+    if (landed || !trial) return landed;
+    if (trial.good && !this.surface && this.passingCounts()) {
+      return launcher.shot(trial.velocity, trial.n, trial.miss);
+    }
+    this.blocker ??= this.firstContact(trial.velocity, trial.n);
     return undefined;
   }
 
-  /** Where a path first enters `solidAt` terrain. Terrain that it starts in does not count. */
-  terrainHit(path: Recording<B>, steps: number): Hit<null> | undefined {
-    const { solidAt } = this;
-    if (!solidAt) return undefined;
-    const { radius } = this.solver.launcher.world;
-    let from = path.state(0).position;
-    let leaving = solidAt(from, radius);
-    const start = from;
-    for (let step = 1; step <= steps; step++) {
-      const state = path.state(step);
-      const to = state.position;
-      const count = Math.min(
-        Math.ceil((SAMPLES_PER_RADIUS * distance(from, to)) / radius),
-        MAX_SAMPLES,
+  /**
+   * The wall that a shot gets through only by being on either side of it in two steps, if any.
+   * Engines with no swept test allow that, but nobody asks for it.
+   */
+  tunnelled(shot: Shot<B>): Hit<B> | undefined {
+    const { launcher, goal } = this.solver;
+    const { world, path } = launcher;
+    const census = world.census(0);
+    const { radius } = world;
+    world.run(path, shot, Math.ceil(shot.hit?.step ?? shot.steps));
+    const points = path.points();
+    const skipped = points
+      .slice(1, -1)
+      .flatMap((to, i) => samplesBetween(points[i], to, 2 * radius).slice(0, -1));
+    const isWall = (body: B) => body !== goal.body && census.isFixed(body);
+    for (const point of skipped) {
+      let near = false;
+      census.scene.near(
+        [point.x - radius, point.y - radius, point.x + radius, point.y + radius],
+        (body) => {
+          near ||= isWall(body);
+        },
       );
-      for (let i = 1; i <= count; i++) {
-        const point = between(from, to, i / count);
-        const solid = solidAt(point, radius);
-        leaving &&= solid && distance(point, start) < radius;
-        if (solid && !leaving) {
-          const normal = withLength(state.velocity, -1);
-          return { step, body: null, point, normal, sensor: false, solid: true, state };
-        }
-      }
-      from = to;
+      const hit = near && launcher.hitsAt(point).find((each) => each.solid && isWall(each.body));
+      if (hit) return hit;
     }
     return undefined;
   }

@@ -5,9 +5,9 @@ import { toState } from "../flight/track.js";
 import { Weights } from "../flight/weights.js";
 import { optional, readChoice, readPositive } from "../input.js";
 import { givenFields, type Launched, POSE_KEYS, readLaunch } from "../launch.js";
+import { readConditions, WORLD_KEYS } from "../options.js";
 import type { Hit, Recording } from "../path.js";
-import { readConditions, WORLD_KEYS } from "../predict.js";
-import { clamp, norm, type Vec } from "../vector.js";
+import { clamp, norm, type Vec, ZERO } from "../vector.js";
 import { Forecast, type Stop } from "../world/forecast.js";
 import { Arc } from "./arc.js";
 import type { ShotOptions } from "./options.js";
@@ -40,8 +40,6 @@ export class Launcher<B> {
   readonly tolerance: number | undefined;
   /** Predicts in the live world, or through everything if `collide` is false. */
   readonly world: Forecast<B>;
-  /** Steps predicted in the world so far. Searches are limited by it. */
-  stepsFlown = 0;
   private readonly open: Forecast<B>;
   private readonly pose: Launched | undefined;
   private readonly by: By;
@@ -101,8 +99,14 @@ export class Launcher<B> {
   /** Flies a launch velocity in the world. */
   real(velocity: Vec, steps: number, stop?: Stop<B>): Recording<B> {
     this.world.run(this.path, this.launch(velocity), Math.ceil(steps), stop);
-    this.stepsFlown += this.path.steps;
+
     return this.path;
+  }
+
+  /** What the body would touch if it were put at a point. */
+  hitsAt(from: Vec): Hit<B>[] {
+    this.world.run(this.path, { ...this.pose, from, velocity: ZERO }, 1);
+    return this.path.hits;
   }
 
   shot(velocity: Vec, steps: number, miss: number, hit?: Hit<B>): Shot<B> {

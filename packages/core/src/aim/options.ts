@@ -1,6 +1,6 @@
 import type { Span } from "../input.js";
 import type { Pose } from "../launch.js";
-import type { WorldOptions } from "../predict.js";
+import type { WorldOptions } from "../options.js";
 import type { Vec, VecLike } from "../vector.js";
 import type { By } from "./shot.js";
 

@@ -1,8 +1,9 @@
 import { brief } from "../error.js";
 import type { ForceEachStep } from "../flight/stepper.js";
+import type { State } from "../flight/track.js";
 import type { Launch } from "../launch.js";
+import type { WorldOptions } from "../options.js";
 import type { Hit } from "../path.js";
-import type { WorldOptions } from "../predict.js";
 import type { Vec } from "../vector.js";
 import type { Contact, ContactRule } from "../world/contacts.js";
 
@@ -20,12 +21,15 @@ export interface Shot<B = unknown> extends Launch<Vec> {
   /** As it was given, so that `predict` assumes the same. */
   forceEachStep?: ForceEachStep;
   /** As it was given, so that `predict` assumes the same. */
+  release?(state: State): boolean;
+  /** As it was given, so that `predict` assumes the same. */
   contactRule?(contact: Contact<B>): ReturnType<ContactRule>;
 }
 
 /** Hands on to a Shot what the options said of the game's own behaviour. */
 export function withGameRules<S extends Shot<B>, B>(shot: S, options: WorldOptions<B, unknown>): S {
   if (options.forceEachStep) shot.forceEachStep = options.forceEachStep;
+  if (options.release) shot.release = options.release;
   if (options.contactRule) shot.contactRule = options.contactRule;
   return shot;
 }

@@ -62,7 +62,10 @@ export class Solution<B> {
       return missed("out-of-range", `The shot needs an elevation of ${needed} rad.${by}`, closest);
     }
     const least = speedOf(this.first.slowest());
-    const needs = least < Infinity ? ` Any shot needs a speed of at least ${brief(least)}.` : "";
+    const needs =
+      least < Infinity
+        ? ` Any shot needs a speed of at least ${brief(least)}.`
+        : " No launch moves the body there: is time stopped, or does a joint hold it (see release)?";
     return missed(
       "out-of-range",
       `The target is out of reach ${constraint.label?.() ?? "at any speed"}.${needs}${by}`,

@@ -1,4 +1,4 @@
-import { MAX_STEPS } from "../input.js";
+import { MAX_STEPS, toSteps } from "../input.js";
 import type { Recording } from "../path.js";
 import { distance, minus, norm, plus, type Vec, ZERO } from "../vector.js";
 import { type Arc, SCRATCH, speedOf } from "./arc.js";
@@ -10,7 +10,7 @@ import { steppedArcs } from "./stepped.js";
 import type { Goal } from "./target.js";
 
 /** How far ahead moving targets and stepped flights are searched, in seconds, stage by stage. */
-const HORIZONS = [4, 16, 64];
+const HORIZONS = [3, 12, 60];
 
 /** With no acceleration, slower is always possible. The least speed is then the one for this time. */
 const WEIGHTLESS_SECONDS = 10;
@@ -160,7 +160,7 @@ export class Solver<B> {
   }
 
   toSteps(seconds: number): number {
-    return Math.min(Math.ceil(seconds / this.launcher.stepper.scheme.timestep), MAX_STEPS);
+    return Math.min(Math.ceil(toSteps(seconds, this.launcher.stepper.scheme.timestep)), MAX_STEPS);
   }
 
   private times(): number[] {

@@ -41,7 +41,7 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
   const { radius } = world;
   const outlines = outlinesNear(launcher, target, (MAX_DEPTH + 1) * radius);
   const solid = (point: Vec) => outlines.some((outline) => contains(outline, point));
-  let found: Omit<Surface, "centre"> | undefined;
+  let found: { point: Vec; normal: Vec; thin: boolean } | undefined;
   let nearest = MAX_DEPTH * radius;
 
   for (const outline of outlines) {
@@ -49,11 +49,13 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
       const core = nearestOn(edge, target);
       if (distance(core, target) - outline.radius > nearest) continue;
       let sides = [normalOf(edge), withLength(normalOf(edge), -1)];
+      const thin =
+        !outline.closed && outline.points.length > 1 && outline.radius < radius / MAX_DEPTH;
       if (!outline.closed) {
         const level = up && Math.abs(dot(sides[0], up)) > LEVEL_ENOUGH;
         const facing = level ? up : minus(stepper.start, core);
-        const thick = outline.radius > radius / MAX_DEPTH || outline.points.length === 1;
-        sides = thick
+
+        sides = !thin
           ? [withLength(minus(target, core), 1)]
           : sides.filter((n) => dot(n, facing) > 0);
       }
@@ -64,15 +66,22 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
         // An edge that faces another solid, as between two tiles, is no surface.
         if (gap >= nearest || solid(plus(point, normal, radius / 4))) continue;
         nearest = gap;
-        found = { point, normal };
+        found = { point, normal, thin };
       }
     }
   }
   if (!found) return undefined;
   const { adapter } = world.context;
-  const { point, normal } = found;
-  const reach = reachOf(adapter.outlines(body), adapter.read(body), withLength(normal, -1));
-  if (dot(minus(target, point), normal) > 0 && distance(target, point) > TOO_NEAR * reach) {
+  const { point, normal, thin } = found;
+  const reach = Math.max(
+    0,
+    reachOf(adapter.outlines(body), adapter.read(body), withLength(normal, -1)),
+  );
+  // Where the projectile fits, the target is a point in the air. A line has air on both sides.
+  if (
+    (thin || dot(minus(target, point), normal) > 0) &&
+    distance(target, point) > TOO_NEAR * reach
+  ) {
     return undefined;
   }
   return { point, normal, centre: plus(point, normal, LANDING_DEPTH * reach) };

@@ -16,9 +16,10 @@ const LONGEST_SECONDS = 12;
 /** No two tries are nearer than this, in steps. */
 const FINEST = 0.25;
 
-/** The most arcs that are tried, and the most steps that they may take between them. */
+/** The most arcs that are tried, and after the first few the most work, in body steps. */
 const MAX_TRIES = 400;
-const MAX_STEPS_FLOWN = 40_000;
+const SURE_TRIES = 16;
+const MAX_WORK = 150_000;
 
 /** Tries spent on working back from a clear flight time toward the slowest one. */
 const BISECTIONS = 3;
@@ -47,8 +48,9 @@ export function sweep<B>(clearance: Clearance<B>, best: number): Shot<B> | undef
     const arc = arcAt(n);
     const allowed = limits.allow(arc);
     const shot = allowed ? clearance.attempt(arc) : undefined;
-    stops.set(n, allowed ? clearance.lastBlocker : null);
-    return shot;
+    const wall = shot && clearance.tunnelled(shot);
+    stops.set(n, allowed ? (wall ?? clearance.lastBlocker) : null);
+    return wall ? undefined : shot;
   }
 
   const middle = (a: number, b: number) =>
@@ -60,7 +62,7 @@ export function sweep<B>(clearance: Clearance<B>, best: number): Shot<B> | undef
   for (let round = 0; round < ROUNDS; round++) {
     const arcs = times.map(arcAt).sort((a, b) => (speedOf(a) || 0) - (speedOf(b) || 0));
     for (const { n } of arcs) {
-      if (stops.size > MAX_TRIES || launcher.stepsFlown > MAX_STEPS_FLOWN) return undefined;
+      if (stops.size > (launcher.world.work > MAX_WORK ? SURE_TRIES : MAX_TRIES)) return undefined;
       let shot = attempt(n);
       if (!shot) continue;
       const nearer = [...stops.keys()].filter((other) => (other - n) * (best - n) > 0);

@@ -1,8 +1,10 @@
+import type { Outline } from "../engine.js";
 import { fail } from "../error.js";
 import { MAX_STEPS, readVec } from "../input.js";
 import { Recording } from "../path.js";
-import { between, type Vec } from "../vector.js";
+import { between, plus, type Vec, withLength, ZERO } from "../vector.js";
 import { Forecast } from "../world/forecast.js";
+import { placed, reachOf } from "../world/outline.js";
 import type { Launcher } from "./launcher.js";
 
 /** A target, whatever form it was given in. */
@@ -18,6 +20,17 @@ const FIRST_LEAD = 256;
 
 export function stillGoal<B>(point: Vec, body?: B): Goal<B> {
   return { at: () => point, moves: false, body };
+}
+
+/** The point of a body to aim at. A body with no mass has its centre at its origin, wherever its shapes are. */
+function markOn(outlines: Outline[], centre: Vec): Vec {
+  const onAxis = (axis: "x" | "y") => {
+    const unit = { x: 0, y: 0, [axis]: 1 };
+    return [reachOf(outlines, centre, unit), reachOf(outlines, centre, withLength(unit, -1))];
+  };
+  const [[right, left], [above, below]] = [onAxis("x"), onAxis("y")];
+  const outside = outlines.length && Math.min(right, left, above, below) <= 0;
+  return plus(centre, outside ? { x: right - left, y: above - below } : ZERO, 0.5);
 }
 
 export function readGoal<B>(launcher: Launcher<B>, target: unknown): Goal<B> {
@@ -39,10 +52,9 @@ export function readGoal<B>(launcher: Launcher<B>, target: unknown): Goal<B> {
 
   const body = context.body("target", target);
   if (body === launcher.body) fail("conflict", "The target is the body that is being aimed.");
-  if (launcher.world.census(0).isFixed(body)) {
-    const { x, y } = context.adapter.read(body);
-    return stillGoal({ x, y }, body);
-  }
+  const now = context.adapter.read(body);
+  const mark = markOn(context.adapter.outlines(body, true), now);
+  if (launcher.world.census(0).isFixed(body)) return stillGoal(mark, body);
   const ignores = (other: B) => other === launcher.body;
   const forecast = new Forecast(context, body, { collide: true, prune: true, also: [], ignores });
   const path = new Recording<B>();
@@ -53,7 +65,8 @@ export function readGoal<B>(launcher: Launcher<B>, target: unknown): Goal<B> {
       while (!path.steps || (path.steps < step && path.steps < MAX_STEPS)) {
         forecast.run(path, undefined, Math.min(path.steps * 4 || FIRST_LEAD, MAX_STEPS));
       }
-      return path.state(Math.min(step, path.steps)).position;
+      const then = path.track.get(Math.min(step, path.steps));
+      return placed(mark.x - now.x, mark.y - now.y, then, then.angle - now.angle);
     },
   };
 }

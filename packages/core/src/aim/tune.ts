@@ -1,5 +1,5 @@
 import { brief } from "../error.js";
-import type { Recording } from "../path.js";
+import type { Hit, Recording } from "../path.js";
 import { atMost, type Vec } from "../vector.js";
 import { speedOf } from "./arc.js";
 import { deflects } from "./clearance.js";
@@ -31,13 +31,13 @@ export function tune<B>(
   let best: Shot<B> | undefined;
   let tolerance = 0;
   let wanted = first;
+  let obstacle: Hit<B> | undefined;
   for (let run = 0; run < TUNING_RUNS; run++) {
     const velocity = atMost(wanted, Math.min(launcher.maxSpeed, launcher.cap));
-    const path = launcher.real(velocity, steps, deflects);
+    const path = launcher.real(velocity, steps);
     const reading = read(path, velocity);
     const shot = launcher.shot(velocity, reading.step, reading.miss);
-    const hit = path.hits.find(deflects);
-    if (hit && hit.step <= reading.step + 1) return blocked(hit, shot);
+    if (!run) obstacle = path.hits.find(deflects);
     if (best && shot.miss >= best.miss) break;
     best = shot;
     tolerance = launcher.tolerance ?? reading.tolerance;
@@ -45,6 +45,8 @@ export function tune<B>(
     wanted = reading.next;
   }
   if (best && best.miss <= tolerance) return best;
+  // A touch that spoils nothing, as on a smooth wall beside a jump, is no obstacle.
+  if (obstacle) return blocked(obstacle, best);
   const message = `The best launch found misses by ${brief(best?.miss ?? 0)}.`;
   return launcher.tooFast(speedOf(wanted), best) ?? missed("not-found", message, best);
 }

@@ -1,16 +1,7 @@
 import { reject } from "../error.js";
-import { checkOptions, names, readNumber, readPositive, readVec } from "../input.js";
-import { dot, norm, type Vec, type VecLike, ZERO } from "../vector.js";
-import type { Scheme } from "./scheme.js";
-import {
-  acceleration,
-  type ForceEachStep,
-  readWind,
-  type Stepper,
-  schemeStepper,
-  upOf,
-  type Wind,
-} from "./stepper.js";
+import { readNumber, readVec } from "../input.js";
+import { dot, norm, type Vec, type VecLike } from "../vector.js";
+import { acceleration, type Stepper, upOf, type Wind } from "./stepper.js";
 import { timeline } from "./timeline.js";
 import { type State, toState } from "./track.js";
 import { turningStep } from "./weights.js";
@@ -132,31 +123,4 @@ function readLine(line: Line): [point: Vec, normal: Vec] {
     return [readVec("y", [0, y]), { x: 0, y: 1 }];
   }
   return reject("line", "{x}, {y} or {point, normal} with a normal that is not zero", line);
-}
-
-/** The start of a flight with no engine behind it, in the units of its scheme. */
-export interface FlightStart {
-  /** Default (0, 0). */
-  position?: VecLike;
-  /** Default (0, 0). */
-  velocity?: VecLike;
-  /** A constant acceleration. Default (0, 0). */
-  gravity?: VecLike;
-  /** A further acceleration in each step; the body's mass is 1. */
-  forceEachStep?: ForceEachStep;
-}
-
-const KEYS = names("position velocity gravity forceEachStep");
-
-/** The flight of a point under a {@link Scheme}, with no engine and no world. */
-export function createFlight(scheme: Scheme, start: FlightStart = {}): Flight {
-  checkOptions("createFlight", start, KEYS);
-  readPositive("scheme.timestep", scheme?.timestep);
-  for (const key of ["a", "b", "c", "d"] as const) readNumber(`scheme.${key}`, scheme[key]);
-  if (!(scheme.maxSpeed > 0)) reject("scheme.maxSpeed", "above 0", scheme.maxSpeed);
-  const { position = ZERO, velocity = ZERO, gravity = ZERO } = start;
-  const { x: vx, y: vy } = readVec("velocity", velocity);
-  const state = { ...readVec("position", position), vx, vy, angle: 0, spin: 0 };
-  const stepper = schemeStepper(scheme, state, readVec("gravity", gravity));
-  return flightOf(stepper, readWind(start.forceEachStep));
 }

@@ -1,5 +1,5 @@
 import { readVec } from "../input.js";
-import { norm, plus, type Vec, type VecLike, withLength, ZERO } from "../vector.js";
+import { type Vec, type VecLike, withLength } from "../vector.js";
 import type { Scheme } from "./scheme.js";
 import { type Kinematics, type State, type Track, toState } from "./track.js";
 
@@ -72,36 +72,4 @@ export function acceleration({ gravity, inverseMass }: Stepper, wind?: Wind): Ve
 /** The unit vector against gravity, or undefined with no gravity. */
 export function upOf({ gravity }: Stepper): Vec | undefined {
   return gravity.x || gravity.y ? withLength(gravity, -1) : undefined;
-}
-
-/** A stepper for a point of mass 1 that follows a scheme, with no engine behind it. */
-export function schemeStepper(scheme: Scheme, start: Kinematics, gravity: Vec): Stepper {
-  const { a, b, c, d, maxSpeed } = scheme;
-  return {
-    start,
-    scheme,
-    spinScheme: scheme,
-    gravity,
-    kick: ZERO,
-    spinKick: 0,
-    inverseMass: { x: 1, y: 1 },
-    sleepSpeed: 0,
-    sleepSteps: 0,
-    irregularSteps: 0,
-    precision: Number.EPSILON,
-    tied: false,
-    run(track, from, to, push) {
-      let { x, y, vx, vy } = start;
-      for (let step = from; step < to; step++) {
-        const pull = push ? plus(gravity, push(step)) : gravity;
-        const cut = Math.min(1, maxSpeed / norm(a * vx + b * pull.x, a * vy + b * pull.y));
-        x += (c * vx + d * pull.x) * cut;
-        y += (c * vy + d * pull.y) * cut;
-        vx = (a * vx + b * pull.x) * cut;
-        vy = (a * vy + b * pull.y) * cut;
-        track.set(step + 1, x, y, vx, vy, 0, 0);
-      }
-      return to;
-    },
-  };
 }

@@ -1,5 +1,5 @@
 import { limitSteps, MAX_STEPS } from "../input.js";
-import { norm } from "../vector.js";
+import { distance, norm } from "../vector.js";
 import { ClosedForm } from "./closed-form.js";
 import { acceleration, fly, type Stepper, type Wind } from "./stepper.js";
 import { type Kinematics, Track } from "./track.js";
@@ -21,12 +21,13 @@ export function timeline(stepper: Stepper, wind?: Wind): (step: number) => Kinem
   let stepped = 0;
 
   function beyondTrack(steps: number): Kinematics | undefined {
-    if (stepped < irregularSteps) return undefined;
     const last = track.get(stepped);
+    const before = track.get(stepped - 1);
+    const standing = !distance(last, before) && last.angle === before.angle;
+    if (stepped < irregularSteps) return standing && typeof wind !== "function" ? last : undefined;
     const onward = closed.from(last);
     if (onward.holdsUntil(steps)) return onward.at(steps);
     // Asleep, or falling at the speed cap, a body repeats its last step for ever.
-    const before = track.get(stepped - 1);
     const change = norm(last.vx - before.vx, last.vy - before.vy);
     const speed = norm(last.vx, last.vy);
     const drowsy = speed ? speed < stepper.sleepSpeed : last.spin;

@@ -72,7 +72,7 @@ export function follow<B>(
 
   return {
     get done() {
-      return drivers.get(body) !== driver;
+      return drivers.get(body) !== driver || gone();
     },
     get progress() {
       return plan.progressAt(driver.time);

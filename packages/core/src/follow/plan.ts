@@ -20,7 +20,7 @@ export interface FollowOptions {
   ease?: "linear" | "in" | "out" | "in-out" | ((t: number) => number);
   /** The greatest force that may drive a dynamic body, so that it stalls against a wall. */
   maxForce?: number;
-  /** Called once, after the step in which the body arrives. */
+  /** Called once, after the last step. A body that `maxForce` held back may be short of the end. */
   onEnd?: () => void;
 }
 

@@ -10,10 +10,22 @@ export interface PredictorOptions {
   timestep?: number;
 }
 
-/** Checks the options of `createPredictor`, given all their names, and returns the timestep. */
-export function readTimestep(options: PredictorOptions, keys = "timestep"): number | undefined {
-  checkOptions("createPredictor", options, names(keys));
-  return optional(readPositive, "timestep", options.timestep);
+/** A timestep outside these, in the engine's unit, was surely meant in the other unit. */
+const MOST_SECONDS = 2;
+const FEWEST_MILLISECONDS = 0.2;
+
+/** Checks the options of `createPredictor`, given their other names, and returns the timestep. */
+export function readTimestep(
+  options: PredictorOptions,
+  unit: "seconds" | "milliseconds",
+  ...keys: string[]
+): number | undefined {
+  checkOptions("createPredictor", options, names("timestep", ...keys));
+  const timestep = optional(readPositive, "timestep", options.timestep);
+  if (timestep && (unit === "seconds" ? timestep > MOST_SECONDS : timestep < FEWEST_MILLISECONDS)) {
+    reject("timestep", `in ${unit} for this engine`, timestep);
+  }
+  return timestep;
 }
 
 /** Refuses a body with a number that the engine would turn into a NaN position. */

@@ -28,20 +28,21 @@ export class Census<B> {
   readonly scene: Scene<B>;
   /** The bodies that may move within the horizon, with all that they touch. */
   readonly restless = new Set<B>();
+  /** For how many steps the census is good. */
+  readonly horizon: number;
   private readonly signatures = new Map<B, number>();
 
   constructor(
     private readonly context: Context<B>,
     /** Bodies that are simulated whatever they are doing. */
     private readonly wanted: readonly B[],
-    /** For how many steps the census is good. */
-    readonly horizon: number,
+    steps: number,
   ) {
-    this.horizon = Math.max(horizon, MIN_HORIZON);
+    this.horizon = Math.max(steps, MIN_HORIZON);
     const scene = context.adapter.survey();
     this.scene = scene;
     const awake: B[] = [];
-    const seeds = [...wanted, ...context.clock.drivers.keys()];
+    const seeds = [...wanted, ...context.drivers().map(([body]) => body)];
     for (const body of scene.bodies) {
       const activity = scene.activity(body);
       if (activity === "awake") awake.push(body);

@@ -36,6 +36,8 @@ export type Stop<B> = (hit: Hit<B>, hits: readonly Hit<B>[]) => boolean;
  * - When a sleeping or settled pile is reached, the run starts again with the pile in it.
  */
 export class Forecast<B> {
+  /** Steps taken in the world so far, times the bodies that moved in them. Searches are limited by it. */
+  work = 0;
   private known?: Census<B>;
   private reach?: number;
 
@@ -66,7 +68,7 @@ export class Forecast<B> {
     const stepper = adapter.stepper(this.body, launch);
     path.begin(this.body, stepper, steps);
     path.wind = wind;
-    path.launchedByForce = !!launch?.force;
+    path.collides = collide;
     if (also.length || path.others.length) {
       path.others = also.map((body, i) => {
         const other = path.others[i] ?? new Recording<B>();
@@ -75,7 +77,7 @@ export class Forecast<B> {
       });
     }
     // In mid-step the state is half made, and a varying timestep cannot be foreseen.
-    const trusted = adapter.midStep() || clock.varies ? 0 : steps;
+    const trusted = adapter.midStep() || !clock.keeps(stepper.scheme.timestep) ? 0 : steps;
     const free = !stepper.tied && !also.length && (launch || !clock.drivers.has(this.body));
     if (free && !collide) {
       const exact = stepper.run(path.track, 0, steps, toPush(wind, stepper, path.track));
@@ -106,6 +108,7 @@ export class Forecast<B> {
       run.corridor = undefined;
       run.clear = 0;
     }
+    this.work += last as number;
     for (const each of [path, ...path.others]) each.end(last as number, trusted);
   }
 

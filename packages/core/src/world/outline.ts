@@ -36,7 +36,7 @@ export function contains(outline: Outline, point: Vec): boolean {
 
 /** How far shapes reach from a point: along a unit `direction`, or in any. */
 export function reachOf(outlines: Outline[], centre: Vec, direction?: Vec): number {
-  let reach = 0;
+  let reach = direction ? -Infinity : 0;
   for (const { points, radius } of outlines) {
     for (const point of points) {
       const out = direction ? dot(minus(point, centre), direction) : distance(point, centre);

@@ -27,10 +27,14 @@ export interface Run<B> {
 /** Solver steps between two tries to hand back to the stepper. */
 const HANDBACK_EVERY = 8;
 
+/** Copying a body in costs about as much as this many steps of it. */
+const OPENING_WORK = 8;
+
 /** Fills a path from a shadow. Returns its last step, or the movable bodies that it met and did not hold. */
 export function simulate<B>(shadow: Shadow<B>, run: Run<B>): number | B[] {
   const { forecast, census, movers, path, launch, steps, stop, corridor } = run;
   const { body, context, conditions } = forecast;
+  forecast.work += OPENING_WORK * movers.size;
   const { collide, rule, everyContact } = conditions;
   const ignores = collide ? conditions.ignores : () => true;
   const paths = [path, ...path.others];
@@ -38,7 +42,8 @@ export function simulate<B>(shadow: Shadow<B>, run: Run<B>): number | B[] {
   const held = new Set(movers);
   const met: B[] = [];
   const drivers = new Map(
-    [...context.clock.drivers]
+    context
+      .drivers()
       .filter(([driven]) => !launch || driven !== body)
       .map(([driven, driver]) => [driven, driver.fork()]),
   );
@@ -80,6 +85,7 @@ export function simulate<B>(shadow: Shadow<B>, run: Run<B>): number | B[] {
     }
     log.step = step;
     shadow.step();
+    forecast.work += movers.size;
     if (met.length) return met;
     for (const [driven, driver] of drivers) {
       if (driver.finish(shadow, shadow.copyOf(driven))) drivers.delete(driven);
