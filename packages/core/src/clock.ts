@@ -19,9 +19,10 @@ export class Clock<B> {
   readonly listeners = new Set<StepHooks>();
   /** The bodies under `follow`. */
   readonly drivers = new Map<B, Driver<B>>();
+  /** Steps seen so far. */
+  steps = 0;
   private handles = 0;
   private timestep = 0;
-  private steps = 0;
   private lastChange = -Infinity;
   private variesUntil = 0;
   private readonly unhook: () => void;

@@ -2,6 +2,7 @@ import { clone, deepClone } from "truearc/adapter";
 import {
   type Body,
   type Constraint,
+  type Equation,
   type Link,
   mute,
   type Pair,
@@ -95,14 +96,19 @@ export function copySpring(spring: Link, bodyA: Body, bodyB: Body): Link {
   return Object.assign(clone(spring), { bodyA, bodyB });
 }
 
-/** A vehicle's wheel, which acts on its chassis through the vehicle. */
+/** A copy of an equation with vectors of its own, for other bodies. */
+function relinked(equation: Equation, bodyA: Body, bodyB: Body): Equation {
+  const vectors = Object.entries(equation).filter(([, value]) => typeof value?.[0] === "number");
+  const own = Object.fromEntries(vectors.map(([key, value]) => [key, value.slice()]));
+  return Object.assign(clone(equation), own, { bodyA, bodyB });
+}
+
+/** A vehicle's wheel holds no closure, and acts on its chassis through the vehicle. */
 function copyWheel(wheel: Constraint, chassisBody: Body, groundBody: Body): Constraint {
-  const Kind = wheel.constructor as new (vehicle: object) => Constraint;
-  const { sleepState, idleTime } = chassisBody;
-  const copy = new Kind({ chassisBody, groundBody });
-  // That constructor cannot be told to leave its bodies asleep.
-  Object.assign(chassisBody, { sleepState, idleTime });
-  return copy;
+  const equations = wheel.equations.map((each) => relinked(each, chassisBody, groundBody));
+  const [forwardEquation, sideEquation] = equations;
+  const own = { vehicle: { chassisBody, groundBody }, equations, forwardEquation, sideEquation };
+  return Object.assign(clone(wheel), own);
 }
 
 /**
@@ -110,15 +116,14 @@ function copyWheel(wheel: Constraint, chassisBody: Body, groundBody: Body): Cons
  * are then overwritten, and its equations matched up with the live ones.
  */
 export function copyConstraint(constraint: Constraint, [bodyA, bodyB]: Body[]): Constraint {
+  if (constraint.vehicle) return copyWheel(constraint, bodyA, bodyB);
   const Kind = constraint.constructor as new (a: Body, b: Body, options: object) => Constraint;
-  const copy = constraint.vehicle
-    ? copyWheel(constraint, bodyA, bodyB)
-    : new Kind(bodyA, bodyB, {
-        localPivotA: [0, 0],
-        localPivotB: [0, 0],
-        wakeUpBodies: false,
-      });
-  const twins = new Map<unknown, Constraint["equations"][number]>();
+  const copy = new Kind(bodyA, bodyB, {
+    localPivotA: [0, 0],
+    localPivotB: [0, 0],
+    wakeUpBodies: false,
+  });
+  const twins = new Map<unknown, Equation>();
   for (const [key, value] of Object.entries(constraint)) {
     if (key.endsWith("Equation"))
       twins.set(value, (copy as unknown as Record<string, typeof value>)[key]);
@@ -126,8 +131,7 @@ export function copyConstraint(constraint: Constraint, [bodyA, bodyB]: Body[]): 
   const named = new Set(twins.values());
   const unnamed = copy.equations.filter((equation) => !named.has(equation));
   copy.equations = constraint.equations.map((equation) => {
-    const twin =
-      twins.get(equation) ?? unnamed.shift() ?? Object.assign(clone(equation), { bodyA, bodyB });
+    const twin = twins.get(equation) ?? unnamed.shift() ?? relinked(equation, bodyA, bodyB);
     twins.set(equation, twin);
     return twin;
   });

@@ -168,9 +168,11 @@ export function bank<B>(
     for (const pass of passes
       .sort((a, b) => a.shot.miss - b.shot.miss)
       .slice(0, REFINED_PER_ROUND)) {
-      const { shot } = refine(pass);
+      const { shot, velocity } = refine(pass);
       if (shot.miss <= tolerance) {
-        if ((shot.hit || clearance.passingCounts()) && !clearance.tunnelled(shot)) return shot;
+        const arrives = shot.hit || clearance.passingCounts();
+        if (arrives && !clearance.tunnelled(launcher.real(velocity, shot.hit?.step ?? shot.steps)))
+          return shot;
         continue;
       }
       if (!nearest || shot.miss < nearest.miss) nearest = shot;

@@ -86,19 +86,22 @@ export class Clearance<B> {
   }
 
   /**
-   * The wall that a shot gets through only by being on either side of it in two steps, if any.
+   * The wall that a path gets through only by being on either side of it in two steps, if any.
    * Engines with no swept test allow that, but nobody asks for it.
    */
-  tunnelled(shot: Shot<B>): Hit<B> | undefined {
+  tunnelled(path: Recording<B>): Hit<B> | undefined {
     const { launcher, goal } = this.solver;
-    const { world, path } = launcher;
+    const { world } = launcher;
     const census = world.census(0);
     const { radius } = world;
-    world.run(path, shot, Math.ceil(shot.hit?.step ?? shot.steps));
     const points = path.points();
     const skipped = points
       .slice(1, -1)
-      .flatMap((to, i) => samplesBetween(points[i], to, 2 * radius).slice(0, -1));
+      .flatMap((to, i) =>
+        distance(points[i], to) > 2 * radius
+          ? samplesBetween(points[i], to, 2 * radius).slice(0, -1)
+          : [],
+      );
     const isWall = (body: B) => body !== goal.body && census.isFixed(body);
     for (const point of skipped) {
       let near = false;

@@ -48,7 +48,7 @@ export function sweep<B>(clearance: Clearance<B>, best: number): Shot<B> | undef
     const arc = arcAt(n);
     const allowed = limits.allow(arc);
     const shot = allowed ? clearance.attempt(arc) : undefined;
-    const wall = shot && clearance.tunnelled(shot);
+    const wall = shot && clearance.tunnelled(launcher.free(arc, shot.hit?.step ?? n));
     stops.set(n, allowed ? (wall ?? clearance.lastBlocker) : null);
     return wall ? undefined : shot;
   }

@@ -1,7 +1,7 @@
 import type { Box } from "../engine.js";
 
-/** How far a settled body is allowed to creep during a prediction, as a share of its size. */
-export const CREEP = 0.02;
+/** How far a settled body may stray during a prediction, as a share of its size. */
+export const CREEP = 0.2;
 
 /** A box grown by `margin` on every side. */
 export function grown(box: Box, margin: number): Box {
