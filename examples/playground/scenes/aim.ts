@@ -46,7 +46,7 @@ function start<B>(stage: Stage<B>): Play {
       forceEachStep,
     });
     shot = answer.ok ? answer : answer.closest;
-    path = shot && predictor.predict(ball, { ...shot, forceEachStep });
+    path = shot && predictor.predict(ball, shot);
     // #endregion
     reached = answer.ok;
     stage.status = answer.ok ? `Arrives in ${answer.time.toFixed(2)} s.` : answer.message;

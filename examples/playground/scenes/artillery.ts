@@ -59,7 +59,7 @@ function start<B>(stage: Stage<B>): Play {
     const forceEachStep = stage.wind;
     const answer = predictor.aim(shell, tank, { forceEachStep });
     shot = answer.ok ? answer : undefined;
-    path = shot && predictor.predict(shell, { ...shot, steps: shot.hit?.step, forceEachStep });
+    path = shot && predictor.predict(shell, { ...shot, steps: shot.hit?.step });
     // #endregion
     stage.status = answer.ok ? `Shots: ${rounds}. Hits: ${hits}.` : answer.message;
   }
