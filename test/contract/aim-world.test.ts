@@ -281,7 +281,8 @@ describe.each(engines)("aim through the world on $name", (engine) => {
       expect(gap(real.flight.at(shot.steps), target), `seed ${seed}`).toBeLessThanOrEqual(
         tolerance,
       );
-      expect(real.hits.length, `seed ${seed}`).toBe(1);
+      // A target that lies against a wall is reached by touching that wall.
+      expect(real.hits.length, `seed ${seed}`).toBe(shot.hit ? 2 : 1);
       found++;
     }
     if (SCALE > 1) console.info(engine.name, `bank shots: ${found} of ${known}`);
@@ -296,13 +297,17 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     expect([hits[1].body === pin, hits[1].step > 30]).toEqual([true, true]);
   });
 
-  it("does not break a constraint to keep a bank shot within its limits", () => {
+  it("keeps the apex of a bank shot, and does not give it up to stay within maxSpeed", () => {
     const sim = engine.create();
     sim.wall(11, 0, 2, 40);
     const options = { apex: 9 * sim.unit, maxSpeed: 13 * sim.speedUnit, minBounces: 1 };
-    expect(
-      sim.predictor.aim(sim.ball(0, 0, { restitution: 0.8 }), sim.point(8, 0), options).ok,
-    ).toBe(false);
+    const body = sim.ball(0, 0, { restitution: 0.8 });
+    expect(sim.predictor.aim(body, sim.point(8, 0), options).ok).toBe(false);
+    const shot = sim.predictor.aim(body, sim.point(9, 1), { apex: 2 * sim.unit, minBounces: 1 });
+    expect(Math.max(...fire(sim, body, shot).flight.map(({ y }) => y)) / sim.unit).toBeCloseTo(
+      2,
+      3,
+    );
   });
 
   it("banks around a wall on a table when the direct line is blocked", () => {

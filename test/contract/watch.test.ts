@@ -100,5 +100,6 @@ describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
     expect(cause).toBe("force");
     expect(gap(force, wind) / Math.hypot(wind.x, wind.y)).toBeLessThan(engine.single ? 1e-3 : 1e-8);
     expect(drifts(blow, { forceEachStep: wind })).toEqual([]);
+    expect(drifts(() => {}, { forceEachStep: wind })[0].message).toMatch(/applied no force/);
   });
 });

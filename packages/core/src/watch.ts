@@ -28,6 +28,9 @@ export interface Drift<B = unknown> {
 /** A first step that is off by more than this share of the launch's force had another launch, not wind. */
 const WRONG_KICK = 0.03;
 
+/** A force under this share of the assumed one is what rounding leaves of none. */
+const LEFT_OVER = 1e-3;
+
 const show = ({ x, y }: Vec) => `(${brief(x)}, ${brief(y)})`;
 const velocityOf = ({ vx, vy }: Kinematics) => ({ x: vx, y: vy });
 
@@ -107,9 +110,12 @@ export function watch<B>(
       x: assumed.x + (inverseMass.x && pushX / inverseMass.x),
       y: assumed.y + (inverseMass.y && pushY / inverseMass.y),
     };
+    const none = norm(force.x, force.y) < LEFT_OVER * norm(assumed.x, assumed.y);
     return {
       cause: "force",
-      message: `The game applied a force of ${show(force)}. Pass it as forceEachStep.`,
+      message: none
+        ? "The path assumed forceEachStep, but the game applied no force. Apply it before every step."
+        : `The game applied a force of ${show(force)}. Pass it as forceEachStep.`,
       force,
     };
   }

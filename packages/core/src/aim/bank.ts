@@ -60,6 +60,7 @@ export function bank<B>(
   const { solver } = clearance;
   const { launcher, goal, constraint, limits } = solver;
   const { start, scheme } = launcher.stepper;
+  const { peak } = constraint;
   const slowest = solver.slowest();
   const target = goal.at(constraint.steps ?? (launcher.up ? slowest.n : 0));
   const range = distance(start, target) + 20 * launcher.world.radius;
@@ -77,6 +78,8 @@ export function bank<B>(
       (hit, hits) => hit.body === goal.body || hit === hits.filter(deflects)[most],
     );
     const bounces = path.hits.filter(deflects);
+    // A shot that bounces on its way up never reaches the apex that was asked for.
+    if (peak && bounces[0]?.step <= peak.step) return undefined;
     const last = path.hits.at(-1);
     const wall = clearance.terrain?.firstHit(path, path.steps)?.step ?? Infinity;
     if (last && last.step < wall && clearance.arrives(last, path)) {
@@ -150,7 +153,12 @@ export function bank<B>(
       .slice(0, MAX_CUSHIONS * RESTITUTIONS.length)
       .flatMap((point) =>
         PACES.map((pace) =>
-          launcher.toward(point, distance(start, point) / (pace * top * Math.abs(scheme.c))),
+          launcher.toward(
+            point,
+            peak
+              ? peak.step * (2.2 - pace)
+              : distance(start, point) / (pace * top * Math.abs(scheme.c)),
+          ),
         ),
       );
   }
