@@ -22,7 +22,7 @@ function timePredict({ sim, ball }, launch, leastHits) {
   const options = { ...launch, into: sim.predictor.predict(ball, launch) };
   if (options.into.hits.length < leastHits)
     throw new Error("The shot does not hit what it should.");
-  return time(() => sim.predictor.predict(ball, options));
+  return time(() => sim.predictor.predict(ball, options), 2);
 }
 
 /** Bounces and aiming among 700 pegs and 300 resting crates, against stepping that whole world. */
@@ -36,7 +36,7 @@ export async function crowded(engine) {
   const clear = await timePredict(scene, { ...shot, velocity: sim.speed(3, 16) }, 0);
   const aim = () => sim.predictor.aim(ball, sim.point(66, 1), { from: sim.point(52, 1) });
   if (!aim().ok) throw new Error("No shot over the wall.");
-  const overWall = await time(aim);
+  const overWall = await time(aim, 2);
 
   const baseline = await timeSteps(sim, ball, shot, 2);
   reportBaseline("180 steps of 1,000 bodies", baseline);

@@ -39,13 +39,18 @@ export function readChoice<T>(name: string, value: T, choices: readonly T[]): T 
   return reject(name, choices.map((choice) => JSON.stringify(choice)).join(" or "), value);
 }
 
-export function readVec(name: string, value: unknown): Vec {
+/** `index` is its place, if `name` is a list. */
+export function readVec(name: string, value: unknown, index?: number): Vec {
   const v = (value ?? {}) as Vec & ArrayLike<number>;
   const listed = v.x === undefined && v.length === 2;
   const x = listed ? v[0] : v.x;
   const y = listed ? v[1] : v.y;
   if (Number.isFinite(x) && Number.isFinite(y)) return { x, y };
-  return reject(name, "{x, y} or [x, y] of finite numbers", value);
+  return reject(
+    index === undefined ? name : `${name}[${index}]`,
+    "{x, y} or [x, y] of finite numbers",
+    value,
+  );
 }
 
 /** Reads an option that may be left out. */

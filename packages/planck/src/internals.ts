@@ -174,7 +174,12 @@ export interface World {
     solveIsland(step: TimeStep): void;
     solveWorldTOI(step: TimeStep): void;
   };
-  m_broadPhase: { m_tree: Tree; m_moveBuffer: (number | null)[]; destroyProxy(id: number): void };
+  m_broadPhase: {
+    m_tree: Tree;
+    m_moveBuffer: (number | null)[];
+    destroyProxy(id: number): void;
+    testOverlap(a: number, b: number): boolean;
+  };
   m_bodyList: Body | null;
   m_contactList: Contact | null;
   m_jointList: Joint | null;
@@ -198,6 +203,7 @@ export interface World {
   createContact(a: FixtureProxy, b: FixtureProxy): void;
   destroyContact(contact: Contact): void;
   findNewContacts(): void;
+  updateContacts(): void;
   beginContact(contact: Contact): void;
   preSolve(contact: Contact): void;
 }

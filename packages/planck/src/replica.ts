@@ -36,16 +36,15 @@ export class Replica {
     world.m_bodyList = null;
   }
 
-  /** Puts a copy at the head of the body list, with no fixtures yet. */
+  /**
+   * Makes a copy with no fixtures yet. It is not in the world's body list, which the engine walks five
+   * times in each step: a fixed body is reached through its contacts and joints.
+   */
   addBody(body: Body): Body {
     const { world } = this;
-    const head = world.m_bodyList;
     const copy = this.spare.pop() ?? new this.Body(world, {});
-    copy.m_prev = copy.m_fixtureList = copy.m_contactList = copy.m_jointList = null;
+    copy.m_prev = copy.m_next = copy.m_fixtureList = copy.m_contactList = copy.m_jointList = null;
     copy.m_destroyed = copy.m_islandFlag = false;
-    copy.m_next = head;
-    if (head) head.m_prev = copy;
-    world.m_bodyList = copy;
     copyState(copy, body);
     // The solver resets this as it starts on impacts, which a body that joins later has missed.
     if (world.m_stepComplete) copy.m_sweep.alpha0 = 0;
@@ -55,6 +54,9 @@ export class Replica {
   /** Adds a body that may move, so that it needs all its fixtures and boxes of its own. */
   addMover(body: Body): void {
     const copy = this.addBody(body);
+    copy.m_next = this.world.m_bodyList;
+    if (copy.m_next) copy.m_next.m_prev = copy;
+    this.world.m_bodyList = copy;
     for (const fixture of listOf(body.m_fixtureList).reverse()) {
       for (const proxy of fixture.m_proxies) {
         const own = this.proxyOf(proxy) as FixtureProxy;

@@ -56,7 +56,7 @@ export function createShadow(
   let inheritedMoves = false;
   let restoreScratch: (() => void) | undefined;
 
-  addShortcuts(world, () => scene.slack / 4);
+  addShortcuts(world, copies, () => scene.slack / 4);
 
   const ends = ({ m_fixtureA: a, m_fixtureB: b }: Contact) =>
     [original(a.m_body), original(b.m_body)] as const;

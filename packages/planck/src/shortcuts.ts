@@ -9,8 +9,8 @@ function bulge(
   return reach * Math.abs(a - a0);
 }
 
-/** False if a contact's two shapes stayed more than `margin` apart all through the step. */
-function mayHaveMet(contact: Contact, margin: number): boolean {
+/** The gap between the boxes that a contact's two shapes have swept in the last step. */
+function gapOf(contact: Contact): number {
   const { m_fixtureA: fixtureA, m_fixtureB: fixtureB } = contact;
   const a = fixtureA.m_proxies[contact.m_indexA].aabb;
   const b = fixtureB.m_proxies[contact.m_indexB].aabb;
@@ -20,7 +20,7 @@ function mayHaveMet(contact: Contact, margin: number): boolean {
     a.lowerBound.y - b.upperBound.y,
     b.lowerBound.y - a.upperBound.y,
   );
-  return gap <= margin + bulge(fixtureA.m_body, a) + bulge(fixtureB.m_body, b);
+  return gap - bulge(fixtureA.m_body, a) - bulge(fixtureB.m_body, b);
 }
 
 /** Visits leaves in the order of planck's own query, without its pooled stack. */
@@ -39,10 +39,11 @@ function query(node: TreeNode | null, box: Aabb, visit: (id: number) => boolean)
  * Spares a shadow the bookkeeping that takes most of a small world's step, and changes no result.
  * `margin` gives a distance that is well over planck's linear slop.
  */
-export function addShortcuts(world: World, margin: () => number): void {
+export function addShortcuts(world: World, copies: Map<Body, Body>, margin: () => number): void {
   const { m_solver: solver, m_broadPhase: broadPhase } = world;
   const { m_tree: tree } = broadPhase;
   const { solveWorldTOI } = solver;
+  const { updateContacts } = world;
   tree.query = (box, visit) => query(tree.m_root, box, visit);
 
   // Setting an array's length is slow, and the engine does it four times for each island.
@@ -52,12 +53,28 @@ export function addShortcuts(world: World, margin: () => number): void {
     while (solver.m_joints.pop());
   };
 
-  // Most contacts are only between padded boxes, and the search for an impact is costly.
+  // Most contacts are only between padded boxes. Neither a manifold nor an impact can come of them.
+  const apart = (contact: Contact) => gapOf(contact) > margin();
+
+  world.updateContacts = () => {
+    let needed = false;
+    for (let contact = world.m_contactList; contact && !needed; contact = contact.m_next) {
+      const idA = contact.m_fixtureA.m_proxies[contact.m_indexA].proxyId;
+      const idB = contact.m_fixtureB.m_proxies[contact.m_indexB].proxyId;
+      const idle = !contact.m_touchingFlag && !contact.m_filterFlag && contact.m_enabledFlag;
+      needed = !idle || !apart(contact) || !broadPhase.testOverlap(idA, idB);
+    }
+    if (needed) updateContacts.call(world);
+  };
+
   solver.solveWorldTOI = (step) => {
     let needed = world.m_subStepping;
     for (let contact = world.m_contactList; contact && !needed; contact = contact.m_next) {
-      needed = mayHaveMet(contact, margin());
+      needed = !apart(contact);
     }
-    if (needed) solveWorldTOI.call(solver, step);
+    if (!needed) return;
+    // The engine does this for the bodies in its list, which the fixed ones are not.
+    if (world.m_stepComplete) for (const copy of copies.values()) copy.m_sweep.alpha0 = 0;
+    solveWorldTOI.call(solver, step);
   };
 }

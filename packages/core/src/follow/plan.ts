@@ -2,7 +2,7 @@ import { fail } from "../error.js";
 import { oneOf, optional, readChoice, readFlag, readNumber, readPositive } from "../input.js";
 import { clamp, distance, type Vec } from "../vector.js";
 import type { Plan } from "./driver.js";
-import { joined, polyline, type Route, readCourse } from "./route.js";
+import { joined, line, type Route, readCourse } from "./route.js";
 
 /** The options of `follow`. Give one of `duration` and `speed`. */
 export interface FollowOptions {
@@ -59,7 +59,7 @@ export function readPlan(
   const drawn = readCourse(route, readFlag("smooth", smooth), loop === true);
 
   // A body that is not at the start goes there first: within the duration, or before a loop's first lap.
-  const approach = polyline([position, drawn.at(0)]);
+  const approach = line(position, drawn.at(0));
   const repeats = loop && drawn.length > 0;
   const course = repeats ? drawn : joined(approach, drawn);
   const pace = given === "speed" ? amount * speedUnit : course.length / amount;

@@ -1,6 +1,6 @@
 import { reject } from "../error.js";
 import { readNumber, readVec } from "../input.js";
-import { between, clamp, distance, type Vec, type VecLike } from "../vector.js";
+import { between, clamp, distance, norm, type Vec, type VecLike } from "../vector.js";
 
 /** Anything that can be measured along its length, such as an SVG path element. */
 export interface Measurable {
@@ -35,13 +35,15 @@ export function readCourse(route: Route, smooth: boolean, closed: boolean): Cour
       const code = route.length ? "over-limit" : "bad-input";
       reject("The route's point count", `from 1 to ${MAX_POINTS}`, route.length, code);
     }
-    const points = Array.from(route, (point, i) => readVec(`route[${i}]`, point));
-    if (closed) points.push(points[0]);
+    const count = route.length + (closed ? 1 : 0);
+    const pointAt = (i: number) => readVec("route", route[i % route.length], i);
+    if (!smooth) return polyline(count, pointAt);
+    const points = Array.from({ length: count }, (_, i) => pointAt(i));
     const corners = points.filter((point, i) => !i || distance(point, points[i - 1]));
-    return polyline(smooth && corners.length > 2 ? spline(corners, closed) : corners);
+    return corners.length > 2 ? spline(corners, closed) : polyline(count, pointAt);
   }
   const course = typeof route === "function" ? sampled(route) : measured(route as Measurable);
-  return closed ? joined(course, polyline([course.at(course.length), course.at(0)])) : course;
+  return closed ? joined(course, line(course.at(course.length), course.at(0))) : course;
 }
 
 export function joined(first: Course, second: Course): Course {
@@ -51,19 +53,28 @@ export function joined(first: Course, second: Course): Course {
   };
 }
 
-/** Straight lines through the points, or `along(i, t)` at that share of the line from point i. */
-export function polyline(
-  points: readonly Vec[],
-  along = (i: number, t: number) => between(points[i], points[i + 1], t),
+export function line(from: Vec, to: Vec): Course {
+  return polyline(2, (i) => (i ? to : from));
+}
+
+/** Straight lines through some points, or `along(i, t)` at that share of the line from point i. */
+function polyline(
+  count: number,
+  pointAt: (i: number) => Vec,
+  along?: (i: number, t: number) => Vec,
 ): Course {
-  const marks = new Float64Array(points.length);
-  for (let i = 1; i < points.length; i++)
-    marks[i] = marks[i - 1] + distance(points[i - 1], points[i]);
-  const last = points.length - 1;
+  // Flat arrays, since the garbage collector would make a long list of objects cost more per point.
+  const [xs, ys, marks] = [0, 1, 2].map(() => new Float64Array(count));
+  const corner = (i: number) => ({ x: xs[i], y: ys[i] });
+  for (let i = 0; i < count; i++) {
+    ({ x: xs[i], y: ys[i] } = pointAt(i));
+    if (i) marks[i] = marks[i - 1] + norm(xs[i] - xs[i - 1], ys[i] - ys[i - 1]);
+  }
+  const last = count - 1;
   return {
     length: marks[last],
     at(s) {
-      if (s >= marks[last]) return points[last];
+      if (s >= marks[last]) return corner(last);
       let low = 0;
       let high = last;
       while (high - low > 1) {
@@ -71,17 +82,15 @@ export function polyline(
         if (marks[middle] <= s) low = middle;
         else high = middle;
       }
-      return along(low, Math.max(0, (s - marks[low]) / (marks[high] - marks[low])));
+      const t = Math.max(0, (s - marks[low]) / (marks[high] - marks[low]));
+      return along ? along(low, t) : between(corner(low), corner(high), t);
     },
   };
 }
 
 function sampled(route: (progress: number) => VecLike): Course {
   const at = (i: number, t = 0) => readVec("route()", route((i + t) / FUNCTION_SAMPLES));
-  return polyline(
-    Array.from({ length: FUNCTION_SAMPLES + 1 }, (_, i) => at(i)),
-    at,
-  );
+  return polyline(FUNCTION_SAMPLES + 1, at, at);
 }
 
 function measured(route: Measurable): Course {
@@ -94,13 +103,14 @@ function measured(route: Measurable): Course {
 }
 
 /** A centripetal Catmull-Rom curve through the points, which makes no loops, as short lines. */
-function spline(points: readonly Vec[], closed: boolean): Vec[] {
+function spline(points: readonly Vec[], closed: boolean): Course {
   const last = points.length - 1;
   const pieces = clamp(Math.floor(SMOOTH_PIECES / last), FEWEST_PIECES, MOST_PIECES);
   const before = closed ? points[last - 1] : between(points[1], points[0], 2);
   const after = closed ? points[1] : between(points[last - 1], points[last], 2);
-  const curve = [points[0]];
-  for (let i = 0; i < last; i++) {
+  return polyline(last * pieces + 1, (index) => {
+    const i = Math.floor(index / pieces);
+    if (index === i * pieces) return points[i];
     const [p, q, r, s] = [
       points[i - 1] ?? before,
       points[i],
@@ -108,14 +118,10 @@ function spline(points: readonly Vec[], closed: boolean): Vec[] {
       points[i + 2] ?? after,
     ];
     const [a, b, c] = [distance(p, q), distance(q, r), distance(r, s)].map(Math.sqrt);
-    for (let piece = 1; piece < pieces; piece++) {
-      const t = (piece / pieces) * b;
-      const middle = between(q, r, t / b);
-      const early = between(between(p, q, 1 + t / a), middle, (a + t) / (a + b));
-      const late = between(middle, between(r, s, (t - b) / c), t / (b + c));
-      curve.push(between(early, late, t / b));
-    }
-    curve.push(r);
-  }
-  return curve;
+    const t = (index / pieces - i) * b;
+    const middle = between(q, r, t / b);
+    const early = between(between(p, q, 1 + t / a), middle, (a + t) / (a + b));
+    const late = between(middle, between(r, s, (t - b) / c), t / (b + c));
+    return between(early, late, t / b);
+  });
 }

@@ -24,7 +24,7 @@ export interface Run<B> {
   clear: number;
 }
 
-/** Solver steps between two tries to hand back to the stepper. */
+/** Solver steps before a try to hand back to the stepper. The wait doubles while tries gain little. */
 const HANDBACK_EVERY = 8;
 
 /** Copying a body in costs about as much as this many steps of it. */
@@ -72,7 +72,8 @@ export function simulate<B>(shadow: Shadow<B>, run: Run<B>): number | B[] {
   if (launch) shadow.launch(copy, launch);
 
   let { clear } = run;
-  let handback = clear + HANDBACK_EVERY;
+  let wait = HANDBACK_EVERY;
+  let handback = clear + wait;
   for (let step = 1; step <= steps; step++) {
     if (release?.(path.state(step - 1))) {
       shadow.release(copy, false);
@@ -100,7 +101,8 @@ export function simulate<B>(shadow: Shadow<B>, run: Run<B>): number | B[] {
     if (corridor && step >= handback) {
       clear = corridor.fly(track, () => context.adapter.stepper(copy), step, steps);
       if (clear === steps) break;
-      handback = clear + HANDBACK_EVERY;
+      wait = clear > step + HANDBACK_EVERY ? HANDBACK_EVERY : 2 * wait;
+      handback = clear + wait;
     }
   }
   return steps;
