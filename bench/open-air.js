@@ -52,6 +52,6 @@ export async function openAir(engine) {
   for (const [name, constraint] of Object.entries(constraints)) {
     const given = { ...constraint, collide: false };
     if (!predictor.aim(body, target, given).ok) throw new Error(`No shot for ${name}.`);
-    report(`aim, ${name}`, await time(() => predictor.aim(body, target, given), 0.3), baseline, 10);
+    report(`aim, ${name}`, await time(() => predictor.aim(body, target, given)), baseline, 10);
   }
 }

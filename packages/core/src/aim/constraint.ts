@@ -1,12 +1,11 @@
 import { brief, fail, reject } from "../error.js";
-import { MAX_STEPS, oneOf, readChoice, readNumber, readPositive, readSpan } from "../input.js";
-import type { Recording } from "../path.js";
-import { across, dot, minus, plus, type Vec, withLength } from "../vector.js";
-import { type Arc, SCRATCH, speedOf } from "./arc.js";
+import { oneOf, readChoice, readNumber, readPositive, readSpan } from "../input.js";
+import { across, plus, type Vec, withLength } from "../vector.js";
+import { type Arc, speedOf } from "./arc.js";
 import type { Ballistics } from "./launcher.js";
 import { needUp, readAngle } from "./limits.js";
 import type { AimOptions } from "./options.js";
-import { lowestStep, timeGrid } from "./scan.js";
+import { Peak } from "./peak.js";
 
 /** What singles out one arc, or two, from all the flight times that reach the target. */
 export interface Constraint {
@@ -34,44 +33,6 @@ const KINDS = ["steps", "duration", "speed", "elevation", "arrival", "apex"] as 
 
 /** Within this of a right angle, in radians, a direction is vertical. */
 const VERTICAL = 1e-9;
-
-/** Flight times tried first when the target stays put and the closed form holds. */
-export const WIDE_GRID = timeGrid(MAX_STEPS, 2);
-
-/** The upward launch speed that makes the engine's real steps peak at a height. */
-export class Peak {
-  lift: number;
-  /** The step of the peak. */
-  readonly step: number;
-  private readonly gain: number;
-
-  constructor(
-    launcher: Ballistics,
-    readonly up: Vec,
-    private readonly height: number,
-  ) {
-    // The least speed that is that high at any step is no higher at any other.
-    const top = plus(launcher.stepper.start, up, height);
-    this.step = lowestStep((n) => dot(launcher.toward(top, n, SCRATCH), up), WIDE_GRID, true);
-    const arc = launcher.toward(top, this.step);
-    this.lift = dot(arc, up);
-    this.gain = arc.gain;
-  }
-
-  /** `velocity` with its upward part replaced. */
-  apply(velocity: Vec): Vec {
-    return plus(velocity, this.up, this.lift - dot(velocity, this.up));
-  }
-
-  /** Corrects the lift by a real flight, and returns that flight's error. 0 if it ends still rising. */
-  learn({ track, steps }: Recording<unknown>): number {
-    const step = track.highest(this.up, steps);
-    if (step === steps) return 0;
-    const error = this.height - dot(minus(track.get(step), track.get(0)), this.up);
-    this.lift += error / this.gain;
-    return Math.abs(error);
-  }
-}
 
 export function readConstraint(
   launcher: Ballistics,
@@ -114,7 +75,7 @@ export function readConstraint(
     const peak = new Peak(launcher, up, readNumber(kind, apex, 0));
     return {
       label: () => `with an apex of ${apex}`,
-      residual: (each) => dot(each, up) - peak.lift,
+      residual: (each) => each.x * up.x + each.y * up.y - peak.lift,
       pick: (times) => times.reverse(),
       project: (velocity) => peak.apply(velocity),
       paired: true,

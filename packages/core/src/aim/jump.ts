@@ -1,10 +1,10 @@
 import type { Context } from "../context.js";
 import { checkOptions, MAX_STEPS, names, readPositive } from "../input.js";
 import { dot, minus, plus } from "../vector.js";
-import { Peak } from "./constraint.js";
 import { Launcher, SHOT_KEYS } from "./launcher.js";
 import { needUp } from "./limits.js";
 import type { ShotOptions } from "./options.js";
+import { Peak } from "./peak.js";
 import type { Miss, Shot } from "./shot.js";
 import { tune } from "./tune.js";
 

@@ -158,4 +158,7 @@ export class Launcher<B> {
 }
 
 /** The part of a launcher that does not depend on the engine's body type. */
-export type Ballistics = Pick<Launcher<never>, "stepper" | "up" | "maxSpeed" | "cap" | "toward">;
+export type Ballistics = Pick<
+  Launcher<never>,
+  "stepper" | "pull" | "up" | "maxSpeed" | "cap" | "toward"
+>;

@@ -1,3 +1,5 @@
+import { MAX_STEPS } from "../input.js";
+
 /** A function of the flight time, in steps. NaN where there is no such flight. */
 export type Curve = (n: number) => number;
 
@@ -16,11 +18,11 @@ export function timeGrid(last: number, ratio: number): number[] {
   return grid;
 }
 
-/**
- * The whole step at which a curve is lowest, if it has one valley between grid points. `oneValley`
- * says that it has no other, so that the scan can end as soon as it climbs.
- */
-export function lowestStep(f: Curve, grid: readonly number[], oneValley = false): number {
+/** Flight times tried first when the target stays put and the closed form holds. */
+export const WIDE_GRID = timeGrid(MAX_STEPS, 2);
+
+/** The whole step at which a curve is lowest, if it has one valley between grid points. */
+export function lowestStep(f: Curve, grid: readonly number[]): number {
   let best = 1;
   let least = Infinity;
   for (let i = 1; i < grid.length; i++) {
@@ -28,7 +30,7 @@ export function lowestStep(f: Curve, grid: readonly number[], oneValley = false)
     if (value < least) {
       least = value;
       best = i;
-    } else if (oneValley && value > least) break;
+    }
   }
   let low = Math.ceil(grid[best - 1]);
   let high = grid[best + 1] ?? grid[best];

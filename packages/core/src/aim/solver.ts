@@ -2,10 +2,10 @@ import { MAX_STEPS, toSteps } from "../input.js";
 import type { Recording } from "../path.js";
 import { distance, minus, norm, plus, type Vec, ZERO } from "../vector.js";
 import { type Arc, SCRATCH, speedOf } from "./arc.js";
-import { type Constraint, WIDE_GRID } from "./constraint.js";
+import type { Constraint } from "./constraint.js";
 import { type Launcher, LIMIT_SLACK } from "./launcher.js";
 import { elevationOf, type Limits } from "./limits.js";
-import { hiddenRoots, lowest, lowestStep, roots, SHORTEST, timeGrid } from "./scan.js";
+import { hiddenRoots, lowest, lowestStep, roots, SHORTEST, timeGrid, WIDE_GRID } from "./scan.js";
 import { steppedArcs } from "./stepped.js";
 import type { Goal } from "./target.js";
 
@@ -182,10 +182,12 @@ export class Solver<B> {
     }
     const curve = this.curve();
     const choose = (times: number[]) => pick?.(times, arcAt) ?? times;
-    // A point that stays put has two arcs of a speed or an apex at most.
-    const times = choose(
-      roots(curve, grid, grid === WIDE_GRID && constraint.paired ? 2 : Infinity),
-    );
+    // A point that stays put has two arcs of a speed or an apex at most, and in calm air one of an angle.
+    const { pull, stepper } = launcher;
+    const calm =
+      pull === stepper.gravity && !stepper.kick.x && !stepper.kick.y && stepper.scheme.a > 0;
+    const most = constraint.paired ? 2 : calm ? 1 : Infinity;
+    const times = choose(roots(curve, grid, grid === WIDE_GRID ? most : Infinity));
     return times.length ? times : choose(hiddenRoots(curve, grid));
   }
 

@@ -1,0 +1,56 @@
+import { turningStep } from "../flight/weights.js";
+import { MAX_STEPS } from "../input.js";
+import type { Recording } from "../path.js";
+import { dot, minus, plus, type Vec } from "../vector.js";
+import { SCRATCH } from "./arc.js";
+import type { Ballistics } from "./launcher.js";
+import { lowestStep, WIDE_GRID } from "./scan.js";
+
+const PEAK_ITERATIONS = 32;
+
+/** The upward launch speed that makes the engine's real steps peak at a height. */
+export class Peak {
+  lift: number;
+  /** The step of the peak. */
+  readonly step: number;
+  private readonly gain: number;
+
+  constructor(
+    launcher: Ballistics,
+    readonly up: Vec,
+    private readonly height: number,
+  ) {
+    const { start, scheme, kick } = launcher.stepper;
+    const top = plus(start, up, height);
+    const pull = dot(launcher.pull, up);
+    // The least lift that is that high at some step is no higher at any other.
+    let step = 0;
+    if (scheme.a > 0 && pull < 0) {
+      // Aiming for the step at which the last guess peaks comes down to it in a few rounds.
+      let next = Math.ceil(Math.sqrt((2 * height) / (-pull * scheme.d))) || 1;
+      for (let i = 0; i < PEAK_ITERATIONS && step !== Math.min(next, MAX_STEPS); i++) {
+        step = Math.min(next, MAX_STEPS);
+        const lift = dot(launcher.toward(top, step, SCRATCH), up);
+        next = turningStep(scheme, scheme.a * lift + scheme.b * (pull + dot(kick, up)), pull) || 1;
+      }
+    } else step = lowestStep((n) => dot(launcher.toward(top, n, SCRATCH), up), WIDE_GRID);
+    const arc = launcher.toward(top, step, SCRATCH);
+    this.step = step;
+    this.lift = dot(arc, up);
+    this.gain = arc.gain;
+  }
+
+  /** `velocity` with its upward part replaced. */
+  apply(velocity: Vec): Vec {
+    return plus(velocity, this.up, this.lift - dot(velocity, this.up));
+  }
+
+  /** Corrects the lift by a real flight, and returns that flight's error. 0 if it ends still rising. */
+  learn({ track, steps }: Recording<unknown>): number {
+    const step = track.highest(this.up, steps);
+    if (step === steps) return 0;
+    const error = this.height - dot(minus(track.get(step), track.get(0)), this.up);
+    this.lift += error / this.gain;
+    return Math.abs(error);
+  }
+}
