@@ -75,6 +75,7 @@ export interface Contact {
   m_toi: number;
   m_toiCount: number;
   m_toiFlag: boolean;
+  m_islandFlag: boolean;
   getWorldManifold(into: null): { normal: Vec; points: Vec[]; pointCount: number } | undefined;
 }
 

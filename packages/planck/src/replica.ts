@@ -46,8 +46,8 @@ export class Replica {
     copy.m_prev = copy.m_next = copy.m_fixtureList = copy.m_contactList = copy.m_jointList = null;
     copy.m_destroyed = copy.m_islandFlag = false;
     copyState(copy, body);
-    // The solver resets this as it starts on impacts, which a body that joins later has missed.
-    if (world.m_stepComplete) copy.m_sweep.alpha0 = 0;
+    // This is reset as the search for impacts starts, which a body that joins later has missed.
+    if (this.live.m_stepComplete) copy.m_sweep.alpha0 = 0;
     return this.twins.add(body, copy);
   }
 

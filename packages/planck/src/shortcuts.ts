@@ -1,15 +1,24 @@
-import type { Aabb, Body, Contact, TreeNode, World } from "./internals.js";
+import type { Aabb, Body, Contact, Fixture, TreeNode, World } from "./internals.js";
 
 /** How far a body's shapes can stray outside the box around their old and new places, by turning. */
-function bulge(
-  { m_sweep: { c, a, a0 } }: Body,
-  { lowerBound: low, upperBound: high }: Aabb,
-): number {
+function bulge(fixture: Fixture, { lowerBound: low, upperBound: high }: Aabb): number {
+  const { c, a, a0 } = fixture.m_body.m_sweep;
+  if (a === a0 || isRound(fixture)) return 0;
   const reach = Math.max(high.x - c.x, c.x - low.x) + Math.max(high.y - c.y, c.y - low.y);
   return reach * Math.abs(a - a0);
 }
 
-/** The gap between the boxes that a contact's two shapes have swept in the last step. */
+/** Whether a fixture is a circle around its body's centre of mass, so that turning does not move it. */
+function isRound({
+  m_shape: { m_type, m_p },
+  m_body: {
+    m_sweep: { localCenter },
+  },
+}: Fixture): boolean {
+  return m_type === "circle" && m_p.x === localCenter.x && m_p.y === localCenter.y;
+}
+
+/** A gap that a contact's two shapes have kept all through the last step. */
 function gapOf(contact: Contact): number {
   const { m_fixtureA: fixtureA, m_fixtureB: fixtureB } = contact;
   const a = fixtureA.m_proxies[contact.m_indexA].aabb;
@@ -20,7 +29,7 @@ function gapOf(contact: Contact): number {
     a.lowerBound.y - b.upperBound.y,
     b.lowerBound.y - a.upperBound.y,
   );
-  return gap - bulge(fixtureA.m_body, a) - bulge(fixtureB.m_body, b);
+  return gap - bulge(fixtureA, a) - bulge(fixtureB, b);
 }
 
 /** Visits leaves in the order of planck's own query, without its pooled stack. */
@@ -67,14 +76,25 @@ export function addShortcuts(world: World, copies: Map<Body, Body>, margin: () =
     if (needed) updateContacts.call(world);
   };
 
+  // The engine starts this phase by forgetting every time of impact, unless it is resuming one. So that
+  // is done here, with those of shapes that are apart already marked as "none".
   solver.solveWorldTOI = (step) => {
-    let needed = world.m_subStepping;
-    for (let contact = world.m_contactList; contact && !needed; contact = contact.m_next) {
-      needed = !apart(contact);
+    if (world.m_stepComplete) {
+      let needed = false;
+      for (let contact = world.m_contactList; contact; contact = contact.m_next) {
+        contact.m_toiFlag = apart(contact);
+        contact.m_islandFlag = false;
+        contact.m_toiCount = 0;
+        contact.m_toi = 1;
+        needed ||= !contact.m_toiFlag;
+      }
+      if (!needed) return;
+      for (const copy of copies.values()) {
+        copy.m_islandFlag = false;
+        copy.m_sweep.alpha0 = 0;
+      }
+      world.m_stepComplete = false;
     }
-    if (!needed) return;
-    // The engine does this for the bodies in its list, which the fixed ones are not.
-    if (world.m_stepComplete) for (const copy of copies.values()) copy.m_sweep.alpha0 = 0;
     solveWorldTOI.call(solver, step);
   };
 }
