@@ -17,18 +17,7 @@ export class MatterSim extends Sim {
     this.setGravity(...gravity);
   }
 
-  add({
-    x,
-    y,
-    radius,
-    size,
-    compound,
-    angle = 0,
-    type = "dynamic",
-    damping = 0,
-    added = true,
-    ...rest
-  }) {
+  build({ x, y, radius, size, compound, angle, type, damping, added, ...rest }) {
     const { Bodies, Body, Composite } = this.Matter;
     const { restitution = 0.5, friction = 0.05, sensor = false, group = 0 } = rest;
     const at = this.point(x, y);

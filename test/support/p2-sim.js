@@ -31,18 +31,7 @@ export class P2Sim extends Sim {
     return this.materials.get(restitution);
   }
 
-  add({
-    x,
-    y,
-    radius,
-    size,
-    compound,
-    angle = 0,
-    type = "dynamic",
-    damping = 0,
-    added = true,
-    ...rest
-  }) {
+  build({ x, y, radius, size, compound, angle, type, damping, added, ...rest }) {
     const { Body, Box, Capsule, Circle } = this.p2;
     const {
       restitution = type === "dynamic" ? 0.5 : 0,

@@ -12,18 +12,7 @@ export class PlanckSim extends Sim {
     this.createPredictor = (given) => createPredictor(this.world, given);
   }
 
-  add({
-    x,
-    y,
-    radius,
-    size,
-    compound,
-    angle = 0,
-    type = "dynamic",
-    damping = 0,
-    added = true,
-    ...rest
-  }) {
+  build({ x, y, radius, size, compound, angle, type, damping, added, ...rest }) {
     const { Box, Circle } = this.planck;
     const { restitution = 0.5, friction = 0.2, sensor = false, group = 0, bullet = false } = rest;
     const damped = { linearDamping: damping, angularDamping: damping };

@@ -43,6 +43,12 @@ export class Sim {
     this.stepEngine();
   }
 
+  /** Makes a body with the engine's own `build`. */
+  add(description) {
+    const defaults = { angle: 0, type: "dynamic", damping: 0, added: true };
+    return this.build({ ...defaults, ...description });
+  }
+
   ball(x, y, more) {
     return this.add({ radius: 0.3, x, y, ...more });
   }

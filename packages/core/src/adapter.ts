@@ -15,4 +15,5 @@ export { byEnds, gather, inOrder, insertByEdge, ranker } from "./kit/order.js";
 export { Twins } from "./kit/twins.js";
 export type { Launched } from "./launch.js";
 export { bindPredictor } from "./predictor.js";
+export { ZERO } from "./vector.js";
 export { placed } from "./world/outline.js";

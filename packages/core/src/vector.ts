@@ -45,6 +45,12 @@ export function between(a: Vec, b: Vec, t: number): Vec {
   return { x: a.x + (b.x - a.x) * t, y: a.y + (b.y - a.y) * t };
 }
 
+/** How far along the line from `a` to `b`, from 0 to 1, it is nearest to `point`. */
+export function nearestShare(a: Vec, b: Vec, point: Vec): number {
+  const along = minus(b, a);
+  return clamp(dot(minus(point, a), along) / dot(along, along) || 0, 0, 1);
+}
+
 /** `v` turned a quarter turn. */
 export function across(v: Vec): Vec {
   return { x: -v.y, y: v.x };

@@ -25,7 +25,7 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
   const contains = (body: Body) => allBodies(engine.world).includes(body);
 
   return {
-    ...controlsOf(host, () => engine),
+    ...controlsOf(host, engine),
     world: engine,
     speedUnit: 1000 / MATTER_BASE_DELTA,
     timestep: () => delta() / 1000 || undefined,

@@ -1,8 +1,12 @@
 import { matterScheme, type Vec } from "truearc";
-import { type Controls, type Kinematics, type Launched, MATTER_BASE_DELTA } from "truearc/adapter";
-import { allBodies, type Body, type Engine, type Host } from "./internals.js";
-
-const STILL = { x: 0, y: 0 };
+import {
+  type Controls,
+  type Kinematics,
+  type Launched,
+  MATTER_BASE_DELTA,
+  ZERO,
+} from "truearc/adapter";
+import { allBodies, type Body, boxOf, type Engine, type Host, meets } from "./internals.js";
 
 /** A body's state from what Matter integrates. `body.velocity` is only a by-product, and often stale. */
 export function read(body: Body): Kinematics {
@@ -21,7 +25,7 @@ export function hasLeftovers({ positionImpulse: shove, constraintImpulse: tug }:
 /** The force of gravity on a body, rounded as the engine rounds it. */
 export function weightOf(host: Host, body: Body): Vec {
   const { x, y, scale = 0.001 } = host.engine.gravity;
-  if (host.gravity !== "shared" && body.ignoreGravity) return STILL;
+  if (host.gravity !== "shared" && body.ignoreGravity) return ZERO;
   const own = host.gravity === "scale" ? body.gravityScale : undefined;
   return { x: body.mass * x * scale * (own?.x ?? 1), y: body.mass * y * scale * (own?.y ?? 1) };
 }
@@ -51,18 +55,16 @@ export function applyLaunch(host: Host, body: Body, launch: Launched): void {
   }
 }
 
-/** The controls of the live engine or of a shadow, whichever `engine` gives. */
-export function controlsOf(host: Host, engine: () => Engine): Controls<Body> {
+/** The controls of the live engine or of a shadow. */
+export function controlsOf(host: Host, engine: Engine): Controls<Body> {
   const { Body } = host;
 
   /** A static body wakes nothing by itself, and would pass through whatever sleeps in its way. */
-  function wakeAround({ bounds: { min, max } }: Body): void {
-    for (const other of allBodies(engine().world)) {
-      if (!other.isSleeping || other.isStatic) continue;
-      const { min: low, max: high } = other.bounds;
-      if (low.x <= max.x && high.x >= min.x && low.y <= max.y && high.y >= min.y) {
+  function wakeAround(body: Body): void {
+    const box = boxOf(body);
+    for (const other of allBodies(engine.world)) {
+      if (other.isSleeping && !other.isStatic && meets(other, box))
         Body.set(other, "isSleeping", false);
-      }
     }
   }
 
@@ -70,9 +72,9 @@ export function controlsOf(host: Host, engine: () => Engine): Controls<Body> {
     read,
 
     response(body) {
-      if (body.isStatic) return { carry: 1, drift: STILL, spinCarry: 1, perForce: Infinity };
+      if (body.isStatic) return { carry: 1, drift: ZERO, spinCarry: 1, perForce: Infinity };
       const { a, b, c, d } = matterScheme(
-        engine().timing.lastDelta,
+        engine.timing.lastDelta,
         body.frictionAir,
         body.timeScale,
       );
@@ -100,11 +102,11 @@ export function controlsOf(host: Host, engine: () => Engine): Controls<Body> {
         true,
       );
       if (spin !== undefined) Body.setAngle(body, body.angle + spin, true);
-      if (engine().enableSleeping) wakeAround(body);
+      if (engine.enableSleeping) wakeAround(body);
     },
 
     halt(body) {
-      Body.setVelocity(body, STILL);
+      Body.setVelocity(body, ZERO);
       Body.setAngularVelocity(body, 0);
     },
   };

@@ -1,6 +1,6 @@
 // Matter's objects as they are at run time in 0.19, 0.20 and Phaser's two forks.
 import type { Vec } from "truearc";
-import type { ListenerTable } from "truearc/adapter";
+import type { Box, ListenerTable } from "truearc/adapter";
 
 export interface Vertex extends Vec {
   index: number;
@@ -182,6 +182,14 @@ export const allComposites = (from: Composite): Composite[] => everything(from, 
 
 /** The parts that collide. A compound's first part is only its hull. */
 export const solidParts = ({ parts }: Body): Body[] => (parts.length > 1 ? parts.slice(1) : parts);
+
+export function boxOf({ bounds: { min, max } }: Body): Box {
+  return [min.x, min.y, max.x, max.y];
+}
+
+export function meets({ bounds: { min, max } }: Body, box: Box): boolean {
+  return min.x <= box[2] && max.x >= box[0] && min.y <= box[3] && max.y >= box[1];
+}
 
 export const copyVec = ({ x, y }: Vec): Vec => ({ x, y });
 

@@ -1,6 +1,6 @@
 import { type Box, Twins } from "truearc/adapter";
 import { copyPart } from "./copy.js";
-import type { Body } from "./internals.js";
+import { type Body, meets } from "./internals.js";
 
 /** The copies of live bodies, and of their parts, that one shadow holds. */
 export class Replica extends Twins<Body> {
@@ -27,16 +27,7 @@ export class Replica extends Twins<Body> {
   reach(body: Body, box: Box): void {
     const { parts } = body;
     if (parts.length < 3 || (this.copies.get(body) ?? body).parts.length === parts.length) return;
-    const missing = parts.filter((part) => {
-      const { min, max } = part.bounds;
-      return (
-        min.x <= box[2] &&
-        max.x >= box[0] &&
-        min.y <= box[3] &&
-        max.y >= box[1] &&
-        !this.copies.has(part)
-      );
-    });
+    const missing = parts.filter((part) => meets(part, box) && !this.copies.has(part));
     if (missing.length) this.copyParts(body, missing);
   }
 

@@ -1,5 +1,4 @@
 import {
-  type Box,
   boxTree,
   byEnds,
   hash,
@@ -14,6 +13,7 @@ import {
   allComposites,
   allConstraints,
   type Body,
+  boxOf,
   type Constraint,
   type Host,
   type Pair,
@@ -29,10 +29,6 @@ export interface MatterScene extends Scene<Body> {
   constraintRank(constraint: Constraint): number;
   pairsOf(body: Body): readonly Pair[];
   constraintsOf(body: Body): readonly Constraint[];
-}
-
-export function boxOf({ bounds: { min, max } }: Body): Box {
-  return [min.x, min.y, max.x, max.y];
 }
 
 /** True if something acts at a distance: a plugin, or Phaser's attractors and wrapping composites. */

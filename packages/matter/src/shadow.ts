@@ -12,13 +12,14 @@ import {
   allBodies,
   allComposites,
   type Body,
+  boxOf,
   type Engine,
   emptyEngine,
   type Host,
   type Pair,
 } from "./internals.js";
 import { Replica } from "./replica.js";
-import { boxOf, type MatterScene } from "./scene.js";
+import type { MatterScene } from "./scene.js";
 import { dozes } from "./sleep.js";
 
 /** The labels of the constraints by which Matter's mouse and Phaser's pointer drag a body. */
@@ -107,7 +108,7 @@ export function createShadow(
   }
 
   return {
-    ...controlsOf(matter, () => engine),
+    ...controlsOf(matter, engine),
 
     open(surveyed, bodies, owner) {
       scene = surveyed as MatterScene;

@@ -1,8 +1,6 @@
 import { planckScheme } from "truearc";
-import { type Controls, type Launched, placed } from "truearc/adapter";
+import { type Controls, type Launched, placed, ZERO } from "truearc/adapter";
 import type { Body } from "./internals.js";
-
-const STILL = { x: 0, y: 0 };
 
 /** Launches a live body, a shadow's copy or the stepper's stand-in, so that all three agree. */
 export function applyLaunch(body: Body, launch: Launched): void {
@@ -30,7 +28,7 @@ export const controls: Controls<Body> = {
 
   response(body, h) {
     if (body.m_type !== "dynamic")
-      return { carry: h, drift: STILL, spinCarry: h, perForce: Infinity };
+      return { carry: h, drift: ZERO, spinCarry: h, perForce: Infinity };
     const { c, d } = planckScheme(h, body.m_linearDamping);
     const { m_force: force, m_invMass: inverse, m_gravityScale: scale } = body;
     const gravity = body.m_world.m_gravity;
@@ -52,7 +50,7 @@ export const controls: Controls<Body> = {
   },
 
   halt(body) {
-    body.setLinearVelocity(STILL);
+    body.setLinearVelocity(ZERO);
     body.setAngularVelocity(0);
   },
 };

@@ -63,7 +63,8 @@ export function aim<B>(
       shot = direct(clearance);
     }
     const { best } = solution;
-    if (!shot && best && !constraint.label && !minBounces) shot = sweep(clearance, best.n);
+    const anyTime = !constraint.steps && !constraint.residual;
+    if (!shot && best && anyTime && !minBounces) shot = sweep(clearance, best.n);
     if (shot) return shot;
 
     const tolerance = launcher.tolerance ?? launcher.world.radius / 2;

@@ -1,10 +1,10 @@
 import {
   atMost,
   between,
-  clamp,
   distance,
   dot,
   minus,
+  nearestShare,
   plus,
   type Vec,
   withLength,
@@ -97,8 +97,7 @@ export function bank<B>(
     let [best, least] = [0, Infinity];
     for (let step = from; step < to; step++) {
       const [here, next] = [offsetAt(step), offsetAt(step + 1)];
-      const move = minus(next, here);
-      const t = clamp(-dot(here, move) / dot(move, move) || 0, 0, 1);
+      const t = nearestShare(here, next, ZERO);
       const gap = speedOf(between(here, next, t));
       if (gap < least) [best, least] = [step + t, gap];
     }

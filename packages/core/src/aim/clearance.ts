@@ -1,4 +1,5 @@
 import { MAX_STEPS } from "../input.js";
+import { boxAround } from "../kit/box.js";
 import type { Hit, Recording } from "../path.js";
 import { distance, dot, norm, type Vec, ZERO } from "../vector.js";
 import { Forecast } from "../world/forecast.js";
@@ -105,12 +106,9 @@ export class Clearance<B> {
     const isWall = (body: B) => body !== goal.body && census.isFixed(body);
     for (const point of skipped) {
       let near = false;
-      census.scene.near(
-        [point.x - radius, point.y - radius, point.x + radius, point.y + radius],
-        (body) => {
-          near ||= isWall(body);
-        },
-      );
+      census.scene.near(boxAround(point, radius), (body) => {
+        near ||= isWall(body);
+      });
       const hit = near && launcher.hitsAt(point).find((each) => each.solid && isWall(each.body));
       if (hit) return hit;
     }

@@ -5,7 +5,7 @@ import { speedOf } from "./arc.js";
 import { type Ballistics, LIMIT_SLACK } from "./launcher.js";
 import type { AimOptions } from "./options.js";
 
-export const RIGHT_ANGLE = Math.PI / 2;
+const RIGHT_ANGLE = Math.PI / 2;
 
 export function readAngle(name: string, value: unknown): number {
   if (Math.abs(readNumber(name, value)) > RIGHT_ANGLE) {

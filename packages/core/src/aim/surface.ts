@@ -1,5 +1,5 @@
 import type { Outline } from "../engine.js";
-import { grown } from "../kit/box.js";
+import { boxAround } from "../kit/box.js";
 import { distance, dot, minus, plus, type Vec, withLength } from "../vector.js";
 import { contains, edgesOf, nearestOn, normalOf, reachOf } from "../world/outline.js";
 import type { Launcher } from "./launcher.js";
@@ -29,7 +29,7 @@ const LEVEL_ENOUGH = 0.3;
 export function outlinesNear<B>(launcher: Launcher<B>, point: Vec, range: number): Outline[] {
   const { world } = launcher;
   const bodies = new Set<B>();
-  world.census(0).scene.near(grown([point.x, point.y, point.x, point.y], range), (body) => {
+  world.census(0).scene.near(boxAround(point, range), (body) => {
     if (body !== launcher.body && !world.conditions.ignores?.(body)) bodies.add(body);
   });
   return [...bodies].flatMap((body) => world.context.adapter.outlines(body));

@@ -57,10 +57,10 @@ export function toPush(wind: Wind | undefined, stepper: Stepper, track: Track): 
   return (step) => wind(toState(track.get(step), step, stepper.scheme.timestep, stepper.centre));
 }
 
-/** Fills a track from step 0 with free flight. Returns how many steps are exact. */
-export function fly(stepper: Stepper, track: Track, steps: number, wind?: Wind): number {
+/** Fills a track from step 0 with free flight. */
+export function fly(stepper: Stepper, track: Track, steps: number, wind?: Wind): void {
   track.reserve(steps).put(0, stepper.start);
-  return stepper.run(track, 0, steps, toPush(wind, stepper, track));
+  stepper.run(track, 0, steps, toPush(wind, stepper, track));
 }
 
 /** Gravity plus the wind, if that is constant. */

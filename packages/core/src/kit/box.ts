@@ -1,4 +1,5 @@
 import type { Box } from "../engine.js";
+import type { Vec } from "../vector.js";
 
 /** How far a settled body may stray during a prediction, as a share of its size. */
 export const CREEP = 0.2;
@@ -6,6 +7,11 @@ export const CREEP = 0.2;
 /** A box grown by `margin` on every side. */
 export function grown(box: Box, margin: number): Box {
   return [box[0] - margin, box[1] - margin, box[2] + margin, box[3] + margin];
+}
+
+/** The square that reaches `range` from a point. */
+export function boxAround({ x, y }: Vec, range: number): Box {
+  return grown([x, y, x, y], range);
 }
 
 /** The shorter side of a box. */

@@ -1,5 +1,5 @@
 import type { Context } from "../context.js";
-import type { Scene } from "../engine.js";
+import type { Scene, Shadow } from "../engine.js";
 import { Judge } from "./judge.js";
 
 /** A census is good for at least this many steps, and then for powers of two. */
@@ -18,6 +18,8 @@ export class Census<B> {
     /** Bodies that are simulated whatever they are doing. */
     private readonly wanted: readonly B[],
     steps: number,
+    /** False if every body will be simulated anyway, so that no pile needs judging. */
+    prune: boolean,
   ) {
     this.horizon = 2 ** Math.ceil(Math.log2(Math.max(steps, MIN_HORIZON)));
     const scene = context.adapter.survey();
@@ -30,7 +32,7 @@ export class Census<B> {
       else if (activity === "restless") seeds.push(body);
     }
     this.gather(this.restless, seeds);
-    if (!awake.length || scene.coupled) return;
+    if (!awake.length || !prune || scene.coupled) return;
 
     const judge = new Judge(this);
     const settled = new Set<B>();
@@ -49,6 +51,17 @@ export class Census<B> {
       !this.context.clock.drivers.has(body) &&
       !this.wanted.includes(body)
     );
+  }
+
+  /** Makes the `meet` of a shadow that holds `movers`: fixed bodies join it, and others are reported once. */
+  meeter(shadow: Shadow<B>, movers: Iterable<B>, onMovable: (body: B) => void): (body: B) => void {
+    const held = new Set(movers);
+    return (body) => {
+      if (held.has(body)) return;
+      held.add(body);
+      if (this.isFixed(body)) shadow.add(body);
+      else onMovable(body);
+    };
   }
 
   /** Adds `seeds` to a set, and every movable body that touches or is joined to one of them. */

@@ -49,7 +49,8 @@ export class Forecast<B> {
 
   census(steps: number): Census<B> {
     if (!this.known || this.known.horizon < steps) {
-      this.known = new Census(this.context, [this.body, ...this.conditions.also], steps);
+      const { also, prune } = this.conditions;
+      this.known = new Census(this.context, [this.body, ...also], steps, prune);
     }
     return this.known;
   }

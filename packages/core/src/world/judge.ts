@@ -143,16 +143,12 @@ export class Judge<B> {
   private run(members: Member<B>[], steps: number, proceed: (step: number) => boolean): boolean {
     const { census } = this;
     const pile = members.map(({ body }) => body);
-    const held = new Set(pile);
     let alone = true;
     return census.context.withShadow((shadow) => {
       shadow.open(census.scene, pile, {
-        meet(body) {
-          if (held.has(body)) return;
-          held.add(body);
-          if (census.isFixed(body)) shadow.add(body);
-          else alone = false;
-        },
+        meet: census.meeter(shadow, pile, () => {
+          alone = false;
+        }),
         beforeStep() {},
         began() {},
       });

@@ -1,5 +1,14 @@
 import type { Outline } from "../engine.js";
-import { across, between, clamp, distance, dot, minus, type Vec, withLength } from "../vector.js";
+import {
+  across,
+  between,
+  distance,
+  dot,
+  minus,
+  nearestShare,
+  type Vec,
+  withLength,
+} from "../vector.js";
 
 /** A straight piece of an outline. */
 export interface Edge {
@@ -19,8 +28,7 @@ export function normalOf({ from, to }: Edge): Vec {
 }
 
 export function nearestOn({ from, to }: Edge, point: Vec): Vec {
-  const along = minus(to, from);
-  return between(from, to, clamp(dot(minus(point, from), along) / dot(along, along) || 0, 0, 1));
+  return between(from, to, nearestShare(from, to, point));
 }
 
 export function contains(outline: Outline, point: Vec): boolean {

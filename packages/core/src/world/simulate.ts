@@ -39,7 +39,6 @@ export function simulate<B>(shadow: Shadow<B>, run: Run<B>): number | B[] {
   const ignores = collide ? conditions.ignores : () => true;
   const paths = [path, ...path.others];
   const log = new ContactLog(paths, rule);
-  const held = new Set(movers);
   const met: B[] = [];
   const drivers = new Map(
     context
@@ -49,12 +48,7 @@ export function simulate<B>(shadow: Shadow<B>, run: Run<B>): number | B[] {
   );
   shadow.open(census.scene, [...movers], {
     subject: body,
-    meet(other) {
-      if (held.has(other)) return;
-      held.add(other);
-      if (census.isFixed(other)) shadow.add(other);
-      else met.push(other);
-    },
+    meet: census.meeter(shadow, movers, (other) => met.push(other)),
     beforeStep(seconds) {
       for (const [driven, driver] of drivers) driver.steer(shadow, shadow.copyOf(driven), seconds);
     },
