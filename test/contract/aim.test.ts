@@ -201,6 +201,29 @@ describe.each(engines)("aim on $name", (engine) => {
     }
   });
 
+  it("keeps maxSpeed and the limits on elevation under every constraint", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0, { damping: 0.1 });
+    const aim = (options) => sim.predictor.aim(body, sim.point(8, 2), options);
+    for (const options of [
+      { steps: 50 },
+      { arrival: 0.6 },
+      { apex: 4 * sim.unit },
+      { apex: "target" },
+      { elevation: 1 },
+    ]) {
+      const { velocity } = aim(options);
+      const maxSpeed = 0.95 * length(velocity);
+      const slow = aim({ ...options, maxSpeed });
+      expect(slow.reason).toBe("out-of-range");
+      expect(length(slow.closest.velocity)).toBeLessThan(maxSpeed + near);
+      const minElevation = Math.atan2(velocity.y, velocity.x) + 0.3;
+      if (!options.elevation) expect(aim({ ...options, minElevation }).reason).toBe("out-of-range");
+    }
+    const { velocity } = aim({ speed: 14 * sim.speedUnit, minElevation: 0.9 });
+    expect(Math.atan2(velocity.y, velocity.x)).toBeGreaterThan(0.9);
+  });
+
   it("finds the one arc at the very edge of range, and none just beyond it", () => {
     const sim = engine.create();
     const body = sim.ball(0, 0, { damping: 0.3 });

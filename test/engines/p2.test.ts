@@ -44,6 +44,16 @@ describe.each(family("p2"))("$name", (engine) => {
     expect(real.slice(0, 720)).toEqual([...path.xy.slice(2)]);
   });
 
+  it("drives a followed body in every sub-step of step(dt, elapsed)", () => {
+    const sim = engine.create();
+    const body = sim.add({ size: [1, 1], x: 0, y: 0, type: "kinematic" });
+    sim.predictor.follow(body, [[3, 0]], { duration: 1 });
+    const real = [];
+    sim.onAfterStep(() => real.push(body.position[0]));
+    while (real.length < 66) sim.world.step(1 / 60, 0.055);
+    for (const [i, x] of real.entries()) expect(x).toBeCloseTo(Math.min(3, (i + 1) / 20), 4);
+  });
+
   it("bounces off planes, lines and particles, and with a capsule", () => {
     const sim = engine.create();
     const add = (shape, options) => {
