@@ -24,7 +24,7 @@ let hashTimer: number | undefined;
 function restart(): void {
   const scene = scenes[state.scene];
   stage?.predictor.dispose();
-  stage = new Stage(engines[state.engine].create(state.rate), state, scene.without);
+  stage = new Stage(engines[state.engine].create(), state, scene.without);
   play = scene.start(stage);
   // For the browser's console: `playground.stage.predictor` is the live handle.
   Object.assign(window, { playground: { stage, pen } });
@@ -41,8 +41,8 @@ function open(): void {
 
 function change(changed: Partial<State>): void {
   state = { ...state, ...changed };
-  // A world keeps one engine and one timestep for life. All else changes in the running world.
-  if (changed.engine || changed.rate) {
+  // A world keeps one engine for life. All else changes in the running world.
+  if (changed.engine) {
     open();
   } else {
     showControls(state);

@@ -54,10 +54,11 @@ test("a finger plays the first scene on a phone, where the page fits and the can
 });
 
 describe.each(["planck", "Matter", "p2-es"])("on %s", (engine) => {
-  test("each slider changes the flight, and the preview stays true", async () => {
+  test("each slider changes the flight in the running world, and the preview stays true", async () => {
     const { page, errors } = await openPlayground(browser, site.url);
     await page.getByLabel(engine, { exact: true }).check();
-    let before = trail(await play(page, TAP), "ball");
+    // A restarted scene would have lost this pull.
+    let before = trail(await play(page, PULL), "ball");
     const changes = { Gravity: "14", Damping: "0.6", Wind: "-2", "Step rate": "144" };
     for (const [label, value] of Object.entries(changes)) {
       await page.getByLabel(label, { exact: true }).fill(value);
@@ -98,22 +99,31 @@ test("a point that is out of reach gets the closest shot, and the reason", async
   expect(errors).toEqual([]);
 });
 
-test("the readout shows an error, and its cause, when gravity changes in mid-flight", async () => {
-  const { page } = await openPlayground(browser, site.url);
-  // A listener in the page cannot be too late, however busy the machine is.
-  await page.evaluate(() => {
-    const slider = document.getElementById("gravity") as HTMLInputElement;
-    window.addEventListener("pointerup", () =>
-      requestAnimationFrame(() => {
-        slider.value = "5";
-        slider.dispatchEvent(new Event("input"));
-      }),
+test.each([
+  ["gravity", "5", /gravity/i],
+  ["rate", "90", /timestep/],
+])(
+  "the readout shows an error, and its cause, when %s changes in mid-flight",
+  async (id, value, cause) => {
+    const { page } = await openPlayground(browser, site.url);
+    // A listener in the page cannot be too late, however busy the machine is.
+    await page.evaluate(
+      ({ id, value }) => {
+        const slider = document.getElementById(id) as HTMLInputElement;
+        window.addEventListener("pointerup", () =>
+          requestAnimationFrame(() => {
+            slider.value = value;
+            slider.dispatchEvent(new Event("input"));
+          }),
+        );
+      },
+      { id, value },
     );
-  });
-  await dragMouse(page, TAP);
-  await expect.poll(() => page.textContent("#status"), { timeout: 10_000 }).toMatch(/gravity/i);
-  expect(Number.parseFloat((await page.textContent("#error")) ?? "")).toBeGreaterThan(0);
-});
+    await dragMouse(page, TAP);
+    await expect.poll(() => page.textContent("#status"), { timeout: 10_000 }).toMatch(cause);
+    expect(Number.parseFloat((await page.textContent("#error")) ?? "")).toBeGreaterThan(0);
+  },
+);
 
 test("the toggle draws the tutorial parabola, whose miss grows with damping", async () => {
   const { page } = await openPlayground(browser, site.url);

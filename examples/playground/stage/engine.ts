@@ -20,6 +20,7 @@ export interface Blueprint {
 
 /** The little that scenes need from a physics engine. Everything is in the engine's own units. */
 export interface Engine<B> {
+  /** It is given no timestep, so it goes by the last step that the world took. */
   readonly predictor: Predictor<B>;
   /** Between the engine's world and the board. */
   readonly view: View;
@@ -36,5 +37,5 @@ export interface Engine<B> {
   setGravity(gravity: Vec): void;
   /** `rate` is how fast the body's speed decays, per second. */
   setDamping(body: B, rate: number): void;
-  step(): void;
+  step(stepsPerSecond: number): void;
 }

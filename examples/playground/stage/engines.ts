@@ -7,11 +7,11 @@ export interface EngineChoice {
   title: string;
   /** The truearc package for this engine. */
   adapter: string;
-  create(stepsPerSecond: number): Engine<unknown>;
+  create(): Engine<unknown>;
 }
 
 /** The page never looks inside a body, so it can forget which kind an engine has. */
-function choice<B>(title: string, adapter: string, create: (rate: number) => Engine<B>) {
+function choice<B>(title: string, adapter: string, create: () => Engine<B>) {
   return { title, adapter, create } as EngineChoice;
 }
 

@@ -8,12 +8,11 @@ const { Bodies, Body, Composite } = Matter;
 const MAX_SIDES = 64;
 
 /** Matter, in pixels with y down. Its velocities are per 1/60 s, and its accelerations per ms². */
-export function matterEngine(stepsPerSecond: number): Engine<Matter.Body> {
-  const timestep = 1000 / stepsPerSecond;
+export function matterEngine(): Engine<Matter.Body> {
   const engine = Matter.Engine.create();
 
   return {
-    predictor: createPredictor(engine, { timestep }),
+    predictor: createPredictor(engine),
     view: viewport(),
     units: { length: 1, speed: 1 / 60, acceleration: 1e-6 },
 
@@ -48,6 +47,6 @@ export function matterEngine(stepsPerSecond: number): Engine<Matter.Body> {
       body.frictionAir = 1 - Math.exp(-rate / 60);
     },
 
-    step: () => Matter.Engine.update(engine, timestep),
+    step: (stepsPerSecond) => Matter.Engine.update(engine, 1000 / stepsPerSecond),
   };
 }

@@ -5,8 +5,7 @@ import { BOARD, type Engine, PIXELS_PER_METRE } from "./engine.ts";
 const TYPES = { static: Body.STATIC, kinematic: Body.KINEMATIC, dynamic: Body.DYNAMIC };
 
 /** p2-es, in metres with y up. */
-export function p2Engine(stepsPerSecond: number): Engine<Body> {
-  const timestep = 1 / stepsPerSecond;
+export function p2Engine(): Engine<Body> {
   const world = new World();
   const pixel = 1 / PIXELS_PER_METRE;
   const surfaces: { bounce: number; friction: number; material: Material }[] = [];
@@ -28,7 +27,7 @@ export function p2Engine(stepsPerSecond: number): Engine<Body> {
   }
 
   return {
-    predictor: createPredictor(world, { timestep }),
+    predictor: createPredictor(world),
     view: viewport({ scale: PIXELS_PER_METRE, flipY: true, origin: [0, BOARD.height] }),
     units: { length: pixel, speed: pixel, acceleration: pixel },
 
@@ -59,6 +58,6 @@ export function p2Engine(stepsPerSecond: number): Engine<Body> {
       body.damping = body.angularDamping = 1 - Math.exp(-rate);
     },
 
-    step: () => world.step(timestep),
+    step: (stepsPerSecond) => world.step(1 / stepsPerSecond),
   };
 }

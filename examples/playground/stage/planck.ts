@@ -3,13 +3,12 @@ import { type Body, Box, Circle, World } from "planck";
 import { BOARD, type Engine, PIXELS_PER_METRE } from "./engine.ts";
 
 /** planck, in metres with y up. */
-export function planckEngine(stepsPerSecond: number): Engine<Body> {
-  const timestep = 1 / stepsPerSecond;
+export function planckEngine(): Engine<Body> {
   const world = new World();
   const pixel = 1 / PIXELS_PER_METRE;
 
   return {
-    predictor: createPredictor(world, { timestep }),
+    predictor: createPredictor(world),
     view: viewport({ scale: PIXELS_PER_METRE, flipY: true, origin: [0, BOARD.height] }),
     units: { length: pixel, speed: pixel, acceleration: pixel },
 
@@ -41,6 +40,6 @@ export function planckEngine(stepsPerSecond: number): Engine<Body> {
       body.setAngularDamping(rate);
     },
 
-    step: () => world.step(timestep),
+    step: (stepsPerSecond) => world.step(1 / stepsPerSecond),
   };
 }

@@ -54,10 +54,13 @@ export class Stage<B> {
   }
 
   tune(settings: Settings): void {
+    const newRate = settings.rate !== this.settings?.rate;
     this.settings = { ...settings };
     for (const name of this.without ?? []) this.settings[name] = 0;
     this.engine.setGravity(this.acceleration({ x: 0, y: this.settings.gravity }));
     for (const [body, thing] of this.things) this.damp(body, thing);
+    // The predictor learns the timestep from a step, so take one before anything is predicted.
+    if (newRate) this.step();
   }
 
   /** Pixels, in the engine's units. */
@@ -144,7 +147,7 @@ export class Stage<B> {
   step(): void {
     const { wind, sail } = this;
     if (wind && sail && !this.held.has(sail.body)) this.engine.applyForce(sail.body, wind);
-    this.engine.step();
+    this.engine.step(this.settings.rate);
     this.time += 1 / this.settings.rate;
     this.meter.afterStep();
     const { alarm } = this;
