@@ -62,6 +62,28 @@ test.each([PLANCK, MATTER, PHASER, P2, ...OLDER])(
   },
 );
 
+test("follow takes a real SVG path element as its route", async () => {
+  const { page, errors } = await open([MATTER]);
+  await page.setContent('<svg><path d="M100 0 A100 100 0 0 1 -100 0"/></svg>');
+  const trail = await page.evaluate<{ x: number; y: number }[]>(`{
+    const engine = Matter.Engine.create();
+    const hand = Matter.Bodies.circle(100, 0, 10, { isStatic: true });
+    Matter.Composite.add(engine.world, hand);
+    truearc.createPredictor(engine).follow(hand, document.querySelector("path"), { duration: 1 });
+    Array.from({ length: 60 }, () => {
+      Matter.Engine.update(engine, 1000 / 60);
+      return { ...hand.position };
+    });
+  }`);
+  await page.close();
+  expect(trail).toHaveLength(60);
+  trail.forEach(({ x, y }, i) => {
+    const angle = (Math.PI * (i + 1)) / 60;
+    expect(Math.hypot(x - 100 * Math.cos(angle), y - 100 * Math.sin(angle))).toBeLessThan(0.2);
+  });
+  expect(errors).toEqual([]);
+});
+
 test("all four scripts work on one page, each under its own name", async () => {
   const pairs = [PLANCK, MATTER, PHASER, P2];
   const { page, errors } = await open(pairs);
