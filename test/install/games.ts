@@ -23,6 +23,13 @@ const planck = {
   typed: "planck.ts",
 } as const;
 const matter = { engine: "matter-js", entry: "matter", binding: "engine" } as const;
+const p2es = {
+  engine: "p2-es",
+  entry: "p2",
+  binding: "* as engine",
+  shots: ["p2"] as string[],
+  typed: "p2-es.ts",
+} as const;
 const phaser = { engine: "phaser", entry: "matter/phaser", binding: "* as engine" } as const;
 
 export const GAMES: Game[] = [
@@ -36,14 +43,8 @@ export const GAMES: Game[] = [
     typed: "matter.ts",
   },
   { ...matter, version: "0.19.0", shots: ["matter"], typed: "matter-untyped.ts" },
-  {
-    engine: "p2-es",
-    version: "1.2.3",
-    entry: "p2",
-    binding: "* as engine",
-    shots: ["p2"],
-    typed: "p2-es.ts",
-  },
+  { ...p2es, version: "1.2.3" },
+  { ...p2es, version: "1.1.6" },
   {
     engine: "p2",
     version: "0.7.1",
