@@ -12,6 +12,8 @@ declare module "vitest" {
     release: string;
     /** A project with nothing in it but truearc, installed from a git URL. */
     gitProject: string;
+    /** A git repository that holds the working tree. */
+    repository: string;
   }
 }
 
@@ -20,7 +22,7 @@ async function snapshot(repository: string): Promise<void> {
   const files = await run(".", "git", "ls-files", "-z", "-co", "--exclude-standard");
   for (const file of files.split("\0").filter(existsSync)) cpSync(file, join(repository, file));
   const identity = ["-c", "user.name=test", "-c", "user.email=test@example.com"];
-  await run(repository, "git", "init");
+  await run(repository, "git", "init", "--initial-branch", "main");
   await run(repository, "git", "add", ".");
   await run(repository, "git", ...identity, "commit", "--no-gpg-sign", "-m", "Snapshot");
 }
@@ -39,5 +41,6 @@ export default async function setup(project: TestProject): Promise<() => void> {
 
   project.provide("release", release);
   project.provide("gitProject", gitProject);
+  project.provide("repository", repository);
   return () => rmSync(release, { recursive: true });
 }

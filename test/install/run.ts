@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 
 /** The environment of a user's shell, without the settings that `npm run` hands to its scripts. */
-const env = Object.fromEntries(
+export const env = Object.fromEntries(
   Object.entries(process.env).filter(([key]) => !/^(npm_|NODE_PATH$|NODE_ENV$)/.test(key)),
 );
 
