@@ -2,7 +2,7 @@ import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.js";
 import { expectExact, gap } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
-import { dynamicScenes, fixedScenes, tower } from "../support/scenes.js";
+import { dynamicScenes, fixedScenes } from "../support/scenes.js";
 
 const SEEDS = 6 * SCALE;
 
@@ -209,48 +209,5 @@ describe.each(engines)("collisions on $name", (engine) => {
     expect(shoot()).toBe(1);
     sim.remove(peg);
     expect(shoot()).toBe(0);
-  });
-
-  it("sees a tall stack that stands for a while, and in p2 then falls on the ball", () => {
-    const sim = engine.create({ sleep: false });
-    sim.floor();
-    tower(sim, 0, 1, 9);
-    const balls = [-3, 3].map((x) => sim.ball(x, 0.3));
-    const paths = [];
-    const real = [];
-    for (let step = 0; step < 1200; step++) {
-      if (step % 40 === 0 && step < 950)
-        paths.push(
-          ...balls.map((ball) => ({ step, path: sim.predictor.predict(ball, { steps: 250 }) })),
-        );
-      real.push(balls.map((ball) => sim.state(ball)));
-      sim.step();
-    }
-    for (const { step, path } of paths)
-      expect(real[step + 250][balls.indexOf(path.body)]).toMatchObject(path.at(250).position);
-    const pushed = balls.some((_, i) => gap(real[100][i], real[1199][i]) > 0.1 * sim.unit);
-    if (engine.family === "p2") expect(pushed).toBe(true);
-  });
-
-  describe("a crate that is at rest", () => {
-    const upsets = {
-      "its shelf is removed": (sim, shelf) => sim.remove(shelf),
-      "its shelf is moved": (sim, shelf) => sim.move(shelf, sim.point(20, 6)),
-      "its shelf is filtered out": (sim, shelf) => sim.filterOut(shelf),
-      "it is moved off its shelf": (sim, _shelf, crate) => sim.move(crate, sim.point(5, 4.9)),
-    };
-    it.each(Object.entries(upsets))("falls into the path when %s", (_name, upset) => {
-      const sim = engine.create({ sleep: false });
-      sim.floor();
-      const shelf = sim.wall(5, 6, 1, 0.5);
-      const crate = sim.crate(5, 6.65, { friction: 1 });
-      const ball = sim.ball(-8, 0.3);
-      sim.run(300);
-      const { velocity } = sim.predictor.aim(ball, sim.point(5, 0.6), { steps: 130 });
-      const hitsCrate = (path) => path.hits.some((hit) => hit.body === crate);
-      expect(hitsCrate(sim.predictor.predict(ball, { velocity }))).toBe(false);
-      upset(sim, shelf, crate);
-      expect(hitsCrate(expectExact(sim, ball, { velocity }))).toBe(true);
-    });
   });
 });

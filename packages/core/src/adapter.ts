@@ -5,7 +5,7 @@ export { MATTER_BASE_DELTA } from "./flight/scheme.js";
 export type { Push, Stepper } from "./flight/stepper.js";
 export type { Kinematics, Track } from "./flight/track.js";
 export { optional, readPositive } from "./input.js";
-export { withCreep } from "./kit/box.js";
+export { creepLeeway, withCreep } from "./kit/box.js";
 export { boxTree } from "./kit/box-tree.js";
 export { checkBody, checkNumbers, readTimestep } from "./kit/checks.js";
 export { hash } from "./kit/hash.js";

@@ -4,14 +4,14 @@ import { fail, reject } from "./error.js";
 import type { Driver } from "./follow/driver.js";
 import type { Launched } from "./launch.js";
 import { Recording } from "./path.js";
-import type { Future, Verdict } from "./world/judge.js";
+import type { Rehearsed, Verdict } from "./world/judge.js";
 
 /** What one handle keeps between calls. */
 export class Context<B> {
   readonly clock: Clock<B>;
-  /** Which awake bodies were found to be still, and what each trembling pile will do, by its first body. */
+  /** Which awake bodies were found firm, and what each rehearsed pile will do, by its first body. */
   readonly verdicts = new WeakMap<object, Verdict>();
-  readonly futures = new WeakMap<object, Future>();
+  readonly futures = new WeakMap<object, Rehearsed>();
   private readonly shadows: Shadow<B>[] = [];
   private readonly recordings: Recording<B>[] = [];
   private readonly stops = new Set<() => void>();

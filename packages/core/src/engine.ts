@@ -109,6 +109,11 @@ export interface Scene<B> {
   signatureOf(body: B): number;
   activity(body: B): Activity;
   bounds(body: B): Box;
+  /**
+   * How far any part of an awake body may move and stay inside `box`, which is its bounds, with no
+   * effect on the order of the broadphase.
+   */
+  leeway(body: B, box: Box): number;
   /** Visits the bodies whose boxes meet `box`, some perhaps more than once. */
   near(box: Box, visit: (body: B) => void): void;
   /** Visits the bodies that have to be simulated with this one wherever they are. */

@@ -32,6 +32,7 @@ export interface Body {
   friction: number;
   frictionStatic: number;
   frictionAir: number;
+  restitution: number;
   slop: number;
   area: number;
   timeScale: number;

@@ -1,6 +1,7 @@
 import {
   boxTree,
   byEnds,
+  creepLeeway,
   hash,
   MATTER_BASE_DELTA,
   ranker,
@@ -63,6 +64,7 @@ export function survey(host: Host, scaledDelta: number): MatterScene {
     slack: 0,
     stepPerSpeed: scaledDelta / MATTER_BASE_DELTA,
     bounds,
+    leeway: creepLeeway,
     near: boxTree(bodies, bounds),
     has,
     bodyRank: rankInWorld,
@@ -87,7 +89,16 @@ export function survey(host: Host, scaledDelta: number): MatterScene {
       }
     },
 
-    signature: () => hash([gravity.x, gravity.y, gravity.scale, scaledDelta, enableSleeping]),
+    signature: () =>
+      hash([
+        gravity.x,
+        gravity.y,
+        gravity.scale,
+        scaledDelta,
+        enableSleeping,
+        engine.positionIterations,
+        engine.velocityIterations,
+      ]),
 
     signatureOf(body) {
       const { collisionFilter: filter, force, gravityScale } = body;
@@ -98,6 +109,8 @@ export function survey(host: Host, scaledDelta: number): MatterScene {
         body.area,
         body.friction,
         body.frictionStatic,
+        body.frictionAir,
+        body.restitution,
         body.slop,
         body.timeScale,
         body.isSleeping,

@@ -136,7 +136,9 @@ export interface Broadphase {
 
 export interface ContactMaterial {
   friction: number;
+  restitution: number;
   stiffness: number;
+  relaxation: number;
   surfaceVelocity: number;
   materialA: { id: number };
   materialB: { id: number };
@@ -155,7 +157,7 @@ export interface World extends Emitter {
   stepping: boolean;
   time: number;
   lastTimeStep: number;
-  solver: { equations: Equation[] };
+  solver: { equations: Equation[]; iterations: number; tolerance: number };
   broadphase: Broadphase;
   defaultMaterial: object;
   defaultContactMaterial: ContactMaterial;

@@ -2,6 +2,7 @@ import {
   type Box,
   boxTree,
   byEnds,
+  creepLeeway,
   deepClone,
   hash,
   ranker,
@@ -71,6 +72,7 @@ export function survey(world: World, timestep: number): P2Scene {
     slack: 0,
     stepPerSpeed: timestep,
     bounds,
+    leeway: creepLeeway,
     near: boxTree(bodies, bounds),
     bodyRank: ranker(bodies),
     sweepRank: ranker(world.broadphase.axisList ?? bodies),
@@ -105,14 +107,25 @@ export function survey(world: World, timestep: number): P2Scene {
     },
 
     signature() {
-      let result = hash([gravity[0], gravity[1], timestep, sleepMode, world.applyGravity]);
+      let result = hash([
+        gravity[0],
+        gravity[1],
+        timestep,
+        sleepMode,
+        world.applyGravity,
+        world.applyDamping,
+        world.solver.iterations,
+        world.solver.tolerance,
+      ]);
       for (const each of [world.defaultContactMaterial, ...world.contactMaterials]) {
         result = hash(
           [
             each.materialA.id,
             each.materialB.id,
             each.friction,
+            each.restitution,
             each.stiffness,
+            each.relaxation,
             each.surfaceVelocity,
           ],
           result,
@@ -133,6 +146,9 @@ export function survey(world: World, timestep: number): P2Scene {
         body.invMass,
         body.invInertia,
         body.gravityScale,
+        body.damping,
+        body.angularDamping,
+        body.fixedRotation,
         body.collisionResponse,
         body.sleepState === SLEEPING,
         free[0],

@@ -41,6 +41,13 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
   const last = world.s_step;
   // After step(0), the timestep before it survives as its reciprocal. Both are 0 in a new world.
   const timestep = () => given ?? (last.dt || (last.inv_dt0 && 1 / last.inv_dt0));
+  const nextStep = () => ({
+    dt: timestep(),
+    velocityIterations:
+      velocityIterations ?? (last.velocityIterations || world.m_velocityIterations),
+    positionIterations:
+      positionIterations ?? (last.positionIterations || world.m_positionIterations),
+  });
 
   return {
     ...controls,
@@ -86,15 +93,7 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
         .map((edge) => edge.other),
 
     outlines,
-    survey: () => survey(world, timestep(), rig.boxMargin()),
-
-    createShadow: () =>
-      createShadow(world, new EmptyWorld(), () => ({
-        dt: timestep(),
-        velocityIterations:
-          velocityIterations ?? (last.velocityIterations || world.m_velocityIterations),
-        positionIterations:
-          positionIterations ?? (last.positionIterations || world.m_positionIterations),
-      })),
+    survey: () => survey(world, nextStep(), rig.boxMargin()),
+    createShadow: () => createShadow(world, new EmptyWorld(), nextStep),
   };
 }

@@ -164,6 +164,9 @@ export interface TimeStep {
   reset(dt: number): void;
 }
 
+/** The arguments of the game's next `world.step`. */
+export type StepArguments = Pick<TimeStep, "dt" | "velocityIterations" | "positionIterations">;
+
 export interface World {
   _listeners?: ListenerTable;
   s_step: TimeStep;

@@ -1,11 +1,13 @@
 import { type Box, hash, ranker, type Scene } from "truearc/adapter";
 import {
+  type Aabb,
   type Body,
   type Contact,
   edgesOf,
   type Joint,
   listOf,
   proxiesOf,
+  type StepArguments,
   type TreeNode,
   type World,
 } from "./internals.js";
@@ -26,7 +28,7 @@ function visitLeaves(node: TreeNode, box: Box, visit: (body: Body) => void): voi
   if (node.child1) visitLeaves(node.child1, box, visit);
 }
 
-function boxOf({ aabb: { lowerBound: low, upperBound: high } }: TreeNode): Box {
+function boxOf({ aabb: { lowerBound: low, upperBound: high } }: { aabb: Aabb }): Box {
   return [low.x, low.y, high.x, high.y];
 }
 
@@ -39,7 +41,7 @@ function lazyRanker<T extends { m_next: T | null }>(first: T | null): (item: T) 
   };
 }
 
-export function survey(world: World, timestep: number, boxMargin: number): PlanckScene {
+export function survey(world: World, step: StepArguments, boxMargin: number): PlanckScene {
   const { m_tree: tree, m_moveBuffer: moved } = world.m_broadPhase;
   const bodies = listOf(world.m_bodyList);
 
@@ -64,7 +66,7 @@ export function survey(world: World, timestep: number, boxMargin: number): Planc
     // A sub-stepping world halts every body when any one has an impact.
     coupled: world.m_subStepping,
     slack: 2 * boxMargin,
-    stepPerSpeed: timestep,
+    stepPerSpeed: step.dt,
     near,
     bodyRank: ranker(bodies),
     contactRank: lazyRanker(world.m_contactList),
@@ -90,12 +92,23 @@ export function survey(world: World, timestep: number, boxMargin: number): Planc
       return box;
     },
 
+    // A shape that leaves its padded box is moved in the tree, which reorders contacts anywhere.
+    leeway(body) {
+      let least = Infinity;
+      for (const proxy of proxiesOf(body)) {
+        const [shape, padded] = [boxOf(proxy), boxOf(tree.m_nodes[proxy.proxyId])];
+        least = Math.min(least, ...shape.map((side, i) => Math.abs(side - padded[i])));
+      }
+      return least;
+    },
+
     links(body, visit) {
       for (let edge = body.m_contactList; edge; edge = edge.next) visit(edge.other);
       for (let edge = body.m_jointList; edge; edge = edge.next) visit(edge.other);
     },
 
-    signature: () => hash([world.m_gravity.x, world.m_gravity.y, timestep, world.m_allowSleep]),
+    signature: () =>
+      hash([world.m_gravity.x, world.m_gravity.y, world.m_allowSleep, ...Object.values(step)]),
 
     signatureOf(body) {
       const { m_force: force, m_sweep: sweep } = body;
@@ -106,6 +119,8 @@ export function survey(world: World, timestep: number, boxMargin: number): Planc
         sweep.localCenter.x,
         sweep.localCenter.y,
         body.m_gravityScale,
+        body.m_linearDamping,
+        body.m_angularDamping,
         force.x,
         force.y,
         body.m_torque,
@@ -117,7 +132,15 @@ export function survey(world: World, timestep: number, boxMargin: number): Planc
       }
       if (body.m_type === "static") return result;
       for (const { contact } of edgesOf(body.m_contactList)) {
-        result = hash([contact.m_friction, contact.m_tangentSpeed, contact.m_enabledFlag], result);
+        result = hash(
+          [
+            contact.m_friction,
+            contact.m_restitution,
+            contact.m_tangentSpeed,
+            contact.m_enabledFlag,
+          ],
+          result,
+        );
       }
       return result;
     },

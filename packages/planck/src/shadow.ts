@@ -5,17 +5,14 @@ import {
   type Contact,
   edgesOf,
   proxiesOf,
+  type StepArguments,
   setVec,
-  type TimeStep,
   type World,
 } from "./internals.js";
 import { Replica } from "./replica.js";
 import type { PlanckScene } from "./scene.js";
 import { guardScratch } from "./scratch.js";
 import { addShortcuts } from "./shortcuts.js";
-
-/** The arguments of the game's next `world.step`. */
-export type StepArguments = Pick<TimeStep, "dt" | "velocityIterations" | "positionIterations">;
 
 const SETTINGS = [
   "m_allowSleep",

@@ -37,7 +37,7 @@ export class Census<B> {
     const judge = new Judge(this);
     const settled = new Set<B>();
     for (const body of awake) {
-      if (this.restless.has(body) || settled.has(body) || judge.knownStill(body)) continue;
+      if (this.restless.has(body) || settled.has(body) || judge.knownFirm(body)) continue;
       const pile = [...this.gather(new Set(), [body])];
       const into = judge.isSettled(pile) ? settled : this.restless;
       for (const member of pile) into.add(member);
