@@ -12,6 +12,28 @@ describe.each(family("planck"))("$name", (engine) => {
   const defaults = { ...planck.Settings };
   afterEach(() => Object.assign(planck.Settings, defaults));
 
+  it.each([100, 0.08])("is exact after the origin has been shifted by %d", (shift) => {
+    const sim = engine.create();
+    sim.floor();
+    const crate = sim.crate(6, 0.4);
+    const ball = sim.ball(0, 0.3);
+    sim.run(200);
+    sim.world.shiftOrigin({ x: -shift, y: -shift });
+    const { hits } = expectExact(sim, ball, { velocity: [5, 4] });
+    expect(hits.some((hit) => hit.body === crate)).toBe(true);
+  });
+
+  it("asks a game's own shouldCollide about the live fixtures", () => {
+    const sim = engine.create();
+    const floor = sim.floor();
+    const [ghost, ball] = [sim.wall(0, 2, 10, 1), sim.ball(0, 4)];
+    for (const body of [ghost, ball]) {
+      body.getFixtureList().shouldCollide = (other) => other.getBody() === floor;
+    }
+    floor.getFixtureList().shouldCollide = (other) => other.getBody() === ball;
+    expect(expectExact(sim, ball, {}).hits[0].body).toBe(floor);
+  });
+
   it("follows the speed cap, the spin cap and sleep under the game's own Settings", () => {
     for (let seed = 0; seed < 80; seed++) {
       const random = seeded(seed);

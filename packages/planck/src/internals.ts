@@ -26,6 +26,7 @@ export interface Shape {
   m_vertex2: Vec;
   m_vertices: Vec[];
   m_count: number;
+  computeAABB(into: Aabb, transform: Body["m_xf"], childIndex: number): void;
 }
 
 export interface FixtureProxy {
@@ -47,6 +48,8 @@ export interface Fixture {
   m_filterGroupIndex: number;
   m_filterCategoryBits: number;
   m_filterMaskBits: number;
+  /** On a shadow's copy only: the fixture that it was made from. */
+  live?: Fixture;
   shouldCollide(other: Fixture): boolean;
 }
 
@@ -229,6 +232,18 @@ export function edgesOf<T>(first: Edge<T>): (T & { other: Body })[] {
 /** The proxies that a body has in the broadphase. An inactive body has none. */
 export function proxiesOf(body: Body): FixtureProxy[] {
   return listOf(body.m_fixtureList).flatMap((each) => each.m_proxies.slice(0, each.m_proxyCount));
+}
+
+/** The box around a proxy's shape as it lies now. The proxy's own is not moved by `shiftOrigin`. */
+export function shapeBox({ aabb, fixture, childIndex }: FixtureProxy): Aabb {
+  const box = new (aabb.constructor as new () => Aabb)();
+  fixture.m_shape.computeAABB(box, fixture.m_body.m_xf, childIndex);
+  return box;
+}
+
+/** Asks the live fixtures, since a game's own `shouldCollide` may know its bodies by identity. */
+export function shouldCollide(this: Fixture, other: Fixture): boolean {
+  return (this.live ?? this).shouldCollide(other.live ?? other);
 }
 
 export function setVec(to: Vec, from: Vec): void {

@@ -7,6 +7,8 @@ import {
   type FixtureProxy,
   type Joint,
   listOf,
+  shapeBox,
+  shouldCollide,
   type World,
 } from "./internals.js";
 import { MirrorTree } from "./mirror-tree.js";
@@ -51,7 +53,7 @@ export class Replica {
     return this.twins.add(body, copy);
   }
 
-  /** Adds a body that may move, so that it needs all its fixtures and boxes of its own. */
+  /** Adds a body that may move, so that it needs all its fixtures. */
   addMover(body: Body): void {
     const copy = this.addBody(body);
     copy.m_next = this.world.m_bodyList;
@@ -60,9 +62,11 @@ export class Replica {
     for (const fixture of listOf(body.m_fixtureList).reverse()) {
       for (const proxy of fixture.m_proxies) {
         const own = this.proxyOf(proxy) as FixtureProxy;
-        own.aabb = deepClone(own.aabb);
         const leaf = fixture.m_proxyCount && this.leafOf(proxy);
-        if (leaf) leaf.userData = own;
+        if (!leaf) continue;
+        leaf.userData = own;
+        // Until the body next moves, its box has to hold its last move as well.
+        own.aabb.set(leaf.aabb);
       }
       const own = this.fixtureOf(fixture, copy);
       own.m_next = copy.m_fixtureList;
@@ -83,7 +87,10 @@ export class Replica {
     const body = this.bodyOf(fixture.m_body);
     if (!body) return undefined;
     const copy = this.fixtureOf(fixture, body);
-    copy.m_proxies[childIndex] ??= Object.assign(clone(proxy), { fixture: copy });
+    copy.m_proxies[childIndex] ??= Object.assign(clone(proxy), {
+      fixture: copy,
+      aabb: shapeBox(proxy),
+    });
     return copy.m_proxies[childIndex];
   }
 
@@ -142,7 +149,13 @@ export class Replica {
   private fixtureOf(fixture: Fixture, body: Body): Fixture {
     let copy = this.fixtures.get(fixture);
     if (!copy) {
-      copy = Object.assign(clone(fixture), { m_body: body, m_next: null, m_proxies: [] });
+      copy = Object.assign(clone(fixture), {
+        m_body: body,
+        m_next: null,
+        m_proxies: [],
+        live: fixture,
+        shouldCollide,
+      });
       this.fixtures.set(fixture, copy);
     }
     return copy;

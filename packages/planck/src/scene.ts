@@ -8,6 +8,7 @@ import {
   listOf,
   proxiesOf,
   type StepArguments,
+  shapeBox,
   type TreeNode,
   type World,
 } from "./internals.js";
@@ -28,7 +29,7 @@ function visitLeaves(node: TreeNode, box: Box, visit: (body: Body) => void): voi
   if (node.child1) visitLeaves(node.child1, box, visit);
 }
 
-function boxOf({ aabb: { lowerBound: low, upperBound: high } }: { aabb: Aabb }): Box {
+function boxOf({ lowerBound: low, upperBound: high }: Aabb): Box {
   return [low.x, low.y, high.x, high.y];
 }
 
@@ -56,7 +57,7 @@ export function survey(world: World, step: StepArguments, boxMargin: number): Pl
   const isDisturbed = (body: Body) => {
     if (disturbed.has(body)) return true;
     for (let leaf = movedLeaves.pop(); leaf; leaf = movedLeaves.pop()) {
-      near(boxOf(leaf), (other) => disturbed.add(other));
+      near(boxOf(leaf.aabb), (other) => disturbed.add(other));
     }
     return disturbed.has(body);
   };
@@ -83,7 +84,7 @@ export function survey(world: World, step: StepArguments, boxMargin: number): Pl
     bounds(body) {
       const box: Box = [Infinity, Infinity, -Infinity, -Infinity];
       for (const { proxyId } of proxiesOf(body)) {
-        const [minX, minY, maxX, maxY] = boxOf(tree.m_nodes[proxyId]);
+        const [minX, minY, maxX, maxY] = boxOf(tree.m_nodes[proxyId].aabb);
         box[0] = Math.min(box[0], minX);
         box[1] = Math.min(box[1], minY);
         box[2] = Math.max(box[2], maxX);
@@ -96,7 +97,7 @@ export function survey(world: World, step: StepArguments, boxMargin: number): Pl
     leeway(body) {
       let least = Infinity;
       for (const proxy of proxiesOf(body)) {
-        const [shape, padded] = [boxOf(proxy), boxOf(tree.m_nodes[proxy.proxyId])];
+        const [shape, padded] = [shapeBox(proxy), tree.m_nodes[proxy.proxyId].aabb].map(boxOf);
         least = Math.min(least, ...shape.map((side, i) => Math.abs(side - padded[i])));
       }
       return least;
