@@ -18,6 +18,22 @@ describe.each(family("matter"))("$name", (engine) => {
     return path;
   }
 
+  it("refuses a body that was added twice", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0);
+    Composite.add(sim.world.world, body);
+    expectError("conflict", /twice/, () => sim.predictor.predict(body));
+  });
+
+  it("is exact for a body on the ground while time stands still", () => {
+    const sim = engine.create({ gravity: [0, -33] });
+    sim.floor();
+    const body = sim.ball(0, 0.3, { restitution: 0 });
+    sim.run(100);
+    sim.world.timing.timeScale = 0;
+    expectExact(sim, body, { velocity: [5, 5] });
+  });
+
   it("follows gravity scale, both time scales, time correction, torque, and drag of 0 or less", () => {
     for (let seed = 0; seed < 80; seed++) {
       const random = seeded(seed);

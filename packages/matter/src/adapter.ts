@@ -48,7 +48,9 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
     stepper(source, launch) {
       const body = standIn(source, seen.midStep);
       if (launch) applyLaunch(host, body, launch);
+      // While time stands still, no pair expires, and each goes on pushing wherever its bodies are.
       const tied =
+        !timing.timeScale ||
         !!source.wrapBounds ||
         isCoupled(host) ||
         allConstraints(engine.world).some(

@@ -1,10 +1,17 @@
 import { checkBody, checkNumbers, fail, type Launched, reject } from "truearc/adapter";
-import type { Body, Host } from "./internals.js";
+import { allBodies, type Body, type Host } from "./internals.js";
 
-/** Refuses a body that Matter would turn to NaN, and a launch that this Matter cannot make. */
+/** Refuses a body that Matter would turn to NaN or step twice, and a launch that this Matter cannot make. */
 export function checkLaunch(host: Host, body: Body, launch?: Launched): void {
   const { position: p, positionPrev: q, force, mass, timeScale } = body;
-  const { gravity } = host.engine;
+  const { gravity, world } = host.engine;
+  const bodies = allBodies(world);
+  if (bodies.includes(body, bodies.indexOf(body) + 1)) {
+    fail(
+      "conflict",
+      "The body is in the world twice, so Matter steps it twice. Add it once; a launch adds it too.",
+    );
+  }
   checkNumbers({
     position: p.x + p.y + body.angle,
     velocity: q.x + q.y + body.anglePrev,
