@@ -174,6 +174,20 @@ describe.each(engines)("the live world on $name", (engine) => {
     expect(snapshot(sim.world)).toBe(before);
   });
 
+  it("takes null for no path, Infinity for no limit and false for no rule", () => {
+    const sim = engine.create();
+    sim.floor();
+    const ball = sim.ball(0, 2);
+    const { aim, predict } = sim.predictor;
+    expect(aim(ball, sim.point(5, 3), { maxSpeed: Infinity })).toEqual(aim(ball, sim.point(5, 3)));
+    expectError("bad-input", /"pass" or "remove"; got true/, () =>
+      predict(ball, { contactRule: () => true }),
+    );
+    expect(expectExact(sim, ball, { into: null, contactRule: () => false }).hits[0].solid).toBe(
+      true,
+    );
+  });
+
   it("takes vectors in any form, and overwrites a path in its own buffer", () => {
     const sim = engine.create();
     const ball = sim.ball(0, 0);

@@ -20,6 +20,11 @@ export function readPositive(name: string, value: unknown): number {
   return readNumber(name, value) > 0 ? (value as number) : reject(name, "above 0", value);
 }
 
+/** An upper limit. Leaving it out is the same as Infinity. */
+export function readLimit(name: string, value: unknown = Infinity): number {
+  return value === Infinity ? value : readPositive(name, value);
+}
+
 export function readCount(name: string, value: unknown, low: number, high: number): number {
   if (!Number.isInteger(value)) reject(name, "a whole number", value);
   if ((value as number) > high) reject(name, `at most ${high}`, value, "over-limit");

@@ -46,7 +46,7 @@ export interface PathOptions<B, In = B> extends WorldOptions<B, In>, Span {
 /** The options of `predict`. A Shot can be passed as it is. */
 export interface PredictOptions<B, In = B> extends Launch, PathOptions<B, In> {
   /** An earlier Path to overwrite, so that no buffer is allocated. */
-  into?: Path<B>;
+  into?: Path<B> | null;
 }
 
 const DEFAULT_SECONDS = 3;

@@ -3,7 +3,7 @@ import { brief } from "../error.js";
 import { acceleration, type Stepper, upOf } from "../flight/stepper.js";
 import { toState } from "../flight/track.js";
 import { Weights } from "../flight/weights.js";
-import { optional, readChoice, readPositive } from "../input.js";
+import { optional, readChoice, readLimit, readPositive } from "../input.js";
 import { givenFields, type Launched, POSE_KEYS, readLaunch } from "../launch.js";
 import { readConditions, WORLD_KEYS } from "../options.js";
 import type { Hit, Recording } from "../path.js";
@@ -53,7 +53,7 @@ export class Launcher<B> {
   ) {
     this.pose = readLaunch(options);
     this.by = readChoice("by", options.by ?? "velocity", KINDS);
-    this.maxSpeed = optional(readPositive, "maxSpeed", options.maxSpeed) ?? Infinity;
+    this.maxSpeed = readLimit("maxSpeed", options.maxSpeed);
     this.tolerance = optional(readPositive, "tolerance", options.tolerance);
     this.body = context.body("body", value, this.pose ?? {});
     const timestep = context.timestep();

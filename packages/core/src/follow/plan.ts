@@ -1,5 +1,5 @@
 import { fail } from "../error.js";
-import { oneOf, optional, readChoice, readFlag, readNumber, readPositive } from "../input.js";
+import { oneOf, readChoice, readFlag, readLimit, readNumber, readPositive } from "../input.js";
 import { clamp, distance, type Vec } from "../vector.js";
 import type { Plan } from "./driver.js";
 import { joined, line, type Route, readCourse } from "./route.js";
@@ -101,7 +101,7 @@ export function readPlan(
       const [share, returning] = phase(time);
       return returning ? 1 - share : share;
     },
-    maxForce: optional(readPositive, "maxForce", options.maxForce) ?? Infinity,
+    maxForce: readLimit("maxForce", options.maxForce),
   };
   return [plan, (steepest * pace) / speedUnit];
 }

@@ -26,10 +26,12 @@ export interface Contact<B = unknown> {
 /**
  * Stands in for the game's collision listeners, which never run in a prediction. It is asked in
  * each step for each solid contact. "pass" switches the contact off for this step; "remove" lets it
- * happen and takes the other body out of the world when the step ends. It may be asked about a step
+ * happen and takes the other body out of the world when the step ends; no answer leaves it be. It may be asked about a step
  * more than once, so it should keep no state of its own.
  */
-export type ContactRule<B = unknown> = (contact: Contact<B>) => "pass" | "remove" | undefined;
+export type ContactRule<B = unknown> = (
+  contact: Contact<B>,
+) => "pass" | "remove" | undefined | null | false;
 
 /** Turns a shadow's contact events into the hits of some paths, and applies a contact rule. */
 export class ContactLog<B> {
@@ -68,7 +70,7 @@ export class ContactLog<B> {
     const hits = this.fresh.filter((hit) => hit.body === body);
     const first = hits.length > 0;
     const answer = this.rule?.({ ...contact, first, passing: !first && this.passing.has(body) });
-    readChoice("contactRule()", answer, ["pass", "remove", undefined]);
+    if (answer) readChoice("contactRule()", answer, ["pass", "remove"]);
     if (answer === "remove") this.doomed.add(body);
     if (answer !== "pass") {
       this.passing.delete(body);
