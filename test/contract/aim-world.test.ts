@@ -109,6 +109,83 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     );
   });
 
+  it("does not tunnel a large ball through a thin wall, in its last step or any other", () => {
+    for (const [radius, thickness] of [
+      [0.5, 0.2],
+      [0.33, 0.67],
+    ]) {
+      const sim = engine.create();
+      for (const x of [5, 15]) sim.wall(x, 2.5, thickness, 5);
+      for (const y of [0, 5]) sim.wall(10, y, 11, thickness);
+      const body = sim.ball(0, 1, { radius });
+      for (const [x, y] of [
+        [10, 4.2],
+        [10, 2.5],
+        [5.8, 2],
+        [6, 2.5],
+      ]) {
+        expect(sim.predictor.aim(body, sim.point(x, y)).reason, `${x}, ${y}`).toBe("blocked");
+      }
+    }
+  });
+
+  it.each([
+    [0.5, 1.1],
+    [0.2, 0.65],
+  ])("does not take a low roof for the floor under it (radius %d)", (radius, height) => {
+    const sim = engine.create();
+    sim.floor();
+    const roof = sim.wall(30, height - 0.2, 8, 0.4);
+    for (const x of [26, 34]) sim.wall(x, height / 2, 1, height);
+    const body = sim.ball(0, 2, { radius });
+    const miss = sim.predictor.aim(body, sim.point(30, 0), {
+      speed: 25 * sim.speedUnit,
+      arc: "high",
+    });
+    expect([miss.reason, miss.hit?.body === roof]).toEqual(["blocked", true]);
+  });
+
+  it.each([3.3, 0.33])(
+    "takes a point off the corner of a block %d high for a point in the air",
+    (height) => {
+      const sim = engine.create({ gravity: [0, -33] });
+      sim.wall(5.33, 5 + height / 2, 2.67, height);
+      const body = sim.ball(0, 0, { radius: 0.67, damping: 0.6 });
+      const target = sim.point(7.83, 4.5);
+      const shot = sim.predictor.aim(body, target);
+      expect(gap(fire(sim, body, shot).flight.at(shot.steps), target)).toBeLessThan(near);
+    },
+  );
+
+  it("finds the speed of a real throw from the ground again, near the edge of its range too", () => {
+    const resting = () => {
+      const sim = engine.create();
+      sim.floor();
+      const body = sim.ball(0, 0.3, { damping: 0.1 });
+      sim.run(100);
+      return { sim, body };
+    };
+    for (const [x, y] of [
+      [6, 8],
+      [5, 12],
+      [9, 12],
+    ]) {
+      const example = resting();
+      const { flight } = fire(example.sim, example.body, {
+        velocity: example.sim.speed(x, y),
+        steps: 10 * y,
+      });
+      for (let step = 5 * y; step < 10 * y; step += 5) {
+        const { sim, body } = resting();
+        const shot = sim.predictor.aim(body, flight[step], {
+          speed: Math.hypot(x, y) * sim.speedUnit,
+        });
+        expect(shot.ok, `${x}, ${y} at ${step}: ${shot.message}`).toBe(true);
+        expect(gap(fire(sim, body, shot).flight.at(shot.steps), flight[step])).toBeLessThan(near);
+      }
+    }
+  });
+
   it("calls a shot at a sensor ok only if the engine will see it touch", () => {
     const outcomes = new Set();
     for (let speed = 12; speed < 100; speed += 7) {

@@ -16,6 +16,7 @@ import { type Clearance, deflects } from "./clearance.js";
 import { evenly } from "./scan.js";
 import type { Shot } from "./shot.js";
 import { outlinesNear } from "./surface.js";
+import { tunnelled } from "./tunnel.js";
 
 /** Limits of the search: rounds of seeds, their size, and how many of each round are refined. */
 const ROUNDS = 8;
@@ -177,9 +178,9 @@ export function bank<B>(
       .slice(0, REFINED_PER_ROUND)) {
       const { shot, velocity } = refine(pass);
       if (shot.miss <= tolerance) {
-        const arrives = shot.hit || clearance.passingCounts();
-        if (arrives && !clearance.tunnelled(launcher.real(velocity, shot.hit?.step ?? shot.steps)))
-          return shot;
+        if (!shot.hit && !clearance.passingCounts()) continue;
+        const path = launcher.real(velocity, shot.hit?.step ?? shot.steps);
+        if (!tunnelled(launcher, path, shot, goal.body)) return shot;
         continue;
       }
       if (!nearest || shot.miss < nearest.miss) nearest = shot;

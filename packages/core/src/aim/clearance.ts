@@ -1,5 +1,4 @@
 import { MAX_STEPS } from "../input.js";
-import { boxAround } from "../kit/box.js";
 import type { Hit, Recording } from "../path.js";
 import { distance, dot, norm, type Vec, ZERO } from "../vector.js";
 import { Forecast } from "../world/forecast.js";
@@ -7,10 +6,8 @@ import type { Arc } from "./arc.js";
 import type { Shot } from "./shot.js";
 import type { Solver } from "./solver.js";
 import type { Surface } from "./surface.js";
-import { samplesBetween, type Terrain } from "./terrain.js";
-
-/** Steps flown past the arrival, since engines report a touch up to this much later. */
-const OVERRUN = 3;
+import type { Terrain } from "./terrain.js";
+import { OVERRUN } from "./tunnel.js";
 
 /** A landing counts if its normal is within 45° of the surface's, and this many radii from the spot. */
 const SAME_FACE = Math.SQRT1_2;
@@ -40,7 +37,10 @@ export class Clearance<B> {
     const { surface, solver } = this;
     if (hit.body === solver.goal.body) return true;
     if (!surface || !hit.solid || dot(hit.normal, surface.normal) < SAME_FACE) return false;
-    return distance(hit.point, surface.point) <= this.landingRange(path, hit.step);
+    return (
+      distance(hit.point, surface.point) <= this.landingRange(path, hit.step) &&
+      surface.opensTo(hit)
+    );
   }
 
   /** Whether passing the goal is enough. It is not for a body that is there to be touched. */
@@ -83,35 +83,6 @@ export class Clearance<B> {
       return launcher.shot(trial.velocity, trial.n, trial.miss);
     }
     this.blocker ??= this.firstContact(trial.velocity, trial.n);
-    return undefined;
-  }
-
-  /**
-   * The wall that a path gets through only by being on either side of it in two steps, if any.
-   * Engines with no swept test allow that, but nobody asks for it.
-   */
-  tunnelled(path: Recording<B>): Hit<B> | undefined {
-    const { launcher, goal } = this.solver;
-    const { world } = launcher;
-    const census = world.census(0);
-    const { radius } = world;
-    const points = path.points();
-    const skipped = points
-      .slice(1, -1)
-      .flatMap((to, i) =>
-        distance(points[i], to) > 2 * radius
-          ? samplesBetween(points[i], to, 2 * radius).slice(0, -1)
-          : [],
-      );
-    const isWall = (body: B) => body !== goal.body && census.isFixed(body);
-    for (const point of skipped) {
-      let near = false;
-      census.scene.near(boxAround(point, radius), (body) => {
-        near ||= isWall(body);
-      });
-      const hit = near && launcher.hitsAt(point).find((each) => each.solid && isWall(each.body));
-      if (hit) return hit;
-    }
     return undefined;
   }
 

@@ -14,8 +14,8 @@ export interface ShotOptions<B, In = B, K extends By = By> extends Pose, WorldOp
   /** The greatest launch speed, in the engine's velocity units. */
   maxSpeed?: number;
   /**
-   * The distance that counts as arriving, in world units. Default: the engine's rounding, or half
-   * the body's radius for a bank shot.
+   * The distance that counts as arriving, in world units. Default: the engine's rounding; half the
+   * body's radius for a bank shot; 1.5 radii and one step's travel for a landing on a surface.
    */
   tolerance?: number;
 }

@@ -8,7 +8,7 @@ const ROOT_ITERATIONS = 60;
 const GOLDEN_ITERATIONS = 48;
 
 /** The shortest flight that is considered, in steps. */
-export const SHORTEST = 1e-6;
+const SHORTEST = 1e-6;
 
 /** Flight times from almost 0 to `last`, each the next whole step or `ratio` times the one before. */
 export function timeGrid(last: number, ratio: number): number[] {
@@ -79,6 +79,23 @@ export function hiddenRoots(f: Curve, grid: readonly number[]): number[] {
   const dip = upright(step) < 0 ? step : lowest(upright, grid);
   const after = grid.findIndex((n) => n > dip);
   return after > 0 ? roots(f, [grid[after - 1], dip, grid[after]]) : [];
+}
+
+/** The root nearest to `n`, within half of `n`. With none, where the curve comes nearest to 0 there. */
+export function rootNear(f: Curve, n: number): number {
+  const around = (middle: number, reach: number) => [
+    Math.max(middle - reach, SHORTEST),
+    middle,
+    Math.min(middle + reach, MAX_STEPS),
+  ];
+  const nearest = (times: number[]) => times.sort((a, b) => Math.abs(a - n) - Math.abs(b - n))[0];
+  for (const reach of [0.01, 1, n / 2]) {
+    const time = nearest(roots(f, around(n, reach)));
+    if (time) return time;
+  }
+  // Near the edge of range, the low arc and the high one may both lie between two of those times.
+  const grid = around(Math.ceil(n), Math.ceil(n / 2));
+  return nearest(hiddenRoots(f, grid)) ?? lowest((time) => Math.abs(f(time)), grid);
 }
 
 /** False position, halving the weight of an end that stays put (the Illinois method). */

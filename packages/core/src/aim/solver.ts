@@ -5,7 +5,7 @@ import { type Arc, SCRATCH, speedOf } from "./arc.js";
 import type { Constraint } from "./constraint.js";
 import { type Launcher, LIMIT_SLACK } from "./launcher.js";
 import { elevationOf, type Limits } from "./limits.js";
-import { hiddenRoots, lowest, lowestStep, roots, SHORTEST, timeGrid, WIDE_GRID } from "./scan.js";
+import { hiddenRoots, lowest, lowestStep, rootNear, roots, timeGrid, WIDE_GRID } from "./scan.js";
 import { steppedArcs } from "./stepped.js";
 import type { Goal } from "./target.js";
 
@@ -34,7 +34,7 @@ export interface Trial {
   miss: number;
   /** Whether it arrived and kept the constraint. */
   good: boolean;
-  /** The arc that it came from, and by how much that was aimed off. */
+  /** The arc that it came from, and the velocity by which that was aimed off. */
   arc: Arc;
   bias: Vec;
 }
@@ -149,7 +149,8 @@ export class Solver<B> {
       if (worst > POLISH_GAIN * least) break;
       least = worst;
       if (worst <= POLISH_GOAL * this.launcher.noise(velocity, point, n)) break;
-      bias = plus(bias, error);
+      // What the ground takes from a launch is velocity, which holds for any flight time nearby.
+      bias = plus(bias, error, 1 / arc.gain);
       arc = this.arcNear(n, bias);
     }
     return best;
@@ -191,25 +192,25 @@ export class Solver<B> {
     return times.length ? times : choose(hiddenRoots(curve, grid));
   }
 
+  private aimedOff(n: number, bias: Vec, into?: Arc): Arc {
+    const arc = this.toward(this.goal.at(n), n, into);
+    arc.x += bias.x;
+    arc.y += bias.y;
+    return arc;
+  }
+
   /** The residual as a distance, which is far nearer to a straight line than it is as a speed. */
-  private curve(bias?: Vec): (n: number) => number {
+  private curve(bias = ZERO): (n: number) => number {
     const { residual } = this.constraint;
     return (n) => {
-      const point = this.goal.at(n);
-      const arc = this.toward(bias ? plus(point, bias) : point, n, SCRATCH);
+      const arc = this.aimedOff(n, bias, SCRATCH);
       return residual ? residual(arc) * Math.abs(arc.gain) : 0;
     };
   }
 
   /** The arc that meets the constraint at about step `n`, when aimed off by `bias`. */
   private arcNear(n: number, bias: Vec): Arc {
-    const arcAt = (m: number) => this.toward(plus(this.goal.at(m), bias), m);
-    if (!this.constraint.residual || this.constraint.whole) return arcAt(n);
-    for (const reach of [0.01, 1, n / 4]) {
-      const grid = [Math.max(n - reach, SHORTEST), n, Math.min(n + reach, MAX_STEPS)];
-      const [time] = roots(this.curve(bias), grid);
-      if (time) return arcAt(time);
-    }
-    return arcAt(n);
+    const { residual, whole } = this.constraint;
+    return this.aimedOff(residual && !whole ? rootNear(this.curve(bias), n) : n, bias);
   }
 }

@@ -1,7 +1,15 @@
-import type { Outline } from "../engine.js";
+import type { Outline, Spot } from "../engine.js";
 import { boxAround } from "../kit/box.js";
 import { distance, dot, minus, plus, type Vec, withLength } from "../vector.js";
-import { contains, edgesOf, nearestOn, normalOf, reachOf } from "../world/outline.js";
+import {
+  contains,
+  crossing,
+  edgesOf,
+  nearestOn,
+  normalOf,
+  outwardSign,
+  reachOf,
+} from "../world/outline.js";
 import type { Launcher } from "./launcher.js";
 
 /** The place on a solid surface that a target point stands for. */
@@ -11,6 +19,8 @@ export interface Surface {
   normal: Vec;
   /** Where the projectile's centre is when it has just landed there. */
   centre: Vec;
+  /** Whether there is only air between here and a landing nearby, and so no roof or wall. */
+  opensTo(landing: Spot): boolean;
 }
 
 /** A point this deep in a solid, in projectile radii, still means its surface. */
@@ -41,48 +51,51 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
   const { radius } = world;
   const outlines = outlinesNear(launcher, target, (MAX_DEPTH + 1) * radius);
   const solid = (point: Vec) => outlines.some((outline) => contains(outline, point));
-  let found: { point: Vec; normal: Vec; thin: boolean } | undefined;
+  let found: { point: Vec; normal: Vec } | undefined;
   let nearest = MAX_DEPTH * radius;
 
   for (const outline of outlines) {
+    const thin =
+      !outline.closed && outline.points.length > 1 && outline.radius < radius / MAX_DEPTH;
+    const outward = outline.closed && outwardSign(outline);
     for (const edge of edgesOf(outline)) {
       const core = nearestOn(edge, target);
       if (distance(core, target) - outline.radius > nearest) continue;
-      let sides = [normalOf(edge), withLength(normalOf(edge), -1)];
-      const thin =
-        !outline.closed && outline.points.length > 1 && outline.radius < radius / MAX_DEPTH;
-      if (!outline.closed) {
-        const level = up && Math.abs(dot(sides[0], up)) > LEVEL_ENOUGH;
-        const facing = level ? up : minus(stepper.start, core);
-
-        sides = !thin
-          ? [withLength(minus(target, core), 1)]
-          : sides.filter((n) => dot(n, facing) > 0);
-      }
-      for (const normal of sides) {
-        const point = plus(core, normal, outline.radius);
-        // At a corner two faces are equally near, and the upper one is what a player means.
-        const gap = distance(point, target) - (up ? 1e-3 * radius * dot(normal, up) : 0);
-        // An edge that faces another solid, as between two tiles, is no surface.
-        if (gap >= nearest || solid(plus(point, normal, radius / 4))) continue;
-        nearest = gap;
-        found = { point, normal, thin };
-      }
+      const side = normalOf(edge);
+      const facing = up && Math.abs(dot(side, up)) > LEVEL_ENOUGH ? up : minus(stepper.start, core);
+      const normal =
+        outward || thin
+          ? withLength(side, outward || Math.sign(dot(side, facing)))
+          : withLength(minus(target, core), 1);
+      const point = plus(core, normal, outline.radius);
+      // At a corner two faces are equally near, and the upper one is what a player means.
+      const gap = distance(point, target) - (up ? 1e-3 * radius * dot(normal, up) : 0);
+      // An edge that faces another solid, as between two tiles, is no surface.
+      if (gap >= nearest || solid(plus(point, normal, radius / 4))) continue;
+      nearest = gap;
+      found = { point, normal };
     }
   }
   if (!found) return undefined;
   const { adapter } = world.context;
-  const { point, normal, thin } = found;
+  const { point, normal } = found;
   const reach = Math.max(
     0,
     reachOf(adapter.outlines(body), adapter.read(body), withLength(normal, -1)),
   );
-  // Where the projectile fits, the target is a point in the air. A line has air on both sides.
-  if (
-    (thin || dot(minus(target, point), normal) > 0) &&
-    distance(target, point) > TOO_NEAR * reach
-  ) {
-    return undefined;
-  }
-  return { point, normal, centre: plus(point, normal, LANDING_DEPTH * reach) };
+  // Where the projectile fits, the target is a point in the air.
+  if (!solid(target) && distance(target, point) > TOO_NEAR * reach) return undefined;
+  const lift = (from: Vec, direction: Vec) => plus(from, direction, LANDING_DEPTH * reach);
+  const centre = lift(point, normal);
+  return {
+    point,
+    normal,
+    centre,
+    opensTo(spot) {
+      const way = [plus(point, normal, radius / 4), centre, lift(spot.point, spot.normal)];
+      return !outlinesNear(launcher, point, distance(point, way[2]) + radius).some(
+        (outline) => crossing(outline, way[0], way[1]) || crossing(outline, way[1], way[2]),
+      );
+    },
+  };
 }

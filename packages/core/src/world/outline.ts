@@ -1,4 +1,4 @@
-import type { Outline } from "../engine.js";
+import type { Outline, Spot } from "../engine.js";
 import {
   across,
   between,
@@ -25,6 +25,28 @@ export function edgesOf({ points, closed }: Outline): Edge[] {
 /** One of the two unit normals of an edge. */
 export function normalOf({ from, to }: Edge): Vec {
   return withLength(across(minus(to, from)), 1);
+}
+
+/** 1 if a closed outline's {@link normalOf} points outward, and -1 if inward. */
+export function outwardSign(outline: Outline): number {
+  const [origin] = outline.points;
+  const turns = edgesOf(outline).map(({ from, to }) =>
+    dot(minus(from, origin), across(minus(to, origin))),
+  );
+  return Math.sign(turns.reduce((sum, turn) => sum + turn));
+}
+
+/** Where the line from `a` to `b` goes through an edge of an outline, with that edge's {@link normalOf}. */
+export function crossing(outline: Outline, a: Vec, b: Vec): Spot | undefined {
+  for (const edge of edgesOf(outline)) {
+    const normal = normalOf(edge);
+    const [before, after] = [a, b].map((end) => dot(minus(end, edge.from), normal));
+    if (before > 0 === after > 0) continue;
+    const point = between(a, b, before / (before - after));
+    if (dot(minus(edge.from, point), minus(edge.to, point)) > 0) continue;
+    return { point, normal };
+  }
+  return undefined;
 }
 
 export function nearestOn({ from, to }: Edge, point: Vec): Vec {
