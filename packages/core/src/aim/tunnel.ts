@@ -10,6 +10,9 @@ import { samplesBetween } from "./terrain.js";
 /** Engines report a touch, and push the body back out, within this many steps of it. */
 export const OVERRUN = 3;
 
+/** Steps that are asked about at once, since most of a path is far from any wall. */
+const STRETCH = 8;
+
 /** p2 sees a thin wall only while a circle's rim is inside it, so probes also stand this many radii off. */
 const RIM = 0.98;
 
@@ -31,14 +34,27 @@ export function tunnelled<B>(
   const shapes = new Map<B, Outline[]>();
   const suspects: [wall: B, probes: Vec[]][] = [];
 
-  for (let step = 1; step < last + 1; step++) {
-    const [from, to] = [path.track.get(step - 1), path.track.get(Math.min(step, last))];
-    const length = distance(from, to);
+  const at = (step: number) => path.track.get(Math.min(step, last));
+
+  /** The walls that the body comes near between two steps. */
+  function wallsNear(first: number, end: number): Set<B> {
+    const middle = between(at(first), at(end), 0.5);
+    let range = 0;
+    for (let step = first; step <= end; step++) range = Math.max(range, distance(middle, at(step)));
     const walls = new Set<B>();
-    census.scene.near(boxAround(between(from, to, 0.5), length / 2 + radius), (body) => {
+    census.scene.near(boxAround(middle, range + radius), (body) => {
       if (body !== target && census.isFixed(body)) walls.add(body);
     });
-    for (const wall of walls) {
+    return walls;
+  }
+
+  for (let step = 1; step < last + 1; step++) {
+    if (step % STRETCH === 1 && !wallsNear(step - 1, step - 1 + STRETCH).size) {
+      step += STRETCH - 1;
+      continue;
+    }
+    const [from, to] = [at(step - 1), at(step)];
+    for (const wall of wallsNear(step - 1, step)) {
       if (hits.some((hit) => hit?.body === wall && Math.abs(hit.step - step) <= OVERRUN)) continue;
       const probes = samplesBetween(from, to, 2 * radius).slice(0, -1);
       const outlines = shapes.get(wall) ?? world.context.adapter.outlines(wall);
