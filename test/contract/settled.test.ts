@@ -59,6 +59,16 @@ describe.each(engines)("bodies that seem settled on $name", (engine) => {
     expect(Math.max(...moves)).toBeGreaterThan(0.01);
   });
 
+  it("sees a heavily damped crate that stands on its corner fall over", () => {
+    const sim = engine.create({ sleep: false, hz: 30, gravity: [0, -20] });
+    sim.floor();
+    const pose = { x: 0, y: Math.SQRT1_2, angle: Math.PI / 4 + 1e-5 };
+    sim.add({ size: [1, 1], ...pose, restitution: 0, friction: 0.8, damping: 12 });
+    const ball = sim.ball(-1.05, 0.1, { radius: 0.1, restitution: 0 });
+    const [move] = expectForeseen(sim, [ball], { frames: 150, every: 10, steps: 250 });
+    if (engine.family === "planck") expect(move).toBeGreaterThan(1);
+  });
+
   it("sees a large body drift slowly into the path", () => {
     const sim = engine.create({ gravity: [0, 0] });
     const rock = sim.add({ size: [10, 10], x: 0, y: 0 });
