@@ -16,6 +16,7 @@ export interface Drift<B = unknown> {
   step: number;
   /** How far off the body was then, in world units. */
   distance: number;
+  /** The cause, for programs to test. */
   cause: DriftCause;
   /** The cause in words, with the mend. */
   message: string;

@@ -9,6 +9,7 @@ import type { Contact, ContactRule } from "../world/contacts.js";
 
 /** A launch that gets there. It goes straight into `predict` and `launch`. */
 export interface Shot<B = unknown> extends Launch<Vec> {
+  /** Tells a Shot from a {@link Miss}. */
   ok: true;
   /** When it arrives, in steps. It may be fractional. */
   steps: number;
@@ -45,7 +46,9 @@ export type MissReason = "out-of-range" | "speed-cap" | "blocked" | "not-found";
 
 /** The answer when no launch gets there. */
 export interface Miss<B = unknown> {
+  /** Tells a Miss from a {@link Shot}. */
   ok: false;
+  /** The reason, for programs to test. */
   reason: MissReason;
   /** The reason in words, with numbers. */
   message: string;

@@ -4,7 +4,9 @@ import { between, clamp, distance, norm, type Vec, type VecLike } from "../vecto
 
 /** Anything that can be measured along its length, such as an SVG path element. */
 export interface Measurable {
+  /** In world units. */
   getTotalLength(): number;
+  /** The point that is this many world units along. */
   getPointAtLength(length: number): VecLike;
 }
 
