@@ -13,7 +13,7 @@ import {
 import { observerOf } from "./observer.js";
 import { isCoupled, survey } from "./scene.js";
 import { createShadow } from "./shadow.js";
-import { MatterStepper } from "./stepper.js";
+import { matterStepper } from "./stepper.js";
 
 /** `unwrap` gives the body of a value that may hold one, such as a Phaser sprite. */
 export function matterAdapter(host: Host, unwrap = (value: unknown) => value): Adapter<Body> {
@@ -56,7 +56,7 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
         allConstraints(engine.world).some(
           ({ bodyA, bodyB }) => bodyA?.parent === source || bodyB?.parent === source,
         );
-      return new MatterStepper(host, body, delta(), scaledDelta(), tied);
+      return matterStepper(host, body, delta(), tied);
     },
 
     launch(body, launch) {

@@ -1,13 +1,7 @@
-import { matterScheme, type Scheme, type Vec } from "truearc";
-import {
-  type Kinematics,
-  MATTER_BASE_DELTA,
-  type Push,
-  type Stepper,
-  type Track,
-} from "truearc/adapter";
+import { matterScheme } from "truearc";
+import { MATTER_BASE_DELTA, type Push, type Stepper, type Track, ZERO } from "truearc/adapter";
 import { hasLeftovers, read, weightOf } from "./controls.js";
-import type { Body, Host, SleepRules } from "./internals.js";
+import type { Body, Host } from "./internals.js";
 import { dozes } from "./sleep.js";
 
 /** What a step keeps of a leftover constraint impulse (twice over) and position impulse. */
@@ -20,61 +14,28 @@ const LEFTOVER_STEPS = 256;
 /** The sleep counter trails the speed by up to this many steps. */
 const MOTION_LAG = 30;
 
-/** Repeats `Engine.update` for one body that touches nothing. */
-export class MatterStepper implements Stepper {
-  readonly start: Kinematics;
-  readonly scheme: Scheme;
-  readonly spinScheme: Scheme;
-  readonly gravity: Vec;
-  readonly kick: Vec;
-  readonly spinKick: number;
-  readonly inverseMass: Vec;
-  readonly sleepSpeed: number;
-  readonly sleepSteps: number;
-  readonly irregularSteps: number;
-  readonly precision = Number.EPSILON;
-  readonly timeScale: number;
-  private readonly weight: Vec;
-  private readonly sleep?: SleepRules;
-  private readonly corrects: boolean;
-  private readonly leftovers: boolean;
+/**
+ * Repeats `Engine.update` for one body that touches nothing. `body` is a stand-in that the stepper
+ * keeps, and `delta` is in milliseconds, before any time scale.
+ */
+export function matterStepper(host: Host, body: Body, delta: number, tied: boolean): Stepper {
+  const { force, mass, inertia, isStatic } = body;
+  const { timing, enableSleeping } = host.engine;
+  const scaledDelta = delta * timing.timeScale;
+  const timeScale = timing.timeScale * body.timeScale;
+  const scheme = matterScheme(delta, body.frictionAir, timeScale);
+  const inverse = isStatic ? 0 : 1 / mass;
+  const { x: weightX, y: weightY } = isStatic ? ZERO : weightOf(host, body);
+  const sleep = enableSleeping ? host.sleep : undefined;
+  const corrects = host.Body._timeCorrection;
+  const leftovers = hasLeftovers(body);
+  const moves = !isStatic && scaledDelta > 0;
+  const h = scaledDelta * body.timeScale;
+  const hh = h * h;
+  const drag = 1 - body.frictionAir * (h / MATTER_BASE_DELTA);
+  const steadyRate = MATTER_BASE_DELTA / h;
 
-  /** `body` is a stand-in that this stepper owns. `scaledDelta` is `delta` times the engine's time scale. */
-  constructor(
-    host: Host,
-    private readonly body: Body,
-    delta: number,
-    private readonly scaledDelta: number,
-    readonly tied: boolean,
-  ) {
-    const { force, isStatic } = body;
-    const inverse = isStatic ? 0 : 1 / body.mass;
-    this.start = read(body);
-    this.timeScale = host.engine.timing.timeScale * body.timeScale;
-    this.scheme = this.spinScheme = matterScheme(delta, body.frictionAir, this.timeScale);
-    this.weight = isStatic ? { x: 0, y: 0 } : weightOf(host, body);
-    this.gravity = { x: this.weight.x * inverse, y: this.weight.y * inverse };
-    this.kick = { x: force.x * inverse, y: force.y * inverse };
-    this.spinKick = body.torque / body.inertia;
-    this.inverseMass = { x: inverse, y: inverse };
-    this.sleep = host.engine.enableSleeping ? host.sleep : undefined;
-    this.sleepSpeed = this.sleep ? Math.sqrt(this.sleep._motionSleepThreshold) : 0;
-    this.sleepSteps =
-      (body.sleepThreshold * MATTER_BASE_DELTA) / scaledDelta - body.sleepCounter - MOTION_LAG;
-    this.corrects = host.Body._timeCorrection;
-    this.leftovers = hasLeftovers(body);
-    const stands = isStatic || body.isSleeping || !scaledDelta || !this.corrects;
-    this.irregularSteps = stands ? Infinity : this.leftovers ? LEFTOVER_STEPS : 0;
-  }
-
-  run(track: Track, from: number, to: number, push?: Push): number {
-    const { body, sleep, leftovers, scaledDelta, corrects } = this;
-    const { mass, inertia, isStatic } = body;
-    const { x: weightX, y: weightY } = this.weight;
-    const h = scaledDelta * body.timeScale;
-    const hh = h * h;
-    const drag = 1 - body.frictionAir * (h / MATTER_BASE_DELTA);
-    const moves = !isStatic && scaledDelta > 0;
+  function run(track: Track, from: number, to: number, push?: Push): number {
     const plain = moves && !push && !sleep && !leftovers;
     const drowsiness = {
       motion: body.motion,
@@ -83,20 +44,19 @@ export class MatterStepper implements Stepper {
     };
     let { x, y } = body.position;
     let { x: px, y: py } = body.positionPrev;
-    let { x: fx, y: fy } = body.force;
+    let { x: fx, y: fy } = force;
     let { x: shoveX, y: shoveY } = body.positionImpulse;
     let { x: tugX, y: tugY, angle: tugAngle } = body.constraintImpulse;
     let { x: dx, y: dy } = body.velocity;
     let { angle, anglePrev, torque, deltaTime, isSleeping } = body;
     let correction = corrects ? h / deltaTime : 1;
     let rate = MATTER_BASE_DELTA / deltaTime;
-    const steadyRate = MATTER_BASE_DELTA / h;
 
     for (let step = from; step < to; step++) {
       if (push) {
-        const force = push(step);
-        fx += force.x;
-        fy += force.y;
+        const pushed = push(step);
+        fx += pushed.x;
+        fy += pushed.y;
       }
       if (sleep && (fx || fy)) {
         isSleeping = false;
@@ -151,13 +111,13 @@ export class MatterStepper implements Stepper {
       dx = (x - px) * rate;
       dy = (y - py) * rate;
       track.set(step + 1, x, y, dx, dy, angle, (angle - anglePrev) * rate);
-      if (plain && !isSleeping) return this.cruise(track, step + 1, to, px, py, anglePrev);
+      if (plain && !isSleeping) return cruise(track, step + 1, to, px, py, anglePrev);
     }
     return to;
   }
 
   /** The rest of a flight on which only gravity and drag act: the same sums, less those that add 0. */
-  private cruise(
+  function cruise(
     { xy, rest }: Track,
     from: number,
     to: number,
@@ -165,12 +125,11 @@ export class MatterStepper implements Stepper {
     prevY: number,
     prevAngle: number,
   ): number {
-    const { mass, timeScale, frictionAir } = this.body;
-    const h = this.scaledDelta * timeScale;
-    const drag = 1 - frictionAir * (h / MATTER_BASE_DELTA);
-    const rate = MATTER_BASE_DELTA / h;
-    const fallX = (this.weight.x / mass) * (h * h);
-    const fallY = (this.weight.y / mass) * (h * h);
+    // These two are worked out again, since the loop reads locals faster than the closure.
+    const drag = 1 - body.frictionAir * (h / MATTER_BASE_DELTA);
+    const steadyRate = MATTER_BASE_DELTA / h;
+    const fallX = (weightX / mass) * hh;
+    const fallY = (weightY / mass) * hh;
     let x = xy[2 * from];
     let y = xy[2 * from + 1];
     let angle = rest[4 * from + 2];
@@ -186,11 +145,30 @@ export class MatterStepper implements Stepper {
       turn = nextAngle - angle;
       xy[2 * step] = x = nextX;
       xy[2 * step + 1] = y = nextY;
-      rest[4 * step] = dx * rate;
-      rest[4 * step + 1] = dy * rate;
+      rest[4 * step] = dx * steadyRate;
+      rest[4 * step + 1] = dy * steadyRate;
       rest[4 * step + 2] = angle = nextAngle;
-      rest[4 * step + 3] = turn * rate;
+      rest[4 * step + 3] = turn * steadyRate;
     }
     return to;
   }
+
+  const stands = !moves || body.isSleeping || !corrects;
+  return {
+    start: read(body),
+    scheme,
+    spinScheme: scheme,
+    gravity: { x: weightX * inverse, y: weightY * inverse },
+    kick: { x: force.x * inverse, y: force.y * inverse },
+    spinKick: body.torque / inertia,
+    inverseMass: { x: inverse, y: inverse },
+    sleepSpeed: sleep ? Math.sqrt(sleep._motionSleepThreshold) : 0,
+    sleepSteps:
+      (body.sleepThreshold * MATTER_BASE_DELTA) / scaledDelta - body.sleepCounter - MOTION_LAG,
+    irregularSteps: stands ? Infinity : leftovers ? LEFTOVER_STEPS : 0,
+    precision: Number.EPSILON,
+    tied,
+    timeScale,
+    run,
+  };
 }

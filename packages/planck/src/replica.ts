@@ -2,7 +2,6 @@ import { clone, deepClone, type ShadowHost, Twins } from "truearc/adapter";
 import {
   type Body,
   type Contact,
-  copyState,
   type Fixture,
   type FixtureProxy,
   type Joint,
@@ -12,6 +11,7 @@ import {
   type World,
 } from "./internals.js";
 import { MirrorTree } from "./mirror-tree.js";
+import { copyState } from "./state.js";
 
 /** Fields of a joint that point at other joints or at the game's objects. */
 const SHARED = /^(?!m_)|^m_(userData|prev|next|joint\d)$/;

@@ -1,6 +1,7 @@
 import type { Launched } from "truearc/adapter";
 import { applyLaunch } from "./controls.js";
-import { type Body, copyState, type Fixture, type TimeStep, type World } from "./internals.js";
+import type { Body, Fixture, TimeStep, World } from "./internals.js";
+import { copyState } from "./state.js";
 
 /** What the game's `Settings` come to. */
 export interface Limits {

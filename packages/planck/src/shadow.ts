@@ -6,7 +6,6 @@ import {
   edgesOf,
   proxiesOf,
   type StepArguments,
-  setVec,
   shouldCollide,
   type World,
 } from "./internals.js";
@@ -14,6 +13,7 @@ import { Replica } from "./replica.js";
 import type { PlanckScene } from "./scene.js";
 import { guardScratch } from "./scratch.js";
 import { addShortcuts } from "./shortcuts.js";
+import { setMotion, setVec } from "./state.js";
 
 const SETTINGS = [
   "m_allowSleep",
@@ -149,13 +149,8 @@ export function createShadow(
     glide(copy, next) {
       if (world.m_contactList || world.m_newFixture || !world.m_clearForces || !copy.m_awakeFlag)
         return false;
-      const sweep = copy.m_sweep;
-      sweep.forward();
-      setVec(sweep.c, next);
-      sweep.a = next.angle;
-      copy.m_linearVelocity.x = next.vx;
-      copy.m_linearVelocity.y = next.vy;
-      copy.m_angularVelocity = next.spin;
+      copy.m_sweep.forward();
+      setMotion(copy, next);
       copy.m_force.x = copy.m_force.y = copy.m_torque = copy.m_sleepTime = 0;
       copy.synchronizeTransform();
       copy.synchronizeFixtures();

@@ -1,13 +1,14 @@
 import { planckScheme, type Scheme, type Vec } from "truearc";
 import type { Kinematics, Launched, Push, Stepper, Track } from "truearc/adapter";
 import { controls } from "./controls.js";
-import { type Body, setVec } from "./internals.js";
+import type { Body } from "./internals.js";
 import type { Rig } from "./rig.js";
+import { setMotion, setVec } from "./state.js";
 
 /** Steps this near a cap, as a share of it, are left to the engine. */
 const NEAR_CAP = 1 - 1e-9;
 
-/** Repeats `Solver.solveIsland` for one body that touches nothing. */
+/** Repeats `Solver.solveIsland` for one body that touches nothing. As a closure, this loop is a fifth slower. */
 export class PlanckStepper implements Stepper {
   readonly start: Kinematics;
   readonly scheme: Scheme;
@@ -132,11 +133,7 @@ export class PlanckStepper implements Stepper {
     body.m_invI = own.invI;
     body.m_linearDamping = own.damping;
     body.m_angularDamping = own.spinDamping;
-    setVec(body.m_sweep.c, now);
-    body.m_sweep.a = now.angle;
-    body.m_linearVelocity.x = now.vx;
-    body.m_linearVelocity.y = now.vy;
-    body.m_angularVelocity = now.spin;
+    setMotion(body, now);
     body.m_force.x = fx;
     body.m_force.y = fy;
     body.m_torque = torque;
