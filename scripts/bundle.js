@@ -19,6 +19,7 @@ for (const { name, folder, entry, file } of SCRIPT_BUILDS) {
       rolldownOptions: {
         external: ["matter-js"],
         output: {
+          generatedCode: { symbols: false },
           globals: { "matter-js": "Matter" },
           // Each adapter keeps its own namespace, and the last one loaded is also `truearc` itself.
           footer: `Object.assign(truearc, truearc.${name});`,

@@ -4,7 +4,7 @@ import { checkOptions, names, optional, readCount, readFunction } from "../input
 import { bank } from "./bank.js";
 import { Clearance } from "./clearance.js";
 import { readConstraint } from "./constraint.js";
-import { Launcher, SHOT_KEYS } from "./launcher.js";
+import { SHOT_KEYS, withLauncher } from "./launcher.js";
 import { Limits } from "./limits.js";
 import type { AimOptions } from "./options.js";
 import { blocked, type Miss, missed, type Shot } from "./shot.js";
@@ -33,8 +33,7 @@ export function aim<B>(
   const { minBounces = 0, bounces = minBounces } = options;
   readCount("bounces", bounces, readCount("minBounces", minBounces, 0, MAX_BOUNCES), MAX_BOUNCES);
 
-  return context.withRecording((path) => {
-    const launcher = new Launcher(context, body, options, path);
+  return withLauncher(context, body, options, (launcher) => {
     const constraint = readConstraint(launcher, options);
     const limits = new Limits(launcher, options);
     const { collide } = launcher.world.conditions;

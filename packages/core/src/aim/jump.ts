@@ -1,7 +1,7 @@
 import type { Context } from "../context.js";
 import { checkOptions, MAX_STEPS, names, readPositive } from "../input.js";
 import { dot, minus, plus } from "../vector.js";
-import { Launcher, SHOT_KEYS } from "./launcher.js";
+import { SHOT_KEYS, withLauncher } from "./launcher.js";
 import { needUp } from "./limits.js";
 import type { ShotOptions } from "./options.js";
 import { Peak } from "./peak.js";
@@ -18,8 +18,7 @@ export function jump<B>(
 ): Shot<B> | Miss<B> {
   checkOptions("jump", options, KEYS);
   readPositive("height", height);
-  return context.withRecording((scratch) => {
-    const launcher = new Launcher(context, body, options, scratch);
+  return withLauncher(context, body, options, (launcher) => {
     const { start } = launcher.stepper;
     const up = needUp(launcher, "jump");
     const peak = new Peak(launcher, up, height);

@@ -157,6 +157,16 @@ export class Launcher<B> {
   }
 }
 
+/** Lends a launcher for one call of `aim`, `jump` or `putt`. */
+export function withLauncher<B, T>(
+  context: Context<B>,
+  body: unknown,
+  options: ShotOptions<B, unknown>,
+  use: (launcher: Launcher<B>) => T,
+): T {
+  return context.withRecording((path) => use(new Launcher(context, body, options, path)));
+}
+
 /** The part of a launcher that does not depend on the engine's body type. */
 export type Ballistics = Pick<
   Launcher<never>,

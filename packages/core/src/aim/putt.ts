@@ -2,7 +2,7 @@ import type { Context } from "../context.js";
 import { fail } from "../error.js";
 import { checkOptions, limitSteps, names, readVec } from "../input.js";
 import { distance, minus, plus, type VecLike } from "../vector.js";
-import { Launcher, SHOT_KEYS } from "./launcher.js";
+import { SHOT_KEYS, withLauncher } from "./launcher.js";
 import type { ShotOptions } from "./options.js";
 import type { Miss, Shot } from "./shot.js";
 import { tune } from "./tune.js";
@@ -20,8 +20,7 @@ export function putt<B>(
 ): Shot<B> | Miss<B> {
   checkOptions("putt", options, KEYS);
   const spot = readVec("spot", target);
-  return context.withRecording((scratch) => {
-    const launcher = new Launcher(context, body, options, scratch);
+  return withLauncher(context, body, options, (launcher) => {
     const { scheme, sleepSpeed } = launcher.stepper;
     if (Math.abs(scheme.a) >= 1 || launcher.pull.x || launcher.pull.y) {
       fail(

@@ -6,7 +6,7 @@ import type { Launched } from "../launch.js";
 import { type Hit, Recording } from "../path.js";
 import { Census } from "./census.js";
 import type { ContactRule } from "./contacts.js";
-import { Corridor } from "./corridor.js";
+import { corridorOf } from "./corridor.js";
 import { reachOf } from "./outline.js";
 import { simulate } from "./simulate.js";
 
@@ -65,7 +65,7 @@ export class Forecast<B> {
   /** Fills `path` with the body's next `steps` steps after a launch. */
   run(path: Recording<B>, launch: Launched | undefined, steps: number, stop?: Stop<B>): void {
     const { adapter, clock } = this.context;
-    const { also, collide, prune, wind } = this.conditions;
+    const { also, collide, ignores, prune, wind } = this.conditions;
     const stepper = adapter.stepper(this.body, launch);
     path.begin(this.body, stepper, steps);
     path.wind = wind;
@@ -89,9 +89,12 @@ export class Forecast<B> {
     const census = this.census(steps);
     const { scene } = census;
     const whole = !prune || scene.coupled;
+    const blocks = (body: B) => body !== this.body && !ignores?.(body);
     const corridor =
-      !whole && free && census.restless.size === 1 ? this.corridor(census) : undefined;
-    const clear = corridor ? corridor.fly(path.track, () => stepper, 0, steps) : 0;
+      !whole && free && census.restless.size === 1
+        ? corridorOf(scene, this.radius, blocks, wind)
+        : undefined;
+    const clear = corridor ? corridor(path.track, () => stepper, 0, steps) : 0;
     const movers = new Set(whole ? [...scene.bodies, ...census.restless] : census.restless);
     const run = { forecast: this, census, movers, path, launch, steps, stop, corridor, clear };
     let last: number | B[] = steps;
@@ -111,10 +114,5 @@ export class Forecast<B> {
     }
     this.work += last as number;
     for (const each of [path, ...path.others]) each.end(last as number, trusted);
-  }
-
-  private corridor({ scene }: Census<B>): Corridor<B> {
-    const { ignores, wind } = this.conditions;
-    return new Corridor(scene, this.radius, (body) => body !== this.body && !ignores?.(body), wind);
   }
 }

@@ -19,7 +19,7 @@ export interface Run<B> {
   steps: number;
   stop: Stop<B> | undefined;
   /** Given if the body is the only mover, so that the stepper can take over where nothing is near. */
-  corridor: Corridor<B> | undefined;
+  corridor: Corridor | undefined;
   /** The path already holds free flight up to this step. */
   clear: number;
 }
@@ -93,7 +93,7 @@ export function simulate<B>(shadow: Shadow<B>, run: Run<B>): number | B[] {
       log.doomed.delete(doomed);
     }
     if (corridor && step >= handback) {
-      clear = corridor.fly(track, () => context.adapter.stepper(copy), step, steps);
+      clear = corridor(track, () => context.adapter.stepper(copy), step, steps);
       if (clear === steps) break;
       wait = clear > step + HANDBACK_EVERY ? HANDBACK_EVERY : 2 * wait;
       handback = clear + wait;
