@@ -23,15 +23,17 @@ describe.each(family("planck"))("$name", (engine) => {
     expect(hits.some((hit) => hit.body === crate)).toBe(true);
   });
 
-  it("asks a game's own shouldCollide about the live fixtures", () => {
+  it("asks a game's own shouldCollide about bodies as they will be, with their user data", () => {
     const sim = engine.create();
-    const floor = sim.floor();
-    const [ghost, ball] = [sim.wall(0, 2, 10, 1), sim.ball(0, 4)];
-    for (const body of [ghost, ball]) {
-      body.getFixtureList().shouldCollide = (other) => other.getBody() === floor;
+    const [platform, ball] = [sim.wall(0, 3, 20, 0.2), sim.ball(0, 0)];
+    ball.setUserData("ball");
+    function shouldCollide(other) {
+      const flyer = [this, other].find((each) => each.getBody().getUserData() === "ball");
+      return flyer.getBody().getLinearVelocity().y < 0;
     }
-    floor.getFixtureList().shouldCollide = (other) => other.getBody() === ball;
-    expect(expectExact(sim, ball, {}).hits[0].body).toBe(floor);
+    for (const body of [platform, ball]) body.getFixtureList().shouldCollide = shouldCollide;
+    const path = expectExact(sim, ball, { velocity: [1, 12] });
+    expect(path.at(180).position.y).toBeGreaterThan(3);
   });
 
   it("follows the speed cap, the spin cap and sleep under the game's own Settings", () => {

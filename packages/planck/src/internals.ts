@@ -48,8 +48,6 @@ export interface Fixture {
   m_filterGroupIndex: number;
   m_filterCategoryBits: number;
   m_filterMaskBits: number;
-  /** On a shadow's copy only: the fixture that it was made from. */
-  live?: Fixture;
   shouldCollide(other: Fixture): boolean;
 }
 
@@ -239,9 +237,4 @@ export function shapeBox({ aabb, fixture, childIndex }: FixtureProxy): Aabb {
   const box = new (aabb.constructor as new () => Aabb)();
   fixture.m_shape.computeAABB(box, fixture.m_body.m_xf, childIndex);
   return box;
-}
-
-/** Asks the live fixtures, since a game's own `shouldCollide` may know its bodies by identity. */
-export function shouldCollide(this: Fixture, other: Fixture): boolean {
-  return (this.live ?? this).shouldCollide(other.live ?? other);
 }

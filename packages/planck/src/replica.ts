@@ -7,7 +7,6 @@ import {
   type Joint,
   listOf,
   shapeBox,
-  shouldCollide,
   type World,
 } from "./internals.js";
 import { MirrorTree } from "./mirror-tree.js";
@@ -153,8 +152,6 @@ export class Replica {
         m_body: body,
         m_next: null,
         m_proxies: [],
-        live: fixture,
-        shouldCollide,
       });
       this.fixtures.set(fixture, copy);
     }

@@ -6,7 +6,6 @@ import {
   edgesOf,
   proxiesOf,
   type StepArguments,
-  shouldCollide,
   type World,
 } from "./internals.js";
 import { Replica } from "./replica.js";
@@ -65,8 +64,7 @@ export function createShadow(
     const [a, b] = [proxyA.fixture.m_body, proxyB.fixture.m_body];
     if (a === b || (a.m_world !== world && b.m_world !== world)) return;
     if (a.m_type !== "dynamic" && b.m_type !== "dynamic") return;
-    if (!shouldCollide.call(proxyB.fixture, proxyA.fixture) || ignored(original(a), original(b)))
-      return;
+    if (!proxyB.fixture.shouldCollide(proxyA.fixture) || ignored(original(a), original(b))) return;
     const [ownA, ownB] = [replica.proxyOf(proxyA), replica.proxyOf(proxyB)];
     if (ownA && ownB) createContact.call(world, ownA, ownB);
   };
