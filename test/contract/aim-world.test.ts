@@ -186,6 +186,59 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     }
   });
 
+  it("does not bank through a wall that it touches on the way", () => {
+    for (let seed = 0; seed < 2; seed++) {
+      const random = seeded(seed);
+      const sim = engine.create();
+      const thickness = random.between(0.1, 0.4);
+      sim.floor();
+      for (const x of [3, 7]) sim.wall(x, 2, thickness, 4.4);
+      sim.wall(5, 4, 4.4, thickness);
+      const body = sim.ball(-8, 1, { radius: random.between(0.15, 0.3), restitution: 0.6 });
+      expect(sim.predictor.aim(body, sim.point(5, 2), { bounces: 2 }).ok).toBe(false);
+    }
+  });
+
+  it("lands small, fast and flat bodies that sink in as they hit, on tiles and behind a wall too", () => {
+    const { unit, speedUnit } = engine.create();
+    const plain = (sim) => sim.floor();
+    const walledTiles = (sim) => {
+      for (let i = -10; i < 10; i++) sim.wall(i, -0.5, 1, 1);
+      sim.wall(0, 5, 1, 10);
+    };
+    const throws = [
+      [plain, { size: [1, 0.12] }, { apex: 6 * unit }],
+      [plain, { radius: 0.15 }, { speed: 20 * speedUnit, arc: "high" }],
+      [walledTiles, { radius: 0.08 }, {}],
+    ];
+    for (const [build, shape, options] of throws) {
+      for (let x = 3; x < 6; x += 0.25) {
+        const sim = engine.create();
+        build(sim);
+        const body = sim.add({ ...shape, x: -8, y: 1 });
+        const shot = sim.predictor.aim(body, sim.point(x, 0), options);
+        expect(shot.ok, `${Object.keys(options)} at ${x}: ${shot.message}`).toBe(true);
+        const { flight, hits } = fire(sim, body, shot, 3);
+        expect(gap(flight[hits[0].step - 1], sim.point(x, 0)) / unit).toBeLessThan(0.7);
+      }
+    }
+  });
+
+  it("goes up through a one-way platform on its way over a pillar", () => {
+    const sim = engine.create();
+    const platform = sim.wall(0, 3, 30, 0.2);
+    sim.wall(0, 4.6, 0.5, 3);
+    const body = sim.ball(-4, 1);
+    const contactRule = ({ first, passing, state }) =>
+      (first ? state.velocity.y > 0 : passing) && "pass";
+    const shot = sim.predictor.aim(body, sim.point(3, 3.1), {
+      contactRule: (contact) => contact.body === platform && contactRule(contact),
+    });
+    sim.oneWay(platform, () => sim.state(body).vy > 0);
+    const { flight } = fire(sim, body, shot, 3);
+    expect(gap(flight[shot.hit.step], sim.point(3, 3.4)) / sim.unit).toBeLessThan(0.3);
+  });
+
   it("calls a shot at a sensor ok only if the engine will see it touch", () => {
     const outcomes = new Set();
     for (let speed = 12; speed < 100; speed += 7) {

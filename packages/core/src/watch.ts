@@ -2,7 +2,7 @@ import { sameTimestep } from "./clock.js";
 import type { Context } from "./context.js";
 import { brief, fail } from "./error.js";
 import { toPush } from "./flight/stepper.js";
-import { type Kinematics, Track } from "./flight/track.js";
+import { type Kinematics, Track, velocityOf } from "./flight/track.js";
 import { readFunction } from "./input.js";
 import { type Path, readPath } from "./path.js";
 import { distance, norm, type Vec, ZERO } from "./vector.js";
@@ -33,7 +33,6 @@ const WRONG_KICK = 0.03;
 const LEFT_OVER = 1e-3;
 
 const show = ({ x, y }: Vec) => `(${brief(x)}, ${brief(y)})`;
-const velocityOf = ({ vx, vy }: Kinematics) => ({ x: vx, y: vy });
 
 export function watch<B>(
   context: Context<B>,

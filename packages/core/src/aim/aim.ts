@@ -12,7 +12,7 @@ import { Solution } from "./solution.js";
 import { surfaceAt } from "./surface.js";
 import { sweep } from "./sweep.js";
 import { readGoal, stillGoal } from "./target.js";
-import { Terrain } from "./terrain.js";
+import { terrainOf } from "./terrain.js";
 
 const KEYS = names(
   "steps duration speed arc elevation arrival apex minElevation maxElevation",
@@ -51,7 +51,7 @@ export function aim<B>(
       for (const arc of others) shot ??= clearance.attempt(arc);
       return shot;
     };
-    const terrain = solidAt && new Terrain(solidAt, launcher.world.radius);
+    const terrain = solidAt && terrainOf(solidAt, launcher.world.radius);
     let clearance = new Clearance(solution.solver, terrain);
     let shot = direct(clearance);
     const surface =

@@ -179,8 +179,8 @@ export function bank<B>(
       const { shot, velocity } = refine(pass);
       if (shot.miss <= tolerance) {
         if (!shot.hit && !clearance.passingCounts()) continue;
-        const path = launcher.real(velocity, shot.hit?.step ?? shot.steps);
-        if (!tunnelled(launcher, path, shot, goal.body)) return shot;
+        const until = shot.hit?.step ?? shot.steps;
+        if (!tunnelled(launcher, launcher.real(velocity, until), until, goal.body)) return shot;
         continue;
       }
       if (!nearest || shot.miss < nearest.miss) nearest = shot;

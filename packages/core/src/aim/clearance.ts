@@ -1,16 +1,18 @@
 import { MAX_STEPS } from "../input.js";
 import type { Hit, Recording } from "../path.js";
-import { distance, dot, norm, type Vec, ZERO } from "../vector.js";
+import { distance, norm, type Vec, ZERO } from "../vector.js";
 import { Forecast } from "../world/forecast.js";
 import type { Arc } from "./arc.js";
 import type { Shot } from "./shot.js";
 import type { Solver } from "./solver.js";
 import type { Surface } from "./surface.js";
 import type { Terrain } from "./terrain.js";
-import { OVERRUN } from "./tunnel.js";
+import { tunnelled } from "./tunnel.js";
 
-/** A landing counts if its normal is within 45° of the surface's, and this many radii from the spot. */
-const SAME_FACE = Math.SQRT1_2;
+/** Steps flown past the arrival, since engines report a touch up to this much later. */
+const OVERRUN = 3;
+
+/** A landing counts if it is this many radii from the spot. */
 const SAME_SPOT = 1.5;
 
 /** Whether a hit stops a shot. One in the first step is the ground that the body is leaving. */
@@ -36,11 +38,7 @@ export class Clearance<B> {
   arrives(hit: Hit<B>, path: Recording<B>): boolean {
     const { surface, solver } = this;
     if (hit.body === solver.goal.body) return true;
-    if (!surface || !hit.solid || dot(hit.normal, surface.normal) < SAME_FACE) return false;
-    return (
-      distance(hit.point, surface.point) <= this.landingRange(path, hit.step) &&
-      surface.opensTo(hit)
-    );
+    return !!surface && hit.solid && surface.isReachedBy(hit, this.landingRange(path, hit.step));
   }
 
   /** Whether passing the goal is enough. It is not for a body that is there to be touched. */
@@ -51,11 +49,19 @@ export class Clearance<B> {
     return !this.needsTouch;
   }
 
-  /** The shot along an arc, corrected for the ground that it leaves, if it gets there. */
-  attempt(arc: Arc, bias: Vec = ZERO): Shot<B> | undefined {
+  /**
+   * The shot along an arc, corrected for the ground that it leaves, if it gets there. One that
+   * is an `alternative` to the shot that was asked for must not tunnel.
+   */
+  attempt(arc: Arc, bias: Vec = ZERO, alternative = false): Shot<B> | undefined {
     const { terrain, solver } = this;
     const { launcher, goal } = solver;
     let landed: Shot<B> | undefined;
+    const tunnels = (until: number) => {
+      const wall = alternative && tunnelled(launcher, launcher.path, until, goal.body);
+      if (wall) this.lastBlocker = wall;
+      return wall;
+    };
     const fly = (velocity: Vec, n: number) => {
       const steps = Math.min(n + OVERRUN, MAX_STEPS);
       const path = launcher.real(velocity, steps, (hit) => hit.body === goal.body || deflects(hit));
@@ -67,6 +73,7 @@ export class Clearance<B> {
           (ground.step >= n || terrain?.joins(ground.point, point))
         : hit && this.arrives(hit, path);
       if (arrived) {
+        if (tunnels((ground ?? hit)?.step ?? n)) return undefined;
         const miss = distance(launcher.free(velocity, n).track.get(n), point);
         landed = launcher.shot(velocity, n, miss, ground ? undefined : hit);
         return undefined;
@@ -79,8 +86,9 @@ export class Clearance<B> {
     };
     const trial = solver.polish(arc, fly, bias);
     if (landed || !trial) return landed;
-    if (trial.good && !this.surface && this.passingCounts()) {
-      return launcher.shot(trial.velocity, trial.n, trial.miss);
+    if (trial.good && !this.surface) {
+      if (tunnels(trial.n)) return undefined;
+      if (this.passingCounts()) return launcher.shot(trial.velocity, trial.n, trial.miss);
     }
     this.blocker ??= this.firstContact(trial.velocity, trial.n);
     return undefined;

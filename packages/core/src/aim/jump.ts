@@ -1,4 +1,5 @@
 import type { Context } from "../context.js";
+import { velocityOf } from "../flight/track.js";
 import { checkOptions, MAX_STEPS, names, readPositive } from "../input.js";
 import { dot, minus, plus } from "../vector.js";
 import { SHOT_KEYS, withLauncher } from "./launcher.js";
@@ -22,7 +23,7 @@ export function jump<B>(
     const { start } = launcher.stepper;
     const up = needUp(launcher, "jump");
     const peak = new Peak(launcher, up, height);
-    const running = { x: start.vx, y: start.vy };
+    const running = velocityOf(start);
     const steps = Math.min(2 * peak.step + 2, MAX_STEPS);
     return tune(launcher, peak.apply(running), steps, (path, velocity) => {
       const step = path.track.highest(up, path.steps);

@@ -14,14 +14,14 @@ import type { Launcher } from "./launcher.js";
 
 /** The place on a solid surface that a target point stands for. */
 export interface Surface {
-  point: Vec;
-  /** Points out of the solid. */
-  normal: Vec;
   /** Where the projectile's centre is when it has just landed there. */
   centre: Vec;
-  /** Whether there is only air between here and a landing nearby, and so no roof or wall. */
-  opensTo(landing: Spot): boolean;
+  /** Whether a hit is within `range` of it, on a like face, with no roof or wall in between. */
+  isReachedBy(hit: Spot, range: number): boolean;
 }
+
+/** Two faces are alike if their normals are within 45°. */
+const SAME_FACE = Math.SQRT1_2;
 
 /** A point this deep in a solid, in projectile radii, still means its surface. */
 const MAX_DEPTH = 3;
@@ -55,14 +55,14 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
   let nearest = MAX_DEPTH * radius;
 
   for (const outline of outlines) {
-    const thin =
-      !outline.closed && outline.points.length > 1 && outline.radius < radius / MAX_DEPTH;
-    const outward = outline.closed && outwardSign(outline);
+    const thin = outline.points.length > 1 && outline.radius < radius / MAX_DEPTH;
+    const outward = outline.closed ? outwardSign(outline) : 0;
     for (const edge of edgesOf(outline)) {
       const core = nearestOn(edge, target);
       if (distance(core, target) - outline.radius > nearest) continue;
       const side = normalOf(edge);
       const facing = up && Math.abs(dot(side, up)) > LEVEL_ENOUGH ? up : minus(stepper.start, core);
+      // A polygon is landed on from outside, a line from above or the near side, a round shape anywhere.
       const normal =
         outward || thin
           ? withLength(side, outward || Math.sign(dot(side, facing)))
@@ -85,17 +85,20 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
   );
   // Where the projectile fits, the target is a point in the air.
   if (!solid(target) && distance(target, point) > TOO_NEAR * reach) return undefined;
-  const lift = (from: Vec, direction: Vec) => plus(from, direction, LANDING_DEPTH * reach);
-  const centre = lift(point, normal);
-  return {
-    point,
-    normal,
-    centre,
-    opensTo(spot) {
-      const way = [plus(point, normal, radius / 4), centre, lift(spot.point, spot.normal)];
-      return !outlinesNear(launcher, point, distance(point, way[2]) + radius).some(
-        (outline) => crossing(outline, way[0], way[1]) || crossing(outline, way[1], way[2]),
-      );
-    },
-  };
+  const centre = plus(point, normal, LANDING_DEPTH * reach);
+
+  function isReachedBy(hit: Spot, range: number): boolean {
+    if (dot(hit.normal, normal) < SAME_FACE || distance(hit.point, point) > range) return false;
+    const way = [plus(point, normal, radius / 4), centre, plus(hit.point, hit.normal, reach)];
+    const edges = outlinesNear(launcher, point, range + radius).flatMap(edgesOf);
+    const [first] = [0, 1].flatMap((i) =>
+      edges
+        .flatMap((edge) => crossing(edge, way[i], way[i + 1]) ?? [])
+        .sort((a, b) => distance(a.point, way[i]) - distance(b.point, way[i])),
+    );
+    // A fast hit lies inside the ground, so the way to it may end by going in at the face that was hit.
+    return !first || dot(first.normal, hit.normal) >= SAME_FACE;
+  }
+
+  return { centre, isReachedBy };
 }

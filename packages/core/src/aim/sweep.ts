@@ -1,10 +1,9 @@
 import { MAX_STEPS } from "../input.js";
 import type { Hit } from "../path.js";
-import { distance } from "../vector.js";
+import { distance, ZERO } from "../vector.js";
 import { speedOf } from "./arc.js";
 import type { Clearance } from "./clearance.js";
 import type { Shot } from "./shot.js";
-import { tunnelled } from "./tunnel.js";
 
 /** Flight times are first tried in this ratio, then halfway between those, for this many rounds. */
 const FIRST_RATIO = 1.25;
@@ -32,7 +31,7 @@ const BISECTIONS = 3;
  */
 export function sweep<B>(clearance: Clearance<B>, best: number): Shot<B> | undefined {
   const { solver } = clearance;
-  const { arcAt, goal, limits, launcher } = solver;
+  const { arcAt, limits, launcher } = solver;
   const { radius } = launcher.world;
   // Null for an arc that breaks the limits.
   const stops = new Map<number, Hit<B | null> | null | undefined>([[best, clearance.blocker]]);
@@ -48,11 +47,9 @@ export function sweep<B>(clearance: Clearance<B>, best: number): Shot<B> | undef
   function attempt(n: number): Shot<B> | undefined {
     const arc = arcAt(n);
     const allowed = limits.allow(arc);
-    const shot = allowed ? clearance.attempt(arc) : undefined;
-    const wall =
-      shot && tunnelled(launcher, launcher.free(arc, shot.hit?.step ?? n), shot, goal.body);
-    stops.set(n, allowed ? (wall ?? clearance.lastBlocker) : null);
-    return wall ? undefined : shot;
+    const shot = allowed ? clearance.attempt(arc, ZERO, true) : undefined;
+    stops.set(n, allowed ? clearance.lastBlocker : null);
+    return shot;
   }
 
   const middle = (a: number, b: number) =>

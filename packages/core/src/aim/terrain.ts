@@ -12,36 +12,35 @@ export function samplesBetween(from: Vec, to: Vec, spacing: number): Vec[] {
 }
 
 /** Terrain that is not in the engine, which a body of some radius is checked against. */
-export class Terrain {
-  constructor(
-    private readonly solidAt: (point: Vec, radius: number) => boolean,
-    private readonly radius: number,
-  ) {}
-
+export interface Terrain {
   /** Where a path first enters it. Terrain that the path starts in does not count. */
-  firstHit(path: Recording<unknown>, steps: number): Hit<null> | undefined {
-    const { solidAt, radius } = this;
-    const start = path.state(0).position;
-    let leaving = solidAt(start, radius);
-    for (let step = 1; step <= steps; step++) {
-      for (const point of this.samples(path.track.get(step - 1), path.track.get(step))) {
-        const solid = solidAt(point, radius);
-        leaving &&= solid && distance(point, start) < radius;
-        if (!solid || leaving) continue;
-        const state = path.state(step);
-        const normal = withLength(state.velocity, -1);
-        return { step, body: null, point, normal, sensor: false, solid: true, state };
-      }
-    }
-    return undefined;
-  }
-
+  firstHit(path: Recording<unknown>, steps: number): Hit<null> | undefined;
   /** Whether it is solid all the way between two points, so that they are on one piece of ground. */
-  joins(from: Vec, to: Vec): boolean {
-    return this.samples(from, to).every((point) => this.solidAt(point, this.radius));
-  }
+  joins(from: Vec, to: Vec): boolean;
+}
 
-  private samples(from: Vec, to: Vec): Vec[] {
-    return samplesBetween(from, to, this.radius / SAMPLES_PER_RADIUS);
-  }
+export function terrainOf(
+  solidAt: (point: Vec, radius: number) => boolean,
+  radius: number,
+): Terrain {
+  const samples = (from: Vec, to: Vec) => samplesBetween(from, to, radius / SAMPLES_PER_RADIUS);
+  const isSolid = (point: Vec) => solidAt(point, radius);
+  return {
+    firstHit(path, steps) {
+      const start = path.state(0).position;
+      let leaving = isSolid(start);
+      for (let step = 1; step <= steps; step++) {
+        for (const point of samples(path.track.get(step - 1), path.track.get(step))) {
+          const solid = isSolid(point);
+          leaving &&= solid && distance(point, start) < radius;
+          if (!solid || leaving) continue;
+          const state = path.state(step);
+          const normal = withLength(state.velocity, -1);
+          return { step, body: null, point, normal, sensor: false, solid: true, state };
+        }
+      }
+      return undefined;
+    },
+    joins: (from, to) => samples(from, to).every(isSolid),
+  };
 }

@@ -2,13 +2,9 @@ import type { Outline } from "../engine.js";
 import { boxAround } from "../kit/box.js";
 import type { Hit, Recording } from "../path.js";
 import { between, distance, plus, type Vec } from "../vector.js";
-import { contains, crossing } from "../world/outline.js";
+import { contains, crossing, type Edge, edgesOf, nearestOn } from "../world/outline.js";
 import type { Launcher } from "./launcher.js";
-import type { Shot } from "./shot.js";
 import { samplesBetween } from "./terrain.js";
-
-/** Engines report a touch, and push the body back out, within this many steps of it. */
-export const OVERRUN = 3;
 
 /** Steps that are asked about at once, since most of a path is far from any wall. */
 const STRETCH = 8;
@@ -16,64 +12,81 @@ const STRETCH = 8;
 /** p2 sees a thin wall only while a circle's rim is inside it, so probes also stand this many radii off. */
 const RIM = 0.98;
 
+/** A point, and a distance from it within which all of these points lie. */
+function circleAround(points: Vec[]): [middle: Vec, range: number] {
+  const middle = between(points[0], points[points.length - 1], 0.5);
+  return [middle, points.reduce((most, point) => Math.max(most, distance(middle, point)), 0)];
+}
+
 /**
- * The wall that a shot's path gets through only because no step ends where the engine would see it,
- * if any. Engines with no swept test allow that, but nobody asks for it. `target` is no wall.
+ * The wall that a real flight gets past before step `until` though it should not, if any: the centre
+ * goes through it, or the whole body skips it between two steps. Engines with no swept test allow
+ * that, but nobody asks for it. `target` is no wall. This overwrites the launcher's path.
  */
 export function tunnelled<B>(
   launcher: Launcher<B>,
-  path: Recording<B>,
-  shot: Shot<B>,
+  { track, steps, hits }: Recording<B>,
+  until: number,
   target?: B,
 ): Hit<B> | undefined {
   const { world } = launcher;
   const { radius } = world;
   const census = world.census(0);
-  const last = Math.min(shot.hit?.step ?? shot.steps, path.steps);
-  const hits = [...path.hits, shot.hit];
-  const shapes = new Map<B, Outline[]>();
-  const suspects: [wall: B, probes: Vec[]][] = [];
-
-  const at = (step: number) => path.track.get(Math.min(step, last));
-
-  /** The walls that the body comes near between two steps. */
-  function wallsNear(first: number, end: number): Set<B> {
-    const middle = between(at(first), at(end), 0.5);
-    let range = 0;
-    for (let step = first; step <= end; step++) range = Math.max(range, distance(middle, at(step)));
+  const last = Math.min(until, steps);
+  const points = Array.from({ length: Math.ceil(last) + 1 }, (_, i) =>
+    track.get(Math.min(i, last)),
+  );
+  const passed = new Set(hits.filter((hit) => !hit.solid && !hit.sensor).map((hit) => hit.body));
+  const isWall = (body: B) => body !== target && !passed.has(body) && census.isFixed(body);
+  const wallsNear = (point: Vec, range: number) => {
     const walls = new Set<B>();
-    census.scene.near(boxAround(middle, range + radius), (body) => {
-      if (body !== target && census.isFixed(body)) walls.add(body);
-    });
-    return walls;
+    census.scene.near(boxAround(point, range), (body) => isWall(body) && walls.add(body));
+    return [...walls];
+  };
+
+  // Terrain can have thousands of edges, so those within the flight's range are picked out once.
+  const [middle, range] = circleAround(points);
+  const shapes = new Map<B, [outlines: Outline[], edges: Edge[]]>();
+  function shapeOf(wall: B): [outlines: Outline[], edges: Edge[]] {
+    const known = shapes.get(wall);
+    if (known) return known;
+    const outlines = world.context.adapter.outlines(wall);
+    const inRange = (edge: Edge) => distance(nearestOn(edge, middle), middle) <= range;
+    shapes.set(wall, [outlines, outlines.flatMap(edgesOf).filter(inRange)]);
+    return shapeOf(wall);
   }
 
-  for (let step = 1; step < last + 1; step++) {
-    if (step % STRETCH === 1 && !wallsNear(step - 1, step - 1 + STRETCH).size) {
-      step += STRETCH - 1;
-      continue;
+  // A fast body sinks into what it lands on before the engine pushes it back.
+  const sunk = (point: Vec) =>
+    wallsNear(point, 0).some((wall) => shapeOf(wall)[0].some((each) => contains(each, point)));
+  while (points.length > 1 && sunk(points[points.length - 1])) points.pop();
+  // An edge that is crossed twice was crossed and crossed back.
+  const probes = new Map<Edge | number, Vec[]>();
+  let edges: Edge[] = [];
+  for (let step = 1; step < points.length; step++) {
+    if (step % STRETCH === 1) {
+      const walls = wallsNear(...circleAround(points.slice(step - 1, step + STRETCH)));
+      edges = walls.flatMap((wall) => shapeOf(wall)[1]);
     }
-    const [from, to] = [at(step - 1), at(step)];
-    for (const wall of wallsNear(step - 1, step)) {
-      if (hits.some((hit) => hit?.body === wall && Math.abs(hit.step - step) <= OVERRUN)) continue;
-      const probes = samplesBetween(from, to, 2 * radius).slice(0, -1);
-      const outlines = shapes.get(wall) ?? world.context.adapter.outlines(wall);
-      shapes.set(wall, outlines);
-      for (const outline of outlines) {
-        const spot = crossing(outline, from, to);
-        if (!spot || contains(outline, to)) continue;
-        for (const off of [0, RIM, -RIM]) probes.push(plus(spot.point, spot.normal, off * radius));
-      }
-      suspects.push([wall, probes]);
+    const [from, to] = [points[step - 1], points[step]];
+    for (const edge of edges) {
+      const spot = crossing(edge, from, to);
+      if (!spot || probes.delete(edge)) continue;
+      probes.set(
+        edge,
+        [0, RIM, -RIM].map((off) => plus(spot.point, spot.normal, off * radius)),
+      );
     }
+    // The last two steps may be the landing.
+    if (step > last - 2 || distance(from, to) <= 2 * radius) continue;
+    probes.set(step, samplesBetween(from, to, 2 * radius).slice(0, -1));
   }
 
-  // Only the engine knows its filters, so it is asked what the body would touch. That overwrites `path`.
-  for (const [wall, probes] of suspects) {
-    for (const probe of probes) {
-      const hit = launcher.hitsAt(probe).find((each) => each.solid && each.body === wall);
-      if (hit) return hit;
-    }
+  // Only the engine knows its filters, so it is asked what the body would touch.
+  for (const probe of [...probes.values()].flat()) {
+    if (!wallsNear(probe, radius).length) continue;
+    const hit = launcher.hitsAt(probe).find((each) => each.solid && isWall(each.body));
+    if (hit) return hit;
   }
   return undefined;
 }

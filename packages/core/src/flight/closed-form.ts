@@ -1,6 +1,6 @@
-import { clamp, norm, type Vec, ZERO } from "../vector.js";
+import { between, nearestShare, norm, type Vec, ZERO } from "../vector.js";
 import type { Stepper } from "./stepper.js";
-import type { Kinematics } from "./track.js";
+import { type Kinematics, velocityOf } from "./track.js";
 import { Weights } from "./weights.js";
 
 const weights = new Weights();
@@ -49,10 +49,9 @@ export class ClosedForm {
     if (fastest > scheme.maxSpeed || Math.abs(first.spin) > spinScheme.maxSpeed) return false;
     if (!sleepSpeed) return true;
     if (scheme.a < 0) return false;
-    const dx = last.vx - first.vx;
-    const dy = last.vy - first.vy;
-    const t = clamp(-(first.vx * dx + first.vy * dy) / (dx * dx + dy * dy) || 0, 0, 1);
-    if (norm(first.vx + t * dx, first.vy + t * dy) >= sleepSpeed) return true;
+    const [from, to] = [velocityOf(first), velocityOf(last)];
+    const slowest = between(from, to, nearestShare(from, to, ZERO));
+    if (norm(slowest.x, slowest.y) >= sleepSpeed) return true;
     const gainPerStep = scheme.b * norm(this.pull.x, this.pull.y) - (1 - scheme.a) * sleepSpeed;
     return gainPerStep * Math.max(0, sleepSteps - 2) > 2 * sleepSpeed;
   }

@@ -1,8 +1,8 @@
 import { limitSteps, MAX_STEPS } from "../input.js";
-import { distance, norm } from "../vector.js";
+import { distance, norm, plus } from "../vector.js";
 import { ClosedForm } from "./closed-form.js";
 import { acceleration, fly, type Stepper, type Wind } from "./stepper.js";
-import { type Kinematics, Track } from "./track.js";
+import { type Kinematics, Track, velocityOf } from "./track.js";
 
 /** Steps taken when stepping first becomes necessary. Each later run is four times as long. */
 const FIRST_RUN = 256;
@@ -34,7 +34,7 @@ export function timeline(stepper: Stepper, wind?: Wind): (step: number) => Kinem
     if (change > STEADY * speed || drowsy) return undefined;
     const { c, a } = stepper.scheme;
     const time = speed && (steps * c) / a;
-    return { ...onward.at(steps), ...drift(last, time) };
+    return { ...onward.at(steps), ...plus(last, velocityOf(last), time), vx: last.vx, vy: last.vy };
   }
 
   return (step) => {
@@ -48,8 +48,4 @@ export function timeline(stepper: Stepper, wind?: Wind): (step: number) => Kinem
     }
     return track.get(step);
   };
-}
-
-function drift({ x, y, vx, vy }: Kinematics, time: number) {
-  return { x: x + vx * time, y: y + vy * time, vx, vy };
 }

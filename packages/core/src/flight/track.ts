@@ -29,6 +29,8 @@ export interface Kinematics {
   spin: number;
 }
 
+export const velocityOf = ({ vx, vy }: Kinematics): Vec => ({ x: vx, y: vy });
+
 /** Makes the public form of a state. `centre` is the centre of mass in the body's own frame. */
 export function toState(now: Kinematics, step: number, timestep: number, centre?: Vec): State {
   const { x, y, vx, vy, angle, spin } = now;

@@ -1,4 +1,5 @@
 import type { Controls } from "../engine.js";
+import { velocityOf } from "../flight/track.js";
 import { atMost, minus, norm, plus, type Vec, ZERO } from "../vector.js";
 
 /** Where a followed body is to be, as a pure function of the simulated time. */
@@ -53,7 +54,7 @@ export class Driver<B> {
       const pace = from(plan.at(this.time));
       const lag = minus(velocity, pace);
       velocity = plus(pace, atMost(lag, Math.sqrt(maxChange * norm(lag.x, lag.y))));
-      const present = { x: now.vx, y: now.vy };
+      const present = velocityOf(now);
       velocity = plus(present, atMost(minus(velocity, present), maxChange));
     }
 

@@ -36,17 +36,14 @@ export function outwardSign(outline: Outline): number {
   return Math.sign(turns.reduce((sum, turn) => sum + turn));
 }
 
-/** Where the line from `a` to `b` goes through an edge of an outline, with that edge's {@link normalOf}. */
-export function crossing(outline: Outline, a: Vec, b: Vec): Spot | undefined {
-  for (const edge of edgesOf(outline)) {
-    const normal = normalOf(edge);
-    const [before, after] = [a, b].map((end) => dot(minus(end, edge.from), normal));
-    if (before > 0 === after > 0) continue;
-    const point = between(a, b, before / (before - after));
-    if (dot(minus(edge.from, point), minus(edge.to, point)) > 0) continue;
-    return { point, normal };
-  }
-  return undefined;
+/** Where the line from `a` to `b` goes through an edge, with the normal on the side of `a`. */
+export function crossing(edge: Edge, a: Vec, b: Vec): Spot | undefined {
+  const normal = normalOf(edge);
+  const [before, after] = [dot(minus(a, edge.from), normal), dot(minus(b, edge.from), normal)];
+  if (before > 0 === after > 0) return undefined;
+  const point = between(a, b, before / (before - after));
+  if (dot(minus(edge.from, point), minus(edge.to, point)) > 0) return undefined;
+  return { point, normal: withLength(normal, before > 0 ? 1 : -1) };
 }
 
 export function nearestOn({ from, to }: Edge, point: Vec): Vec {
