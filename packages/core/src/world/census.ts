@@ -1,6 +1,6 @@
 import type { Context } from "../context.js";
 import type { Scene, Shadow } from "../engine.js";
-import { Judge } from "./judge.js";
+import { judgeOf } from "./judge.js";
 
 /** A census is good for at least this many steps, and then for powers of two. */
 const MIN_HORIZON = 256;
@@ -34,7 +34,7 @@ export class Census<B> {
     this.gather(this.restless, seeds);
     if (!awake.length || !prune || scene.coupled) return;
 
-    const judge = new Judge(this);
+    const judge = judgeOf(this);
     const settled = new Set<B>();
     for (const body of awake) {
       if (this.restless.has(body) || settled.has(body) || judge.knownFirm(body)) continue;

@@ -26,8 +26,8 @@ export interface Contact<B = unknown> {
 /**
  * Stands in for the game's collision listeners, which never run in a prediction. It is asked in
  * each step for each solid contact. "pass" switches the contact off for this step; "remove" lets it
- * happen and takes the other body out of the world when the step ends; no answer leaves it be. It may be asked about a step
- * more than once, so it should keep no state of its own.
+ * happen and takes the other body out of the world when the step ends; no answer leaves it be. It
+ * may be asked about a step more than once, so it should keep no state of its own.
  */
 export type ContactRule<B = unknown> = (
   contact: Contact<B>,

@@ -24,28 +24,38 @@ const VERDICT_RANGE = 0.01;
 /** A body that moves more than this share of its leeway in a step is not just trembling. */
 const TREMBLE = 0.1;
 
-/** No pile is rehearsed for a longer horizon than this, nor more often than once in this many steps. */
-const LONGEST_REHEARSED = 1024;
+/**
+ * The longest horizons for which a trembling and a still pile are rehearsed. A path often ends at a hit
+ * long before its horizon, so beyond these it is cheaper to simulate them.
+ */
+const LONGEST_TREMBLING = 1024;
+const LONGEST_STILL = 4096;
+
+/** Beyond them, a pile gets this many steps to show that it repeats itself. */
+const SHORT_REHEARSAL = 16;
+
+/** No pile is rehearsed more often than once in this many live steps. */
 const RETRY_STEPS = 60;
 
 /** Decides which piles of awake bodies are settled, and remembers it from call to call. */
-export class Judge<B> {
-  private readonly settings: number;
-  private readonly signatures = new Map<B, number>();
-
-  constructor(private readonly census: Census<B>) {
-    this.settings = census.scene.signature();
-  }
+export function judgeOf<B>(census: Census<B>): {
+  knownFirm(body: B): boolean;
+  isSettled(pile: B[]): boolean;
+} {
+  const { scene, horizon } = census;
+  const { adapter, clock, verdicts, futures } = census.context;
+  const settings = scene.signature();
+  const signatures = new Map<B, number>();
 
   /** Whether an earlier trial found this body firm, and nothing has changed since. */
-  knownFirm(body: B): boolean {
-    const verdict = this.census.context.verdicts.get(body as object);
+  function knownFirm(body: B): boolean {
+    const verdict = verdicts.get(body as object);
     if (!verdict) return false;
-    const member = new Member(this.census, body);
+    const member = new Member(census, body);
     return (
       member.isStill(Math.max(verdict.creep, member.move)) &&
       member.movedFrom(verdict.pose) <= VERDICT_RANGE &&
-      verdict.surroundings === this.surroundings(body)
+      verdict.surroundings === surroundingsOf(body)
     );
   }
 
@@ -54,44 +64,43 @@ export class Judge<B> {
    * may yet do so: stacks in Matter and p2 never stop trembling, and a ball gives way to any nudge.
    * Such a pile is rehearsed, and that holds while the live one repeats the rehearsal bit for bit.
    */
-  isSettled(pile: B[]): boolean {
-    const { census } = this;
-    const { verdicts, futures, clock } = census.context;
-    const { horizon } = census;
+  function isSettled(pile: B[]): boolean {
     const members = pile.map((body) => new Member(census, body));
     if (!members.every(({ move }) => move <= TREMBLE)) return false;
 
     const key = pile[0] as object;
-    const surroundings = pile.map((body) => this.surroundings(body));
+    const surroundings = pile.map((body) => surroundingsOf(body));
     const around = surroundings.reduce((sum, each) => (sum + each) | 0);
     const start = hashPile(members, around);
+    const still = members.every((each) => each.isStill());
+    const tooLong = horizon > (still ? LONGEST_STILL : LONGEST_TREMBLING);
     const known = futures.get(key);
     const step = known?.steps.get(start);
     if (known && step !== undefined) {
       if (known.last - step >= horizon) return true;
-      if (known.strays || horizon > LONGEST_REHEARSED) return false;
+      if (known.strays || tooLong) return false;
     } else if (known && clock.steps < known.retryAt) return false;
 
-    const creeps = trial(census, members);
+    const creeps = still && trial(census, members);
     if (creeps) {
       members.forEach(({ body, pose }, i) => {
         verdicts.set(body as object, { surroundings: surroundings[i], pose, creep: creeps[i] });
       });
       return true;
     }
-    const future = rehearse(census, members, around, start, Math.min(horizon, LONGEST_REHEARSED));
+    // Lengths differ from pile to pile, so that their rehearsals do not all run out in one frame.
+    const spare = Math.min(horizon, LONGEST_TREMBLING) * (0.5 + (start & 0xff) / 0x100);
+    const future = rehearse(census, members, around, tooLong ? SHORT_REHEARSAL : horizon + spare);
     futures.set(key, { ...future, retryAt: clock.steps + RETRY_STEPS });
     return future.last >= horizon;
   }
 
-  private surroundings(body: B): number {
-    const { census, signatures } = this;
-    const { scene } = census;
-    let sum = this.settings;
+  function surroundingsOf(body: B): number {
+    let sum = settings;
     scene.near(scene.bounds(body), (other) => {
       let signature = other === body ? scene.signatureOf(body) : signatures.get(other);
       if (signature === undefined) {
-        const pose = census.isFixed(other) ? hashState(census.context.adapter.read(other)) : 0;
+        const pose = census.isFixed(other) ? hashState(adapter.read(other)) : 0;
         signature = scene.signatureOf(other) + pose;
         signatures.set(other, signature);
       }
@@ -99,4 +108,6 @@ export class Judge<B> {
     });
     return sum;
   }
+
+  return { knownFirm, isSettled };
 }

@@ -54,32 +54,32 @@ export class Member<B> {
   }
 }
 
-/**
- * Lets the engine run a pile on its own, from its live state, until `decide` gives an answer after
- * some step. The answer is false if the pile reaches another movable body.
- */
-export function runAlone<B>(
+/** Takes one step, with `before` where a game would act. False once the pile reaches another movable body. */
+export type Step<B> = (before?: (shadow: Shadow<B>, seconds: number) => void) => boolean;
+
+/** Lets the engine run a pile on its own, from its live state. Each step brings the members up to date. */
+export function runAlone<B, T>(
   census: Census<B>,
   members: Member<B>[],
-  decide: (step: number) => boolean | undefined,
-  beforeStep?: (shadow: Shadow<B>, seconds: number) => void,
-): boolean {
+  run: (step: Step<B>) => T,
+): T {
   const pile = members.map(({ body }) => body);
-  let answer: boolean | undefined;
+  let alone = true;
+  let act: Parameters<Step<B>>[0];
   return census.context.withShadow((shadow) => {
     shadow.open(census.scene, pile, {
       meet: census.meeter(shadow, pile, () => {
-        answer = false;
+        alone = false;
       }),
-      beforeStep: (seconds) => beforeStep?.(shadow, seconds),
+      beforeStep: (seconds) => act?.(shadow, seconds),
       began() {},
     });
     for (const each of members) each.now = each.pose;
-    for (let step = 1; answer === undefined; step++) {
+    return run((before) => {
+      act = before;
       shadow.step();
       for (const each of members) each.advance(shadow.read(shadow.copyOf(each.body)));
-      answer ??= decide(step);
-    }
-    return answer;
+      return alone;
+    });
   });
 }

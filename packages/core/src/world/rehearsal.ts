@@ -25,28 +25,26 @@ export function hashPile<B>(members: Member<B>[], around: number): number {
   return members.reduce((sum, { now }) => (sum + hashState(now)) | 0, around);
 }
 
-/** Runs a pile for longer than `horizon`, or until it strays or goes round in a circle. */
+/** Runs a pile for `length` steps, or until it strays or goes round in a circle. */
 export function rehearse<B>(
   census: Census<B>,
   members: Member<B>[],
   around: number,
-  start: number,
-  horizon: number,
+  length: number,
 ): Future {
-  // Lengths differ from pile to pile, so that their rehearsals do not all run out in one frame.
-  const length = horizon * (1.5 + (start & 0xff) / 0x100);
-  const steps = new Map([[start, 0]]);
-  let last = 0;
-  let lastNew = 0;
-  const stays = runAlone(census, members, (step) => {
-    if (!members.every((each) => each.movedFrom(each.pose) <= 1)) return false;
-    const state = hashPile(members, around);
-    if (!steps.has(state)) {
-      steps.set(state, step);
-      lastNew = step;
+  return runAlone(census, members, (step) => {
+    const steps = new Map([[hashPile(members, around), 0]]);
+    let [last, lastNew] = [0, 0];
+    while (last < length) {
+      const stays = step() && members.every((each) => each.movedFrom(each.pose) <= 1);
+      if (!stays) return { steps, last, strays: true };
+      last++;
+      const state = hashPile(members, around);
+      if (!steps.has(state)) {
+        steps.set(state, last);
+        lastNew = last;
+      } else if (last - lastNew >= REPEATS) last = Infinity;
     }
-    last = step - lastNew < REPEATS ? step : Infinity;
-    return last >= length || undefined;
+    return { steps, last, strays: false };
   });
-  return { steps, last, strays: !stays };
 }

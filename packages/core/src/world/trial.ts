@@ -1,7 +1,8 @@
 import type { Shadow } from "../engine.js";
+import { velocityOf } from "../flight/track.js";
 import { norm } from "../vector.js";
 import type { Census } from "./census.js";
-import { type Member, runAlone } from "./pile.js";
+import { type Member, runAlone, type Step } from "./pile.js";
 
 /** Steps for which a pile is watched before it is nudged. */
 const TRIAL_STEPS = 8;
@@ -18,67 +19,64 @@ const NUDGE = 0.25;
 /** A body is calm again once this share of the nudge's speed is left. */
 const CALM = 1 / 8;
 
-/** Spins a member's copy to one side. Gives the test, for each later step, of whether it is over that. */
-function nudge<B>(
-  shadow: Shadow<B>,
-  member: Member<B>,
+/** Each member's greatest move, if none moves more than a hair or gathers speed in every step. */
+function watch<B>(members: Member<B>[], step: Step<B>): number[] | undefined {
+  const creeps = members.map(() => 0);
+  const quickening = members.map(() => true);
+  for (let n = 0; n < TRIAL_STEPS; n++) {
+    if (!step() || !members.every((each) => each.isStill())) return undefined;
+    members.forEach(({ move }, i) => {
+      quickening[i] &&= move > creeps[i];
+      creeps[i] = Math.max(creeps[i], move);
+    });
+  }
+  return quickening.includes(true) ? undefined : creeps;
+}
+
+/** Spins every member a little to one side, and says whether they all get over it. */
+function recovers<B>(
+  census: Census<B>,
+  members: Member<B>[],
+  step: Step<B>,
   side: number,
-  seconds: number,
-  stepPerSpeed: number,
-): () => boolean {
-  const copy = shadow.copyOf(member.body);
-  const { drift } = shadow.response(copy, seconds);
-  const push = NUDGE * norm(drift.x, drift.y);
-  // With no force on it, a body has nothing to topple it.
-  if (!push) return () => member.isStill();
-  const spin = (side * push) / member.lever / stepPerSpeed;
-  shadow.drive(copy, { x: member.now.vx, y: member.now.vy }, spin);
-  let stopped = false;
-  return () => {
+): boolean {
+  const pushes = new Map<Member<B>, number>();
+  const spinning = new Set<Member<B>>();
+  function nudge(shadow: Shadow<B>, seconds: number): void {
+    for (const each of members) {
+      const copy = shadow.copyOf(each.body);
+      const { drift } = shadow.response(copy, seconds);
+      const push = NUDGE * norm(drift.x, drift.y);
+      // With no force on it, a body has nothing to topple it.
+      if (!push) continue;
+      const spin = (side * push) / each.lever / census.scene.stepPerSpeed;
+      shadow.drive(copy, velocityOf(each.now), spin);
+      pushes.set(each, push);
+      spinning.add(each);
+    }
+  }
+  function isCalm(each: Member<B>): boolean {
+    const push = pushes.get(each);
+    return push ? each.move * each.leeway <= CALM * push : each.isStill();
+  }
+
+  for (let n = 0; n < RECOVERY_STEPS && step(n ? undefined : nudge); n++) {
     // Supports stop a spin or turn it back. Damping alone only slows it.
-    stopped ||= member.now.spin * side <= 0;
-    return stopped && member.move * member.leeway <= CALM * push;
-  };
+    for (const each of spinning) if (each.now.spin * side <= 0) spinning.delete(each);
+    if (!spinning.size && members.every(isCalm)) return true;
+  }
+  return false;
 }
 
 /**
- * Tries whether a pile is firm: none of it moves more than a hair, none of it gathers speed in every
- * step, and it gets over a nudge to each side. A pile that is only balanced can be as still as a
- * firm one, and fall seconds later. Gives each member's greatest move before the nudges if so.
+ * Tries whether a pile that is still is also firm. One that is only balanced can be just as still, and
+ * fall seconds later. Gives each member's greatest move in a step if so.
  */
 export function trial<B>(census: Census<B>, members: Member<B>[]): number[] | undefined {
-  const creeps = members.map(() => 0);
-  const quickening = members.map(() => true);
-  const sides = [-1, 1];
-  let side: number | undefined;
-  let recoveries: (() => boolean)[] = [];
-  let deadline = 0;
-  const still = () => members.every((each) => each.isStill());
-
-  function beforeStep(shadow: Shadow<B>, seconds: number): void {
-    const toward = side;
-    if (!toward) return;
-    const { stepPerSpeed } = census.scene;
-    recoveries = members.map((each) => nudge(shadow, each, toward, seconds, stepPerSpeed));
-    side = undefined;
-  }
-
-  function decide(step: number): boolean | undefined {
-    if (step <= TRIAL_STEPS) {
-      members.forEach(({ move }, i) => {
-        quickening[i] &&= move > creeps[i];
-        creeps[i] = Math.max(creeps[i], move);
-      });
-      if (!still()) return false;
-      if (step < TRIAL_STEPS) return undefined;
-      if (quickening.includes(true)) return false;
-    } else if (recoveries.filter((recovered) => !recovered()).length) {
-      return step < deadline ? undefined : false;
-    }
-    side = sides.pop();
-    deadline = step + RECOVERY_STEPS;
-    return side ? undefined : true;
-  }
-
-  return still() && runAlone(census, members, decide, beforeStep) ? creeps : undefined;
+  return runAlone(census, members, (step) => {
+    const creeps = watch(members, step);
+    return creeps && [1, -1].every((side) => recovers(census, members, step, side))
+      ? creeps
+      : undefined;
+  });
 }
