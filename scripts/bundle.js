@@ -17,6 +17,7 @@ for (const { name, folder, entry, file } of SCRIPT_BUILDS) {
       emptyOutDir: false,
       lib: { entry, name: `truearc.${name}`, formats: ["iife"], fileName: () => basename(file) },
       rolldownOptions: {
+        optimization: { inlineConst: { mode: "all", pass: 3 } },
         external: ["matter-js"],
         output: {
           generatedCode: { symbols: false },

@@ -14,60 +14,61 @@ export function sameTimestep(a: number, b: number): boolean {
 const clocks = new WeakMap<object, unknown>();
 
 /** The one hook into a live world's step, shared by all handles on that world. */
-export class Clock<B> {
+export interface Clock<B> {
   /** Called around each step, in the order in which they were added. */
-  readonly listeners = new Set<StepHooks>();
+  readonly listeners: Set<StepHooks>;
   /** The bodies under `follow`. */
-  readonly drivers = new Map<B, Driver<B>>();
+  readonly drivers: Map<B, Driver<B>>;
   /** Steps seen so far. */
-  steps = 0;
-  private handles = 0;
-  private timestep = 0;
-  private lastChange = -Infinity;
-  private variesUntil = 0;
-  private readonly unhook: () => void;
-
-  private constructor(private readonly adapter: Adapter<B>) {
-    this.unhook = adapter.hook({
-      before: (timestep, seconds) => {
-        this.note(timestep);
-        for (const listener of this.listeners) listener.before(timestep, seconds);
-      },
-      after: () => {
-        for (const listener of [...this.listeners]) {
-          if (this.listeners.has(listener)) listener.after();
-        }
-      },
-    });
-  }
-
-  /** The clock of an adapter's world. Each call is to be matched by one `release`. */
-  static acquire<B>(adapter: Adapter<B>): Clock<B> {
-    const clock = (clocks.get(adapter.world) as Clock<B> | undefined) ?? new Clock(adapter);
-    clocks.set(adapter.world, clock);
-    clock.handles++;
-    return clock;
-  }
-
-  release(): void {
-    if (--this.handles) return;
-    this.unhook();
-    clocks.delete(this.adapter.world);
-  }
-
+  steps: number;
+  /** The handles that use it. */
+  handles: number;
   /** False if the timestep has lately varied from step to step, or the last step seen had another. */
-  keeps(timestep: number): boolean {
-    return this.steps >= this.variesUntil && sameTimestep(timestep, this.timestep || timestep);
-  }
+  keeps(timestep: number): boolean;
+  /** Ends one handle's use. The last takes the hook out. */
+  release(): void;
+}
 
-  private note(timestep: number): void {
-    this.steps++;
-    if (this.timestep && !sameTimestep(timestep, this.timestep)) {
-      if (this.steps - this.lastChange < VARIATION_WINDOW) {
-        this.variesUntil = this.steps + VARIATION_WINDOW;
+/** The clock of an adapter's world. Each call is to be matched by one `release`. */
+export function acquireClock<B>(adapter: Adapter<B>): Clock<B> {
+  const clock = (clocks.get(adapter.world) as Clock<B> | undefined) ?? startClock(adapter);
+  clocks.set(adapter.world, clock);
+  clock.handles++;
+  return clock;
+}
+
+function startClock<B>(adapter: Adapter<B>): Clock<B> {
+  const listeners = new Set<StepHooks>();
+  let last = 0;
+  let lastChange = -Infinity;
+  let variesUntil = 0;
+
+  const unhook = adapter.hook({
+    before(timestep, seconds) {
+      const step = ++clock.steps;
+      if (last && !sameTimestep(timestep, last)) {
+        if (step - lastChange < VARIATION_WINDOW) variesUntil = step + VARIATION_WINDOW;
+        lastChange = step;
       }
-      this.lastChange = this.steps;
-    }
-    this.timestep = timestep;
-  }
+      last = timestep;
+      for (const listener of listeners) listener.before(timestep, seconds);
+    },
+    after() {
+      for (const listener of [...listeners]) if (listeners.has(listener)) listener.after();
+    },
+  });
+
+  const clock: Clock<B> = {
+    listeners,
+    drivers: new Map(),
+    steps: 0,
+    handles: 0,
+    keeps: (timestep) => clock.steps >= variesUntil && sameTimestep(timestep, last || timestep),
+    release() {
+      if (--clock.handles) return;
+      unhook();
+      clocks.delete(adapter.world);
+    },
+  };
+  return clock;
 }

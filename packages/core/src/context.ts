@@ -1,4 +1,4 @@
-import { Clock } from "./clock.js";
+import { acquireClock, type Clock } from "./clock.js";
 import type { Adapter, Shadow, StepHooks } from "./engine.js";
 import { fail, reject } from "./error.js";
 import type { Driver } from "./follow/driver.js";
@@ -18,7 +18,7 @@ export class Context<B> {
   private disposed = false;
 
   constructor(readonly adapter: Adapter<B>) {
-    this.clock = Clock.acquire(adapter);
+    this.clock = acquireClock(adapter);
   }
 
   /** The body that a user's value stands for, wherever it is. */

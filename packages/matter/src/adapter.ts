@@ -20,6 +20,7 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
   const { engine } = host;
   const { timing } = engine;
   const seen = observerOf(engine);
+  const { midStep } = seen;
   const delta = () => host.delta() ?? seen.delta();
   const scaledDelta = () => delta() * timing.timeScale;
   const contains = (body: Body) => allBodies(engine.world).includes(body);
@@ -29,7 +30,7 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
     world: engine,
     speedUnit: 1000 / MATTER_BASE_DELTA,
     timestep: () => delta() / 1000 || undefined,
-    midStep: () => seen.midStep,
+    midStep,
 
     toBody(value) {
       const body = unwrap(value) as Body | undefined;
@@ -43,10 +44,10 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
       checkLaunch(host, body, launch);
     },
 
-    hook: (hooks) => seen.hook(hooks),
+    hook: seen.hook,
 
     stepper(source, launch) {
-      const body = standIn(source, seen.midStep);
+      const body = standIn(source, midStep());
       if (launch) applyLaunch(host, body, launch);
       // While time stands still, no pair expires, and each goes on pushing wherever its bodies are.
       const tied =
@@ -79,6 +80,6 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
         .map((part) => ({ points: part.vertices.map(copyVec), radius: 0, closed: true })),
 
     survey: () => survey(host, scaledDelta()),
-    createShadow: () => createShadow(host, scaledDelta, () => seen.midStep),
+    createShadow: () => createShadow(host, scaledDelta, midStep),
   };
 }

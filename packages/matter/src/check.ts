@@ -7,10 +7,7 @@ export function checkLaunch(host: Host, body: Body, launch?: Launched): void {
   const { gravity, world } = host.engine;
   const bodies = allBodies(world);
   if (bodies.includes(body, bodies.indexOf(body) + 1)) {
-    fail(
-      "conflict",
-      "The body is in the world twice, so Matter steps it twice. Add it once; a launch adds it too.",
-    );
+    fail("conflict", "The body is in the world twice. Add it once; a launch adds it too.");
   }
   checkNumbers({
     position: p.x + p.y + body.angle,
