@@ -6,9 +6,9 @@ import { tower } from "../support/scenes.js";
 
 /**
  * Predicts some bodies in every few frames of a running game, and holds each path against what the
- * engine then did. Gives how far each body got in all.
+ * engine then did. Gives how far each body got after frame `since`.
  */
-function expectForeseen(sim, bodies, { frames, every, steps }) {
+function expectForeseen(sim, bodies, { frames, every, steps, since = every }) {
   const paths = [];
   const real = [];
   for (let frame = 0; frame <= frames + steps; frame++) {
@@ -22,7 +22,7 @@ function expectForeseen(sim, bodies, { frames, every, steps }) {
     const end = real[frame + steps][bodies.indexOf(path.body)];
     expect(end, `frame ${frame}`).toMatchObject(path.at(steps).position);
   }
-  return bodies.map((_, i) => gap(real[every][i], real.at(-1)[i]) / sim.unit);
+  return bodies.map((_, i) => gap(real[since][i], real.at(-1)[i]) / sim.unit);
 }
 
 describe.each(engines)("bodies that seem settled on $name", (engine) => {
@@ -31,7 +31,7 @@ describe.each(engines)("bodies that seem settled on $name", (engine) => {
     sim.floor();
     tower(sim, 0, 1, 9);
     const balls = [-3, 3].map((x) => sim.ball(x, 0.3));
-    const moves = expectForeseen(sim, balls, { frames: 950, every: 40, steps: 250 });
+    const moves = expectForeseen(sim, balls, { frames: 949, every: 40, steps: 250, since: 100 });
     if (engine.family === "p2") expect(Math.max(...moves)).toBeGreaterThan(0.1);
   });
 
