@@ -19,23 +19,26 @@ const MOTION_LAG = 30;
  * keeps, and `delta` is in milliseconds, before any time scale.
  */
 export function matterStepper(host: Host, body: Body, delta: number, tied: boolean): Stepper {
-  const { force, mass, inertia, isStatic } = body;
+  const { force, isStatic } = body;
   const { timing, enableSleeping } = host.engine;
   const scaledDelta = delta * timing.timeScale;
   const timeScale = timing.timeScale * body.timeScale;
   const scheme = matterScheme(delta, body.frictionAir, timeScale);
-  const inverse = isStatic ? 0 : 1 / mass;
-  const { x: weightX, y: weightY } = isStatic ? ZERO : weightOf(host, body);
+  const inverse = isStatic ? 0 : 1 / body.mass;
+  const weight = isStatic ? ZERO : weightOf(host, body);
   const sleep = enableSleeping ? host.sleep : undefined;
   const corrects = host.Body._timeCorrection;
   const leftovers = hasLeftovers(body);
-  const moves = !isStatic && scaledDelta > 0;
-  const h = scaledDelta * body.timeScale;
-  const hh = h * h;
-  const drag = 1 - body.frictionAir * (h / MATTER_BASE_DELTA);
-  const steadyRate = MATTER_BASE_DELTA / h;
 
+  // Each loop works out its own numbers, since it reads locals much faster than the closure.
   function run(track: Track, from: number, to: number, push?: Push): number {
+    const { mass, inertia } = body;
+    const { x: weightX, y: weightY } = weight;
+    const h = scaledDelta * body.timeScale;
+    const hh = h * h;
+    const drag = 1 - body.frictionAir * (h / MATTER_BASE_DELTA);
+    const steadyRate = MATTER_BASE_DELTA / h;
+    const moves = !isStatic && scaledDelta > 0;
     const plain = moves && !push && !sleep && !leftovers;
     const drowsiness = {
       motion: body.motion,
@@ -125,11 +128,11 @@ export function matterStepper(host: Host, body: Body, delta: number, tied: boole
     prevY: number,
     prevAngle: number,
   ): number {
-    // These two are worked out again, since the loop reads locals faster than the closure.
+    const h = scaledDelta * body.timeScale;
     const drag = 1 - body.frictionAir * (h / MATTER_BASE_DELTA);
     const steadyRate = MATTER_BASE_DELTA / h;
-    const fallX = (weightX / mass) * hh;
-    const fallY = (weightY / mass) * hh;
+    const fallX = (weight.x / body.mass) * (h * h);
+    const fallY = (weight.y / body.mass) * (h * h);
     let x = xy[2 * from];
     let y = xy[2 * from + 1];
     let angle = rest[4 * from + 2];
@@ -153,14 +156,14 @@ export function matterStepper(host: Host, body: Body, delta: number, tied: boole
     return to;
   }
 
-  const stands = !moves || body.isSleeping || !corrects;
+  const stands = isStatic || body.isSleeping || !scaledDelta || !corrects;
   return {
     start: read(body),
     scheme,
     spinScheme: scheme,
-    gravity: { x: weightX * inverse, y: weightY * inverse },
+    gravity: { x: weight.x * inverse, y: weight.y * inverse },
     kick: { x: force.x * inverse, y: force.y * inverse },
-    spinKick: body.torque / inertia,
+    spinKick: body.torque / body.inertia,
     inverseMass: { x: inverse, y: inverse },
     sleepSpeed: sleep ? Math.sqrt(sleep._motionSleepThreshold) : 0,
     sleepSteps:

@@ -14,7 +14,7 @@ import {
 import { outlines } from "./outlines.js";
 import { survey } from "./scene.js";
 import { createShadow } from "./shadow.js";
-import { p2Stepper } from "./stepper.js";
+import { P2Stepper } from "./stepper.js";
 
 export function p2Adapter(world: World, given: number | undefined): Adapter<Body> {
   const standIn = standIns();
@@ -66,7 +66,7 @@ export function p2Adapter(world: World, given: number | undefined): Adapter<Body
       if (launch) applyLaunch(body, launch);
       const holds = (link: Link) => endsOf(link).includes(source);
       const tied = world.constraints.some(holds) || world.springs.some(holds);
-      return p2Stepper(world, source, body, timestep(), tied);
+      return new P2Stepper(world, source, body, timestep(), tied);
     },
 
     launch(body, launch) {

@@ -1,5 +1,5 @@
-import { p2Scheme } from "truearc";
-import type { Push, Stepper, Track } from "truearc/adapter";
+import { p2Scheme, type Scheme, type Vec } from "truearc";
+import type { Kinematics, Push, Stepper, Track } from "truearc/adapter";
 import { controls } from "./controls.js";
 import {
   AWAKE,
@@ -19,64 +19,106 @@ const FLOAT32_EPSILON = 2 ** -23;
 const round = (value: number, single: boolean) => (single ? Math.fround(value) : value);
 
 /**
- * Repeats `World.internalStep` for one body that touches nothing, with each of p2's roundings. `body`
- * is `source` after its launch.
+ * Repeats `World.internalStep` for one body that touches nothing, with each of p2's roundings. As a
+ * closure, its general loop takes over half as long again.
  */
-export function p2Stepper(
-  world: World,
-  source: Body,
-  body: Body,
-  h: number,
-  tied: boolean,
-): Stepper {
-  const { type, invMass, invInertia, fixedRotation } = body;
-  const { angularForce: firstTorque, sleepState: firstSleepState, idleTime: firstIdleTime } = body;
-  const { x: forceX, y: forceY } = toVec(body.force);
-  const { x: freeX, y: freeY } = toVec(body.massMultiplier);
-  const dynamic = type === DYNAMIC;
-  const damped = dynamic && world.applyDamping;
-  // p2 0.7, which has no `unionFind`, integrates static bodies too.
-  const moves = type !== STATIC || !world.unionFind;
+export class P2Stepper implements Stepper {
+  readonly start: Kinematics;
+  readonly scheme: Scheme;
+  readonly spinScheme: Scheme;
+  readonly gravity: Vec;
+  readonly kick: Vec;
+  readonly spinKick: number;
+  readonly inverseMass: Vec;
+  readonly sleepSpeed: number;
+  readonly sleepSteps: number;
+  readonly irregularSteps: number;
+  readonly precision: number;
+  private readonly own;
 
-  // p2's scratch vectors are of the same type as this one, which no game replaces.
-  const single = source.vlambda instanceof Float32Array;
-  const singlePosition = body.position instanceof Float32Array;
-  const singleVelocity = body.velocity instanceof Float32Array;
-  const singleForce = body.force instanceof Float32Array;
-  const heft = dynamic && world.applyGravity ? body.mass * body.gravityScale : 0;
-  const weightX = round(world.gravity[0] * heft, single);
-  const weightY = round(world.gravity[1] * heft, single);
+  /** `body` is `source` after its launch. */
+  constructor(
+    world: World,
+    source: Body,
+    body: Body,
+    h: number,
+    readonly tied: boolean,
+  ) {
+    const { type, invMass, fixedRotation } = body;
+    const isEs = !!world.unionFind;
+    const dynamic = type === DYNAMIC;
+    const damped = dynamic && world.applyDamping;
+    // p2's scratch vectors are of the same type as this one, which no game replaces.
+    const single = source.vlambda instanceof Float32Array;
+    const heft = dynamic && world.applyGravity ? body.mass * body.gravityScale : 0;
+    const byIsland = world.sleepMode !== BODY_SLEEPING;
+    const sleeps =
+      source.allowSleep &&
+      type !== STATIC &&
+      (!byIsland || (world.sleepMode !== NO_SLEEPING && world.islandSplit));
+    const own = {
+      single,
+      singlePosition: body.position instanceof Float32Array,
+      singleVelocity: body.velocity instanceof Float32Array,
+      singleForce: body.force instanceof Float32Array,
+      moves: type !== STATIC || !isEs,
+      fixedRotation,
+      invMass,
+      invInertia: body.invInertia,
+      free: toVec(body.massMultiplier),
+      weight: {
+        x: round(world.gravity[0] * heft, single),
+        y: round(world.gravity[1] * heft, single),
+      },
+      force: toVec(body.force),
+      torque: body.angularForce,
+      sleepState: body.sleepState,
+      idleTime: body.idleTime,
+      idleLimit: source.sleepTimeLimit,
+      // Islands are only worked out while something in the world has a contact or a constraint.
+      unsureOfSleep: byIsland,
+      inIsland:
+        dynamic &&
+        ((source.islandId ?? -1) >= 0 ||
+          world.narrowphase.contactEquations.length + world.constraints.length > 0),
+    };
+    this.own = own;
+    this.start = controls.read(body);
+    this.scheme = p2Scheme(h, damped ? source.damping : 0);
+    this.spinScheme = p2Scheme(h, damped ? source.angularDamping : 0);
+    if (fixedRotation) this.spinScheme.b = this.spinScheme.c = this.spinScheme.d = 0;
+    this.inverseMass = { x: invMass * own.free.x, y: invMass * own.free.y };
+    const { x: perX, y: perY } = this.inverseMass;
+    this.gravity = { x: own.weight.x * perX, y: own.weight.y * perY };
+    this.kick = { x: own.force.x * perX, y: own.force.y * perY };
+    this.spinKick = own.torque * own.invInertia;
+    this.sleepSpeed = sleeps ? source.sleepSpeedLimit : 0;
+    this.sleepSteps = (own.idleLimit - own.idleTime) / h;
+    this.irregularSteps = own.moves && own.sleepState !== SLEEPING ? 0 : Infinity;
+    this.precision = single ? FLOAT32_EPSILON : Number.EPSILON;
+  }
 
-  // Islands are only worked out while something in the world has a contact or a constraint, so
-  // whether one sleeps is not sure.
-  const byIsland = world.sleepMode !== BODY_SLEEPING;
-  const inIsland =
-    dynamic &&
-    ((source.islandId ?? -1) >= 0 ||
-      world.narrowphase.contactEquations.length + world.constraints.length > 0);
-  const sleeps =
-    source.allowSleep &&
-    type !== STATIC &&
-    (!byIsland || (world.sleepMode !== NO_SLEEPING && world.islandSplit));
-  const sleepSpeed = sleeps ? source.sleepSpeedLimit : 0;
-  const idleLimit = source.sleepTimeLimit;
-
-  const start = controls.read(body);
-  const scheme = p2Scheme(h, damped ? source.damping : 0);
-  const spinScheme = p2Scheme(h, damped ? source.angularDamping : 0);
-  if (fixedRotation) spinScheme.b = spinScheme.c = spinScheme.d = 0;
-  const keep = scheme.a;
-  const keepSpin = spinScheme.a;
-  const perForce = h * invMass;
-
-  function run(track: Track, from: number, to: number, push?: Push): number {
-    const slow = sleepSpeed ** 2;
-    let { x, y, vx, vy, angle, spin } = start;
-    let fx = forceX;
-    let fy = forceY;
-    let torque = firstTorque;
-    let sleepState = firstSleepState;
-    let idleTime = firstIdleTime;
+  run(track: Track, from: number, to: number, push?: Push): number {
+    const { own } = this;
+    const {
+      single,
+      singlePosition,
+      singleVelocity,
+      singleForce,
+      moves,
+      fixedRotation,
+      invInertia,
+    } = own;
+    const { x: weightX, y: weightY } = own.weight;
+    const { x: freeX, y: freeY } = own.free;
+    const h = this.scheme.timestep;
+    const keep = this.scheme.a;
+    const keepSpin = this.spinScheme.a;
+    const perForce = h * own.invMass;
+    const slow = this.sleepSpeed ** 2;
+    let { x, y, vx, vy, angle, spin } = this.start;
+    let { x: fx, y: fy } = own.force;
+    let { torque, sleepState, idleTime } = own;
     const plain = moves && !push && !slow && single && singlePosition && singleVelocity;
     let exact = to;
 
@@ -112,26 +154,29 @@ export function p2Stepper(
         const idle = vx * vx + vy * vy + spin ** 2 < slow;
         idleTime = idle ? idleTime + h : 0;
         sleepState = idle ? SLEEPY : AWAKE;
-        if (idleTime > idleLimit) {
-          if (byIsland) exact = Math.min(exact, step);
-          if (!byIsland || inIsland) {
+        if (idleTime > own.idleLimit) {
+          if (own.unsureOfSleep) exact = Math.min(exact, step);
+          if (!own.unsureOfSleep || own.inIsland) {
             sleepState = SLEEPING;
             vx = vy = spin = 0;
           }
         }
       }
       track.set(step + 1, x, y, vx, vy, angle, spin);
-      if (plain && sleepState !== SLEEPING) return cruise(track, step + 1, to);
+      if (plain && sleepState !== SLEEPING) return this.cruise(track, step + 1, to);
     }
     return exact;
   }
 
   /** The rest of a Float32 flight on which only gravity and damping act, with no choices to make. */
-  function cruise({ xy, rest }: Track, from: number, to: number): number {
+  private cruise({ xy, rest }: Track, from: number, to: number): number {
     const { fround } = Math;
+    const { weight, free, invMass, fixedRotation } = this.own;
+    const { timestep: h, a: keep } = this.scheme;
+    const keepSpin = this.spinScheme.a;
     const turnPerSpin = fixedRotation ? 0 : h;
-    const fallX = fround(weightX * perForce) * freeX;
-    const fallY = fround(weightY * perForce) * freeY;
+    const fallX = fround(weight.x * (h * invMass)) * free.x;
+    const fallY = fround(weight.y * (h * invMass)) * free.y;
     let x = xy[2 * from];
     let y = xy[2 * from + 1];
     let vx = rest[4 * from];
@@ -148,21 +193,4 @@ export function p2Stepper(
     }
     return to;
   }
-
-  const inverseMass = { x: invMass * freeX, y: invMass * freeY };
-  return {
-    start,
-    scheme,
-    spinScheme,
-    gravity: { x: weightX * inverseMass.x, y: weightY * inverseMass.y },
-    kick: { x: forceX * inverseMass.x, y: forceY * inverseMass.y },
-    spinKick: firstTorque * invInertia,
-    inverseMass,
-    sleepSpeed,
-    sleepSteps: (idleLimit - firstIdleTime) / h,
-    irregularSteps: moves && firstSleepState !== SLEEPING ? 0 : Infinity,
-    precision: single ? FLOAT32_EPSILON : Number.EPSILON,
-    tied,
-    run,
-  };
 }
