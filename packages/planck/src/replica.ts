@@ -148,11 +148,7 @@ export class Replica {
   private fixtureOf(fixture: Fixture, body: Body): Fixture {
     let copy = this.fixtures.get(fixture);
     if (!copy) {
-      copy = Object.assign(clone(fixture), {
-        m_body: body,
-        m_next: null,
-        m_proxies: [],
-      });
+      copy = Object.assign(clone(fixture), { m_body: body, m_next: null, m_proxies: [] });
       this.fixtures.set(fixture, copy);
     }
     return copy;

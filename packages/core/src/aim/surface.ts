@@ -35,14 +35,19 @@ const TOO_NEAR = 1.1;
 /** A line with no inside is landed on from above, unless it is steeper than this cosine. */
 const LEVEL_ENOUGH = 0.3;
 
+/** The bodies whose boxes come within `range` of a point, once each. */
+export function bodiesNear<B>({ world }: Launcher<B>, point: Vec, range: number): B[] {
+  const bodies = new Set<B>();
+  world.census(0).scene.near(boxAround(point, range), (body) => bodies.add(body));
+  return [...bodies];
+}
+
 /** The solid shapes around a point, leaving out the projectile's and those it ignores. */
 export function outlinesNear<B>(launcher: Launcher<B>, point: Vec, range: number): Outline[] {
-  const { world } = launcher;
-  const bodies = new Set<B>();
-  world.census(0).scene.near(boxAround(point, range), (body) => {
-    if (body !== launcher.body && !world.conditions.ignores?.(body)) bodies.add(body);
-  });
-  return [...bodies].flatMap((body) => world.context.adapter.outlines(body));
+  const { conditions, context } = launcher.world;
+  return bodiesNear(launcher, point, range)
+    .filter((body) => body !== launcher.body && !conditions.ignores?.(body))
+    .flatMap((body) => context.adapter.outlines(body));
 }
 
 /** The surface that a point is on, just inside or just above. */

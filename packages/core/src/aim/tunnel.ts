@@ -1,9 +1,9 @@
 import type { Outline } from "../engine.js";
-import { boxAround } from "../kit/box.js";
 import type { Hit, Recording } from "../path.js";
 import { between, distance, plus, type Vec } from "../vector.js";
 import { contains, crossing, type Edge, edgesOf, nearestOn } from "../world/outline.js";
 import type { Launcher } from "./launcher.js";
+import { bodiesNear } from "./surface.js";
 import { samplesBetween } from "./terrain.js";
 
 /** Steps that are asked about at once, since most of a path is far from any wall. */
@@ -38,27 +38,28 @@ export function tunnelled<B>(
   );
   const passed = new Set(hits.filter((hit) => !hit.solid && !hit.sensor).map((hit) => hit.body));
   const isWall = (body: B) => body !== target && !passed.has(body) && census.isFixed(body);
-  const wallsNear = (point: Vec, range: number) => {
-    const walls = new Set<B>();
-    census.scene.near(boxAround(point, range), (body) => isWall(body) && walls.add(body));
-    return [...walls];
-  };
+  const wallsNear = (point: Vec, range: number) =>
+    bodiesNear(launcher, point, range).filter(isWall);
 
   // Terrain can have thousands of edges, so those within the flight's range are picked out once.
   const [middle, range] = circleAround(points);
-  const shapes = new Map<B, [outlines: Outline[], edges: Edge[]]>();
-  function shapeOf(wall: B): [outlines: Outline[], edges: Edge[]] {
-    const known = shapes.get(wall);
-    if (known) return known;
-    const outlines = world.context.adapter.outlines(wall);
-    const inRange = (edge: Edge) => distance(nearestOn(edge, middle), middle) <= range;
-    shapes.set(wall, [outlines, outlines.flatMap(edgesOf).filter(inRange)]);
-    return shapeOf(wall);
+  const inRange = (edge: Edge) => distance(nearestOn(edge, middle), middle) <= range;
+  const shapes = new Map<B, { outlines: Outline[]; edges: Edge[] }>();
+  function shapeOf(wall: B): { outlines: Outline[]; edges: Edge[] } {
+    let shape = shapes.get(wall);
+    if (!shape) {
+      const outlines = world.context.adapter.outlines(wall);
+      shape = { outlines, edges: outlines.flatMap(edgesOf).filter(inRange) };
+      shapes.set(wall, shape);
+    }
+    return shape;
   }
 
   // A fast body sinks into what it lands on before the engine pushes it back.
   const sunk = (point: Vec) =>
-    wallsNear(point, 0).some((wall) => shapeOf(wall)[0].some((each) => contains(each, point)));
+    wallsNear(point, 0).some((wall) =>
+      shapeOf(wall).outlines.some((each) => contains(each, point)),
+    );
   while (points.length > 1 && sunk(points[points.length - 1])) points.pop();
   // An edge that is crossed twice was crossed and crossed back.
   const probes = new Map<Edge | number, Vec[]>();
@@ -66,7 +67,7 @@ export function tunnelled<B>(
   for (let step = 1; step < points.length; step++) {
     if (step % STRETCH === 1) {
       const walls = wallsNear(...circleAround(points.slice(step - 1, step + STRETCH)));
-      edges = walls.flatMap((wall) => shapeOf(wall)[1]);
+      edges = walls.flatMap((wall) => shapeOf(wall).edges);
     }
     const [from, to] = [points[step - 1], points[step]];
     for (const edge of edges) {
