@@ -8,12 +8,21 @@ const RADIUS = 16;
 /** Launch velocity, in px per 1/60 s, for each pixel of pull. */
 const POWER = 0.19;
 
+/** How far each arrow key moves the ball, in pixels. */
+const ARROWS = {
+  LEFT: { x: -5, y: 0 },
+  RIGHT: { x: 5, y: 0 },
+  UP: { x: 0, y: -5 },
+  DOWN: { x: 0, y: 5 },
+};
+
 /** A slingshot whose ball is a Matter sprite, static while it is held. It runs on Phaser 3.90 and 4. */
 export class SlingshotScene extends Phaser.Scene {
   ball!: Phaser.Physics.Matter.Sprite;
   graphics!: Phaser.GameObjects.Graphics;
   private predictor!: Predictor<MatterJS.BodyType, Phaser.Physics.Matter.Sprite>;
   private path?: Path<MatterJS.BodyType>;
+  private pouch = { x: ANCHOR.x - 80, y: ANCHOR.y + 80 };
   private reload?: Phaser.Time.TimerEvent;
 
   create(): void {
@@ -25,14 +34,15 @@ export class SlingshotScene extends Phaser.Scene {
     // Made dynamic and then held: Matter cannot release a body that was created static.
     this.ball = this.matter.add.sprite(0, 0, "ball");
     this.ball.setCircle(RADIUS).setBounce(0.7).setFriction(0.01);
-    this.hold({ x: ANCHOR.x - 80, y: ANCHOR.y + 80 });
+    this.hold(this.pouch);
 
     this.predictor = createPredictor(this);
     this.events.once("shutdown", () => this.predictor.dispose());
 
     let dragging = false;
-    const letGo = () => {
-      if (dragging) this.release();
+    const letGo = (pointer: Phaser.Input.Pointer) => {
+      // Phaser reports a touch that the system took away as a pointerup too.
+      if (dragging && !pointer.wasCanceled) this.release();
       dragging = false;
     };
     this.input.on("pointerdown", (pointer: Phaser.Input.Pointer) => {
@@ -41,11 +51,21 @@ export class SlingshotScene extends Phaser.Scene {
     });
     this.input.on("pointermove", (pointer: Phaser.Input.Pointer) => dragging && this.hold(pointer));
     this.input.on("pointerup", letGo).on("pointerupoutside", letGo);
+
+    const keyboard = this.input.keyboard;
+    keyboard?.addCapture(["SPACE", ...Object.keys(ARROWS)]);
+    keyboard?.on("keyup-SPACE", () => this.release());
+    for (const [key, { x, y }] of Object.entries(ARROWS)) {
+      keyboard?.on(`keydown-${key}`, () => this.hold({ x: this.pouch.x + x, y: this.pouch.y + y }));
+    }
   }
 
   override update(): void {
     // In flight, the last preview stays on the screen for the ball to run along.
-    if (!this.ball.isStatic()) return;
+    if (this.ball.isStatic()) this.preview();
+  }
+
+  private preview(): void {
     this.path = this.predictor.predict(this.ball, { ...this.shot(), duration: 3, into: this.path });
 
     const { graphics, path } = this;
@@ -69,13 +89,16 @@ export class SlingshotScene extends Phaser.Scene {
     const pull = new Phaser.Math.Vector2(x - ANCHOR.x, y - ANCHOR.y).limit(MAX_PULL);
     this.reload?.remove();
     if (!this.ball.isStatic()) this.ball.setStatic(true);
-    this.ball.setPosition(ANCHOR.x + pull.x, ANCHOR.y + pull.y);
+    this.pouch = { x: ANCHOR.x + pull.x, y: ANCHOR.y + pull.y };
+    this.ball.setPosition(this.pouch.x, this.pouch.y);
   }
 
   private release(): void {
-    const { x, y } = this.ball;
+    this.hold(this.pouch);
+    // The pull may have changed since the last frame's preview.
+    this.preview();
     this.predictor.launch(this.ball, this.shot());
-    this.reload = this.time.delayedCall(4000, () => this.hold({ x, y }));
+    this.reload = this.time.delayedCall(4000, () => this.hold(this.pouch));
   }
 
   private buildLevel(): void {

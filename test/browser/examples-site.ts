@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { build, preview } from "vite";
-import { onTestFinished } from "vitest";
+import { expect, onTestFinished } from "vitest";
 
 export interface Site {
   url: string;
@@ -16,8 +16,11 @@ export interface Point {
   y: number;
 }
 
-/** Both example pages draw on a canvas of this size, however large it is shown. */
+/** All example pages draw on a canvas of this size, however large it is shown. */
 const BOARD = { width: 900, height: 600 };
+
+/** For `expect.poll`, whose own limit is too short for a busy machine. */
+export const PATIENT = { timeout: 60_000 };
 
 const configFile = fileURLToPath(new URL("../../examples/vite.config.ts", import.meta.url));
 
@@ -57,8 +60,40 @@ export function nextFrames(page: Page): Promise<unknown> {
   );
 }
 
+/** Runs in the page. A frame happens only when the test asks for it, and no time passes within one. */
+function holdFrames(): void {
+  let waiting: FrameRequestCallback[] = [];
+  let now = 0;
+  window.requestAnimationFrame = (callback) => waiting.push(callback);
+  performance.now = () => now;
+  function runFrames(count: number): void {
+    for (let i = 0; i < count; i++) {
+      const due = waiting;
+      waiting = [];
+      now += 1000 / 60;
+      for (const callback of due) callback(now);
+    }
+  }
+  Object.assign(window, { runFrames, isWaiting: () => waiting.length > 0 });
+}
+
+/** Opens a page that moves on only by `runFrames`, so that a busy machine changes nothing. */
+export async function openHeld(browser: Browser, url: string, options?: BrowserContextOptions) {
+  const opened = await newPage(browser, options);
+  await opened.page.addInitScript(holdFrames);
+  await opened.page.goto(url);
+  await expect.poll(() => opened.page.evaluate("isWaiting()"), PATIENT).toBe(true);
+  await runFrames(opened.page, 2);
+  return opened;
+}
+
+/** Runs frames of 1/60 s in a page from `openHeld`. */
+export async function runFrames(page: Page, count: number): Promise<void> {
+  await page.evaluate(`runFrames(${count})`);
+}
+
 /** Points of the board, in the page's own pixels. */
-async function onPage(page: Page, points: Point[]): Promise<Point[]> {
+export async function onPage(page: Page, points: Point[]): Promise<Point[]> {
   const canvas = page.locator("canvas");
   await canvas.scrollIntoViewIfNeeded();
   const box = await canvas.boundingBox();
@@ -69,17 +104,42 @@ async function onPage(page: Page, points: Point[]): Promise<Point[]> {
   }));
 }
 
-/** Presses the mouse at the first point of the board, drags it through the rest and lets go. */
-export async function dragMouse(page: Page, points: Point[]): Promise<void> {
+/** Presses the mouse at the first point of the board and drags it through the rest. */
+export async function pressMouse(page: Page, points: Point[]): Promise<void> {
   const [first, ...rest] = await onPage(page, points);
   await page.mouse.move(first.x, first.y);
   await page.mouse.down();
   for (const { x, y } of rest) await page.mouse.move(x, y);
+}
+
+/** The same, and lets go with no frame in between. */
+export async function flickMouse(page: Page, points: Point[]): Promise<void> {
+  await pressMouse(page, points);
+  await page.mouse.up();
+}
+
+/** The same, but lets go once the page has drawn the drag. */
+export async function dragMouse(page: Page, points: Point[]): Promise<void> {
+  await pressMouse(page, points);
   await nextFrames(page);
   await page.mouse.up();
 }
 
-/** The same with a finger. */
+/** A finger's drag that the system takes away, as for a call or an edge swipe. */
+export async function cancelFinger(page: Page, points: Point[]): Promise<void> {
+  const input = await page.context().newCDPSession(page);
+  const cancelled = await page.evaluateHandle(() => ({
+    seen: new Promise((done) => addEventListener("touchcancel", () => done(true))),
+  }));
+  for (const [i, point] of (await onPage(page, points)).entries()) {
+    const type = i ? "touchMove" : "touchStart";
+    await input.send("Input.dispatchTouchEvent", { type, touchPoints: [point] });
+  }
+  await input.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] });
+  await cancelled.evaluate(({ seen }) => seen);
+}
+
+/** As `dragMouse`, with a finger. */
 export async function dragFinger(page: Page, points: Point[]): Promise<void> {
   const input = await page.context().newCDPSession(page);
   for (const [i, point] of (await onPage(page, points)).entries()) {
