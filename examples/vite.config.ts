@@ -11,6 +11,6 @@ export default defineConfig({
   build: {
     // Phaser is one large module, and only its own page loads it.
     chunkSizeWarningLimit: 2000,
-    rolldownOptions: { input: [here("index.html"), here("phaser.html")] },
+    rolldownOptions: { input: [here("index.html"), here("phaser.html"), here("slingshot.html")] },
   },
 });
