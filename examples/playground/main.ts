@@ -1,6 +1,9 @@
+import { Address } from "./page/address.ts";
 import { showCode } from "./page/code.ts";
 import { buildControls, buildOption, showControls } from "./page/controls.ts";
 import { element } from "./page/dom.ts";
+import { Gesture } from "./page/gesture.ts";
+import { Keyboard } from "./page/keyboard.ts";
 import { runLoop } from "./page/loop.ts";
 import { listenToPointer } from "./page/pointer.ts";
 import { showReadout } from "./page/readout.ts";
@@ -11,18 +14,21 @@ import { Pen } from "./stage/pen.ts";
 import type { Play } from "./stage/scene.ts";
 import { Stage } from "./stage/stage.ts";
 
-/** Browsers limit how often the URL may be rewritten, so it waits this many ms for a slider to rest. */
-const HASH_DELAY = 150;
-
 const canvas = element<HTMLCanvasElement>("board");
 const pen = new Pen(canvas);
 let state = fromHash(location.hash);
 let stage: Stage<unknown>;
 let play: Play;
-let hashTimer: number | undefined;
+const gesture = new Gesture(() => play);
+const keyboard = new Keyboard(canvas, gesture);
+const address = new Address((hash) => {
+  state = fromHash(hash);
+  open();
+});
 
 function restart(): void {
   const scene = scenes[state.scene];
+  gesture.cancel();
   stage?.predictor.dispose();
   stage = new Stage(engines[state.engine].create(), state, scene.without);
   play = scene.start(stage);
@@ -32,7 +38,6 @@ function restart(): void {
 
 /** Shows the state's scene from its start. */
 function open(): void {
-  clearTimeout(hashTimer);
   buildOption(state.scene, change);
   showControls(state);
   showCode(state.scene, engines[state.engine].adapter);
@@ -46,11 +51,11 @@ function change(changed: Partial<State>): void {
     open();
   } else {
     showControls(state);
+    const flying = stage.meter.body !== undefined;
     stage.tune(state);
-    play.retune?.();
+    play.retune(flying);
   }
-  clearTimeout(hashTimer);
-  hashTimer = window.setTimeout(() => history.replaceState(null, "", toHash(state)), HASH_DELAY);
+  address.write(toHash(state));
 }
 
 function frame(): void {
@@ -60,17 +65,14 @@ function frame(): void {
   play.backdrop?.(pen);
   stage.drawBodies(pen);
   play.draw(pen);
+  keyboard.draw(pen);
   showReadout(stage);
 }
 
 buildControls(change);
 open();
 element("restart").onclick = restart;
-window.onhashchange = () => {
-  state = fromHash(location.hash);
-  open();
-};
-listenToPointer(canvas, () => play);
+listenToPointer(canvas, gesture);
 runLoop(
   () => state.rate,
   () => stage.step(),

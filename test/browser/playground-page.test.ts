@@ -1,7 +1,7 @@
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { launchChromium } from "./chromium.js";
-import { dragFinger, dragMouse, nextFrames, type Site, serveExamples } from "./examples-site.js";
+import { dragFinger, nextFrames, type Site, serveExamples } from "./examples-site.js";
 import {
   distance,
   distanceToLine,
@@ -98,32 +98,6 @@ test("a point that is out of reach gets the closest shot, and the reason", async
   expect(await page.textContent("#status")).toMatch(/speed/);
   expect(errors).toEqual([]);
 });
-
-test.each([
-  ["gravity", "5", /gravity/i],
-  ["rate", "90", /timestep/],
-])(
-  "the readout shows an error, and its cause, when %s changes in mid-flight",
-  async (id, value, cause) => {
-    const { page } = await openPlayground(browser, site.url);
-    // A listener in the page cannot be too late, however busy the machine is.
-    await page.evaluate(
-      ({ id, value }) => {
-        const slider = document.getElementById(id) as HTMLInputElement;
-        window.addEventListener("pointerup", () =>
-          requestAnimationFrame(() => {
-            slider.value = value;
-            slider.dispatchEvent(new Event("input"));
-          }),
-        );
-      },
-      { id, value },
-    );
-    await dragMouse(page, TAP);
-    await expect.poll(() => page.textContent("#status"), { timeout: 10_000 }).toMatch(cause);
-    expect(Number.parseFloat((await page.textContent("#error")) ?? "")).toBeGreaterThan(0);
-  },
-);
 
 test("the toggle draws the tutorial parabola, whose miss grows with damping", async () => {
   const { page } = await openPlayground(browser, site.url);

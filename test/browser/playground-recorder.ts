@@ -19,9 +19,12 @@ export interface Take {
 
 type EngineBody = { getWorldCenter(): Point } | { position: Point | Float32Array };
 
-interface Playground {
+export interface Playground {
   playground: { stage: Stage<EngineBody>; pen: Pen };
   take: Promise<Take>;
+  isTaken(): boolean;
+  /** In a page from `openHeld`. */
+  runFrames(count: number): void;
 }
 
 /**
@@ -31,6 +34,8 @@ interface Playground {
 function replaceClock(): void {
   const request = requestAnimationFrame;
   let [frames, latest, released] = [0, 0, false];
+  // No search runs out of its budget.
+  performance.now = () => 100 * frames;
   window.addEventListener("pointerup", () => {
     released = true;
   });
@@ -54,8 +59,11 @@ export async function openPlayground(
   return opened;
 }
 
-/** Runs in the page. It reads the engine's own bodies, and knows the units by itself. */
-function record(): void {
+/**
+ * Runs in the page, and takes the next play. It reads the engine's own bodies, and knows the units
+ * by itself.
+ */
+export function record(from: "release" | "at once"): void {
   const page = window as unknown as Playground;
   const { stage, pen } = page.playground;
   const bodies = [...stage.things].filter(([, { name }]) => name);
@@ -77,6 +85,8 @@ function record(): void {
   page.take = new Promise((finish) => {
     const take: Partial<Take> = {};
     let dots: Point[][] = [];
+    page.isTaken = () =>
+      !!take.real && take.real[0].points.length === take.predicted?.[0].points.length;
     const letGo = ({ clientX, clientY }: PointerEvent) => {
       const box = document.querySelector("canvas")?.getBoundingClientRect() as DOMRect;
       const [x, y] = [(clientX - box.x) / box.width, (clientY - box.y) / box.height];
@@ -90,7 +100,7 @@ function record(): void {
       if (take.real) take.dotsAfter ??= dots;
     });
     spy(stage, "check", (path: Parameters<typeof stage.check>[0]) => {
-      if (!take.pointer || take.real) return;
+      if ((from === "release" && !take.pointer) || take.real) return;
       take.predicted = [path, ...path.others].map((each) => ({
         name: stage.things.get(each.body)?.name ?? "",
         points: each.points().map((point) => inPixels(each.body, point)),
@@ -98,22 +108,21 @@ function record(): void {
       take.real = bodies.map(([body, { name = "" }]) => ({ name, points: [place(body)] }));
     });
     spy(stage.engine, "step", () => {
-      const { real, predicted } = take;
-      if (!real || !predicted) return;
-      if (real[0].points.length === predicted[0].points.length) return finish(take as Take);
-      for (const [i, [body]] of bodies.entries()) real[i].points.push(place(body));
+      if (!take.real || page.isTaken()) return;
+      for (const [i, [body]] of bodies.entries()) take.real[i].points.push(place(body));
+      if (page.isTaken()) finish(take as Take);
     });
   });
 }
 
 /** Plays the open scene with one gesture. */
 export async function play(page: Page, gesture: Point[], drag = dragMouse): Promise<Take> {
-  await page.evaluate(record);
+  await page.evaluate(record, "release" as const);
   await drag(page, gesture);
   return page.evaluate(() => {
     const stuck = () =>
       new Error(`No play finished. ${document.querySelector("#status")?.textContent}`);
-    const timeout = new Promise<never>((_, fail) => setTimeout(() => fail(stuck()), 30_000));
+    const timeout = new Promise<never>((_, fail) => setTimeout(() => fail(stuck()), 90_000));
     return Promise.race([(window as unknown as Playground).take, timeout]);
   });
 }

@@ -57,6 +57,7 @@ export function showControls(state: State): void {
     link.href = toHash({ ...state, scene: id, option: "" });
     link.ariaCurrent = id === state.scene ? "page" : null;
   }
+  element<HTMLAnchorElement>("copy").search = `engine=${state.engine}`;
   element<HTMLInputElement>(`engine-${state.engine}`).checked = true;
   for (const name of SLIDER_NAMES) {
     const slider = element<HTMLInputElement>(name);

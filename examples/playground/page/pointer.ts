@@ -1,12 +1,10 @@
 import type { Vec } from "truearc";
 import { BOARD } from "../stage/engine.ts";
 import { clamp } from "../stage/geometry.ts";
-import type { Play } from "../stage/scene.ts";
+import type { Gesture } from "./gesture.ts";
 
-/** Hands one mouse, pen or finger at a time to the running scene, in board pixels. */
-export function listenToPointer(canvas: HTMLCanvasElement, current: () => Play): void {
-  let press: { id: number; play: Play } | undefined;
-
+/** Plays the board with a mouse, a pen or a finger. */
+export function listenToPointer(canvas: HTMLCanvasElement, gesture: Gesture): void {
   function onBoard({ clientX, clientY }: PointerEvent): Vec {
     const { left, top, width, height } = canvas.getBoundingClientRect();
     return {
@@ -16,23 +14,11 @@ export function listenToPointer(canvas: HTMLCanvasElement, current: () => Play):
   }
 
   canvas.onpointerdown = (event) => {
-    if (press || event.button) return;
-    press = { id: event.pointerId, play: current() };
+    if (event.button) return;
     canvas.setPointerCapture(event.pointerId);
-    press.play.press?.(onBoard(event));
+    gesture.press(event.pointerId, onBoard(event));
   };
-
-  canvas.onpointermove = (event) => {
-    if (!press) current().move?.(onBoard(event), false);
-    else if (press.id === event.pointerId && press.play === current()) {
-      press.play.move?.(onBoard(event), true);
-    }
-  };
-
-  canvas.onpointerup = canvas.onpointercancel = (event) => {
-    if (press?.id !== event.pointerId) return;
-    const { play } = press;
-    press = undefined;
-    if (play === current()) play.release?.(onBoard(event));
-  };
+  canvas.onpointermove = (event) => gesture.move(event.pointerId, onBoard(event));
+  canvas.onpointerup = (event) => gesture.release(event.pointerId, onBoard(event));
+  canvas.onpointercancel = (event) => gesture.cancel(event.pointerId);
 }

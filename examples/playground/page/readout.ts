@@ -8,14 +8,16 @@ function pixels(error: number): string {
 }
 
 /** Shows what the stage's meter has measured. */
-export function showReadout({ meter, status }: Stage<unknown>): void {
-  const { path, step, error, drift, costs } = meter;
-  setText("error", path ? pixels(error) : "–");
-  setText("steps", path ? `worst of ${step} of ${path.steps} steps` : "measured once it moves");
+export function showReadout({ meter, status, refusal }: Stage<unknown>): void {
+  const { steps, step, error, drift, costs } = meter;
+  setText("error", steps ? pixels(error) : "–");
+  setText("steps", steps ? `worst of ${step} of ${steps} steps` : "measured once it moves");
   element("error").className = error ? "off" : "";
   const [first, ...rest] = costs.map(([name, cost]) => ({ name, cost: `${cost.toFixed(2)} ms` }));
   setText("cost", first?.cost ?? "–");
   const others = rest.map(({ name, cost }) => `; ${cost} per ${name}`).join("");
   setText("calls", first ? `per ${first.name}${others}` : "nothing predicted yet");
-  setText("status", drift || status);
+  setText("drift", drift);
+  setText("progress", status);
+  setText("refusal", refusal);
 }

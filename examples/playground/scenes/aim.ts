@@ -49,7 +49,8 @@ function start<B>(stage: Stage<B>): Play {
     path = shot && predictor.predict(ball, shot);
     // #endregion
     reached = answer.ok;
-    stage.status = answer.ok ? `Arrives in ${answer.time.toFixed(2)} s.` : answer.message;
+    stage.status = answer.ok ? `Arrives in ${answer.time.toFixed(2)} s.` : "";
+    stage.refusal = answer.ok ? "" : answer.message;
   }
 
   function fire() {
@@ -70,13 +71,20 @@ function start<B>(stage: Stage<B>): Play {
     solve();
   }
 
+  function lock() {
+    state = "locked";
+    stage.after(0.3, fire);
+  }
+
   load();
   return {
     press: load,
     move: (point) => state === "aiming" && load(point),
-    release() {
-      state = "locked";
-      stage.after(0.3, fire);
+    release: lock,
+    retune(flying) {
+      const again = flying || state === "locked";
+      load();
+      if (again) lock();
     },
     update: () => state !== "flying" && solve(),
     backdrop(pen) {

@@ -61,7 +61,7 @@ function start<B>(stage: Stage<B>): Play {
     shot = answer.ok ? answer : undefined;
     path = shot && predictor.predict(shell, { ...shot, steps: shot.hit?.step });
     // #endregion
-    stage.status = answer.ok ? `Shots: ${rounds}. Hits: ${hits}.` : answer.message;
+    stage.refusal = answer.ok ? "" : answer.message;
   }
 
   function load(point: Vec = stage.where(tank)) {
@@ -73,8 +73,19 @@ function start<B>(stage: Stage<B>): Play {
     solve();
   }
 
-  /** Scored by where the real shell is when its time is up. */
+  function fire() {
+    if (!shot || !path) return;
+    // #region truearc
+    predictor.launch(shell, shot);
+    // #endregion
+    state = "flying";
+    stage.check(path);
+    stage.after((path.steps - 0.5) / stage.settings.rate, burst);
+  }
+
+  /** Scored by where the real shell is when its time is up. One that was called back is no shot. */
   function burst() {
+    rounds++;
     if (distance(stage.where(shell), stage.where(tank)) < 2 * TANK_RADIUS + 8) hits++;
     state = "burst";
     stage.hold(shell, stage.where(shell));
@@ -85,17 +96,15 @@ function start<B>(stage: Stage<B>): Play {
   return {
     press: load,
     move: (point, pressed) => pressed && load(point),
-    release() {
-      if (!shot || !path) return;
-      // #region truearc
-      predictor.launch(shell, shot);
-      // #endregion
-      state = "flying";
-      rounds++;
-      stage.check(path);
-      stage.after((path.steps - 0.5) / stage.settings.rate, burst);
+    release: fire,
+    retune(flying) {
+      load();
+      if (flying) fire();
     },
-    update: () => state === "aiming" && solve(),
+    update() {
+      if (state === "aiming") solve();
+      stage.status = `Shots: ${rounds}. Hits: ${hits}.`;
+    },
     backdrop(pen) {
       pen.fill([...RIDGE, { x: 930, y: 700 }, { x: -30, y: 700 }], COLOURS.ground);
       pen.line(RIDGE, COLOURS.ground, 2 * RIDGE_RADIUS);

@@ -10,6 +10,12 @@ const HALF_WIDTH = 42;
 const RADIUS = 15;
 const ORANGE = "#ff8a3d";
 
+/** Seconds between a refusal and the next attempt. */
+const RETRY = 1;
+
+/** Seconds for which a slider has to rest before the next shot, so that dragging it stays smooth. */
+const SETTLE = 0.25;
+
 export const basketball: Scene = {
   title: "Bank shot",
   hint: "Click to shoot from there. The ball has to bounce once, and the hoop will not wait.",
@@ -51,7 +57,11 @@ function start<B>(stage: Stage<B>): Play {
   });
   let path: Path<B> | undefined;
   let arrival: Vec | undefined;
+  let spot = { x: 300, y: 430 };
   let demos = 0;
+  let touched = false;
+  /** True from when a shot is asked for until it is over. A refused shot is still wanted. */
+  let wanted = false;
 
   // #region truearc
   const rail = [HOOP, plus(HOOP, TRAVEL)].map(view.toWorld);
@@ -59,18 +69,22 @@ function start<B>(stage: Stage<B>): Play {
   // #endregion
 
   function place(point: Vec) {
+    spot = { x: clamp(point.x, 120, 600), y: clamp(point.y, 200, GROUND - 40) };
     path = arrival = undefined;
+    wanted = false;
+    stage.status = stage.refusal = "";
     stage.cancelAlarm();
-    stage.hold(ball, { x: clamp(point.x, 120, 600), y: clamp(point.y, 200, GROUND - 40) });
+    stage.hold(ball, spot);
   }
 
-  function shoot(next: () => void) {
+  function shoot() {
+    wanted = true;
     // #region truearc
     const forceEachStep = stage.wind;
     const shot = predictor.aim(ball, hoop, {
       bounces: 1,
       minBounces: 1,
-      apex: stage.length(stage.where(ball).y - 70), // a lob, to drop in from above
+      apex: stage.length(spot.y - 70), // a lob, to drop in from above
       ignore: [floor], // which leaves only the board to bounce off
       forceEachStep,
     });
@@ -79,10 +93,10 @@ function start<B>(stage: Stage<B>): Play {
       predictor.launch(ball, shot);
     }
     // #endregion
-    stage.status = shot.ok
-      ? `Off the board and in, ${shot.time.toFixed(2)} s later.`
-      : shot.message;
-    if (!path) return;
+    stage.status = shot.ok ? `Off the board and in, ${shot.time.toFixed(2)} s later.` : "";
+    stage.refusal = shot.ok ? "" : shot.message;
+    // The hoop moves on, so a shot may open up.
+    if (!path) return stage.after(RETRY, touched ? shoot : next);
     stage.after((path.steps - 0.5) / stage.settings.rate, () => {
       // The net takes the ball's sideways speed.
       predictor.launch(ball, { velocity: stage.velocity({ x: 0, y: 150 }) });
@@ -93,18 +107,25 @@ function start<B>(stage: Stage<B>): Play {
   }
 
   /** Until it is touched, the scene plays by itself. */
-  function demo() {
+  function next() {
+    if (touched) return place(spot);
     place({ x: 360 + 170 * Math.sin(2 * demos++), y: 450 });
-    shoot(demo);
+    shoot();
   }
 
-  demo();
+  next();
   return {
-    press: place,
+    press(point) {
+      touched = true;
+      place(point);
+    },
     move: (point, pressed) => pressed && place(point),
-    release() {
-      const spot = stage.where(ball);
-      shoot(() => place(spot));
+    release: shoot,
+    retune() {
+      if (!wanted) return;
+      place(spot);
+      wanted = true;
+      stage.after(SETTLE, shoot);
     },
     backdrop(pen) {
       const track = [HOOP, plus(HOOP, TRAVEL)].map((end) => plus(end, { x: HALF_WIDTH, y: 0 }));

@@ -1,4 +1,4 @@
-import type { Path, Vec } from "truearc";
+import type { Launch, Path, Vec } from "truearc";
 import { minus, plus, withLength } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -31,9 +31,9 @@ function start<B>(stage: Stage<B>): Play {
   // #region truearc
   const shot = () => ({ velocity: stage.velocity(withLength(heading, 380)) });
 
-  function preview() {
+  function preview(launch?: Launch) {
     path = predictor.predict(ball, {
-      ...shot(),
+      ...launch,
       forceEachStep: stage.wind,
       duration: 5,
       maxHits: 10,
@@ -50,7 +50,13 @@ function start<B>(stage: Stage<B>): Play {
     loaded = true;
     stage.cancelAlarm();
     stage.hold(ball, MUZZLE);
-    preview();
+    preview(shot());
+  }
+
+  function fly() {
+    loaded = false;
+    stage.check(path);
+    stage.after(path.at(path.steps).time + 0.6, load);
   }
 
   return {
@@ -64,9 +70,12 @@ function start<B>(stage: Stage<B>): Play {
     release() {
       load();
       fire();
-      loaded = false;
-      stage.check(path);
-      stage.after(path.at(path.steps).time + 0.6, load);
+      fly();
+    },
+    retune(flying) {
+      if (!flying) return load();
+      preview();
+      fly();
     },
     update: () => loaded && load(),
     backdrop(pen) {

@@ -39,6 +39,8 @@ function start<B>(stage: Stage<B>): Play {
   let goal = TOUR[0];
   let path: Path<B>;
   let stops = 0;
+  /** The stage's time at which the ride ends. */
+  let arrival = 0;
 
   function send(point: Vec, onEnd?: () => void) {
     goal = { x: clamp(point.x, 100, 800), y: clamp(point.y, 90, 490) };
@@ -56,7 +58,13 @@ function start<B>(stage: Stage<B>): Play {
     const duration = 0.3 + 3.2 * Math.sqrt(metres / stage.settings.gravity);
     // #region truearc
     predictor.follow(deck, [view.toWorld(goal)], { duration, ease: "in-out", onEnd });
+    // #endregion
+    arrival = stage.time + duration;
+    foresee(duration);
+  }
 
+  function foresee(duration: number) {
+    // #region truearc
     // The rider is an ordinary dynamic body, and its prediction allows for the ride.
     path = predictor.predict(rider, { duration, forceEachStep: stage.wind });
     // #endregion
@@ -73,6 +81,9 @@ function start<B>(stage: Stage<B>): Play {
     release(point) {
       stage.cancelAlarm();
       send(point);
+    },
+    retune(flying) {
+      if (flying && arrival > stage.time) foresee(arrival - stage.time);
     },
     backdrop: (pen) => pen.body({ width: 190, height: 18 }, goal, 0, "#5cb8ff38"),
     draw(pen) {

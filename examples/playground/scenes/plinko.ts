@@ -40,6 +40,7 @@ function start<B>(stage: Stage<B>): Play {
 
   function pick(chosen: number) {
     [slot, found, tried] = [chosen, undefined, []];
+    stage.refusal = "";
     stage.hold(ball, TOP);
     const { gravity, damping } = stage.settings;
     // #region truearc
@@ -68,7 +69,8 @@ function start<B>(stage: Stage<B>): Play {
     if (search) stage.status = `Searching: try ${tried.length} of at most ${TRIES}.`;
     if (!result) return;
     search = undefined;
-    stage.status = result.ok ? `Slot ${slot + 1}: found on try ${tried.length}.` : result.message;
+    stage.status = result.ok ? `Slot ${slot + 1}: found on try ${tried.length}.` : "";
+    stage.refusal = result.ok ? "" : result.message;
     if (!result.ok) return;
     found = result.path;
     stage.check(found);
@@ -77,7 +79,7 @@ function start<B>(stage: Stage<B>): Play {
   pick(slot);
   return {
     release: (point) => pick(slotAt(point)),
-    retune: () => search && pick(slot),
+    retune: () => pick(slot),
     update,
     backdrop(pen) {
       pen.body({ width: SLOT_WIDTH, height: 80 }, { x: middleOf(slot), y: 520 }, 0, "#4be3ac40");

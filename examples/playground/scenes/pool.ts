@@ -1,4 +1,4 @@
-import type { Path, Vec } from "truearc";
+import type { Launch, Path, Vec } from "truearc";
 import { atMost, distance, minus, plus, times, withLength } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -35,11 +35,9 @@ function start<B>(stage: Stage<B>): Play {
   let aiming = true;
   let path: Path<B>;
 
-  function preview() {
-    const toward = pointer ?? plus(SPOTS[1], { x: 0, y: 14 + 7 * Math.sin(stage.time / 2) });
-    stroke = atMost(times(minus(toward, stage.where(cue)), 3), 900);
+  function preview(launch?: Launch) {
     // #region truearc
-    const shot = { velocity: stage.velocity(stroke), also: [red] };
+    const shot = { ...launch, also: [red] };
     path = predictor.predict(cue, { ...shot, duration: 4 });
 
     // Pockets are a rule of the game, so the shot ends where a ball drops.
@@ -47,6 +45,12 @@ function start<B>(stage: Stage<B>): Play {
     const steps = Math.min(...drops.filter((step) => step > 0));
     if (steps < path.steps) path = predictor.predict(cue, { ...shot, steps });
     // #endregion
+  }
+
+  function lineUp() {
+    const toward = pointer ?? plus(SPOTS[1], { x: 0, y: 14 + 7 * Math.sin(stage.time / 2) });
+    stroke = atMost(times(minus(toward, stage.where(cue)), 3), 900);
+    preview({ velocity: stage.velocity(stroke) });
   }
 
   /** Puts a ball that has dropped back on whichever spot is further from the other ball. */
@@ -62,6 +66,16 @@ function start<B>(stage: Stage<B>): Play {
     stage.cancelAlarm();
   }
 
+  function roll() {
+    aiming = false;
+    stage.check(path);
+    stage.after((path.steps - 0.5) / stage.settings.rate, () => {
+      respot(cue, red);
+      respot(red, cue);
+      endShot();
+    });
+  }
+
   return {
     press(point) {
       pointer = point;
@@ -71,21 +85,20 @@ function start<B>(stage: Stage<B>): Play {
       pointer = point;
     },
     release() {
-      preview();
+      lineUp();
       predictor.launch(cue, { velocity: stage.velocity(stroke) });
-      aiming = false;
-      stage.check(path);
-      stage.after((path.steps - 0.5) / stage.settings.rate, () => {
-        respot(cue, red);
-        respot(red, cue);
-        endShot();
-      });
+      roll();
+    },
+    retune(flying) {
+      if (!flying) return;
+      preview();
+      roll();
     },
     update() {
       if (!aiming) return;
       respot(cue, red);
       respot(red, cue);
-      preview();
+      lineUp();
     },
     backdrop(pen) {
       pen.body({ width: 850, height: 490 }, CENTRE, 0, "#6e4428");

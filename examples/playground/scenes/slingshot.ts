@@ -1,4 +1,4 @@
-import type { Path } from "truearc";
+import type { Launch, Path } from "truearc";
 import { drawParabola } from "../stage/parabola.ts";
 import type { Play, Scene } from "../stage/scene.ts";
 import { Sling } from "../stage/sling.ts";
@@ -20,9 +20,12 @@ function start<B>(stage: Stage<B>): Play {
   let path: Path<B>;
 
   // #region truearc
-  function preview() {
+  const shot = () => ({ velocity: stage.velocity(sling.velocity) });
+
+  // With no launch, the ball goes on as it is.
+  function preview(launch?: Launch) {
     path = predictor.predict(ball, {
-      velocity: stage.velocity(sling.velocity),
+      ...launch,
       forceEachStep: stage.wind,
       duration: 4,
       maxHits: 2,
@@ -30,16 +33,20 @@ function start<B>(stage: Stage<B>): Play {
     });
   }
 
-  function letGo() {
-    predictor.launch(ball, { velocity: stage.velocity(sling.velocity) });
-  }
+  const letGo = () => predictor.launch(ball, shot());
   // #endregion
 
   function load() {
     loaded = true;
     stage.cancelAlarm();
     stage.hold(ball, sling.pouch);
-    preview();
+    preview(shot());
+  }
+
+  function fly() {
+    loaded = false;
+    stage.check(path);
+    stage.after(path.at(path.steps).time + 0.4, load);
   }
 
   return {
@@ -52,14 +59,18 @@ function start<B>(stage: Stage<B>): Play {
       sling.letGo();
       load();
       letGo();
-      loaded = false;
-      stage.check(path);
-      stage.after(path.at(path.steps).time + 0.4, load);
+      fly();
+    },
+    cancel: () => sling.letGo(),
+    retune(flying) {
+      if (!flying) return load();
+      preview();
+      fly();
     },
     update: () => loaded && load(),
     backdrop: (pen) => sling.draw(pen, loaded, stage.time),
     draw(pen) {
-      if (stage.settings.option === "on") drawParabola(pen, stage, path, sling.velocity);
+      if (stage.settings.option === "on") drawParabola(pen, stage, path);
       // #region truearc
       pen.dots(path.points({ spacing: stage.length(15), view }));
       if (path.apex) pen.apex(view.toScreen(path.apex.position));

@@ -11,6 +11,9 @@ const PAINTS = [COLOURS.ball, COLOURS.good, COLOURS.other, "#5cb8ff", "#ff7d8a"]
 /** Pixels per second. */
 const PACE = 420;
 
+/** The tumbling pile makes each predicted step dear, so a long stroke is predicted this many at a time. */
+const LOOK_AHEAD = 150;
+
 /** A stroke to suggest until the user draws one. */
 const SUGGESTION = Array.from({ length: 41 }, (_, i) => ({
   x: 150 + 15 * i,
@@ -65,6 +68,20 @@ function start<B>(stage: Stage<B>): Play {
   const hand = stage.circle(SUGGESTION[0], PALM, { name: "hand", type: "kinematic", colour: null });
   let stroke: Vec[] = [];
   let path: Path<B> | undefined;
+  /** The stage's time at which the hand ends its stroke. */
+  let arrival = 0;
+
+  function foresee() {
+    const left = Math.ceil((arrival - stage.time) * stage.settings.rate);
+    if (left < 1) return;
+    // #region truearc
+    // Predictions know where a followed body is going.
+    path = predictor.predict(hand, { steps: Math.min(left, LOOK_AHEAD) });
+    // #endregion
+    stage.check(path);
+    if (left > LOOK_AHEAD) stage.after(LOOK_AHEAD / 2 / stage.settings.rate, foresee);
+    else stage.cancelAlarm();
+  }
 
   function extend(point: Vec) {
     const next = { x: point.x, y: clamp(point.y, 0, GROUND - PALM - 2) };
@@ -73,7 +90,7 @@ function start<B>(stage: Stage<B>): Play {
 
   return {
     press(point) {
-      [stroke, path] = [[], undefined];
+      stroke = [];
       extend(point);
     },
     move: (point, pressed) => pressed && extend(point),
@@ -84,12 +101,14 @@ function start<B>(stage: Stage<B>): Play {
       // #region truearc
       // The hand goes to the start of the stroke first, and then along it.
       predictor.follow(hand, stroke.map(view.toWorld), { duration, smooth: true, orient: true });
-
-      // Predictions know where a followed body is going.
-      path = predictor.predict(hand, { duration });
       // #endregion
-      stage.check(path);
+      arrival = stage.time + duration;
+      foresee();
     },
+    cancel() {
+      stroke = [];
+    },
+    retune: foresee,
     backdrop(pen) {
       pen.line(stroke, "#5cb8ff55", 12);
       if (stroke.length) return;

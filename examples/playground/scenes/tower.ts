@@ -1,4 +1,4 @@
-import type { Path } from "truearc";
+import type { Launch, Path } from "truearc";
 import { minus, plus, withLength } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -31,8 +31,8 @@ function start<B>(stage: Stage<B>): Play {
   // #region truearc
   const shot = () => ({ velocity: stage.velocity(sling.velocity) });
 
-  function preview() {
-    path = predictor.predict(ball, { ...shot(), forceEachStep: stage.wind, maxHits: 1 });
+  function preview(launch?: Launch) {
+    path = predictor.predict(ball, { ...launch, forceEachStep: stage.wind, maxHits: 1 });
   }
 
   const letGo = () => predictor.launch(ball, shot());
@@ -42,7 +42,13 @@ function start<B>(stage: Stage<B>): Play {
     loaded = true;
     stage.cancelAlarm();
     stage.hold(ball, sling.pouch);
-    preview();
+    preview(shot());
+  }
+
+  function fly() {
+    loaded = false;
+    stage.check(path);
+    stage.after(path.at(path.steps).time + 1.5, load);
   }
 
   return {
@@ -55,9 +61,13 @@ function start<B>(stage: Stage<B>): Play {
       sling.letGo();
       load();
       letGo();
-      loaded = false;
-      stage.check(path);
-      stage.after(path.at(path.steps).time + 1.5, load);
+      fly();
+    },
+    cancel: () => sling.letGo(),
+    retune(flying) {
+      if (!flying) return load();
+      preview();
+      fly();
     },
     update: () => loaded && load(),
     backdrop: (pen) => sling.draw(pen, loaded, stage.time),

@@ -9,14 +9,15 @@ const COST_SAMPLES = 40;
 export class Meter<B> {
   /** The engine's predictor, with a stopwatch on the calls that predict. */
   readonly predictor: Predictor<B>;
-  /** The path that was last checked, and how many of its steps the engine has taken. */
-  path?: Path<B>;
+  /** How many steps the last checked path had, and how many of them the engine has taken. */
+  steps = 0;
   step = 0;
   /** The greatest distance between a real body and that path, in pixels. */
   error = 0;
   /** Why the body left its path, as `watch` tells it. */
   drift = "";
-  private active = false;
+  /** Only kept while it is being checked: afterwards a preview may overwrite it. */
+  private path?: Path<B>;
   private unwatch?: () => void;
   private readonly samples = new Map<string, number[]>();
 
@@ -35,9 +36,9 @@ export class Meter<B> {
     };
   }
 
-  /** True while the engine is taking the steps of the checked path. */
-  get running(): boolean {
-    return this.active;
+  /** The body whose path is being checked, while that path has steps left. */
+  get body(): B | undefined {
+    return this.path?.body;
   }
 
   /** Milliseconds per call, by the name of the call. */
@@ -48,23 +49,24 @@ export class Meter<B> {
   /** Compares a path, and its `others`, with the real bodies from the next step on. */
   start(path: Path<B>): void {
     this.stop();
-    this.path = path;
+    this.steps = path.steps;
     this.step = this.error = 0;
     this.drift = "";
-    this.active = path.steps > 0;
+    if (!path.steps) return;
+    this.path = path;
     this.unwatch = this.predictor.watch(path.body, path, ({ message }) => {
       this.drift = message;
     });
   }
 
   stop(): void {
-    this.active = false;
+    this.path = undefined;
     this.unwatch?.();
   }
 
   afterStep(): void {
     const { path, engine } = this;
-    if (!path || !this.active) return;
+    if (!path) return;
     this.step++;
     for (const each of [path, ...path.others]) {
       const gap = distance(engine.position(each.body), each.at(this.step).position);

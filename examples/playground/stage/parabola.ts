@@ -1,4 +1,4 @@
-import type { Path, Vec } from "truearc";
+import type { Path } from "truearc";
 import { PIXELS_PER_METRE } from "./engine.ts";
 import { distance, plus, times } from "./geometry.ts";
 import { COLOURS, type Pen } from "./pen.ts";
@@ -6,9 +6,10 @@ import type { Stage } from "./stage.ts";
 
 /**
  * Draws the tutorials' p + vt + at²/2 beside a path, up to its first hit, and labels the gap there.
- * The formula is given the right units and the wind. `velocity` is in pixels per second.
+ * The formula is given the right units and the wind.
  */
-export function drawParabola<B>(pen: Pen, stage: Stage<B>, path: Path<B>, velocity: Vec): void {
+export function drawParabola<B>(pen: Pen, stage: Stage<B>, path: Path<B>): void {
+  const velocity = stage.boardVelocity(path.at(0).velocity);
   const { gravity, wind, rate } = stage.settings;
   const acceleration = times({ x: wind, y: gravity }, PIXELS_PER_METRE);
   const real = path.points({ view: stage.view }).slice(0, path.hits[0]?.step);

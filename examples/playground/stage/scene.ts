@@ -22,8 +22,13 @@ export interface Play {
   /** The pointer has moved, pressed or not. */
   move?(point: Vec, pressed: boolean): void;
   release?(point: Vec): void;
-  /** One of the settings has changed. */
-  retune?(): void;
+  /** The press has ended with no release, as when the system takes a touch away. */
+  cancel?(): void;
+  /**
+   * A setting has changed, so no earlier path holds: predict again, or start the shot again.
+   * `flying` is true if a checked path had steps left.
+   */
+  retune(flying: boolean): void;
   /** Called once a frame, after the frame's engine steps. */
   update?(): void;
   /** Draws behind the bodies. */

@@ -34,8 +34,10 @@ export class Stage<B> {
   time = 0;
   /** Wind on top of the page's setting, in m/s². */
   gust = 0;
-  /** A line for the page to show under the board. */
+  /** How the scene is going, for the page to show under the board. */
   status = "";
+  /** Why the scene has no shot, if it has none. */
+  refusal = "";
   settings!: Settings;
   private sail?: { body: B; mass: number };
   private readonly held = new Set<B>();
@@ -53,14 +55,16 @@ export class Stage<B> {
     this.tune(settings);
   }
 
+  /** Applies settings to the running world. That ends the check of a path, which assumed others. */
   tune(settings: Settings): void {
+    this.meter.stop();
     const newRate = settings.rate !== this.settings?.rate;
     this.settings = { ...settings };
     for (const name of this.without ?? []) this.settings[name] = 0;
     this.engine.setGravity(this.acceleration({ x: 0, y: this.settings.gravity }));
     for (const [body, thing] of this.things) this.damp(body, thing);
     // The predictor learns the timestep from a step, so take one before anything is predicted.
-    if (newRate) this.step();
+    if (newRate) this.stepWorld();
   }
 
   /** Pixels, in the engine's units. */
@@ -76,6 +80,12 @@ export class Stage<B> {
   /** Pixels per second on the board, in the engine's units and directions. */
   velocity(onBoard: Vec): Vec {
     return this.vector(onBoard, this.engine.units.speed);
+  }
+
+  /** One of the engine's velocities, in pixels per second on the board. */
+  boardVelocity(velocity: Vec): Vec {
+    const direction = minus(this.view.toScreen(velocity), this.view.toScreen([0, 0]));
+    return withLength(direction, Math.hypot(velocity.x, velocity.y) / this.engine.units.speed);
   }
 
   /** The force that the stage applies to the windblown body before every step. */
@@ -119,7 +129,7 @@ export class Stage<B> {
 
   /** Pins a body at a point of the board until it is launched. */
   hold(body: B, at: Vec): void {
-    if (body === this.meter.path?.body) this.meter.stop();
+    if (body === this.meter.body) this.meter.stop();
     this.held.add(body);
     this.engine.hold(body, this.view.toWorld(at));
   }
@@ -145,10 +155,7 @@ export class Stage<B> {
   }
 
   step(): void {
-    const { wind, sail } = this;
-    if (wind && sail && !this.held.has(sail.body)) this.engine.applyForce(sail.body, wind);
-    this.engine.step(this.settings.rate);
-    this.time += 1 / this.settings.rate;
+    this.stepWorld();
     this.meter.afterStep();
     const { alarm } = this;
     if (alarm && alarm.time <= this.time) {
@@ -162,6 +169,13 @@ export class Stage<B> {
       if (colour)
         pen.body(shape, this.where(body), this.engine.turn(body), colour, type === "dynamic");
     }
+  }
+
+  private stepWorld(): void {
+    const { wind, sail } = this;
+    if (wind && sail && !this.held.has(sail.body)) this.engine.applyForce(sail.body, wind);
+    this.engine.step(this.settings.rate);
+    this.time += 1 / this.settings.rate;
   }
 
   private add(at: Vec, shape: Shape, scaled: Shape, traits: Traits): B {

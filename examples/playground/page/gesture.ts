@@ -1,0 +1,36 @@
+import type { Vec } from "truearc";
+import type { Play } from "../stage/scene.ts";
+
+/** What is pressing the board: a pointer's id, or the keyboard. */
+type Source = number | "keyboard";
+
+/** Hands one press at a time to the running scene. Each ends in a release or a cancel. */
+export class Gesture {
+  private source?: Source;
+
+  constructor(private readonly play: () => Play) {}
+
+  press(source: Source, point: Vec): void {
+    if (this.source !== undefined) return;
+    this.source = source;
+    this.play().press?.(point);
+  }
+
+  move(source: Source, point: Vec): void {
+    const pressed = this.source !== undefined;
+    if (!pressed || source === this.source) this.play().move?.(point, pressed);
+  }
+
+  release(source: Source, point: Vec): void {
+    if (source !== this.source) return;
+    this.source = undefined;
+    this.play().release?.(point);
+  }
+
+  /** Ends this source's press, or with no source any press, without letting go. */
+  cancel(source = this.source): void {
+    if (source === undefined || source !== this.source) return;
+    this.source = undefined;
+    this.play().cancel?.();
+  }
+}

@@ -1,0 +1,73 @@
+import type { Browser, Page } from "playwright-core";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { launchChromium } from "./chromium.js";
+import { flickMouse, openHeld, runFrames, type Site, serveExamples } from "./examples-site.js";
+
+const MIDDLE = [{ x: 450, y: 300 }];
+
+let browser: Browser;
+let site: Site;
+
+beforeAll(async () => {
+  [browser, site] = await Promise.all([launchChromium(), serveExamples()]);
+});
+
+afterAll(() => Promise.all([browser?.close(), site?.close()]));
+
+const colourOf = (page: Page, id: string) =>
+  page.locator(id).evaluate((element) => getComputedStyle(element).color);
+
+test.each([
+  ["aim", /^Arrives in/],
+  ["artillery", /^Shots: 0/],
+])("a real drift in %s is a warning beside the status, not in its place", async (scene, status) => {
+  const { page } = await openHeld(browser, `${site.url}#scene=${scene}`);
+  await flickMouse(page, MIDDLE);
+  await runFrames(page, 25);
+  // From the console, behind the page's back.
+  await page.evaluate("playground.stage.engine.setGravity({ x: 0, y: -5 })");
+  await runFrames(page, 5);
+  expect(await page.textContent("#drift")).toMatch(/gravity/i);
+  expect(Number.parseFloat((await page.textContent("#error")) ?? "")).toBeGreaterThan(0);
+  expect(await page.textContent("#status")).toMatch(status);
+  expect(await colourOf(page, "#drift")).not.toBe(await colourOf(page, "#progress"));
+});
+
+test("Artillery does not count a shell that was called back", async () => {
+  const { page } = await openHeld(browser, `${site.url}#scene=artillery`);
+  for (const x of [200, 300, 400]) {
+    await flickMouse(page, [{ x, y: 300 }]);
+    await runFrames(page, 10);
+  }
+  await page.getByLabel("Wind", { exact: true }).fill("1");
+  await runFrames(page, 300);
+  expect(await page.textContent("#progress")).toBe("Shots: 1. Hits: 1.");
+});
+
+test("the readout keeps a flight's steps when the next preview overwrites its path", async () => {
+  const { page } = await openHeld(browser, site.url);
+  await flickMouse(page, MIDDLE);
+  await runFrames(page, 280);
+  const flown = await page.textContent("#steps");
+  expect(flown).toMatch(/^worst of (\d+) of \1 steps$/);
+  await page.getByLabel("Gravity").fill("20");
+  await runFrames(page, 2);
+  expect(await page.textContent("#steps")).toBe(flown);
+});
+
+test.each([
+  ["playing by itself", []],
+  ["after a click", [{ x: 330, y: 440 }]],
+])("Bank shot, %s, shoots again once the sliders allow it", async (_, click) => {
+  const { page } = await openHeld(browser, `${site.url}#scene=basketball&gravity=3&wind=-4`);
+  if (click.length) await flickMouse(page, click);
+  await runFrames(page, 1);
+  expect(await page.textContent("#refusal")).toMatch(/^No /);
+  expect(await colourOf(page, "#refusal")).not.toBe(await colourOf(page, "#progress"));
+
+  await page.getByLabel("Gravity").fill("10");
+  await page.getByLabel("Wind", { exact: true }).fill("0");
+  await runFrames(page, 30);
+  expect(await page.textContent("#status")).toMatch(/^Off the board and in, [\d.]+ s later\. $/);
+  expect(await page.textContent("#steps")).toMatch(/^worst of [1-9]/);
+});
