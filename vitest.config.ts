@@ -5,7 +5,7 @@ const source = (path: string) => fileURLToPath(new URL(`packages/${path}.ts`, im
 
 /** Points the package names at their sources, so that nothing has to be built first. */
 export const alias = {
-  "truearc/adapter": source("core/src/adapter"),
+  "truearc/adapter": source("core/src/for-adapters"),
   truearc: source("core/src/index"),
   "@truearc/planck": source("planck/src/index"),
   "@truearc/matter/phaser": source("matter/src/phaser"),

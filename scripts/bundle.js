@@ -17,10 +17,8 @@ for (const { name, folder, entry, file } of SCRIPT_BUILDS) {
       emptyOutDir: false,
       lib: { entry, name: `truearc.${name}`, formats: ["iife"], fileName: () => basename(file) },
       rolldownOptions: {
-        optimization: { inlineConst: { mode: "all", pass: 3 } },
         external: ["matter-js"],
         output: {
-          generatedCode: { symbols: false },
           globals: { "matter-js": "Matter" },
           // Each adapter keeps its own namespace, and the last one loaded is also `truearc` itself.
           footer: `Object.assign(truearc, truearc.${name});`,

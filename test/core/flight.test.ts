@@ -1,10 +1,10 @@
 import { createFlight, matterScheme, p2Scheme, planckScheme } from "truearc";
 import { describe, expect, it } from "vitest";
-import { engines, newest } from "../support/engines.js";
+import { newest, versions } from "../support/engines.js";
 import { expectError, gap, record } from "../support/oracle.js";
 
 const [planck, matter] = newest;
-const p2 = engines.find((engine) => engine.single === false);
+const p2 = versions.find((engine) => engine.single === false);
 
 const schemes = [
   {

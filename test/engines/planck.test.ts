@@ -1,7 +1,7 @@
 import { createRequire } from "node:module";
 import { createPredictor } from "@truearc/planck";
 import { afterEach, describe, expect, it } from "vitest";
-import { family } from "../support/engines.js";
+import { family, newest } from "../support/engines.js";
 import { agreement, expectError, expectExact, gap, record } from "../support/oracle.js";
 import { seeded } from "../support/random.js";
 
@@ -226,7 +226,7 @@ describe.each(family("planck"))("$name", (engine) => {
 });
 
 it("tells the Settings of a required planck from those of an imported one", () => {
-  const [imported] = family("planck");
+  const [imported] = newest;
   expect(required.Settings).not.toBe(imported.module.Settings);
   required.Settings.maxTranslation = 0.5;
   for (const [planck, speed] of [

@@ -71,8 +71,8 @@ function loadWithFloat64() {
   return module;
 }
 
-/** Every supported engine version. */
-export const engines = [
+/** Every supported engine version, the newest of each family first. */
+export const versions = [
   planckEngine("planck 1.5", planck),
   planckEngine("planck 1.4 (required)", require("planck-1.4")),
   matterEngine("Matter 0.20", require("matter-js")),
@@ -85,7 +85,15 @@ export const engines = [
   p2Engine("p2 0.7", require("p2")),
 ];
 
-export const family = (name) => engines.filter((engine) => engine.family === name);
-
 /** The newest version of each engine. */
-export const newest = ["planck", "matter", "p2"].map((name) => family(name)[0]);
+export const newest = versions.filter(
+  (engine) => engine === versions.find(({ family }) => family === engine.family),
+);
+
+// biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
+const wanted = process.env.ENGINES;
+
+/** The versions under test: those whose names match the pattern in ENGINES, or else the newest. */
+export const engines = wanted ? versions.filter(({ name }) => name.match(wanted)) : newest;
+
+export const family = (name) => engines.filter((engine) => engine.family === name);

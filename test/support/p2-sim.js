@@ -117,6 +117,16 @@ export class P2Sim extends Sim {
 
   onBegin(listener) {
     this.world.on("beginContact", ({ bodyA, bodyB }) => listener(bodyA, bodyB));
+    // A circle that lands on the face of a heightfield is pushed back with no such event.
+    this.world.on("preSolve", ({ contactEquations }) => {
+      const told = [];
+      for (const { bodyA, bodyB, firstImpact, enabled } of contactEquations) {
+        if (!enabled || !firstImpact || bodyA.overlaps(bodyB)) continue;
+        if (told.some((pair) => pair.includes(bodyA) && pair.includes(bodyB))) continue;
+        told.push([bodyA, bodyB]);
+        listener(bodyA, bodyB);
+      }
+    });
   }
 
   /** p2 has no such event; games act before their own call. */

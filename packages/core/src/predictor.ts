@@ -1,23 +1,31 @@
+import type { Adapter } from "./adapter/adapter.js";
 import { aim } from "./aim/aim.js";
 import { jump } from "./aim/jump.js";
 import type { AimOptions, ShotOptions, Target } from "./aim/options.js";
 import { putt } from "./aim/putt.js";
+import {
+  type Found,
+  MAX_TRIES,
+  type Search,
+  type SearchOptions,
+  startSearch,
+} from "./aim/search/search.js";
 import type { By, Miss, ShotBy } from "./aim/shot.js";
-import { applyLaunch, solved } from "./apply.js";
-import { Context } from "./context.js";
-import type { Adapter } from "./engine.js";
 import { type Flight, flightOf } from "./flight/flight.js";
-import { type ForceEachStep, readWind } from "./flight/stepper.js";
-import { type Follower, follow } from "./follow/follow.js";
-import type { FollowOptions } from "./follow/plan.js";
-import type { Route } from "./follow/route.js";
-import type { Launch } from "./launch.js";
-import { launchIn, type PredictOptions } from "./options.js";
-import type { Path } from "./path.js";
-import { predict } from "./predict.js";
-import { type Found, MAX_TRIES, type Search, type SearchOptions, startSearch } from "./search.js";
-import type { VecLike } from "./vector.js";
-import { type Drift, watch } from "./watch.js";
+import { type ForceEachStep, readExternalForce } from "./flight/stepper.js";
+import { Handle } from "./handle/handle.js";
+import type { Launch } from "./input/launch.js";
+import { type Follower, follow } from "./live/follow/follow.js";
+import type { FollowOptions } from "./live/follow/plan.js";
+import type { Route } from "./live/follow/route.js";
+import { applyLaunch, solved } from "./live/launch.js";
+import { addRule } from "./live/rules.js";
+import { type Drift, watch } from "./live/watch.js";
+import type { VecLike } from "./math/vector.js";
+import { launchIn, type PredictOptions } from "./predict/options.js";
+import type { Path } from "./predict/path.js";
+import { predict } from "./predict/predict.js";
+import type { Rule } from "./rules/rule.js";
 
 /** The options of `flight`. */
 export interface FlightOptions extends Launch {
@@ -65,38 +73,43 @@ export interface Predictor<B, In = B> {
    * the function that stops watching.
    */
   watch(body: In, path: Path<B>, onDrift: (drift: Drift<B>) => void): () => void;
-  /** Ends this handle's follows and watches, and takes its hooks out of the engine. */
+  /**
+   * Runs a rule in the live world from the next step on, and in every prediction on that world. Returns
+   * the function that removes it.
+   */
+  addRule(rule: Rule<B, In>): () => void;
+  /** Ends this handle's rules, follows and watches, and takes its hooks out of the engine. */
   dispose(): void;
 }
 
 /** Binds the core to an adapter. Each adapter's `createPredictor` ends in this call. */
 export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> {
-  const context = new Context(adapter);
+  const handle = new Handle(adapter);
 
   return {
-    predict: (body, options = {}) => predict(context, body, options),
+    predict: (body, options = {}) => predict(handle, body, options),
 
     flight(value, options = {}) {
       const launch = launchIn("flight", options);
-      const body = context.body("body", value, launch);
-      context.timestep();
-      return flightOf(adapter.stepper(body, launch), readWind(options.forceEachStep));
+      const body = handle.body("body", value, launch);
+      return flightOf(handle.stepper(body, launch), readExternalForce(options.forceEachStep));
     },
 
-    launch: (body, launch) => applyLaunch(context, body, launch),
+    launch: (body, launch) => applyLaunch(handle, body, launch),
 
     // A Shot holds the field that `by` names, which the solver's own types do not track.
     aim: (body, target, options = {}) =>
-      solved(context, () => aim(context, body, target, options)) as never,
+      solved(handle, () => aim(handle, body, target, options)) as never,
     jump: (body, height, options = {}) =>
-      solved(context, () => jump(context, body, height, options)) as never,
+      solved(handle, () => jump(handle, body, height, options)) as never,
     putt: (body, spot, options = {}) =>
-      solved(context, () => putt(context, body, spot, options)) as never,
+      solved(handle, () => putt(handle, body, spot, options)) as never,
     search: (body, options) =>
-      startSearch(context, body, options).advance(MAX_TRIES) as Found<B> | Miss<B>,
-    startSearch: (body, options) => startSearch(context, body, options),
-    follow: (body, route, options) => follow(context, body, route, options),
-    watch: (body, path, onDrift) => watch(context, body, path, onDrift),
-    dispose: () => context.dispose(),
+      startSearch(handle, body, options).advance(MAX_TRIES) as Found<B> | Miss<B>,
+    startSearch: (body, options) => startSearch(handle, body, options),
+    follow: (body, route, options) => follow(handle, body, route, options),
+    watch: (body, path, onDrift) => watch(handle, body, path, onDrift),
+    addRule: (rule) => addRule(handle, rule as Rule<B, unknown>),
+    dispose: () => handle.dispose(),
   };
 }

@@ -1,6 +1,6 @@
-import { type Adapter, MATTER_BASE_DELTA } from "truearc/adapter";
+import { type Adapter, type Controls, MATTER_BASE_DELTA } from "truearc/adapter";
 import { checkLaunch } from "./check.js";
-import { applyLaunch, controlsOf, read } from "./controls.js";
+import { applyLaunch, bodyControls, read } from "./controls.js";
 import { standIn } from "./copy.js";
 import {
   allBodies,
@@ -21,65 +21,80 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
   const { timing } = engine;
   const seen = observerOf(engine);
   const { midStep } = seen;
-  const delta = () => host.delta() ?? seen.delta();
-  const scaledDelta = () => delta() * timing.timeScale;
   const contains = (body: Body) => allBodies(engine.world).includes(body);
+  const constraintsOf = (body: Body) =>
+    allConstraints(engine.world).filter(
+      ({ bodyA, bodyB }) => bodyA?.parent === body || bodyB?.parent === body,
+    );
+
+  const controls: Controls<Body> = {
+    ...bodyControls(host, engine),
+    bodies: () => allBodies(engine.world),
+    // A Matter body does not know its world, so one of another engine looks like one not yet added.
+    membership: (body) => (contains(body) ? "in" : "out"),
+    launch(body, launch) {
+      applyLaunch(host, body, launch);
+      if (!contains(body)) host.add(body);
+    },
+    release(body) {
+      for (const constraint of constraintsOf(body)) host.remove(constraint);
+    },
+    remove: (body) => host.remove(body),
+  };
 
   return {
-    ...controlsOf(host, engine),
     world: engine,
-    speedUnit: 1000 / MATTER_BASE_DELTA,
-    timestep: () => delta() / 1000 || undefined,
-    midStep,
+    unitsPerSecond: 1000,
+    timestep: host.delta,
+    launch: controls.launch,
+    membership: controls.membership,
 
     toBody(value) {
       const body = unwrap(value) as Body | undefined;
       return body?.type === "body" && body.positionPrev ? body.parent : undefined;
     },
 
-    // A Matter body does not know its world, so one of another engine looks like one not yet added.
-    membership: (body) => (contains(body) ? "in" : "out"),
     check(body, launch) {
       seen.mend();
       checkLaunch(host, body, launch);
     },
 
-    hook: seen.hook,
-
-    stepper(source, launch) {
+    describe(source, launch, delta) {
       const body = standIn(source, midStep());
       if (launch) applyLaunch(host, body, launch);
       // While time stands still, no pair expires, and each goes on pushing wherever its bodies are.
-      const tied =
+      const constrained =
         !timing.timeScale ||
         !!source.wrapBounds ||
         isCoupled(host) ||
-        allConstraints(engine.world).some(
-          ({ bodyA, bodyB }) => bodyA?.parent === source || bodyB?.parent === source,
-        );
-      return matterStepper(host, body, delta(), tied);
+        constraintsOf(source).length > 0;
+      return matterStepper(host, body, delta, constrained);
     },
 
-    launch(body, launch) {
-      applyLaunch(host, body, launch);
-      if (!contains(body)) host.add(body);
+    copy: {
+      bodies: controls.bodies,
+      read,
+      outlines: (body, sensors) =>
+        solidParts(body)
+          .filter((part) => sensors || !part.isSensor)
+          .map((part) => ({ points: part.vertices.map(copyVec), radius: 0, closed: true })),
+      createShadow: () => createShadow(host, midStep),
     },
 
-    drivable: () => true,
-    entering: read,
+    islands: { survey: (delta) => survey(host, delta) },
 
-    touching: (body) =>
-      engine.pairs.list.flatMap(({ isActive, isSensor, collision: { parentA, parentB } }) => {
-        if (!isActive || isSensor) return [];
-        return parentA === body ? [parentB] : parentB === body ? [parentA] : [];
-      }),
-
-    outlines: (body, sensors) =>
-      solidParts(body)
-        .filter((part) => sensors || !part.isSensor)
-        .map((part) => ({ points: part.vertices.map(copyVec), radius: 0, closed: true })),
-
-    survey: () => survey(host, scaledDelta()),
-    createShadow: () => createShadow(host, scaledDelta, midStep),
+    live: {
+      controls,
+      speedUnit: 1000 / MATTER_BASE_DELTA,
+      lastTimestep: () => seen.delta() || undefined,
+      midStep,
+      hook: seen.hook,
+      drivable: () => true,
+      touching: (body) =>
+        engine.pairs.list.flatMap(({ isActive, isSensor, collision: { parentA, parentB } }) => {
+          if (!isActive || isSensor) return [];
+          return parentA === body ? [parentB] : parentB === body ? [parentA] : [];
+        }),
+    },
   };
 }

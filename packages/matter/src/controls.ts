@@ -55,8 +55,11 @@ export function applyLaunch(host: Host, body: Body, launch: Launched): void {
   }
 }
 
-/** The controls of the live engine or of a shadow. */
-export function controlsOf(host: Host, engine: Engine): Controls<Body> {
+/** The controls that are the same in the live engine and in a shadow. */
+export function bodyControls(
+  host: Host,
+  engine: Engine,
+): Omit<Controls<Body>, "bodies" | "membership" | "launch" | "release" | "remove"> {
   const { Body } = host;
 
   /** A static body wakes nothing by itself, and would pass through whatever sleeps in its way. */
@@ -70,6 +73,25 @@ export function controlsOf(host: Host, engine: Engine): Controls<Body> {
 
   return {
     read,
+    isDynamic: (body) => !body.isStatic,
+    isAwake: (body) => body.isStatic || !body.isSleeping,
+    massOf: (body) => body.mass,
+    applyForce: (body, force, point) => Body.applyForce(body, point ?? body.position, force),
+
+    applyTorque(body, torque) {
+      body.torque += torque;
+    },
+
+    setVelocity(body, velocity, spin) {
+      if (body.isStatic) return;
+      Body.set(body, "isSleeping", false);
+      Body.setVelocity(body, velocity);
+      if (spin !== undefined) Body.setAngularVelocity(body, spin);
+    },
+
+    setDamping(body, linear) {
+      body.frictionAir = linear;
+    },
 
     response(body) {
       if (body.isStatic) return { carry: 1, drift: ZERO, spinCarry: 1, perForce: Infinity };

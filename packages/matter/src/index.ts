@@ -30,7 +30,10 @@ interface MatterModule {
   version: string;
   Body: BodyModule;
   Sleeping: SleepRules;
-  Composite: { add(world: Engine["world"], body: Body): void };
+  Composite: {
+    add(world: Engine["world"], body: Body): void;
+    remove(world: Engine["world"], item: object, deep: boolean): void;
+  };
   Engine: { update: ((engine: Engine, delta: number) => void) & { _chained?: unknown } };
 }
 
@@ -39,7 +42,11 @@ export function createPredictor<B = unknown>(
   matterEngine: MatterEngine<B>,
   options: MatterOptions = {},
 ): Predictor<B> {
-  const timestep = readTimestep(options, "milliseconds", "runner matter");
+  const timestep = readTimestep(options, "milliseconds", {
+    timestep: true,
+    runner: true,
+    matter: true,
+  });
   const engine = matterEngine as unknown as Engine;
   const { runner } = options;
   const matter = (options.matter ?? Matter) as unknown as MatterModule;
@@ -53,6 +60,7 @@ export function createPredictor<B = unknown>(
     sleep: matter.Sleeping,
     update: (shadow, delta) => matter.Engine.update(shadow, delta),
     add: (body) => matter.Composite.add(engine.world, body),
+    remove: (item) => matter.Composite.remove(engine.world, item, true),
     delta: () => timestep ?? runner?.delta,
     hasPlugins: () => !!matter.Engine.update._chained,
     gravity: "shared",

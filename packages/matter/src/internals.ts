@@ -153,6 +153,7 @@ export interface Host {
   sleep: SleepRules;
   update(engine: Engine, delta: number): void;
   add(body: Body): void;
+  remove(item: Body | Constraint): void;
   /** The milliseconds that the game steps by, if something other than the last step tells. */
   delta(): number | undefined;
   /** True if a plugin runs inside each update, where it may do anything to any body. */

@@ -52,7 +52,7 @@ function observe(engine: Engine): Observer {
   }
 
   function listenAnew(): void {
-    const before = () => timing.lastDelta && hooks?.before(delta() / 1000, timing.lastDelta / 1000);
+    const before = () => timing.lastDelta && hooks?.before(delta(), timing.lastDelta / 1000);
     unlisten?.();
     begin();
     engine.events ??= {};

@@ -36,6 +36,7 @@ interface PhaserWorld {
   runner: { delta: number };
   autoUpdate: boolean;
   add(body: Body): void;
+  remove(item: object, deep: boolean): void;
   step(this: { engine: Engine }, delta: number): void;
 }
 
@@ -50,7 +51,7 @@ export function createPredictor<B = unknown>(
   scene: MatterScene<B>,
   options: PredictorOptions = {},
 ): Predictor<B, B | HasBody> {
-  const timestep = readTimestep(options, "milliseconds");
+  const timestep = readTimestep(options, "milliseconds", { timestep: true });
   const physics = scene?.matter as unknown as { world?: PhaserWorld; body: BodyModule } | undefined;
   const world = physics?.world;
   if (!world?.engine || !physics)
@@ -65,6 +66,7 @@ export function createPredictor<B = unknown>(
       sleep: SLEEP_RULES,
       update,
       add: (body) => world.add(body),
+      remove: (item) => world.remove(item, true),
       delta: () => timestep ?? (world.autoUpdate ? world.runner.delta : undefined),
       hasPlugins: () => false,
       gravity: scalesGravity(update) ? "scale" : "switch",

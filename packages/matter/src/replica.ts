@@ -1,9 +1,9 @@
-import { type Box, Twins } from "truearc/adapter";
+import { BodyMap, type Box } from "truearc/adapter";
 import { copyPart } from "./copy.js";
 import { type Body, meets } from "./internals.js";
 
 /** The copies of live bodies, and of their parts, that one shadow holds. */
-export class Replica extends Twins<Body> {
+export class Replica extends BodyMap<Body> {
   constructor(private readonly midStep: () => boolean) {
     super();
   }

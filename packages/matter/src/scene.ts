@@ -1,13 +1,4 @@
-import {
-  boxTree,
-  byEnds,
-  creepLeeway,
-  hash,
-  MATTER_BASE_DELTA,
-  ranker,
-  type Scene,
-  withCreep,
-} from "truearc/adapter";
+import { boxTree, byEnds, ranker, type Scene } from "truearc/adapter";
 import { hasLeftovers } from "./controls.js";
 import {
   allBodies,
@@ -46,13 +37,12 @@ export function isCoupled(host: Host): boolean {
 const isFixed = ({ isStatic, positionImpulse: shove, wrapBounds }: Body) =>
   isStatic && !shove.x && !shove.y && !wrapBounds;
 
-export function survey(host: Host, scaledDelta: number): MatterScene {
+export function survey(host: Host, timestep: number): MatterScene {
   const { engine } = host;
-  const { world, gravity, enableSleeping } = engine;
+  const { world } = engine;
   const bodies = allBodies(world);
   const constraints = allConstraints(world);
   const constraintsOf = byEnds(constraints, ({ bodyA, bodyB }) => [bodyA?.parent, bodyB?.parent]);
-  const bounds = (body: Body) => (body.isStatic ? boxOf(body) : withCreep(boxOf(body)));
   const bodyRank = ranker(bodies);
   const has = (body: Body) => bodyRank(body) < bodies.length;
   // A body that a launch adds goes after the world's own bodies, and before those of its composites.
@@ -60,12 +50,11 @@ export function survey(host: Host, scaledDelta: number): MatterScene {
 
   return {
     bodies,
-    coupled: isCoupled(host),
+    coupling: isCoupled(host) ? "all" : "contact",
     slack: 0,
-    stepPerSpeed: scaledDelta / MATTER_BASE_DELTA,
-    bounds,
-    leeway: creepLeeway,
-    near: boxTree(bodies, bounds),
+    timestep,
+    bounds: boxOf,
+    near: boxTree(bodies, boxOf),
     has,
     bodyRank: rankInWorld,
     // Matter puts the broadphase back in the world's order whenever something is added or removed.
@@ -76,10 +65,10 @@ export function survey(host: Host, scaledDelta: number): MatterScene {
     constraintsOf,
 
     activity(body) {
-      if (body.isStatic) return isFixed(body) ? "fixed" : "restless";
-      if (constraintsOf(body).length || body.wrapBounds) return "restless";
-      if (!body.isSleeping) return "awake";
-      return body.force.x || body.force.y || hasLeftovers(body) ? "restless" : "asleep";
+      if (body.isStatic) return isFixed(body) ? "fixed" : "active";
+      if (constraintsOf(body).length || body.wrapBounds) return "active";
+      if (!body.isSleeping) return "active";
+      return body.force.x || body.force.y || hasLeftovers(body) ? "active" : "asleep";
     },
 
     links(body, visit) {
@@ -87,48 +76,6 @@ export function survey(host: Host, scaledDelta: number): MatterScene {
         if (bodyA && has(bodyA.parent)) visit(bodyA.parent);
         if (bodyB && has(bodyB.parent)) visit(bodyB.parent);
       }
-    },
-
-    signature: () =>
-      hash([
-        gravity.x,
-        gravity.y,
-        gravity.scale,
-        scaledDelta,
-        enableSleeping,
-        engine.positionIterations,
-        engine.velocityIterations,
-      ]),
-
-    signatureOf(body) {
-      const { collisionFilter: filter, force, gravityScale } = body;
-      let result = hash([
-        body.id,
-        body.mass,
-        body.inertia,
-        body.area,
-        body.friction,
-        body.frictionStatic,
-        body.frictionAir,
-        body.restitution,
-        body.slop,
-        body.timeScale,
-        body.isSleeping,
-        body.ignoreGravity,
-        gravityScale?.x,
-        gravityScale?.y,
-        force.x,
-        force.y,
-        body.torque,
-        filter.category,
-        filter.mask,
-        filter.group,
-      ]);
-      for (const part of body.parts) {
-        result = hash([part.isSensor, part.vertices.length], result);
-        if (body.isStatic) for (const { x, y } of part.vertices) result = hash([x, y], result);
-      }
-      return result;
     },
   };
 }

@@ -1,12 +1,12 @@
 import {
-  gather,
+  type ContactPoint,
+  collectLinks,
   inOrder,
   insertByEdge,
   type Shadow,
   type ShadowHost,
-  type Spot,
 } from "truearc/adapter";
-import { applyLaunch, controlsOf, hasLeftovers, weightOf } from "./controls.js";
+import { applyLaunch, bodyControls, hasLeftovers, weightOf } from "./controls.js";
 import { copyConstraint, copyPair } from "./copy.js";
 import {
   allBodies,
@@ -25,18 +25,14 @@ import { dozes } from "./sleep.js";
 /** The labels of the constraints by which Matter's mouse and Phaser's pointer drag a body. */
 const POINTER = /^(Mouse|Pointer) Constraint$/;
 
-function spotOf({ collision }: Pair): Spot {
+function contactPointOf({ collision }: Pair): ContactPoint {
   const { supports, supportCount = supports.length, normal } = collision;
   const [first, last] = [supports[0] ?? normal, supports[supportCount - 1] ?? normal];
   const point = { x: (first.x + last.x) / 2, y: (first.y + last.y) / 2 };
   return { point, normal: { x: -normal.x, y: -normal.y } };
 }
 
-export function createShadow(
-  matter: Host,
-  scaledDelta: () => number,
-  midStep: () => boolean,
-): Shadow<Body> {
+export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body> {
   const live = matter.engine;
   const engine: Engine = emptyEngine(live.gravity);
   const { world, pairs, detector, timing } = engine;
@@ -77,19 +73,19 @@ export function createShadow(
   });
 
   function reviewPairs(): void {
-    const { subject, ignores, passes } = host;
+    const { ignores, solving } = host;
     const ends = ({ collision }: Pair) =>
       [original(collision.parentA), original(collision.parentB)] as const;
     for (const pair of ignores ? pairs.list : []) {
       if (ignores?.(...ends(pair))) pair.isActive = false;
     }
     for (const pair of pairs.collisionStart) {
-      if (pair.isActive) host.began(...ends(pair), pair.isSensor, () => spotOf(pair));
+      if (pair.isActive) host.began(...ends(pair), pair.isSensor, () => contactPointOf(pair));
     }
-    for (const pair of passes ? pairs.list : []) {
+    for (const pair of solving ? pairs.list : []) {
       const [a, b] = ends(pair);
       if (!pair.isActive || pair.bodyA.isSensor || pair.bodyB.isSensor) continue;
-      if (a === subject || b === subject) pair.isSensor = !!passes?.(a, b, () => spotOf(pair));
+      pair.isSensor = !!solving?.(a, b, () => contactPointOf(pair))?.pass;
     }
   }
 
@@ -107,8 +103,12 @@ export function createShadow(
     sweep = inOrder(sweep, (copy) => sweepRank(original(copy)));
   }
 
+  const own = bodyControls(matter, engine);
+  const launch: Shadow<Body>["launch"] = (copy, given) => applyLaunch(matter, copy, given);
+
   return {
-    ...controlsOf(matter, engine),
+    read: own.read,
+    simulatedSeconds: () => timing.lastDelta / 1000,
 
     open(surveyed, bodies, owner) {
       scene = surveyed as MatterScene;
@@ -121,22 +121,22 @@ export function createShadow(
       engine.constraintIterations = live.constraintIterations;
       timing.timestamp = live.timing.timestamp;
       // Stepping by 1 ms at this scale gives the very same delta, without the warning about long steps.
-      timing.timeScale = timing.lastDelta = scaledDelta();
+      timing.timeScale = timing.lastDelta = scene.timestep * live.timing.timeScale;
 
       sweepRank = scene.sweepRank;
       movers = inOrder(bodies, scene.bodyRank).map((body) => replica.copyBody(body));
       world.bodies = [...movers];
       sweep = inOrder(movers, (copy) => sweepRank(original(copy)));
       if (host.subject && !scene.has(host.subject)) resetOrder();
-      world.constraints = gather(bodies, scene.constraintsOf, scene.constraintRank).map((each) =>
-        copyConstraint(each, partOf),
+      world.constraints = collectLinks(bodies, scene.constraintsOf, scene.constraintRank).map(
+        (each) => copyConstraint(each, partOf),
       );
-      for (const pair of gather(bodies, scene.pairsOf, scene.pairRank)) {
+      for (const pair of collectLinks(bodies, scene.pairsOf, scene.pairRank)) {
         if (![pair.bodyA, pair.bodyB].every((part) => part.parent.parts.includes(part))) continue;
         pairs.table[pair.id] = copyPair(pair, partOf);
         pairs.list.push(pairs.table[pair.id]);
       }
-      const wrapping = (scene.coupled ? allComposites(live.world) : [])
+      const wrapping = (scene.coupling === "all" ? allComposites(live.world) : [])
         .filter((each) => each.wrapBounds)
         .map((each) => ({
           ...each,
@@ -175,29 +175,35 @@ export function createShadow(
     },
 
     copyOf,
-    launch: (copy, launch) => applyLaunch(matter, copy, launch),
-    push: (copy, force) => matter.Body.applyForce(copy, copy.position, force),
+    launch,
 
-    release(copy, pointerOnly) {
-      const kept = world.constraints.filter(
-        ({ bodyA, bodyB, label }) =>
-          (bodyA?.parent !== copy && bodyB?.parent !== copy) ||
-          (pointerOnly && !POINTER.test(label)),
-      );
-      if (!pointerOnly && kept.length < world.constraints.length) resetOrder();
-      world.constraints.splice(0, Infinity, ...kept);
-    },
+    controls: {
+      ...own,
+      launch,
+      bodies: () => movers.map(original),
+      membership: (copy) => (sweep.includes(copy) ? "in" : "out"),
 
-    remove(copy) {
-      for (const list of [world.bodies, movers, sweep]) {
-        if (list.includes(copy)) list.splice(list.indexOf(copy), 1);
-      }
-      copy.sleepCounter = 0;
-      resetOrder();
+      release(copy, pointerOnly) {
+        const kept = world.constraints.filter(
+          ({ bodyA, bodyB, label }) =>
+            (bodyA?.parent !== copy && bodyB?.parent !== copy) ||
+            (pointerOnly && !POINTER.test(label)),
+        );
+        if (!pointerOnly && kept.length < world.constraints.length) resetOrder();
+        world.constraints.splice(0, Infinity, ...kept);
+      },
+
+      remove(copy) {
+        for (const list of [world.bodies, movers, sweep]) {
+          if (list.includes(copy)) list.splice(list.indexOf(copy), 1);
+        }
+        copy.sleepCounter = 0;
+        resetOrder();
+      },
     },
 
     // Vertices are moved step by step and keep each step's rounding, so the engine has to move them.
-    glide(copy) {
+    skipStep(copy) {
       if (
         pairs.list.length ||
         live.enableSleeping ||
@@ -215,7 +221,6 @@ export function createShadow(
     },
 
     step() {
-      host.beforeStep(timing.lastDelta / 1000);
       steps++;
       matter.update(engine, 1);
     },

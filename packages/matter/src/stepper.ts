@@ -1,5 +1,11 @@
 import { matterScheme } from "truearc";
-import { MATTER_BASE_DELTA, type Push, type Stepper, type Track, ZERO } from "truearc/adapter";
+import {
+  type ForceAtStep,
+  MATTER_BASE_DELTA,
+  type Stepper,
+  type Track,
+  ZERO,
+} from "truearc/adapter";
 import { hasLeftovers, read, weightOf } from "./controls.js";
 import type { Body, Host } from "./internals.js";
 import { dozes } from "./sleep.js";
@@ -18,7 +24,12 @@ const MOTION_LAG = 30;
  * Repeats `Engine.update` for one body that touches nothing. `body` is a stand-in that the stepper
  * keeps, and `delta` is in milliseconds, before any time scale.
  */
-export function matterStepper(host: Host, body: Body, delta: number, tied: boolean): Stepper {
+export function matterStepper(
+  host: Host,
+  body: Body,
+  delta: number,
+  constrained: boolean,
+): Stepper {
   const { force, isStatic } = body;
   const { timing, enableSleeping } = host.engine;
   const scaledDelta = delta * timing.timeScale;
@@ -31,7 +42,7 @@ export function matterStepper(host: Host, body: Body, delta: number, tied: boole
   const leftovers = hasLeftovers(body);
 
   // Each loop works out its own numbers, since it reads locals much faster than the closure.
-  function run(track: Track, from: number, to: number, push?: Push): number {
+  function run(track: Track, from: number, to: number, push?: ForceAtStep): number {
     const { mass, inertia } = body;
     const { x: weightX, y: weightY } = weight;
     const h = scaledDelta * body.timeScale;
@@ -162,15 +173,15 @@ export function matterStepper(host: Host, body: Body, delta: number, tied: boole
     scheme,
     spinScheme: scheme,
     gravity: { x: weight.x * inverse, y: weight.y * inverse },
-    kick: { x: force.x * inverse, y: force.y * inverse },
-    spinKick: body.torque / body.inertia,
+    pendingAcceleration: { x: force.x * inverse, y: force.y * inverse },
+    pendingSpinAcceleration: body.torque / body.inertia,
     inverseMass: { x: inverse, y: inverse },
     sleepSpeed: sleep ? Math.sqrt(sleep._motionSleepThreshold) : 0,
     sleepSteps:
       (body.sleepThreshold * MATTER_BASE_DELTA) / scaledDelta - body.sleepCounter - MOTION_LAG,
     irregularSteps: stands ? Infinity : leftovers ? LEFTOVER_STEPS : 0,
     precision: Number.EPSILON,
-    tied,
+    constrained,
     timeScale,
     run,
   };

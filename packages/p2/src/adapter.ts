@@ -1,6 +1,5 @@
-import { p2Scheme } from "truearc";
-import { type Adapter, checkBody, checkNumbers, listen } from "truearc/adapter";
-import { applyLaunch, controls } from "./controls.js";
+import { type Adapter, type Controls, checkBody, checkNumbers, listen } from "truearc/adapter";
+import { applyLaunch, bodyControls } from "./controls.js";
 import { standIns } from "./copy.js";
 import {
   type Body,
@@ -20,17 +19,32 @@ export function p2Adapter(world: World, given: number | undefined): Adapter<Body
   const standIn = standIns();
   // `lastTimeStep` starts at 1/60, which says nothing until a step has really run.
   let stepped = false;
-  const timestep = () =>
-    given ?? (world.time > 0 || world.stepping || stepped ? world.lastTimeStep : 0);
+  const holds = (body: Body) => (link: Link) => endsOf(link).includes(body);
+
+  const controls: Controls<Body> = {
+    ...bodyControls,
+    bodies: () => world.bodies,
+    membership: (body) => (body.world === world ? "in" : body.world ? "foreign" : "out"),
+    launch(body, launch) {
+      applyLaunch(body, launch);
+      if (!body.world) world.addBody(body);
+    },
+    release(body) {
+      for (const each of world.constraints.filter(holds(body))) world.removeConstraint(each);
+      for (const each of world.springs.filter(holds(body))) world.removeSpring(each);
+    },
+    remove(body) {
+      controls.release(body, false);
+      world.removeBody(body);
+    },
+  };
 
   return {
-    ...controls,
     world,
-    speedUnit: 1,
-    timestep: () => timestep() || undefined,
-    midStep: () => world.stepping,
+    timestep: () => given,
+    launch: controls.launch,
+    membership: controls.membership,
     toBody: (value) => ((value as Body | undefined)?.vlambda ? (value as Body) : undefined),
-    membership: (body) => (body.world === world ? "in" : body.world ? "foreign" : "out"),
 
     check(body, launch) {
       const { position, velocity, force, mass, damping, angularDamping } = body;
@@ -48,50 +62,55 @@ export function p2Adapter(world: World, given: number | undefined): Adapter<Body
       checkBody(angularDamping <= 1, "angularDamping", "at most 1", angularDamping);
     },
 
-    hook: (hooks) =>
-      listen(listenersOf(world), [
-        [
-          "postBroadphase",
-          "last",
-          () => {
-            stepped = true;
-            if (world.lastTimeStep) hooks.before(world.lastTimeStep, world.lastTimeStep);
-          },
-        ],
-        ["postStep", "first", () => world.lastTimeStep && hooks.after()],
-      ]),
-
-    stepper(source, launch) {
+    describe(source, launch, timestep) {
       const body = standIn(source);
       if (launch) applyLaunch(body, launch);
-      const holds = (link: Link) => endsOf(link).includes(source);
-      const tied = world.constraints.some(holds) || world.springs.some(holds);
-      return new P2Stepper(world, source, body, timestep(), tied);
+      const constrained =
+        world.constraints.some(holds(source)) || world.springs.some(holds(source));
+      return new P2Stepper(world, source, body, timestep, constrained);
     },
 
-    launch(body, launch) {
-      applyLaunch(body, launch);
-      if (!body.world) world.addBody(body);
+    copy: {
+      bodies: controls.bodies,
+      read: controls.read,
+      outlines,
+      createShadow: () => createShadow(world),
     },
 
-    drivable: (body) => body.type !== STATIC,
+    islands: { survey: (timestep) => survey(world, timestep) },
 
-    entering(body) {
-      const now = controls.read(body);
-      if (body.type !== DYNAMIC || !world.applyDamping) return now;
-      const keep = p2Scheme(world.lastTimeStep, body.damping).a;
-      const keepSpin = p2Scheme(world.lastTimeStep, body.angularDamping).a;
-      return { ...now, vx: now.vx / keep, vy: now.vy / keep, spin: now.spin / keepSpin };
+    live: {
+      controls,
+      speedUnit: 1,
+      lastTimestep: () =>
+        ((world.time > 0 || world.stepping || stepped) && world.lastTimeStep) || undefined,
+      midStep: () => world.stepping,
+      drivable: (body) => body.type !== STATIC,
+
+      // p2 has no event before a step.
+      hook(hooks) {
+        const own = Object.getOwnPropertyDescriptor(world, "internalStep");
+        const { internalStep } = world;
+        world.internalStep = (dt) => {
+          stepped = true;
+          if (dt) hooks.before(dt, dt);
+          internalStep.call(world, dt);
+        };
+        const unlisten = listen(listenersOf(world), [
+          ["postStep", "first", () => world.lastTimeStep && hooks.after()],
+        ]);
+        return () => {
+          unlisten();
+          if (own) world.internalStep = internalStep;
+          else Reflect.deleteProperty(world, "internalStep");
+        };
+      },
+
+      touching: (body) =>
+        world.narrowphase.contactEquations.flatMap(({ enabled, bodyA, bodyB }) => {
+          if (!enabled) return [];
+          return bodyA === body ? [bodyB] : bodyB === body ? [bodyA] : [];
+        }),
     },
-
-    touching: (body) =>
-      world.narrowphase.contactEquations.flatMap(({ enabled, bodyA, bodyB }) => {
-        if (!enabled) return [];
-        return bodyA === body ? [bodyB] : bodyB === body ? [bodyA] : [];
-      }),
-
-    outlines,
-    survey: () => survey(world, timestep()),
-    createShadow: () => createShadow(world, timestep),
   };
 }

@@ -1,4 +1,4 @@
-import { clone, type Scene, type ShadowHost, type Twins } from "truearc/adapter";
+import { type BodyMap, clone, type Scene, type ShadowHost } from "truearc/adapter";
 import type { Body, Broadphase, World } from "./internals.js";
 import { boxOf } from "./scene.js";
 
@@ -7,7 +7,7 @@ export function copyBroadphase(
   source: Broadphase,
   world: World,
   scene: Scene<Body>,
-  { copyOf, original }: Twins<Body>,
+  { copyOf, original }: BodyMap<Body>,
   { subject, ignores, meet }: ShadowHost<Body>,
 ): Broadphase {
   const copy = Object.assign(clone(source), { world, result: [], axisList: source.axisList && [] });

@@ -1,4 +1,4 @@
-import { listen, placed, type ShadowHost, type Spot } from "truearc/adapter";
+import { type ContactPoint, listen, placed, type ShadowHost } from "truearc/adapter";
 import {
   type Body,
   type ContactEquation,
@@ -10,7 +10,10 @@ import {
 } from "./internals.js";
 import { isSolid } from "./outlines.js";
 
-function spotOf(equation: ContactEquation | undefined, first: Body): Spot | undefined {
+function contactPointOf(
+  equation: ContactEquation | undefined,
+  first: Body,
+): ContactPoint | undefined {
   if (!equation) return undefined;
   const { bodyA, contactPointA: lever, normalA: normal } = equation;
   const sign = bodyA === first ? 1 : -1;
@@ -35,12 +38,11 @@ export function reportContacts(
     const { bodyA, bodyB, shapeA, shapeB } = event;
     const equation = shapeA.sensor || shapeB.sensor ? undefined : event.contactEquations[0];
     const sensor = !isSolid(bodyA, shapeA) || !isSolid(bodyB, shapeB);
-    host().began(original(bodyA), original(bodyB), sensor, () => spotOf(equation, bodyA));
+    host().began(original(bodyA), original(bodyB), sensor, () => contactPointOf(equation, bodyA));
   }
 
   function beforeSolve(): void {
-    const { beganSilently, passes } = host();
-    if (!beganSilently && !passes) return;
+    const { began, solving } = host();
     const { contactEquations, frictionEquations } = narrowphase;
     contactEquations.forEach((equation, i) => {
       const { bodyA, bodyB, enabled, firstImpact } = equation;
@@ -50,11 +52,12 @@ export function reportContacts(
         (contactEquations[i - 1]?.enabled && samePair(contactEquations[i - 1], equation))
       )
         return;
-      const contact = [original(bodyA), original(bodyB), () => spotOf(equation, bodyA)] as const;
+      const [a, b] = [original(bodyA), original(bodyB)];
+      const locate = () => contactPointOf(equation, bodyA);
       // A circle that lands on the face of a heightfield is pushed back, but fires no beginContact.
       if (firstImpact && !overlapKeeper.bodiesAreOverlapping(bodyA, bodyB))
-        beganSilently?.(...contact);
-      if (!passes?.(...contact)) return;
+        began(a, b, false, locate);
+      if (!solving?.(a, b, locate)?.pass) return;
       for (const each of [...contactEquations, ...frictionEquations]) {
         if (samePair(each, equation)) each.enabled = false;
       }

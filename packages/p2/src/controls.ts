@@ -1,5 +1,7 @@
-import type { Controls, Launched } from "truearc/adapter";
-import { type Body, DYNAMIC, setPair } from "./internals.js";
+import { p2Scheme, type Vec } from "truearc";
+import { type Controls, type Kinematics, type Launched, overlap } from "truearc/adapter";
+import { type Body, DYNAMIC, SLEEPING, STATIC, setPair, type World } from "./internals.js";
+import { boxReader } from "./scene.js";
 
 /** Launches a live body, a shadow's copy or the stepper's stand-in, so that all three agree. */
 export function applyLaunch(body: Body, launch: Launched): void {
@@ -22,31 +24,67 @@ export function applyLaunch(body: Body, launch: Launched): void {
   if (force) body.applyForce([force.x, force.y], lever);
 }
 
-/** p2's one event early in a step is `postBroadphase`. By then gravity and damping have been applied. */
-export const controls: Controls<Body> = {
-  read({ position, velocity, angle, angularVelocity: spin }) {
-    return { x: position[0], y: position[1], vx: velocity[0], vy: velocity[1], angle, spin };
+export function read({ position, velocity, angle, angularVelocity: spin }: Body): Kinematics {
+  return { x: position[0], y: position[1], vx: velocity[0], vy: velocity[1], angle, spin };
+}
+
+function setVelocity(body: Body, velocity: Vec, spin?: number): void {
+  if (body.type === STATIC) return;
+  body.wakeUp();
+  setPair(body.velocity, velocity.x, velocity.y);
+  if (spin !== undefined) body.angularVelocity = spin;
+}
+
+/** The controls that are the same in the live world and in a shadow. */
+export const bodyControls: Omit<
+  Controls<Body>,
+  "bodies" | "membership" | "launch" | "release" | "remove"
+> = {
+  read,
+  isDynamic: (body) => body.type === DYNAMIC,
+  isAwake: (body) => body.type === STATIC || body.sleepState !== SLEEPING,
+  massOf: (body) => (body.type === DYNAMIC ? body.mass : Infinity),
+  setVelocity,
+
+  applyForce(body, { x, y }, point) {
+    body.applyForce([x, y], point && [point.x - body.position[0], point.y - body.position[1]]);
   },
 
-  response({ type, force, invMass, massMultiplier: free, fixedRotation }, h) {
-    const perForce = h * invMass;
+  applyTorque(body, torque) {
+    body.angularForce += torque;
+  },
+
+  setDamping(body, linear, angular = body.angularDamping) {
+    body.damping = linear;
+    body.angularDamping = angular;
+  },
+
+  response(body, h) {
+    const { type, force, invMass, massMultiplier: free, fixedRotation } = body;
+    const { gravity, applyGravity, applyDamping } = body.world as World;
+    const dynamic = type === DYNAMIC;
+    const heft = dynamic && applyGravity ? body.mass * body.gravityScale : 0;
+    const carryUnder = (damping: number) => p2Scheme(h, dynamic && applyDamping ? damping : 0).c;
+    const drift = (axis: number) =>
+      h * h * invMass * (force[axis] + heft * gravity[axis]) * free[axis];
     return {
-      carry: h,
-      drift: { x: h * perForce * force[0] * free[0], y: h * perForce * force[1] * free[1] },
-      spinCarry: fixedRotation ? 0 : h,
-      perForce: type === DYNAMIC ? perForce : Infinity,
+      carry: carryUnder(body.damping),
+      drift: { x: drift(0), y: drift(1) },
+      spinCarry: fixedRotation ? 0 : carryUnder(body.angularDamping),
+      perForce: dynamic ? h * invMass : Infinity,
     };
   },
 
   drive(body, velocity, spin) {
-    body.wakeUp();
-    setPair(body.velocity, velocity.x, velocity.y);
-    if (spin !== undefined) body.angularVelocity = spin;
+    setVelocity(body, velocity, spin);
     // A slow body wakes nothing by itself, and would pass through whatever sleeps in its way.
-    const pairs = body.world?.broadphase.result ?? [];
-    for (let i = pairs.indexOf(body); i >= 0; i = pairs.indexOf(body, i + 1)) {
-      if (pairs[i ^ 1].type === DYNAMIC) pairs[i ^ 1].wakeUp();
-    }
+    const sleepers = body.world?.bodies.filter(
+      (each) => each.type === DYNAMIC && each.sleepState === SLEEPING,
+    );
+    if (!sleepers?.length) return;
+    const boxOf = boxReader();
+    const box = boxOf(body);
+    for (const sleeper of sleepers) if (overlap(box, boxOf(sleeper))) sleeper.wakeUp();
   },
 
   halt(body) {

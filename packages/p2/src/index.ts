@@ -19,6 +19,6 @@ export function createPredictor<B = unknown>(
   const live = world as unknown as World | undefined;
   if (!live?.overlapKeeper) return reject("world", "a World of p2-es 1.x or p2 0.7", world);
   return bindPredictor(
-    p2Adapter(live, readTimestep(options, "seconds")),
+    p2Adapter(live, readTimestep(options, "seconds", { timestep: true })),
   ) as unknown as Predictor<B>;
 }

@@ -180,6 +180,10 @@ export interface World extends Emitter {
   /** p2 0.7 only. */
   islandManager?: { islands: Island[] };
   addBody(body: Body): void;
+  removeBody(body: Body): void;
+  removeConstraint(constraint: Constraint): void;
+  removeSpring(spring: Link): void;
+  internalStep(dt: number): void;
   step(dt: number): void;
 }
 

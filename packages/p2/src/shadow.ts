@@ -1,35 +1,37 @@
 import {
+  BodyMap,
   clone,
+  collectLinks,
   deepClone,
   engineClass,
-  gather,
   inOrder,
   insertByEdge,
-  listen,
   type Shadow,
   type ShadowHost,
-  Twins,
 } from "truearc/adapter";
 import { copyBroadphase } from "./broadphase.js";
 import { reportContacts } from "./contacts.js";
-import { applyLaunch, controls } from "./controls.js";
+import { applyLaunch, bodyControls } from "./controls.js";
 import { copyBody, copyConstraint, copySpring } from "./copy.js";
-import {
-  AWAKE,
-  type Body,
-  endsOf,
-  type Link,
-  listenersOf,
-  setPair,
-  type World,
-} from "./internals.js";
+import { AWAKE, type Body, endsOf, type Link, setPair, type World } from "./internals.js";
 import { boxOf, type P2Scene } from "./scene.js";
 
 /** Fields of a World that are only read during a step, so that a shadow can share them. */
-const SETTINGS = (
-  "gravity frictionGravity useWorldGravityAsFrictionGravity useFrictionGravityOnZeroGravity applyGravity " +
-  "applyDamping applySpringForces solveConstraints islandSplit sleepMode time defaultContactMaterial contactMaterials"
-).split(" ") as "time"[];
+const SETTINGS = [
+  "gravity",
+  "frictionGravity",
+  "useWorldGravityAsFrictionGravity",
+  "useFrictionGravityOnZeroGravity",
+  "applyGravity",
+  "applyDamping",
+  "applySpringForces",
+  "solveConstraints",
+  "islandSplit",
+  "sleepMode",
+  "time",
+  "defaultContactMaterial",
+  "contactMaterials",
+] as const;
 
 /** A new World makes a default material and contact material. Their id counters are put back. */
 function emptyWorld(live: World): World {
@@ -42,11 +44,11 @@ function emptyWorld(live: World): World {
   return world;
 }
 
-export function createShadow(live: World, timestep: () => number): Shadow<Body> {
+export function createShadow(live: World): Shadow<Body> {
   const world = emptyWorld(live);
   const { narrowphase, overlapKeeper } = world;
-  const twins = new Twins<Body>();
-  const { copies, copyOf, original } = twins;
+  const bodyMap = new BodyMap<Body>();
+  const { copies, copyOf, original } = bodyMap;
   const removed = new Set<Body>();
   let scene: P2Scene;
   let host: ShadowHost<Body>;
@@ -54,13 +56,12 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
   let disordered = false;
   let dt = 0;
 
-  listen(listenersOf(world), [["postBroadphase", "first", () => host.beforeStep(dt)]]);
   reportContacts(world, original, () => host);
 
   const sweepRank = (copy: Body) => scene.sweepRank(original(copy));
 
   function copyIn(body: Body): Body {
-    const copy = twins.add(body, copyBody(body, world));
+    const copy = bodyMap.add(body, copyBody(body, world));
     world.bodies.push(copy);
     disordered = true;
     return copy;
@@ -86,22 +87,22 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
   }
 
   return {
-    ...controls,
+    read: bodyControls.read,
 
     open(surveyed, bodies, owner) {
       scene = surveyed as P2Scene;
       host = owner;
-      dt = timestep();
-      for (const key of SETTINGS) world[key] = live[key];
+      dt = scene.timestep;
+      for (const key of SETTINGS) Reflect.set(world, key, Reflect.get(live, key));
       narrowphase.enableFrictionReduction = live.narrowphase.enableFrictionReduction;
       world.solver = deepClone(Object.assign(clone(live.solver), { equations: [] }));
       movers = bodies.map(copyIn);
-      world.broadphase = copyBroadphase(live.broadphase, world, scene, twins, host);
+      world.broadphase = copyBroadphase(live.broadphase, world, scene, bodyMap, host);
       world.broadphase.axisList &&= inOrder(movers, sweepRank);
-      world.constraints = gather(bodies, scene.constraintsOf, scene.linkRank).map((each) =>
+      world.constraints = collectLinks(bodies, scene.constraintsOf, scene.linkRank).map((each) =>
         copyConstraint(each, endsOf(each).map(bodyOf)),
       );
-      world.springs = gather(bodies, scene.springsOf, scene.linkRank).map((each) =>
+      world.springs = collectLinks(bodies, scene.springsOf, scene.linkRank).map((each) =>
         copySpring(each, bodyOf(each.bodyA), bodyOf(each.bodyB)),
       );
       const disabled = live.disabledBodyCollisionPairs;
@@ -145,26 +146,32 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
 
     copyOf,
     launch: applyLaunch,
-    push: (copy, { x, y }) => copy.applyForce([x, y]),
 
-    release(copy, pointerOnly) {
-      // p2 has no pointer joint of its own.
-      if (pointerOnly) return;
-      const kept = (link: Link) => !endsOf(link).includes(copy);
-      world.constraints = world.constraints.filter(kept);
-      world.springs = world.springs.filter(kept);
+    controls: {
+      ...bodyControls,
+      launch: applyLaunch,
+      bodies: () => inOrder(movers.map(original), scene.bodyRank),
+      membership: (copy) => (removed.has(original(copy)) ? "out" : "in"),
+
+      release(copy, pointerOnly) {
+        // p2 has no pointer joint of its own.
+        if (pointerOnly) return;
+        const kept = (link: Link) => !endsOf(link).includes(copy);
+        world.constraints = world.constraints.filter(kept);
+        world.springs = world.springs.filter(kept);
+      },
+
+      remove(copy) {
+        this.release(copy, false);
+        for (const list of [world.bodies, movers, world.broadphase.axisList]) {
+          if (list?.includes(copy)) list.splice(list.indexOf(copy), 1);
+        }
+        removed.add(original(copy));
+        disordered = true;
+      },
     },
 
-    remove(copy) {
-      this.release(copy, false);
-      for (const list of [world.bodies, movers, world.broadphase.axisList]) {
-        if (list?.includes(copy)) list.splice(list.indexOf(copy), 1);
-      }
-      removed.add(original(copy));
-      disordered = true;
-    },
-
-    glide(copy, next) {
+    skipStep(copy, next) {
       const touched =
         narrowphase.contactEquations.length ||
         overlapKeeper.overlappingShapesCurrentState.keys.length;
@@ -192,7 +199,7 @@ export function createShadow(live: World, timestep: () => number): Shadow<Body> 
       narrowphase.reset();
       overlapKeeper.tick();
       world.bodies = [];
-      twins.clear();
+      bodyMap.clear();
       removed.clear();
     },
   };

@@ -1,6 +1,6 @@
 import { p2Scheme, type Scheme, type Vec } from "truearc";
-import type { Kinematics, Push, Stepper, Track } from "truearc/adapter";
-import { controls } from "./controls.js";
+import type { ForceAtStep, Kinematics, Stepper, Track } from "truearc/adapter";
+import { read } from "./controls.js";
 import {
   AWAKE,
   BODY_SLEEPING,
@@ -27,8 +27,8 @@ export class P2Stepper implements Stepper {
   readonly scheme: Scheme;
   readonly spinScheme: Scheme;
   readonly gravity: Vec;
-  readonly kick: Vec;
-  readonly spinKick: number;
+  readonly pendingAcceleration: Vec;
+  readonly pendingSpinAcceleration: number;
   readonly inverseMass: Vec;
   readonly sleepSpeed: number;
   readonly sleepSteps: number;
@@ -42,7 +42,7 @@ export class P2Stepper implements Stepper {
     source: Body,
     body: Body,
     h: number,
-    readonly tied: boolean,
+    readonly constrained: boolean,
   ) {
     const { type, invMass, fixedRotation } = body;
     const isEs = !!world.unionFind;
@@ -83,22 +83,22 @@ export class P2Stepper implements Stepper {
           world.narrowphase.contactEquations.length + world.constraints.length > 0),
     };
     this.own = own;
-    this.start = controls.read(body);
+    this.start = read(body);
     this.scheme = p2Scheme(h, damped ? source.damping : 0);
     this.spinScheme = p2Scheme(h, damped ? source.angularDamping : 0);
     if (fixedRotation) this.spinScheme.b = this.spinScheme.c = this.spinScheme.d = 0;
     this.inverseMass = { x: invMass * own.free.x, y: invMass * own.free.y };
     const { x: perX, y: perY } = this.inverseMass;
     this.gravity = { x: own.weight.x * perX, y: own.weight.y * perY };
-    this.kick = { x: own.force.x * perX, y: own.force.y * perY };
-    this.spinKick = own.torque * own.invInertia;
+    this.pendingAcceleration = { x: own.force.x * perX, y: own.force.y * perY };
+    this.pendingSpinAcceleration = own.torque * own.invInertia;
     this.sleepSpeed = sleeps ? source.sleepSpeedLimit : 0;
     this.sleepSteps = (own.idleLimit - own.idleTime) / h;
     this.irregularSteps = own.moves && own.sleepState !== SLEEPING ? 0 : Infinity;
     this.precision = single ? FLOAT32_EPSILON : Number.EPSILON;
   }
 
-  run(track: Track, from: number, to: number, push?: Push): number {
+  run(track: Track, from: number, to: number, push?: ForceAtStep): number {
     const { own } = this;
     const {
       single,

@@ -8,8 +8,8 @@ import {
   readPositive,
   readTimestep,
 } from "truearc/adapter";
-import { applyLaunch, controls } from "./controls.js";
-import { type Body, edgesOf, type World } from "./internals.js";
+import { applyLaunch, controlsOf } from "./controls.js";
+import { type Body, edgesOf, listOf, type World } from "./internals.js";
 import { outlines } from "./outlines.js";
 import { Rig } from "./rig.js";
 import { survey } from "./scene.js";
@@ -25,7 +25,11 @@ export interface PlanckOptions extends PredictorOptions {
 }
 
 export function planckAdapter(world: World, options: PlanckOptions): Adapter<Body> {
-  const given = readTimestep(options, "seconds", "velocityIterations positionIterations");
+  const given = readTimestep(options, "seconds", {
+    timestep: true,
+    velocityIterations: true,
+    positionIterations: true,
+  });
   const velocityIterations = optional(
     readPositive,
     "velocityIterations",
@@ -39,10 +43,9 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
   const EmptyWorld = engineClass(world, "findNewContacts");
   const rig = new Rig(new EmptyWorld());
   const last = world.s_step;
-  // After step(0), the timestep before it survives as its reciprocal. Both are 0 in a new world.
-  const timestep = () => given ?? (last.dt || (last.inv_dt0 && 1 / last.inv_dt0));
-  const nextStep = () => ({
-    dt: timestep(),
+  const controls = controlsOf(world);
+  const nextStep = (dt: number) => ({
+    dt,
     velocityIterations:
       velocityIterations ?? (last.velocityIterations || world.m_velocityIterations),
     positionIterations:
@@ -50,18 +53,13 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
   });
 
   return {
-    ...controls,
     world,
-    speedUnit: 1,
-    maxTranslation: () => rig.limits().maxTranslation,
-    timestep: () => timestep() || undefined,
-    midStep: () => world.m_locked,
+    timestep: () => given,
     toBody: (value) => ((value as Body | undefined)?.m_sweep ? (value as Body) : undefined),
 
-    membership(body) {
-      if (body.m_world !== world || body.m_destroyed) return "foreign";
-      return body.m_activeFlag ? "in" : "out";
-    },
+    describe: (body, launch, timestep) => new PlanckStepper(rig, body, timestep, launch),
+    launch: applyLaunch,
+    membership: controls.membership,
 
     check(body) {
       checkNumbers({
@@ -74,26 +72,36 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
       });
     },
 
-    hook(hooks) {
-      world._listeners ??= {};
-      return listen(world._listeners, [
-        ["pre-step", "last", (dt: number) => dt > 0 && hooks.before(dt, dt)],
-        ["post-step", "first", (dt: number) => dt > 0 && hooks.after()],
-      ]);
+    copy: {
+      bodies: () => listOf(world.m_bodyList),
+      read: controls.read,
+      outlines,
+      createShadow: () => createShadow(world, new EmptyWorld(), nextStep),
     },
 
-    stepper: (body, launch) => new PlanckStepper(rig, body, timestep(), launch),
-    launch: applyLaunch,
-    drivable: (body) => body.m_type !== "static",
-    entering: controls.read,
+    islands: { survey: (timestep) => survey(world, nextStep(timestep), rig.boxMargin()) },
 
-    touching: (body) =>
-      edgesOf(body.m_contactList)
-        .filter(({ contact }) => contact.m_manifold.pointCount && contact.m_enabledFlag)
-        .map((edge) => edge.other),
+    live: {
+      controls,
+      speedUnit: 1,
+      maxTranslation: () => rig.limits().maxTranslation,
+      // After step(0), the timestep before it survives as its reciprocal. Both are 0 in a new world.
+      lastTimestep: () => last.dt || (last.inv_dt0 && 1 / last.inv_dt0) || undefined,
+      midStep: () => world.m_locked,
+      drivable: (body) => body.m_type !== "static",
 
-    outlines,
-    survey: () => survey(world, nextStep(), rig.boxMargin()),
-    createShadow: () => createShadow(world, new EmptyWorld(), nextStep),
+      hook(hooks) {
+        world._listeners ??= {};
+        return listen(world._listeners, [
+          ["pre-step", "last", (dt: number) => dt > 0 && hooks.before(dt, dt)],
+          ["post-step", "first", (dt: number) => dt > 0 && hooks.after()],
+        ]);
+      },
+
+      touching: (body) =>
+        edgesOf(body.m_contactList)
+          .filter(({ contact }) => contact.m_manifold.pointCount && contact.m_enabledFlag)
+          .map((edge) => edge.other),
+    },
   };
 }

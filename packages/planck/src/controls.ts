@@ -1,6 +1,6 @@
-import { planckScheme } from "truearc";
-import { type Controls, type Launched, placed, ZERO } from "truearc/adapter";
-import type { Body } from "./internals.js";
+import { planckScheme, type Vec } from "truearc";
+import { type Controls, type Kinematics, type Launched, placed, ZERO } from "truearc/adapter";
+import { type Body, edgesOf, listOf, type World } from "./internals.js";
 
 /** Launches a live body, a shadow's copy or the stepper's stand-in, so that all three agree. */
 export function applyLaunch(body: Body, launch: Launched): void {
@@ -21,36 +21,80 @@ export function applyLaunch(body: Body, launch: Launched): void {
   if (force) body.applyForce(force, point ?? sweep.c, true);
 }
 
-export const controls: Controls<Body> = {
-  read({ m_sweep: { c, a }, m_linearVelocity: v, m_angularVelocity: spin }) {
-    return { x: c.x, y: c.y, vx: v.x, vy: v.y, angle: a, spin };
-  },
+export function read({
+  m_sweep: { c, a },
+  m_linearVelocity: v,
+  m_angularVelocity: spin,
+}: Body): Kinematics {
+  return { x: c.x, y: c.y, vx: v.x, vy: v.y, angle: a, spin };
+}
 
-  response(body, h) {
-    if (body.m_type !== "dynamic")
-      return { carry: h, drift: ZERO, spinCarry: h, perForce: Infinity };
-    const { c, d } = planckScheme(h, body.m_linearDamping);
-    const { m_force: force, m_invMass: inverse, m_gravityScale: scale } = body;
-    const gravity = body.m_world.m_gravity;
-    return {
-      carry: c,
-      drift: {
-        x: d * (scale * gravity.x + inverse * force.x),
-        y: d * (scale * gravity.y + inverse * force.y),
-      },
-      spinCarry: body.m_fixedRotationFlag ? 0 : planckScheme(h, body.m_angularDamping).c,
-      perForce: h * inverse,
-    };
-  },
+/** The controls of the live world or of a shadow. `original` gives the live body behind a copy. */
+export function controlsOf(world: World, original = (body: Body) => body): Controls<Body> {
+  return {
+    read,
+    bodies: () =>
+      listOf(world.m_bodyList)
+        .filter((body) => body.m_activeFlag)
+        .map(original),
+    membership(body) {
+      if (body.m_world !== world || body.m_destroyed) return "foreign";
+      return body.m_activeFlag ? "in" : "out";
+    },
+    isDynamic: (body) => body.m_type === "dynamic",
+    isAwake: (body) => body.m_awakeFlag || body.m_type === "static",
+    massOf: (body) => (body.m_type === "dynamic" ? body.m_mass : Infinity),
+    launch: applyLaunch,
 
-  drive(body, velocity, spin) {
-    body.setAwake(true);
-    body.setLinearVelocity(velocity);
-    if (spin !== undefined) body.setAngularVelocity(spin);
-  },
+    applyForce(body, force, point) {
+      if (point) body.applyForce(force, point, true);
+      else body.applyForceToCenter(force, true);
+    },
 
-  halt(body) {
-    body.setLinearVelocity(ZERO);
-    body.setAngularVelocity(0);
-  },
-};
+    applyTorque: (body, torque) => body.applyTorque(torque, true),
+    setVelocity,
+
+    setDamping(body, linear, angular = body.m_angularDamping) {
+      body.m_linearDamping = linear;
+      body.m_angularDamping = angular;
+    },
+
+    release(body, pointerOnly) {
+      for (const { joint } of edgesOf(body.m_jointList)) {
+        if (!pointerOnly || joint.m_type === "mouse-joint") world.destroyJoint(joint);
+      }
+    },
+
+    remove: (body) => world.destroyBody(body),
+
+    response(body, h) {
+      if (body.m_type !== "dynamic")
+        return { carry: h, drift: ZERO, spinCarry: h, perForce: Infinity };
+      const { c, d } = planckScheme(h, body.m_linearDamping);
+      const { m_force: force, m_invMass: inverse, m_gravityScale: scale } = body;
+      const gravity = body.m_world.m_gravity;
+      return {
+        carry: c,
+        drift: {
+          x: d * (scale * gravity.x + inverse * force.x),
+          y: d * (scale * gravity.y + inverse * force.y),
+        },
+        spinCarry: body.m_fixedRotationFlag ? 0 : planckScheme(h, body.m_angularDamping).c,
+        perForce: h * inverse,
+      };
+    },
+
+    drive: setVelocity,
+
+    halt(body) {
+      body.setLinearVelocity(ZERO);
+      body.setAngularVelocity(0);
+    },
+  };
+}
+
+function setVelocity(body: Body, velocity: Vec, spin?: number): void {
+  body.setAwake(true);
+  body.setLinearVelocity(velocity);
+  if (spin !== undefined) body.setAngularVelocity(spin);
+}

@@ -129,6 +129,7 @@ export interface Body {
   setAngularVelocity(spin: number): void;
   applyForce(force: Vec, point: Vec, wake: boolean): void;
   applyForceToCenter(force: Vec, wake: boolean): void;
+  applyTorque(torque: number, wake: boolean): void;
   applyLinearImpulse(impulse: Vec, point: Vec, wake: boolean): void;
   resetMassData(): void;
   synchronizeTransform(): void;

@@ -1,4 +1,4 @@
-import { clone, deepClone, type ShadowHost, Twins } from "truearc/adapter";
+import { BodyMap, clone, deepClone, type ShadowHost } from "truearc/adapter";
 import {
   type Body,
   type Contact,
@@ -17,7 +17,7 @@ const SHARED = /^(?!m_)|^m_(userData|prev|next|joint\d)$/;
 
 /** Copies live bodies, contacts and joints into a private world. Shapes are shared, as they are only read. */
 export class Replica {
-  readonly twins = new Twins<Body>();
+  readonly bodyMap = new BodyMap<Body>();
   readonly tree: MirrorTree;
   host!: ShadowHost<Body>;
   private readonly fixtures = new Map<Fixture, Fixture>();
@@ -49,7 +49,7 @@ export class Replica {
     copyState(copy, body);
     // This is reset as the search for impacts starts, which a body that joins later has missed.
     if (this.live.m_stepComplete) copy.m_sweep.alpha0 = 0;
-    return this.twins.add(body, copy);
+    return this.bodyMap.add(body, copy);
   }
 
   /** Adds a body that may move, so that it needs all its fixtures. */
@@ -76,7 +76,7 @@ export class Replica {
   /** The copy of a body, which the core may add now. Undefined if the run has to start again. */
   bodyOf(body: Body): Body | undefined {
     this.host.meet(body);
-    return this.twins.copies.get(body);
+    return this.bodyMap.copies.get(body);
   }
 
   /** The copy of a proxy. A fixed body's are made one by one, since a chain can have thousands. */
@@ -136,11 +136,11 @@ export class Replica {
     // Contacts come from a pool that all worlds share, and are costly to make.
     while (world.m_contactList) world.destroyContact(world.m_contactList);
     world.m_bodyList = world.m_jointList = null;
-    for (const copy of this.twins.copies.values()) {
+    for (const copy of this.bodyMap.copies.values()) {
       copy.m_userData = copy.m_fixtureList = null;
       this.spare.push(copy);
     }
-    this.twins.clear();
+    this.bodyMap.clear();
     this.fixtures.clear();
     this.tree.close();
   }

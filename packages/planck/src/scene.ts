@@ -1,4 +1,4 @@
-import { type Box, hash, ranker, type Scene } from "truearc/adapter";
+import { type Box, ranker, type Scene } from "truearc/adapter";
 import {
   type Aabb,
   type Body,
@@ -8,11 +8,9 @@ import {
   listOf,
   proxiesOf,
   type StepArguments,
-  shapeBox,
   type TreeNode,
   type World,
 } from "./internals.js";
-import { cornersOf } from "./outlines.js";
 
 /** A scene, with the live order of things. planck's lists run newest first. */
 export interface PlanckScene extends Scene<Body> {
@@ -65,9 +63,9 @@ export function survey(world: World, step: StepArguments, boxMargin: number): Pl
   return {
     bodies,
     // A sub-stepping world halts every body when any one has an impact.
-    coupled: world.m_subStepping,
+    coupling: world.m_subStepping ? "all" : "contact",
     slack: 2 * boxMargin,
-    stepPerSpeed: step.dt,
+    timestep: step.dt,
     near,
     bodyRank: ranker(bodies),
     contactRank: lazyRanker(world.m_contactList),
@@ -75,10 +73,10 @@ export function survey(world: World, step: StepArguments, boxMargin: number): Pl
 
     activity(body) {
       if (body.m_type === "static" || !body.m_activeFlag) return "fixed";
-      if (disturbed.size && isDisturbed(body)) return "restless";
-      if (!body.m_jointList) return body.m_awakeFlag ? "awake" : "asleep";
+      if (disturbed.size && isDisturbed(body)) return "active";
+      if (!body.m_jointList) return body.m_awakeFlag ? "active" : "asleep";
       const refiltered = edgesOf(body.m_contactList).some(({ contact }) => contact.m_filterFlag);
-      return body.m_awakeFlag || refiltered ? "restless" : "asleep";
+      return body.m_awakeFlag || refiltered ? "active" : "asleep";
     },
 
     bounds(body) {
@@ -93,57 +91,9 @@ export function survey(world: World, step: StepArguments, boxMargin: number): Pl
       return box;
     },
 
-    // A shape that leaves its padded box is moved in the tree, which reorders contacts anywhere.
-    leeway(body) {
-      let least = Infinity;
-      for (const proxy of proxiesOf(body)) {
-        const [shape, padded] = [shapeBox(proxy), tree.m_nodes[proxy.proxyId].aabb].map(boxOf);
-        least = Math.min(least, ...shape.map((side, i) => Math.abs(side - padded[i])));
-      }
-      return least;
-    },
-
     links(body, visit) {
       for (let edge = body.m_contactList; edge; edge = edge.next) visit(edge.other);
       for (let edge = body.m_jointList; edge; edge = edge.next) visit(edge.other);
-    },
-
-    signature: () =>
-      hash([world.m_gravity.x, world.m_gravity.y, world.m_allowSleep, ...Object.values(step)]),
-
-    signatureOf(body) {
-      const { m_force: force, m_sweep: sweep } = body;
-      let result = hash([
-        body.m_type.length,
-        body.m_invMass,
-        body.m_invI,
-        sweep.localCenter.x,
-        sweep.localCenter.y,
-        body.m_gravityScale,
-        body.m_linearDamping,
-        body.m_angularDamping,
-        force.x,
-        force.y,
-        body.m_torque,
-      ]);
-      for (const each of listOf(body.m_fixtureList)) {
-        const filter = [each.m_filterGroupIndex, each.m_filterCategoryBits, each.m_filterMaskBits];
-        result = hash([each.m_isSensor, each.m_shape.m_radius, ...filter], result);
-        for (const { x, y } of cornersOf(each.m_shape)) result = hash([x, y], result);
-      }
-      if (body.m_type === "static") return result;
-      for (const { contact } of edgesOf(body.m_contactList)) {
-        result = hash(
-          [
-            contact.m_friction,
-            contact.m_restitution,
-            contact.m_tangentSpeed,
-            contact.m_enabledFlag,
-          ],
-          result,
-        );
-      }
-      return result;
     },
   };
 }

@@ -1,5 +1,5 @@
-import { gather, inOrder, type Shadow, type Spot } from "truearc/adapter";
-import { applyLaunch, controls } from "./controls.js";
+import { type ContactPoint, collectLinks, inOrder, type Shadow } from "truearc/adapter";
+import { applyLaunch, controlsOf } from "./controls.js";
 import {
   type Body,
   type Contact,
@@ -28,7 +28,7 @@ const SETTINGS = [
 /** The shadow that is in mid-step, if a user's callback is predicting from inside it. */
 let stepping: World | undefined;
 
-function spotOf(contact: Contact): Spot | undefined {
+function contactPointOf(contact: Contact): ContactPoint | undefined {
   const manifold = contact.m_manifold.pointCount ? contact.getWorldManifold(null) : undefined;
   if (!manifold) return undefined;
   const [first, last] = [manifold.points[0], manifold.points[manifold.pointCount - 1]];
@@ -42,10 +42,10 @@ function spotOf(contact: Contact): Spot | undefined {
 export function createShadow(
   live: World,
   world: World,
-  nextStep: () => StepArguments,
+  nextStep: (timestep: number) => StepArguments,
 ): Shadow<Body> {
   const replica = new Replica(live, world);
-  const { copies, copyOf, original } = replica.twins;
+  const { copies, copyOf, original } = replica.bodyMap;
   const broadPhase = world.m_broadPhase;
   const { createContact, findNewContacts } = world;
   let args: StepArguments;
@@ -84,23 +84,25 @@ export function createShadow(
 
   world.beginContact = (contact) => {
     const sensor = contact.m_fixtureA.m_isSensor || contact.m_fixtureB.m_isSensor;
-    replica.host.began(...ends(contact), sensor, () => spotOf(contact));
+    replica.host.began(...ends(contact), sensor, () => contactPointOf(contact));
   };
 
   world.preSolve = (contact) => {
-    if (replica.host.passes?.(...ends(contact), () => spotOf(contact)))
+    if (replica.host.solving?.(...ends(contact), () => contactPointOf(contact))?.pass)
       contact.m_enabledFlag = false;
   };
 
+  const controls = controlsOf(world, original);
+
   return {
-    ...controls,
+    read: controls.read,
 
     open(surveyed, movers, host) {
       scene = surveyed as PlanckScene;
       const interrupted = stepping ?? (live.m_locked ? live : undefined);
       restoreScratch = interrupted && guardScratch(interrupted);
       replica.host = host;
-      args = nextStep();
+      args = nextStep(scene.timestep);
       for (const key of SETTINGS) world[key] = live[key];
       setVec(world.m_gravity, live.m_gravity);
       Object.assign(world.s_step, live.s_step);
@@ -111,10 +113,10 @@ export function createShadow(
       // Everything is added oldest first, which rebuilds the live order of every list.
       for (const body of inOrder(movers, scene.bodyRank).reverse()) replica.addMover(body);
       const jointsOf = (body: Body) => edgesOf(body.m_jointList).map((edge) => edge.joint);
-      for (const joint of gather(movers, jointsOf, scene.jointRank).reverse())
+      for (const joint of collectLinks(movers, jointsOf, scene.jointRank).reverse())
         replica.addJoint(joint);
       const contactsOf = (body: Body) => edgesOf(body.m_contactList).map((edge) => edge.contact);
-      for (const contact of gather(movers, contactsOf, scene.contactRank).reverse()) {
+      for (const contact of collectLinks(movers, contactsOf, scene.contactRank).reverse()) {
         if (!ignored(...ends(contact))) replica.addContact(contact);
       }
       for (const [body, copy] of copies) {
@@ -126,25 +128,21 @@ export function createShadow(
     add: (body) => replica.addBody(body),
     copyOf,
     launch: applyLaunch,
-    push: (copy, force) => copy.applyForceToCenter(force, true),
 
-    release(copy, pointerOnly) {
-      for (const { joint } of edgesOf(copy.m_jointList)) {
-        if (!pointerOnly || joint.m_type === "mouse-joint") world.destroyJoint(joint);
-      }
-    },
-
-    remove(copy) {
-      const leftInTree = copy.m_fixtureList ? [] : proxiesOf(original(copy));
-      world.destroyBody(copy);
-      for (const proxy of leftInTree) {
-        replica.leafOf(proxy);
-        broadPhase.destroyProxy(proxy.proxyId);
-      }
+    controls: {
+      ...controls,
+      remove(copy) {
+        const leftInTree = copy.m_fixtureList ? [] : proxiesOf(original(copy));
+        world.destroyBody(copy);
+        for (const proxy of leftInTree) {
+          replica.leafOf(proxy);
+          broadPhase.destroyProxy(proxy.proxyId);
+        }
+      },
     },
 
     // The body's padded boxes, and the tree's shape after their moves, decide the order of later contacts.
-    glide(copy, next) {
+    skipStep(copy, next) {
       if (world.m_contactList || world.m_newFixture || !world.m_clearForces || !copy.m_awakeFlag)
         return false;
       copy.m_sweep.forward();
@@ -159,7 +157,6 @@ export function createShadow(
 
     step() {
       const outer = stepping;
-      replica.host.beforeStep(args.dt);
       stepping = world;
       try {
         world.step(args.dt, args.velocityIterations, args.positionIterations);

@@ -1,6 +1,6 @@
 import { planckScheme, type Scheme, type Vec } from "truearc";
-import type { Kinematics, Launched, Push, Stepper, Track } from "truearc/adapter";
-import { controls } from "./controls.js";
+import type { ForceAtStep, Kinematics, Launched, Stepper, Track } from "truearc/adapter";
+import { read } from "./controls.js";
 import type { Body } from "./internals.js";
 import type { Rig } from "./rig.js";
 import { setMotion, setVec } from "./state.js";
@@ -14,14 +14,14 @@ export class PlanckStepper implements Stepper {
   readonly scheme: Scheme;
   readonly spinScheme: Scheme;
   readonly gravity: Vec;
-  readonly kick: Vec;
-  readonly spinKick: number;
+  readonly pendingAcceleration: Vec;
+  readonly pendingSpinAcceleration: number;
   readonly inverseMass: Vec;
   readonly sleepSpeed: number;
   readonly sleepSteps: number;
   readonly irregularSteps: number;
   readonly precision = Number.EPSILON;
-  readonly tied: boolean;
+  readonly constrained: boolean;
   readonly centre: Vec;
   private readonly own;
 
@@ -50,21 +50,21 @@ export class PlanckStepper implements Stepper {
       clearsForces: m_clearForces,
     };
     this.own = own;
-    this.start = controls.read(body);
+    this.start = read(body);
     this.scheme = planckScheme(h, own.damping, limits.maxTranslation);
     this.spinScheme = planckScheme(h, own.spinDamping, limits.maxRotation);
     this.gravity = { x: own.scale * g.x, y: own.scale * g.y };
-    this.kick = { x: own.invMass * own.force.x, y: own.invMass * own.force.y };
-    this.spinKick = own.invI * own.torque;
+    this.pendingAcceleration = { x: own.invMass * own.force.x, y: own.invMass * own.force.y };
+    this.pendingSpinAcceleration = own.invI * own.torque;
     this.inverseMass = { x: own.invMass, y: own.invMass };
     this.sleepSpeed = m_allowSleep && body.m_autoSleepFlag ? limits.sleepSpeed : 0;
     this.sleepSteps = (limits.sleepTime - own.sleepTime) / h;
     this.irregularSteps = own.awake && m_clearForces ? 0 : Infinity;
-    this.tied = source.m_jointList !== null;
+    this.constrained = source.m_jointList !== null;
     this.centre = { x: body.m_sweep.localCenter.x, y: body.m_sweep.localCenter.y };
   }
 
-  run(track: Track, from: number, to: number, push?: Push): number {
+  run(track: Track, from: number, to: number, push?: ForceAtStep): number {
     const { own, scheme, spinScheme } = this;
     const h = scheme.timestep;
     const fallX = h * own.scale * own.gravity.x;
@@ -103,7 +103,7 @@ export class PlanckStepper implements Stepper {
           sleepTime = 0;
         } else {
           const body = this.engineStep({ x, y, vx, vy, angle, spin }, fx, fy, torque, sleepTime);
-          ({ x, y, vx, vy, angle, spin } = controls.read(body));
+          ({ x, y, vx, vy, angle, spin } = read(body));
           sleepTime = body.m_sleepTime;
           awake = body.m_awakeFlag;
         }

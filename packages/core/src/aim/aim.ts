@@ -1,6 +1,6 @@
-import type { Context } from "../context.js";
-import { fail } from "../error.js";
-import { checkOptions, names, optional, readCount, readFunction } from "../input.js";
+import type { Handle } from "../handle/handle.js";
+import { fail } from "../input/error.js";
+import { checkOptions, type Keys, optional, readCount, readFunction } from "../input/read.js";
 import { bank } from "./bank.js";
 import { Clearance } from "./clearance.js";
 import { readConstraint } from "./constraint.js";
@@ -14,16 +14,26 @@ import { sweep } from "./sweep.js";
 import { readGoal, stillGoal } from "./target.js";
 import { terrainOf } from "./terrain.js";
 
-const KEYS = names(
-  "steps duration speed arc elevation arrival apex minElevation maxElevation",
-  "bounces minBounces solidAt",
-  SHOT_KEYS,
-);
+const KEYS: Keys<AimOptions<unknown>> = {
+  steps: true,
+  duration: true,
+  speed: true,
+  arc: true,
+  elevation: true,
+  arrival: true,
+  apex: true,
+  minElevation: true,
+  maxElevation: true,
+  bounces: true,
+  minBounces: true,
+  solidAt: true,
+  ...SHOT_KEYS,
+};
 
 const MAX_BOUNCES = 16;
 
 export function aim<B>(
-  context: Context<B>,
+  handle: Handle<B>,
   body: unknown,
   target: unknown,
   options: AimOptions<B, unknown>,
@@ -33,7 +43,7 @@ export function aim<B>(
   const { minBounces = 0, bounces = minBounces } = options;
   readCount("bounces", bounces, readCount("minBounces", minBounces, 0, MAX_BOUNCES), MAX_BOUNCES);
 
-  return withLauncher(context, body, options, (launcher) => {
+  return withLauncher(handle, body, options, (launcher) => {
     const constraint = readConstraint(launcher, options);
     const limits = new Limits(launcher, options);
     const { collide } = launcher.world.conditions;

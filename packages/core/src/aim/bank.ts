@@ -1,3 +1,5 @@
+import { edgesOf, nearestOn, normalOf } from "../math/outline.js";
+import { evenly } from "../math/sampling.js";
 import {
   atMost,
   between,
@@ -9,11 +11,9 @@ import {
   type Vec,
   withLength,
   ZERO,
-} from "../vector.js";
-import { edgesOf, nearestOn, normalOf } from "../world/outline.js";
+} from "../math/vector.js";
 import { speedOf } from "./arc.js";
 import { type Clearance, deflects } from "./clearance.js";
-import { evenly } from "./scan.js";
 import type { Shot } from "./shot.js";
 import { outlinesNear } from "./surface.js";
 import { tunnelled } from "./tunnel.js";

@@ -1,7 +1,6 @@
-import { MAX_STEPS } from "../input.js";
-import type { Hit, Recording } from "../path.js";
-import { distance, norm, type Vec, ZERO } from "../vector.js";
-import { Forecast } from "../world/forecast.js";
+import { MAX_STEPS } from "../input/span.js";
+import { distance, norm, type Vec, ZERO } from "../math/vector.js";
+import type { Hit, PathBuffer } from "../predict/path.js";
 import type { Arc } from "./arc.js";
 import type { Shot } from "./shot.js";
 import type { Solver } from "./solver.js";
@@ -35,7 +34,7 @@ export class Clearance<B> {
   ) {}
 
   /** Whether a hit is the arrival: on the target body, or on the target surface at the right spot. */
-  arrives(hit: Hit<B>, path: Recording<B>): boolean {
+  arrives(hit: Hit<B>, path: PathBuffer<B>): boolean {
     const { surface, solver } = this;
     if (hit.body === solver.goal.body) return true;
     return !!surface && hit.solid && surface.isReachedBy(hit, this.landingRange(path, hit.step));
@@ -95,7 +94,7 @@ export class Clearance<B> {
   }
 
   /** Engines find a contact only at whole steps, so a step's travel is allowed on top. */
-  private landingRange(path: Recording<B>, step: number): number {
+  private landingRange(path: PathBuffer<B>, step: number): number {
     const { tolerance, world, stepper } = this.solver.launcher;
     const { vx, vy } = path.track.get(step - 1);
     return tolerance ?? SAME_SPOT * world.radius + norm(vx, vy) * Math.abs(stepper.scheme.c);
@@ -105,15 +104,17 @@ export class Clearance<B> {
   private firstContact(velocity: Vec, n: number): Hit<B> | undefined {
     const { world, path } = this.solver.launcher;
     let found: Hit<B> | undefined;
-    new Forecast(world.context, world.body, {
-      ...world.conditions,
-      rule(contact) {
-        const answer = world.conditions.rule?.(contact);
-        const { first: _first, passing: _passing, ...touch } = contact;
-        if (answer !== "pass") found ??= { ...touch, sensor: false, solid: true };
-        return answer;
-      },
-    }).run(path, this.solver.launcher.shot(velocity, n, 0), Math.ceil(n));
+    world
+      .alongside(world.body, {
+        contactRule(contact) {
+          const answer = world.conditions.contactRule?.(contact);
+          const { first: _first, passing: _passing, ...touch } = contact;
+          if (answer !== "pass")
+            found ??= { ...touch, sensor: false, solid: true, impulse: 0, approachSpeed: 0 };
+          return answer;
+        },
+      })
+      .run(path, this.solver.launcher.shot(velocity, n, 0), Math.ceil(n));
     return found;
   }
 }

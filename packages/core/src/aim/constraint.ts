@@ -1,6 +1,7 @@
-import { brief, fail, reject } from "../error.js";
-import { oneOf, readChoice, readNumber, readPositive, readSpan } from "../input.js";
-import { across, plus, type Vec, withLength } from "../vector.js";
+import { brief, fail, reject } from "../input/error.js";
+import { oneOf, readChoice, readNumber, readPositive } from "../input/read.js";
+import { readSpan } from "../input/span.js";
+import { across, plus, type Vec, withLength } from "../math/vector.js";
 import { type Arc, speedOf } from "./arc.js";
 import type { Ballistics } from "./launcher.js";
 import { needUp, readAngle } from "./limits.js";

@@ -1,7 +1,8 @@
-import type { Context } from "../context.js";
 import { velocityOf } from "../flight/track.js";
-import { checkOptions, MAX_STEPS, names, readPositive } from "../input.js";
-import { dot, minus, plus } from "../vector.js";
+import type { Handle } from "../handle/handle.js";
+import { checkOptions, readPositive } from "../input/read.js";
+import { MAX_STEPS } from "../input/span.js";
+import { dot, minus, plus } from "../math/vector.js";
 import { SHOT_KEYS, withLauncher } from "./launcher.js";
 import { needUp } from "./limits.js";
 import type { ShotOptions } from "./options.js";
@@ -9,17 +10,15 @@ import { Peak } from "./peak.js";
 import type { Miss, Shot } from "./shot.js";
 import { tune } from "./tune.js";
 
-const KEYS = names(SHOT_KEYS);
-
 export function jump<B>(
-  context: Context<B>,
+  handle: Handle<B>,
   body: unknown,
   height: number,
   options: ShotOptions<B, unknown>,
 ): Shot<B> | Miss<B> {
-  checkOptions("jump", options, KEYS);
+  checkOptions("jump", options, SHOT_KEYS);
   readPositive("height", height);
-  return withLauncher(context, body, options, (launcher) => {
+  return withLauncher(handle, body, options, (launcher) => {
     const { start } = launcher.stepper;
     const up = needUp(launcher, "jump");
     const peak = new Peak(launcher, up, height);

@@ -1,19 +1,26 @@
-import type { Context } from "../context.js";
-import { brief } from "../error.js";
-import { acceleration, type Stepper, upOf } from "../flight/stepper.js";
+import { accelerationOf, type Stepper, upOf } from "../flight/stepper.js";
 import { toState } from "../flight/track.js";
 import { Weights } from "../flight/weights.js";
-import { optional, readChoice, readLimit, readPositive } from "../input.js";
-import { givenFields, type Launched, POSE_KEYS, readLaunch } from "../launch.js";
-import { readConditions, WORLD_KEYS } from "../options.js";
-import type { Hit, Recording } from "../path.js";
-import { clamp, norm, type Vec, ZERO } from "../vector.js";
-import { Forecast, type Stop } from "../world/forecast.js";
+import type { Handle } from "../handle/handle.js";
+import { brief } from "../input/error.js";
+import { givenFields, type Launched, POSE_KEYS, readLaunch } from "../input/launch.js";
+import { type Keys, optional, readChoice, readLimit, readPositive } from "../input/read.js";
+import { clamp, norm, type Vec, ZERO } from "../math/vector.js";
+import { readConditions, type Stop } from "../predict/conditions.js";
+import { Forecast } from "../predict/forecast.js";
+import { WORLD_KEYS } from "../predict/options.js";
+import { type Hit, PathBuffer } from "../predict/path.js";
 import { Arc } from "./arc.js";
 import type { ShotOptions } from "./options.js";
 import { type By, type Miss, missed, type Shot, withGameRules } from "./shot.js";
 
-export const SHOT_KEYS = `by maxSpeed tolerance ${POSE_KEYS} ${WORLD_KEYS}`;
+export const SHOT_KEYS: Keys<ShotOptions<unknown>> = {
+  by: true,
+  maxSpeed: true,
+  tolerance: true,
+  ...POSE_KEYS,
+  ...WORLD_KEYS,
+};
 
 const weights = new Weights();
 
@@ -33,7 +40,7 @@ export class Launcher<B> {
   readonly stepper: Stepper;
   readonly up: Vec | undefined;
   /** Its acceleration at the start, wind included. */
-  readonly pull: Vec;
+  readonly acceleration: Vec;
   readonly maxSpeed: number;
   /** The fastest launch that the engine leaves alone. */
   readonly cap: number;
@@ -45,59 +52,74 @@ export class Launcher<B> {
   private readonly by: By;
 
   constructor(
-    context: Context<B>,
+    handle: Handle<B>,
     value: unknown,
     private readonly options: ShotOptions<B, unknown>,
     /** Holds the last trial. */
-    readonly path: Recording<B>,
+    readonly path: PathBuffer<B>,
   ) {
     this.pose = readLaunch(options);
     this.by = readChoice("by", options.by ?? "velocity", KINDS);
     this.maxSpeed = readLimit("maxSpeed", options.maxSpeed);
     this.tolerance = optional(readPositive, "tolerance", options.tolerance);
-    this.body = context.body("body", value, this.pose ?? {});
-    const timestep = context.timestep();
-    const conditions = readConditions(context, options);
-    conditions.everyContact = true;
-    const { wind } = conditions;
-    const stepper = context.adapter.stepper(this.body, this.pose ?? {});
+    this.body = handle.body("body", value, this.pose ?? {});
+    const timestep = handle.seconds();
+    const conditions = readConditions(handle, options);
+    const { externalForce } = conditions;
+    const stepper = handle.stepper(this.body, this.pose ?? {});
     this.stepper = stepper;
     this.up = upOf(stepper);
     this.cap = stepper.scheme.maxSpeed / Math.abs(stepper.scheme.a);
-    this.pull = acceleration(
+    this.acceleration = accelerationOf(
       stepper,
-      typeof wind === "function" ? wind(toState(stepper.start, 0, timestep, stepper.centre)) : wind,
+      typeof externalForce === "function"
+        ? externalForce(toState(stepper.start, 0, timestep, stepper.centre))
+        : externalForce,
     );
-    this.world = new Forecast(context, this.body, conditions);
-    this.open = conditions.collide
-      ? new Forecast(context, this.body, { ...conditions, collide: false })
-      : this.world;
+    this.world = new Forecast(handle, this.body, conditions);
+    this.open = this.world.inOpenAir();
   }
 
   /** By the closed form, the launch velocity that is at `point` at step `n`. */
   toward(point: Vec, n: number, arc = new Arc()): Arc {
-    const { pull } = this;
-    const { start, kick, scheme } = this.stepper;
+    const { acceleration } = this;
+    const { start, pendingAcceleration, scheme } = this.stepper;
     const w = weights.set(scheme, n);
     const gain = w.moveByVelocity;
     arc.n = n;
     arc.point = point;
     arc.gain = gain;
-    arc.x = (point.x - start.x - w.moveByConstant * pull.x - w.moveByKick * kick.x) / gain;
-    arc.y = (point.y - start.y - w.moveByConstant * pull.y - w.moveByKick * kick.y) / gain;
-    arc.endX = w.speedByVelocity * arc.x + w.speedByConstant * pull.x + w.speedByKick * kick.x;
-    arc.endY = w.speedByVelocity * arc.y + w.speedByConstant * pull.y + w.speedByKick * kick.y;
+    arc.x =
+      (point.x -
+        start.x -
+        w.moveByConstant * acceleration.x -
+        w.moveByPending * pendingAcceleration.x) /
+      gain;
+    arc.y =
+      (point.y -
+        start.y -
+        w.moveByConstant * acceleration.y -
+        w.moveByPending * pendingAcceleration.y) /
+      gain;
+    arc.endX =
+      w.speedByVelocity * arc.x +
+      w.speedByConstant * acceleration.x +
+      w.speedByPending * pendingAcceleration.x;
+    arc.endY =
+      w.speedByVelocity * arc.y +
+      w.speedByConstant * acceleration.y +
+      w.speedByPending * pendingAcceleration.y;
     return arc;
   }
 
   /** Flies a launch velocity through everything. */
-  free(velocity: Vec, steps: number): Recording<B> {
+  free(velocity: Vec, steps: number): PathBuffer<B> {
     this.open.run(this.path, this.launch(velocity), Math.ceil(steps));
     return this.path;
   }
 
   /** Flies a launch velocity in the world. */
-  real(velocity: Vec, steps: number, stop?: Stop<B>): Recording<B> {
+  real(velocity: Vec, steps: number, stop?: Stop<B>): PathBuffer<B> {
     this.world.run(this.path, this.launch(velocity), Math.ceil(steps), stop);
 
     return this.path;
@@ -157,18 +179,27 @@ export class Launcher<B> {
   }
 }
 
+/** Each handle's path for scratch work. */
+const sparePaths = new WeakMap<object, unknown>();
+
 /** Lends a launcher for one call of `aim`, `jump` or `putt`. */
 export function withLauncher<B, T>(
-  context: Context<B>,
+  handle: Handle<B>,
   body: unknown,
   options: ShotOptions<B, unknown>,
   use: (launcher: Launcher<B>) => T,
 ): T {
-  return context.withRecording((path) => use(new Launcher(context, body, options, path)));
+  const spare = sparePaths.get(handle) as PathBuffer<B> | undefined;
+  // A user's callback may aim too, so the path is out of reach while it is in use.
+  sparePaths.delete(handle);
+  const path = spare ?? new PathBuffer<B>();
+  const result = use(new Launcher(handle, body, options, path));
+  sparePaths.set(handle, path);
+  return result;
 }
 
 /** The part of a launcher that does not depend on the engine's body type. */
 export type Ballistics = Pick<
   Launcher<never>,
-  "stepper" | "pull" | "up" | "maxSpeed" | "cap" | "toward"
+  "stepper" | "acceleration" | "up" | "maxSpeed" | "cap" | "toward"
 >;

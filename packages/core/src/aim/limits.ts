@@ -1,6 +1,6 @@
-import { fail, reject } from "../error.js";
-import { optional, readNumber } from "../input.js";
-import { across, atMost, clamp, dot, plus, type Vec, withLength, ZERO } from "../vector.js";
+import { fail, reject } from "../input/error.js";
+import { optional, readNumber } from "../input/read.js";
+import { across, atMost, clamp, dot, plus, type Vec, withLength, ZERO } from "../math/vector.js";
 import { speedOf } from "./arc.js";
 import { type Ballistics, LIMIT_SLACK } from "./launcher.js";
 import type { AimOptions } from "./options.js";

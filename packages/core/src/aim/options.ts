@@ -1,7 +1,7 @@
-import type { Span } from "../input.js";
-import type { Pose } from "../launch.js";
-import type { WorldOptions } from "../options.js";
-import type { Vec, VecLike } from "../vector.js";
+import type { Pose } from "../input/launch.js";
+import type { Span } from "../input/span.js";
+import type { Vec, VecLike } from "../math/vector.js";
+import type { WorldOptions } from "../predict/options.js";
 import type { By } from "./shot.js";
 
 /** A point, a body (led along its own predicted path), or a point for each whole step. */

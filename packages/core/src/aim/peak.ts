@@ -1,10 +1,11 @@
 import { turningStep } from "../flight/weights.js";
-import { MAX_STEPS } from "../input.js";
-import type { Recording } from "../path.js";
-import { dot, minus, plus, type Vec } from "../vector.js";
+import { MAX_STEPS } from "../input/span.js";
+import { lowestStep } from "../math/roots.js";
+import { dot, minus, plus, type Vec } from "../math/vector.js";
+import type { PathBuffer } from "../predict/path.js";
 import { SCRATCH } from "./arc.js";
 import type { Ballistics } from "./launcher.js";
-import { lowestStep, WIDE_GRID } from "./scan.js";
+import { WIDE_GRID } from "./time-grid.js";
 
 const PEAK_ITERATIONS = 32;
 
@@ -20,18 +21,23 @@ export class Peak {
     readonly up: Vec,
     private readonly height: number,
   ) {
-    const { start, scheme, kick } = launcher.stepper;
+    const { start, scheme, pendingAcceleration } = launcher.stepper;
     const top = plus(start, up, height);
-    const pull = dot(launcher.pull, up);
+    const acceleration = dot(launcher.acceleration, up);
     // The least lift that is that high at some step is no higher at any other.
     let step = 0;
-    if (scheme.a > 0 && pull < 0) {
+    if (scheme.a > 0 && acceleration < 0) {
       // Aiming for the step at which the last guess peaks comes down to it in a few rounds.
-      let next = Math.ceil(Math.sqrt((2 * height) / (-pull * scheme.d))) || 1;
+      let next = Math.ceil(Math.sqrt((2 * height) / (-acceleration * scheme.d))) || 1;
       for (let i = 0; i < PEAK_ITERATIONS && step !== Math.min(next, MAX_STEPS); i++) {
         step = Math.min(next, MAX_STEPS);
         const lift = dot(launcher.toward(top, step, SCRATCH), up);
-        next = turningStep(scheme, scheme.a * lift + scheme.b * (pull + dot(kick, up)), pull) || 1;
+        next =
+          turningStep(
+            scheme,
+            scheme.a * lift + scheme.b * (acceleration + dot(pendingAcceleration, up)),
+            acceleration,
+          ) || 1;
       }
     } else step = lowestStep((n) => dot(launcher.toward(top, n, SCRATCH), up), WIDE_GRID);
     const arc = launcher.toward(top, step, SCRATCH);
@@ -46,7 +52,7 @@ export class Peak {
   }
 
   /** Corrects the lift by a real flight, and returns that flight's error. 0 if it ends still rising. */
-  learn({ track, steps }: Recording<unknown>): number {
+  learn({ track, steps }: PathBuffer<unknown>): number {
     const step = track.highest(this.up, steps);
     if (step === steps) return 0;
     const error = this.height - dot(minus(track.get(step), track.get(0)), this.up);

@@ -1,28 +1,27 @@
-import type { Context } from "../context.js";
-import { fail } from "../error.js";
-import { checkOptions, limitSteps, names, readVec } from "../input.js";
-import { distance, minus, plus, type VecLike } from "../vector.js";
+import type { Handle } from "../handle/handle.js";
+import { fail } from "../input/error.js";
+import { checkOptions, readVec } from "../input/read.js";
+import { limitSteps } from "../input/span.js";
+import { distance, minus, plus, type VecLike } from "../math/vector.js";
 import { SHOT_KEYS, withLauncher } from "./launcher.js";
 import type { ShotOptions } from "./options.js";
 import type { Miss, Shot } from "./shot.js";
 import { tune } from "./tune.js";
 
-const KEYS = names(SHOT_KEYS);
-
 /** A body has stopped once damping has cut its speed by this many e-foldings: to 1e-12. */
 const DECAYS = 28;
 
 export function putt<B>(
-  context: Context<B>,
+  handle: Handle<B>,
   body: unknown,
   target: VecLike,
   options: ShotOptions<B, unknown>,
 ): Shot<B> | Miss<B> {
-  checkOptions("putt", options, KEYS);
+  checkOptions("putt", options, SHOT_KEYS);
   const spot = readVec("spot", target);
-  return withLauncher(context, body, options, (launcher) => {
+  return withLauncher(handle, body, options, (launcher) => {
     const { scheme, sleepSpeed } = launcher.stepper;
-    if (Math.abs(scheme.a) >= 1 || launcher.pull.x || launcher.pull.y) {
+    if (Math.abs(scheme.a) >= 1 || launcher.acceleration.x || launcher.acceleration.y) {
       fail(
         "conflict",
         "putt needs a body that comes to rest: with damping, and no gravity or wind.",

@@ -1,11 +1,11 @@
-import { brief } from "../error.js";
 import type { ForceEachStep } from "../flight/stepper.js";
 import type { State } from "../flight/track.js";
-import type { Launch } from "../launch.js";
-import type { WorldOptions } from "../options.js";
-import type { Hit } from "../path.js";
-import type { Vec } from "../vector.js";
-import type { Contact, ContactRule } from "../world/contacts.js";
+import { brief } from "../input/error.js";
+import type { Launch } from "../input/launch.js";
+import type { Vec } from "../math/vector.js";
+import type { Contact, ContactRule } from "../predict/contact-rule.js";
+import type { WorldOptions } from "../predict/options.js";
+import type { Hit } from "../predict/path.js";
 
 /** A launch that gets there. It goes straight into `predict` and `launch`. */
 export interface Shot<B = unknown> extends Launch<Vec> {

@@ -1,6 +1,6 @@
-import { brief } from "../error.js";
-import { MAX_STEPS } from "../input.js";
-import { norm } from "../vector.js";
+import { brief } from "../input/error.js";
+import { MAX_STEPS } from "../input/span.js";
+import { norm } from "../math/vector.js";
 import { type Arc, speedOf } from "./arc.js";
 import type { Constraint } from "./constraint.js";
 import type { Launcher } from "./launcher.js";
@@ -23,7 +23,8 @@ export class Solution<B> {
 
   constructor(launcher: Launcher<B>, goal: Goal<B>, constraint: Constraint, limits: Limits) {
     const { stepper, world } = launcher;
-    const stepped = stepper.tied || typeof world.conditions.wind === "function";
+    const stepped =
+      stepper.constrained || world.steered || typeof world.conditions.externalForce === "function";
     this.first = this.solver = new Solver(launcher, goal, constraint, limits, stepped);
     this.found = this.solve();
     if (!this.best && !stepped && this.found.some((arc) => limits.allow(arc))) {

@@ -1,13 +1,14 @@
-import { MAX_STEPS, toSteps } from "../input.js";
-import type { Recording } from "../path.js";
-import { distance, minus, norm, plus, type Vec, ZERO } from "../vector.js";
+import { MAX_STEPS, toSteps } from "../input/span.js";
+import { hiddenRoots, lowest, lowestStep, rootNear, roots } from "../math/roots.js";
+import { distance, minus, norm, plus, type Vec, ZERO } from "../math/vector.js";
+import type { PathBuffer } from "../predict/path.js";
 import { type Arc, SCRATCH, speedOf } from "./arc.js";
 import type { Constraint } from "./constraint.js";
 import { type Launcher, LIMIT_SLACK } from "./launcher.js";
 import { elevationOf, type Limits } from "./limits.js";
-import { hiddenRoots, lowest, lowestStep, rootNear, roots, timeGrid, WIDE_GRID } from "./scan.js";
 import { steppedArcs } from "./stepped.js";
 import type { Goal } from "./target.js";
+import { timeGrid, WIDE_GRID } from "./time-grid.js";
 
 /** How far ahead moving targets and stepped flights are searched, in seconds, stage by stage. */
 const HORIZONS = [3, 12, 60];
@@ -80,8 +81,8 @@ export class Solver<B> {
 
   /** The arc of least speed, whatever the constraint. */
   slowest(limits?: Limits): Arc {
-    const { pull, stepper } = this.launcher;
-    const weightless = !pull.x && !pull.y;
+    const { acceleration, stepper } = this.launcher;
+    const weightless = !acceleration.x && !acceleration.y;
     const last = weightless ? this.toSteps(WEIGHTLESS_SECONDS) : Infinity;
     const cost = (n: number) => {
       const arc = this.toward(this.goal.at(n), n, SCRATCH);
@@ -127,7 +128,7 @@ export class Solver<B> {
    */
   polish(
     first: Arc,
-    fly: (velocity: Vec, n: number) => Recording<B> | undefined,
+    fly: (velocity: Vec, n: number) => PathBuffer<B> | undefined,
     firstBias: Vec = ZERO,
   ): Trial | undefined {
     const { constraint, goal } = this;
@@ -184,9 +185,12 @@ export class Solver<B> {
     const curve = this.curve();
     const choose = (times: number[]) => pick?.(times, arcAt) ?? times;
     // A point that stays put has two arcs of a speed or an apex at most, and in calm air one of an angle.
-    const { pull, stepper } = launcher;
+    const { acceleration, stepper } = launcher;
     const calm =
-      pull === stepper.gravity && !stepper.kick.x && !stepper.kick.y && stepper.scheme.a > 0;
+      acceleration === stepper.gravity &&
+      !stepper.pendingAcceleration.x &&
+      !stepper.pendingAcceleration.y &&
+      stepper.scheme.a > 0;
     const most = constraint.paired ? 2 : calm ? 1 : Infinity;
     const times = choose(roots(curve, grid, grid === WIDE_GRID ? most : Infinity));
     return times.length ? times : choose(hiddenRoots(curve, grid));
@@ -211,6 +215,6 @@ export class Solver<B> {
   /** The arc that meets the constraint at about step `n`, when aimed off by `bias`. */
   private arcNear(n: number, bias: Vec): Arc {
     const { residual, whole } = this.constraint;
-    return this.aimedOff(residual && !whole ? rootNear(this.curve(bias), n) : n, bias);
+    return this.aimedOff(residual && !whole ? rootNear(this.curve(bias), n, MAX_STEPS) : n, bias);
   }
 }

@@ -1,4 +1,4 @@
-import { atMost, distance, minus, norm, plus, type Vec, ZERO } from "../vector.js";
+import { atMost, distance, minus, norm, plus, type Vec, ZERO } from "../math/vector.js";
 import { type Arc, speedOf } from "./arc.js";
 import type { Launcher } from "./launcher.js";
 

@@ -1,15 +1,16 @@
-import type { Outline, Spot } from "../engine.js";
-import { boxAround } from "../kit/box.js";
-import { distance, dot, minus, plus, type Vec, withLength } from "../vector.js";
+import { boxAround } from "../math/box.js";
 import {
+  type ContactPoint,
   contains,
   crossing,
   edgesOf,
   nearestOn,
   normalOf,
+  type Outline,
   outwardSign,
   reachOf,
-} from "../world/outline.js";
+} from "../math/outline.js";
+import { distance, dot, minus, plus, type Vec, withLength } from "../math/vector.js";
 import type { Launcher } from "./launcher.js";
 
 /** The place on a solid surface that a target point stands for. */
@@ -17,7 +18,7 @@ export interface Surface {
   /** Where the projectile's centre is when it has just landed there. */
   centre: Vec;
   /** Whether a hit is within `range` of it, on a like face, with no roof or wall in between. */
-  isReachedBy(hit: Spot, range: number): boolean;
+  isReachedBy(hit: ContactPoint, range: number): boolean;
 }
 
 /** Two faces are alike if their normals are within 45°. */
@@ -38,16 +39,16 @@ const LEVEL_ENOUGH = 0.3;
 /** The bodies whose boxes come within `range` of a point, once each. */
 export function bodiesNear<B>({ world }: Launcher<B>, point: Vec, range: number): B[] {
   const bodies = new Set<B>();
-  world.census(0).scene.near(boxAround(point, range), (body) => bodies.add(body));
+  world.survey.scene.near(boxAround(point, range), (body) => bodies.add(body));
   return [...bodies];
 }
 
 /** The solid shapes around a point, leaving out the projectile's and those it ignores. */
 export function outlinesNear<B>(launcher: Launcher<B>, point: Vec, range: number): Outline[] {
-  const { conditions, context } = launcher.world;
+  const { conditions, handle } = launcher.world;
   return bodiesNear(launcher, point, range)
     .filter((body) => body !== launcher.body && !conditions.ignores?.(body))
-    .flatMap((body) => context.adapter.outlines(body));
+    .flatMap((body) => handle.copy.outlines(body));
 }
 
 /** The surface that a point is on, just inside or just above. */
@@ -82,17 +83,14 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
     }
   }
   if (!found) return undefined;
-  const { adapter } = world.context;
+  const { copy } = world.handle;
   const { point, normal } = found;
-  const reach = Math.max(
-    0,
-    reachOf(adapter.outlines(body), adapter.read(body), withLength(normal, -1)),
-  );
+  const reach = Math.max(0, reachOf(copy.outlines(body), copy.read(body), withLength(normal, -1)));
   // Where the projectile fits, the target is a point in the air.
   if (!solid(target) && distance(target, point) > TOO_NEAR * reach) return undefined;
   const centre = plus(point, normal, LANDING_DEPTH * reach);
 
-  function isReachedBy(hit: Spot, range: number): boolean {
+  function isReachedBy(hit: ContactPoint, range: number): boolean {
     if (dot(hit.normal, normal) < SAME_FACE || distance(hit.point, point) > range) return false;
     const way = [plus(point, normal, radius / 4), centre, plus(hit.point, hit.normal, reach)];
     const edges = outlinesNear(launcher, point, range + radius).flatMap(edgesOf);

@@ -1,6 +1,6 @@
-import { MAX_STEPS } from "../input.js";
-import type { Hit } from "../path.js";
-import { distance, ZERO } from "../vector.js";
+import { MAX_STEPS } from "../input/span.js";
+import { distance, ZERO } from "../math/vector.js";
+import type { Hit } from "../predict/path.js";
 import { speedOf } from "./arc.js";
 import type { Clearance } from "./clearance.js";
 import type { Shot } from "./shot.js";
@@ -35,7 +35,7 @@ export function sweep<B>(clearance: Clearance<B>, best: number): Shot<B> | undef
   const { radius } = launcher.world;
   // Null for an arc that breaks the limits.
   const stops = new Map<number, Hit<B | null> | null | undefined>([[best, clearance.blocker]]);
-  const stays = ({ body }: Hit<B | null>) => !body || launcher.world.census(0).isFixed(body);
+  const stays = ({ body }: Hit<B | null>) => !body || launcher.world.survey.isFixed(body);
 
   function mayHideGap(early: number, late: number): boolean {
     const [a, b] = [stops.get(early), stops.get(late)];

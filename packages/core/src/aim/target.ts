@@ -1,10 +1,9 @@
-import type { Outline } from "../engine.js";
-import { fail } from "../error.js";
-import { MAX_STEPS, readVec } from "../input.js";
-import { Recording } from "../path.js";
-import { between, plus, type Vec, withLength, ZERO } from "../vector.js";
-import { Forecast } from "../world/forecast.js";
-import { placed, reachOf } from "../world/outline.js";
+import { fail } from "../input/error.js";
+import { readVec } from "../input/read.js";
+import { MAX_STEPS } from "../input/span.js";
+import { type Outline, placed, reachOf } from "../math/outline.js";
+import { between, plus, type Vec, withLength, ZERO } from "../math/vector.js";
+import { PathBuffer } from "../predict/path.js";
 import type { Launcher } from "./launcher.js";
 
 /** A target, whatever form it was given in. */
@@ -34,7 +33,7 @@ function markOn(outlines: Outline[], centre: Vec): Vec {
 }
 
 export function readGoal<B>(launcher: Launcher<B>, target: unknown): Goal<B> {
-  const { context } = launcher.world;
+  const { handle } = launcher.world;
   if (typeof target === "function") {
     const known: Vec[] = [];
     const whole = (step: number) => (known[step] ??= readVec("target()", target(step)));
@@ -48,16 +47,25 @@ export function readGoal<B>(launcher: Launcher<B>, target: unknown): Goal<B> {
       },
     };
   }
-  if (!context.adapter.toBody(target)) return stillGoal(readVec("target", target));
+  if (!handle.adapter.toBody(target)) return stillGoal(readVec("target", target));
 
-  const body = context.body("target", target);
+  const body = handle.body("target", target);
   if (body === launcher.body) fail("conflict", "The target is the body that is being aimed.");
-  const now = context.adapter.read(body);
-  const mark = markOn(context.adapter.outlines(body, true), now);
-  if (launcher.world.census(0).isFixed(body)) return stillGoal(mark, body);
+  const now = handle.copy.read(body);
+  const mark = markOn(handle.copy.outlines(body, true), now);
+  if (launcher.world.survey.isFixed(body)) return stillGoal(mark, body);
   const ignores = (other: B) => other === launcher.body;
-  const forecast = new Forecast(context, body, { collide: true, prune: true, also: [], ignores });
-  const path = new Recording<B>();
+  const forecast = launcher.world.alongside(body, {
+    collide: true,
+    prune: true,
+    also: [],
+    ignores,
+    externalForce: undefined,
+    release: undefined,
+    contactRule: undefined,
+    until: undefined,
+  });
+  const path = new PathBuffer<B>();
   return {
     body,
     moves: true,

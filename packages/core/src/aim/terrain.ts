@@ -1,5 +1,5 @@
-import type { Hit, Recording } from "../path.js";
-import { between, distance, type Vec, withLength } from "../vector.js";
+import { between, distance, norm, type Vec, withLength } from "../math/vector.js";
+import type { Hit, PathBuffer } from "../predict/path.js";
 
 /** Samples in one radius of the body, and the most between any two points. */
 const SAMPLES_PER_RADIUS = 8;
@@ -14,7 +14,7 @@ export function samplesBetween(from: Vec, to: Vec, spacing: number): Vec[] {
 /** Terrain that is not in the engine, which a body of some radius is checked against. */
 export interface Terrain {
   /** Where a path first enters it. Terrain that the path starts in does not count. */
-  firstHit(path: Recording<unknown>, steps: number): Hit<null> | undefined;
+  firstHit(path: PathBuffer<unknown>, steps: number): Hit<null> | undefined;
   /** Whether it is solid all the way between two points, so that they are on one piece of ground. */
   joins(from: Vec, to: Vec): boolean;
 }
@@ -36,7 +36,17 @@ export function terrainOf(
           if (!solid || leaving) continue;
           const state = path.state(step);
           const normal = withLength(state.velocity, -1);
-          return { step, body: null, point, normal, sensor: false, solid: true, state };
+          return {
+            step,
+            body: null,
+            point,
+            normal,
+            sensor: false,
+            solid: true,
+            impulse: 0,
+            approachSpeed: norm(state.velocity.x, state.velocity.y),
+            state,
+          };
         }
       }
       return undefined;

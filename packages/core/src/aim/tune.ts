@@ -1,6 +1,6 @@
-import { brief } from "../error.js";
-import type { Hit, Recording } from "../path.js";
-import { atMost, type Vec } from "../vector.js";
+import { brief } from "../input/error.js";
+import { atMost, type Vec } from "../math/vector.js";
+import type { Hit, PathBuffer } from "../predict/path.js";
 import { speedOf } from "./arc.js";
 import { deflects } from "./clearance.js";
 import type { Launcher } from "./launcher.js";
@@ -25,7 +25,7 @@ export function tune<B>(
   launcher: Launcher<B>,
   first: Vec,
   steps: number,
-  read: (path: Recording<B>, velocity: Vec) => Reading,
+  read: (path: PathBuffer<B>, velocity: Vec) => Reading,
 ): Shot<B> | Miss<B> {
   if (!Number.isFinite(speedOf(first))) return missed("out-of-range", "No launch moves this body.");
   let best: Shot<B> | undefined;

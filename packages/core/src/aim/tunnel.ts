@@ -1,7 +1,13 @@
-import type { Outline } from "../engine.js";
-import type { Hit, Recording } from "../path.js";
-import { between, distance, plus, type Vec } from "../vector.js";
-import { contains, crossing, type Edge, edgesOf, nearestOn } from "../world/outline.js";
+import {
+  contains,
+  crossing,
+  type Edge,
+  edgesOf,
+  nearestOn,
+  type Outline,
+} from "../math/outline.js";
+import { between, distance, plus, type Vec } from "../math/vector.js";
+import type { Hit, PathBuffer } from "../predict/path.js";
 import type { Launcher } from "./launcher.js";
 import { bodiesNear } from "./surface.js";
 import { samplesBetween } from "./terrain.js";
@@ -9,7 +15,7 @@ import { samplesBetween } from "./terrain.js";
 /** Steps that are asked about at once, since most of a path is far from any wall. */
 const STRETCH = 8;
 
-/** p2 sees a thin wall only while a circle's rim is inside it, so probes also stand this many radii off. */
+/** An engine may see a thin wall only while a circle's rim is inside it, so probes also stand this many radii off. */
 const RIM = 0.98;
 
 /** A point, and a distance from it within which all of these points lie. */
@@ -25,19 +31,19 @@ function circleAround(points: Vec[]): [middle: Vec, range: number] {
  */
 export function tunnelled<B>(
   launcher: Launcher<B>,
-  { track, steps, hits }: Recording<B>,
+  { track, steps, hits }: PathBuffer<B>,
   until: number,
   target?: B,
 ): Hit<B> | undefined {
   const { world } = launcher;
   const { radius } = world;
-  const census = world.census(0);
+  const survey = world.survey;
   const last = Math.min(until, steps);
   const points = Array.from({ length: Math.ceil(last) + 1 }, (_, i) =>
     track.get(Math.min(i, last)),
   );
   const passed = new Set(hits.filter((hit) => !hit.solid && !hit.sensor).map((hit) => hit.body));
-  const isWall = (body: B) => body !== target && !passed.has(body) && census.isFixed(body);
+  const isWall = (body: B) => body !== target && !passed.has(body) && survey.isFixed(body);
   const wallsNear = (point: Vec, range: number) =>
     bodiesNear(launcher, point, range).filter(isWall);
 
@@ -48,7 +54,7 @@ export function tunnelled<B>(
   function shapeOf(wall: B): { outlines: Outline[]; edges: Edge[] } {
     let shape = shapes.get(wall);
     if (!shape) {
-      const outlines = world.context.adapter.outlines(wall);
+      const outlines = world.handle.copy.outlines(wall);
       shape = { outlines, edges: outlines.flatMap(edgesOf).filter(inRange) };
       shapes.set(wall, shape);
     }

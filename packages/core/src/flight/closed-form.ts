@@ -1,4 +1,4 @@
-import { between, nearestShare, norm, type Vec, ZERO } from "../vector.js";
+import { between, nearestShare, norm, type Vec, ZERO } from "../math/vector.js";
 import type { Stepper } from "./stepper.js";
 import { type Kinematics, velocityOf } from "./track.js";
 import { Weights } from "./weights.js";
@@ -9,28 +9,43 @@ const weights = new Weights();
 export class ClosedForm {
   constructor(
     private readonly stepper: Stepper,
-    private readonly pull: Vec,
+    private readonly acceleration: Vec,
     private readonly start = stepper.start,
-    private readonly kick = stepper.kick,
-    private readonly spinKick = stepper.spinKick,
+    private readonly pendingAcceleration = stepper.pendingAcceleration,
+    private readonly pendingSpinAcceleration = stepper.pendingSpinAcceleration,
   ) {}
 
   /** The same body, going on from a later state. */
   from(start: Kinematics): ClosedForm {
-    return new ClosedForm(this.stepper, this.pull, start, ZERO, 0);
+    return new ClosedForm(this.stepper, this.acceleration, start, ZERO, 0);
   }
 
   at(step: number): Kinematics {
-    const { start, pull, kick, spinKick } = this;
+    const { start, acceleration, pendingAcceleration, pendingSpinAcceleration } = this;
     const w = weights.set(this.stepper.spinScheme, step);
-    const angle = start.angle + w.moveByVelocity * start.spin + w.moveByKick * spinKick;
-    const spin = w.speedByVelocity * start.spin + w.speedByKick * spinKick;
+    const angle =
+      start.angle + w.moveByVelocity * start.spin + w.moveByPending * pendingSpinAcceleration;
+    const spin = w.speedByVelocity * start.spin + w.speedByPending * pendingSpinAcceleration;
     w.set(this.stepper.scheme, step);
     return {
-      x: start.x + w.moveByVelocity * start.vx + w.moveByConstant * pull.x + w.moveByKick * kick.x,
-      y: start.y + w.moveByVelocity * start.vy + w.moveByConstant * pull.y + w.moveByKick * kick.y,
-      vx: w.speedByVelocity * start.vx + w.speedByConstant * pull.x + w.speedByKick * kick.x,
-      vy: w.speedByVelocity * start.vy + w.speedByConstant * pull.y + w.speedByKick * kick.y,
+      x:
+        start.x +
+        w.moveByVelocity * start.vx +
+        w.moveByConstant * acceleration.x +
+        w.moveByPending * pendingAcceleration.x,
+      y:
+        start.y +
+        w.moveByVelocity * start.vy +
+        w.moveByConstant * acceleration.y +
+        w.moveByPending * pendingAcceleration.y,
+      vx:
+        w.speedByVelocity * start.vx +
+        w.speedByConstant * acceleration.x +
+        w.speedByPending * pendingAcceleration.x,
+      vy:
+        w.speedByVelocity * start.vy +
+        w.speedByConstant * acceleration.y +
+        w.speedByPending * pendingAcceleration.y,
       angle,
       spin,
     };
@@ -52,7 +67,8 @@ export class ClosedForm {
     const [from, to] = [velocityOf(first), velocityOf(last)];
     const slowest = between(from, to, nearestShare(from, to, ZERO));
     if (norm(slowest.x, slowest.y) >= sleepSpeed) return true;
-    const gainPerStep = scheme.b * norm(this.pull.x, this.pull.y) - (1 - scheme.a) * sleepSpeed;
+    const gainPerStep =
+      scheme.b * norm(this.acceleration.x, this.acceleration.y) - (1 - scheme.a) * sleepSpeed;
     return gainPerStep * Math.max(0, sleepSteps - 2) > 2 * sleepSpeed;
   }
 }

@@ -1,10 +1,10 @@
-import { reject } from "../error.js";
-import { checkOptions, names, readNumber, readPositive, readVec } from "../input.js";
-import { norm, plus, type Vec, type VecLike, ZERO } from "../vector.js";
+import { reject } from "../input/error.js";
+import { checkOptions, type Keys, readNumber, readPositive, readVec } from "../input/read.js";
+import { type VecLike, ZERO } from "../math/vector.js";
 import { type Flight, flightOf } from "./flight.js";
+import { schemeStepper } from "./motion.js";
 import type { Scheme } from "./scheme.js";
-import { type ForceEachStep, readWind, type Stepper } from "./stepper.js";
-import type { Kinematics } from "./track.js";
+import { type ForceEachStep, readExternalForce } from "./stepper.js";
 
 /** The start of a flight with no engine behind it, in the units of its scheme. */
 export interface FlightStart {
@@ -18,7 +18,12 @@ export interface FlightStart {
   forceEachStep?: ForceEachStep;
 }
 
-const KEYS = names("position velocity gravity forceEachStep");
+const KEYS: Keys<FlightStart> = {
+  position: true,
+  velocity: true,
+  gravity: true,
+  forceEachStep: true,
+};
 
 /** The flight of a point under a {@link Scheme}, with no engine and no world. */
 export function createFlight(scheme: Scheme, start: FlightStart = {}): Flight {
@@ -29,38 +34,6 @@ export function createFlight(scheme: Scheme, start: FlightStart = {}): Flight {
   const { position = ZERO, velocity = ZERO, gravity = ZERO } = start;
   const { x: vx, y: vy } = readVec("velocity", velocity);
   const state = { ...readVec("position", position), vx, vy, angle: 0, spin: 0 };
-  const stepper = schemeStepper(scheme, state, readVec("gravity", gravity));
-  return flightOf(stepper, readWind(start.forceEachStep));
-}
-
-/** A stepper for a point of mass 1 that follows a scheme, with no engine behind it. */
-function schemeStepper(scheme: Scheme, start: Kinematics, gravity: Vec): Stepper {
-  const { a, b, c, d, maxSpeed } = scheme;
-  return {
-    start,
-    scheme,
-    spinScheme: scheme,
-    gravity,
-    kick: ZERO,
-    spinKick: 0,
-    inverseMass: { x: 1, y: 1 },
-    sleepSpeed: 0,
-    sleepSteps: 0,
-    irregularSteps: 0,
-    precision: Number.EPSILON,
-    tied: false,
-    run(track, from, to, push) {
-      let { x, y, vx, vy } = start;
-      for (let step = from; step < to; step++) {
-        const pull = push ? plus(gravity, push(step)) : gravity;
-        const cut = Math.min(1, maxSpeed / norm(a * vx + b * pull.x, a * vy + b * pull.y));
-        x += (c * vx + d * pull.x) * cut;
-        y += (c * vy + d * pull.y) * cut;
-        vx = (a * vx + b * pull.x) * cut;
-        vy = (a * vy + b * pull.y) * cut;
-        track.set(step + 1, x, y, vx, vy, 0, 0);
-      }
-      return to;
-    },
-  };
+  const stepper = schemeStepper({ scheme, start: state, gravity: readVec("gravity", gravity) });
+  return flightOf(stepper, readExternalForce(start.forceEachStep));
 }

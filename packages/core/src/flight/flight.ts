@@ -1,7 +1,7 @@
-import { reject } from "../error.js";
-import { readNumber, readVec } from "../input.js";
-import { dot, norm, type Vec, type VecLike } from "../vector.js";
-import { acceleration, type Stepper, upOf, type Wind } from "./stepper.js";
+import { reject } from "../input/error.js";
+import { readNumber, readVec } from "../input/read.js";
+import { dot, norm, type Vec, type VecLike } from "../math/vector.js";
+import { accelerationOf, type ExternalForce, type Stepper, upOf } from "./stepper.js";
 import { timeline } from "./timeline.js";
 import { type State, toState } from "./track.js";
 import { turningStep } from "./weights.js";
@@ -31,12 +31,12 @@ const LAST_STEP = 2 ** 30;
 const DECAYS = 40;
 
 /** Makes the flight of a body that a stepper describes. */
-export function flightOf(stepper: Stepper, wind?: Wind): Flight {
+export function flightOf(stepper: Stepper, externalForce?: ExternalForce): Flight {
   const { scheme, centre } = stepper;
-  const pull = acceleration(stepper, wind);
-  const read = timeline(stepper, wind);
+  const acceleration = accelerationOf(stepper, externalForce);
+  const read = timeline(stepper, externalForce);
   const at = (step: number) => toState(read(step), step, scheme.timestep, centre);
-  const unruly = typeof wind === "function" || stepper.irregularSteps === Infinity;
+  const unruly = typeof externalForce === "function" || stepper.irregularSteps === Infinity;
   const decaySteps = Math.ceil(DECAYS / Math.abs(Math.log(Math.abs(scheme.a)))) + 1;
   // After this step, the move along any direction changes its sign once at most.
   const smoothFrom = Math.min(
@@ -48,7 +48,7 @@ export function flightOf(stepper: Stepper, wind?: Wind): Flight {
   function turn(direction: Vec): number {
     const gains = (step: number) => dot(read(step + 1), direction) > dot(read(step), direction);
     if (unruly || !gains(smoothFrom)) return smoothFrom;
-    const along = dot(pull, direction);
+    const along = dot(acceleration, direction);
     if (along >= 0) return Infinity;
     const { vx, vy } = read(1);
     const guess = turningStep(scheme, vx * direction.x + vy * direction.y, along);
@@ -70,7 +70,7 @@ export function flightOf(stepper: Stepper, wind?: Wind): Flight {
     },
 
     get rest() {
-      const decays = !unruly && Math.abs(scheme.a) < 1 && !pull.x && !pull.y;
+      const decays = !unruly && Math.abs(scheme.a) < 1 && !acceleration.x && !acceleration.y;
       const { x, y, vx, vy } = read(decays ? smoothFrom + decaySteps : SCAN_STEPS);
       return decays || !norm(vx, vy) ? { x, y } : null;
     },
@@ -86,7 +86,7 @@ export function flightOf(stepper: Stepper, wind?: Wind): Flight {
       };
       for (let step = 0; step < smoothFrom; step++) look(step, step + 1);
       if (unruly) return found;
-      const along = Math.sign(dot(pull, normal));
+      const along = Math.sign(dot(acceleration, normal));
       const bend = along ? turn({ x: -along * normal.x, y: -along * normal.y }) : smoothFrom;
       look(smoothFrom, bend);
       if (along * side(bend) <= 0) look(bend, LAST_STEP);

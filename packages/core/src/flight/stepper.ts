@@ -1,16 +1,16 @@
-import { readVec } from "../input.js";
-import { type Vec, type VecLike, withLength } from "../vector.js";
+import { readVec } from "../input/read.js";
+import { type Vec, type VecLike, withLength, ZERO } from "../math/vector.js";
 import type { Scheme } from "./scheme.js";
 import { type Kinematics, type State, type Track, toState } from "./track.js";
 
-/** The force that the game itself applies before every step: a vector, or a function of the state. */
-export type ForceEachStep = VecLike | ((state: State) => VecLike);
+/** The force that the game itself applies before every step: a vector, or a function of the state that gives a vector or nothing. */
+export type ForceEachStep = VecLike | ((state: State) => VecLike | undefined | null);
 
 /** A checked {@link ForceEachStep}. */
-export type Wind = Vec | ((state: State) => Vec);
+export type ExternalForce = Vec | ((state: State) => Vec);
 
 /** Gives the game's force, given that `track` is filled up to `step`. */
-export type Push = (step: number) => Vec;
+export type ForceAtStep = (step: number) => Vec;
 
 /** A body at the moment of launch, as plain data. It does not change when the world does. */
 export interface Stepper {
@@ -22,20 +22,20 @@ export interface Stepper {
   /** Acceleration from gravity. */
   gravity: Vec;
   /** Acceleration from pending forces, which act in the first step only. */
-  kick: Vec;
+  pendingAcceleration: Vec;
   /** Angular acceleration from pending torque. */
-  spinKick: number;
+  pendingSpinAcceleration: number;
   /** Acceleration per unit of force, on each axis. */
   inverseMass: Vec;
   /** The body may fall asleep after `sleepSteps` steps slower than this. 0 if it cannot. */
   sleepSpeed: number;
   sleepSteps: number;
-  /** For this many steps the schemes alone do not describe the flight. Usually 0. */
+  /** For this many steps the schemes alone do not describe the flight. Usually 0; Infinity for a step that is not affine. */
   irregularSteps: number;
   /** The relative rounding error of the engine's numbers. */
   precision: number;
-  /** True if joints or other bodies act on it even in mid-air, so that only a shadow is right. */
-  tied: boolean;
+  /** True if joints, other bodies or the game's own code act on it even in mid-air, so that only a shadow is right. */
+  constrained: boolean;
   /** The factor by which the engine stretches this body's time, where it has one. */
   timeScale?: number;
   /** The centre of mass in the body's frame, where the engine tells it from the origin. */
@@ -44,29 +44,46 @@ export interface Stepper {
    * Fills steps `from + 1` to `to` of the track with the engine's own arithmetic, `start` being
    * step `from`. Returns the last step that is sure to be exact.
    */
-  run(track: Track, from: number, to: number, push?: Push): number;
+  run(track: Track, from: number, to: number, forceAt?: ForceAtStep): number;
 }
 
-export function readWind(value: ForceEachStep | undefined): Wind | undefined {
-  if (typeof value === "function") return (state) => readVec("forceEachStep()", value(state));
+export function readExternalForce(value: ForceEachStep | undefined): ExternalForce | undefined {
+  if (typeof value === "function")
+    return (state) => readVec("forceEachStep()", value(state) ?? ZERO);
   return value === undefined ? undefined : readVec("forceEachStep", value);
 }
 
-export function toPush(wind: Wind | undefined, stepper: Stepper, track: Track): Push | undefined {
-  if (typeof wind !== "function") return wind && (() => wind);
-  return (step) => wind(toState(track.get(step), step, stepper.scheme.timestep, stepper.centre));
+export function forceAlong(
+  externalForce: ExternalForce | undefined,
+  stepper: Stepper,
+  track: Track,
+): ForceAtStep | undefined {
+  if (typeof externalForce !== "function") return externalForce && (() => externalForce);
+  return (step) =>
+    externalForce(toState(track.get(step), step, stepper.scheme.timestep, stepper.centre));
 }
 
 /** Fills a track from step 0 with free flight. */
-export function fly(stepper: Stepper, track: Track, steps: number, wind?: Wind): void {
+export function fly(
+  stepper: Stepper,
+  track: Track,
+  steps: number,
+  externalForce?: ExternalForce,
+): void {
   track.reserve(steps).put(0, stepper.start);
-  stepper.run(track, 0, steps, toPush(wind, stepper, track));
+  stepper.run(track, 0, steps, forceAlong(externalForce, stepper, track));
 }
 
-/** Gravity plus the wind, if that is constant. */
-export function acceleration({ gravity, inverseMass }: Stepper, wind?: Wind): Vec {
-  if (typeof wind !== "object") return gravity;
-  return { x: gravity.x + wind.x * inverseMass.x, y: gravity.y + wind.y * inverseMass.y };
+/** Gravity plus the external force, if that is constant. */
+export function accelerationOf(
+  { gravity, inverseMass }: Stepper,
+  externalForce?: ExternalForce,
+): Vec {
+  if (typeof externalForce !== "object") return gravity;
+  return {
+    x: gravity.x + externalForce.x * inverseMass.x,
+    y: gravity.y + externalForce.y * inverseMass.y,
+  };
 }
 
 /** The unit vector against gravity, or undefined with no gravity. */

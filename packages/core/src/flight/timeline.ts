@@ -1,7 +1,7 @@
-import { limitSteps, MAX_STEPS } from "../input.js";
-import { distance, norm, plus } from "../vector.js";
+import { limitSteps, MAX_STEPS } from "../input/span.js";
+import { distance, norm, plus } from "../math/vector.js";
 import { ClosedForm } from "./closed-form.js";
-import { acceleration, fly, type Stepper, type Wind } from "./stepper.js";
+import { accelerationOf, type ExternalForce, fly, type Stepper } from "./stepper.js";
 import { type Kinematics, Track, velocityOf } from "./track.js";
 
 /** Steps taken when stepping first becomes necessary. Each later run is four times as long. */
@@ -14,9 +14,12 @@ const STEADY = 1e-15;
  * Gives a free flight's state at any step: from the closed form where that holds, and otherwise by
  * stepping until the motion is simple again.
  */
-export function timeline(stepper: Stepper, wind?: Wind): (step: number) => Kinematics {
-  const closed = new ClosedForm(stepper, acceleration(stepper, wind));
-  const irregularSteps = typeof wind === "function" ? Infinity : stepper.irregularSteps;
+export function timeline(
+  stepper: Stepper,
+  externalForce?: ExternalForce,
+): (step: number) => Kinematics {
+  const closed = new ClosedForm(stepper, accelerationOf(stepper, externalForce));
+  const irregularSteps = typeof externalForce === "function" ? Infinity : stepper.irregularSteps;
   const track = new Track();
   let stepped = 0;
 
@@ -24,7 +27,8 @@ export function timeline(stepper: Stepper, wind?: Wind): (step: number) => Kinem
     const last = track.get(stepped);
     const before = track.get(stepped - 1);
     const standing = !distance(last, before) && last.angle === before.angle;
-    if (stepped < irregularSteps) return standing && typeof wind !== "function" ? last : undefined;
+    if (stepped < irregularSteps)
+      return standing && typeof externalForce !== "function" ? last : undefined;
     const onward = closed.from(last);
     if (onward.holdsUntil(steps)) return onward.at(steps);
     // Asleep, or falling at the speed cap, a body repeats its last step for ever.
@@ -44,7 +48,7 @@ export function timeline(stepper: Stepper, wind?: Wind): (step: number) => Kinem
       if (state) return state;
       if (stepped === MAX_STEPS) limitSteps(step);
       stepped = Math.min(stepped * 4 || FIRST_RUN, MAX_STEPS);
-      fly(stepper, track, stepped, wind);
+      fly(stepper, track, stepped, externalForce);
     }
     return track.get(step);
   };

@@ -1,5 +1,5 @@
-import { fail } from "../error.js";
-import type { Vec } from "../vector.js";
+import { fail } from "../input/error.js";
+import type { Vec } from "../math/vector.js";
 
 /** A body at one step, in the engine's own units. */
 export interface State {
@@ -9,13 +9,13 @@ export interface State {
   time: number;
   /** The centre of mass. */
   position: Vec;
-  /** As the engine's set-velocity call takes it (Matter: px per 1/60 s). */
+  /** As the engine's set-velocity call takes it. */
   velocity: Vec;
   /** In radians. */
   angle: number;
-  /** In radians per second (Matter: per 1/60 s). */
+  /** In radians per the engine's unit of velocity time. */
   angularVelocity: number;
-  /** planck only: the body's origin, as `getPosition()` gives it. */
+  /** The body's origin, on engines that tell it from the centre of mass. */
   origin?: Vec;
 }
 

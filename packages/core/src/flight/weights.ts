@@ -48,10 +48,10 @@ function sums(a: number, k: number): number {
 export class Weights {
   moveByVelocity = 0;
   moveByConstant = 0;
-  moveByKick = 0;
+  moveByPending = 0;
   speedByVelocity = 0;
   speedByConstant = 0;
-  speedByKick = 0;
+  speedByPending = 0;
 
   /** Sets the weights for step `n`, in constant time. A fraction is interpolated. */
   set({ a, b, c, d }: Scheme, n: number): this {
@@ -64,13 +64,13 @@ export class Weights {
     const s1 = whole ? 1 + a * s0 : 0;
     const sum = s1 + t * (1 - loss * s1);
     const sumBefore = s0 + t * (s1 - s0);
-    const kicked = Math.min(n, 1);
+    const pendingShare = Math.min(n, 1);
     this.moveByVelocity = c * sum;
     this.moveByConstant = c * b * (t0 + s0 + t * s1) + d * n;
-    this.moveByKick = d * kicked + c * b * sumBefore;
+    this.moveByPending = d * pendingShare + c * b * sumBefore;
     this.speedByVelocity = 1 - loss * sum;
     this.speedByConstant = b * sum;
-    this.speedByKick = b * (kicked - loss * sumBefore);
+    this.speedByPending = b * (pendingShare - loss * sumBefore);
     return this;
   }
 }
@@ -79,12 +79,16 @@ export class Weights {
  * The step at which a body stops gaining along some direction, given its velocity after step 1 and
  * its acceleration along that direction (which must be negative). For `a` above 0.
  */
-export function turningStep({ a, b, c, d }: Scheme, velocity: number, pull: number): number {
+export function turningStep(
+  { a, b, c, d }: Scheme,
+  velocity: number,
+  acceleration: number,
+): number {
   const loss = 1 - a;
-  const move = c * velocity + d * pull;
+  const move = c * velocity + d * acceleration;
   if (move <= 0) return 1;
   // Each step's move is the last one's times a, plus this.
-  const gain = (c * b + loss * d) * pull;
+  const gain = (c * b + loss * d) * acceleration;
   const steps = loss ? Math.log1p((loss * move) / -gain) / -Math.log1p(-loss) : move / -gain;
   return 1 + Math.ceil(steps);
 }

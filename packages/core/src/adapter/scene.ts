@@ -1,0 +1,44 @@
+import type { Box } from "../math/box.js";
+
+/**
+ * What a body does if nothing comes near it. "fixed" and "asleep" ones stay exactly as they are, and
+ * a fixed one does so even when it is hit. Any other is "active".
+ */
+export type Activity = "fixed" | "asleep" | "active";
+
+/** A read-only look at the live world, good until it next changes. */
+export interface Scene<B> {
+  /** The timestep that shadows of this scene step by. */
+  readonly timestep: number;
+  /** Every body. */
+  readonly bodies: readonly B[];
+  /**
+   * How bodies come to affect each other: by "contact" with whatever they meet; only by the "links"
+   * that are there already, fixed bodies apart; or "all" at once, so that none can be left out.
+   */
+  readonly coupling: "contact" | "links" | "all";
+  /** How far beyond its shapes a body's broadphase box may reach, motion apart. */
+  readonly slack: number;
+  activity(body: B): Activity;
+  /** The body's broadphase box. */
+  bounds(body: B): Box;
+  /** Visits the bodies whose boxes meet `box`, some perhaps more than once. */
+  near(box: Box, visit: (body: B) => void): void;
+  /** Visits the bodies that have to be simulated with this one wherever they are. */
+  links(body: B, visit: (body: B) => void): void;
+  /** With these, and shadows that have a `recorder`, active bodies far from a path cost next to nothing. */
+  readonly fingerprints?: Fingerprints<B>;
+}
+
+/** Hashes, made with `Fingerprint`, that tell whether the live world still agrees with a recording. */
+export interface Fingerprints<B> {
+  /** All settings of the world and the engine that a step reads, the timestep apart. */
+  settings(): number;
+  /**
+   * All that decides a body's future, apart from other bodies: its state, settings and shapes, its
+   * joints, and what the solver remembers of its contacts. It leaves out clocks and counters that
+   * change nothing, so that a body at rest repeats its fingerprint. For a fixed body: all that
+   * decides how others meet it, and nothing that their meeting it changes.
+   */
+  of(body: B): number;
+}

@@ -1,0 +1,82 @@
+import type { Kinematics } from "../flight/track.js";
+import type { Launched } from "../input/launch.js";
+import type { Box } from "../math/box.js";
+import type { ContactListener } from "./contact-listener.js";
+import type { Controls } from "./controls.js";
+import type { Scene } from "./scene.js";
+
+/** What a shadow asks of the core, and tells it, while it steps. All bodies are live ones. */
+export interface ShadowHost<B> extends ContactListener<B> {
+  /** The body that is being predicted. A recording has none. */
+  readonly subject?: B;
+  /** True if the shadow will be stepped on in later frames, so that it cannot read the live world lazily. */
+  readonly lasting: boolean;
+  /**
+   * To be called for each body that the broadphase is about to reach. It calls `add` for a fixed one.
+   * Any other that the shadow does not hold is not there, and the core deals with that.
+   */
+  meet(body: B): void;
+  /** Whether these two pass through each other as if a filter said so. */
+  ignores?(a: B, b: B): boolean;
+  /** Says that the step under way, or in `open` the first, may differ from the live world's. */
+  inexact(): void;
+  /**
+   * Says that the outcome of the step under way depends on a side channel: state that bodies share
+   * without touching, such as the order of a broadphase. Any lasting object can stand for one.
+   * `body` is a mover that is affected.
+   */
+  reads(channel: object, body: B): void;
+  /** Says that a mover has changed a side channel in the step under way. */
+  writes(channel: object, body: B): void;
+}
+
+/** A private world of the host engine that holds copies of some live bodies, or of all. */
+export interface Shadow<B> {
+  /**
+   * Copies the world's settings and `movers`, with their contacts and joints. Without the island
+   * tier, they are all of its bodies. One that is "out" takes no part until it is launched.
+   */
+  open(scene: Scene<B>, movers: readonly B[], host: ShadowHost<B>): void;
+  /** The copy of a live body. The methods below take copies. */
+  copyOf(body: B): B;
+  read(copy: B): Kinematics;
+  launch(copy: B, launch: Launched): void;
+  /** One step of the engine's own solver. */
+  step(): void;
+  /** Empties the shadow, so that it can be opened again. */
+  close(): void;
+
+  /** Gives back what the garbage collector would not. The shadow is closed, and not used again. */
+  free?(): void;
+  /** The seconds that a step simulates, where a time scale makes them differ from the timestep. */
+  simulatedSeconds?(): number;
+  /** Without these, no force, rule or follow can act in it. */
+  readonly controls?: Controls<B>;
+  /** Island tier: copies in a fixed live body, at any point of any step. */
+  add?(body: B): void;
+  /**
+   * Island tier: takes the only mover through a step of free flight that the stepper has worked out,
+   * keeping up just what later contacts depend on. False, with nothing done, if it needs the solver.
+   */
+  skipStep?(copy: B, next: Kinematics): boolean;
+  /** Island tier: needed if scenes have `fingerprints`. */
+  readonly recorder?: Recorder<B>;
+}
+
+/** What a shadow needs in order to be recorded, and to be checked against recordings. */
+export interface Recorder<B> {
+  /** Fills `box` with all the space in which a mover could have met another body in the last step. */
+  swept(copy: B, box: Box): void;
+  /** What `Fingerprints.of` will give for the live body when it is in this state. */
+  fingerprint(copy: B): number;
+  /** Visits each pair of movers that had a contact or a joint in the last step, as live bodies. */
+  links(visit: (a: B, b: B) => void): void;
+  /** Stops simulating some movers that have no link to the others, with no effect on those. */
+  drop(copies: readonly B[]): void;
+  /**
+   * Lets a lasting shadow go on in a later frame, with fixed bodies coming from the new scene.
+   * `changed` are the bodies that have become fixed, ceased to be, been changed while fixed or left
+   * the world. No mover has come near them; the shadow forgets its copies of them.
+   */
+  resume(scene: Scene<B>, changed: readonly B[]): void;
+}

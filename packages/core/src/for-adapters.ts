@@ -1,0 +1,24 @@
+// The `truearc/adapter` entry: the interfaces that an adapter implements, and the parts that adapters share.
+export type * from "./adapter/adapter.js";
+export { BodyMap } from "./adapter/body-map.js";
+export { checkBody, checkNumbers, readTimestep } from "./adapter/checks.js";
+export type * from "./adapter/contact-listener.js";
+export type * from "./adapter/controls.js";
+export { fingerprint } from "./adapter/fingerprint.js";
+export { type ListenerTable, listen } from "./adapter/listen.js";
+export { clone, deepClone, engineClass } from "./adapter/objects.js";
+export { byEnds, collectLinks, inOrder, insertByEdge, ranker } from "./adapter/order.js";
+export type * from "./adapter/scene.js";
+export type * from "./adapter/shadow.js";
+export { MATTER_BASE_DELTA } from "./flight/engine-schemes.js";
+export type { Motion } from "./flight/motion.js";
+export type { ForceAtStep, Stepper } from "./flight/stepper.js";
+export type { Kinematics, Track } from "./flight/track.js";
+export { fail, reject } from "./input/error.js";
+export type { Launched } from "./input/launch.js";
+export { type Keys, optional, readPositive } from "./input/read.js";
+export { type Box, emptyBox, extend, grown, overlap } from "./math/box.js";
+export { boxTree } from "./math/box-tree.js";
+export { type ContactPoint, type Outline, placed } from "./math/outline.js";
+export { ZERO } from "./math/vector.js";
+export { bindPredictor } from "./predictor.js";

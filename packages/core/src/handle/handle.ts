@@ -1,0 +1,125 @@
+import type { Adapter, CopyTier, LiveTier, StepHooks } from "../adapter/adapter.js";
+import type { Membership } from "../adapter/controls.js";
+import { schemeStepper } from "../flight/motion.js";
+import type { Stepper } from "../flight/stepper.js";
+import { fail, reject } from "../input/error.js";
+import type { Launched } from "../input/launch.js";
+import { LiveWorld } from "./live-world.js";
+import { ShadowPool } from "./shadow-pool.js";
+
+/** One predictor's way to its engine: the adapter with its defaults filled in, and what it has to undo. */
+export class Handle<B> {
+  readonly world: LiveWorld<B>;
+  readonly shadows = new ShadowPool<B>(() => this.copy.createShadow());
+  private readonly stops = new Set<() => void>();
+  private disposed = false;
+
+  constructor(readonly adapter: Adapter<B>) {
+    this.world = LiveWorld.acquire(adapter);
+  }
+
+  get copy(): CopyTier<B> {
+    return (
+      this.adapter.copy ??
+      fail(
+        "unsupported",
+        "This adapter cannot copy its world, so it knows only free flight, with no joints or rules. Pass collide: false.",
+      )
+    );
+  }
+
+  /** The live tier, which `call` cannot do without. */
+  live(call: string): LiveTier<B> {
+    return (
+      this.adapter.live ??
+      fail("unsupported", `${call} needs a hook in the engine's step, and this adapter has none.`)
+    );
+  }
+
+  checkOpen(): void {
+    if (this.disposed) fail("disposed", "This predictor was disposed; create a new one.");
+  }
+
+  /** The body that a user's value stands for, wherever it is. */
+  anyBody(name: string, value: unknown): B {
+    this.checkOpen();
+    return this.adapter.toBody(value) ?? reject(name, "a body of this engine", value, "not-a-body");
+  }
+
+  /** The same, for a body that is about to be flown: it is in the world, or the launch adds it. */
+  body(name: string, value: unknown, launch?: Launched): B {
+    const body = this.anyBody(name, value);
+    const membership = this.membership(body);
+    if (membership === "foreign") {
+      fail("not-in-world", `${name} was destroyed or is in another world than this predictor's.`);
+    }
+    if (membership === "out" && !launch) {
+      fail("not-in-world", `${name} is not in this predictor's world; add it, or give a launch.`);
+    }
+    this.adapter.check?.(body, launch);
+    return body;
+  }
+
+  membership(body: B): Membership {
+    return this.adapter.membership?.(body) ?? "in";
+  }
+
+  /** True while the live world is between two states, so that nothing can be foreseen exactly. */
+  midStep(): boolean {
+    return this.world.inRule || (this.adapter.live?.midStep() ?? false);
+  }
+
+  /** The timestep to predict with, in the engine's own unit, if anything tells it. */
+  knownTimestep(): number | undefined {
+    const { adapter, world } = this;
+    return adapter.timestep() ?? world.timesteps.typical() ?? adapter.live?.lastTimestep();
+  }
+
+  timestep(): number {
+    return (
+      this.knownTimestep() ??
+      fail(
+        "timestep-unknown",
+        "The world has not stepped yet, so its timestep is unknown. Pass { timestep } to createPredictor.",
+      )
+    );
+  }
+
+  /** A timestep in seconds. */
+  seconds(timestep = this.timestep()): number {
+    return timestep / (this.adapter.unitsPerSecond ?? 1);
+  }
+
+  /** A live body, or a shadow's copy, as it would be after the launch. */
+  stepper(body: B, launch?: Launched, timestep = this.timestep()): Stepper {
+    const motion = this.adapter.describe(body, launch, timestep);
+    return "run" in motion ? motion : schemeStepper(motion);
+  }
+
+  /** Gives a function that calls `onStop` once. `dispose` calls it if nothing else has. */
+  untilDisposed(onStop: () => void): () => void {
+    const stop = () => {
+      if (this.stops.delete(stop)) onStop();
+    };
+    this.stops.add(stop);
+    return stop;
+  }
+
+  /** Listens to the world's steps until the returned function, or `dispose`, calls `onStop`. */
+  listen(hooks: StepHooks, onStop?: () => void): () => void {
+    const { listeners } = this.world;
+    listeners.add(hooks);
+    return this.untilDisposed(() => {
+      listeners.delete(hooks);
+      onStop?.();
+    });
+  }
+
+  dispose(): void {
+    if (this.disposed) return;
+    this.disposed = true;
+    for (const stop of this.stops) stop();
+    this.world.release();
+    this.shadows.free();
+  }
+}

@@ -1,0 +1,81 @@
+import type { Adapter, StepHooks } from "../adapter/adapter.js";
+import type { CheckedRule } from "../rules/checked-rule.js";
+import { DataStore } from "../rules/data.js";
+import type { Driver } from "../rules/driver.js";
+import { TimestepHistory } from "./timestep-history.js";
+
+/** Runs the rules in the live world. */
+export interface LiveRules {
+  /** Takes in the rules that were added and removed. Not for use in mid-step. */
+  update(): void;
+  before(): void;
+  after(): void;
+}
+
+const worlds = new WeakMap<object, unknown>();
+
+/** What all handles on one live world share: one hook into its step, and what acts through that. */
+export class LiveWorld<B> {
+  /** Called around each step, in the order in which they were added. */
+  readonly listeners = new Set<StepHooks>();
+  /** The bodies under `follow`. */
+  readonly drivers = new Map<B, Driver<B>>();
+  /** The rules from `addRule`, oldest first. The list is replaced, never changed. */
+  rules: readonly CheckedRule<B>[] = [];
+  runner?: LiveRules;
+  readonly data = new DataStore<B>();
+  readonly timesteps = new TimestepHistory();
+  /** Steps that have ended since the hook went in. */
+  steps = 0;
+  /** True from the start of the `before` hook until the rules have ended the step. */
+  stepping = false;
+  /** True while `beforeStep` or `onHit` callbacks are being run, so that some have yet to act. */
+  inRule = false;
+  private handles = 0;
+  private readonly unhook?: () => void;
+
+  /** The one for an adapter's world. Each call is to be matched by one `release`. */
+  static acquire<B>(adapter: Adapter<B>): LiveWorld<B> {
+    const world = (worlds.get(adapter.world) as LiveWorld<B> | undefined) ?? new LiveWorld(adapter);
+    worlds.set(adapter.world, world);
+    world.handles++;
+    return world;
+  }
+
+  private constructor(private readonly adapter: Adapter<B>) {
+    this.unhook = adapter.live?.hook({
+      before: (timestep, seconds) => this.before(timestep, seconds),
+      after: () => this.after(),
+    });
+  }
+
+  /** Ends one handle's use. The last takes the hook out. */
+  release(): void {
+    if (--this.handles) return;
+    this.unhook?.();
+    worlds.delete(this.adapter.world);
+  }
+
+  private before(timestep: number, seconds: number): void {
+    this.stepping = true;
+    this.timesteps.add(timestep);
+    this.inRule = true;
+    this.runner?.before();
+    this.inRule = false;
+    for (const listener of this.listeners) listener.before(timestep, seconds);
+  }
+
+  private after(): void {
+    const { listeners, stepping } = this;
+    this.steps++;
+    this.inRule = true;
+    try {
+      if (stepping) this.runner?.after();
+    } finally {
+      this.stepping = this.inRule = false;
+      if (listeners.size) {
+        for (const listener of [...listeners]) if (listeners.has(listener)) listener.after();
+      }
+    }
+  }
+}

@@ -1,0 +1,46 @@
+import type { Miss, Shot } from "../aim/shot.js";
+import type { Handle } from "../handle/handle.js";
+import { type Launch, readLaunch } from "../input/launch.js";
+import { launchIn } from "../predict/options.js";
+
+/** Where a Shot that was solved in mid-step keeps the way to solve it again. A spread copies it. */
+const RESOLVE = Symbol("resolve");
+
+type Provisional = Launch & { [RESOLVE]?: () => Shot<unknown> | Miss<unknown> };
+
+/**
+ * Solves a shot. Inside a collision callback the body is still to be bounced and moved before
+ * `launch` takes effect, so the Shot is marked to be solved again at that moment.
+ */
+export function solved<B>(handle: Handle<B>, solve: () => Shot<B> | Miss<B>): Shot<B> | Miss<B> {
+  const answer = solve();
+  return handle.adapter.live?.midStep() ? Object.assign(answer, { [RESOLVE]: solve }) : answer;
+}
+
+/** The `launch` call. */
+export function applyLaunch<B>(handle: Handle<B>, value: unknown, options: Provisional): void {
+  const { adapter, world } = handle;
+  const launch = launchIn("launch", options);
+  const body = handle.body("body", value, launch);
+  if (!launch) return;
+  const apply = () => {
+    const again = options[RESOLVE]?.();
+    const shot = again && (again.ok ? again : again.closest);
+    world.drivers.get(body)?.end?.(false);
+    adapter.launch(body, (shot && readLaunch(shot)) ?? launch);
+  };
+  if (!adapter.live?.midStep()) {
+    apply();
+    return;
+  }
+
+  // The solver has yet to work on this step's velocities, and would spoil a new one.
+  const membership = handle.membership(body);
+  const stop = handle.listen({
+    before() {},
+    after() {
+      stop();
+      if (handle.membership(body) === membership) apply();
+    },
+  });
+}

@@ -1,0 +1,83 @@
+import type { LiveTier } from "../adapter/adapter.js";
+import type { Handle } from "../handle/handle.js";
+import type { LiveRules } from "../handle/live-world.js";
+import { fail } from "../input/error.js";
+import { boundaryOf } from "../predict/conditions.js";
+import { CheckedRule } from "../rules/checked-rule.js";
+import { ContactLog } from "../rules/contact-log.js";
+import type { Rule } from "../rules/rule.js";
+import { RuleRunner } from "../rules/runner.js";
+import type { Venue } from "../rules/world-stage.js";
+
+/** The `addRule` call. */
+export function addRule<B>(handle: Handle<B>, given: Rule<B, unknown>): () => void {
+  handle.checkOpen();
+  const live = handle.live("addRule");
+  const { world } = handle;
+  // A rule that is added inside a step starts with the next one.
+  const origin = world.steps + (world.stepping ? 1 : 0);
+  const rule = new CheckedRule(given, boundaryOf(handle), origin);
+  if ((rule.onContact || rule.onHit) && !live.listen) {
+    fail(
+      "unsupported",
+      "This adapter does not report live contacts, so a rule has only beforeStep.",
+    );
+  }
+  world.runner ??= runLive(handle, live);
+  world.rules = [...world.rules, rule];
+  return handle.untilDisposed(() => {
+    world.rules = world.rules.filter((each) => each !== rule);
+    if (!world.stepping) world.runner?.update();
+  });
+}
+
+/** Runs whatever rules the world has at the start of each step. */
+function runLive<B>(handle: Handle<B>, live: LiveTier<B>): LiveRules {
+  const { world } = handle;
+  const { controls } = live;
+  const venue: Venue<B> = {
+    controls,
+    liveControls: controls,
+    data: world.data,
+    copyOf: (body) => body,
+    use: (body) => body,
+    focus() {},
+    candidates: () => controls.bodies(),
+    unfollow: (body) => world.drivers.get(body)?.end?.(false),
+  };
+  const log = new ContactLog<B>((body) => controls.read(body));
+  const runner = new RuleRunner([], venue, log, boundaryOf(handle), true);
+  let unlisten: (() => void) | undefined;
+
+  /** Listens to just the contact events that the rules need. */
+  function update(): void {
+    if (runner.rules === world.rules) return;
+    const { rules } = world;
+    runner.rules = rules;
+    unlisten?.();
+    unlisten = undefined;
+    if (!rules.some((rule) => rule.onContact || rule.onHit)) return;
+    unlisten = live.listen?.({
+      began: (a, b, sensor, locate) =>
+        runner.hears(a, b) ? log.add(a, b, sensor, locate) : undefined,
+      solving: rules.some((rule) => rule.onContact)
+        ? (a, b, locate) => runner.solving(a, b, locate)
+        : undefined,
+    });
+  }
+
+  return {
+    update,
+    before() {
+      update();
+      runner.beforeStep(world.steps);
+    },
+    after() {
+      try {
+        runner.afterStep(world.steps, log.endStep());
+      } finally {
+        update();
+      }
+    },
+  };
+}

@@ -1,0 +1,94 @@
+import {
+  across,
+  between,
+  distance,
+  dot,
+  minus,
+  nearestShare,
+  type Vec,
+  withLength,
+} from "./vector.js";
+
+/** A shape in world space: a point, a line or a polygon, thickened by `radius`. */
+export interface Outline {
+  points: Vec[];
+  radius: number;
+  /** True for a filled polygon, false for an open line. */
+  closed: boolean;
+}
+
+/** Where two bodies touch. The normal points from the first toward the second. */
+export interface ContactPoint {
+  point: Vec;
+  normal: Vec;
+}
+
+/** A straight piece of an outline. */
+export interface Edge {
+  from: Vec;
+  to: Vec;
+}
+
+/** The edges of an outline. A circle has one, of no length. */
+export function edgesOf({ points, closed }: Outline): Edge[] {
+  const count = closed || points.length === 1 ? points.length : points.length - 1;
+  return points.slice(0, count).map((from, i) => ({ from, to: points[(i + 1) % points.length] }));
+}
+
+/** One of the two unit normals of an edge. */
+export function normalOf({ from, to }: Edge): Vec {
+  return withLength(across(minus(to, from)), 1);
+}
+
+/** 1 if a closed outline's {@link normalOf} points outward, and -1 if inward. */
+export function outwardSign(outline: Outline): number {
+  const [origin] = outline.points;
+  const turns = edgesOf(outline).map(({ from, to }) =>
+    dot(minus(from, origin), across(minus(to, origin))),
+  );
+  return Math.sign(turns.reduce((sum, turn) => sum + turn));
+}
+
+/** Where the line from `a` to `b` goes through an edge, with the normal on the side of `a`. */
+export function crossing(edge: Edge, a: Vec, b: Vec): ContactPoint | undefined {
+  const normal = normalOf(edge);
+  const [before, after] = [dot(minus(a, edge.from), normal), dot(minus(b, edge.from), normal)];
+  if (before > 0 === after > 0) return undefined;
+  const point = between(a, b, before / (before - after));
+  if (dot(minus(edge.from, point), minus(edge.to, point)) > 0) return undefined;
+  return { point, normal: withLength(normal, before > 0 ? 1 : -1) };
+}
+
+export function nearestOn({ from, to }: Edge, point: Vec): Vec {
+  return between(from, to, nearestShare(from, to, point));
+}
+
+export function contains(outline: Outline, point: Vec): boolean {
+  let inside = false;
+  for (const edge of edgesOf(outline)) {
+    if (distance(nearestOn(edge, point), point) < outline.radius) return true;
+    const { from, to } = edge;
+    if (from.y > point.y === to.y > point.y) continue;
+    if (point.x < between(from, to, (point.y - from.y) / (to.y - from.y)).x) inside = !inside;
+  }
+  return inside && outline.closed;
+}
+
+/** How far shapes reach from a point: along a unit `direction`, or in any. */
+export function reachOf(outlines: Outline[], centre: Vec, direction?: Vec): number {
+  let reach = direction ? -Infinity : 0;
+  for (const { points, radius } of outlines) {
+    for (const point of points) {
+      const out = direction ? dot(minus(point, centre), direction) : distance(point, centre);
+      reach = Math.max(reach, out + radius);
+    }
+  }
+  return reach;
+}
+
+/** A point of a body's own frame in world space. */
+export function placed(x: number, y: number, origin: Vec, angle: number): Vec {
+  const cos = Math.cos(angle);
+  const sin = Math.sin(angle);
+  return { x: origin.x + cos * x - sin * y, y: origin.y + sin * x + cos * y };
+}

@@ -1,0 +1,8 @@
+/** The i-th of a sequence that covers 0 to 1 evenly at every length (van der Corput's). */
+export function evenly(index: number, base = 2): number {
+  let result = 0;
+  for (let i = index, unit = 1 / base; i; i = Math.floor(i / base), unit /= base) {
+    result += (i % base) * unit;
+  }
+  return result;
+}

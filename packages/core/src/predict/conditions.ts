@@ -1,0 +1,96 @@
+import { type ExternalForce, readExternalForce } from "../flight/stepper.js";
+import type { State } from "../flight/track.js";
+import type { Handle } from "../handle/handle.js";
+import { reject } from "../input/error.js";
+import { optional, readCount, readFlag, readFunction, readLimit } from "../input/read.js";
+import { type Boundary, CheckedRule } from "../rules/checked-rule.js";
+import type { ContactRule } from "./contact-rule.js";
+import { Deadline, NO_DEADLINE } from "./deadline.js";
+import { launchIn, type PathOptions } from "./options.js";
+import type { Hit, PathBuffer } from "./path.js";
+
+/** What a prediction assumes, apart from the launch. */
+export interface Conditions<B> {
+  collide: boolean;
+  prune: boolean;
+  also: readonly B[];
+  /** The live world's rules, then the what-ifs. */
+  rules: readonly CheckedRule<B>[];
+  deadline: Deadline;
+  externalForce?: ExternalForce;
+  ignores?: (body: B) => boolean;
+  release?: (state: State) => boolean;
+  contactRule?: ContactRule<B>;
+  /** Says whether the path ends at a step that it now holds. It sees each run's steps from the first. */
+  until?: (path: PathBuffer<B>, step: number) => boolean;
+  /** Another timestep than the handle's, in the engine's unit. */
+  timestep?: number;
+}
+
+/** Says whether a path ends at this hit. It sees each run's hits from the first. */
+export type Stop<B> = (hit: Hit<B>, hits: readonly Hit<B>[]) => boolean;
+
+const NONE: never[] = [];
+
+export function readConditions<B>(
+  handle: Handle<B>,
+  options: PathOptions<B, unknown>,
+): Conditions<B> {
+  const { collide = true, prune = true, ignore, also, budget } = options;
+  const deadline = budget === undefined ? NO_DEADLINE : new Deadline(readLimit("budget", budget));
+  let ignores = ignore as ((body: B) => boolean) | undefined;
+  if (ignore !== undefined && typeof ignore !== "function") {
+    const ignored = new Set(readList("ignore", ignore).map((b) => handle.anyBody("ignore[]", b)));
+    ignores = (body) => ignored.has(body);
+  }
+  return {
+    collide: readFlag("collide", collide),
+    prune: readFlag("prune", prune),
+    also: also === undefined ? NONE : readList("also", also).map((b) => handle.body("also[]", b)),
+    rules: readRules(handle, options.rules),
+    deadline,
+    externalForce: readExternalForce(options.forceEachStep),
+    ignores,
+    release: optional(readFunction, "release", options.release),
+    contactRule: optional(readFunction, "contactRule", options.contactRule),
+    until: undefined,
+    timestep: undefined,
+  };
+}
+
+function readRules<B>(
+  handle: Handle<B>,
+  whatIfs: PathOptions<B, unknown>["rules"],
+): readonly CheckedRule<B>[] {
+  const { rules, steps } = handle.world;
+  for (const rule of rules) rule.refresh();
+  if (whatIfs === undefined) return rules;
+  if (!Array.isArray(whatIfs)) reject("rules", "a list of rules", whatIfs);
+  const boundary = boundaryOf(handle);
+  return [...rules, ...whatIfs.map((rule) => new CheckedRule(rule, boundary, steps))];
+}
+
+function readList(name: string, value: readonly unknown[]): readonly unknown[] {
+  return Array.isArray(value) ? value : reject(name, "a list of bodies", value);
+}
+
+export function readStop<B>(maxHits: number | undefined): Stop<B> | undefined {
+  if (maxHits === undefined || maxHits === Infinity) return undefined;
+  readCount("maxHits", maxHits, 1, Infinity);
+  return (hit, hits) =>
+    hits.length >= maxHits && hit === hits.filter((each) => each.solid)[maxHits - 1];
+}
+
+/** A rule may outlast the handle that added the world's first, so this does not ask whether that is disposed. */
+export function boundaryOf<B>({ adapter }: Handle<B>): Boundary<B> {
+  return {
+    body: (name, value) =>
+      adapter.toBody(value) ?? reject(name, "a body of this engine", value, "not-a-body"),
+    isBody: (value) => adapter.toBody(value) !== undefined,
+    launch(body, options) {
+      const launch = launchIn("launch", options);
+      if (adapter.membership?.(body) !== "foreign") adapter.check?.(body, launch);
+      return launch;
+    },
+  };
+}

@@ -1,0 +1,32 @@
+declare const performance: { now(): number };
+
+/** Work is begun only if it should end within this share of the budget past it. */
+const GRACE = 0.2;
+
+/** When a call has to be done by. It is asked between pieces of work, and takes the next to be like the last. */
+export class Deadline {
+  readonly limited: boolean;
+  private readonly end: number;
+  private readonly grace: number;
+  private asked?: number;
+  private over = false;
+
+  /** `budget` is in milliseconds from now. */
+  constructor(budget = Infinity) {
+    this.limited = budget < Infinity;
+    this.end = this.limited ? performance.now() + budget : Infinity;
+    this.grace = GRACE * budget;
+  }
+
+  /** Once true, it stays true. */
+  passed(): boolean {
+    if (!this.limited || this.over) return this.over;
+    const now = performance.now();
+    const piece = now - (this.asked ?? now);
+    this.asked = now;
+    this.over = now >= this.end || now + piece > this.end + this.grace;
+    return this.over;
+  }
+}
+
+export const NO_DEADLINE = new Deadline();

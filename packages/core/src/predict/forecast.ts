@@ -1,0 +1,228 @@
+import { forceAlong } from "../flight/stepper.js";
+import type { Handle } from "../handle/handle.js";
+import type { Launched } from "../input/launch.js";
+import { reachOf } from "../math/outline.js";
+import type { Conditions, Stop } from "./conditions.js";
+import { FreeFlight } from "./free-flight.js";
+import { limitPaths } from "./limits.js";
+import { PathBuffer } from "./path.js";
+import { PathWriter } from "./path-writer.js";
+import { playBack } from "./playback.js";
+import { Background } from "./recordings/background.js";
+import { type Ending, Run } from "./run.js";
+import { Survey } from "./survey.js";
+
+/**
+ * Predicts one body in the world as it is now, for any number of launches. It decides what to simulate:
+ *
+ * - Where nothing is near the body, the stepper works alone.
+ * - For the rest, a shadow starts with the body and whatever it touches.
+ * - A fixed body joins when the engine's broadphase reaches it, as it has no history to catch up on.
+ * - When a sleeper is reached, or a body's recording is met, the run starts again with its island in it.
+ */
+export class Forecast<B> {
+  /** Steps simulated so far, times the bodies that moved in them. Bodies that no path met do not count. */
+  work = 0;
+  private own?: Survey<B>;
+  private reach?: number;
+
+  constructor(
+    readonly handle: Handle<B>,
+    readonly body: B,
+    readonly conditions: Conditions<B>,
+    /** A forecast of the same call, whose look at the world this one shares. */
+    private readonly parent?: Forecast<B>,
+    /** True if other bodies do not count, and nor do rules that act only through them. */
+    private readonly alone = false,
+  ) {}
+
+  /** A forecast for another body or under other conditions, within the same call. Its rules are the same. */
+  alongside(body: B, changes: Partial<Omit<Conditions<B>, "rules">>): Forecast<B> {
+    return new Forecast(this.handle, body, { ...this.conditions, ...changes }, this.parent ?? this);
+  }
+
+  /** A cheap forecast for guessing with: flight through everything, under the rules that steer this body. */
+  inOpenAir(): Forecast<B> {
+    const { conditions, body } = this;
+    if (!conditions.collide && !conditions.rules.length) return this;
+    const rules = conditions.rules.filter((rule) => rule.beforeStep && rule.covers(body, true));
+    return new Forecast(
+      this.handle,
+      body,
+      { ...conditions, collide: false, rules },
+      this.parent ?? this,
+      true,
+    );
+  }
+
+  /** Whether a rule acts on the body before each step, so that no closed form or stepper can fly it. */
+  get steered(): boolean {
+    const { rules } = this.conditions;
+    return (
+      rules.length > 0 && rules.some((rule) => rule.beforeStep && rule.covers(this.body, true))
+    );
+  }
+
+  get survey(): Survey<B> {
+    const { handle, conditions, parent } = this;
+    this.own ??=
+      parent && conditions.timestep === parent.conditions.timestep
+        ? parent.survey
+        : new Survey(handle, conditions.rules, conditions.timestep ?? handle.timestep());
+    return this.own;
+  }
+
+  /** How far the body's shapes reach from its centre of mass. */
+  get radius(): number {
+    const { copy } = this.handle;
+    this.reach ??= reachOf(copy.outlines(this.body, true), copy.read(this.body));
+    return this.reach;
+  }
+
+  /** Fills `path` with the body's next `steps` steps after a launch. */
+  run(path: PathBuffer<B>, launch: Launched | undefined, steps: number, stop?: Stop<B>): void {
+    const { handle, body, conditions } = this;
+    const { also, collide, externalForce, rules, until } = conditions;
+    const timestep = conditions.timestep ?? handle.timestep();
+    const stepper = handle.stepper(body, launch, timestep);
+    if (also.length) limitPaths(1 + also.length, steps);
+    path.begin(body, stepper, steps);
+    path.externalForce = externalForce;
+    path.collides = collide;
+    if (also.length || path.others.length) {
+      path.others = also.map((each, i) => {
+        const other = path.others[i] ?? new PathBuffer<B>();
+        other.begin(
+          each,
+          handle.stepper(each, each === body ? launch : undefined, timestep),
+          steps,
+        );
+        return other;
+      });
+    }
+    // In mid-step the state is half made, and a varying timestep cannot be foreseen.
+    const trusted = handle.midStep() || !handle.world.timesteps.keeps(timestep) ? 0 : steps;
+    const free =
+      !stepper.constrained && !also.length && (!!launch || !handle.world.drivers.has(body));
+
+    if (free && !collide && !rules.length) {
+      const exact = stepper.run(
+        path.track,
+        0,
+        steps,
+        forceAlong(externalForce, stepper, path.track),
+      );
+      let last = until ? 0 : steps;
+      let reached = false;
+      while (last < steps && !reached) reached = !!until?.(path, ++last);
+      path.end(last, Math.min(trusted, exact), reached ? "until" : "steps");
+      return;
+    }
+    const writer = new PathWriter(path, steps, stop, until);
+    const ending = this.simulate(writer, launch, free && !this.steered);
+    this.work += ending.steps;
+    writer.end(ending.steps, Math.min(trusted, ending.exactSteps), ending.endedBy);
+  }
+
+  /** Chooses how the bodies that the path does not start with are to be known. */
+  private simulate(writer: PathWriter<B>, launch: Launched | undefined, free: boolean): Ending {
+    const { handle, body, conditions, survey } = this;
+    const { scene } = survey;
+    const subjects = [body, ...conditions.also];
+    const settle = (movers: Set<B>, background?: Background<B>) =>
+      this.settle(writer, launch, free, movers, background);
+    if (!conditions.prune || scene.coupling === "all")
+      return settle(new Set([...scene.bodies, ...subjects]));
+
+    const start = survey.connect(new Set(), subjects);
+    const passesAll = !conditions.collide && start.size === 1 && !conditions.rules.length;
+    if (this.alone || passesAll) return settle(start);
+    if (scene.coupling === "links") {
+      const ruled = (each: B) => conditions.rules.some((rule) => rule.covers(each, true));
+      return settle(
+        conditions.rules.length ? survey.connect(start, survey.active.filter(ruled)) : start,
+      );
+    }
+    const background = Background.of(handle);
+    const midStep = handle.midStep();
+    if (!scene.fingerprints || background.busy || midStep) {
+      // No path from mid-step is exact, so there it does no harm to trust that a pile is still at rest.
+      const moving = survey.active.filter((each) => !midStep || !background.wasResting(each));
+      return settle(survey.connect(start, moving));
+    }
+    return background.use((this.parent ?? this).survey, () =>
+      settle(survey.connect(new Set(), subjects, background.islandOf), background),
+    );
+  }
+
+  /** Runs with more and more movers until no body is lacking. */
+  private settle(
+    writer: PathWriter<B>,
+    launch: Launched | undefined,
+    free: boolean,
+    movers: Set<B>,
+    background?: Background<B>,
+  ): Ending {
+    const { body, conditions, survey } = this;
+    const { deadline, ignores, collide, externalForce } = conditions;
+    const blocks = (other: B) =>
+      collide &&
+      other !== body &&
+      !ignores?.(other) &&
+      !background?.accountsFor(other) &&
+      (survey.scene.coupling !== "links" || survey.isFixed(other));
+    const leftAlone = background && this.leavesAlone(launch);
+    // What an earlier run had verified is still the start of the path if time runs out in a later one.
+    let best = { steps: 0, hits: writer.paths.map(({ hits }) => hits) };
+
+    for (let restarts = 0; ; restarts++) {
+      if (leftAlone && movers.size > 1) {
+        const insist = 2 * movers.size > survey.active.length;
+        const ending = playBack(background, writer, survey.now, deadline, insist);
+        if (ending) return ending;
+      }
+      const lone = free && movers.size === 1 && survey.scene.coupling !== "all";
+      const run = new Run({
+        survey,
+        conditions,
+        writer,
+        launch,
+        movers,
+        background: background?.holdsMoreThan(movers) ? background : undefined,
+        freeFlight: lone
+          ? new FreeFlight(survey.scene, this.radius, blocks, externalForce)
+          : undefined,
+      });
+      const ending = run.fly();
+      this.work += run.work;
+      if (ending && (ending.endedBy !== "budget" || ending.steps >= best.steps)) return ending;
+      if (!ending && run.verified >= best.steps) {
+        best = { steps: run.verified, hits: writer.paths.map(({ hits }) => hits) };
+      }
+      if (ending || deadline.passed()) {
+        for (const [i, each] of writer.paths.entries()) each.hits = best.hits[i];
+        return {
+          steps: best.steps,
+          exactSteps: Math.min(best.steps, run.exactSteps),
+          endedBy: "budget",
+        };
+      }
+      survey.connect(
+        movers,
+        survey.widen(run.lacking, restarts, () => true),
+        background?.islandOf,
+      );
+    }
+  }
+
+  /** Whether the path is just what its bodies will do anyway. */
+  private leavesAlone(launch: Launched | undefined): boolean {
+    const { collide, ignores, externalForce, release, contactRule, also } = this.conditions;
+    if (launch || !collide || ignores || externalForce || release || contactRule) return false;
+    const { survey } = this;
+    return (
+      survey === (this.parent ?? this).survey &&
+      [this.body, ...also].every((each) => !survey.isFixed(each))
+    );
+  }
+}

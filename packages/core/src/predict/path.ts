@@ -1,0 +1,168 @@
+import { type ExternalForce, type Stepper, upOf } from "../flight/stepper.js";
+import { checkFinite, type State, Track, toState } from "../flight/track.js";
+import { reject } from "../input/error.js";
+import {
+  checkOptions,
+  type Keys,
+  oneOf,
+  readFunction,
+  readNumber,
+  readPositive,
+} from "../input/read.js";
+import type { View } from "../input/viewport.js";
+import { between, distance, type Vec } from "../math/vector.js";
+
+/** The beginning of a contact. */
+export interface Hit<B = unknown> {
+  /** The step during which the engine's event fires. */
+  step: number;
+  /** The live body that is touched. */
+  body: B;
+  /** Where they touch. For a sensor, where the predicted body is. */
+  point: Vec;
+  /** The unit normal, pointing out of `body`. For a sensor, it may just be against the motion. */
+  normal: Vec;
+  /** True if either shape is a sensor. */
+  sensor: boolean;
+  /** True if the contact pushes back: it is no sensor, and no rule let it pass. */
+  solid: boolean;
+  /** The impulse along the normal that the contact gave in that step, in the units of a launch's. */
+  impulse: number;
+  /** The closing speed along the normal before it. */
+  approachSpeed: number;
+  /** The predicted body at the end of that step. */
+  state: State;
+}
+
+/** Which points of a path to take. With neither `every` nor `spacing`, one for each step. */
+export interface PointsOptions {
+  /** One point for this many steps. */
+  every?: number;
+  /** One point for this distance along the path, in world units. */
+  spacing?: number;
+  /** Gives the points in pixels. */
+  view?: View;
+}
+
+/** Why a path ends: it has all its steps, or `maxHits`, `until` or `budget` cut it short. */
+export type EndedBy = "steps" | "hit" | "until" | "budget";
+
+/** Where a body will be, step by step. */
+export interface Path<B = unknown> {
+  /** The live body that it belongs to. */
+  readonly body: B;
+  /** The last step. */
+  readonly steps: number;
+  /** x and y of the centre of mass at steps 0 to `steps`. */
+  readonly xy: Float64Array;
+  /** The highest state, or null with no gravity. */
+  readonly apex: State | null;
+  /** Every begin-contact event of this body, in order. */
+  readonly hits: readonly Hit<B>[];
+  /** How many steps equal the engine's to the last bit, if the game does not interfere. */
+  readonly exactSteps: number;
+  /** Why it ends where it does. */
+  readonly endedBy: EndedBy;
+  /** The paths of the bodies in `also`, in that order. */
+  readonly others: readonly Path<B>[];
+  /** The state at a step from 0 to `steps`, whole or fractional. */
+  at(step: number): State;
+  /** Points along the path, starting at step 0. */
+  points(options?: PointsOptions): Vec[];
+  /** The path as SVG path data, for a `d` attribute or a `Path2D`. */
+  svgPath(options?: { view?: View }): string;
+}
+
+/** The most points that one call returns. */
+const MAX_POINTS = 1_000_000;
+
+const POINTS_KEYS: Keys<PointsOptions> = { every: true, spacing: true, view: true };
+const SVG_KEYS: Keys<{ view?: View }> = { view: true };
+
+/** The one implementation of {@link Path}. It can be filled again and again. */
+export class PathBuffer<B> implements Path<B> {
+  body!: B;
+  steps = 0;
+  exactSteps = 0;
+  endedBy: EndedBy = "steps";
+  hits: Hit<B>[] = [];
+  others: PathBuffer<B>[] = [];
+  readonly track = new Track();
+  xy = this.track.xy;
+  /** What the path assumed, so that a drift from it can be explained. */
+  stepper!: Stepper;
+  externalForce?: ExternalForce;
+  collides = true;
+
+  /** Starts over at a stepper's first state, with room for `steps`. */
+  begin(body: B, stepper: Stepper, steps: number): void {
+    const before = this.track.xy;
+    this.track.reserve(steps).put(0, stepper.start);
+    if (this.track.xy !== before) this.xy = this.track.xy;
+    this.body = body;
+    this.stepper = stepper;
+    if (this.hits.length) this.hits = [];
+  }
+
+  end(steps: number, exactSteps: number, endedBy: EndedBy): void {
+    checkFinite(this.track.get(steps));
+    this.steps = steps;
+    this.endedBy = endedBy;
+    this.exactSteps = Math.min(steps, exactSteps);
+    if (this.xy.length !== 2 * steps + 2) this.xy = this.track.xy.subarray(0, 2 * steps + 2);
+  }
+
+  /** `at`, for a step that is known to be recorded. */
+  state(step: number): State {
+    return toState(this.track.get(step), step, this.stepper.scheme.timestep, this.stepper.centre);
+  }
+
+  at(step: number): State {
+    return this.state(readNumber("step", step, 0, this.steps));
+  }
+
+  get apex(): State | null {
+    const up = upOf(this.stepper);
+    return up ? this.state(this.track.highest(up, this.steps)) : null;
+  }
+
+  points(options: PointsOptions = {}): Vec[] {
+    checkOptions("points", options, POINTS_KEYS);
+    const { view } = options;
+    if (view !== undefined) readFunction("view.toScreen", view?.toScreen);
+    const key = oneOf(options, ["every", "spacing"]);
+    const gap = key ? readPositive(key, options[key]) : 1;
+    const corners = Array.from({ length: this.steps + 1 }, (_, step) => ({
+      x: this.xy[2 * step],
+      y: this.xy[2 * step + 1],
+    }));
+    const lengths = corners
+      .slice(1)
+      .map((corner, i) => (key === "spacing" ? distance(corners[i], corner) : 1));
+    const least = lengths.reduce((sum, length) => sum + length, 0) / MAX_POINTS;
+    if (gap < least) reject(`${key}`, `at least ${least} on this path`, gap, "over-limit");
+
+    const points = [corners[0]];
+    let covered = 0;
+    lengths.forEach((length, i) => {
+      const end = covered + length;
+      for (let next = points.length * gap; next <= end; next = points.length * gap) {
+        const t = (next - covered) / length;
+        points.push(next < end ? between(corners[i], corners[i + 1], t) : corners[i + 1]);
+      }
+      covered = end;
+    });
+    return view ? points.map((point) => view.toScreen(point)) : points;
+  }
+
+  svgPath(options: { view?: View } = {}): string {
+    checkOptions("svgPath", options, SVG_KEYS);
+    return this.points(options)
+      .map(({ x, y }, i) => `${i ? "L" : "M"}${x} ${y}`)
+      .join(" ");
+  }
+}
+
+export function readPath<B>(name: string, value: Path<B>): PathBuffer<B> {
+  return value instanceof PathBuffer ? value : reject(name, "a Path from predict", value);
+}

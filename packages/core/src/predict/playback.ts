@@ -1,0 +1,44 @@
+import type { Deadline } from "./deadline.js";
+import type { PathWriter } from "./path-writer.js";
+import type { Background } from "./recordings/background.js";
+import { BLOCK } from "./recordings/trail.js";
+import type { Ending } from "./run.js";
+
+const NOBODY: ReadonlySet<never> = new Set();
+
+/**
+ * Reads the paths of bodies that are left alone straight from their recordings, so that any number of
+ * such predictions cost what one does. Undefined if recordings cannot be trusted for that.
+ */
+export function playBack<B>(
+  background: Background<B>,
+  writer: PathWriter<B>,
+  now: number,
+  deadline: Deadline,
+  insist: boolean,
+): Ending | undefined {
+  const { paths, steps } = writer;
+  const bodies = paths.map(({ body }) => body);
+  if (!background.vouches(bodies, insist)) return undefined;
+  writer.rewind();
+  for (let step = 0; step < steps; ) {
+    const to = Math.min(step + BLOCK, steps);
+    if (background.beyondLimit(step && writer.endless ? steps : to, NOBODY).length)
+      return undefined;
+    const reached = background.reach(now + to, NOBODY, deadline) - now;
+    const found = bodies.flatMap((body) => background.find(body) ?? []);
+    if (found.length < bodies.length || !background.vouches(bodies, false)) return undefined;
+    const recordings = [...new Set(found.flatMap(({ recording }) => recording ?? []))];
+    while (step < reached) {
+      const at = now + ++step;
+      for (let i = 0; i < paths.length; i++) paths[i].track.put(step, found[i].member.stateAt(at));
+      const touches = recordings.flatMap(({ touches, members }) =>
+        (touches.get(at) ?? []).filter(({ a, b }) => members.has(a) || members.has(b)),
+      );
+      const endedBy = writer.endStep(step, touches);
+      if (endedBy) return { steps: step, exactSteps: step, endedBy };
+    }
+    if (reached < to) return { steps: step, exactSteps: step, endedBy: "budget" };
+  }
+  return { steps, exactSteps: steps, endedBy: "steps" };
+}

@@ -1,0 +1,67 @@
+import { fingerprint } from "../../adapter/fingerprint.js";
+import type { Fingerprints } from "../../adapter/scene.js";
+import { distance, norm } from "../../math/vector.js";
+import type { Driver } from "../../rules/driver.js";
+import type { Survey } from "../survey.js";
+import { GONE, type RecordedBody } from "./recorded-body.js";
+
+/** Under a varying timestep, a body may be this share of its size away from its recording. */
+const NEAR_ENOUGH = 0.2;
+
+/** There, a difference of velocity counts for the distance that it makes in this many seconds. */
+const LOOK_AHEAD_SECONDS = 0.1;
+
+/** A hash of which rules would be called for a body. */
+export function coverageOf<B>({ rules, handle }: Survey<B>, body: B): number {
+  if (!rules.length) return 0;
+  const dynamic = handle.adapter.live?.controls.isDynamic(body) ?? true;
+  // A rule's test is the game's code, which may itself take fingerprints by predicting.
+  let coverage = 0;
+  for (let slot = 0; slot < rules.length; slot++) {
+    const { beforeStep, onContact, onHit } = rules[slot];
+    if (!rules[slot].covers(body, dynamic)) continue;
+    coverage = fingerprint
+      .add(coverage)
+      .add(slot)
+      .flag(beforeStep)
+      .flag(onContact)
+      .flag(onHit)
+      .take();
+  }
+  return coverage;
+}
+
+/** The engine's fingerprint of a body, together with its place on a route that it follows. */
+export function withDriver<B>(own: number, driver: Driver<B> | undefined): number {
+  return driver ? fingerprint.add(own).identity(driver.plan).add(driver.time).take() : own;
+}
+
+/** The fingerprint that a recording has to hold for a live body's present step. */
+export function liveFingerprint<B>({ scene, handle }: Survey<B>, body: B): number {
+  const membership = handle.membership(body);
+  if (membership === "foreign") return GONE;
+  const own = (scene.fingerprints as Fingerprints<B>).of(body);
+  const { drivers } = handle.world;
+  if (membership === "out") return fingerprint.add(own).take();
+  return drivers.size ? withDriver(own, drivers.get(body)) : own;
+}
+
+/** Whether a live body is just as its recording says. */
+export function agrees<B>(survey: Survey<B>, member: RecordedBody<B>, varies: boolean): boolean {
+  const { body } = member;
+  const { handle, now } = survey;
+  const expected = member.fingerprintAt(now);
+  if (expected === GONE) return handle.membership(body) !== "in";
+  const found = liveFingerprint(survey, body);
+  if (found === GONE || coverageOf(survey, body) !== member.coverage) return false;
+  if (found === expected || !varies) return found === expected;
+
+  // No path is exact under a varying timestep, so a recording that is nearly right will do.
+  if (handle.membership(body) !== "in") return false;
+  const [live, recorded] = [handle.copy.read(body), member.stateAt(now)];
+  const [minX, minY, maxX, maxY] = survey.scene.bounds(body);
+  const speedUnit = handle.adapter.live?.speedUnit ?? 1;
+  const parting = speedUnit * norm(live.vx - recorded.vx, live.vy - recorded.vy);
+  const off = distance(live, recorded) + LOOK_AHEAD_SECONDS * parting;
+  return off <= NEAR_ENOUGH * Math.min(maxX - minX, maxY - minY);
+}

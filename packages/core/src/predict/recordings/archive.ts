@@ -1,0 +1,146 @@
+import type { Survey } from "../survey.js";
+import { agrees } from "./agreement.js";
+import { islandsOf, periodOf, type RecordedIsland } from "./islands.js";
+import { GONE, type RecordedBody } from "./recorded-body.js";
+import type { Recording } from "./recording.js";
+import { Scenery } from "./scenery.js";
+
+/** A handle's recordings. It keeps those that the live world still agrees with, and discards the rest. */
+export class Archive<B> {
+  readonly recordings = new Set<Recording<B>>();
+  /** The islands that repeat themselves for ever, and so need no shadow. */
+  readonly resting = new Set<RecordedIsland<B>>();
+  /** Every recorded body, resting ones included. */
+  readonly members = new Map<B, RecordedBody<B>>();
+  /** Bodies that need a recording and have none. */
+  readonly unrecorded = new Set<B>();
+  /** Bodies whose last recording did not last one step: the game is steering them. */
+  readonly steered = new WeakSet<object>();
+  readonly scenery = new Scenery<B>();
+  private settings?: number;
+  private timestep?: number;
+  private now = -1;
+
+  /** Whether a body's future is in a recording, or will be before any path relies on it. */
+  readonly accountsFor = (body: B): boolean => this.members.has(body) || this.unrecorded.has(body);
+
+  /** Brings it up to date with the live world. */
+  sync(survey: Survey<B>): void {
+    const { scene, handle, now } = survey;
+    const { varies } = handle.world.timesteps;
+    const settings = scene.fingerprints?.settings();
+    const sameStep = scene.timestep === this.timestep;
+    if (settings !== this.settings || !(sameStep || varies) || !this.holdsActive(survey))
+      this.clear();
+    this.timestep = sameStep || !this.members.size ? scene.timestep : undefined;
+    this.settings = settings;
+    if (this.unrecorded.size) for (const each of this.recordings) each.solitary = false;
+    this.unrecorded.clear();
+    if (this.members.size) this.validate(survey, varies);
+    else this.scenery.clear();
+    for (const body of survey.active) if (!this.members.has(body)) this.unrecorded.add(body);
+    this.now = now;
+  }
+
+  /** Forgets the future of some islands. Their bodies are to be recorded again. */
+  discard(survey: Survey<B>, islands: Iterable<RecordedIsland<B>>): void {
+    const doomed = [...new Set(islands)];
+    if (!doomed.length) return;
+    for (const recording of this.recordings) {
+      recording.solitary = false;
+      this.dropFrom(
+        recording,
+        doomed.filter(({ members }) => recording.members.has(members[0].body)),
+      );
+    }
+    for (const island of doomed) {
+      island.discarded = true;
+      this.resting.delete(island);
+      for (const body of island) {
+        this.members.delete(body);
+        // A sleeper may have been recorded as knocked aside, so those that pass its place are checked anew.
+        if (survey.handle.membership(body) === "in" && !survey.isFixed(body))
+          this.unrecorded.add(body);
+      }
+    }
+  }
+
+  /** Takes the islands that have come to repeat themselves out of a recording. */
+  retire(recording: Recording<B>, now: number): void {
+    // Until a stretch has been checked, another recording may yet turn out to disturb it.
+    const end = Math.min(recording.end, recording.checked);
+    const retired = islandsOf(recording.members.values()).filter((island) => {
+      const period = periodOf(island, now, recording.end);
+      if (!period || now + period > end) return false;
+      for (const { trail } of island.members) trail.freeze(now + 1, now + period);
+      island.cycle = { since: now, period };
+      return true;
+    });
+    if (!retired.length) return;
+    this.dropFrom(recording, retired);
+    for (const island of retired) {
+      const gone = island.members.every((member) => member.fingerprintAt(now) === GONE);
+      if (gone) for (const body of island) this.members.delete(body);
+      else this.resting.add(island);
+    }
+    // A resting island is there for good, which the others' steps beyond this recording have not been checked for.
+    for (const other of this.recordings) other.checked = Math.min(other.checked, end);
+  }
+
+  clear(): void {
+    for (const recording of this.recordings) recording.close();
+    this.recordings.clear();
+    this.resting.clear();
+    this.members.clear();
+    this.unrecorded.clear();
+    this.scenery.clear();
+  }
+
+  private holdsActive(survey: Survey<B>): boolean {
+    return survey.active.some((body) => this.members.has(body));
+  }
+
+  private validate(survey: Survey<B>, varies: boolean): void {
+    const { now } = survey;
+    const { fixed, places } = this.scenery.update(survey, (body) => this.members.has(body));
+    const stale: RecordedIsland<B>[] = [];
+
+    const check = (island: RecordedIsland<B>, end: number) => {
+      const holds = (member: RecordedBody<B>) =>
+        agrees(survey, member, varies) &&
+        !places.some((place) => member.trail.meetsBox(place, now + 1, end)) &&
+        !(member.ties.size && fixed.some((body) => member.ties.has(body)));
+      if (!island.members.every(holds)) this.reject(island, stale);
+      else if (now !== this.now && !island.confirmed) {
+        island.confirmed = true;
+        for (const body of island) this.steered.delete(body as object);
+      }
+    };
+    for (const island of this.resting) check(island, now + 1);
+    for (const recording of this.recordings) {
+      if (!recording.lasting) recording.close();
+      if (places.length) recording.solitary = false;
+      const serves = recording.serves(survey);
+      for (const island of islandsOf(recording.members.values())) {
+        if (serves) check(island, recording.end);
+        else stale.push(island);
+      }
+    }
+    this.discard(survey, stale.splice(0));
+
+    for (const recording of this.recordings) {
+      recording.resume(survey, fixed, (island) => this.discard(survey, [island]));
+      this.retire(recording, now);
+    }
+  }
+
+  private reject(island: RecordedIsland<B>, stale: RecordedIsland<B>[]): void {
+    stale.push(island);
+    if (!island.confirmed) for (const body of island) this.steered.add(body as object);
+  }
+
+  private dropFrom(recording: Recording<B>, islands: readonly RecordedIsland<B>[]): void {
+    if (islands.length) recording.drop(islands);
+    if (!recording.members.size) this.recordings.delete(recording);
+  }
+}

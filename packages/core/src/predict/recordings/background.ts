@@ -1,0 +1,190 @@
+import type { Handle } from "../../handle/handle.js";
+import { type Box, emptyBox, overlap } from "../../math/box.js";
+import type { Deadline } from "../deadline.js";
+import { MAX_KEPT_STEPS } from "../limits.js";
+import type { Survey } from "../survey.js";
+import { Archive } from "./archive.js";
+import { Extension } from "./extend.js";
+import { isExposed, islandsOf, type RecordedIsland, regionOf } from "./islands.js";
+import type { RecordedBody } from "./recorded-body.js";
+import type { Recording } from "./recording.js";
+import type { Trail } from "./trail.js";
+
+/** What a prediction has done that recorded bodies might notice, or that might have noticed them. */
+export interface Footprint<B> {
+  /** The bodies that it simulates. */
+  readonly movers: ReadonlySet<B>;
+  readonly trails: readonly Trail[];
+  /** The fixed bodies that its rules have altered, and where they are. */
+  readonly altered: ReadonlyMap<B, Box>;
+  /** The side channels that it has read. */
+  readonly channels: ReadonlySet<object>;
+  /** Bodies that it passes through, if it has one mover. */
+  readonly passesThrough?: (body: B) => boolean;
+}
+
+const backgrounds = new WeakMap<object, unknown>();
+
+/**
+ * The future of everything that a prediction does not simulate. Each active body is recorded once, in
+ * a shadow that runs ahead of the live world. While the live body goes on matching its recording,
+ * that only has to grow by a step for each live one. A prediction is checked against the recordings,
+ * and simulates only the islands that it meets.
+ */
+export class Background<B> {
+  /** True while a prediction is using it, so that one from inside a callback must not. */
+  busy = false;
+  private readonly archive = new Archive<B>();
+  private survey!: Survey<B>;
+  private extension!: Extension<B>;
+  /** The regions of exposed islands, for this survey, and the step up to which each holds. */
+  private readonly regions = new Map<RecordedIsland<B>, { end: number; box?: Box }>();
+
+  static of<B>(handle: Handle<B>): Background<B> {
+    let background = backgrounds.get(handle) as Background<B> | undefined;
+    if (!background) {
+      const made = new Background<B>();
+      handle.untilDisposed(() => made.archive.clear());
+      backgrounds.set(handle, made);
+      background = made;
+    }
+    return background;
+  }
+
+  /** Lends it, up to date with a survey. */
+  use<T>(survey: Survey<B>, work: () => T): T {
+    this.busy = true;
+    try {
+      if (survey !== this.survey) {
+        this.survey = survey;
+        this.extension = new Extension(this.archive, survey);
+        this.regions.clear();
+        this.archive.sync(survey);
+      }
+      return work();
+    } catch (error) {
+      // A recording may have been left in mid-step.
+      this.archive.clear();
+      this.survey = undefined as never;
+      throw error;
+    } finally {
+      this.busy = false;
+    }
+  }
+
+  accountsFor(body: B): boolean {
+    return this.archive.accountsFor(body);
+  }
+
+  /** Whether a body was at rest for good when it was last looked at. */
+  wasResting(body: B): boolean {
+    return !!this.archive.members.get(body)?.island.cycle;
+  }
+
+  readonly islandOf = (body: B): Iterable<B> | undefined => this.archive.members.get(body)?.island;
+
+  /** False if it holds nothing but these bodies. */
+  holdsMoreThan(movers: ReadonlySet<B>): boolean {
+    const { members, unrecorded } = this.archive;
+    if (members.size + unrecorded.size > movers.size) return true;
+    return [...members.keys(), ...unrecorded].some((body) => !movers.has(body));
+  }
+
+  /** The bodies that it would take too much memory to record for this many steps. Usually none. */
+  beyondLimit(steps: number, movers: ReadonlySet<B>): B[] {
+    const { members, recordings, unrecorded } = this.archive;
+    if ((members.size + unrecorded.size) * steps <= MAX_KEPT_STEPS) return [];
+    const moving = [...unrecorded, ...[...recordings].flatMap((each) => [...each.members.keys()])];
+    return moving.length * steps > MAX_KEPT_STEPS ? moving.filter((body) => !movers.has(body)) : [];
+  }
+
+  /** Records all but `movers` up to a step, or as far as the deadline allows, and gives how far that is. */
+  reach(to: number, movers: ReadonlySet<B>, deadline: Deadline): number {
+    return this.extension.reach(to, movers, deadline);
+  }
+
+  /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */
+  metBy(footprint: Footprint<B>, from: number, to: number): B[] {
+    const { movers, trails, altered, channels, passesThrough } = footprint;
+    const { now } = this.survey;
+    const hull = trails.reduce((box, trail) => trail.enclose(box, from, to), emptyBox());
+    const met: B[] = [];
+
+    const meets = ({ body, trail, ties, writes }: RecordedBody<B>): boolean => {
+      if (trail.meetsBox(hull, from, to) && trails.some((each) => each.meets(trail, from, to))) {
+        // A rule's `near` finds even a body that is passed through.
+        if (!passesThrough?.(body) || this.survey.rules.length) return true;
+      }
+      if (altered.size)
+        for (const box of altered.values()) if (trail.meetsBox(box, from, to)) return true;
+      if (ties.size)
+        for (const each of ties) if (movers.has(each) || altered.has(each)) return true;
+      if (channels.size)
+        for (const each of channels) if ((writes.get(each) ?? now) > now) return true;
+      return false;
+    };
+    const look = (island: RecordedIsland<B>, region?: Box) => {
+      const { members } = island;
+      const joined = movers.has(members[0].body);
+      // A recording that has grown may have linked a simulated body to others.
+      const wrong =
+        members.some(
+          (member) => movers.has(member.body) !== joined || (!joined && meets(member)),
+        ) ||
+        (!joined &&
+          region &&
+          overlap(region, hull) &&
+          !members.every(({ body }) => passesThrough?.(body)) &&
+          trails.some((each) => each.meetsBox(region, from, to)));
+      if (wrong) for (const body of island) if (!movers.has(body)) met.push(body);
+    };
+
+    for (const island of this.archive.resting) look(island);
+    for (const recording of this.archive.recordings) {
+      for (const island of islandsOf(recording.members.values()))
+        look(island, this.regionOf(recording, island));
+    }
+    return met;
+  }
+
+  /**
+   * Whether recordings can themselves be the exact paths of bodies that are left alone. If not and
+   * `insist` is true, all bodies go into one recording, in which they can.
+   */
+  vouches(bodies: readonly B[], insist: boolean): boolean {
+    const { archive, survey } = this;
+    const doubtful = (recording: Recording<B>) =>
+      recording.usesChannels && (!recording.solitary || archive.unrecorded.size > 0);
+    const recordings = [...archive.recordings];
+    if (recordings.some((each) => each.lastInexact > survey.now)) return false;
+    if (recordings.some(doubtful)) {
+      if (!insist) return false;
+      const all = recordings.flatMap((each) => [...each.members.keys()]);
+      this.extension.record([...all, ...archive.unrecorded, ...bodies], true);
+    }
+    const missing = bodies.filter((body) => !archive.members.has(body));
+    if (missing.length) this.extension.record([...missing, ...archive.unrecorded], true);
+    return true;
+  }
+
+  /** A recorded body, with its recording unless it is at rest. */
+  find(body: B): { member: RecordedBody<B>; recording?: Recording<B> } | undefined {
+    const member = this.archive.members.get(body);
+    const recording = [...this.archive.recordings].find(({ members }) => members.has(body));
+    return member && { member, recording };
+  }
+
+  /** Where an island may get to, if its recording may be off in the last bits. */
+  private regionOf(recording: Recording<B>, island: RecordedIsland<B>): Box | undefined {
+    const { now } = this.survey;
+    const { end, lastInexact, usesChannels } = recording;
+    if (end <= now || (!usesChannels && lastInexact <= now)) return undefined;
+    let known = this.regions.get(island);
+    if (known?.end !== end) {
+      const exposed = lastInexact > now || isExposed(island, now);
+      known = { end, box: exposed ? regionOf(island, now, end) : undefined };
+      this.regions.set(island, known);
+    }
+    return known.box;
+  }
+}

@@ -1,0 +1,176 @@
+import { emptyBox, grown } from "../../math/box.js";
+import type { Deadline } from "../deadline.js";
+import type { Survey } from "../survey.js";
+import type { Archive } from "./archive.js";
+import { islandsOf, type RecordedIsland } from "./islands.js";
+import type { RecordedBody } from "./recorded-body.js";
+import { Recording } from "./recording.js";
+import { BLOCK } from "./trail.js";
+
+/** A new recording is searched for islands at rest during this many steps. After that, once in each call. */
+const SETTLING_STEPS = 5 * BLOCK;
+
+/** Makes recordings, and runs them on until they hold the future of every active body up to some step. */
+export class Extension<B> {
+  private restarts = 0;
+
+  constructor(
+    private readonly archive: Archive<B>,
+    private readonly survey: Survey<B>,
+  ) {}
+
+  /**
+   * Gives the last step up to `to` that is recorded when the deadline has passed or the work is done.
+   * The `joined` bodies are being simulated by the caller, so theirs is not needed.
+   */
+  reach(to: number, joined: ReadonlySet<B>, deadline: Deadline): number {
+    const { archive, survey } = this;
+    for (;;) {
+      const waiting = [...archive.unrecorded].filter((body) => !joined.has(body));
+      if (waiting.length && deadline.passed()) return survey.now;
+      const isSteered = (body: B) => archive.steered.has(body as object);
+      this.record(
+        waiting.filter((body) => !isSteered(body)),
+        true,
+      );
+      this.record(
+        waiting.filter((body) => archive.unrecorded.has(body)),
+        false,
+      );
+
+      const needed = [...archive.recordings].filter((each) => hasOthers(each, joined));
+      if (!needed.every((each) => this.extend(each, to, deadline))) continue;
+      const reached = needed.reduce((least, { end }) => Math.min(least, end), to);
+      if (!needed.every((each) => this.check(each, reached, joined))) continue;
+      for (const each of needed) {
+        const young = each.born.deref() === survey && each.end <= survey.now + SETTLING_STEPS;
+        if (young) archive.retire(each, survey.now);
+      }
+      return reached;
+    }
+  }
+
+  /** Starts one recording of these bodies and of all that they depend on, in place of any that they have. */
+  record(seeds: Iterable<B>, lasting: boolean): void {
+    const { archive, survey } = this;
+    const bodies = new Set<B>();
+    const islandOf = (body: B) => archive.members.get(body)?.island;
+    for (let more = [...seeds]; more.length; ) {
+      survey.connect(bodies, more, islandOf);
+      const fixed = [...bodies].filter((body) => survey.isFixed(body));
+      const watches = (member: RecordedBody<B>) => fixed.some((body) => member.ties.has(body));
+      more = fixed.length
+        ? [...archive.members.values()].filter(watches).map(({ body }) => body)
+        : [];
+      more = more.filter((body) => !bodies.has(body));
+    }
+    if (!bodies.size) return;
+    if (!archive.scenery.known) archive.scenery.update(survey, archive.accountsFor);
+    archive.discard(
+      survey,
+      [...bodies].flatMap((body) => islandOf(body) ?? []),
+    );
+    for (const body of bodies) {
+      archive.unrecorded.delete(body);
+      archive.scenery.forget(body);
+      if (survey.handle.membership(body) === "foreign") bodies.delete(body);
+    }
+    const recording = new Recording(survey, bodies, lasting, archive.accountsFor);
+    for (const other of archive.recordings) other.solitary = false;
+    recording.solitary = !archive.recordings.size && !archive.unrecorded.size;
+    archive.recordings.add(recording);
+    for (const [body, member] of recording.members) archive.members.set(body, member);
+  }
+
+  /** False if something had to be recorded anew. */
+  private extend(recording: Recording<B>, to: number, deadline: Deadline): boolean {
+    while (recording.end < to && !deadline.passed()) {
+      if (!recording.open) {
+        this.record(recording.members.keys(), true);
+        return false;
+      }
+      recording.step();
+      if (recording.lacking.size) {
+        this.supply(recording);
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** Records again the islands that have reached bodies which their recording does not hold, with those. */
+  private supply(recording: Recording<B>): void {
+    const { archive, survey } = this;
+    const { scene } = survey;
+    const { lacking, members, end } = recording;
+    const bodies = survey.widen(
+      lacking.keys(),
+      this.restarts++,
+      (body) => !archive.accountsFor(body),
+    );
+    // Islands that share side channels stay right only together, and a new recording has little to lose.
+    const whole = recording.usesChannels && recording.born.deref() === survey;
+    for (const [body, mover] of lacking) {
+      const place = grown(scene.bounds(body), scene.slack);
+      const near = [...members.values()].filter(({ trail }) => trail.meetsBox(place, end, end));
+      const culprits = mover ? [mover] : near.map((member) => member.body);
+      for (const each of whole || !culprits.length ? members.keys() : culprits) bodies.add(each);
+    }
+    lacking.clear();
+    this.record(bodies, recording.lasting);
+  }
+
+  /** Looks for bodies of other recordings that a recording's bodies meet. False if there were any. */
+  private check(recording: Recording<B>, to: number, joined: ReadonlySet<B>): boolean {
+    const { archive, survey } = this;
+    const alone = archive.members.size === recording.members.size;
+    while (!alone && recording.checked < to) {
+      const from = recording.checked + 1;
+      const last = Math.min(to, from | (BLOCK - 1));
+      const met = this.meetings(recording, from, last);
+      // An island that the caller simulates for itself need not be recorded again for this call.
+      const spare = met.filter(({ members }) => joined.has(members[0].body));
+      if (spare.length) archive.discard(survey, spare);
+      else if (met.length) this.merge(met);
+      if (met.length) return false;
+      recording.checked = last;
+    }
+    recording.checked = Math.max(recording.checked, to);
+    return true;
+  }
+
+  private merge(islands: RecordedIsland<B>[]): void {
+    const { archive, survey } = this;
+    const met = islands.flatMap((island) => [...island]);
+    const lasting = !met.some((body) => archive.steered.has(body as object));
+    // Two islands that meet are the usual case, and widening for them would take in bystanders.
+    const restarts = Math.max(0, this.restarts++ - 2);
+    this.record(survey.widen(met, restarts, archive.accountsFor), lasting);
+  }
+
+  private meetings(recording: Recording<B>, from: number, to: number): RecordedIsland<B>[] {
+    const { archive } = this;
+    const own = [...recording.members.values()];
+    const hull = own.reduce((box, { trail }) => trail.enclose(box, from, to), emptyBox());
+    const met = new Set<RecordedIsland<B>>();
+    const compare = (other: RecordedBody<B>, last: number) => {
+      if (!other.trail.meetsBox(hull, from, last)) return;
+      for (const { trail, island } of own) {
+        if (trail.meets(other.trail, from, last)) met.add(island).add(other.island);
+      }
+    };
+    for (const { members } of archive.resting) for (const other of members) compare(other, to);
+    for (const each of archive.recordings) {
+      if (each !== recording)
+        for (const other of each.members.values()) compare(other, Math.min(to, each.end));
+    }
+    return [...met];
+  }
+}
+
+function hasOthers<B>({ members }: Recording<B>, joined: ReadonlySet<B>): boolean {
+  if (members.size > joined.size) return true;
+  return islandsOf(members.values()).some((island) =>
+    island.members.some(({ body }) => !joined.has(body)),
+  );
+}

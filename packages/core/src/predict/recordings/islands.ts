@@ -1,0 +1,79 @@
+import { type Box, emptyBox, grown } from "../../math/box.js";
+import { Island } from "./island.js";
+import type { RecordedBody } from "./recorded-body.js";
+
+export type RecordedIsland<B> = Island<B, RecordedBody<B>>;
+
+/** The longest cycle that is looked for in an island at rest, in steps. */
+const MAX_PERIOD = 32;
+
+/** An island that a side channel may disturb is given this share of its bodies' longest journey to stray. */
+const STRAY = 0.5;
+
+export function islandsOf<B>(members: Iterable<RecordedBody<B>>): RecordedIsland<B>[] {
+  const islands: RecordedIsland<B>[] = [];
+  for (const member of members)
+    if (member.island.members[0] === member) islands.push(member.island);
+  return islands;
+}
+
+/** Forgets the links that lie in the past, so that bodies which have parted are islands of their own again. */
+export function partition<B>(members: readonly RecordedBody<B>[], now: number): void {
+  for (const member of members) {
+    const { confirmed } = member.island;
+    member.island = new Island<B, RecordedBody<B>>(member);
+    member.island.confirmed = confirmed;
+    for (const marks of [member.links, member.reads, member.writes]) {
+      for (const [key, step] of marks) if (step < now) marks.delete(key as RecordedBody<B>);
+    }
+  }
+  for (const member of members) for (const [other, step] of member.links) member.link(other, step);
+}
+
+/**
+ * The number of steps after which an island is back in its present state, if its recording up to
+ * `end` shows one. The engine is deterministic, so it then goes round for ever.
+ */
+export function periodOf<B>(
+  { members }: RecordedIsland<B>,
+  now: number,
+  end: number,
+): number | undefined {
+  const [first] = members;
+  const present = first.fingerprintAt(now);
+  for (let period = 1; period <= MAX_PERIOD && now + 2 * period <= end; period++) {
+    if (first.fingerprintAt(now + period) !== present) continue;
+    if (members.every((member) => repeats(member, period, now, end))) return period;
+  }
+  return undefined;
+}
+
+function repeats<B>(member: RecordedBody<B>, period: number, now: number, end: number): boolean {
+  if (member.lastEvent > now) return false;
+  for (let step = end - period; step >= now; step--) {
+    if (member.fingerprintAt(step) !== member.fingerprintAt(step + period)) return false;
+  }
+  return true;
+}
+
+/** Whether an island reads a side channel after this step, so that other bodies may change its last bits. */
+export function isExposed<B>({ members }: RecordedIsland<B>, now: number): boolean {
+  for (const { reads } of members) {
+    if (reads.size) for (const step of reads.values()) if (step > now) return true;
+  }
+  return false;
+}
+
+/** The region that an exposed island is taken to stay in up to `end`, whatever its last bits. */
+export function regionOf<B>({ members }: RecordedIsland<B>, now: number, end: number): Box {
+  const region = emptyBox();
+  let journey = 0;
+  for (const member of members) {
+    const start = member.trail.enclose(emptyBox(), now + 1, now + 1);
+    const whole = member.trail.enclose(emptyBox(), now + 1, end);
+    member.trail.enclose(region, now + 1, end);
+    for (let side = 0; side < 4; side++)
+      journey = Math.max(journey, Math.abs(whole[side] - start[side]) || 0);
+  }
+  return grown(region, STRAY * journey);
+}

@@ -1,0 +1,70 @@
+import type { Kinematics } from "../../flight/track.js";
+import type { Box } from "../../math/box.js";
+import { Island } from "./island.js";
+import { Ring } from "./ring.js";
+import { Tracer } from "./tracer.js";
+import { BLOCK } from "./trail.js";
+
+/** Stands for the fingerprint of a body that a rule has removed. Real ones are whole numbers. */
+export const GONE = 0.5;
+
+/** What one body is going to do if the game leaves it alone. Steps are numbered by the world's count. */
+export class RecordedBody<B> extends Tracer<B> {
+  island: Island<B, RecordedBody<B>> = new Island<B, RecordedBody<B>>(this);
+  /** The last step in which it is linked to each other body, and uses each side channel. */
+  readonly links = new Map<RecordedBody<B>, number>();
+  readonly reads = new Map<object, number>();
+  readonly writes = new Map<object, number>();
+  /** The fixed bodies that its rules look at. */
+  readonly ties = new Set<B>();
+  /** The last step in which it begins a contact or a rule is called on its account. */
+  lastEvent = -1;
+  /** Its fingerprint in steps for which it is not in the world. */
+  absent = GONE;
+  private readonly states = new Ring(7, 2 * BLOCK);
+
+  constructor(
+    body: B,
+    home: Box | undefined,
+    /** A hash of which rules cover it. */
+    readonly coverage: number,
+  ) {
+    super(body, home);
+  }
+
+  /** Adds the next step. Those before `first` may be forgotten. */
+  put(step: number, now: Kinematics, fingerprint: number, first: number): void {
+    const i = this.states.next(step, first);
+    const { data } = this.states;
+    data[i] = now.x;
+    data[i + 1] = now.y;
+    data[i + 2] = now.vx;
+    data[i + 3] = now.vy;
+    data[i + 4] = now.angle;
+    data[i + 5] = now.spin;
+    data[i + 6] = fingerprint;
+  }
+
+  stateAt(step: number): Kinematics {
+    const i = this.states.at(this.island.phase(step));
+    const { data } = this.states;
+    return {
+      x: data[i],
+      y: data[i + 1],
+      vx: data[i + 2],
+      vy: data[i + 3],
+      angle: data[i + 4],
+      spin: data[i + 5],
+    };
+  }
+
+  fingerprintAt(step: number): number {
+    return this.states.data[this.states.at(this.island.phase(step)) + 6];
+  }
+
+  /** Notes that two bodies act on each other in a step, which makes them one island. */
+  link(other: RecordedBody<B>, step: number): void {
+    this.links.set(other, step);
+    if (other.island !== this.island) Island.merge(this.island, other.island);
+  }
+}

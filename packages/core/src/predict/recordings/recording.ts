@@ -1,0 +1,210 @@
+import type { Recorder } from "../../adapter/shadow.js";
+import type { Box } from "../../math/box.js";
+import type { CheckedRule } from "../../rules/checked-rule.js";
+import type { Touch } from "../../rules/contact-log.js";
+import { Tape, TapedStage } from "../../rules/tape.js";
+import { type Observer, Simulation } from "../simulation.js";
+import type { Survey } from "../survey.js";
+import { coverageOf, liveFingerprint, withDriver } from "./agreement.js";
+import { partition, type RecordedIsland } from "./islands.js";
+import { GONE, RecordedBody } from "./recorded-body.js";
+import { replay } from "./replay.js";
+
+/** Islands are worked out afresh once in this many live steps. */
+const PARTITION_EVERY = 64;
+
+/** How much a simulation has to listen for under these rules. */
+function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
+  return rules.some((rule) => rule.onContact) ? 2 : Math.sign(rules.length);
+}
+
+/** A shadow that runs ahead of the live world, and what its bodies have done in it. */
+export class Recording<B> implements Observer<B> {
+  readonly members = new Map<B, RecordedBody<B>>();
+  /** The contacts that begin, by step. */
+  readonly touches = new Map<number, readonly Touch<B>[]>();
+  /** Bodies that the last step needed, each with the member that did so if that is known. */
+  readonly lacking = new Map<B, B | undefined>();
+  /** The survey that it was started from. */
+  readonly born: WeakRef<Survey<B>>;
+  /** The last step that is recorded, and the last that has been checked against other recordings. */
+  end: number;
+  checked: number;
+  /** The last step that may differ from the live world's. */
+  lastInexact = -1;
+  usesChannels = false;
+  /** True while it has held every active body from its start, so that nothing else has used a side channel. */
+  solitary = false;
+  private simulation?: Simulation<B>;
+  private readonly tapes = new Map<number, Tape>();
+  private readonly taped?: TapedStage<B>;
+  private readonly demand: number;
+  private now: number;
+  private partitioned: number;
+  private sound = true;
+
+  constructor(
+    private survey: Survey<B>,
+    bodies: Set<B>,
+    readonly lasting: boolean,
+    private readonly accountedFor: (body: B) => boolean,
+  ) {
+    const { handle, scene, now, rules } = survey;
+    this.born = new WeakRef(survey);
+    this.end = this.checked = this.now = this.partitioned = now;
+    this.demand = demandOf(rules);
+    for (const body of bodies) {
+      const home = survey.isFixed(body) ? scene.bounds(body) : undefined;
+      const member = new RecordedBody(body, home, coverageOf(survey, body));
+      const fingerprint = liveFingerprint(survey, body);
+      if (handle.membership(body) === "out") member.absent = fingerprint;
+      member.put(now, handle.copy.read(body), fingerprint, now);
+      this.members.set(body, member);
+    }
+    const simulation = new Simulation(survey, handle.shadows.take(), bodies, rules, this);
+    this.simulation = simulation;
+    this.noteLinks(simulation);
+    const { runner } = simulation;
+    if (!runner) return;
+    this.taped = new TapedStage(simulation, runner.stage, () => this.noteEvent(simulation.focused));
+    runner.caller.stage = this.taped;
+  }
+
+  /** False once it has given its shadow back, so that it cannot grow. */
+  get open(): boolean {
+    return !!this.simulation;
+  }
+
+  /** Whether it can serve in a later call at all. */
+  serves(survey: Survey<B>): boolean {
+    return this.end >= survey.now && demandOf(survey.rules) <= this.demand;
+  }
+
+  /** Goes on in a later call. `onChange` discards an island whose rules now do something else. */
+  resume(
+    survey: Survey<B>,
+    changed: readonly B[],
+    onChange: (island: RecordedIsland<B>) => void,
+  ): void {
+    for (; this.now < survey.now; this.now++) {
+      this.touches.delete(this.now + 1);
+      this.tapes.delete(this.now + 1);
+    }
+    this.survey = survey;
+    this.checked = Math.max(this.checked, survey.now);
+    this.simulation?.resume(survey, changed);
+    if (this.taped) {
+      const data = replay(survey, this.tapes, this.end, onChange);
+      if (this.simulation?.runner) {
+        this.simulation.data = data;
+        this.simulation.runner.rules = survey.rules;
+      }
+    }
+    if (this.now < this.partitioned + PARTITION_EVERY) return;
+    this.partitioned = this.now;
+    partition([...this.members.values()], this.now);
+  }
+
+  /** Records one more step. */
+  step(): void {
+    const simulation = this.simulation as Simulation<B>;
+    const { shadow, drivers } = simulation;
+    const recorder = shadow.recorder as Recorder<B>;
+    const { now, taped } = this;
+    const step = this.end + 1;
+    if (taped) taped.tape = new Tape();
+    this.sound = false;
+    simulation.beforeStep();
+    shadow.step();
+    this.sound = true;
+    this.noteLinks(simulation);
+    const touches = simulation.afterStep();
+    if (taped?.tape.numbers.length) this.tapes.set(step, taped.tape);
+    if (touches.length) this.touches.set(step, touches);
+    for (const { a, b } of touches) {
+      this.noteEvent(a);
+      this.noteEvent(b);
+    }
+
+    for (const member of this.members.values()) {
+      const copy = simulation.held(member.body);
+      const state = shadow.read(copy);
+      let fingerprint = member.absent;
+      if (!taped || simulation.controls.membership(copy) === "in") {
+        const driver = drivers.size ? drivers.get(member.body) : undefined;
+        fingerprint = withDriver(recorder.fingerprint(copy), driver);
+        member.absent = GONE;
+      }
+      member.put(step, state, fingerprint, now);
+      member.trace(simulation, state, now + 1);
+    }
+    this.end = step;
+  }
+
+  /** Stops recording some islands. */
+  drop(islands: readonly RecordedIsland<B>[]): void {
+    const bodies = islands.flatMap((island) => [...island]);
+    for (const body of bodies) this.members.delete(body);
+    if (this.members.size) this.simulation?.drop(bodies);
+    else this.close();
+  }
+
+  close(): void {
+    if (this.simulation) this.survey.handle.shadows.giveBack(this.simulation.shadow, this.sound);
+    this.simulation = undefined;
+  }
+
+  isElsewhere(body: B): boolean {
+    return this.accountedFor(body);
+  }
+
+  lacks(body: B, mover?: B): void {
+    this.lacking.set(body, mover);
+  }
+
+  wants(): boolean {
+    return true;
+  }
+
+  probes(box: Box, mover: B): void {
+    this.members.get(mover)?.probe(box);
+  }
+
+  ties(body: B, mover: B): void {
+    const [member, other] = [this.members.get(mover), this.members.get(body)];
+    if (other) member?.link(other, this.end + 1);
+    else member?.ties.add(body);
+  }
+
+  /** Other simulations would go on taking the body to be fixed, unless it is a member. */
+  alters(body: B, mover: B): void {
+    this.lacks(body, mover);
+  }
+
+  inexact(): void {
+    this.lastInexact = this.end + 1;
+  }
+
+  reads(channel: object, mover: B): void {
+    this.usesChannels = true;
+    this.members.get(mover)?.reads.set(channel, this.end + 1);
+  }
+
+  writes(channel: object, mover: B): void {
+    this.members.get(mover)?.writes.set(channel, this.end + 1);
+  }
+
+  private noteEvent(body: B): RecordedBody<B> | undefined {
+    const member = this.members.get(body);
+    if (member) member.lastEvent = this.end + 1;
+    return member;
+  }
+
+  private noteLinks({ shadow }: Simulation<B>): void {
+    const { members } = this;
+    shadow.recorder?.links((a, b) => {
+      const other = members.get(b);
+      if (other) members.get(a)?.link(other, this.end + 1);
+    });
+  }
+}

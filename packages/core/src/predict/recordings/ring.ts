@@ -1,0 +1,31 @@
+/** A run of numbered rows that moves on through one buffer, which grows if the run does. */
+export class Ring {
+  data: Float64Array;
+  private mask: number;
+
+  /** `rows` is a power of two. With one row, every number stands for that row. */
+  constructor(
+    private readonly width: number,
+    rows: number,
+  ) {
+    this.data = new Float64Array(width * rows);
+    this.mask = rows - 1;
+  }
+
+  /** Where a row starts in `data`. */
+  at(row: number): number {
+    return (row & this.mask) * this.width;
+  }
+
+  /** The same for the next row, making room for it without losing those from `first` on. */
+  next(row: number, first: number): number {
+    if (row - first > this.mask) {
+      const { data, mask, width } = this;
+      this.data = new Float64Array(2 * data.length);
+      this.mask = 2 * mask + 1;
+      this.data.set(data);
+      this.data.set(data, (mask + 1) * width);
+    }
+    return this.at(row);
+  }
+}

@@ -1,0 +1,40 @@
+import type { Kinematics } from "../../flight/track.js";
+import { type Box, emptyBox, extend } from "../../math/box.js";
+import type { Simulation } from "../simulation.js";
+import { Trail } from "./trail.js";
+
+const box = emptyBox();
+
+/** Writes down the space in which one mover of a simulation could affect, or be affected by, other bodies. */
+export class Tracer<B> {
+  readonly trail = new Trail();
+  /** Where its rules have looked in the step under way. */
+  private probed?: Box;
+
+  constructor(
+    readonly body: B,
+    /** The place of a body that other simulations take to be fixed there. It stays claimed. */
+    private readonly home?: Box,
+  ) {}
+
+  probe(area: Box): void {
+    this.probed ??= emptyBox();
+    extend(this.probed, ...area);
+  }
+
+  /** Adds the step that a simulation has just ended, and left the body in this state. */
+  trace(simulation: Simulation<B>, now: Kinematics, first: number): void {
+    simulation.shadow.recorder?.swept(simulation.held(this.body), box);
+    // `near` goes by centres, which need not lie within the shapes.
+    extend(box, now.x, now.y, now.x, now.y);
+    this.add(simulation.steps, box, first);
+  }
+
+  /** Adds a step whose box is known. The box is overwritten. */
+  add(step: number, swept: Box, first: number): void {
+    if (this.home) extend(swept, ...this.home);
+    if (this.probed) extend(swept, ...this.probed);
+    this.probed = undefined;
+    this.trail.add(step, swept, first);
+  }
+}

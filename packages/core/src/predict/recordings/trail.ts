@@ -1,0 +1,82 @@
+import { type Box, emptyBox, extend } from "../../math/box.js";
+import { Ring } from "./ring.js";
+
+/** Steps are also boxed in blocks of 2 to this power, so that most are never looked at. */
+const BLOCK_BITS = 4;
+export const BLOCK = 1 << BLOCK_BITS;
+
+/** Whether the box at `i` in one array meets that at `j` in another. */
+function meet(a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number): boolean {
+  return a[i] <= b[j + 2] && a[i + 2] >= b[j] && a[i + 1] <= b[j + 3] && a[i + 3] >= b[j + 1];
+}
+
+/** The box that a body sweeps in each of a run of steps. Steps are numbered by the world's count at their end. */
+export class Trail {
+  private boxes = new Ring(4, 2 * BLOCK);
+  private blocks = new Ring(4, 2);
+  private block = -1;
+
+  /** Adds the next step. Those before `first` may be forgotten. */
+  add(step: number, box: Box, first: number): void {
+    const i = this.boxes.next(step, first);
+    const block = step >> BLOCK_BITS;
+    const j = this.blocks.next(block, first >> BLOCK_BITS);
+    const [boxes, blocks] = [this.boxes.data, this.blocks.data];
+    const fresh = block !== this.block;
+    this.block = block;
+    for (let side = 0; side < 2; side++) {
+      const low = box[side];
+      const high = box[side + 2];
+      boxes[i + side] = low;
+      boxes[i + side + 2] = high;
+      if (fresh || low < blocks[j + side]) blocks[j + side] = low;
+      if (fresh || high > blocks[j + side + 2]) blocks[j + side + 2] = high;
+    }
+  }
+
+  /** Makes it the same box in every step to come: the one that holds these steps. */
+  freeze(from: number, to: number): void {
+    const box = emptyBox();
+    const { data } = this.boxes;
+    for (let step = from; step <= to; step++) {
+      const i = this.boxes.at(step);
+      extend(box, data[i], data[i + 1], data[i + 2], data[i + 3]);
+    }
+    this.boxes = this.blocks = new Ring(4, 1);
+    this.boxes.data.set(box);
+  }
+
+  /** Extends a box around the blocks that hold these steps. */
+  enclose(box: Box, from: number, to: number): Box {
+    const { data } = this.blocks;
+    for (let block = from >> BLOCK_BITS; block <= to >> BLOCK_BITS; block++) {
+      const i = this.blocks.at(block);
+      extend(box, data[i], data[i + 1], data[i + 2], data[i + 3]);
+    }
+    return box;
+  }
+
+  /** Whether it meets a box in any of these steps. */
+  meetsBox(box: Box, from: number, to: number): boolean {
+    const { boxes, blocks } = this;
+    for (let step = from; step <= to; step++) {
+      if (!meet(blocks.data, blocks.at(step >> BLOCK_BITS), box, 0)) step |= BLOCK - 1;
+      else if (meet(boxes.data, boxes.at(step), box, 0)) return true;
+    }
+    return false;
+  }
+
+  /** Whether it meets another trail within one and the same of these steps. */
+  meets(other: Trail, from: number, to: number): boolean {
+    const { boxes, blocks } = this;
+    for (let step = from; step <= to; step++) {
+      const block = step >> BLOCK_BITS;
+      if (!meet(blocks.data, blocks.at(block), other.blocks.data, other.blocks.at(block))) {
+        step |= BLOCK - 1;
+      } else if (meet(boxes.data, boxes.at(step), other.boxes.data, other.boxes.at(step))) {
+        return true;
+      }
+    }
+    return false;
+  }
+}

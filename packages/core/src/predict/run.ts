@@ -1,0 +1,256 @@
+import type { Shadow } from "../adapter/shadow.js";
+import type { Launched } from "../input/launch.js";
+import type { Box } from "../math/box.js";
+import { norm } from "../math/vector.js";
+import { boundaryOf, type Conditions } from "./conditions.js";
+import type { FreeFlight } from "./free-flight.js";
+import { isWithinLimit, limitWork } from "./limits.js";
+import type { EndedBy } from "./path.js";
+import type { PathWriter } from "./path-writer.js";
+import type { Background, Footprint } from "./recordings/background.js";
+import { Tracer } from "./recordings/tracer.js";
+import { BLOCK, type Trail } from "./recordings/trail.js";
+import { shortForms } from "./short-forms.js";
+import { type Observer, Simulation } from "./simulation.js";
+import type { Survey } from "./survey.js";
+
+/** Where a path ends, and why. */
+export interface Ending {
+  steps: number;
+  exactSteps: number;
+  endedBy: EndedBy;
+}
+
+/** What one try at a path starts from. */
+export interface Attempt<B> {
+  survey: Survey<B>;
+  conditions: Conditions<B>;
+  writer: PathWriter<B>;
+  launch: Launched | undefined;
+  /** The bodies that are simulated from step 0. */
+  movers: Set<B>;
+  /** The future of the other bodies, if there are any that matter. */
+  background: Background<B> | undefined;
+  /** Given if the body is the only mover, so that the stepper can take over where nothing is near. */
+  freeFlight: FreeFlight<B> | undefined;
+}
+
+/** Solver steps before a try to hand back to the stepper. The wait doubles while tries gain little. */
+const HANDBACK_EVERY = 8;
+
+/** Copying a body in costs about as much as this many steps of it. */
+const OPENING_WORK = 8;
+
+const NO_TOUCHES: never[] = [];
+
+/** One try at filling a path by simulating some bodies. It fails if they turn out to need others. */
+export class Run<B> implements Observer<B>, Footprint<B> {
+  readonly subject: B;
+  readonly lasting = false;
+  readonly ignores?: (a: B, b: B) => boolean;
+  readonly passesThrough?: (body: B) => boolean;
+  readonly movers: Set<B>;
+  readonly trails: Trail[] = [];
+  readonly altered = new Map<B, Box>();
+  readonly channels = new Set<object>();
+  /** The bodies for want of which it failed. */
+  readonly lacking = new Set<B>();
+  /** The path is right up to this step, whatever becomes of the run. */
+  verified = 0;
+  /** Body steps taken, with an allowance for copying. */
+  work = 0;
+  private readonly tracers = new Map<B, Tracer<B>>();
+  private step = 0;
+  exactSteps = Infinity;
+  /** The path holds free flight up to this step. */
+  private clear = 0;
+
+  constructor(private readonly attempt: Attempt<B>) {
+    const { conditions, writer, movers, background, survey } = attempt;
+    const { body } = writer.path;
+    const ignores = conditions.collide ? conditions.ignores : () => true;
+    this.subject = body;
+    this.movers = movers;
+    this.ignores = ignores && ((a, b) => (a === body ? ignores(b) : b === body && ignores(a)));
+    this.passesThrough = movers.size === 1 ? ignores : undefined;
+    for (const mover of background ? movers : []) {
+      const tracer = new Tracer(
+        mover,
+        survey.isFixed(mover) ? survey.scene.bounds(mover) : undefined,
+      );
+      this.tracers.set(mover, tracer);
+      this.trails.push(tracer.trail);
+    }
+  }
+
+  /** Undefined if it lacks some bodies. */
+  fly(): Ending | undefined {
+    const { writer, freeFlight, background, survey } = this.attempt;
+    const { path, steps } = writer;
+    writer.rewind();
+    this.clear = freeFlight?.span(path.track, () => path.stepper, 0, steps) ?? 0;
+    if (this.clear < steps)
+      return survey.handle.shadows.lend((shadow) => this.stepThrough(this.open(shadow)));
+    if (background || writer.until) return this.stepThrough();
+    this.step = steps;
+    return this.ending(steps, "steps");
+  }
+
+  private open(shadow: Shadow<B>): Simulation<B> {
+    const { survey, conditions, writer, movers, launch } = this.attempt;
+    const own = shortForms(conditions, writer.path, boundaryOf(survey.handle), survey.now);
+    const rules = own ? [own, ...conditions.rules] : conditions.rules;
+    const simulation = new Simulation(survey, shadow, movers, rules, this);
+    const copy = simulation.held(this.subject);
+    this.work += OPENING_WORK * movers.size;
+    if (conditions.release) simulation.controls.release(copy, true);
+    if (launch) {
+      simulation.unfollow(this.subject);
+      shadow.launch(copy, launch);
+    }
+    return simulation;
+  }
+
+  private stepThrough(simulation?: Simulation<B>): Ending | undefined {
+    const { writer, freeFlight, survey, conditions } = this.attempt;
+    const { path, steps } = writer;
+    let wait = HANDBACK_EVERY;
+    let handback = this.clear + wait;
+
+    for (let step = 1; step <= steps; step++) {
+      this.step = step;
+      const solved = simulation && this.clear < steps && this.solve(simulation);
+      if (!solved) this.traceFreeFlight();
+      if (this.lacking.size) return undefined;
+      let endedBy = writer.endStep(step, solved || NO_TOUCHES);
+      if (!endedBy && solved && step < steps && conditions.deadline.passed()) endedBy = "budget";
+      if (endedBy || step === steps || step - this.verified === BLOCK) {
+        this.verify();
+        if (this.lacking.size) return undefined;
+        if (this.verified < step) return this.ending(this.verified, "budget");
+        if (endedBy) return this.ending(step, endedBy);
+      }
+      if (freeFlight && simulation && solved && step >= handback) {
+        const copy = simulation.held(this.subject);
+        if (simulation.shadow.controls?.membership(copy) !== "in") continue;
+        const describe = () => survey.handle.stepper(copy, undefined, survey.scene.timestep);
+        this.clear = freeFlight.span(path.track, describe, step, steps);
+        wait = this.clear > step + HANDBACK_EVERY ? HANDBACK_EVERY : 2 * wait;
+        handback = this.clear + wait;
+      }
+    }
+    return this.ending(steps, "steps");
+  }
+
+  /** Takes a step in the shadow. Gives the contacts that began, or false if the stepper's step would do. */
+  private solve(simulation: Simulation<B>): ReturnType<Simulation<B>["afterStep"]> | false {
+    const { step, attempt } = this;
+    const { path, paths } = attempt.writer;
+    const { shadow } = simulation;
+    simulation.beforeStep();
+    if (step <= this.clear) {
+      const next = path.track.get(step);
+      const awake = norm(next.vx, next.vy) >= path.stepper.sleepSpeed;
+      if (awake && shadow.skipStep?.(simulation.held(this.subject), next)) {
+        simulation.afterStep();
+        return false;
+      }
+    }
+    shadow.step();
+    const touches = simulation.afterStep();
+    this.work += this.movers.size;
+    for (const each of paths) each.track.put(step, shadow.read(simulation.held(each.body)));
+    const first = attempt.survey.now + this.verified + 1;
+    for (const tracer of this.tracers.values()) {
+      tracer.trace(simulation, shadow.read(simulation.held(tracer.body)), first);
+    }
+    return touches;
+  }
+
+  private traceFreeFlight(): void {
+    const { freeFlight, writer, survey } = this.attempt;
+    const { step } = this;
+    const tracer = this.tracers.get(this.subject);
+    if (!tracer || !freeFlight) return;
+    const box = freeFlight.swept(writer.path.track, step - 1, step);
+    tracer.add(survey.now + step, box, survey.now + this.verified + 1);
+  }
+
+  /** Checks the steps since the last check against the background, as far as the deadline allows. */
+  private verify(): void {
+    const { background, survey, conditions, writer } = this.attempt;
+    const { step, movers, lacking } = this;
+    const { now } = survey;
+    // The first steps show which bodies are at rest, and so cost nothing.
+    const foreseen =
+      this.verified && writer.endless && !conditions.deadline.limited ? writer.steps : step;
+    if (this.clear < writer.steps) limitWork(this.moving(foreseen), foreseen);
+    if (!background) {
+      this.verified = step;
+      return;
+    }
+    for (const body of background.beyondLimit(foreseen, movers)) lacking.add(body);
+    if (lacking.size) return;
+    const reached = background.reach(now + step, movers, conditions.deadline);
+    if (reached <= now + this.verified) return;
+    for (const body of background.metBy(this, now + this.verified + 1, reached)) lacking.add(body);
+    if (!lacking.size) this.verified = reached - now;
+  }
+
+  private moving(steps: number): number {
+    const { movers, attempt } = this;
+    if (isWithinLimit(movers.size, steps)) return movers.size;
+    return [...movers].filter((body) => attempt.survey.activity(body) === "active").length;
+  }
+
+  private ending(steps: number, endedBy: EndedBy): Ending {
+    return { steps, exactSteps: Math.min(steps, this.exactSteps), endedBy };
+  }
+
+  isElsewhere(body: B): boolean {
+    const { background, conditions, survey } = this.attempt;
+    if (background?.accountsFor(body)) return true;
+    return !conditions.rules.length && !!this.passesThrough?.(body) && !survey.isFixed(body);
+  }
+
+  lacks(body: B): void {
+    this.lacking.add(body);
+  }
+
+  wants(a: B, b: B): boolean {
+    const { writer } = this.attempt;
+    return writer.follows(a) || writer.follows(b);
+  }
+
+  probes(box: Box, mover: B): void {
+    this.tracers.get(mover)?.probe(box);
+  }
+
+  ties(): void {}
+
+  /** Whatever rests on the body, or is joined to it, would notice that it has gone. */
+  alters(body: B): void {
+    const { survey } = this.attempt;
+    if (this.altered.has(body)) return;
+    const box = survey.scene.bounds(body);
+    const visit = (other: B) => {
+      if (!this.movers.has(other) && !this.isElsewhere(other) && !survey.isFixed(other))
+        this.lacks(other);
+    };
+    this.altered.set(body, box);
+    survey.scene.near(box, visit);
+    survey.scene.links(body, (other) => {
+      if (!this.movers.has(other) && !survey.isFixed(other)) this.lacks(other);
+    });
+  }
+
+  inexact(): void {
+    this.exactSteps = Math.min(this.exactSteps, Math.max(0, this.step - 1));
+  }
+
+  reads(channel: object): void {
+    this.channels.add(channel);
+  }
+
+  writes(): void {}
+}

@@ -1,0 +1,205 @@
+import type { Controls } from "../adapter/controls.js";
+import type { Shadow, ShadowHost } from "../adapter/shadow.js";
+import type { Kinematics } from "../flight/track.js";
+import { fail } from "../input/error.js";
+import { type Box, boxAround } from "../math/box.js";
+import type { Vec } from "../math/vector.js";
+import type { CheckedRule } from "../rules/checked-rule.js";
+import { ContactLog, type Touch } from "../rules/contact-log.js";
+import type { DataStore } from "../rules/data.js";
+import type { Driver } from "../rules/driver.js";
+import { RuleRunner } from "../rules/runner.js";
+import type { Use, Venue } from "../rules/world-stage.js";
+import { boundaryOf } from "./conditions.js";
+import type { Survey } from "./survey.js";
+
+/** Whoever runs a simulation: a prediction or a recording. `mover` is the one on whose account it happens. */
+export interface Observer<B> extends Pick<ShadowHost<B>, "subject" | "lasting" | "ignores"> {
+  /** Whether a body is accounted for elsewhere, so that where it is now does not matter. */
+  isElsewhere(body: B): boolean;
+  /** The simulation is wrong from the step under way, because it does not hold this body. */
+  lacks(body: B, mover?: B): void;
+  /** Whether the contacts that begin between two bodies are wanted. */
+  wants(a: B, b: B): boolean;
+  /** A rule has looked for bodies in a box. */
+  probes(box: Box, mover: B): void;
+  /** A rule has used another mover, or has read a fixed body. */
+  ties(body: B, mover: B): void;
+  /** A rule has removed a fixed body, or used its data. */
+  alters(body: B, mover: B): void;
+  inexact(): void;
+  reads(channel: object, mover: B): void;
+  writes(channel: object, mover: B): void;
+}
+
+/** A shadow together with the rules and the follows that act in it. */
+export class Simulation<B> implements Venue<B> {
+  /** The world's step count, run on into the future. */
+  steps: number;
+  data!: DataStore<B>;
+  readonly runner?: RuleRunner<B>;
+  readonly drivers = new Map<B, Driver<B>>();
+  /** The mover whose rule is running. */
+  focused!: B;
+  /** The copies of the movers, and of the fixed bodies that they have reached. */
+  private readonly copies = new Map<B, B>();
+  private readonly log = new ContactLog<B>((body) => this.read(body));
+
+  constructor(
+    private survey: Survey<B>,
+    readonly shadow: Shadow<B>,
+    readonly movers: Set<B>,
+    rules: readonly CheckedRule<B>[],
+    private readonly observer: Observer<B>,
+  ) {
+    const { handle } = survey;
+    this.steps = survey.now;
+    for (const [body, driver] of handle.world.drivers) {
+      if (movers.has(body) && handle.membership(body) === "in")
+        this.drivers.set(body, driver.fork());
+    }
+    if (rules.length) {
+      const boundary = boundaryOf(handle);
+      this.data = handle.world.data.fork(boundary.isBody);
+      this.runner = new RuleRunner(rules, this, this.log, boundary, false);
+    }
+    const { runner, log } = this;
+    shadow.open(survey.scene, [...movers], {
+      subject: observer.subject,
+      lasting: observer.lasting,
+      ignores: observer.ignores,
+      meet: (body) => this.meet(body),
+      began: (a, b, sensor, locate) =>
+        observer.wants(a, b) || runner?.hears(a, b) ? log.add(a, b, sensor, locate) : undefined,
+      solving:
+        runner && rules.some((rule) => rule.onContact)
+          ? (a, b, locate) => runner.solving(a, b, locate)
+          : undefined,
+      inexact: () => observer.inexact(),
+      reads: (channel, mover) => observer.reads(channel, mover),
+      writes: (channel, mover) => observer.writes(channel, mover),
+    });
+    for (const body of movers) this.copies.set(body, shadow.copyOf(body));
+  }
+
+  get controls(): Controls<B> {
+    return (
+      this.shadow.controls ??
+      fail(
+        "unsupported",
+        "This adapter cannot apply forces, rules or follows in a copy of its world.",
+      )
+    );
+  }
+
+  get liveControls(): Controls<B> {
+    return this.survey.handle.live("A rule that names a body").controls;
+  }
+
+  /** Applies the rules and the follows for the coming step. */
+  beforeStep(): void {
+    this.runner?.beforeStep(this.steps);
+    if (!this.drivers.size) return;
+    const { handle, scene } = this.survey;
+    const seconds = this.shadow.simulatedSeconds?.() ?? handle.seconds(scene.timestep);
+    for (const [body, driver] of this.drivers)
+      driver.steer(this.controls, this.held(body), seconds);
+  }
+
+  /** Ends a step that the shadow has taken or skipped, and gives the wanted contacts that began in it. */
+  afterStep(): readonly Touch<B>[] {
+    const touches = this.log.endStep();
+    this.steps++;
+    this.runner?.afterStep(this.steps, touches);
+    if (!this.drivers.size) return touches;
+    for (const [body, driver] of this.drivers) {
+      if (driver.finish(this.controls, this.held(body))) this.drivers.delete(body);
+    }
+    return touches;
+  }
+
+  /** Goes on in a later frame. `changed` are fixed bodies that it has to copy anew. */
+  resume(survey: Survey<B>, changed: readonly B[]): void {
+    this.survey = survey;
+    const others = changed.filter((body) => !this.movers.has(body));
+    for (const body of others) this.copies.delete(body);
+    this.shadow.recorder?.resume(survey.scene, others);
+  }
+
+  /** Stops simulating some movers that nothing else here depends on. */
+  drop(bodies: readonly B[]): void {
+    this.shadow.recorder?.drop(bodies.map((body) => this.held(body)));
+    for (const body of bodies) {
+      this.movers.delete(body);
+      this.copies.delete(body);
+      this.drivers.delete(body);
+    }
+  }
+
+  /** The copy of a body that is known to have one. */
+  held(body: B): B {
+    return this.copies.get(body) as B;
+  }
+
+  copyOf(body: B): B | undefined {
+    return this.copies.get(body);
+  }
+
+  use(body: B, use: Use): B | undefined {
+    const { observer, focused, survey } = this;
+    if (body === focused) return this.copies.get(body);
+    if (this.movers.has(body)) {
+      observer.ties(body, focused);
+      return this.copies.get(body);
+    }
+    const membership = survey.handle.membership(body);
+    if (membership === "foreign") return undefined;
+    if (
+      use === "move" ||
+      membership === "out" ||
+      !survey.isFixed(body) ||
+      observer.isElsewhere(body)
+    ) {
+      observer.lacks(body, focused);
+      return undefined;
+    }
+    this.meet(body);
+    if (use === "alter") observer.alters(body, focused);
+    else observer.ties(body, focused);
+    return this.copies.get(body);
+  }
+
+  focus(self: B, other?: B): void {
+    this.focused = other && !this.movers.has(self) ? other : self;
+  }
+
+  candidates(point: Vec, radius: number): B[] {
+    const { movers, observer } = this;
+    const box = boxAround(point, radius);
+    const bodies = [...movers];
+    observer.probes(box, this.focused);
+    this.survey.centredIn(box, (body) => {
+      if (!movers.has(body) && !observer.isElsewhere(body)) bodies.push(body);
+    });
+    return bodies;
+  }
+
+  unfollow(body: B): void {
+    this.drivers.delete(body);
+  }
+
+  private meet(body: B): void {
+    if (this.copies.has(body) || this.movers.has(body) || this.observer.isElsewhere(body)) return;
+    if (!this.survey.isFixed(body)) {
+      this.observer.lacks(body);
+      return;
+    }
+    this.shadow.add?.(body);
+    this.copies.set(body, this.shadow.copyOf(body));
+  }
+
+  private read(body: B): Kinematics {
+    const copy = this.copies.get(body);
+    return copy ? this.shadow.read(copy) : this.survey.handle.copy.read(body);
+  }
+}

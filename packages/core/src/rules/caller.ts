@@ -1,0 +1,115 @@
+import type { ContactChange } from "../adapter/contact-listener.js";
+import { fail } from "../input/error.js";
+import { readNumber, readVec } from "../input/read.js";
+import { type Scope, StageActor } from "./actor.js";
+import type { Boundary, CheckedRule } from "./checked-rule.js";
+import type { Actor, RuleWorld } from "./rule.js";
+import type { RuleEvent, Stage } from "./stage.js";
+
+/** Calls rules' callbacks with the Actors and the world that they expect. */
+export class Caller<B> implements Scope<B> {
+  /** The world's count of steps that have ended. */
+  steps = 0;
+  private calls = 0;
+  /** The number of the callback that is running, or 0. */
+  private running = 0;
+  private readonly world: { -readonly [K in keyof RuleWorld]: RuleWorld<B, unknown>[K] };
+
+  constructor(
+    public stage: Stage<B>,
+    readonly boundary: Boundary<B>,
+    live: boolean,
+  ) {
+    this.world = {
+      step: 0,
+      live,
+      actor: (value) => {
+        const stage = this.stageOf(this.running);
+        const body =
+          value instanceof StageActor ? value.body : boundary.body("actor()'s body", value);
+        stage.reach(body);
+        return this.actor(body);
+      },
+      near: (point, radius) =>
+        this.stageOf(this.running)
+          .near(readVec("point", point), readNumber("radius", radius, 0))
+          .map((body) => this.actor(body)),
+    };
+  }
+
+  stageOf(call: number): Stage<B> {
+    if (call && call === this.running) return this.stage;
+    return fail(
+      "bad-input",
+      "An Actor, contact or world was used after its callback had ended. Keep actor.body, and ask world.actor(body) for it again.",
+    );
+  }
+
+  /** Calls `beforeStep`, or with an event its callback. Gives the change that it asked of a contact. */
+  call(
+    rule: CheckedRule<B>,
+    slot: number,
+    body: B,
+    event?: RuleEvent<B>,
+  ): ContactChange | undefined {
+    const { stage, world } = this;
+    let change: ContactChange | undefined;
+    this.running = ++this.calls;
+    world.step = this.steps - rule.origin;
+    stage.enter(slot, body, event);
+    try {
+      if (event) change = this.meet(rule, body, event);
+      else rule.beforeStep?.call(rule.source, this.actor(body), world);
+    } finally {
+      this.running = 0;
+      stage.leave(change);
+    }
+    return change;
+  }
+
+  private actor(body: B): Actor<B> {
+    return new StageActor(body, this, this.running);
+  }
+
+  private meet(rule: CheckedRule<B>, body: B, event: RuleEvent<B>): ContactChange | undefined {
+    const [self, other] = [this.actor(body), this.actor(event.other)];
+    const point = { x: event.point.x, y: event.point.y };
+    const normal = { x: event.normal.x, y: event.normal.y };
+    if (event.kind === "hit") {
+      const { sensor, solid, impulse, approachSpeed } = event;
+      const hit = { self, other, point, normal, sensor, solid, impulse, approachSpeed };
+      rule.onHit?.call(rule.source, hit, this.world);
+      return undefined;
+    }
+
+    const call = this.running;
+    let change: ContactChange | undefined;
+    const changed = () => {
+      this.stageOf(call);
+      change ??= { pass: false };
+      return change;
+    };
+    const contact = {
+      self,
+      other,
+      point,
+      normal,
+      first: event.first,
+      passing: event.passing,
+      pass() {
+        changed().pass = true;
+      },
+      setFriction(friction: number) {
+        changed().friction = readNumber("friction", friction, 0);
+      },
+      setRestitution(restitution: number) {
+        changed().restitution = readNumber("restitution", restitution, 0);
+      },
+      setSurfaceSpeed(speed: number) {
+        changed().surfaceSpeed = readNumber("speed", speed);
+      },
+    };
+    rule.onContact?.call(rule.source, contact, this.world);
+    return change;
+  }
+}

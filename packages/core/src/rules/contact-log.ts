@@ -1,0 +1,71 @@
+import type { Impact, Locate } from "../adapter/contact-listener.js";
+import type { Kinematics } from "../flight/track.js";
+import { norm, type Vec, withLength } from "../math/vector.js";
+
+/** The beginning of a contact between two live bodies. */
+export interface Touch<B> extends Impact {
+  a: B;
+  b: B;
+  sensor: boolean;
+  /** False for a sensor, and for a contact that a rule let pass. */
+  solid: boolean;
+  /** False if the engine gave no geometry, so that the bodies' motion stands in for it. */
+  located: boolean;
+  point: Vec;
+  /** From a toward b. */
+  normal: Vec;
+}
+
+const NONE: never[] = [];
+
+/** Collects the contacts that begin in one step. */
+export class ContactLog<B> {
+  private touches: Touch<B>[] = NONE;
+  private readonly byBody = new Map<B, Touch<B>[]>();
+
+  constructor(private readonly read: (body: B) => Kinematics) {}
+
+  add(a: B, b: B, sensor: boolean, locate: Locate): Touch<B> {
+    const [first, second] = [this.read(a), this.read(b)];
+    const found = locate();
+    const faster = norm(first.vx, first.vy) >= norm(second.vx, second.vy) ? first : second;
+    const { x, y } = found?.point ?? faster;
+    const [spinA, spinB] = found ? [first.spin, second.spin] : [0, 0];
+    const closing = {
+      x: first.vx - spinA * (y - first.y) - (second.vx - spinB * (y - second.y)),
+      y: first.vy + spinA * (x - first.x) - (second.vy + spinB * (x - second.x)),
+    };
+    const normal = withLength(found?.normal ?? closing, 1);
+    const approachSpeed = Math.max(0, closing.x * normal.x + closing.y * normal.y);
+    const touch: Touch<B> = {
+      a,
+      b,
+      sensor,
+      solid: !sensor,
+      located: !!found,
+      point: { x, y },
+      normal,
+      impulse: 0,
+      approachSpeed,
+    };
+    if (this.touches === NONE) this.touches = [];
+    this.touches.push(touch);
+    if (!this.byBody.get(a)?.push(touch)) this.byBody.set(a, [touch]);
+    return touch;
+  }
+
+  /** This step's solid touches between two bodies. */
+  between(a: B, b: B): readonly Touch<B>[] {
+    if (this.touches === NONE) return NONE;
+    const touches = [...(this.byBody.get(a) ?? NONE), ...(this.byBody.get(b) ?? NONE)];
+    return touches.filter((touch) => !touch.sensor && (touch.b === a || touch.b === b));
+  }
+
+  /** Gives this step's touches, and starts on the next. */
+  endStep(): readonly Touch<B>[] {
+    const { touches } = this;
+    if (touches !== NONE) this.byBody.clear();
+    this.touches = NONE;
+    return touches;
+  }
+}

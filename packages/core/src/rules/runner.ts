@@ -1,0 +1,172 @@
+import type { ContactChange, Locate } from "../adapter/contact-listener.js";
+import { type Vec, withLength } from "../math/vector.js";
+import { Caller } from "./caller.js";
+import type { Boundary, CheckedRule } from "./checked-rule.js";
+import type { ContactLog, Touch } from "./contact-log.js";
+import { PairFlags } from "./pair-flags.js";
+import type { RuleEvent } from "./stage.js";
+import { type Venue, WorldStage } from "./world-stage.js";
+
+/** A normal this near to level belongs to an upright wall. */
+const UPRIGHT = 1e-9;
+
+/**
+ * Runs rules through the steps of one world. The live world and every shadow use it, so they agree on
+ * which callback runs when. An error in a rule is held until the step has ended, and the engine with it.
+ */
+export class RuleRunner<B> {
+  readonly caller: Caller<B>;
+  readonly stage: WorldStage<B>;
+  private readonly passing: PairFlags<B>[] = [];
+  private failure?: { error: unknown };
+
+  constructor(
+    public rules: readonly CheckedRule<B>[],
+    private readonly venue: Venue<B>,
+    private readonly log: ContactLog<B>,
+    boundary: Boundary<B>,
+    private readonly live: boolean,
+  ) {
+    this.stage = new WorldStage(venue);
+    this.caller = new Caller(this.stage, boundary, live);
+  }
+
+  /** `steps` is the world's count of steps that have ended. */
+  beforeStep(steps: number): void {
+    const { venue, rules } = this;
+    const { controls } = venue;
+    this.caller.steps = steps;
+    try {
+      for (let slot = 0; slot < rules.length; slot++) {
+        const rule = rules[slot];
+        if (this.live) rule.refresh();
+        if (!rule.beforeStep) continue;
+        // A rule may add and remove bodies, so the world's own list is not walked.
+        for (const body of rule.listed ?? controls.bodies().slice()) {
+          const copy = venue.copyOf(body);
+          if (!copy || !rule.covers(body, controls.isDynamic(copy))) continue;
+          if (controls.membership(copy) !== "in") continue;
+          if (rule.evenAsleep || controls.isAwake(copy)) this.call(slot, body);
+        }
+      }
+    } catch (error) {
+      this.failure ??= { error };
+    }
+  }
+
+  /** Whether any rule would hear of a contact that begins between two bodies. */
+  hears(a: B, b: B): boolean {
+    return this.rules.some(
+      (rule) => (rule.onHit || rule.onContact) && (this.covers(rule, a) || this.covers(rule, b)),
+    );
+  }
+
+  solving(a: B, b: B, locate: Locate): ContactChange | undefined {
+    const { rules } = this;
+    let total: ContactChange | undefined;
+    let found: ReturnType<Locate>;
+    for (let slot = 0; slot < rules.length; slot++) {
+      if (!rules[slot].onContact) continue;
+      for (let side = 0; side < 2; side++) {
+        const [self, other] = side ? [b, a] : [a, b];
+        if (!this.covers(rules[slot], self)) continue;
+        found ??= locate();
+        if (!found) return undefined;
+        const flags = this.passingOf(slot);
+        const first = this.log.between(a, b).length > 0;
+        const change = this.call(slot, self, {
+          kind: "contact",
+          other,
+          point: found.point,
+          normal: withLength(found.normal, side ? 1 : -1),
+          first,
+          passing: !first && flags.get(self, other),
+        });
+        flags.set(self, other, !!change?.pass);
+        if (!change) continue;
+        total = { ...total, ...change, pass: change.pass || !!total?.pass };
+        if (change.surfaceSpeed !== undefined) {
+          const carried = this.isDynamic(other) ? other : self;
+          total.surfaceSpeed =
+            change.surfaceSpeed * alongX(found.normal) * (carried === b ? 1 : -1);
+        }
+      }
+    }
+    if (total?.pass) for (const touch of this.log.between(a, b)) touch.solid = false;
+    return total;
+  }
+
+  /** Makes the changes that have waited, tells of the step's hits, and throws what a rule threw. */
+  afterStep(steps: number, touches: readonly Touch<B>[]): void {
+    const { rules } = this;
+    this.caller.steps = steps;
+    try {
+      this.stage.endStep();
+    } catch (error) {
+      this.failure ??= { error };
+    }
+    for (const touch of touches) {
+      for (let slot = 0; slot < rules.length; slot++) {
+        if (!rules[slot].onHit) continue;
+        this.tell(slot, touch, touch.a, touch.b, -1);
+        this.tell(slot, touch, touch.b, touch.a, 1);
+      }
+    }
+    const { failure } = this;
+    this.failure = undefined;
+    if (failure) throw failure.error;
+  }
+
+  private tell(slot: number, touch: Touch<B>, self: B, other: B, sign: number): void {
+    const copy = this.venue.copyOf(self);
+    if (!copy || this.venue.controls.membership(copy) !== "in") return;
+    if (!this.covers(this.rules[slot], self)) return;
+    const { point, sensor, solid, impulse, approachSpeed } = touch;
+    const normal = withLength(touch.normal, sign);
+    this.call(slot, self, {
+      kind: "hit",
+      other,
+      point,
+      normal,
+      sensor,
+      solid,
+      impulse,
+      approachSpeed,
+    });
+  }
+
+  private call(slot: number, self: B, event?: RuleEvent<B>): ContactChange | undefined {
+    try {
+      return this.caller.call(this.rules[slot], slot, self, event);
+    } catch (error) {
+      this.failure ??= { error };
+      return undefined;
+    }
+  }
+
+  private covers(rule: CheckedRule<B>, body: B): boolean {
+    try {
+      return rule.covers(body, rule.byDefault && this.isDynamic(body));
+    } catch (error) {
+      this.failure ??= { error };
+      return false;
+    }
+  }
+
+  private isDynamic(body: B): boolean {
+    const copy = this.venue.copyOf(body);
+    return !!copy && this.venue.controls.isDynamic(copy);
+  }
+
+  private passingOf(slot: number): PairFlags<B> {
+    const { passing } = this.rules[slot];
+    if (this.live) return passing;
+    this.passing[slot] ??= new PairFlags(passing);
+    return this.passing[slot];
+  }
+}
+
+/** 1 if a contact's tangent, (normal.y, -normal.x), points toward +x or on a wall +y. Otherwise -1. */
+function alongX(normal: Vec): number {
+  return Math.sign(Math.abs(normal.y) > UPRIGHT ? normal.y : -normal.x);
+}
