@@ -8,6 +8,7 @@ import {
   readPositive,
   readTimestep,
 } from "truearc/adapter";
+import { ContactEvents } from "./contact-events.js";
 import { applyLaunch, controlsOf } from "./controls.js";
 import { type Body, edgesOf, listOf, type World } from "./internals.js";
 import { outlines } from "./outlines.js";
@@ -95,6 +96,18 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
         return listen(world._listeners, [
           ["pre-step", "last", (dt: number) => dt > 0 && hooks.before(dt, dt)],
           ["post-step", "first", (dt: number) => dt > 0 && hooks.after()],
+        ]);
+      },
+
+      listen(listener) {
+        const events = new ContactEvents();
+        events.listener = listener;
+        world._listeners ??= {};
+        return listen(world._listeners, [
+          ["begin-contact", "first", events.begin],
+          ["pre-solve", "last", events.preSolve],
+          ["post-solve", "first", events.postSolve],
+          ["post-step", "first", events.endStep],
         ]);
       },
 

@@ -77,6 +77,8 @@ export interface Contact {
   m_toiCount: number;
   m_toiFlag: boolean;
   m_islandFlag: boolean;
+  v_pointCount: number;
+  v_points: { normalImpulse: number }[];
   getWorldManifold(into: null): { normal: Vec; points: Vec[]; pointCount: number } | undefined;
 }
 
@@ -212,6 +214,7 @@ export interface World {
   updateContacts(): void;
   beginContact(contact: Contact): void;
   preSolve(contact: Contact): void;
+  postSolve(contact: Contact): void;
 }
 
 /** One of planck's linked lists as an array, newest first. */

@@ -1,4 +1,5 @@
-import { type ContactPoint, collectLinks, inOrder, type Shadow } from "truearc/adapter";
+import { collectLinks, inOrder, type Shadow } from "truearc/adapter";
+import { ContactEvents } from "./contact-events.js";
 import { applyLaunch, controlsOf } from "./controls.js";
 import {
   type Body,
@@ -27,16 +28,6 @@ const SETTINGS = [
 
 /** The shadow that is in mid-step, if a user's callback is predicting from inside it. */
 let stepping: World | undefined;
-
-function contactPointOf(contact: Contact): ContactPoint | undefined {
-  const manifold = contact.m_manifold.pointCount ? contact.getWorldManifold(null) : undefined;
-  if (!manifold) return undefined;
-  const [first, last] = [manifold.points[0], manifold.points[manifold.pointCount - 1]];
-  return {
-    point: { x: (first.x + last.x) / 2, y: (first.y + last.y) / 2 },
-    normal: manifold.normal,
-  };
-}
 
 /** `world` is an empty world of the same class as `live`. */
 export function createShadow(
@@ -82,15 +73,10 @@ export function createShadow(
     findNewContacts.call(world);
   };
 
-  world.beginContact = (contact) => {
-    const sensor = contact.m_fixtureA.m_isSensor || contact.m_fixtureB.m_isSensor;
-    replica.host.began(...ends(contact), sensor, () => contactPointOf(contact));
-  };
-
-  world.preSolve = (contact) => {
-    if (replica.host.solving?.(...ends(contact), () => contactPointOf(contact))?.pass)
-      contact.m_enabledFlag = false;
-  };
+  const events = new ContactEvents(original);
+  world.beginContact = events.begin;
+  world.preSolve = events.preSolve;
+  world.postSolve = events.postSolve;
 
   const controls = controlsOf(world, original);
 
@@ -101,7 +87,7 @@ export function createShadow(
       scene = surveyed as PlanckScene;
       const interrupted = stepping ?? (live.m_locked ? live : undefined);
       restoreScratch = interrupted && guardScratch(interrupted);
-      replica.host = host;
+      replica.host = events.listener = host;
       args = nextStep(scene.timestep);
       for (const key of SETTINGS) world[key] = live[key];
       setVec(world.m_gravity, live.m_gravity);
@@ -162,6 +148,7 @@ export function createShadow(
         world.step(args.dt, args.velocityIterations, args.positionIterations);
       } finally {
         stepping = outer;
+        events.endStep();
       }
     },
 
