@@ -1,18 +1,18 @@
 import type { Handle } from "../handle/handle.js";
 import { fail } from "../input/error.js";
 import { checkOptions, type Keys, optional, readCount, readFunction } from "../input/read.js";
-import { bank } from "./bank.js";
-import { Clearance } from "./clearance.js";
-import { readConstraint } from "./constraint.js";
 import { SHOT_KEYS, withLauncher } from "./launcher.js";
-import { Limits } from "./limits.js";
+import { bank } from "./obstacles/bank.js";
+import { findClearArc } from "./obstacles/clear-arc.js";
+import { Clearance } from "./obstacles/clearance.js";
+import { surfaceAt } from "./obstacles/surface.js";
+import { terrainOf } from "./obstacles/terrain.js";
 import type { AimOptions } from "./options.js";
 import { blocked, type Miss, missed, type Shot } from "./shot.js";
-import { Solution } from "./solution.js";
-import { surfaceAt } from "./surface.js";
-import { sweep } from "./sweep.js";
+import { readConstraint } from "./solve/constraint.js";
+import { LaunchLimits } from "./solve/launch-limits.js";
+import { Solution } from "./solve/solution.js";
 import { readGoal, stillGoal } from "./target.js";
-import { terrainOf } from "./terrain.js";
 
 const KEYS: Keys<AimOptions<unknown>> = {
   steps: true,
@@ -45,12 +45,12 @@ export function aim<B>(
 
   return withLauncher(handle, body, options, (launcher) => {
     const constraint = readConstraint(launcher, options);
-    const limits = new Limits(launcher, options);
-    const { collide } = launcher.world.conditions;
+    const limits = new LaunchLimits(launcher, options);
+    const collide = launcher.collides;
     if (bounces && (!collide || (constraint.residual && !constraint.project))) {
       fail("conflict", 'bounces cannot go with collide: false, arrival or apex: "target".');
     }
-    const goal = readGoal(launcher, target);
+    const goal = readGoal(handle, launcher, target);
     let solution = new Solution(launcher, goal, constraint, limits);
     if (!collide && !solidAt) return solution.answer();
 
@@ -61,7 +61,7 @@ export function aim<B>(
       for (const arc of others) shot ??= clearance.attempt(arc);
       return shot;
     };
-    const terrain = solidAt && terrainOf(solidAt, launcher.world.radius);
+    const terrain = solidAt && terrainOf(solidAt, launcher.radius);
     let clearance = new Clearance(solution.solver, terrain);
     let shot = direct(clearance);
     const surface =
@@ -73,10 +73,10 @@ export function aim<B>(
     }
     const { best } = solution;
     const anyTime = !constraint.steps && !constraint.residual;
-    if (!shot && best && anyTime && !minBounces) shot = sweep(clearance, best.n);
+    if (!shot && best && anyTime && !minBounces) shot = findClearArc(clearance, best.n);
     if (shot) return shot;
 
-    const tolerance = launcher.tolerance ?? launcher.world.radius / 2;
+    const tolerance = launcher.tolerance ?? launcher.radius / 2;
     const banked = bounces ? bank(clearance, minBounces, bounces, tolerance) : undefined;
     if (banked && banked.miss <= tolerance) return banked;
     if (!best && !minBounces) return solution.answer();

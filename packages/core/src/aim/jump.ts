@@ -4,10 +4,10 @@ import { checkOptions, readPositive } from "../input/read.js";
 import { MAX_STEPS } from "../input/span.js";
 import { dot, minus, plus } from "../math/vector.js";
 import { SHOT_KEYS, withLauncher } from "./launcher.js";
-import { needUp } from "./limits.js";
 import type { ShotOptions } from "./options.js";
-import { Peak } from "./peak.js";
 import type { Miss, Shot } from "./shot.js";
+import { needUp } from "./solve/launch-limits.js";
+import { Peak } from "./solve/peak.js";
 import { tune } from "./tune.js";
 
 export function jump<B>(

@@ -10,9 +10,10 @@ import { readConditions, type Stop } from "../predict/conditions.js";
 import { Forecast } from "../predict/forecast.js";
 import { WORLD_KEYS } from "../predict/options.js";
 import { type Hit, PathBuffer } from "../predict/path.js";
-import { Arc } from "./arc.js";
 import type { ShotOptions } from "./options.js";
 import { type By, type Miss, missed, type Shot, withGameRules } from "./shot.js";
+import { Arc } from "./solve/arc.js";
+import { Surroundings } from "./surroundings.js";
 
 export const SHOT_KEYS: Keys<ShotOptions<unknown>> = {
   by: true,
@@ -45,8 +46,12 @@ export class Launcher<B> {
   /** The fastest launch that the engine leaves alone. */
   readonly cap: number;
   readonly tolerance: number | undefined;
+  /** False if the body flies through everything. */
+  readonly collides: boolean;
+  /** False if the closed form does not describe its flight through open air. */
+  readonly affine: boolean;
   /** Predicts in the live world, or through everything if `collide` is false. */
-  readonly world: Forecast<B>;
+  private readonly world: Forecast<B>;
   private readonly open: Forecast<B>;
   private readonly pose: Launched | undefined;
   private readonly by: By;
@@ -55,7 +60,7 @@ export class Launcher<B> {
     handle: Handle<B>,
     value: unknown,
     private readonly options: ShotOptions<B, unknown>,
-    /** Holds the last trial. */
+    /** Holds the last flight. */
     readonly path: PathBuffer<B>,
   ) {
     this.pose = readLaunch(options);
@@ -78,6 +83,51 @@ export class Launcher<B> {
     );
     this.world = new Forecast(handle, this.body, conditions);
     this.open = this.world.inOpenAir();
+    this.collides = conditions.collide;
+    this.affine =
+      !stepper.constrained && !this.world.steered && typeof externalForce !== "function";
+  }
+
+  /** How far the body's shapes reach from its centre of mass. */
+  get radius(): number {
+    return this.world.radius;
+  }
+
+  /** The body steps that its flights in the world have taken so far. */
+  get work(): number {
+    return this.world.work;
+  }
+
+  surroundings(): Surroundings<B> {
+    return new Surroundings(this.world);
+  }
+
+  /** A forecast of what another body does if this one leaves it alone. */
+  forecastOf(other: B): Forecast<B> {
+    return this.world.alongside(other, {
+      collide: true,
+      ignores: (each) => each === this.body,
+      externalForce: undefined,
+      release: undefined,
+      contactRule: undefined,
+    });
+  }
+
+  /** The first solid contact of a flight. Unlike a hit, it may have begun before the launch. */
+  firstContact(velocity: Vec, steps: number): Hit<B> | undefined {
+    const { world } = this;
+    let found: Hit<B> | undefined;
+    const watching = world.alongside(this.body, {
+      contactRule(contact) {
+        const answer = world.conditions.contactRule?.(contact);
+        const { first: _first, passing: _passing, ...touch } = contact;
+        if (answer !== "pass")
+          found ??= { ...touch, sensor: false, solid: true, impulse: 0, approachSpeed: 0 };
+        return answer;
+      },
+    });
+    watching.run(this.path, this.launch(velocity), Math.ceil(steps));
+    return found;
   }
 
   /** By the closed form, the launch velocity that is at `point` at step `n`. */

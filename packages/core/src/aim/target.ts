@@ -1,3 +1,4 @@
+import type { Handle } from "../handle/handle.js";
 import { fail } from "../input/error.js";
 import { readVec } from "../input/read.js";
 import { MAX_STEPS } from "../input/span.js";
@@ -32,8 +33,7 @@ function markOn(outlines: Outline[], centre: Vec): Vec {
   return plus(centre, outside ? { x: right - left, y: above - below } : ZERO, 0.5);
 }
 
-export function readGoal<B>(launcher: Launcher<B>, target: unknown): Goal<B> {
-  const { handle } = launcher.world;
+export function readGoal<B>(handle: Handle<B>, launcher: Launcher<B>, target: unknown): Goal<B> {
   if (typeof target === "function") {
     const known: Vec[] = [];
     const whole = (step: number) => (known[step] ??= readVec("target()", target(step)));
@@ -53,18 +53,8 @@ export function readGoal<B>(launcher: Launcher<B>, target: unknown): Goal<B> {
   if (body === launcher.body) fail("conflict", "The target is the body that is being aimed.");
   const now = handle.copy.read(body);
   const mark = markOn(handle.copy.outlines(body, true), now);
-  if (launcher.world.survey.isFixed(body)) return stillGoal(mark, body);
-  const ignores = (other: B) => other === launcher.body;
-  const forecast = launcher.world.alongside(body, {
-    collide: true,
-    prune: true,
-    also: [],
-    ignores,
-    externalForce: undefined,
-    release: undefined,
-    contactRule: undefined,
-    until: undefined,
-  });
+  if (launcher.surroundings().isFixed(body)) return stillGoal(mark, body);
+  const forecast = launcher.forecastOf(body);
   const path = new PathBuffer<B>();
   return {
     body,

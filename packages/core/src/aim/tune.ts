@@ -1,10 +1,10 @@
 import { brief } from "../input/error.js";
 import { atMost, type Vec } from "../math/vector.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
-import { speedOf } from "./arc.js";
-import { deflects } from "./clearance.js";
 import type { Launcher } from "./launcher.js";
+import { deflects } from "./obstacles/clearance.js";
 import { blocked, type Miss, missed, type Shot } from "./shot.js";
+import { speedOf } from "./solve/arc.js";
 
 /** What one flight showed. */
 export interface Reading {

@@ -5,11 +5,10 @@ import {
   edgesOf,
   nearestOn,
   type Outline,
-} from "../math/outline.js";
-import { between, distance, plus, type Vec } from "../math/vector.js";
-import type { Hit, PathBuffer } from "../predict/path.js";
-import type { Launcher } from "./launcher.js";
-import { bodiesNear } from "./surface.js";
+} from "../../math/outline.js";
+import { between, distance, plus, type Vec } from "../../math/vector.js";
+import type { Hit, PathBuffer } from "../../predict/path.js";
+import type { Launcher } from "../launcher.js";
 import { samplesBetween } from "./terrain.js";
 
 /** Steps that are asked about at once, since most of a path is far from any wall. */
@@ -35,17 +34,16 @@ export function tunnelled<B>(
   until: number,
   target?: B,
 ): Hit<B> | undefined {
-  const { world } = launcher;
-  const { radius } = world;
-  const survey = world.survey;
+  const { radius } = launcher;
+  const surroundings = launcher.surroundings();
   const last = Math.min(until, steps);
   const points = Array.from({ length: Math.ceil(last) + 1 }, (_, i) =>
     track.get(Math.min(i, last)),
   );
   const passed = new Set(hits.filter((hit) => !hit.solid && !hit.sensor).map((hit) => hit.body));
-  const isWall = (body: B) => body !== target && !passed.has(body) && survey.isFixed(body);
+  const isWall = (body: B) => body !== target && !passed.has(body) && surroundings.isFixed(body);
   const wallsNear = (point: Vec, range: number) =>
-    bodiesNear(launcher, point, range).filter(isWall);
+    surroundings.bodiesNear(point, range).filter(isWall);
 
   // Terrain can have thousands of edges, so those within the flight's range are picked out once.
   const [middle, range] = circleAround(points);
@@ -54,7 +52,7 @@ export function tunnelled<B>(
   function shapeOf(wall: B): { outlines: Outline[]; edges: Edge[] } {
     let shape = shapes.get(wall);
     if (!shape) {
-      const outlines = world.handle.copy.outlines(wall);
+      const outlines = surroundings.outlines(wall);
       shape = { outlines, edges: outlines.flatMap(edgesOf).filter(inRange) };
       shapes.set(wall, shape);
     }

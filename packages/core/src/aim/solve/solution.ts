@@ -1,30 +1,28 @@
-import { brief } from "../input/error.js";
-import { MAX_STEPS } from "../input/span.js";
-import { norm } from "../math/vector.js";
+import { brief } from "../../input/error.js";
+import { MAX_STEPS } from "../../input/span.js";
+import { norm } from "../../math/vector.js";
+import type { Launcher } from "../launcher.js";
+import { type Miss, missed, type Shot } from "../shot.js";
+import type { Goal } from "../target.js";
 import { type Arc, speedOf } from "./arc.js";
 import type { Constraint } from "./constraint.js";
-import type { Launcher } from "./launcher.js";
-import { elevationOf, type Limits } from "./limits.js";
-import { type Miss, missed, type Shot } from "./shot.js";
-import { Solver, type Trial } from "./solver.js";
-import type { Goal } from "./target.js";
+import { elevationOf, type LaunchLimits } from "./launch-limits.js";
+import { type FlownArc, Solver } from "./solver.js";
 
 /** The answer to an aiming problem in open air: the best shot, or why there is none. */
 export class Solution<B> {
   solver: Solver<B>;
   /** The best arc, checked and polished with the stepper. */
-  best?: Trial;
+  best?: FlownArc;
   /** Further arcs that keep the constraint and the limits. */
   others: Arc[] = [];
   /** The first solver, and the arcs that it found, allowed or not. They explain a miss. */
   private readonly first: Solver<B>;
   private readonly found: Arc[];
-  private closest?: Trial;
+  private closest?: FlownArc;
 
-  constructor(launcher: Launcher<B>, goal: Goal<B>, constraint: Constraint, limits: Limits) {
-    const { stepper, world } = launcher;
-    const stepped =
-      stepper.constrained || world.steered || typeof world.conditions.externalForce === "function";
+  constructor(launcher: Launcher<B>, goal: Goal<B>, constraint: Constraint, limits: LaunchLimits) {
+    const stepped = !launcher.affine;
     this.first = this.solver = new Solver(launcher, goal, constraint, limits, stepped);
     this.found = this.solve();
     if (!this.best && !stepped && this.found.some((arc) => limits.allow(arc))) {
@@ -38,7 +36,7 @@ export class Solution<B> {
     if (this.closest?.good) this.best = this.closest;
   }
 
-  shot({ velocity, n, miss }: Trial): Shot<B> {
+  shot({ velocity, n, miss }: FlownArc): Shot<B> {
     return this.solver.launcher.shot(velocity, n, miss);
   }
 
@@ -87,10 +85,10 @@ export class Solution<B> {
         this.others.push(arc);
         continue;
       }
-      const trial = solver.polish(arc, (velocity, n) =>
+      const flown = solver.polish(arc, (velocity, n) =>
         launcher.free(velocity, Math.max(n, toPeak)),
       );
-      if (trial?.good) this.best = trial;
+      if (flown?.good) this.best = flown;
     }
     return found;
   }

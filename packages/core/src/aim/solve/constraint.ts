@@ -1,11 +1,11 @@
-import { brief, fail, reject } from "../input/error.js";
-import { oneOf, readChoice, readNumber, readPositive } from "../input/read.js";
-import { readSpan } from "../input/span.js";
-import { across, plus, type Vec, withLength } from "../math/vector.js";
+import { brief, fail, reject } from "../../input/error.js";
+import { oneOf, readChoice, readNumber, readPositive } from "../../input/read.js";
+import { readSpan } from "../../input/span.js";
+import { across, plus, type Vec, withLength } from "../../math/vector.js";
+import type { Ballistics } from "../launcher.js";
+import type { AimOptions } from "../options.js";
 import { type Arc, speedOf } from "./arc.js";
-import type { Ballistics } from "./launcher.js";
-import { needUp, readAngle } from "./limits.js";
-import type { AimOptions } from "./options.js";
+import { needUp, readAngle } from "./launch-limits.js";
 import { Peak } from "./peak.js";
 
 /** What singles out one arc, or two, from all the flight times that reach the target. */

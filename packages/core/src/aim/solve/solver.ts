@@ -1,13 +1,13 @@
-import { MAX_STEPS, toSteps } from "../input/span.js";
-import { hiddenRoots, lowest, lowestStep, rootNear, roots } from "../math/roots.js";
-import { distance, minus, norm, plus, type Vec, ZERO } from "../math/vector.js";
-import type { PathBuffer } from "../predict/path.js";
+import { MAX_STEPS, toSteps } from "../../input/span.js";
+import { hiddenRoots, lowest, lowestStep, rootNear, roots } from "../../math/roots.js";
+import { distance, minus, norm, plus, type Vec, ZERO } from "../../math/vector.js";
+import type { PathBuffer } from "../../predict/path.js";
+import { type Launcher, LIMIT_SLACK } from "../launcher.js";
+import type { Goal } from "../target.js";
 import { type Arc, SCRATCH, speedOf } from "./arc.js";
 import type { Constraint } from "./constraint.js";
-import { type Launcher, LIMIT_SLACK } from "./launcher.js";
-import { elevationOf, type Limits } from "./limits.js";
+import { elevationOf, type LaunchLimits } from "./launch-limits.js";
 import { steppedArcs } from "./stepped.js";
-import type { Goal } from "./target.js";
 import { timeGrid, WIDE_GRID } from "./time-grid.js";
 
 /** How far ahead moving targets and stepped flights are searched, in seconds, stage by stage. */
@@ -29,7 +29,7 @@ const POLISH_GAIN = 0.7;
 const PENALTY = 1e12;
 
 /** An arc that has been flown. */
-export interface Trial {
+export interface FlownArc {
   velocity: Vec;
   n: number;
   miss: number;
@@ -49,7 +49,7 @@ export class Solver<B> {
     readonly launcher: Launcher<B>,
     readonly goal: Goal<B>,
     readonly constraint: Constraint,
-    readonly limits: Limits,
+    readonly limits: LaunchLimits,
     /** True to solve on the stepper, not on the closed form. */
     readonly stepped: boolean,
   ) {
@@ -80,7 +80,7 @@ export class Solver<B> {
   }
 
   /** The arc of least speed, whatever the constraint. */
-  slowest(limits?: Limits): Arc {
+  slowest(limits?: LaunchLimits): Arc {
     const { acceleration, stepper } = this.launcher;
     const weightless = !acceleration.x && !acceleration.y;
     const last = weightless ? this.toSteps(WEIGHTLESS_SECONDS) : Infinity;
@@ -94,7 +94,7 @@ export class Solver<B> {
   }
 
   /** The allowed launch that passes nearest to the goal, flown. Undefined if none moves the body. */
-  closest(): Trial | undefined {
+  closest(): FlownArc | undefined {
     const { constraint, limits } = this;
     const allowed = (arc: Arc) => this.allowed(arc, arc.point);
     const gap = (n: number) => {
@@ -130,9 +130,9 @@ export class Solver<B> {
     first: Arc,
     fly: (velocity: Vec, n: number) => PathBuffer<B> | undefined,
     firstBias: Vec = ZERO,
-  ): Trial | undefined {
+  ): FlownArc | undefined {
     const { constraint, goal } = this;
-    let best: Trial | undefined;
+    let best: FlownArc | undefined;
     let least = Infinity;
     let arc = first;
     let bias = firstBias;

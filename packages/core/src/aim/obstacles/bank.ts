@@ -1,5 +1,5 @@
-import { edgesOf, nearestOn, normalOf } from "../math/outline.js";
-import { evenly } from "../math/sampling.js";
+import { edgesOf, nearestOn, normalOf } from "../../math/outline.js";
+import { evenly } from "../../math/sampling.js";
 import {
   atMost,
   between,
@@ -11,11 +11,10 @@ import {
   type Vec,
   withLength,
   ZERO,
-} from "../math/vector.js";
-import { speedOf } from "./arc.js";
+} from "../../math/vector.js";
+import type { Shot } from "../shot.js";
+import { speedOf } from "../solve/arc.js";
 import { type Clearance, deflects } from "./clearance.js";
-import type { Shot } from "./shot.js";
-import { outlinesNear } from "./surface.js";
 import { tunnelled } from "./tunnel.js";
 
 /** Limits of the search: rounds of seeds, their size, and how many of each round are refined. */
@@ -64,7 +63,7 @@ export function bank<B>(
   const { peak } = constraint;
   const slowest = solver.slowest();
   const target = goal.at(constraint.steps ?? (launcher.up ? slowest.n : 0));
-  const range = distance(start, target) + 20 * launcher.world.radius;
+  const range = distance(start, target) + 20 * launcher.radius;
   const horizon =
     constraint.steps ?? Math.max(solver.toSteps(BANK_SECONDS), launcher.up ? 2 * slowest.n : 0);
   const brisk = range / Math.abs(scheme.c) / solver.toSteps(1 / 3);
@@ -72,7 +71,7 @@ export function bank<B>(
 
   function fly(guess: Vec): Pass<B> | undefined {
     const velocity = solver.allowed(atMost(guess, 2 * top), target);
-    if (!solver.keeps(velocity, target) || launcher.world.work > MAX_WORK) return undefined;
+    if (!solver.keeps(velocity, target) || launcher.work > MAX_WORK) return undefined;
     const path = launcher.real(
       velocity,
       horizon,
@@ -131,14 +130,16 @@ export function bank<B>(
   }
 
   function mirrorSeeds(): Vec[] {
-    const cushions = outlinesNear(launcher, between(start, target, 0.5), 2 * range).flatMap(
-      (outline) =>
+    const cushions = launcher
+      .surroundings()
+      .outlinesNear(between(start, target, 0.5), 2 * range)
+      .flatMap((outline) =>
         edgesOf(outline).flatMap((edge) => {
           const normal = withLength(
             normalOf(edge),
             Math.sign(dot(normalOf(edge), minus(start, edge.from))),
           );
-          const standOff = launcher.world.radius + outline.radius;
+          const standOff = launcher.radius + outline.radius;
           const height = (point: Vec) => dot(minus(point, edge.from), normal) - standOff;
           if (height(start) <= 0 || height(target) <= 0) return [];
           return RESTITUTIONS.map((restitution) => {
@@ -146,7 +147,7 @@ export function bank<B>(
             return plus(nearestOn(edge, between(start, target, share)), normal, standOff);
           });
         }),
-    );
+      );
     const detour = (point: Vec) => distance(start, point) + distance(point, target);
     return cushions
       .sort((a, b) => detour(a) - detour(b))

@@ -1,5 +1,5 @@
-import { MAX_STEPS } from "../input/span.js";
-import { SHORTEST } from "../math/roots.js";
+import { MAX_STEPS } from "../../input/span.js";
+import { SHORTEST } from "../../math/roots.js";
 
 /** Flight times from almost 0 to `last`, each the next whole step or `ratio` times the one before. */
 export function timeGrid(last: number, ratio: number): number[] {

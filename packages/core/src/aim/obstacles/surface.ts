@@ -1,4 +1,3 @@
-import { boxAround } from "../math/box.js";
 import {
   type ContactPoint,
   contains,
@@ -6,12 +5,11 @@ import {
   edgesOf,
   nearestOn,
   normalOf,
-  type Outline,
   outwardSign,
   reachOf,
-} from "../math/outline.js";
-import { distance, dot, minus, plus, type Vec, withLength } from "../math/vector.js";
-import type { Launcher } from "./launcher.js";
+} from "../../math/outline.js";
+import { distance, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
+import type { Launcher } from "../launcher.js";
 
 /** The place on a solid surface that a target point stands for. */
 export interface Surface {
@@ -36,26 +34,11 @@ const TOO_NEAR = 1.1;
 /** A line with no inside is landed on from above, unless it is steeper than this cosine. */
 const LEVEL_ENOUGH = 0.3;
 
-/** The bodies whose boxes come within `range` of a point, once each. */
-export function bodiesNear<B>({ world }: Launcher<B>, point: Vec, range: number): B[] {
-  const bodies = new Set<B>();
-  world.survey.scene.near(boxAround(point, range), (body) => bodies.add(body));
-  return [...bodies];
-}
-
-/** The solid shapes around a point, leaving out the projectile's and those it ignores. */
-export function outlinesNear<B>(launcher: Launcher<B>, point: Vec, range: number): Outline[] {
-  const { conditions, handle } = launcher.world;
-  return bodiesNear(launcher, point, range)
-    .filter((body) => body !== launcher.body && !conditions.ignores?.(body))
-    .flatMap((body) => handle.copy.outlines(body));
-}
-
 /** The surface that a point is on, just inside or just above. */
 export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | undefined {
-  const { body, world, up, stepper } = launcher;
-  const { radius } = world;
-  const outlines = outlinesNear(launcher, target, (MAX_DEPTH + 1) * radius);
+  const { body, radius, up, stepper } = launcher;
+  const surroundings = launcher.surroundings();
+  const outlines = surroundings.outlinesNear(target, (MAX_DEPTH + 1) * radius);
   const solid = (point: Vec) => outlines.some((outline) => contains(outline, point));
   let found: { point: Vec; normal: Vec } | undefined;
   let nearest = MAX_DEPTH * radius;
@@ -83,9 +66,11 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
     }
   }
   if (!found) return undefined;
-  const { copy } = world.handle;
   const { point, normal } = found;
-  const reach = Math.max(0, reachOf(copy.outlines(body), copy.read(body), withLength(normal, -1)));
+  const reach = Math.max(
+    0,
+    reachOf(surroundings.outlines(body), surroundings.read(body), withLength(normal, -1)),
+  );
   // Where the projectile fits, the target is a point in the air.
   if (!solid(target) && distance(target, point) > TOO_NEAR * reach) return undefined;
   const centre = plus(point, normal, LANDING_DEPTH * reach);
@@ -93,7 +78,7 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
   function isReachedBy(hit: ContactPoint, range: number): boolean {
     if (dot(hit.normal, normal) < SAME_FACE || distance(hit.point, point) > range) return false;
     const way = [plus(point, normal, radius / 4), centre, plus(hit.point, hit.normal, reach)];
-    const edges = outlinesNear(launcher, point, range + radius).flatMap(edgesOf);
+    const edges = surroundings.outlinesNear(point, range + radius).flatMap(edgesOf);
     const [first] = [0, 1].flatMap((i) =>
       edges
         .flatMap((edge) => crossing(edge, way[i], way[i + 1]) ?? [])

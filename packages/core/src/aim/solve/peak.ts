@@ -1,10 +1,10 @@
-import { turningStep } from "../flight/weights.js";
-import { MAX_STEPS } from "../input/span.js";
-import { lowestStep } from "../math/roots.js";
-import { dot, minus, plus, type Vec } from "../math/vector.js";
-import type { PathBuffer } from "../predict/path.js";
+import { turningStep } from "../../flight/weights.js";
+import { MAX_STEPS } from "../../input/span.js";
+import { lowestStep } from "../../math/roots.js";
+import { dot, minus, plus, type Vec } from "../../math/vector.js";
+import type { PathBuffer } from "../../predict/path.js";
+import type { Ballistics } from "../launcher.js";
 import { SCRATCH } from "./arc.js";
-import type { Ballistics } from "./launcher.js";
 import { WIDE_GRID } from "./time-grid.js";
 
 const PEAK_ITERATIONS = 32;

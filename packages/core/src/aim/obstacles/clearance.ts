@@ -1,9 +1,9 @@
-import { MAX_STEPS } from "../input/span.js";
-import { distance, norm, type Vec, ZERO } from "../math/vector.js";
-import type { Hit, PathBuffer } from "../predict/path.js";
-import type { Arc } from "./arc.js";
-import type { Shot } from "./shot.js";
-import type { Solver } from "./solver.js";
+import { MAX_STEPS } from "../../input/span.js";
+import { distance, norm, type Vec, ZERO } from "../../math/vector.js";
+import type { Hit, PathBuffer } from "../../predict/path.js";
+import type { Shot } from "../shot.js";
+import type { Arc } from "../solve/arc.js";
+import type { Solver } from "../solve/solver.js";
 import type { Surface } from "./surface.js";
 import type { Terrain } from "./terrain.js";
 import { tunnelled } from "./tunnel.js";
@@ -83,38 +83,20 @@ export class Clearance<B> {
       // A touch in the very step of arrival does no harm unless it moves the body.
       return early && (ground || early.step < n) ? undefined : path;
     };
-    const trial = solver.polish(arc, fly, bias);
-    if (landed || !trial) return landed;
-    if (trial.good && !this.surface) {
-      if (tunnels(trial.n)) return undefined;
-      if (this.passingCounts()) return launcher.shot(trial.velocity, trial.n, trial.miss);
+    const flown = solver.polish(arc, fly, bias);
+    if (landed || !flown) return landed;
+    if (flown.good && !this.surface) {
+      if (tunnels(flown.n)) return undefined;
+      if (this.passingCounts()) return launcher.shot(flown.velocity, flown.n, flown.miss);
     }
-    this.blocker ??= this.firstContact(trial.velocity, trial.n);
+    this.blocker ??= launcher.firstContact(flown.velocity, flown.n);
     return undefined;
   }
 
   /** Engines find a contact only at whole steps, so a step's travel is allowed on top. */
   private landingRange(path: PathBuffer<B>, step: number): number {
-    const { tolerance, world, stepper } = this.solver.launcher;
+    const { tolerance, radius, stepper } = this.solver.launcher;
     const { vx, vy } = path.track.get(step - 1);
-    return tolerance ?? SAME_SPOT * world.radius + norm(vx, vy) * Math.abs(stepper.scheme.c);
-  }
-
-  /** A shot into the ground that the body rests on begins no contact, so this asks for any. */
-  private firstContact(velocity: Vec, n: number): Hit<B> | undefined {
-    const { world, path } = this.solver.launcher;
-    let found: Hit<B> | undefined;
-    world
-      .alongside(world.body, {
-        contactRule(contact) {
-          const answer = world.conditions.contactRule?.(contact);
-          const { first: _first, passing: _passing, ...touch } = contact;
-          if (answer !== "pass")
-            found ??= { ...touch, sensor: false, solid: true, impulse: 0, approachSpeed: 0 };
-          return answer;
-        },
-      })
-      .run(path, this.solver.launcher.shot(velocity, n, 0), Math.ceil(n));
-    return found;
+    return tolerance ?? SAME_SPOT * radius + norm(vx, vy) * Math.abs(stepper.scheme.c);
   }
 }

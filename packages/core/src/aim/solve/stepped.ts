@@ -1,6 +1,6 @@
-import { atMost, distance, minus, norm, plus, type Vec, ZERO } from "../math/vector.js";
+import { atMost, distance, minus, norm, plus, type Vec, ZERO } from "../../math/vector.js";
+import type { Launcher } from "../launcher.js";
 import { type Arc, speedOf } from "./arc.js";
-import type { Launcher } from "./launcher.js";
 
 /** Iteration limits of Newton's method, and of the halving of one of its steps. */
 const NEWTON_ITERATIONS = 24;

@@ -1,9 +1,9 @@
-import { MAX_STEPS } from "../input/span.js";
-import { distance, ZERO } from "../math/vector.js";
-import type { Hit } from "../predict/path.js";
-import { speedOf } from "./arc.js";
+import { MAX_STEPS } from "../../input/span.js";
+import { distance, ZERO } from "../../math/vector.js";
+import type { Hit } from "../../predict/path.js";
+import type { Shot } from "../shot.js";
+import { speedOf } from "../solve/arc.js";
 import type { Clearance } from "./clearance.js";
-import type { Shot } from "./shot.js";
 
 /** Flight times are first tried in this ratio, then halfway between those, for this many rounds. */
 const FIRST_RATIO = 1.25;
@@ -29,13 +29,14 @@ const BISECTIONS = 3;
  * Arcs are nested by flight time, so nothing is tried between two that were stopped less than the
  * body's radius apart: it could not fit through.
  */
-export function sweep<B>(clearance: Clearance<B>, best: number): Shot<B> | undefined {
+export function findClearArc<B>(clearance: Clearance<B>, best: number): Shot<B> | undefined {
   const { solver } = clearance;
   const { arcAt, limits, launcher } = solver;
-  const { radius } = launcher.world;
+  const { radius } = launcher;
+  const surroundings = launcher.surroundings();
   // Null for an arc that breaks the limits.
   const stops = new Map<number, Hit<B | null> | null | undefined>([[best, clearance.blocker]]);
-  const stays = ({ body }: Hit<B | null>) => !body || launcher.world.survey.isFixed(body);
+  const stays = ({ body }: Hit<B | null>) => !body || surroundings.isFixed(body);
 
   function mayHideGap(early: number, late: number): boolean {
     const [a, b] = [stops.get(early), stops.get(late)];
@@ -61,7 +62,7 @@ export function sweep<B>(clearance: Clearance<B>, best: number): Shot<B> | undef
   for (let round = 0; round < ROUNDS; round++) {
     const arcs = times.map(arcAt).sort((a, b) => (speedOf(a) || 0) - (speedOf(b) || 0));
     for (const { n } of arcs) {
-      if (stops.size > (launcher.world.work > MAX_WORK ? SURE_TRIES : MAX_TRIES)) return undefined;
+      if (stops.size > (launcher.work > MAX_WORK ? SURE_TRIES : MAX_TRIES)) return undefined;
       let shot = attempt(n);
       if (!shot) continue;
       const nearer = [...stops.keys()].filter((other) => (other - n) * (best - n) > 0);

@@ -1,5 +1,5 @@
-import { between, distance, norm, type Vec, withLength } from "../math/vector.js";
-import type { Hit, PathBuffer } from "../predict/path.js";
+import { between, distance, norm, type Vec, withLength } from "../../math/vector.js";
+import type { Hit, PathBuffer } from "../../predict/path.js";
 
 /** Samples in one radius of the body, and the most between any two points. */
 const SAMPLES_PER_RADIUS = 8;

@@ -1,9 +1,9 @@
-import { fail, reject } from "../input/error.js";
-import { optional, readNumber } from "../input/read.js";
-import { across, atMost, clamp, dot, plus, type Vec, withLength, ZERO } from "../math/vector.js";
+import { fail, reject } from "../../input/error.js";
+import { optional, readNumber } from "../../input/read.js";
+import { across, atMost, clamp, dot, plus, type Vec, withLength, ZERO } from "../../math/vector.js";
+import { type Ballistics, LIMIT_SLACK } from "../launcher.js";
+import type { AimOptions } from "../options.js";
 import { speedOf } from "./arc.js";
-import { type Ballistics, LIMIT_SLACK } from "./launcher.js";
-import type { AimOptions } from "./options.js";
 
 const RIGHT_ANGLE = Math.PI / 2;
 
@@ -31,7 +31,7 @@ export function elevationOf(up: Vec, velocity: Vec): number {
 }
 
 /** The bounds that hold under any constraint: on speed and on elevation. */
-export class Limits {
+export class LaunchLimits {
   readonly speed: number;
   /** The limits on elevation that were given. */
   readonly angles: number[] = [];

@@ -1,4 +1,4 @@
-import { norm, type Vec, ZERO } from "../math/vector.js";
+import { norm, type Vec, ZERO } from "../../math/vector.js";
 
 /** A launch velocity (x, y) that is at `point` at step `n`. NaN where there is none. */
 export class Arc implements Vec {
