@@ -19,8 +19,13 @@ function expectForeseen(sim, bodies, { frames, every, steps, since = every }) {
     sim.step();
   }
   for (const [frame, path] of paths) {
-    const end = real[frame + steps][bodies.indexOf(path.body)];
-    expect(end, `frame ${frame}`).toMatchObject(path.at(steps).position);
+    const states = real
+      .slice(frame, frame + steps + 1)
+      .map((all) => all[bodies.indexOf(path.body)]);
+    const wrong = states.findIndex(
+      ({ x, y }, i) => x !== path.xy[2 * i] || y !== path.xy[2 * i + 1],
+    );
+    expect([wrong, path.exactSteps], `frame ${frame}`).toEqual([-1, steps]);
   }
   return bodies.map((_, i) => gap(real[since][i], real.at(-1)[i]) / sim.unit);
 }

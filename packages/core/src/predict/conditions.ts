@@ -43,11 +43,15 @@ export function readConditions<B>(
     const ignored = new Set(readList("ignore", ignore).map((b) => handle.anyBody("ignore[]", b)));
     ignores = (body) => ignored.has(body);
   }
+  const rules = readRules(handle, options.rules);
   return {
     collide: readFlag("collide", collide),
     prune: readFlag("prune", prune),
-    also: also === undefined ? NONE : readList("also", also).map((b) => handle.body("also[]", b)),
-    rules: readRules(handle, options.rules),
+    also:
+      also === undefined
+        ? NONE
+        : readList("also", also).map((b) => readOther(handle, b, rules.length > 0)),
+    rules,
     deadline,
     externalForce: readExternalForce(options.forceEachStep),
     ignores,
@@ -68,6 +72,12 @@ function readRules<B>(
   if (!Array.isArray(whatIfs)) reject("rules", "a list of rules", whatIfs);
   const boundary = boundaryOf(handle);
   return [...rules, ...whatIfs.map((rule) => new CheckedRule(rule, boundary, steps))];
+}
+
+/** A body of `also`. One that is not in the world yet has a path too, if a rule may launch it. */
+function readOther<B>(handle: Handle<B>, value: unknown, ruled: boolean): B {
+  const body = handle.anyBody("also[]", value);
+  return handle.body("also[]", body, ruled && handle.membership(body) === "out" ? {} : undefined);
 }
 
 function readList(name: string, value: readonly unknown[]): readonly unknown[] {

@@ -1,0 +1,113 @@
+import { describe, expect, it } from "vitest";
+import { engines } from "../support/engines.js";
+import { agreement, expectError, expectExact } from "../support/oracle.js";
+import { seeded } from "../support/random.js";
+import { fixedScenes } from "../support/scenes.js";
+
+/** Balls that go on bouncing in a closed box. */
+function ballBox(sim, x, count, random) {
+  for (const side of [-1, 1]) {
+    sim.wall(x + 7 * side, 6, 2, 16);
+    sim.wall(x, 6 + 7 * side, 16, 2);
+  }
+  return Array.from({ length: count }, (_, i) => {
+    const ball = sim.ball(x - 5 + (i % 10), 2 + Math.floor(i / 10), { restitution: 1 });
+    sim.setVelocity(ball, sim.speed(random.between(-4, 4), random.between(-4, 4)));
+    return ball;
+  });
+}
+
+describe.each(engines)("a busy world on $name", (engine) => {
+  function busy(count = 12) {
+    const random = seeded(3);
+    const sim = engine.create({ sleep: false });
+    fixedScenes["loose pegs"](sim, random);
+    const movers = ballBox(sim, 300, count, random);
+    const ball = sim.ball(0.3, 12, { added: false });
+    sim.step();
+    const launch = () => ({
+      from: sim.point(0.3, 12),
+      velocity: sim.speed(random.between(-2, 2), -2),
+      steps: 100,
+    });
+    return { sim, movers, ball, launch };
+  }
+
+  it.skipIf(engine.recordings === false)(
+    "asks a rule again at the recorded states, once for each in a call",
+    () => {
+      const { sim, movers, ball, launch } = busy(4);
+      let calls = 0;
+      sim.predictor.addRule({ bodies: [movers[0]], beforeStep: () => calls++ });
+      const options = { vary: launch, accept: () => false, tries: 5, steps: 100 };
+      for (let frame = 0; frame < 3; frame++) {
+        calls = 0;
+        sim.predictor.search(ball, options);
+        expect(calls).toBeLessThan(3 * 100);
+        sim.step();
+      }
+    },
+  );
+
+  it("stays exact through frames of previews, as a far mover is sent across the path", () => {
+    const { sim, movers, ball, launch } = busy();
+    for (let frame = 0; frame < 5; frame++) {
+      sim.predictor.predict(ball, launch());
+      sim.step();
+    }
+    sim.move(movers[0], sim.point(-8, 14));
+    sim.setVelocity(movers[0], sim.speed(16, 0));
+    const { hits } = expectExact(sim, ball, {
+      from: sim.point(0, 14),
+      velocity: [0, 0],
+      steps: 100,
+    });
+    expect(hits[0].body).toBe(movers[0]);
+  });
+
+  it("gives each of many bodies the path that it then takes", () => {
+    const { sim, movers } = busy();
+    for (let frame = 0; frame < 3; frame++) {
+      for (const body of movers) sim.predictor.predict(body, { steps: 60 });
+      sim.step();
+    }
+    const [first, ...others] = movers.map((body) => sim.predictor.predict(body, { steps: 60 }));
+    const exactSteps = Math.min(...[first, ...others].map((path) => path.exactSteps));
+    const real = sim.recordHits(first.body);
+    expect(agreement(sim, Object.assign(first, { others }))).toBeGreaterThanOrEqual(exactSteps);
+    if (engine.exact === false) return;
+    expect(exactSteps).toBe(60);
+    expect(first.hits.map(({ step }) => step)).toEqual(real.map(({ step }) => step));
+  });
+
+  it("ends a path early under a budget, and it is still true and grows from call to call", () => {
+    const { sim, ball, launch } = busy(60);
+    const options = { ...launch(), steps: 400 };
+    const whole = sim.createPredictor({ timestep: sim.timestep }).predict(ball, options);
+    let path = sim.predictor.predict(ball, { ...options, budget: 1e-6 });
+    expect(path.endedBy).toBe("budget");
+    // The budget rises so that the test ends on a machine of any speed.
+    for (let budget = 0.2; path.endedBy !== "steps"; budget *= 1.3) {
+      path = sim.predictor.predict(ball, { ...options, budget });
+      expect(path.xy).toEqual(whole.xy.subarray(0, path.xy.length));
+      expect(path.hits.length).toBe(whole.hits.filter(({ step }) => step <= path.steps).length);
+    }
+    expect(path.steps).toBe(400);
+    expectError("bad-input", /budget/, () =>
+      sim.predictor.predict(ball, { ...options, budget: 0 }),
+    );
+  });
+
+  it("refuses too much work, and too many long paths, before it has done much", () => {
+    const { sim, movers } = busy(60);
+    let steps = 0;
+    const rules = [{ bodies: [movers[0]], beforeStep: () => steps++ }];
+    expectError("over-limit", /100000 steps of 60 moving bodies/, () =>
+      sim.predictor.predict(movers[0], { steps: 100_000, rules }),
+    );
+    expect(steps).toBeLessThan(200);
+    expectError("over-limit", /61 paths/, () =>
+      sim.predictor.predict(movers[0], { steps: 20_000, also: movers }),
+    );
+  });
+});
