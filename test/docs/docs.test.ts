@@ -8,14 +8,14 @@ const root = join(import.meta.dirname, "../..");
 const scratch = join(import.meta.dirname, "extracted");
 const pages = [
   "README.md",
-  ...readdirSync(join(root, "docs"))
+  ...readdirSync(join(root, "docs"), { recursive: true, encoding: "utf8" })
     .filter((name) => name.endsWith(".md"))
     .map((name) => `docs/${name}`),
   ...readdirSync(join(root, "packages")).map((name) => `packages/${name}/README.md`),
 ].map((name) => ({ name, text: readFileSync(join(root, name), "utf8") }));
 
-const GIVEN = `import { ball, crate, draw, platform, pointer, predictor, world } from "../prelude.js";
-import { type Path, type Vec, viewport } from "@truearc/planck";
+const GIVEN = `import { ball, crate, draw, platform, playCrash, pointer, predictor, sensor, spare, world } from "../prelude.js";
+import { type Path, type Rule, type Vec, viewport } from "@truearc/planck";
 import type { Body } from "planck";
 `;
 
@@ -58,6 +58,10 @@ it.each(examples.filter(({ code }) => !code.includes('"phaser"')))(
     onRelease?.({ x: -1, y: 1 });
     onFrame?.(0.1);
     step?.();
+    // A rule shows its faults only when it is run.
+    const { ball, predictor, world } = await import("./prelude.js");
+    predictor.predict(ball, { velocity: [9, 3] });
+    for (let i = 0; i < 60; i++) world.step(1 / 60);
     // An example prints a message only if its shot failed.
     expect(
       log.mock.calls
