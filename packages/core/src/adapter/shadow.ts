@@ -63,6 +63,9 @@ export interface Shadow<B> {
   readonly recorder?: Recorder<B>;
 }
 
+/** Whatever an adapter makes of it. It is read many times, and never changed. */
+export type Checkpoint = object;
+
 /** What a shadow needs in order to be recorded, and to be checked against recordings. */
 export interface Recorder<B> {
   /** Fills `box` with all the space in which a mover could have met another body in the last step. */
@@ -79,4 +82,14 @@ export interface Recorder<B> {
    * the world. No mover has come near them; the shadow forgets its copies of them.
    */
   resume(scene: Scene<B>, changed: readonly B[]): void;
+  /**
+   * Copies all movers as they are now, with their contacts and joints, for other shadows to `adopt`. A
+   * shot that meets a recorded island late then need not simulate it from the start.
+   */
+  save?(): Checkpoint;
+  /**
+   * Between two steps, takes in some movers from another shadow's checkpoint of that very step, so that
+   * all goes on as if they had been here from the start. False, with nothing done, if it cannot.
+   */
+  adopt?(checkpoint: Checkpoint, bodies: readonly B[]): boolean;
 }

@@ -175,19 +175,29 @@ export class Forecast<B> {
     // What an earlier run had verified is still the start of the path if time runs out in a later one.
     let best = { steps: 0, hits: writer.paths.map(({ hits }) => hits) };
 
+    // The steps for which the body is known to meet no other mover.
+    let alone = 0;
+
     for (let restarts = 0; ; restarts++) {
       if (leftAlone && movers.size > 1) {
         const insist = 2 * movers.size > survey.active.length;
         const ending = playBack(background, writer, survey.now, deadline, insist);
         if (ending) return ending;
       }
-      const lone = free && movers.size === 1 && survey.scene.coupling !== "all";
+      const late = alone
+        ? background?.lateJoin(
+            [...movers].filter((each) => each !== body),
+            alone,
+          )
+        : undefined;
+      const lone = free && (movers.size === 1 || !!late) && survey.scene.coupling !== "all";
       const run = new Run({
         survey,
         conditions,
         writer,
         launch,
         movers,
+        late,
         background: background?.holdsMoreThan(movers) ? background : undefined,
         freeFlight: lone
           ? new FreeFlight(survey.scene, this.radius, blocks, externalForce)
@@ -196,6 +206,8 @@ export class Forecast<B> {
       const ending = run.fly();
       this.work += run.work;
       if (ending && (ending.endedBy !== "budget" || ending.steps >= best.steps)) return ending;
+      if (movers.size === 1) alone = run.verified;
+      if (run.refused) alone = 0;
       if (!ending && run.verified >= best.steps) {
         best = { steps: run.verified, hits: writer.paths.map(({ hits }) => hits) };
       }

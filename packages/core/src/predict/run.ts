@@ -8,6 +8,7 @@ import { isWithinLimit, limitWork } from "./limits.js";
 import type { EndedBy } from "./path.js";
 import type { PathWriter } from "./path-writer.js";
 import type { Background, Footprint } from "./recordings/background.js";
+import type { LateJoin } from "./recordings/late-join.js";
 import { Tracer } from "./recordings/tracer.js";
 import { BLOCK, type Trail } from "./recordings/trail.js";
 import { shortForms } from "./short-forms.js";
@@ -33,6 +34,8 @@ export interface Attempt<B> {
   background: Background<B> | undefined;
   /** Given if the body is the only mover, so that the stepper can take over where nothing is near. */
   freeFlight: FreeFlight<B> | undefined;
+  /** Given if all movers but the predicted body join later. */
+  late: LateJoin<B> | undefined;
 }
 
 /** Solver steps before a try to hand back to the stepper. The wait doubles while tries gain little. */
@@ -57,6 +60,8 @@ export class Run<B> implements Observer<B>, Footprint<B> {
   readonly lacking = new Set<B>();
   /** The path is right up to this step, whatever becomes of the run. */
   verified = 0;
+  /** True if it failed only because the shadow could not take in the late movers. */
+  refused = false;
   /** Body steps taken, with an allowance for copying. */
   work = 0;
   private readonly tracers = new Map<B, Tracer<B>>();
@@ -85,10 +90,11 @@ export class Run<B> implements Observer<B>, Footprint<B> {
 
   /** Undefined if it lacks some bodies. */
   fly(): Ending | undefined {
-    const { writer, freeFlight, background, survey } = this.attempt;
+    const { writer, freeFlight, background, survey, late } = this.attempt;
     const { path, steps } = writer;
     writer.rewind();
-    this.clear = freeFlight?.span(path.track, () => path.stepper, 0, steps) ?? 0;
+    this.clear = freeFlight?.span(path.track, () => path.stepper, 0, late?.step ?? steps) ?? 0;
+    this.verified = late?.step ?? 0;
     if (this.clear < steps)
       return survey.handle.shadows.lend((shadow) => this.stepThrough(this.open(shadow)));
     if (background || writer.until) return this.stepThrough();
@@ -97,12 +103,14 @@ export class Run<B> implements Observer<B>, Footprint<B> {
   }
 
   private open(shadow: Shadow<B>): Simulation<B> {
-    const { survey, conditions, writer, movers, launch } = this.attempt;
+    const { survey, conditions, writer, launch, late } = this.attempt;
+    const movers = late ? new Set([this.subject]) : this.movers;
     const own = shortForms(conditions, writer.path, boundaryOf(survey.handle), survey.now);
     const rules = own ? [own, ...conditions.rules] : conditions.rules;
     const simulation = new Simulation(survey, shadow, movers, rules, this);
     const copy = simulation.held(this.subject);
-    this.work += OPENING_WORK * movers.size;
+    // Steps that a checkpoint spares count too, so that a search's answer does not depend on having one.
+    this.work += OPENING_WORK * this.movers.size + (late ? late.step * late.bodies.length : 0);
     if (conditions.release) simulation.controls.release(copy, true);
     if (launch) {
       simulation.unfollow(this.subject);
@@ -112,7 +120,7 @@ export class Run<B> implements Observer<B>, Footprint<B> {
   }
 
   private stepThrough(simulation?: Simulation<B>): Ending | undefined {
-    const { writer, freeFlight, survey, conditions } = this.attempt;
+    const { writer, freeFlight, survey, conditions, late } = this.attempt;
     const { path, steps } = writer;
     let wait = HANDBACK_EVERY;
     let handback = this.clear + wait;
@@ -130,7 +138,11 @@ export class Run<B> implements Observer<B>, Footprint<B> {
         if (this.verified < step) return this.ending(this.verified, "budget");
         if (endedBy) return this.ending(step, endedBy);
       }
-      if (freeFlight && simulation && solved && step >= handback) {
+      if (step === late?.step) {
+        this.refused = !simulation?.adopt(late.checkpoint, late.bodies);
+        if (this.refused) return undefined;
+      }
+      if (freeFlight && !late && simulation && solved && step >= handback) {
         const copy = simulation.held(this.subject);
         if (simulation.shadow.controls?.membership(copy) !== "in") continue;
         const describe = () => survey.handle.stepper(copy, undefined, survey.scene.timestep);
@@ -158,10 +170,10 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     }
     shadow.step();
     const touches = simulation.afterStep();
-    this.work += this.movers.size;
+    this.work += simulation.movers.size;
     for (const each of paths) each.track.put(step, shadow.read(simulation.held(each.body)));
     const first = attempt.survey.now + this.verified + 1;
-    for (const tracer of this.tracers.values()) {
+    for (const tracer of step > this.verified ? this.tracers.values() : []) {
       tracer.trace(simulation, shadow.read(simulation.held(tracer.body)), first);
     }
     return touches;
@@ -171,7 +183,7 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     const { freeFlight, writer, survey } = this.attempt;
     const { step } = this;
     const tracer = this.tracers.get(this.subject);
-    if (!tracer || !freeFlight) return;
+    if (!tracer || !freeFlight || step <= this.verified) return;
     const box = freeFlight.swept(writer.path.track, step - 1, step);
     tracer.add(survey.now + step, box, survey.now + this.verified + 1);
   }
@@ -181,6 +193,7 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     const { background, survey, conditions, writer } = this.attempt;
     const { step, movers, lacking } = this;
     const { now } = survey;
+    if (step <= this.verified) return;
     // The first steps show which bodies are at rest, and so cost nothing.
     const foreseen =
       this.verified && writer.endless && !conditions.deadline.limited ? writer.steps : step;
@@ -195,6 +208,11 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     if (reached <= now + this.verified) return;
     for (const body of background.metBy(this, now + this.verified + 1, reached)) lacking.add(body);
     if (!lacking.size) this.verified = reached - now;
+    else if (movers.size === 1) {
+      // The nearer to the meeting that a checkpoint may be, the less is left to simulate.
+      const meetsAt = (next: number) => background.metBy(this, now + next, now + next).length > 0;
+      while (now + this.verified + 1 < reached && !meetsAt(this.verified + 1)) this.verified++;
+    }
   }
 
   private moving(steps: number): number {

@@ -1,5 +1,5 @@
 import type { Controls } from "../adapter/controls.js";
-import type { Shadow, ShadowHost } from "../adapter/shadow.js";
+import type { Checkpoint, Shadow, ShadowHost } from "../adapter/shadow.js";
 import type { Kinematics } from "../flight/track.js";
 import { fail } from "../input/error.js";
 import { type Box, boxAround } from "../math/box.js";
@@ -124,6 +124,17 @@ export class Simulation<B> implements Venue<B> {
     const others = changed.filter((body) => !this.movers.has(body));
     for (const body of others) this.copies.delete(body);
     this.shadow.recorder?.resume(survey.scene, others);
+  }
+
+  /** Takes in recorded bodies as they are at this step. False if the shadow cannot. */
+  adopt(checkpoint: Checkpoint, bodies: readonly B[]): boolean {
+    const { shadow } = this;
+    if (!shadow.recorder?.adopt?.(checkpoint, bodies)) return false;
+    for (const body of bodies) {
+      this.movers.add(body);
+      this.copies.set(body, shadow.copyOf(body));
+    }
+    return true;
   }
 
   /** Stops simulating some movers that nothing else here depends on. */

@@ -6,6 +6,7 @@ import type { Survey } from "../survey.js";
 import { Archive } from "./archive.js";
 import { Extension } from "./extend.js";
 import { isExposed, islandsOf, type RecordedIsland, regionOf } from "./islands.js";
+import { type LateJoin, lateJoin } from "./late-join.js";
 import type { RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import type { Trail } from "./trail.js";
@@ -145,6 +146,10 @@ export class Background<B> {
         look(island, this.regionOf(recording, island));
     }
     return met;
+  }
+
+  lateJoin(bodies: readonly B[], clear: number): LateJoin<B> | undefined {
+    return lateJoin(this.archive, this.survey, bodies, clear);
   }
 
   /**

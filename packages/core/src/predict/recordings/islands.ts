@@ -49,7 +49,7 @@ export function periodOf<B>(
 }
 
 function repeats<B>(member: RecordedBody<B>, period: number, now: number, end: number): boolean {
-  if (member.lastEvent > now) return false;
+  if (member.lastTouch > now || member.lastCall > now) return false;
   for (let step = end - period; step >= now; step--) {
     if (member.fingerprintAt(step) !== member.fingerprintAt(step + period)) return false;
   }

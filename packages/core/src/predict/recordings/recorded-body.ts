@@ -17,8 +17,9 @@ export class RecordedBody<B> extends Tracer<B> {
   readonly writes = new Map<object, number>();
   /** The fixed bodies that its rules look at. */
   readonly ties = new Set<B>();
-  /** The last step in which it begins a contact or a rule is called on its account. */
-  lastEvent = -1;
+  /** The last step in which it begins a contact, and the last in which a rule is called on its account. */
+  lastTouch = -1;
+  lastCall = -1;
   /** Its fingerprint in steps for which it is not in the world. */
   absent = GONE;
   private readonly states = new Ring(7, 2 * BLOCK);

@@ -1,4 +1,4 @@
-import type { Recorder } from "../../adapter/shadow.js";
+import type { Checkpoint, Recorder } from "../../adapter/shadow.js";
 import type { Box } from "../../math/box.js";
 import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { Touch } from "../../rules/contact-log.js";
@@ -12,6 +12,9 @@ import { replay } from "./replay.js";
 
 /** Islands are worked out afresh once in this many live steps. */
 const PARTITION_EVERY = 64;
+
+/** A recording that shots keep meeting saves its state once in this many steps. */
+const CHECKPOINT_EVERY = 12;
 
 /** How much a simulation has to listen for under these rules. */
 function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
@@ -35,6 +38,9 @@ export class Recording<B> implements Observer<B> {
   usesChannels = false;
   /** True while it has held every active body from its start, so that nothing else has used a side channel. */
   solitary = false;
+  /** Copies of its shadow's state, by step. They are made up to the live step `savesUntil`. */
+  readonly checkpoints = new Map<number, Checkpoint>();
+  savesUntil = -1;
   private simulation?: Simulation<B>;
   private readonly tapes = new Map<number, Tape>();
   private readonly taped?: TapedStage<B>;
@@ -66,7 +72,7 @@ export class Recording<B> implements Observer<B> {
     this.noteLinks(simulation);
     const { runner } = simulation;
     if (!runner) return;
-    this.taped = new TapedStage(simulation, runner.stage, () => this.noteEvent(simulation.focused));
+    this.taped = new TapedStage(simulation, runner.stage, () => this.noteCall(simulation.focused));
     runner.caller.stage = this.taped;
   }
 
@@ -89,6 +95,7 @@ export class Recording<B> implements Observer<B> {
     for (; this.now < survey.now; this.now++) {
       this.touches.delete(this.now + 1);
       this.tapes.delete(this.now + 1);
+      this.checkpoints.delete(this.now + 1);
     }
     this.survey = survey;
     this.checked = Math.max(this.checked, survey.now);
@@ -122,8 +129,8 @@ export class Recording<B> implements Observer<B> {
     if (taped?.tape.numbers.length) this.tapes.set(step, taped.tape);
     if (touches.length) this.touches.set(step, touches);
     for (const { a, b } of touches) {
-      this.noteEvent(a);
-      this.noteEvent(b);
+      for (const member of [this.members.get(a), this.members.get(b)])
+        if (member) member.lastTouch = step;
     }
 
     for (const member of this.members.values()) {
@@ -139,6 +146,9 @@ export class Recording<B> implements Observer<B> {
       member.trace(simulation, state, now + 1);
     }
     this.end = step;
+    if (recorder.save && now <= this.savesUntil && step % CHECKPOINT_EVERY === 0) {
+      this.checkpoints.set(step, recorder.save());
+    }
   }
 
   /** Stops recording some islands. */
@@ -194,9 +204,9 @@ export class Recording<B> implements Observer<B> {
     this.members.get(mover)?.writes.set(channel, this.end + 1);
   }
 
-  private noteEvent(body: B): RecordedBody<B> | undefined {
+  private noteCall(body: B): RecordedBody<B> | undefined {
     const member = this.members.get(body);
-    if (member) member.lastEvent = this.end + 1;
+    if (member) member.lastCall = this.end + 1;
     return member;
   }
 
