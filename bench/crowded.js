@@ -1,65 +1,73 @@
+// Bounces and aiming among 700 pegs and 300 resting crates, against stepping that whole world.
 import { crowd, tower } from "../test/support/scenes.js";
-import { note, report, reportBaseline, time, timeSteps } from "./measure.js";
+import { baselineOf, preview, timeFrames } from "./frames.js";
+import { median } from "./measure.js";
+import { report, reportAtMost, reportFrames } from "./report.js";
 
-function build(engine, bodies, extras) {
-  const sim = engine.create();
-  extras?.(sim);
-  crowd(sim, bodies);
-  const ball = sim.ball(0.2, 24, { added: false });
-  // Long enough for planck, whose default it is, to put the crates to sleep.
-  sim.run(40);
-  const shot = {
-    from: sim.point(0.2, 24),
-    velocity: sim.speed(3, -4),
-    angle: 0,
-    angularVelocity: 0,
-    steps: 180,
+const FRAMES = 100;
+
+function scene(bodies, extras) {
+  return (sim) => {
+    sim.wall(60, 4, 1, 8);
+    crowd(sim, bodies);
+    extras?.(sim);
+    // Long enough for an engine whose default it is to put the crates to sleep.
+    sim.run(40);
+    const shot = (frame) => ({
+      from: sim.point(0.2, 24),
+      velocity: sim.speed(3 + Math.sin(frame / 17), -4),
+      steps: 180,
+    });
+    return { shot };
   };
-  return { sim, ball, shot };
 }
 
-function timePredict({ sim, ball }, launch, leastHits) {
-  const options = { ...launch, into: sim.predictor.predict(ball, launch) };
-  if (options.into.hits.length < leastHits)
-    throw new Error("The shot does not hit what it should.");
-  return time(() => sim.predictor.predict(ball, options), 2);
+const [plain, towered] = [scene(1000), scene(1000, (sim) => tower(sim, 70, 10, 3))];
+
+const baselines = new Map();
+function baseline(engine) {
+  if (!baselines.has(engine)) baselines.set(engine, baselineOf(engine, plain, 0));
+  return baselines.get(engine);
 }
 
-/** Bounces and aiming among 700 pegs and 300 resting crates, against stepping that whole world. */
-export async function crowded(engine) {
-  const scene = build(engine, 1000, (sim) => sim.wall(60, 4, 1, 8));
-  const { sim, ball, shot } = scene;
-  const start = performance.now();
-  sim.predictor.predict(ball, shot);
-  const cold = 1000 * (performance.now() - start);
-  const bouncing = await timePredict(scene, shot, 3);
-  const clear = await timePredict(scene, { ...shot, velocity: sim.speed(3, 16) }, 0);
-  const aim = () => sim.predictor.aim(ball, sim.point(66, 1), { from: sim.point(52, 1) });
-  if (!aim().ok) throw new Error("No shot over the wall.");
-  const overWall = await time(aim, 2);
-
-  const baseline = await timeSteps(sim, ball, shot, 2);
-  reportBaseline("180 steps of 1,000 bodies", baseline);
-  report("predict, a bouncing shot", bouncing, baseline, 30);
-  report("  a handle's first call", cold, baseline);
-  report("predict, a shot that hits nothing", clear, baseline);
-  report("aim over a wall", overWall, baseline, 10);
-
-  const towered = build(engine, 1000, (each) => tower(each, 60, 10, 3));
-  const strike = { ...shot, from: sim.point(50, 2), velocity: sim.speed(16, 3) };
-  const intoTower = await timePredict(towered, strike, 1);
-  report("predict, a shot into a 30-crate tower", intoTower, baseline);
-  report(
-    "  the bouncing shot, with that tower far off",
-    await timePredict(towered, shot, 3),
+function row(name, build, call, { frames = FRAMES, target, first } = {}) {
+  return {
+    name,
     baseline,
-  );
-
-  const large = await timePredict(build(engine, 10_000), shot, 3);
-  reportBaseline("predict, the bouncing shot, 10,000 bodies", large);
-  note(
-    "  times the cost with 1,000",
-    (large / bouncing).toFixed(1).padStart(10),
-    large <= 10 * bouncing,
-  );
+    run(engine, steps) {
+      const times = timeFrames(engine, build, frames, call);
+      if (first) report("1,000 bodies, a handle's first call", times[0], steps);
+      reportFrames(name, times.slice(1), steps, { target });
+    },
+  };
 }
+
+function aimOverWall({ sim, predictor, ball }, frame) {
+  const target = sim.point(66 + Math.sin(frame / 17), 1);
+  if (!predictor.aim(ball, target, { from: sim.point(52, 1) }).ok)
+    throw new Error("No shot over the wall.");
+}
+
+const flying = (from, vx, vy) => (game, frame) =>
+  preview(game, frame, {
+    from: game.sim.point(...from),
+    velocity: game.sim.speed(vx + Math.sin(frame / 17), vy),
+  });
+
+export default [
+  row("1,000 bodies, a bouncing shot", plain, preview, { target: 30, first: true }),
+  row("1,000 bodies, a shot that hits nothing", plain, flying([0.2, 24], 3, 16)),
+  row("1,000 bodies, aim over a wall", plain, aimOverWall, { target: 10 }),
+  row("1,000 bodies, a shot into a 30-crate tower", towered, flying([62, 2], 16, 3), {
+    frames: 10,
+  }),
+  {
+    name: "4,000 bodies",
+    run(engine) {
+      const [small, large] = [plain, scene(4000)].map((build) =>
+        median(timeFrames(engine, build, 15, preview)),
+      );
+      reportAtMost("4,000 bodies, times the cost with 1,000", large / small, 4);
+    },
+  },
+];

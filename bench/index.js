@@ -1,22 +1,48 @@
-// Usage: npm run bench [-- planck | matter | p2 [openAir | crowded | routes | memory]]
+// Usage: npm run bench [-- ENGINE [PART [ROW]]]
+// ENGINE is a family in test/support/engines.js, PART one of those below, and ROW a pattern for row names.
 import { spawnSync } from "node:child_process";
 import { newest } from "../test/support/engines.js";
-import { crowded } from "./crowded.js";
-import { memory } from "./memory.js";
-import { openAir } from "./open-air.js";
-import { routes } from "./routes.js";
+import { note } from "./report.js";
 
-const [family, only] = process.argv.slice(2);
+/** Each is a file that lists rows: `{ name, baseline?(engine), run(engine, baseline) }`. */
+const PARTS = ["open-air", "crowded", "busy", "growth", "budget", "memory", "live"];
 
-if (family) {
-  const engine = newest.find((each) => each.family === family);
-  console.log(`${engine.name}`);
-  for (const part of [openAir, crowded, routes, memory])
-    if (!only || part.name === only) await part(engine);
+const [family, part, pattern = ""] = process.argv.slice(2);
+const engines = newest.filter((engine) => !family || engine.family === family);
+
+/** Every baseline is taken before any row has predicted, since predicting could change the JIT's code. */
+async function runPart(engine) {
+  const { default: all } = await import(`./${part}.js`);
+  const rows = all.filter(({ name }) => name.match(pattern));
+  if (!rows.length) refuse(`No row matches. There are: ${all.map(({ name }) => name).join("; ")}`);
+  const baselines = [];
+  for (const row of rows) baselines.push(await row.baseline?.(engine));
+  for (const [i, row] of rows.entries()) {
+    try {
+      await row.run(engine, baselines[i]);
+    } catch (error) {
+      note(row.name, `   ${pattern ? error.stack : error.message}`, error.code === "unsupported");
+    }
+  }
+}
+
+function refuse(message) {
+  console.error(message);
+  process.exit(2);
+}
+
+if (!engines.length) refuse(`The engines are ${newest.map((each) => each.family).join(", ")}.`);
+if (part && !PARTS.includes(part)) refuse(`The parts are ${PARTS.join(", ")}.`);
+
+if (part) {
+  await runPart(engines[0]);
 } else {
-  // A game uses one engine, so each gets a process in which the JIT has seen no other.
-  for (const engine of newest) {
-    const args = [...process.execArgv, process.argv[1], engine.family];
-    if (spawnSync(process.execPath, args, { stdio: "inherit" }).status) process.exitCode = 1;
+  // A game uses one engine, so each part gets a process in which the JIT has seen no other.
+  for (const engine of engines) {
+    console.log(engine.name);
+    for (const each of PARTS) {
+      const args = [...process.execArgv, process.argv[1], engine.family, each];
+      if (spawnSync(process.execPath, args, { stdio: "inherit" }).status) process.exitCode = 1;
+    }
   }
 }

@@ -1,7 +1,8 @@
+// Clocks and statistics. Every time is in microseconds.
 import { do_not_optimize, measure } from "mitata";
 
-/** The median time of a call, in microseconds. */
-export async function time(call, seconds = 0.6) {
+/** The median time of a short call that changes nothing. */
+export async function time(call, seconds = 0.3) {
   const stats = await measure(() => do_not_optimize(call()), {
     min_cpu_time: seconds * 1e9,
     min_samples: 3,
@@ -10,36 +11,24 @@ export async function time(call, seconds = 0.6) {
   return stats.p50 / 1000;
 }
 
-const shown = (micros) =>
-  micros < 1000
-    ? `${micros.toPrecision(3)} µs`
-    : `${(micros / 1000).toFixed(micros < 1e5 ? 2 : 0)} ms`;
-
-/** Prints a line, and fails the run if it falls short of a target. */
-export function note(label, text, met = true) {
-  console.log(`  ${label.padEnd(44)}${text}${met ? "" : "   UNDER TARGET"}`);
-  if (!met) process.exitCode = 1;
+/**
+ * The time of one call. The wall clock also counts other processes, and the CPU clock this one's
+ * background threads, so the lesser is the nearer to what a game's frame would lose.
+ */
+export function timeOnce(call) {
+  const cpu = process.cpuUsage();
+  const start = performance.now();
+  do_not_optimize(call());
+  const wall = 1000 * (performance.now() - start);
+  const { user, system } = process.cpuUsage(cpu);
+  return Math.min(wall, user + system);
 }
 
-/** Prints a time beside its baseline. `target` is how many times faster it has to be. */
-export function report(label, micros, baseline, target = 0) {
-  const ratio = baseline / micros;
-  const goal = target ? ` (target ${target})` : "";
-  note(
-    label,
-    `${shown(micros).padStart(10)}${ratio.toFixed(ratio < 10 ? 1 : 0).padStart(8)}×${goal}`,
-    ratio >= target,
-  );
+export const mean = (values) => values.reduce((sum, each) => sum + each) / values.length;
+
+/** The least value that this share of them does not exceed. */
+export function percentile(values, share) {
+  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 }
 
-export function reportBaseline(label, micros) {
-  note(label, shown(micros).padStart(10));
-}
-
-/** The time of a launch and 180 real steps. */
-export function timeSteps(sim, body, launch, seconds) {
-  return time(() => {
-    sim.predictor.launch(body, launch);
-    for (let step = 0; step < 180; step++) sim.stepEngine();
-  }, seconds);
-}
+export const median = (values) => percentile(values, 0.5);

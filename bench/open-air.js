@@ -1,43 +1,52 @@
-import { note, report, reportBaseline, time } from "./measure.js";
+// Free flight and aiming, against a world that holds one body. The calls are too short to time singly.
+import { time } from "./measure.js";
+import { note, report, reportTime } from "./report.js";
 
-/** Free flight and aiming, against a world that holds one body. */
-export async function openAir(engine) {
-  const [sim, plain] = [engine.create(), engine.create()];
-  const [body, twin] = [sim, plain].map((each) => each.ball(0, 0, { damping: 0.1 }));
-  const velocity = sim.speed(8, 14);
-  // The baseline world has no handle, so it pays for no hooks.
-  const baseline = await time(() => {
-    plain.move(twin, { x: 0, y: 0 });
-    plain.setVelocity(twin, velocity);
-    for (let step = 0; step < 180; step++) plain.stepEngine();
+function setUp(engine) {
+  const sim = engine.create();
+  return { sim, body: sim.ball(0, 0, { damping: 0.1 }), velocity: sim.speed(8, 14) };
+}
+
+function baseline(engine) {
+  const { sim, body, velocity } = setUp(engine);
+  return time(() => {
+    sim.move(body, { x: 0, y: 0 });
+    sim.setVelocity(body, velocity);
+    for (let step = 0; step < 180; step++) sim.stepEngine();
   });
-  reportBaseline("180 steps of a one-body world", baseline);
+}
 
+async function predict(engine, steps) {
+  const { sim, body, velocity } = setUp(engine);
   const { predictor } = sim;
-  const options = { velocity, steps: 180, collide: false, into: predictor.predict(body) };
-  report(
-    "predict, collide: false, into",
-    await time(() => predictor.predict(body, options)),
-    baseline,
-    30,
-  );
+  const into = predictor.predict(body, { collide: false });
+  const options = { velocity, steps: 180, collide: false, into };
+  const call = () => predictor.predict(body, options);
+  report("open air, predict with into", await time(call), steps, 30);
 
   globalThis.gc();
   const before = process.memoryUsage().arrayBuffers;
   const buffers = new Set();
-  for (let i = 0; i < 10_000; i++) buffers.add(predictor.predict(body, options).xy.buffer);
+  for (let i = 0; i < 10_000; i++) buffers.add(call().xy.buffer);
   const grown = Math.max(0, process.memoryUsage().arrayBuffers - before);
   note(
     "  buffer bytes allocated in 10,000 calls",
     String(grown).padStart(10),
     grown === 0 && buffers.size === 1,
   );
+}
 
-  const flight = predictor.flight(body, { velocity });
-  const first = await time(() => flight.at(1));
-  reportBaseline("flight.at(1)", first);
-  report("flight.at(1e6)", await time(() => flight.at(1e6)), first, 0.5);
+async function flight(engine) {
+  const { sim, body, velocity } = setUp(engine);
+  const endless = sim.predictor.flight(body, { velocity });
+  const first = await time(() => endless.at(1));
+  reportTime("open air, flight.at(1)", first);
+  report("open air, flight.at(1e6)", await time(() => endless.at(1e6)), first, 0.5);
+}
 
+async function aim(engine, steps) {
+  const { sim, body } = setUp(engine);
+  const { predictor } = sim;
   const target = sim.point(15, 2);
   const constraints = {
     "least speed": {},
@@ -51,7 +60,14 @@ export async function openAir(engine) {
   };
   for (const [name, constraint] of Object.entries(constraints)) {
     const given = { ...constraint, collide: false };
-    if (!predictor.aim(body, target, given).ok) throw new Error(`No shot for ${name}.`);
-    report(`aim, ${name}`, await time(() => predictor.aim(body, target, given)), baseline, 10);
+    const call = () => predictor.aim(body, target, given);
+    if (!call().ok) throw new Error(`No shot for ${name}.`);
+    report(`open air, aim, ${name}`, await time(call), steps, 10);
   }
 }
+
+export default [
+  { name: "open air, predict", baseline, run: predict },
+  { name: "open air, flight", run: flight },
+  { name: "open air, aim", baseline, run: aim },
+];

@@ -1,0 +1,78 @@
+// How a running world is timed. A scene is as in test/support/busy-scenes.js.
+import { median, timeOnce } from "./measure.js";
+
+/** A baseline is the time of this many steps. */
+export const STEPS = 180;
+
+/** Microseconds spent on warming up, and then on repeats, for one figure. */
+const WARM_UP = 250_000;
+const REPEATS = 300_000;
+
+/** A game whose calls have taken this many microseconds is cut short. */
+const LONGEST_GAME = 5_000_000;
+
+/** A world with its scene, and a ball that is not in it yet. The scene's rules are added. */
+export function setUp(engine, build) {
+  const sim = engine.create();
+  const scene = build(sim);
+  const ball = sim.ball(0, 50, { added: false });
+  for (const rule of scene.rules ?? []) sim.predictor.addRule(rule);
+  sim.predictor.predict(ball, { velocity: [0, 0], steps: 0, collide: false });
+  return { ...scene, sim, ball, predictor: sim.predictor };
+}
+
+/** Steps a new world that has no handle, firing the scene's shot by hand. Gives the time of 180 steps. */
+function stepPlainly(engine, build, steps) {
+  const sim = engine.create();
+  const { shot, play, listen } = build(sim);
+  const ball = sim.ball(0, 50);
+  listen?.();
+  const total = timeOnce(() => {
+    for (let frame = 0; frame < steps; frame++) {
+      if (frame % STEPS === 0) {
+        sim.move(ball, shot(frame).from);
+        sim.setVelocity(ball, shot(frame).velocity);
+      }
+      play?.(frame);
+      sim.stepEngine();
+    }
+  });
+  return (total * STEPS) / steps;
+}
+
+/**
+ * The time of 180 warm steps of a scene, over the steps that the previews of `frames` frames cover.
+ * Call it before the process has predicted.
+ */
+export function baselineOf(engine, build, frames = STEPS) {
+  for (let spent = 0; spent < WARM_UP; ) spent += stepPlainly(engine, build, 30) / 6 + 10_000;
+  const steps = frames + STEPS;
+  const times = [];
+  for (let spent = 0; spent < REPEATS && times.length < 9; spent += (times.at(-1) * steps) / STEPS)
+    times.push(stepPlainly(engine, build, steps));
+  return median(times);
+}
+
+/** Plays a game, and times the call that it makes in each frame. */
+export function play(game, frames, call, limit = Infinity) {
+  const times = [];
+  for (let frame = 0, spent = 0; frame < frames && spent < limit; frame++) {
+    game.play?.(frame);
+    game.sim.stepEngine();
+    times.push(timeOnce(() => call(game, frame)));
+    spent += times[frame];
+  }
+  return times;
+}
+
+/** The times of a call in each frame of a new world, the first included, once the code is warm. */
+export function timeFrames(engine, build, frames, call) {
+  play(setUp(engine, build), frames, call, 2 * WARM_UP);
+  return play(setUp(engine, build), frames, call, LONGEST_GAME);
+}
+
+/** The usual call: a preview of that frame's shot, into the last frame's path. */
+export function preview(game, frame, more) {
+  game.path = game.predictor.predict(game.ball, { ...game.shot(frame), ...more, into: game.path });
+  return game.path;
+}
