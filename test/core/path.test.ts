@@ -30,6 +30,21 @@ it("spaces points evenly along the path, in world units", () => {
   expect(path.points({ spacing: 0.25, view })).toEqual(points.map((point) => view.toScreen(point)));
 });
 
+it("ends with the last point if asked to, and gives it once", () => {
+  expect(path.points({ every: 40, last: true })).toEqual([0, 40, 80, 100].map(pointAt));
+  expect(path.points({ every: 50, last: true })).toEqual([0, 50, 100].map(pointAt));
+  expect(path.points({ spacing: 0.25, last: true, view })).toEqual([
+    ...path.points({ spacing: 0.25, view }),
+    view.toScreen(pointAt(100)),
+  ]);
+});
+
+it("takes a negative scale, for a world whose axes both run against the screen's", () => {
+  const turned = viewport({ scale: -20, origin: [5, 0] });
+  expect(turned.toScreen([-1, -2])).toEqual({ x: 25, y: 40 });
+  expect(turned.toWorld([25, 40])).toEqual({ x: -1, y: -2 });
+});
+
 it("maps to pixels and back, and writes SVG path data", () => {
   expect(view.toScreen([1, 2])).toEqual({ x: 15, y: 280 });
   expect(view.toWorld({ x: 15, y: 280 })).toEqual({ x: 1, y: 2 });

@@ -1,12 +1,12 @@
 import type { Handle } from "../handle/handle.js";
 import { fail } from "../input/error.js";
 import { checkOptions, type Keys, optional, readCount, readFunction } from "../input/read.js";
+import { terrainOf } from "../predict/terrain.js";
 import { SHOT_KEYS, withLauncher } from "./launcher.js";
 import { bank } from "./obstacles/bank.js";
 import { findClearArc } from "./obstacles/clear-arc.js";
 import { Clearance } from "./obstacles/clearance.js";
 import { surfaceAt } from "./obstacles/surface.js";
-import { terrainOf } from "./obstacles/terrain.js";
 import type { AimOptions } from "./options.js";
 import { blocked, type Miss, missed, type Shot } from "./shot.js";
 import { readConstraint } from "./solve/constraint.js";

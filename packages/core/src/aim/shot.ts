@@ -5,7 +5,7 @@ import type { Launch } from "../input/launch.js";
 import type { Vec } from "../math/vector.js";
 import type { Contact, ContactRule } from "../predict/contact-rule.js";
 import type { WorldOptions } from "../predict/options.js";
-import type { Hit } from "../predict/path.js";
+import type { Hit, HitData } from "../predict/path.js";
 
 /** A launch that gets there. It goes straight into `predict` and `launch`. */
 export interface Shot<B = unknown> extends Launch<Vec> {
@@ -25,6 +25,8 @@ export interface Shot<B = unknown> extends Launch<Vec> {
   release?(state: State): boolean;
   /** As it was given, so that `predict` assumes the same. */
   contactRule?(contact: Contact<B>): ReturnType<ContactRule>;
+  /** A copy as plain data with no bodies or functions, for JSON and `postMessage`. */
+  toJSON(): ShotData;
 }
 
 /** Hands on to a Shot what the options said of the game's own behaviour. */
@@ -56,10 +58,28 @@ export interface Miss<B = unknown> {
   closest?: Shot<B>;
   /** What is in the way, if it is "blocked". Its `body` is null for `solidAt` terrain. */
   hit?: Hit<B | null>;
+  /** A copy as plain data with no bodies or functions, for JSON and `postMessage`. */
+  toJSON(): MissData;
+}
+
+/** The fields that may hold bodies or functions. */
+type Live = "hit" | "closest" | "forceEachStep" | "release" | "contactRule" | "ignore" | "rules";
+
+/** A Shot as plain data, which JSON and `postMessage` can carry. It still goes into `launch` and `predict`. */
+export interface ShotData extends Omit<Shot, Live | "toJSON"> {
+  hit?: HitData;
+  /** Only if it was a constant. */
+  forceEachStep?: Vec;
+}
+
+/** A Miss as plain data. */
+export interface MissData extends Omit<Miss, Live | "toJSON"> {
+  hit?: HitData;
+  closest?: ShotData;
 }
 
 export function missed<B>(reason: MissReason, message: string, closest?: Shot<B>): Miss<B> {
-  return { ok: false, reason, message, ...(closest && { closest }) };
+  return { ok: false, reason, message, ...(closest && { closest }) } as Miss<B>;
 }
 
 export function blocked<B>(hit: Hit<B | null>, closest?: Shot<B>): Miss<B> {

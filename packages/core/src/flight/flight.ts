@@ -1,13 +1,10 @@
-import { reject } from "../input/error.js";
-import { readNumber, readVec } from "../input/read.js";
-import { dot, norm, type Vec, type VecLike } from "../math/vector.js";
+import { readNumber } from "../input/read.js";
+import { dot, norm, type Vec } from "../math/vector.js";
+import { crossingIn, crossingsUpTo, type Line, readLine } from "./line.js";
 import { accelerationOf, type ExternalForce, type Stepper, upOf } from "./stepper.js";
 import { timeline } from "./timeline.js";
 import { type State, toState } from "./track.js";
 import { turningStep } from "./weights.js";
-
-/** A straight line: a wall at `x`, a level at `y`, or any line through `point`. */
-export type Line = { x: number } | { y: number } | { point: VecLike; normal: VecLike };
 
 /** A flight with no obstacles and no end, correct to within the engine's rounding. */
 export interface Flight {
@@ -78,13 +75,12 @@ export function flightOf(stepper: Stepper, externalForce?: ExternalForce): Fligh
     crossings(line) {
       const [point, normal] = readLine(line);
       const side = (step: number) => dot(read(step), normal) - dot(point, normal);
-      const found: number[] = [];
+      const found = crossingsUpTo(side, smoothFrom);
       const look = (from: number, to: number) => {
         const sign = Math.sign(side(from));
         const step = sign ? firstWhere((n) => side(n) * sign <= 0, from, to) : Infinity;
-        if (step < Infinity) found.push(step - side(step) / (side(step) - side(step - 1)));
+        if (step < Infinity) found.push(crossingIn(side, step));
       };
-      for (let step = 0; step < smoothFrom; step++) look(step, step + 1);
       if (unruly) return found;
       const along = Math.sign(dot(acceleration, normal));
       const bend = along ? turn({ x: -along * normal.x, y: -along * normal.y }) : smoothFrom;
@@ -110,17 +106,4 @@ function firstWhere(test: (step: number) => boolean, from: number, to: number): 
     else low = middle;
   }
   return high;
-}
-
-function readLine(line: Line): [point: Vec, normal: Vec] {
-  const { x, y, point, normal } = (line ?? {}) as Partial<Vec & { point: Vec; normal: Vec }>;
-  if (normal) {
-    const direction = readVec("normal", normal);
-    if (direction.x || direction.y) return [readVec("point", point), direction];
-  } else if (y === undefined && x !== undefined) {
-    return [readVec("x", [x, 0]), { x: 1, y: 0 }];
-  } else if (x === undefined && y !== undefined) {
-    return [readVec("y", [0, y]), { x: 0, y: 1 }];
-  }
-  return reject("line", "{x}, {y} or {point, normal} with a normal that is not zero", line);
 }

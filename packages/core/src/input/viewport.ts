@@ -1,9 +1,10 @@
 import { type Vec, type VecLike, ZERO } from "../math/vector.js";
-import { checkOptions, type Keys, readFlag, readPositive, readVec } from "./read.js";
+import { reject } from "./error.js";
+import { checkOptions, type Keys, readFlag, readNumber, readVec } from "./read.js";
 
 /** How world units map to the screen. */
 export interface ViewportOptions {
-  /** Pixels per world unit. Default 1. */
+  /** Pixels per world unit. A negative one turns both axes round. Default 1. */
   scale?: number;
   /** True if the world's y points up and the screen's down. Default false. */
   flipY?: boolean;
@@ -25,7 +26,7 @@ const KEYS: Keys<ViewportOptions> = { scale: true, flipY: true, origin: true };
 export function viewport(options: ViewportOptions = {}): View {
   checkOptions("viewport", options, KEYS);
   const { scale = 1, flipY = false, origin = ZERO } = options;
-  const scaleX = readPositive("scale", scale);
+  const scaleX = readNumber("scale", scale) || reject("scale", "other than 0", scale);
   const scaleY = readFlag("flipY", flipY) ? -scaleX : scaleX;
   const shift = readVec("origin", origin);
   return {

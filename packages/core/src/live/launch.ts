@@ -1,4 +1,5 @@
 import type { Miss, Shot } from "../aim/shot.js";
+import { withToJSON } from "../aim/shot-data.js";
 import type { Handle } from "../handle/handle.js";
 import { type Launch, readLaunch } from "../input/launch.js";
 import { launchIn } from "../predict/options.js";
@@ -13,7 +14,7 @@ type Provisional = Launch & { [RESOLVE]?: () => Shot<unknown> | Miss<unknown> };
  * `launch` takes effect, so the Shot is marked to be solved again at that moment.
  */
 export function solved<B>(handle: Handle<B>, solve: () => Shot<B> | Miss<B>): Shot<B> | Miss<B> {
-  const answer = solve();
+  const answer = withToJSON(solve());
   return handle.adapter.live?.midStep() ? Object.assign(answer, { [RESOLVE]: solve }) : answer;
 }
 

@@ -4,6 +4,7 @@ import { fail } from "../input/error.js";
 import { LAUNCH_KEYS, type Launch, type Launched, readLaunch } from "../input/launch.js";
 import { checkOptions, type Keys } from "../input/read.js";
 import { limitSteps, readSpan, type Span, toSteps } from "../input/span.js";
+import type { Vec } from "../math/vector.js";
 import type { Rule } from "../rules/rule.js";
 import type { ContactRule } from "./contact-rule.js";
 import type { Path } from "./path.js";
@@ -30,6 +31,13 @@ export interface WorldOptions<B, In = B> {
 export interface PathOptions<B, In = B> extends WorldOptions<B, In>, Span {
   /** End the path at this solid hit. */
   maxHits?: number;
+  /** End the path at the first step after the launch for which this holds. It should be pure. */
+  until?: (state: State) => boolean;
+  /**
+   * End the path in the step in which it enters terrain that is not in the engine, such as a bitmap.
+   * It is asked along the way of the body's centre, and is given the body's radius.
+   */
+  solidAt?: (point: Vec, radius: number) => boolean;
   /** Other bodies whose paths are wanted, in `path.others`. */
   also?: readonly In[];
   /** False steps a copy of the whole world. Default true. */
@@ -59,6 +67,8 @@ export const PATH_KEYS: Keys<PathOptions<unknown>> = {
   steps: true,
   duration: true,
   maxHits: true,
+  until: true,
+  solidAt: true,
   also: true,
   prune: true,
 };
@@ -73,7 +83,11 @@ const PREDICT_AND_SHOT_KEYS = {
   time: true,
   miss: true,
   hit: true,
+  exact: true,
   t: true,
+  values: true,
+  score: true,
+  tries: true,
   path: true,
 } as const;
 

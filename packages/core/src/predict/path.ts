@@ -1,16 +1,11 @@
+import { crossingsUpTo, type Line, readLine } from "../flight/line.js";
 import { type ExternalForce, type Stepper, upOf } from "../flight/stepper.js";
 import { checkFinite, type State, Track, toState } from "../flight/track.js";
 import { reject } from "../input/error.js";
-import {
-  checkOptions,
-  type Keys,
-  oneOf,
-  readFunction,
-  readNumber,
-  readPositive,
-} from "../input/read.js";
+import { checkOptions, type Keys, readNumber, readVec } from "../input/read.js";
 import type { View } from "../input/viewport.js";
-import { between, distance, type Vec } from "../math/vector.js";
+import { dot, type Vec, type VecLike } from "../math/vector.js";
+import { nearestStep, type PointsOptions, pointAt, pointsAlong } from "./path-points.js";
 
 /** The beginning of a contact. */
 export interface Hit<B = unknown> {
@@ -34,17 +29,7 @@ export interface Hit<B = unknown> {
   state: State;
 }
 
-/** Which points of a path to take. With neither `every` nor `spacing`, one for each step. */
-export interface PointsOptions {
-  /** One point for this many steps. */
-  every?: number;
-  /** One point for this distance along the path, in world units. */
-  spacing?: number;
-  /** Gives the points in pixels. */
-  view?: View;
-}
-
-/** Why a path ends: it has all its steps, or `maxHits`, `until` or `budget` cut it short. */
+/** Why a path ends: it has all its steps, or `maxHits`, `until`, `solidAt` or `budget` cut it short. */
 export type EndedBy = "steps" | "hit" | "until" | "budget";
 
 /** Where a body will be, step by step. */
@@ -71,12 +56,41 @@ export interface Path<B = unknown> {
   points(options?: PointsOptions): Vec[];
   /** The path as SVG path data, for a `d` attribute or a `Path2D`. */
   svgPath(options?: { view?: View }): string;
+  /** The fractional steps after the launch at which it crosses a line, earliest first. */
+  crossings(line: Line): number[];
+  /** The state that is nearest to a point. Its step may be fractional. */
+  closestTo(point: VecLike): State;
+  /** A copy as plain data with no bodies, for JSON and `postMessage`. */
+  toJSON(): PathData;
 }
 
-/** The most points that one call returns. */
-const MAX_POINTS = 1_000_000;
+/** A {@link Hit} without its body. */
+export type HitData = Omit<Hit, "body">;
 
-const POINTS_KEYS: Keys<PointsOptions> = { every: true, spacing: true, view: true };
+/** A path as plain data, which JSON and `postMessage` can carry. */
+export interface PathData {
+  steps: number;
+  exactSteps: number;
+  endedBy: EndedBy;
+  /** The seconds in one step. */
+  timestep: number;
+  /** x and y of the centre of mass at steps 0 to `steps`. */
+  xy: number[];
+  /** x and y of the velocity at the same steps. */
+  velocities: number[];
+  /** One for each of those steps. */
+  angles: number[];
+  /** One for each of those steps. */
+  angularVelocities: number[];
+  apex: State | null;
+  hits: HitData[];
+  others: PathData[];
+}
+
+export function hitData({ body: _, ...data }: Hit): HitData {
+  return data;
+}
+
 const SVG_KEYS: Keys<{ view?: View }> = { view: true };
 
 /** The one implementation of {@link Path}. It can be filled again and again. */
@@ -127,32 +141,35 @@ export class PathBuffer<B> implements Path<B> {
   }
 
   points(options: PointsOptions = {}): Vec[] {
-    checkOptions("points", options, POINTS_KEYS);
-    const { view } = options;
-    if (view !== undefined) readFunction("view.toScreen", view?.toScreen);
-    const key = oneOf(options, ["every", "spacing"]);
-    const gap = key ? readPositive(key, options[key]) : 1;
-    const corners = Array.from({ length: this.steps + 1 }, (_, step) => ({
-      x: this.xy[2 * step],
-      y: this.xy[2 * step + 1],
-    }));
-    const lengths = corners
-      .slice(1)
-      .map((corner, i) => (key === "spacing" ? distance(corners[i], corner) : 1));
-    const least = lengths.reduce((sum, length) => sum + length, 0) / MAX_POINTS;
-    if (gap < least) reject(`${key}`, `at least ${least} on this path`, gap, "over-limit");
+    return pointsAlong(this.xy, options);
+  }
 
-    const points = [corners[0]];
-    let covered = 0;
-    lengths.forEach((length, i) => {
-      const end = covered + length;
-      for (let next = points.length * gap; next <= end; next = points.length * gap) {
-        const t = (next - covered) / length;
-        points.push(next < end ? between(corners[i], corners[i + 1], t) : corners[i + 1]);
-      }
-      covered = end;
-    });
-    return view ? points.map((point) => view.toScreen(point)) : points;
+  crossings(line: Line): number[] {
+    const [point, normal] = readLine(line);
+    const level = dot(point, normal);
+    return crossingsUpTo((step) => dot(pointAt(this.xy, step), normal) - level, this.steps);
+  }
+
+  closestTo(point: VecLike): State {
+    return this.state(nearestStep(this.xy, readVec("point", point)));
+  }
+
+  toJSON(): PathData {
+    const { steps, exactSteps, endedBy, apex } = this;
+    const states = Array.from({ length: steps + 1 }, (_, step) => this.track.get(step));
+    return {
+      steps,
+      exactSteps,
+      endedBy,
+      timestep: this.stepper.scheme.timestep,
+      xy: Array.from(this.xy),
+      velocities: states.flatMap(({ vx, vy }) => [vx, vy]),
+      angles: states.map(({ angle }) => angle),
+      angularVelocities: states.map(({ spin }) => spin),
+      apex,
+      hits: this.hits.map(hitData),
+      others: this.others.map((other) => other.toJSON()),
+    };
   }
 
   svgPath(options: { view?: View } = {}): string {

@@ -3,6 +3,7 @@ import { readConditions, readStop } from "./conditions.js";
 import { Forecast } from "./forecast.js";
 import { launchIn, type PredictOptions, readSteps } from "./options.js";
 import { type Path, PathBuffer, readPath } from "./path.js";
+import { readUntil } from "./until.js";
 
 export function predict<B>(
   handle: Handle<B>,
@@ -13,7 +14,8 @@ export function predict<B>(
   const body = handle.body("body", value, launch);
   const steps = readSteps(options, handle.seconds());
   const path = readPath("into", options.into ?? new PathBuffer<B>());
-  const forecast = new Forecast(handle, body, readConditions(handle, options));
-  forecast.run(path, launch, steps, readStop(options.maxHits));
+  const conditions = readConditions(handle, options);
+  conditions.until = readUntil(handle, body, options);
+  new Forecast(handle, body, conditions).run(path, launch, steps, readStop(options.maxHits));
   return path;
 }

@@ -1,11 +1,11 @@
 import { MAX_STEPS } from "../../input/span.js";
 import { distance, norm, type Vec, ZERO } from "../../math/vector.js";
 import type { Hit, PathBuffer } from "../../predict/path.js";
+import type { Terrain } from "../../predict/terrain.js";
 import type { Shot } from "../shot.js";
 import type { Arc } from "../solve/arc.js";
 import type { Solver } from "../solve/solver.js";
 import type { Surface } from "./surface.js";
-import type { Terrain } from "./terrain.js";
 import { tunnelled } from "./tunnel.js";
 
 /** Steps flown past the arrival, since engines report a touch up to this much later. */

@@ -6,7 +6,9 @@ import { readConditions, readStop } from "../../predict/conditions.js";
 import { Forecast } from "../../predict/forecast.js";
 import { launchIn, PATH_KEYS, type PathOptions, readSteps } from "../../predict/options.js";
 import { type Path, PathBuffer } from "../../predict/path.js";
+import { readUntil } from "../../predict/until.js";
 import { type Miss, missed, type Shot, withGameRules } from "../shot.js";
+import { withToJSON } from "../shot-data.js";
 
 /** The options of `search`. */
 export interface SearchOptions<B, In = B> extends PathOptions<B, In> {
@@ -66,6 +68,7 @@ export function startSearch<B>(
     },
     advance(count = 1) {
       const conditions = readConditions(handle, options);
+      conditions.until = readUntil(handle, body, options);
       const until = tried + readCount("tries", count, 1, Infinity);
       const forecast = new Forecast(handle, body, conditions);
       while (!result && tried < until) {
@@ -77,16 +80,16 @@ export function startSearch<B>(
         tried++;
         if (accept(path)) {
           const { time } = path.state(path.steps);
-          const found: Found<B> = {
+          const found = {
             ok: true,
             ...givenFields(launch),
             steps: path.steps,
             time,
             miss: 0,
             t,
-            path,
-          };
-          result = withGameRules(found, options);
+            path: path as Path<B>,
+          } as Found<B>;
+          result = withToJSON(withGameRules(found, options));
         } else if (tried === tries) {
           result = missed("not-found", `None of ${tries} launches was accepted.`);
         }

@@ -1,5 +1,6 @@
-import { between, distance, norm, type Vec, withLength } from "../../math/vector.js";
-import type { Hit, PathBuffer } from "../../predict/path.js";
+import { between, distance, norm, type Vec, withLength } from "../math/vector.js";
+import type { Hit, PathBuffer } from "./path.js";
+import { pointAt } from "./path-points.js";
 
 /** Samples in one radius of the body, and the most between any two points. */
 const SAMPLES_PER_RADIUS = 8;
@@ -13,6 +14,8 @@ export function samplesBetween(from: Vec, to: Vec, spacing: number): Vec[] {
 
 /** Terrain that is not in the engine, which a body of some radius is checked against. */
 export interface Terrain {
+  /** Makes a test that gives the point at which a path enters it during a step. Ask it about each step from 1. */
+  entries(): (path: PathBuffer<unknown>, step: number) => Vec | undefined;
   /** Where a path first enters it. Terrain that the path starts in does not count. */
   firstHit(path: PathBuffer<unknown>, steps: number): Hit<null> | undefined;
   /** Whether it is solid all the way between two points, so that they are on one piece of ground. */
@@ -25,29 +28,39 @@ export function terrainOf(
 ): Terrain {
   const samples = (from: Vec, to: Vec) => samplesBetween(from, to, radius / SAMPLES_PER_RADIUS);
   const isSolid = (point: Vec) => solidAt(point, radius);
+
+  const entries: Terrain["entries"] = () => {
+    let leaving = false;
+    return ({ track }, step) => {
+      const start = pointAt(track.xy, 0);
+      if (step === 1) leaving = isSolid(start);
+      return samples(pointAt(track.xy, step - 1), pointAt(track.xy, step)).find((point) => {
+        const solid = isSolid(point);
+        leaving &&= solid && distance(point, start) < radius;
+        return solid && !leaving;
+      });
+    };
+  };
+
   return {
+    entries,
     firstHit(path, steps) {
-      const start = path.state(0).position;
-      let leaving = isSolid(start);
+      const entryIn = entries();
       for (let step = 1; step <= steps; step++) {
-        for (const point of samples(path.track.get(step - 1), path.track.get(step))) {
-          const solid = isSolid(point);
-          leaving &&= solid && distance(point, start) < radius;
-          if (!solid || leaving) continue;
-          const state = path.state(step);
-          const normal = withLength(state.velocity, -1);
-          return {
-            step,
-            body: null,
-            point,
-            normal,
-            sensor: false,
-            solid: true,
-            impulse: 0,
-            approachSpeed: norm(state.velocity.x, state.velocity.y),
-            state,
-          };
-        }
+        const point = entryIn(path, step);
+        if (!point) continue;
+        const state = path.state(step);
+        return {
+          step,
+          body: null,
+          point,
+          normal: withLength(state.velocity, -1),
+          sensor: false,
+          solid: true,
+          impulse: 0,
+          approachSpeed: norm(state.velocity.x, state.velocity.y),
+          state,
+        };
       }
       return undefined;
     },
