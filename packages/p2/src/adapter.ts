@@ -1,37 +1,63 @@
-import { type Adapter, type Controls, checkBody, checkNumbers, listen } from "truearc/adapter";
-import { applyLaunch, bodyControls } from "./controls.js";
+import { type Adapter, type Controls, checkBody, checkNumbers } from "truearc/adapter";
+import { holds } from "./access.js";
+import { Boxes } from "./boxes.js";
+import { applyLaunch, bodyControls, checkMass, inRuleOrder } from "./controls.js";
 import { standIns } from "./copy.js";
-import {
-  type Body,
-  DYNAMIC,
-  endsOf,
-  type Link,
-  listenersOf,
-  STATIC,
-  type World,
-} from "./internals.js";
+import { type Body, DYNAMIC, STATIC, type World } from "./internals.js";
+import { LiveHook } from "./live-hook.js";
 import { outlines } from "./outlines.js";
-import { survey } from "./scene.js";
+import { Overrides } from "./overrides.js";
+import { P2Scene } from "./scene.js";
 import { createShadow } from "./shadow.js";
 import { P2Stepper } from "./stepper.js";
 
-export function p2Adapter(world: World, given: number | undefined): Adapter<Body> {
+/** A p2 body, or what Phaser CE wraps one in: its own Body, and a sprite with such a body. */
+type BodyLike = Partial<Body> & { data?: BodyLike; body?: BodyLike };
+
+function toBody(value: unknown): Body | undefined {
+  const given = value as BodyLike | null | undefined;
+  if (given?.vlambda) return given as Body;
+  return [given?.body?.data, given?.data].find((each) => each?.vlambda) as Body | undefined;
+}
+
+function checkMotion({
+  position,
+  velocity,
+  force,
+  angle,
+  angularVelocity,
+  angularForce,
+}: Body): void {
+  const sum = position[0] + position[1] + velocity[0] + velocity[1] + force[0] + force[1];
+  if (Number.isFinite(sum + angle + angularVelocity + angularForce)) return;
+  checkNumbers({
+    position: position[0] + position[1] + angle,
+    velocity: velocity[0] + velocity[1] + angularVelocity,
+    force: force[0] + force[1] + angularForce,
+  });
+}
+
+export function p2Adapter(world: World, timestep: () => number | undefined): Adapter<Body> {
   const standIn = standIns();
-  // `lastTimeStep` starts at 1/60, which says nothing until a step has really run.
-  let stepped = false;
-  const holds = (body: Body) => (link: Link) => endsOf(link).includes(body);
+  const overrides = new Overrides(world);
+  const boxes = new Boxes();
+  const hook = LiveHook.of(world);
 
   const controls: Controls<Body> = {
     ...bodyControls,
-    bodies: () => world.bodies,
+    bodies: () => inRuleOrder(world, world.bodies),
     membership: (body) => (body.world === world ? "in" : body.world ? "foreign" : "out"),
     launch(body, launch) {
+      checkMass(body);
       applyLaunch(body, launch);
       if (!body.world) world.addBody(body);
     },
-    release(body) {
-      for (const each of world.constraints.filter(holds(body))) world.removeConstraint(each);
-      for (const each of world.springs.filter(holds(body))) world.removeSpring(each);
+    release(body, pointerOnly) {
+      if (pointerOnly) return;
+      for (const each of world.constraints.filter((link) => holds(link, body)))
+        world.removeConstraint(each);
+      for (const each of world.springs.filter((link) => holds(link, body)))
+        world.removeSpring(each);
     },
     remove(body) {
       controls.release(body, false);
@@ -41,70 +67,55 @@ export function p2Adapter(world: World, given: number | undefined): Adapter<Body
 
   return {
     world,
-    timestep: () => given,
+    timestep,
+    toBody,
     launch: controls.launch,
     membership: controls.membership,
-    toBody: (value) => ((value as Body | undefined)?.vlambda ? (value as Body) : undefined),
 
     check(body, launch) {
-      const { position, velocity, force, mass, damping, angularDamping } = body;
-      checkNumbers({
-        position: position[0] + position[1] + body.angle,
-        velocity: velocity[0] + velocity[1] + body.angularVelocity,
-        force: force[0] + force[1] + body.angularForce,
-        gravity: body.gravityScale * (world.gravity[0] + world.gravity[1]),
-      });
+      const { damping, angularDamping } = body;
+      checkMotion(body);
+      checkNumbers({ gravity: body.gravityScale * (world.gravity[0] + world.gravity[1]) });
       if (!launch && body.type !== DYNAMIC) return;
-      const mend =
-        "above 0 and finite (p2 forgets the mass of a static or kinematic body, so set body.mass again)";
-      checkBody(mass > 0 && mass < Number.MAX_VALUE && body.invMass < Infinity, "mass", mend, mass);
+      checkMass(body);
       checkBody(damping <= 1, "damping", "at most 1", damping);
       checkBody(angularDamping <= 1, "angularDamping", "at most 1", angularDamping);
+      if (!launch) return;
+      // A finite number may still be too large for Float32.
+      const launched = standIn(body);
+      applyLaunch(launched, launch);
+      checkMotion(launched);
     },
 
-    describe(source, launch, timestep) {
+    describe(source, launch, dt) {
       const body = standIn(source);
       if (launch) applyLaunch(body, launch);
       const constrained =
-        world.constraints.some(holds(source)) || world.springs.some(holds(source));
-      return new P2Stepper(world, source, body, timestep, constrained);
+        world.constraints.some((link) => holds(link, source)) ||
+        world.springs.some((link) => holds(link, source)) ||
+        overrides.inBody(source) ||
+        overrides.inStep();
+      return new P2Stepper(world, source, body, dt, constrained);
     },
 
     copy: {
-      bodies: controls.bodies,
+      bodies: () => world.bodies,
       read: controls.read,
       outlines,
-      createShadow: () => createShadow(world),
+      createShadow: () => createShadow(world, overrides),
     },
 
-    islands: { survey: (timestep) => survey(world, timestep) },
+    islands: { survey: (dt) => new P2Scene(world, dt, overrides, boxes, hook.countReturns()) },
 
     live: {
       controls,
       speedUnit: 1,
       lastTimestep: () =>
-        ((world.time > 0 || world.stepping || stepped) && world.lastTimeStep) || undefined,
+        ((world.time > 0 || world.stepping || hook.stepped) && world.lastTimeStep) || undefined,
       midStep: () => world.stepping,
       drivable: (body) => body.type !== STATIC,
-
-      // p2 has no event before a step.
-      hook(hooks) {
-        const own = Object.getOwnPropertyDescriptor(world, "internalStep");
-        const { internalStep } = world;
-        world.internalStep = (dt) => {
-          stepped = true;
-          if (dt) hooks.before(dt, dt);
-          internalStep.call(world, dt);
-        };
-        const unlisten = listen(listenersOf(world), [
-          ["postStep", "first", () => world.lastTimeStep && hooks.after()],
-        ]);
-        return () => {
-          unlisten();
-          if (own) world.internalStep = internalStep;
-          else Reflect.deleteProperty(world, "internalStep");
-        };
-      },
+      hook: (hooks) => hook.hook(hooks),
+      listen: (listener) => hook.listen(listener),
 
       touching: (body) =>
         world.narrowphase.contactEquations.flatMap(({ enabled, bodyA, bodyB }) => {

@@ -1,33 +1,53 @@
-import { type BodyMap, clone, type Scene, type ShadowHost } from "truearc/adapter";
+import { type Box, emptyBox, type ShadowHost } from "truearc/adapter";
+import { readBox } from "./boxes.js";
+import { ancestor, type Class, construct } from "./engine.js";
 import type { Body, Broadphase, World } from "./internals.js";
-import { boxOf } from "./scene.js";
+import type { Members } from "./members.js";
 
-/** A broadphase of the same kind and settings as `source`, for a shadow world, with no bodies yet. */
-export function copyBroadphase(
-  source: Broadphase,
-  world: World,
-  scene: Scene<Body>,
-  { copyOf, original }: BodyMap<Body>,
-  { subject, ignores, meet }: ShadowHost<Body>,
-): Broadphase {
-  const copy = Object.assign(clone(source), { world, result: [], axisList: source.axisList && [] });
-  if (ignores) {
-    copy.getCollisionPairs = () => {
-      const pairs = source.getCollisionPairs.call(copy, world);
-      for (let i = pairs.length - 2; i >= 0; i -= 2) {
-        if (ignores(original(pairs[i]), original(pairs[i + 1]))) pairs.splice(i, 2);
-      }
-      return pairs;
-    };
-  }
-  // Continuous collision detection casts a ray from a body's centre through this, in mid-step.
-  copy.aabbQuery = (_world, box, found) => {
-    scene.near(boxOf(box), meet);
-    source.aabbQuery.call(copy, world, box, found);
-    if (ignores && subject && box.containsPoint(copyOf(subject).position)) {
+/** What a shadow's broadphase needs to know while it steps. */
+export interface Sweep {
+  readonly members: Members;
+  readonly host: ShadowHost<Body>;
+  /** A ray is about to be cast within this box, for continuous collision detection. */
+  casting(box: Box): void;
+  /** It has met the boxes of these copies. */
+  found(box: Box, copies: Body[]): void;
+}
+
+/** An empty broadphase of the same class as the live one. `stock` is a new world's. */
+export function broadphaseLike(live: Broadphase, stock: Broadphase): Broadphase {
+  if (Object.getPrototypeOf(live) === Object.getPrototypeOf(stock)) return stock;
+  const Base = ancestor(stock, live.axisList ? 1 : 0).constructor as Class<Broadphase>;
+  return construct(Base, [live.type], live);
+}
+
+/** Makes a shadow world leave out the pairs that the host ignores, and tell of the rays that it casts. */
+export function watchBroadphase(world: World, sweep: Sweep): void {
+  const { broadphase } = world;
+  const { aabbQuery } = broadphase;
+  const { original } = sweep.members;
+  const box = emptyBox();
+
+  const { getCollisionPairs } = broadphase;
+  broadphase.getCollisionPairs = () => {
+    const pairs = getCollisionPairs.call(broadphase, world);
+    const { ignores } = sweep.host;
+    if (!ignores) return pairs;
+    for (let i = pairs.length - 2; i >= 0; i -= 2) {
+      if (ignores(original(pairs[i]), original(pairs[i + 1]))) pairs.splice(i, 2);
+    }
+    return pairs;
+  };
+
+  broadphase.aabbQuery = (_world, aabb, found) => {
+    const { ignores, subject } = sweep.host;
+    sweep.casting(readBox(aabb, box));
+    aabbQuery.call(broadphase, world, aabb, found);
+    const caster = subject && sweep.members.get(subject);
+    if (ignores && caster && aabb.containsPoint(caster.copy.position)) {
       found.splice(0, Infinity, ...found.filter((each) => !ignores(subject, original(each))));
     }
+    sweep.found(box, found);
     return found;
   };
-  return copy;
 }

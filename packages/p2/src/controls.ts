@@ -1,7 +1,27 @@
 import { p2Scheme, type Vec } from "truearc";
-import { type Controls, type Kinematics, type Launched, overlap } from "truearc/adapter";
-import { type Body, DYNAMIC, SLEEPING, STATIC, setPair, type World } from "./internals.js";
-import { boxReader } from "./scene.js";
+import {
+  type Controls,
+  checkBody,
+  type Kinematics,
+  type Launched,
+  overlap,
+  reject,
+} from "truearc/adapter";
+import { isEs, setPair, sleepsByIsland } from "./access.js";
+import { Boxes, readBox } from "./boxes.js";
+import { type Body, DYNAMIC, SLEEPING, STATIC, type World } from "./internals.js";
+
+/** Refuses a body that could not be dynamic. */
+export function checkMass({ mass, invMass }: Body): void {
+  const expected =
+    "above 0 and finite (p2 forgets the mass of a static or kinematic body, so set body.mass again)";
+  checkBody(mass > 0 && mass < Number.MAX_VALUE && invMass < Infinity, "mass", expected, mass);
+}
+
+/** The order in which rules take bodies. Under island sleeping p2-es shuffles its list, so ids decide. */
+export function inRuleOrder(world: World, bodies: readonly Body[]): readonly Body[] {
+  return isEs(world) && sleepsByIsland(world) ? [...bodies].sort((a, b) => a.id - b.id) : bodies;
+}
 
 /** Launches a live body, a shadow's copy or the stepper's stand-in, so that all three agree. */
 export function applyLaunch(body: Body, launch: Launched): void {
@@ -55,6 +75,14 @@ export const bodyControls: Omit<
   },
 
   setDamping(body, linear, angular = body.angularDamping) {
+    for (const damping of [linear, angular]) {
+      if (damping > 1)
+        reject(
+          "damping",
+          "at most 1 in p2, where it is the share of speed lost in a second",
+          damping,
+        );
+    }
     body.damping = linear;
     body.angularDamping = angular;
   },
@@ -82,7 +110,8 @@ export const bodyControls: Omit<
       (each) => each.type === DYNAMIC && each.sleepState === SLEEPING,
     );
     if (!sleepers?.length) return;
-    const boxOf = boxReader();
+    const boxes = new Boxes();
+    const boxOf = (each: Body) => readBox(boxes.next(each));
     const box = boxOf(body);
     for (const sleeper of sleepers) if (overlap(box, boxOf(sleeper))) sleeper.wakeUp();
   },

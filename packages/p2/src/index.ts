@@ -11,14 +11,27 @@ export interface P2World<B> {
   narrowphase: object;
 }
 
+/** Phaser CE's `game.physics.p2`. */
+export interface PhaserP2<B> {
+  world: P2World<B>;
+  frameRate: number;
+  useElapsedTime: boolean;
+}
+
+/** A handle on a p2 world whose bodies are of type `B`. */
+export type P2Predictor<B = unknown> = Predictor<B>;
+
 /** Makes a handle on a live p2-es or p2 world. Lengths are in the world's units and times in seconds. */
 export function createPredictor<B = unknown>(
-  world: P2World<B>,
+  world: P2World<B> | PhaserP2<B>,
   options: PredictorOptions = {},
-): Predictor<B> {
-  const live = world as unknown as World | undefined;
+): P2Predictor<B> {
+  const phaser = (world as Partial<PhaserP2<B>> | undefined)?.frameRate
+    ? (world as PhaserP2<B>)
+    : undefined;
+  const live = (phaser?.world ?? world) as unknown as World | undefined;
   if (!live?.overlapKeeper) return reject("world", "a World of p2-es 1.x or p2 0.7", world);
-  return bindPredictor(
-    p2Adapter(live, readTimestep(options, "seconds", { timestep: true })),
-  ) as unknown as Predictor<B>;
+  const given = readTimestep(options, "seconds", { timestep: true });
+  const timestep = () => given ?? (phaser?.useElapsedTime ? undefined : phaser?.frameRate);
+  return bindPredictor(p2Adapter(live, timestep)) as unknown as P2Predictor<B>;
 }

@@ -1,5 +1,4 @@
 // The objects of p2-es 1.x and p2 0.7 as they are at run time.
-import type { Vec } from "truearc";
 import type { ListenerTable } from "truearc/adapter";
 
 /** A Float32Array, unless the game set `P2_ARRAY_TYPE` or assigned an array of its own. */
@@ -14,8 +13,12 @@ export const SLEEPING = 2;
 
 export const NO_SLEEPING = 1;
 export const BODY_SLEEPING = 2;
+export const ISLAND_SLEEPING = 4;
 
+export const CIRCLE = 1;
 export const PLANE = 4;
+export const BOX = 32;
+export const HEIGHTFIELD = 128;
 
 export interface Aabb {
   lowerBound: Pair;
@@ -34,12 +37,21 @@ export interface Shape {
   collisionGroup: number;
   collisionMask: number;
   material: { id: number } | null;
+  boundingRadius: number;
   radius?: number;
+  width?: number;
+  height?: number;
   length?: number;
   vertices?: Pair[];
+  /** p2-es keeps edge normals in the first field, p2 0.7 in the second. */
+  normals?: Pair[];
+  axes?: Pair[];
   heights?: number[];
   elementWidth: number;
   minValue: number;
+  maxValue: number;
+  computeAABB: unknown;
+  raycast: unknown;
 }
 
 /** p2-es keeps listeners in the first field, p2 0.7 in the second. */
@@ -83,6 +95,9 @@ export interface Body extends Emitter {
   sleepSpeedLimit: number;
   sleepTimeLimit: number;
   idleTime: number;
+  wantsToSleep: boolean;
+  ccdSpeedThreshold: number;
+  ccdIterations: number;
   aabb: Aabb;
   aabbNeedsUpdate: boolean;
   wakeUp(): void;
@@ -102,16 +117,30 @@ export interface Link {
 
 export interface Equation extends Link {
   enabled: boolean;
+  minForce: number;
+  maxForce: number;
+  stiffness: number;
+  relaxation: number;
+  relativeVelocity: number;
+  /** The force that the solver last found for it. */
+  multiplier: number;
 }
 
-export interface ContactEquation extends Equation {
+export interface FrictionEquation extends Equation, Overlap {
+  frictionCoefficient: number;
+  setSlipForce(force: number): void;
+}
+
+export interface ContactEquation extends Equation, Overlap {
   /** Points out of A. */
   normalA: Pair;
   contactPointA: Pair;
   firstImpact: boolean;
+  restitution: number;
 }
 
 export interface Constraint extends Link {
+  type?: number;
   equations: Equation[];
 }
 
@@ -125,6 +154,8 @@ export interface Island {
 }
 
 export interface Broadphase {
+  type: number;
+  boundingVolumeType: number;
   world: World;
   result: Body[];
   /** Sweep and prune only. */
@@ -134,12 +165,20 @@ export interface Broadphase {
   aabbQuery(world: World, box: Aabb, result: Body[]): Body[];
 }
 
+export interface Solver {
+  equations: Equation[];
+  solve(dt: number, world: { bodies: Body[] }): void;
+}
+
 export interface ContactMaterial {
   friction: number;
   restitution: number;
   stiffness: number;
   relaxation: number;
+  frictionStiffness: number;
+  frictionRelaxation: number;
   surfaceVelocity: number;
+  contactSkinSize: number;
   materialA: { id: number };
   materialB: { id: number };
 }
@@ -150,6 +189,7 @@ export interface World extends Emitter {
   springs: Link[];
   disabledBodyCollisionPairs: Body[];
   gravity: Pair;
+  frictionGravity: number;
   applyGravity: boolean;
   applyDamping: boolean;
   islandSplit: boolean;
@@ -157,15 +197,18 @@ export interface World extends Emitter {
   stepping: boolean;
   time: number;
   lastTimeStep: number;
-  solver: { equations: Equation[]; iterations: number; tolerance: number };
+  solveConstraints: boolean;
+  solver: Solver;
   broadphase: Broadphase;
   defaultMaterial: object;
   defaultContactMaterial: ContactMaterial;
   contactMaterials: ContactMaterial[];
   narrowphase: {
     contactEquations: ContactEquation[];
-    frictionEquations: Equation[];
-    contactEquationPool: { get(): ContactEquation };
+    frictionEquations: FrictionEquation[];
+    contactEquationPool: { get(): ContactEquation; create(): ContactEquation };
+    frictionEquationPool: { create(): FrictionEquation };
+    createFrictionFromContact(contact: ContactEquation): FrictionEquation;
     enableFrictionReduction: boolean;
     reset(): void;
   };
@@ -178,35 +221,12 @@ export interface World extends Emitter {
   /** p2-es only. */
   unionFind?: object;
   /** p2 0.7 only. */
-  islandManager?: { islands: Island[] };
+  islandManager?: { islands: Island[]; islandPool: { get(): Island } };
+  getContactMaterial(a: object, b: object): ContactMaterial | false;
   addBody(body: Body): void;
   removeBody(body: Body): void;
   removeConstraint(constraint: Constraint): void;
   removeSpring(spring: Link): void;
   internalStep(dt: number): void;
   step(dt: number): void;
-}
-
-/** The two bodies of a link. In p2 0.7 a wheel knows them only through its vehicle. */
-export function endsOf({ bodyA, bodyB, vehicle }: Link): [Body, Body] {
-  return vehicle ? [vehicle.chassisBody, vehicle.groundBody] : [bodyA, bodyB];
-}
-
-export const toVec = (pair: Pair): Vec => ({ x: pair[0], y: pair[1] });
-
-export function setPair(pair: Pair, x: number, y: number): void {
-  pair[0] = x;
-  pair[1] = y;
-}
-
-export function listenersOf(emitter: Emitter): ListenerTable {
-  if (emitter.listeners) return emitter.listeners;
-  emitter._listeners ??= {};
-  return emitter._listeners;
-}
-
-/** Gives a copy no listeners, in either version. */
-export function mute(copy: Emitter): void {
-  if (copy.listeners) copy.listeners = {};
-  else if (copy._listeners) copy._listeners = undefined;
 }

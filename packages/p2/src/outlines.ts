@@ -1,5 +1,6 @@
 import { type Outline, placed } from "truearc/adapter";
-import { type Body, PLANE, type Shape, toVec } from "./internals.js";
+import { toVec } from "./access.js";
+import { type Body, PLANE, type Shape } from "./internals.js";
 
 /** How far a plane is drawn, along itself and into itself. */
 const PLANE_SIZE = 1e6;

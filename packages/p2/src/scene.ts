@@ -1,91 +1,145 @@
-import { type Box, boxTree, byEnds, deepClone, ranker, type Scene } from "truearc/adapter";
 import {
-  type Aabb,
+  type Activity,
+  type Box,
+  boxTree,
+  byEnds,
+  emptyBox,
+  type Fingerprints,
+  ranker,
+  type Scene,
+} from "truearc/adapter";
+import { endsOf, isEs, sleepsByIsland } from "./access.js";
+import { type Boxes, readBox } from "./boxes.js";
+import { Fingerprinter } from "./fingerprints.js";
+import {
+  BODY_SLEEPING,
   type Body,
   type Constraint,
   DYNAMIC,
-  endsOf,
-  type Island,
   type Link,
   NO_SLEEPING,
-  type Overlap,
+  SLEEPING,
   STATIC,
   type World,
 } from "./internals.js";
+import type { Overrides } from "./overrides.js";
+import { settingsFingerprint } from "./settings.js";
 
-/** A scene, with the live order of things and what touched what in the last step. */
-export interface P2Scene extends Scene<Body> {
-  bodyRank(body: Body): number;
+const NONE: never[] = [];
+
+/** A scene, with the live order of things. */
+export class P2Scene implements Scene<Body> {
+  readonly bodies: readonly Body[];
+  readonly coupling: "contact" | "all";
+  readonly slack = 0;
+  readonly fingerprints: Fingerprints<Body>;
+  /** Whether the game's code runs in a step. */
+  readonly overridden: boolean;
+  /** Whether some constraint has no dynamic end. p2-es solves those with the body of index 0. */
+  readonly hasIdleConstraint: boolean;
+  readonly bodyRank: (body: Body) => number;
   /** A body's place in the broadphase's own list, which decides ties. */
-  sweepRank(body: Body): number;
-  linkRank(link: Link): number;
-  constraintsOf(body: Body): readonly Constraint[];
-  springsOf(body: Body): readonly Link[];
-  contactsOf(body: Body): readonly Link[];
-  overlapsOf(body: Body): readonly Overlap[];
-  islandsOf(body: Body): readonly Island[];
-}
+  readonly sweepRank: (body: Body) => number;
+  readonly constraintsOf: (body: Body) => readonly Constraint[];
+  readonly springsOf: (body: Body) => readonly Link[];
+  private tree?: Scene<Body>["near"];
+  private islands?: Map<unknown, Body[]>;
 
-export function boxOf({ lowerBound: low, upperBound: high }: Aabb): Box {
-  return [low[0], low[1], high[0], high[1]];
-}
+  constructor(
+    private readonly world: World,
+    readonly timestep: number,
+    overrides: Overrides,
+    private readonly boxes: Boxes,
+    /** How often a body has left the world and come back, which puts it last in every order. */
+    readonly returnsOf: (body: Body) => number,
+  ) {
+    const { bodies, constraints, broadphase } = world;
+    const fingerprinter = new Fingerprinter(world, boxes);
+    this.bodies = bodies;
+    this.bodyRank = ranker(bodies);
+    this.sweepRank = ranker(broadphase.axisList ?? bodies);
+    this.constraintsOf = byEnds(constraints, endsOf);
+    this.springsOf = byEnds(world.springs, endsOf);
+    this.overridden = overrides.anywhere();
+    this.hasIdleConstraint = constraints.some((each) =>
+      endsOf(each).every(({ type }) => type !== DYNAMIC),
+    );
+    this.coupling =
+      this.overridden || overrides.ignoresBoxes() || this.isOneSystem() ? "all" : "contact";
+    this.fingerprints = {
+      settings: () => settingsFingerprint(world),
+      of: (body) => fingerprinter.of(body, returnsOf(body), boxes.lags(body)),
+    };
+  }
 
-/** Gives the box that the broadphase will use for a body. `getAABB` would write to the live one. */
-export function boxReader(): (body: Body) => Box {
-  let scratch: Pick<Body, "shapes" | "position" | "angle" | "aabb"> | undefined;
-  return (body) => {
-    if (!body.aabbNeedsUpdate || !body.shapes.length) return boxOf(body.aabb);
-    scratch ??= { shapes: [], position: [], angle: 0, aabb: deepClone(body.aabb) };
-    scratch.shapes = body.shapes;
-    scratch.position = body.position;
-    scratch.angle = body.angle;
-    body.updateAABB.call(scratch);
-    return boxOf(scratch.aabb);
-  };
-}
+  bounds(body: Body): Box {
+    return readBox(this.boxes.next(body));
+  }
 
-export function survey(world: World, timestep: number): P2Scene {
-  const { bodies, constraints, springs, sleepMode } = world;
-  const { keys, data } = world.overlapKeeper.overlappingShapesCurrentState;
-  const constraintsOf = byEnds(constraints, endsOf);
-  const springsOf = byEnds(springs, endsOf);
-  const bounds = boxReader();
+  near(box: Box, visit: (body: Body) => void): void {
+    if (!this.tree) {
+      const spare = emptyBox();
+      this.tree = boxTree(this.bodies, (body) => readBox(this.boxes.next(body), spare));
+    }
+    this.tree(box, visit);
+  }
 
-  return {
-    bodies,
+  activity(body: Body): Activity {
+    const { type, velocity, force } = body;
+    const { sleepMode } = this.world;
+    if (velocity[0] || velocity[1] || body.angularVelocity) return "active";
+    // A static body that has kept its mass takes up speed from whatever hits it.
+    if (type === STATIC)
+      return body.invMass || body.invInertia || this.boxes.lags(body) ? "active" : "fixed";
+    const pushed = force[0] || force[1] || body.angularForce || this.springsOf(body).length;
+    if (type !== DYNAMIC) {
+      const still = sleepMode === NO_SLEEPING && !(body.invMass && pushed);
+      return still && !this.boxes.lags(body) ? "fixed" : "active";
+    }
+    if (body.sleepState !== SLEEPING || pushed || this.constraintsOf(body).length) return "active";
+    // p2 puts a sleeper to sleep anew in every step, if it has been idle for long enough.
+    const stays =
+      sleepMode === BODY_SLEEPING && body.idleTime > body.sleepTimeLimit && body.sleepSpeedLimit;
+    return stays && !this.boxes.lags(body) ? "asleep" : "active";
+  }
+
+  links(body: Body, visit: (body: Body) => void): void {
+    for (const link of this.constraintsOf(body)) for (const end of endsOf(link)) visit(end);
+    for (const link of this.springsOf(body)) for (const end of endsOf(link)) visit(end);
+    for (const mate of this.islandOf(body)) if (mate.world === this.world) visit(mate);
+  }
+
+  /**
+   * The bodies that this one will fall asleep with. p2 works out islands only in steps with a contact
+   * somewhere, so they may have parted long ago.
+   */
+  islandOf(body: Body): readonly Body[] {
+    if (!sleepsByIsland(this.world)) return NONE;
+    this.islands ??= islandsOf(this.world);
+    return this.islands.get(body.islandId ?? body) ?? NONE;
+  }
+
+  /** Whether a setting makes every body's steps depend on all the others. */
+  private isOneSystem(): boolean {
+    const { world } = this;
     // Without islands, the solver stops when all the world's equations together are near enough.
-    coupling: world.islandSplit ? "contact" : "all",
-    slack: 0,
-    timestep,
-    bounds,
-    near: boxTree(bodies, bounds),
-    bodyRank: ranker(bodies),
-    sweepRank: ranker(world.broadphase.axisList ?? bodies),
-    linkRank: ranker<Link>([...constraints, ...springs]),
-    constraintsOf,
-    springsOf,
-    contactsOf: byEnds(world.narrowphase.contactEquations, endsOf),
-    overlapsOf: byEnds(
-      keys.map((key) => data[key]),
-      endsOf,
-    ),
+    if (!world.islandSplit) return true;
+    // p2-es then sorts its bodies by island, and a naive broadphase goes by that order.
+    if (sleepsByIsland(world))
+      return this.hasIdleConstraint || (isEs(world) && !world.broadphase.axisList);
+    return this.hasIdleConstraint && isEs(world) && world.bodies[0].type !== STATIC;
+  }
+}
 
-    islandsOf: byEnds(world.islandManager?.islands ?? [], (island) => island.bodies),
-
-    activity(body) {
-      const { type, velocity, force } = body;
-      if (type === STATIC || (type !== DYNAMIC && sleepMode === NO_SLEEPING)) {
-        const pushed = body.invMass && (force[0] || force[1] || springsOf(body).length);
-        return velocity[0] || velocity[1] || body.angularVelocity || pushed ? "active" : "fixed";
-      }
-      // A p2 body that is marked asleep can still move.
-      return "active";
-    },
-
-    links(body, visit) {
-      for (const link of [...constraintsOf(body), ...springsOf(body)]) {
-        for (const end of endsOf(link)) visit(end);
-      }
-    },
-  };
+/** A world's last islands: by their id in p2-es, and by each of their bodies in p2 0.7. */
+export function islandsOf({ bodies, islandManager }: World): Map<unknown, Body[]> {
+  const islands = new Map<unknown, Body[]>();
+  for (const island of islandManager?.islands ?? NONE) {
+    for (const body of island.bodies) islands.set(body, island.bodies);
+  }
+  for (const body of islandManager ? NONE : bodies) {
+    if (body.islandId !== -1 && !islands.get(body.islandId)?.push(body))
+      islands.set(body.islandId, [body]);
+  }
+  return islands;
 }

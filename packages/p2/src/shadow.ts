@@ -1,181 +1,133 @@
-import {
-  BodyMap,
-  clone,
-  collectLinks,
-  deepClone,
-  engineClass,
-  inOrder,
-  insertByEdge,
-  type Shadow,
-  type ShadowHost,
-} from "truearc/adapter";
-import { copyBroadphase } from "./broadphase.js";
-import { reportContacts } from "./contacts.js";
-import { applyLaunch, bodyControls } from "./controls.js";
-import { copyBody, copyConstraint, copySpring } from "./copy.js";
-import { AWAKE, type Body, endsOf, type Link, setPair, type World } from "./internals.js";
-import { boxOf, type P2Scene } from "./scene.js";
+import type { Controls, Launched, Recorder, Shadow } from "truearc/adapter";
+import { endsOf, holds, isEs, setPair } from "./access.js";
+import { Boxes } from "./boxes.js";
+import { applyLaunch, bodyControls, checkMass, inRuleOrder } from "./controls.js";
+import { Fingerprinter } from "./fingerprints.js";
+import { AWAKE, type Body, type World } from "./internals.js";
+import type { Member } from "./members.js";
+import type { Overrides } from "./overrides.js";
+import type { P2Scene } from "./scene.js";
+import { ShadowWorld } from "./shadow-world.js";
 
-/** Fields of a World that are only read during a step, so that a shadow can share them. */
-const SETTINGS = [
-  "gravity",
-  "frictionGravity",
-  "useWorldGravityAsFrictionGravity",
-  "useFrictionGravityOnZeroGravity",
-  "applyGravity",
-  "applyDamping",
-  "applySpringForces",
-  "solveConstraints",
-  "islandSplit",
-  "sleepMode",
-  "time",
-  "defaultContactMaterial",
-  "contactMaterials",
-] as const;
-
-/** A new World makes a default material and contact material. Their id counters are put back. */
-function emptyWorld(live: World): World {
-  const classes = [live.defaultMaterial, live.defaultContactMaterial].map(
-    (each) => each.constructor as unknown as { idCounter: number },
-  );
-  const counts = classes.map((each) => each.idCounter);
-  const world = new (engineClass(live, "internalStep"))();
-  for (const [i, each] of classes.entries()) each.idCounter = counts[i];
-  return world;
-}
-
-export function createShadow(live: World): Shadow<Body> {
-  const world = emptyWorld(live);
-  const { narrowphase, overlapKeeper } = world;
-  const bodyMap = new BodyMap<Body>();
-  const { copies, copyOf, original } = bodyMap;
-  const removed = new Set<Body>();
-  let scene: P2Scene;
-  let host: ShadowHost<Body>;
-  let movers: Body[] = [];
-  let disordered = false;
+export function createShadow(live: World, overrides: Overrides): Shadow<Body> {
+  const boxes = new Boxes();
+  /** Kept from run to run, while the live world's broadphase stays the same. */
+  let plain: { shadow: ShadowWorld; broadphase: object } | undefined;
+  let shadow: ShadowWorld;
+  let fingerprinter: Fingerprinter;
   let dt = 0;
 
-  reportContacts(world, original, () => host);
-
-  const sweepRank = (copy: Body) => scene.sweepRank(original(copy));
-
-  function copyIn(body: Body): Body {
-    const copy = bodyMap.add(body, copyBody(body, world));
-    world.bodies.push(copy);
-    disordered = true;
-    return copy;
+  function worldFor({ overridden }: P2Scene): ShadowWorld {
+    if (overridden) return new ShadowWorld(live, overrides, true);
+    const { broadphase } = live;
+    if (plain?.broadphase !== broadphase)
+      plain = { shadow: new ShadowWorld(live, overrides, false), broadphase };
+    return plain.shadow;
   }
 
-  /** The copy of a body at the end of a link. One that is not in the world stands where it is. */
-  function bodyOf(body: Body): Body {
-    if (body.world === live) host.meet(body);
-    return copies.get(body) ?? copyBody(body, world);
+  function launch(copy: Body, launched: Launched): void {
+    const { members, sandbox } = shadow;
+    checkMass(copy);
+    if (sandbox) sandbox.run(() => applyLaunch(copy, launched));
+    else applyLaunch(copy, launched);
+    if (copy.world) return;
+    members.bringIn(members.of(copy));
+    members.restoreOrder();
   }
 
-  /** p2-es takes island 0 for no island, so only the live world's first body may have index 0. */
-  function restoreOrder(): void {
-    const first = removed.size
-      ? live.bodies.find((body) => !removed.has(body))
-      : live.bodies.find((body) => body.index === 0);
-    world.bodies = inOrder(world.bodies, (copy) => scene.bodyRank(original(copy)));
-    let index = 0;
-    if (world.unionFind)
-      for (const copy of world.bodies)
-        copy.index = original(copy) === (first ?? host.subject) ? 0 : ++index;
-    disordered = false;
+  function release(copy: Body, pointerOnly: boolean): void {
+    // p2 has no pointer joint of its own.
+    if (pointerOnly || !shadow.members.of(copy).joined) return;
+    shadow.keepLinks((link) => !holds(link, copy));
+    fingerprinter.forgetLinks();
   }
+
+  const controls: Controls<Body> = {
+    ...bodyControls,
+    launch,
+    release,
+    bodies: () =>
+      inRuleOrder(
+        shadow.world,
+        shadow.members.movers.map(({ body }) => body),
+      ),
+    membership: (copy) => (copy.world ? "in" : "out"),
+
+    remove(copy) {
+      const { members, world } = shadow;
+      const member = members.of(copy);
+      const { body } = member;
+      release(copy, false);
+      copy.world = null;
+      member.listed = false;
+      members.compact();
+      shadow.channels.removed(body);
+      members.restoreOrder();
+      if (isEs(world)) shadow.keepDisabled((a, b) => a !== body && b !== body);
+      fingerprinter.forgetContacts();
+    },
+  };
+
+  const recorder: Recorder<Body> = {
+    swept(copy, box) {
+      const { swept } = shadow.members.of(copy);
+      for (let side = 0; side < 4; side++) box[side] = swept[side];
+      // A body that has left the world is nowhere from the next step on.
+      if (!copy.world) swept.fill(Infinity, 0, 2).fill(-Infinity, 2);
+    },
+
+    fingerprint: (copy) => fingerprinter.of(copy, shadow.members.of(copy).returns, false),
+    links: (visit) => shadow.links(visit),
+
+    drop(copies) {
+      const { members } = shadow;
+      const dropped = new Set(copies);
+      shadow.keepLinks((link) => !endsOf(link).some((end) => dropped.has(end)));
+      members.forget(copies.map((copy) => members.of(copy)));
+      shadow.keepDisabled((a, b) => !!(members.get(a)?.mover || members.get(b)?.mover));
+      fingerprinter.forgetLinks();
+    },
+
+    resume(scene, changed) {
+      const { members } = shadow;
+      members.scene = scene as P2Scene;
+      if (!changed.length) return;
+      // Had the end of a joint changed in any way that counts, so would its mover's fingerprint.
+      const stale = changed.map((body) => members.get(body)).filter((each) => each && !each.joined);
+      if (stale.length) members.forget(stale as Member[]);
+    },
+  };
 
   return {
+    controls,
+    recorder,
+    launch,
     read: bodyControls.read,
+    copyOf: (body) => (shadow.members.get(body) as Member).copy,
+    add: (body) => shadow.add(body),
+    close: () => shadow.close(),
 
-    open(surveyed, bodies, owner) {
-      scene = surveyed as P2Scene;
-      host = owner;
+    open(scene, bodies, host) {
       dt = scene.timestep;
-      for (const key of SETTINGS) Reflect.set(world, key, Reflect.get(live, key));
-      narrowphase.enableFrictionReduction = live.narrowphase.enableFrictionReduction;
-      world.solver = deepClone(Object.assign(clone(live.solver), { equations: [] }));
-      movers = bodies.map(copyIn);
-      world.broadphase = copyBroadphase(live.broadphase, world, scene, bodyMap, host);
-      world.broadphase.axisList &&= inOrder(movers, sweepRank);
-      world.constraints = collectLinks(bodies, scene.constraintsOf, scene.linkRank).map((each) =>
-        copyConstraint(each, endsOf(each).map(bodyOf)),
-      );
-      world.springs = collectLinks(bodies, scene.springsOf, scene.linkRank).map((each) =>
-        copySpring(each, bodyOf(each.bodyA), bodyOf(each.bodyB)),
-      );
-      const disabled = live.disabledBodyCollisionPairs;
-      const involved = disabled.filter(
-        (body, i) => copies.has(body) || copies.has(disabled[i ^ 1]),
-      );
-      world.disabledBodyCollisionPairs = involved.map((body) =>
-        scene.activity(body) === "fixed" || copies.has(body) ? bodyOf(body) : body,
-      );
-
-      // p2 0.7 puts islands to sleep by its last list of them, which it renews only while something touches.
-      if (world.islandManager) {
-        world.islandManager.islands = [...new Set(bodies.flatMap(scene.islandsOf))].map((island) =>
-          Object.assign(clone(island), {
-            equations: [],
-            bodies: island.bodies.flatMap((body) => copies.get(body) ?? []),
-          }),
-        );
-      }
-
-      // Restitution and beginContact depend on what touched in the last step. Only the ids are read.
-      for (const body of bodies) {
-        for (const { bodyA, bodyB } of scene.contactsOf(body)) {
-          narrowphase.contactEquations.push(
-            Object.assign(narrowphase.contactEquationPool.get(), { bodyA, bodyB }),
-          );
-        }
-        for (const { bodyA, shapeA, bodyB, shapeB } of scene.overlapsOf(body)) {
-          overlapKeeper.setOverlapping(bodyA, shapeA, bodyB, shapeB);
-        }
-      }
+      shadow = worldFor(scene as P2Scene);
+      fingerprinter = new Fingerprinter(shadow.world, boxes);
+      shadow.open(scene as P2Scene, bodies, host);
     },
 
-    add(body) {
-      const copy = copyIn(body);
-      const { axisList, axisIndex } = world.broadphase;
-      if (copy.aabbNeedsUpdate) copy.updateAABB();
-      if (axisList)
-        insertByEdge(axisList, copy, (each) => each.aabb.lowerBound[axisIndex], sweepRank);
-    },
-
-    copyOf,
-    launch: applyLaunch,
-
-    controls: {
-      ...bodyControls,
-      launch: applyLaunch,
-      bodies: () => inOrder(movers.map(original), scene.bodyRank),
-      membership: (copy) => (removed.has(original(copy)) ? "out" : "in"),
-
-      release(copy, pointerOnly) {
-        // p2 has no pointer joint of its own.
-        if (pointerOnly) return;
-        const kept = (link: Link) => !endsOf(link).includes(copy);
-        world.constraints = world.constraints.filter(kept);
-        world.springs = world.springs.filter(kept);
-      },
-
-      remove(copy) {
-        this.release(copy, false);
-        for (const list of [world.bodies, movers, world.broadphase.axisList]) {
-          if (list?.includes(copy)) list.splice(list.indexOf(copy), 1);
-        }
-        removed.add(original(copy));
-        disordered = true;
-      },
+    step() {
+      shadow.step(dt);
+      fingerprinter.forgetContacts();
     },
 
     skipStep(copy, next) {
+      const { world, members } = shadow;
       const touched =
-        narrowphase.contactEquations.length ||
-        overlapKeeper.overlappingShapesCurrentState.keys.length;
+        world.narrowphase.contactEquations.length ||
+        world.overlapKeeper.overlappingShapesCurrentState.keys.length;
       if (touched || copy.sleepState !== AWAKE) return false;
+      if (copy.aabbNeedsUpdate) copy.updateAABB();
+      members.noteEdge(members.of(copy));
+      members.retire(Infinity);
       setPair(copy.position, next.x, next.y);
       setPair(copy.velocity, next.vx, next.vy);
       setPair(copy.force, 0, 0);
@@ -184,23 +136,6 @@ export function createShadow(live: World): Shadow<Body> {
       copy.angularForce = copy.idleTime = 0;
       copy.aabbNeedsUpdate = true;
       return true;
-    },
-
-    step() {
-      for (const mover of movers) {
-        if (mover.aabbNeedsUpdate) mover.updateAABB();
-        scene.near(boxOf(mover.aabb), host.meet);
-      }
-      if (disordered) restoreOrder();
-      world.step(dt);
-    },
-
-    close() {
-      narrowphase.reset();
-      overlapKeeper.tick();
-      world.bodies = [];
-      bodyMap.clear();
-      removed.clear();
     },
   };
 }

@@ -1,5 +1,6 @@
 import { p2Scheme, type Scheme, type Vec } from "truearc";
 import type { ForceAtStep, Kinematics, Stepper, Track } from "truearc/adapter";
+import { toVec } from "./access.js";
 import { read } from "./controls.js";
 import {
   AWAKE,
@@ -10,7 +11,6 @@ import {
   SLEEPING,
   SLEEPY,
   STATIC,
-  toVec,
   type World,
 } from "./internals.js";
 

@@ -1,0 +1,217 @@
+import { type Box, emptyBox } from "truearc/adapter";
+import { isEs } from "./access.js";
+import { bodyLike, copyBody } from "./copy.js";
+import type { Body, World } from "./internals.js";
+import type { P2Scene } from "./scene.js";
+
+/** A live body in a shadow. Its copy's `world` is null while it is "out". */
+export class Member {
+  mover = false;
+  /** Whether the copy is in the engine's lists. A fixed one is only while a mover is near, or joined to it. */
+  listed = false;
+  joined = false;
+  /** The last step in which a mover was near. */
+  seen = 0;
+  /** Counts up for the bodies that the shadow has brought in, which come after all others. Otherwise 0. */
+  arrival = 0;
+  returns = 0;
+  /** The edge by which the broadphase last sorted it. */
+  edge = Number.NaN;
+  /** -1 if it came to that edge from below and 1 if from above, or 0 if it has been there all along. */
+  side = 0;
+  readonly swept: Box = emptyBox();
+
+  constructor(
+    readonly body: Body,
+    readonly copy: Body,
+  ) {}
+}
+
+function keep<T>(list: T[], wanted: (item: T) => boolean): void {
+  let length = 0;
+  for (const item of list) if (wanted(item)) list[length++] = item;
+  list.length = length;
+}
+
+/** The bodies of a shadow world, kept in the live world's orders. */
+export class Members {
+  /** Those that are in the world, in the order of its bodies. */
+  readonly movers: Member[] = [];
+  /** The live body that has index 0. p2-es takes island 0 for no island, so no other may have it. */
+  first: Body | undefined;
+  scene!: P2Scene;
+  private readonly byBody = new Map<Body, Member>();
+  private readonly byCopy = new Map<Body, Member>();
+  /** Members from earlier runs, to be filled again. */
+  private readonly spares = new WeakMap<Body, Member>();
+  private readonly fixed: Member[] = [];
+  private arrivals = 0;
+  private disordered = false;
+
+  constructor(
+    private readonly live: World,
+    private readonly world: World,
+  ) {}
+
+  get(body: Body): Member | undefined {
+    return this.byBody.get(body);
+  }
+
+  /** The member that a copy belongs to. */
+  of(copy: Body): Member {
+    return this.byCopy.get(copy) as Member;
+  }
+
+  all(): Iterable<Member> {
+    return this.byBody.values();
+  }
+
+  /** The live body behind a copy. A live body is its own. */
+  readonly original = (copy: Body): Body => this.byCopy.get(copy)?.body ?? copy;
+
+  /** Copies the movers in. */
+  open(scene: P2Scene, bodies: readonly Body[]): void {
+    const { world, movers } = this;
+    this.scene = scene;
+    this.first = isEs(world) ? scene.bodies.find(({ index }) => index === 0) : undefined;
+    for (const body of bodies) {
+      const member = this.add(body);
+      member.mover = true;
+      member.listed = !!member.copy.world;
+      if (member.listed) movers.push(member);
+    }
+    for (const copy of this.sorted(scene.sweepRank)) world.broadphase.axisList?.push(copy);
+    for (const copy of this.sorted(scene.bodyRank)) world.bodies.push(copy);
+    // A whole world keeps its indices, which island sleeping leaves out of order.
+    this.disordered = scene.coupling !== "all";
+  }
+
+  /** Copies a body, and leaves it unlisted. */
+  add(body: Body): Member {
+    const { overridden } = this.scene;
+    const member = this.spares.get(body) ?? new Member(body, bodyLike(body, overridden));
+    this.spares.set(body, member);
+    copyBody(member.copy, body);
+    member.copy.world = body.world === this.live ? this.world : null;
+    member.mover = member.listed = member.joined = false;
+    member.seen = member.arrival = member.side = 0;
+    member.edge = Number.NaN;
+    member.swept.fill(Infinity, 0, 2).fill(-Infinity, 2);
+    member.returns = this.scene.returnsOf(body);
+    this.byBody.set(body, member);
+    this.byCopy.set(member.copy, member);
+    return member;
+  }
+
+  /** Notes the edge by which the coming step sorts a body. Its box has to be up to date. */
+  noteEdge(member: Member): void {
+    const edge = member.copy.aabb.lowerBound[this.world.broadphase.axisIndex ?? 0];
+    if (edge < member.edge) member.side = 1;
+    else if (edge > member.edge) member.side = -1;
+    member.edge = edge;
+  }
+
+  /**
+   * Lets a fixed body take part. The broadphase sorts stably by one edge, so the order of two equal
+   * edges is the one they had when they last differed, or else the live one.
+   */
+  list(member: Member): void {
+    const { copy, body } = member;
+    const { bodies, broadphase } = this.world;
+    const { sweepRank } = this.scene;
+    if (copy.aabbNeedsUpdate) copy.updateAABB();
+    this.noteEdge(member);
+    member.listed = true;
+    this.fixed.push(member);
+    bodies.push(copy);
+    this.disordered = true;
+    const { axisList, axisIndex } = broadphase;
+    if (!axisList) return;
+    const place = axisList.findIndex((each) => {
+      if (each.aabb.lowerBound[axisIndex] !== member.edge) return false;
+      const { side, body: other } = this.of(each);
+      return side ? side > 0 : sweepRank(other) > sweepRank(body);
+    });
+    axisList.splice(place < 0 ? axisList.length : place, 0, copy);
+  }
+
+  /** Adds an "out" mover as `addBody` does. */
+  bringIn(member: Member): void {
+    const { world } = this;
+    const { copy } = member;
+    copy.world = world;
+    if (isEs(world)) copy.index = world.bodies.length;
+    member.listed = true;
+    member.arrival = ++this.arrivals;
+    member.edge = Number.NaN;
+    member.side = 1;
+    if (isEs(world)) this.first ??= member.body;
+    this.movers.push(member);
+    world.bodies.push(copy);
+    world.broadphase.axisList?.push(copy);
+    this.disordered ||= this.scene.coupling !== "all";
+  }
+
+  /** Unlists the fixed bodies that no mover has been near since a step. */
+  retire(since: number): void {
+    let any = false;
+    for (const member of this.fixed) {
+      if (member.seen >= since || member.joined) continue;
+      member.listed = false;
+      any = true;
+    }
+    if (any) this.compact();
+  }
+
+  /** Takes the members that are no longer `listed` out of the lists. */
+  compact(): void {
+    const { bodies, broadphase } = this.world;
+    const listed = (copy: Body) => this.of(copy).listed;
+    keep(bodies, listed);
+    if (broadphase.axisList) keep(broadphase.axisList, listed);
+    keep(this.movers, (member) => member.listed);
+    keep(this.fixed, (member) => member.listed);
+    this.disordered = true;
+  }
+
+  forget(members: readonly Member[]): void {
+    for (const member of members) member.listed = false;
+    this.compact();
+    for (const { body, copy } of members) {
+      this.byBody.delete(body);
+      this.byCopy.delete(copy);
+    }
+  }
+
+  /** Brings the bodies' order and indices up to date. Only a naive broadphase minds where fixed ones are. */
+  restoreOrder(): void {
+    if (!this.disordered) return;
+    this.disordered = false;
+    const { bodies, broadphase } = this.world;
+    if (!broadphase.axisList && this.scene.coupling !== "all") {
+      const rank = (copy: Body) => this.rank(this.of(copy), this.scene.bodyRank);
+      bodies.sort((a, b) => rank(a) - rank(b));
+    }
+    if (!isEs(this.world)) return;
+    const first = this.first && this.get(this.first)?.copy;
+    let index = 0;
+    for (const copy of bodies) copy.index = copy === first ? 0 : ++index;
+  }
+
+  clear(): void {
+    const { bodies, broadphase } = this.world;
+    if (broadphase.axisList) broadphase.axisList.length = 0;
+    bodies.length = this.movers.length = this.fixed.length = this.arrivals = 0;
+    this.byBody.clear();
+    this.byCopy.clear();
+  }
+
+  private rank({ body, arrival }: Member, rank: (body: Body) => number): number {
+    return arrival ? this.scene.bodies.length + arrival : rank(body);
+  }
+
+  private sorted(rank: (body: Body) => number): Body[] {
+    if (this.movers.length > 1) this.movers.sort((a, b) => rank(a.body) - rank(b.body));
+    return this.movers.map(({ copy }) => copy);
+  }
+}

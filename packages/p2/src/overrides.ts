@@ -1,0 +1,159 @@
+// Tells whether a step runs any code of the game's: an override in a subclass, on one object, or patched
+// into the engine's prototypes. Listeners, and wrappers around one world's step, are not part of it.
+import { type Fields, fieldsOf } from "./access.js";
+import { ancestor, blankBody, emptyWorld } from "./engine.js";
+import { BOX, type Body, type Constraint, type Link, type Shape, type World } from "./internals.js";
+
+/** The methods that a step or a launch calls, each with something that the engine's own version mentions. */
+const BODY_METHODS = {
+  applyDamping: /(pow|\*\*)[\s\S]*angularDamping/,
+  integrate: /massMultiplier[\s\S]*integrateToTimeOfImpact/,
+  integrateToTimeOfImpact: /ccdIterations/,
+  setZeroForce: /angularForce/,
+  sleepTick: /sleepTimeLimit/,
+  sleep: /sleepState/,
+  wakeUp: /sleepState/,
+  updateAABB: /computeAABB/,
+  updateSolveMassProperties: /invMassSolve/,
+  addConstraintVelocity: /wlambda/,
+  updateMassProperties: /invInertia/,
+  applyForce: /angularForce/,
+  applyImpulse: /invInertia/,
+};
+const WORLD_STEPS = { step: /accumulator/, internalStep: /disabledBodyCollisionPairs/ };
+
+const NAIVE = 1;
+const BY_BOXES = 1;
+const LAST_CONSTRAINT_TYPE = 5;
+
+/**
+ * The methods of an engine-made object, without those that were patched before it was made. A patch
+ * passes the call on, reads a field of the game's or lacks the engine's arithmetic. A false alarm
+ * costs only speed.
+ */
+function ownMethods(blank: object, marks: Record<string, RegExp>): Fields {
+  const entries = Object.entries(marks).map(([name, mark]) => [name, mark, fieldsOf(blank)[name]]);
+  const methods = entries as [string, RegExp, () => void][];
+  // The methods of a class have names, and functions that are assigned to a prototype have none.
+  const named = methods.some(([name, , method]) => method.name === name);
+  return Object.fromEntries(
+    methods.map(([name, mark, method]) => {
+      const source = String(method).replace(/\/\/.*|\/\*[\s\S]*?\*\//g, "");
+      const own =
+        mark.test(source) &&
+        (!named || method.name === name) &&
+        !/\.(call|apply)\(/.test(source) &&
+        [...source.matchAll(/this\.(\w+)/g)].every(([, key]) => key in blank);
+      return [name, own ? method : undefined];
+    }),
+  );
+}
+
+/** Whether a constraint is of one of the engine's five kinds, or of a subclass of one. */
+export const isKnownKind = ({ type = 0 }: Constraint): boolean =>
+  type > 0 && type <= LAST_CONSTRAINT_TYPE;
+
+const sameMethods = (object: object, stock: object, names: string[]) =>
+  names.every((name) => fieldsOf(object)[name] === fieldsOf(stock)[name]);
+
+export class Overrides {
+  /** A world as the engine makes it. */
+  readonly stock: World;
+  private readonly steps: Fields;
+  private bodyMethods?: Fields;
+  /** The engine's prototype for each type of shape. */
+  private readonly shapes: Shape[] = [];
+
+  constructor(private readonly live: World) {
+    this.stock = emptyWorld(live);
+    this.steps = ownMethods(this.stock, WORLD_STEPS);
+  }
+
+  /** Whether the world's own step is the game's. */
+  inStep(): boolean {
+    const { step, internalStep } = Object.getPrototypeOf(this.live);
+    return step !== this.steps.step || internalStep !== this.steps.internalStep;
+  }
+
+  inWorld(): boolean {
+    const { live, stock } = this;
+    return (
+      this.inStep() ||
+      !sameMethods(live, stock, ["getContactMaterial", "runNarrowphase", "raycast"]) ||
+      this.inSolver() ||
+      this.inBroadphase()
+    );
+  }
+
+  inSolver(): boolean {
+    return !sameMethods(this.live.solver, this.stock.solver, ["solve", "addEquation"]);
+  }
+
+  inBroadphase(): boolean {
+    const { broadphase } = this.live;
+    const naive = broadphase.type === NAIVE && !broadphase.axisList;
+    const stock = naive ? ancestor(broadphase, 1) : this.stock.broadphase;
+    return !sameMethods(broadphase, stock, [
+      "getCollisionPairs",
+      "aabbQuery",
+      "sortList",
+      "boundingVolumeCheck",
+    ]);
+  }
+
+  /** Whether bodies can meet although their boxes do not. */
+  ignoresBoxes(): boolean {
+    return this.live.broadphase.boundingVolumeType !== BY_BOXES;
+  }
+
+  /** Spelt out, since it runs for every body in every call. */
+  inBody(body: Body): boolean {
+    this.bodyMethods ??= ownMethods(blankBody(body), BODY_METHODS);
+    const own = this.bodyMethods;
+    const its = fieldsOf(body);
+    if (
+      its.applyDamping !== own.applyDamping ||
+      its.integrate !== own.integrate ||
+      its.integrateToTimeOfImpact !== own.integrateToTimeOfImpact ||
+      its.setZeroForce !== own.setZeroForce ||
+      its.sleepTick !== own.sleepTick ||
+      its.sleep !== own.sleep ||
+      its.wakeUp !== own.wakeUp ||
+      its.updateAABB !== own.updateAABB ||
+      its.updateSolveMassProperties !== own.updateSolveMassProperties ||
+      its.addConstraintVelocity !== own.addConstraintVelocity ||
+      its.updateMassProperties !== own.updateMassProperties ||
+      its.applyForce !== own.applyForce ||
+      its.applyImpulse !== own.applyImpulse
+    ) {
+      return true;
+    }
+    for (const shape of body.shapes) {
+      this.shapes[shape.type] ??= ancestor(shape, shape.type === BOX ? 2 : 1);
+      const stock = this.shapes[shape.type];
+      if (shape.computeAABB !== stock.computeAABB || shape.raycast !== stock.raycast) return true;
+    }
+    return false;
+  }
+
+  inConstraint(constraint: Constraint): boolean {
+    const known = isKnownKind(constraint) || constraint.vehicle;
+    return !known || fieldsOf(constraint).update !== fieldsOf(ancestor(constraint, 1)).update;
+  }
+
+  inSpring(spring: Link): boolean {
+    const known = "getWorldAnchorA" in spring || "restAngle" in spring;
+    return !known || fieldsOf(spring).applyForce !== fieldsOf(ancestor(spring, 1)).applyForce;
+  }
+
+  /** Whether any of the game's code runs anywhere in a step. */
+  anywhere(): boolean {
+    const { bodies, constraints, springs } = this.live;
+    for (const body of bodies) if (this.inBody(body)) return true;
+    return (
+      this.inWorld() ||
+      constraints.some((each) => this.inConstraint(each)) ||
+      springs.some((each) => this.inSpring(each))
+    );
+  }
+}

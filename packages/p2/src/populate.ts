@@ -1,0 +1,99 @@
+// Fills a shadow world with what its movers bring along: joints, and what p2 remembers of the last step.
+import { collectLinks, ranker } from "truearc/adapter";
+import { endsOf, fieldsOf } from "./access.js";
+import { copyShape } from "./copy.js";
+import { copyConstraint, copySpring, type LinkSite } from "./copy-links.js";
+import { blankBody } from "./engine.js";
+import type { Body, Link, World } from "./internals.js";
+import type { Members } from "./members.js";
+import type { Overrides } from "./overrides.js";
+import type { Sandbox } from "./sandbox.js";
+
+/** `endOf` gives the copy of a body at the end of a link. */
+export function copyLinks(
+  live: World,
+  { scene }: Members,
+  bodies: readonly Body[],
+  endOf: (body: Body) => Body,
+  site: LinkSite,
+): void {
+  const { world } = site;
+  if (live.constraints.length) {
+    world.constraints = collectLinks(bodies, scene.constraintsOf, ranker(live.constraints)).map(
+      (each) => copyConstraint(each, endsOf(each).map(endOf), site),
+    );
+  }
+  if (live.springs.length) {
+    world.springs = collectLinks(bodies, scene.springsOf, ranker(live.springs)).map((each) =>
+      copySpring(each, endsOf(each).map(endOf), site),
+    );
+  }
+}
+
+/** Restitution and `beginContact` depend on what touched in the last step. Only the ids are read. */
+export function copyContacts(live: World, world: World, members: Members): void {
+  const { narrowphase, overlapKeeper } = world;
+  const held = ({ bodyA, bodyB }: Link) => members.get(bodyA)?.mover || members.get(bodyB)?.mover;
+  for (const contact of live.narrowphase.contactEquations) {
+    if (!held(contact)) continue;
+    const copy = narrowphase.contactEquationPool.get();
+    copy.bodyA = contact.bodyA;
+    copy.bodyB = contact.bodyB;
+    narrowphase.contactEquations.push(copy);
+  }
+  const { keys, data } = live.overlapKeeper.overlappingShapesCurrentState;
+  for (const key of keys) {
+    const { bodyA, shapeA, bodyB, shapeB } = data[key];
+    if (held(data[key])) overlapKeeper.setOverlapping(bodyA, shapeA, bodyB, shapeB);
+  }
+}
+
+/** p2 0.7 keeps its last islands in a list. In p2-es each body has the id of its own. */
+export function copyIslands(world: World, members: Members): void {
+  const { islandManager } = world;
+  if (!islandManager) return;
+  islandManager.islands.length = 0;
+  for (const bodies of new Set(members.movers.map(({ body }) => members.scene.islandOf(body)))) {
+    if (!bodies.length) continue;
+    const island = islandManager.islandPool.get();
+    for (const body of bodies) island.bodies.push((members.get(body) ?? members.add(body)).copy);
+    islandManager.islands.push(island);
+  }
+}
+
+/** Gives a shadow world and its bodies the game's own fields, for overrides to use. */
+export function copyGameFields(
+  live: World,
+  world: World,
+  members: Members,
+  sandbox: Sandbox,
+  overrides: Overrides,
+): void {
+  const { stock } = overrides;
+  let blank: Body | undefined;
+  for (const { body, copy } of members.all()) {
+    sandbox.copies.set(body, copy);
+    copy.shapes = body.shapes.map((shape) => copyShape(shape, copy));
+    for (const [i, shape] of body.shapes.entries()) sandbox.copies.set(shape, copy.shapes[i]);
+  }
+  sandbox.copies.set(live.solver, world.solver).set(live.broadphase, world.broadphase);
+  sandbox.copies.set(live.narrowphase, world.narrowphase).set(live.gravity, world.gravity);
+
+  const isOwnedBy = (made: object) => (key: string) =>
+    Object.hasOwn(made, key) || key === "_listeners";
+  for (const { body, copy } of members.all()) {
+    blank ??= blankBody(body);
+    sandbox.copyFields(copy, body, isOwnedBy(blank));
+  }
+  // A wrapper around one world's step holds that world, and counts as the game's loop.
+  sandbox.copyFields(
+    world,
+    live,
+    (key) => isOwnedBy(stock)(key) || key === "step" || key === "internalStep",
+  );
+  sandbox.copyFields(world.solver, live.solver, isOwnedBy(stock.solver));
+  sandbox.copyFields(world.broadphase, live.broadphase, isOwnedBy(stock.broadphase));
+  for (const key of ["defaultContactMaterial", "contactMaterials"]) {
+    fieldsOf(world)[key] = sandbox.copyOf(fieldsOf(live)[key]);
+  }
+}
