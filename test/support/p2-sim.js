@@ -101,6 +101,38 @@ export class P2Sim extends Sim {
     body.aabbNeedsUpdate = true;
   }
 
+  /** Changes one of the settings that a step reads. */
+  changeSetting(random) {
+    const { world, p2 } = this;
+    const body = random.pick(world.bodies);
+    const material = random.pick([world.defaultContactMaterial, ...world.contactMaterials]);
+    const joint = random.pick(world.constraints.length ? world.constraints : [{ equations: [{}] }]);
+    const spring = random.pick(world.springs.length ? world.springs : [{}]);
+    const { NO_SLEEPING, BODY_SLEEPING, ISLAND_SLEEPING } = p2.World;
+    const mostly = [true, true, false];
+    const [object, choices] = random.pick([
+      [world, { sleepMode: [NO_SLEEPING, BODY_SLEEPING, ISLAND_SLEEPING] }],
+      [world, { applyDamping: mostly, applySpringForces: mostly, islandSplit: [true, ...mostly] }],
+      [world, { frictionGravity: [3, 20], useWorldGravityAsFrictionGravity: mostly }],
+      [world.solver, { iterations: [4, 15], tolerance: [1e-7, 0.01], frictionIterations: [0, 3] }],
+      [world.broadphase, { axisIndex: [0, 1] }],
+      [world.narrowphase, { enableFrictionReduction: mostly }],
+      [material, { friction: [0, 0.6], stiffness: [1e4, 1e7], relaxation: [3, 5] }],
+      [
+        material,
+        { frictionStiffness: [1, 1e6], surfaceVelocity: [0, 1], contactSkinSize: [0, 0.01] },
+      ],
+      [body, { gravityScale: [0.5, 1], fixedRotation: [true, false], collisionResponse: mostly }],
+      [body, { allowSleep: mostly, sleepSpeedLimit: [0.1, 1], sleepTimeLimit: [0.1, 1] }],
+      [body.shapes[0], { sensor: [false, false, true], material: [null, this.plain] }],
+      [joint, { collideConnected: mostly, upperLimitEnabled: mostly, distance: [1, 2] }],
+      [joint.equations[0], { relaxation: [3, 8], maxForce: [5, 1e3] }],
+      [spring, { stiffness: [20, 90], restLength: [1, 2] }],
+    ]);
+    const key = random.pick(Object.keys(choices));
+    object[key] = random.pick(choices[key]);
+  }
+
   setMass(body, mass) {
     body.mass = mass;
     body.updateMassProperties();
@@ -116,7 +148,12 @@ export class P2Sim extends Sim {
   }
 
   onBegin(listener) {
-    this.world.on("beginContact", ({ bodyA, bodyB }) => listener(bodyA, bodyB));
+    const { CIRCLE, HEIGHTFIELD } = this.p2.Shape;
+    this.world.on("beginContact", ({ bodyA, bodyB, shapeA, shapeB, contactEquations: [first] }) => {
+      // One that rolls on to a corner gets an event, though it was touching already.
+      const onTerrain = (shapeA.type | shapeB.type) === (CIRCLE | HEIGHTFIELD);
+      if (!onTerrain || !first?.enabled || first.firstImpact) listener(bodyA, bodyB);
+    });
     // A circle that lands on the face of a heightfield is pushed back with no such event.
     this.world.on("preSolve", ({ contactEquations }) => {
       const told = [];
