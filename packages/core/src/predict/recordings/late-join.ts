@@ -1,0 +1,43 @@
+import type { Checkpoint } from "../../adapter/shadow.js";
+import type { Survey } from "../survey.js";
+import type { Archive } from "./archive.js";
+import { isExposed, islandsOf } from "./islands.js";
+
+/** Recorded bodies that join a run at a later step than 0, from a checkpoint. */
+export interface LateJoin<B> {
+  /** Counted from the launch. */
+  step: number;
+  checkpoint: Checkpoint;
+  bodies: readonly B[];
+}
+
+/** Fewer bodies than this are simulated from the start as cheaply as they are saved. */
+const FEWEST_BODIES = 6;
+
+/** A recording goes on saving for this many live steps after a shot has last met it. */
+const SAVING_STEPS = 120;
+
+/** The latest way to take in some recorded bodies that a shot has left alone up to step `clear`, if there is one. */
+export function lateJoin<B>(
+  archive: Archive<B>,
+  { now, handle }: Survey<B>,
+  bodies: readonly B[],
+  clear: number,
+): LateJoin<B> | undefined {
+  const recording = [...archive.recordings].find(({ members }) => members.has(bodies[0]));
+  if (!recording || recording.lastInexact > now || bodies.length < FEWEST_BODIES) return undefined;
+  const members = bodies.flatMap((body) => recording.members.get(body) ?? []);
+  // A checkpoint holds only the engine's state, and not that of rules or follows.
+  const plain = members.every(
+    ({ body, lastCall }) => lastCall <= now && !handle.world.drivers.has(body),
+  );
+  if (members.length < bodies.length || !plain) return undefined;
+  if (islandsOf(members).some((island) => isExposed(island, now))) return undefined;
+
+  recording.savesUntil = now + SAVING_STEPS;
+  for (let step = clear; step > 0; step--) {
+    const checkpoint = recording.checkpoints.get(now + step);
+    if (checkpoint) return { step, checkpoint, bodies };
+  }
+  return undefined;
+}
