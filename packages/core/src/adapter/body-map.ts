@@ -16,6 +16,11 @@ export class BodyMap<B> {
   /** The live body behind a copy. A live body is its own. */
   readonly original = (copy: B): B => this.originals.get(copy) ?? copy;
 
+  delete(body: B): void {
+    this.originals.delete(this.copyOf(body));
+    this.copies.delete(body);
+  }
+
   clear(): void {
     this.copies.clear();
     this.originals.clear();

@@ -41,4 +41,6 @@ export interface Fingerprints<B> {
    * decides how others meet it, and nothing that their meeting it changes.
    */
   of(body: B): number;
+  /** The state of all side channels. It shows that a body has used one, even if that body is gone again. */
+  channels?(): number;
 }

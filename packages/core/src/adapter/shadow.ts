@@ -72,6 +72,8 @@ export interface Recorder<B> {
   swept(copy: B, box: Box): void;
   /** What `Fingerprints.of` will give for the live body when it is in this state. */
   fingerprint(copy: B): number;
+  /** What `Fingerprints.channels` will give after this step, if no other body uses them. */
+  channels?(): number;
   /** Visits each pair of movers that had a contact or a joint in the last step, as live bodies. */
   links(visit: (a: B, b: B) => void): void;
   /** Stops simulating some movers that have no link to the others, with no effect on those. */

@@ -28,7 +28,7 @@ export class Archive<B> {
   sync(survey: Survey<B>): void {
     const { scene, handle, now } = survey;
     const { varies } = handle.world.timesteps;
-    const settings = scene.fingerprints?.settings();
+    const settings = survey.active.length ? scene.fingerprints?.settings() : undefined;
     const sameStep = scene.timestep === this.timestep;
     if (settings !== this.settings || !(sameStep || varies) || !this.holdsActive(survey))
       this.clear();

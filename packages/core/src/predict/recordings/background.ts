@@ -159,7 +159,7 @@ export class Background<B> {
   vouches(bodies: readonly B[], insist: boolean): boolean {
     const { archive, survey } = this;
     const doubtful = (recording: Recording<B>) =>
-      recording.usesChannels && (!recording.solitary || archive.unrecorded.size > 0);
+      recording.usesChannels && (!recording.ownsChannels(survey) || archive.unrecorded.size > 0);
     const recordings = [...archive.recordings];
     if (recordings.some((each) => each.lastInexact > survey.now)) return false;
     if (recordings.some(doubtful)) {

@@ -43,6 +43,8 @@ export class Recording<B> implements Observer<B> {
   savesUntil = -1;
   private simulation?: Simulation<B>;
   private readonly tapes = new Map<number, Tape>();
+  /** The state of the side channels after each step, while it is solitary. */
+  private readonly channels = new Map<number, number | undefined>();
   private readonly taped?: TapedStage<B>;
   private readonly demand: number;
   private now: number;
@@ -83,7 +85,13 @@ export class Recording<B> implements Observer<B> {
 
   /** Whether it can serve in a later call at all. */
   serves(survey: Survey<B>): boolean {
-    return this.end >= survey.now && demandOf(survey.rules) <= this.demand;
+    // Only a step to come shows whether a changed fixed body is near its members.
+    return this.end > survey.now && demandOf(survey.rules) <= this.demand;
+  }
+
+  /** Whether the live world's side channels are as it has them, and only its own bodies will use them. */
+  ownsChannels({ scene, now }: Survey<B>): boolean {
+    return this.solitary && this.channels.get(now) === scene.fingerprints?.channels?.();
   }
 
   /** Goes on in a later call. `onChange` discards an island whose rules now do something else. */
@@ -95,6 +103,7 @@ export class Recording<B> implements Observer<B> {
     for (; this.now < survey.now; this.now++) {
       this.touches.delete(this.now + 1);
       this.tapes.delete(this.now + 1);
+      this.channels.delete(this.now);
       this.checkpoints.delete(this.now + 1);
     }
     this.survey = survey;
@@ -120,6 +129,7 @@ export class Recording<B> implements Observer<B> {
     const { now, taped } = this;
     const step = this.end + 1;
     if (taped) taped.tape = new Tape();
+    if (this.solitary) this.channels.set(this.end, recorder.channels?.());
     this.sound = false;
     simulation.beforeStep();
     shadow.step();
