@@ -81,6 +81,8 @@ export function snapshot(root) {
   const lines = [];
   for (const object of seen.keys()) {
     for (const [key, value] of Object.entries(object)) {
+      // planck's solver leaves the last island here, with contacts that have since gone back to a shared pool.
+      if (key === "m_contacts") continue;
       const nested = typeof value === "object" && value !== null;
       if (nested && !seen.has(value)) seen.set(value, seen.size);
       lines.push(

@@ -2,7 +2,6 @@ import type { PredictorOptions } from "truearc";
 import {
   type Adapter,
   checkNumbers,
-  engineClass,
   listen,
   optional,
   readPositive,
@@ -10,11 +9,11 @@ import {
 } from "truearc/adapter";
 import { ContactEvents } from "./contact-events.js";
 import { applyLaunch, controlsOf } from "./controls.js";
-import { type Body, edgesOf, listOf, type World } from "./internals.js";
+import { Engine } from "./engine.js";
+import { type Body, edgesOf, listOf, type World } from "./internals/index.js";
 import { outlines } from "./outlines.js";
-import { Rig } from "./rig.js";
 import { survey } from "./scene.js";
-import { createShadow } from "./shadow.js";
+import { PlanckShadow } from "./shadow.js";
 import { PlanckStepper } from "./stepper.js";
 
 /** The options of planck's `createPredictor`. Each defaults to what the world last stepped with. */
@@ -41,24 +40,21 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
     "positionIterations",
     options.positionIterations,
   );
-  const EmptyWorld = engineClass(world, "findNewContacts");
-  const rig = new Rig(new EmptyWorld());
+  const engine = new Engine(world, { velocityIterations, positionIterations });
+  const { probe, overrides } = engine;
   const last = world.s_step;
   const controls = controlsOf(world);
-  const nextStep = (dt: number) => ({
-    dt,
-    velocityIterations:
-      velocityIterations ?? (last.velocityIterations || world.m_velocityIterations),
-    positionIterations:
-      positionIterations ?? (last.positionIterations || world.m_positionIterations),
-  });
 
   return {
     world,
     timestep: () => given,
     toBody: (value) => ((value as Body | undefined)?.m_sweep ? (value as Body) : undefined),
 
-    describe: (body, launch, timestep) => new PlanckStepper(rig, body, timestep, launch),
+    describe(body, launch, timestep) {
+      const exact = overrides.plainWorld() && overrides.plainBody(body);
+      return new PlanckStepper(probe, body, timestep, launch, exact);
+    },
+
     launch: applyLaunch,
     membership: controls.membership,
 
@@ -77,15 +73,15 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
       bodies: () => listOf(world.m_bodyList),
       read: controls.read,
       outlines,
-      createShadow: () => createShadow(world, new EmptyWorld(), nextStep),
+      createShadow: () => new PlanckShadow(engine),
     },
 
-    islands: { survey: (timestep) => survey(world, nextStep(timestep), rig.boxMargin()) },
+    islands: { survey: (timestep) => survey(engine, timestep) },
 
     live: {
       controls,
       speedUnit: 1,
-      maxTranslation: () => rig.limits().maxTranslation,
+      maxTranslation: () => probe.limits().maxTranslation,
       // After step(0), the timestep before it survives as its reciprocal. Both are 0 in a new world.
       lastTimestep: () => last.dt || (last.inv_dt0 && 1 / last.inv_dt0) || undefined,
       midStep: () => world.m_locked,

@@ -1,5 +1,5 @@
 import type { ContactListener, ContactPoint, Impact } from "truearc/adapter";
-import type { Body, Contact } from "./internals.js";
+import type { Body, Contact } from "./internals/index.js";
 
 type Surface = Pick<Contact, "m_friction" | "m_restitution" | "m_tangentSpeed">;
 

@@ -1,6 +1,6 @@
 import { planckScheme, type Vec } from "truearc";
 import { type Controls, type Kinematics, type Launched, placed, ZERO } from "truearc/adapter";
-import { type Body, edgesOf, listOf, type World } from "./internals.js";
+import { type Body, edgesOf, listOf, type World } from "./internals/index.js";
 
 /** Launches a live body, a shadow's copy or the stepper's stand-in, so that all three agree. */
 export function applyLaunch(body: Body, launch: Launched): void {

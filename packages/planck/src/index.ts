@@ -2,7 +2,7 @@ import type { Body, World } from "planck";
 import type { Predictor } from "truearc";
 import { bindPredictor, reject } from "truearc/adapter";
 import { type PlanckOptions, planckAdapter } from "./adapter.js";
-import type * as internals from "./internals.js";
+import type * as internals from "./internals/index.js";
 
 export * from "truearc";
 export type { PlanckOptions };

@@ -1,93 +1,88 @@
-import type { Aabb, FixtureProxy, Tree, TreeNode } from "./internals.js";
+import type { Aabb, Body, Tree, TreeNode } from "./internals/index.js";
+import { MirrorNode } from "./mirror-node.js";
 
-/**
- * A tree node that copies its neighbours from the live tree when the engine first looks at them.
- * The engine rewrites every link that it changes, so a link that is still unread is still true.
- */
-class MirrorNode implements TreeNode {
-  id = 0;
-  height = -1;
-  userData: FixtureProxy | null = null;
-  source: TreeNode | null = null;
-  private up: TreeNode | null | undefined = null;
-  private left: TreeNode | null | undefined = null;
-  private right: TreeNode | null | undefined = null;
-
-  constructor(
-    private readonly tree: MirrorTree,
-    readonly aabb: Aabb,
-  ) {}
-
-  reset(id: number, source: TreeNode | null): this {
-    this.id = id;
-    this.source = source;
-    this.height = source ? source.height : -1;
-    this.userData = source ? source.userData : null;
-    this.up = this.left = this.right = source ? undefined : null;
-    if (source) this.aabb.set(source.aabb);
-    return this;
-  }
-
-  isLeaf(): boolean {
-    return this.height === 0;
-  }
-
-  get parent(): TreeNode | null {
-    if (this.up === undefined) this.up = this.tree.mirror(this.source?.parent);
-    return this.up;
-  }
-  set parent(node: TreeNode | null) {
-    this.up = node;
-  }
-
-  get child1(): TreeNode | null {
-    if (this.left === undefined) this.left = this.tree.mirror(this.source?.child1);
-    return this.left;
-  }
-  set child1(node: TreeNode | null) {
-    this.left = node;
-  }
-
-  get child2(): TreeNode | null {
-    if (this.right === undefined) this.right = this.tree.mirror(this.source?.child2);
-    return this.right;
-  }
-  set child2(node: TreeNode | null) {
-    this.right = node;
-  }
+/** The engine's class of boxes. */
+export function aabbClass(tree: Tree): new () => Aabb {
+  const sample = tree.allocateNode();
+  tree.freeNode(sample);
+  return sample.aabb.constructor as new () => Aabb;
 }
+
+/** A detached tree numbers its new nodes from this far beyond the live one, which goes on counting too. */
+const ID_GAP = 2 ** 28;
 
 /**
  * Makes a shadow's broadphase behave as a full copy of the live one, at the cost of the nodes that
  * it visits. planck solves simultaneous contacts in the order in which its tree found them, so a
- * smaller tree of nearby bodies would bounce differently.
+ * smaller tree of nearby bodies would bounce differently. A leaf with no proxy only keeps its place.
  */
 export class MirrorTree {
   private readonly mirrors = new Map<TreeNode, MirrorNode>();
   private readonly used: MirrorNode[] = [];
+  /** Nodes in `used` that the engine has taken out of the tree. */
+  private readonly freed: MirrorNode[] = [];
   private readonly spare: MirrorNode[] = [];
   private readonly Aabb: new () => Aabb;
+  private detached = false;
 
   constructor(readonly tree: Tree) {
-    const sample = tree.allocateNode();
-    this.Aabb = sample.aabb.constructor as new () => Aabb;
-    tree.freeNode(sample);
+    this.Aabb = aabbClass(tree);
     // planck's own node pool is shared by all worlds, and must never be given one of these.
-    tree.freeNode = () => {};
+    tree.freeNode = (node) => this.free(node as MirrorNode);
     tree.allocateNode = () => this.take(++tree.m_lastProxyId, null);
     const { createProxy } = tree;
     tree.createProxy = (box, proxy) => {
-      const leaf = this.used.length;
+      // The engine asks for the leaf first, and so gets this one.
+      const leaf = this.take(0, null);
+      this.freed.push(leaf);
       const id = createProxy.call(tree, box, proxy);
-      tree.m_nodes[id] = this.used[leaf];
+      tree.m_nodes[id] = leaf;
+      leaf.owner = proxy?.fixture.m_body;
       return id;
     };
   }
 
+  /** What the live tree's `m_lastProxyId` will be. It goes up whenever a leaf is put in or moved. */
+  get insertions(): number {
+    return this.tree.m_lastProxyId - (this.detached ? ID_GAP : 0);
+  }
+
   open(live: Tree): void {
+    this.detached = false;
     this.tree.m_nodes = {};
     this.tree.m_lastProxyId = live.m_lastProxyId;
     this.tree.m_root = this.mirror(live.m_root);
+  }
+
+  /** Copies the whole tree, so that the live one may change. Only static bodies keep their proxies. */
+  detach(): void {
+    // Reading a link adds its node to the list.
+    for (const node of this.used) {
+      node.readLinks();
+      if (node.owner?.m_type !== "static") node.userData = null;
+    }
+    this.mirrors.clear();
+    this.detached = true;
+    this.tree.m_lastProxyId += ID_GAP;
+  }
+
+  /** The leaf that stands for a live one. */
+  leafOf(source: TreeNode): TreeNode {
+    return this.detached ? this.tree.m_nodes[source.id] : (this.mirror(source) as TreeNode);
+  }
+
+  /** Takes out the leaves that it has of these bodies, be they live ones or copies. */
+  removeLeaves(owners: ReadonlySet<Body>): void {
+    for (const leaf of this.used.filter(({ owner }) => owner && owners.has(owner)))
+      this.tree.destroyProxy(leaf.id);
+  }
+
+  /** Puts in a leaf like a live one. */
+  addLeaf(source: TreeNode): void {
+    const leaf = this.take(source.id, source);
+    leaf.unlink();
+    this.tree.m_nodes[leaf.id] = leaf;
+    this.tree.insertLeaf(leaf);
   }
 
   mirror(source: TreeNode | null | undefined): TreeNode | null {
@@ -103,13 +98,23 @@ export class MirrorTree {
 
   close(): void {
     for (const node of this.used) this.spare.push(node.reset(0, null));
-    this.used.length = 0;
+    this.used.length = this.freed.length = 0;
     this.mirrors.clear();
   }
 
   private take(id: number, source: TreeNode | null): MirrorNode {
-    const node = this.spare.pop() ?? new MirrorNode(this, new this.Aabb());
-    this.used.push(node);
+    let node = this.freed.pop();
+    if (!node) {
+      node = this.spare.pop() ?? new MirrorNode(this, new this.Aabb());
+      this.used.push(node);
+    }
     return node.reset(id, source);
+  }
+
+  private free(node: MirrorNode): void {
+    if (node.isLeaf()) delete this.tree.m_nodes[node.id];
+    node.owner = undefined;
+    // A leaf stays the mirror of its source, so that it is not mirrored a second time.
+    if (!node.isLeaf() || this.detached) this.freed.push(node);
   }
 }

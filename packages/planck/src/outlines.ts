@@ -1,6 +1,6 @@
 import type { Vec } from "truearc";
 import { type Outline, placed } from "truearc/adapter";
-import { type Body, listOf, type Shape } from "./internals.js";
+import { type Body, listOf, type Shape } from "./internals/index.js";
 
 /** A shape's corners in its body's frame. */
 export function cornersOf(shape: Shape): Vec[] {

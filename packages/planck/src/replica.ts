@@ -1,4 +1,6 @@
-import { BodyMap, clone, deepClone, type ShadowHost } from "truearc/adapter";
+import { BodyMap, type ShadowHost } from "truearc/adapter";
+import type { Engine } from "./engine.js";
+import { GameFilters } from "./game-filters.js";
 import {
   type Body,
   type Contact,
@@ -6,35 +8,33 @@ import {
   type FixtureProxy,
   type Joint,
   listOf,
-  shapeBox,
+  type TreeNode,
   type World,
-} from "./internals.js";
+} from "./internals/index.js";
+import { copyJoint } from "./joints.js";
 import { MirrorTree } from "./mirror-tree.js";
-import { copyState } from "./state.js";
-
-/** Fields of a joint that point at other joints or at the game's objects. */
-const SHARED = /^(?!m_)|^m_(userData|prev|next|joint\d)$/;
+import { Spares } from "./spares.js";
+import { copyForNextStep } from "./state.js";
 
 /** Copies live bodies, contacts and joints into a private world. Shapes are shared, as they are only read. */
 export class Replica {
   readonly bodyMap = new BodyMap<Body>();
   readonly tree: MirrorTree;
   host!: ShadowHost<Body>;
-  private readonly fixtures = new Map<Fixture, Fixture>();
-  private readonly spare: Body[] = [];
-  private readonly Body: new (
-    world: World,
-    def: object,
-  ) => Body;
+  /** False once it has had to leave out some of the game's code. */
+  exact = true;
+  /** The copies of each copied body's fixtures, by live fixture. */
+  private readonly fixtures = new Map<Body, Map<Fixture, Fixture>>();
+  private readonly spares: Spares;
+  private readonly filters: GameFilters;
 
   constructor(
-    private readonly live: World,
-    private readonly world: World,
+    readonly engine: Engine,
+    readonly world: World,
   ) {
     this.tree = new MirrorTree(world.m_broadPhase.m_tree);
-    // `createBody` refuses in mid-step, which is when fixed bodies join.
-    this.Body = world.createBody().constructor as typeof this.Body;
-    world.m_bodyList = null;
+    this.spares = new Spares(world);
+    this.filters = new GameFilters(this.bodyMap, () => this.spares.body());
   }
 
   /**
@@ -42,18 +42,19 @@ export class Replica {
    * times in each step: a fixed body is reached through its contacts and joints.
    */
   addBody(body: Body): Body {
-    const { world } = this;
-    const copy = this.spare.pop() ?? new this.Body(world, {});
-    copy.m_prev = copy.m_next = copy.m_fixtureList = copy.m_contactList = copy.m_jointList = null;
-    copy.m_destroyed = copy.m_islandFlag = false;
-    copyState(copy, body);
+    const { overrides, live } = this.engine;
+    const copy = this.spares.body();
+    copyForNextStep(copy, body);
     // This is reset as the search for impacts starts, which a body that joins later has missed.
-    if (this.live.m_stepComplete) copy.m_sweep.alpha0 = 0;
+    if (live.m_stepComplete) copy.m_sweep.alpha0 = 0;
+    if (!overrides.plainBody(body)) this.inexact();
+    if (!overrides.plainBodyFilter(body))
+      copy.shouldCollide = (other) => this.bodiesCollide(copy, other);
     return this.bodyMap.add(body, copy);
   }
 
   /** Adds a body that may move, so that it needs all its fixtures. */
-  addMover(body: Body): void {
+  addMover(body: Body): Body {
     const copy = this.addBody(body);
     copy.m_next = this.world.m_bodyList;
     if (copy.m_next) copy.m_next.m_prev = copy;
@@ -61,8 +62,8 @@ export class Replica {
     for (const fixture of listOf(body.m_fixtureList).reverse()) {
       for (const proxy of fixture.m_proxies) {
         const own = this.proxyOf(proxy) as FixtureProxy;
-        const leaf = fixture.m_proxyCount && this.leafOf(proxy);
-        if (!leaf) continue;
+        if (proxy.childIndex >= fixture.m_proxyCount) continue;
+        const leaf = this.leafOf(proxy);
         leaf.userData = own;
         // Until the body next moves, its box has to hold its last move as well.
         own.aabb.set(leaf.aabb);
@@ -71,12 +72,18 @@ export class Replica {
       own.m_next = copy.m_fixtureList;
       copy.m_fixtureList = own;
     }
+    return copy;
   }
 
-  /** The copy of a body, which the core may add now. Undefined if the run has to start again. */
+  /** The copy of a body, which the core may add now. Undefined if the body is not here. */
   bodyOf(body: Body): Body | undefined {
-    this.host.meet(body);
+    if (!this.bodyMap.copies.has(body)) this.host.meet(body);
     return this.bodyMap.copies.get(body);
+  }
+
+  inexact(): void {
+    this.exact = false;
+    this.host.inexact();
   }
 
   /** The copy of a proxy. A fixed body's are made one by one, since a chain can have thousands. */
@@ -86,15 +93,12 @@ export class Replica {
     const body = this.bodyOf(fixture.m_body);
     if (!body) return undefined;
     const copy = this.fixtureOf(fixture, body);
-    copy.m_proxies[childIndex] ??= Object.assign(clone(proxy), {
-      fixture: copy,
-      aabb: shapeBox(proxy),
-    });
+    copy.m_proxies[childIndex] ??= this.spares.proxy(proxy, copy);
     return copy.m_proxies[childIndex];
   }
 
-  leafOf(proxy: FixtureProxy) {
-    return this.tree.mirror(this.live.m_broadPhase.m_tree.m_nodes[proxy.proxyId]);
+  leafOf(proxy: FixtureProxy): TreeNode {
+    return this.tree.leafOf(this.engine.live.m_broadPhase.m_tree.m_nodes[proxy.proxyId]);
   }
 
   /** Adds a contact with the impulses that warm-start it. Creating it wakes both bodies. */
@@ -122,35 +126,74 @@ export class Replica {
   }
 
   addJoint(joint: Joint): void {
-    const copy = clone(joint) as Joint & Record<string, unknown>;
-    for (const [key, value] of Object.entries(joint)) {
-      if (SHARED.test(key)) continue;
-      if (key.startsWith("m_body")) copy[key] = this.bodyOf(value);
-      else copy[key] = key.startsWith("m_edge") ? clone(value) : deepClone(value);
-    }
-    this.world.createJoint(copy);
+    this.world.createJoint(copyJoint(joint, this));
+  }
+
+  /** Lets go of a copy that has no contacts or joints, and is not in the body list. */
+  forget(copy: Body): void {
+    this.forgetFixtures(copy);
+    this.bodyMap.delete(this.bodyMap.original(copy));
+    this.spares.keepBody(copy);
+  }
+
+  forgetFixtures(copy: Body): void {
+    for (const fixture of this.fixtures.get(copy)?.values() ?? []) this.spares.keepFixture(fixture);
+    this.fixtures.delete(copy);
   }
 
   clear(): void {
-    const { world } = this;
+    const { world, spares } = this;
     // Contacts come from a pool that all worlds share, and are costly to make.
     while (world.m_contactList) world.destroyContact(world.m_contactList);
     world.m_bodyList = world.m_jointList = null;
-    for (const copy of this.bodyMap.copies.values()) {
-      copy.m_userData = copy.m_fixtureList = null;
-      this.spare.push(copy);
-    }
+    for (const copies of this.fixtures.values())
+      for (const fixture of copies.values()) spares.keepFixture(fixture);
+    for (const copy of this.bodyMap.copies.values()) spares.keepBody(copy);
     this.bodyMap.clear();
     this.fixtures.clear();
     this.tree.close();
+    this.exact = true;
+  }
+
+  /** `b.shouldCollide(a)`, for live fixtures or copies. */
+  fixturesCollide(b: Fixture, a: Fixture): boolean {
+    if (this.engine.overrides.plainFixtureFilter(b)) return b.shouldCollide(a);
+    const [liveB, liveA] = [this.liveFixture(b), this.liveFixture(a)];
+    const bodies = [liveB.m_body, liveA.m_body, this.host.subject];
+    return this.filters.ask(bodies, () => liveB.shouldCollide(liveA));
+  }
+
+  private bodiesCollide(b: Body, a: Body): boolean {
+    const [liveB, liveA] = [b, a].map(this.bodyMap.original);
+    // The game's filter sees the live joints, of which some may have been released here.
+    if (jointsBetween(b, a) !== jointsBetween(liveB, liveA)) this.inexact();
+    return this.filters.ask([liveB, liveA, this.host.subject], () => liveB.shouldCollide(liveA));
+  }
+
+  private liveFixture(fixture: Fixture): Fixture {
+    return fixture.m_body.m_world === this.world ? (fixture.m_userData as Fixture) : fixture;
   }
 
   private fixtureOf(fixture: Fixture, body: Body): Fixture {
-    let copy = this.fixtures.get(fixture);
-    if (!copy) {
-      copy = Object.assign(clone(fixture), { m_body: body, m_next: null, m_proxies: [] });
-      this.fixtures.set(fixture, copy);
+    let copies = this.fixtures.get(body);
+    if (!copies) {
+      copies = new Map();
+      this.fixtures.set(body, copies);
     }
+    const known = copies.get(fixture);
+    if (known) return known;
+    const { overrides } = this.engine;
+    const copy = this.spares.fixture(fixture, body);
+    if (!overrides.plainFixture(fixture)) this.inexact();
+    if (!overrides.plainFixtureFilter(fixture))
+      copy.shouldCollide = (other) => this.fixturesCollide(copy, other);
+    copies.set(fixture, copy);
     return copy;
   }
+}
+
+function jointsBetween(body: Body, other: Body): number {
+  let count = 0;
+  for (let edge = body.m_jointList; edge; edge = edge.next) if (edge.other === other) count++;
+  return count;
 }

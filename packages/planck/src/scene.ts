@@ -1,4 +1,6 @@
-import { type Box, ranker, type Scene } from "truearc/adapter";
+import { type Box, emptyBox, extend, fingerprint, ranker, type Scene } from "truearc/adapter";
+import type { Engine } from "./engine.js";
+import { type FingerprintContext, fingerprintOf } from "./fingerprints.js";
 import {
   type Aabb,
   type Body,
@@ -6,17 +8,22 @@ import {
   edgesOf,
   type Joint,
   listOf,
-  proxiesOf,
-  type StepArguments,
   type TreeNode,
   type World,
-} from "./internals.js";
+} from "./internals/index.js";
+import { guardScratch } from "./scratch.js";
+import { addSettings } from "./state.js";
+import { poseHash } from "./static-poses.js";
 
 /** A scene, with the live order of things. planck's lists run newest first. */
 export interface PlanckScene extends Scene<Body> {
   bodyRank(body: Body): number;
   contactRank(contact: Contact): number;
   jointRank(joint: Joint): number;
+  timeToSleep(): number;
+  linearSlop(): number;
+  /** A sum that changes with the number of proxies, and with the last bits of any static body's pose. */
+  scenerySum(): number;
 }
 
 function visitLeaves(node: TreeNode, box: Box, visit: (body: Body) => void): void {
@@ -40,7 +47,38 @@ function lazyRanker<T extends { m_next: T | null }>(first: T | null): (item: T) 
   };
 }
 
-export function survey(world: World, step: StepArguments, boxMargin: number): PlanckScene {
+/** Extends a box around a body's padded boxes. It may be a live body or a mover's copy. */
+export function enclose(box: Box, body: Body): Box {
+  const nodes = body.m_world.m_broadPhase.m_tree.m_nodes;
+  for (let fixture = body.m_fixtureList; fixture; fixture = fixture.m_next) {
+    for (let i = 0; i < fixture.m_proxyCount; i++) {
+      const { lowerBound: low, upperBound: high } = nodes[fixture.m_proxies[i].proxyId].aabb;
+      extend(box, low.x, low.y, high.x, high.y);
+    }
+  }
+  return box;
+}
+
+function scenerySumOf(world: World): number {
+  let sum = 0;
+  for (let body = world.m_bodyList; body; body = body.m_next) {
+    if (body.m_type === "static") sum = (sum + poseHash(body)) | 0;
+    for (let each = body.m_fixtureList; each; each = each.m_next)
+      sum = (sum + each.m_proxyCount) | 0;
+  }
+  return sum;
+}
+
+function once(compute: () => number): () => number {
+  let value: number | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}
+
+export function survey(engine: Engine, timestep: number): PlanckScene {
+  const { live: world, overrides, settings } = engine;
   const { m_tree: tree, m_moveBuffer: moved } = world.m_broadPhase;
   const bodies = listOf(world.m_bodyList);
 
@@ -60,12 +98,27 @@ export function survey(world: World, step: StepArguments, boxMargin: number): Pl
     return disturbed.has(body);
   };
 
+  const timeToSleep = once(() => settings.timeToSleep());
+  const scenerySum = once(() => scenerySumOf(world));
+  const pending = new Set(moved);
+  const context: FingerprintContext = {
+    world,
+    overrides,
+    isCopy: false,
+    timeToSleep,
+    original: (body) => body,
+    isPending: (id) => pending.size > 0 && pending.has(id),
+  };
+
   return {
     bodies,
+    timeToSleep,
+    scenerySum,
+    linearSlop: once(() => settings.linearSlop()),
     // A sub-stepping world halts every body when any one has an impact.
-    coupling: world.m_subStepping ? "all" : "contact",
-    slack: 2 * boxMargin,
-    timestep: step.dt,
+    coupling: world.m_subStepping || !world.m_stepComplete ? "all" : "contact",
+    slack: 2 * engine.probe.padding().margin,
+    timestep,
     near,
     bodyRank: ranker(bodies),
     contactRank: lazyRanker(world.m_contactList),
@@ -79,21 +132,26 @@ export function survey(world: World, step: StepArguments, boxMargin: number): Pl
       return body.m_awakeFlag || refiltered ? "active" : "asleep";
     },
 
-    bounds(body) {
-      const box: Box = [Infinity, Infinity, -Infinity, -Infinity];
-      for (const { proxyId } of proxiesOf(body)) {
-        const [minX, minY, maxX, maxY] = boxOf(tree.m_nodes[proxyId].aabb);
-        box[0] = Math.min(box[0], minX);
-        box[1] = Math.min(box[1], minY);
-        box[2] = Math.max(box[2], maxX);
-        box[3] = Math.max(box[3], maxY);
-      }
-      return box;
-    },
+    bounds: (body) => enclose(emptyBox(), body),
 
     links(body, visit) {
       for (let edge = body.m_contactList; edge; edge = edge.next) visit(edge.other);
       for (let edge = body.m_jointList; edge; edge = edge.next) visit(edge.other);
+    },
+
+    fingerprints: {
+      settings() {
+        const restore = guardScratch(world);
+        const measured = settings.measure();
+        restore?.();
+        const { velocityIterations, positionIterations } = engine.nextStep(timestep);
+        const plain = overrides.plainWorld();
+        addSettings(world);
+        fingerprint.add(velocityIterations).add(positionIterations);
+        return fingerprint.add(measured).flag(plain).take();
+      },
+      of: (body) => fingerprintOf(body, context),
+      channels: () => (scenerySum() + tree.m_lastProxyId) | 0,
     },
   };
 }

@@ -1,160 +1,198 @@
-import { collectLinks, inOrder, type Shadow } from "truearc/adapter";
+import {
+  type Controls,
+  collectLinks,
+  inOrder,
+  type Kinematics,
+  type Launched,
+  type Scene,
+  type Shadow,
+  type ShadowHost,
+} from "truearc/adapter";
 import { ContactEvents } from "./contact-events.js";
-import { applyLaunch, controlsOf } from "./controls.js";
+import { ContactOrder } from "./contact-order.js";
+import { applyLaunch, controlsOf, read } from "./controls.js";
+import type { Engine } from "./engine.js";
 import {
   type Body,
-  type Contact,
   edgesOf,
   proxiesOf,
   type StepArguments,
   type World,
-} from "./internals.js";
+} from "./internals/index.js";
+import { Pairs } from "./pairs.js";
+import { PlanckRecorder } from "./recorder.js";
 import { Replica } from "./replica.js";
 import type { PlanckScene } from "./scene.js";
-import { guardScratch } from "./scratch.js";
+import { guardScratch, stepShadow } from "./scratch.js";
 import { addShortcuts } from "./shortcuts.js";
-import { setMotion, setVec } from "./state.js";
+import { copySettings, setMotion } from "./state.js";
+import { StaticPoses } from "./static-poses.js";
 
-const SETTINGS = [
-  "m_allowSleep",
-  "m_clearForces",
-  "m_newFixture",
-  "m_stepComplete",
-  "m_warmStarting",
-  "m_continuousPhysics",
-  "m_subStepping",
-  "m_blockSolve",
-] as const;
+/** Shapes this many linear slops apart have no impact: planck looks for one at up to 1.25. */
+const CLEAR_SLOPS = 2;
 
-/** The shadow that is in mid-step, if a user's callback is predicting from inside it. */
-let stepping: World | undefined;
+const jointsOf = (body: Body) => edgesOf(body.m_jointList).map((edge) => edge.joint);
+const contactsOf = (body: Body) => edgesOf(body.m_contactList).map((edge) => edge.contact);
 
-/** `world` is an empty world of the same class as `live`. */
-export function createShadow(
-  live: World,
-  world: World,
-  nextStep: (timestep: number) => StepArguments,
-): Shadow<Body> {
-  const replica = new Replica(live, world);
-  const { copies, copyOf, original } = replica.bodyMap;
-  const broadPhase = world.m_broadPhase;
-  const { createContact, findNewContacts } = world;
-  let args: StepArguments;
-  let scene: PlanckScene;
-  let inheritedMoves = false;
-  let restoreScratch: (() => void) | undefined;
+export class PlanckShadow implements Shadow<Body> {
+  readonly controls: Controls<Body>;
+  readonly recorder: PlanckRecorder;
+  readonly read = read;
+  private readonly world: World;
+  private readonly replica: Replica;
+  private readonly order: ContactOrder;
+  private readonly pairs: Pairs;
+  private readonly poses: StaticPoses;
+  private readonly events: ContactEvents;
+  private args!: StepArguments;
+  private margin = 0;
+  private keepsIterations = true;
+  private restoreScratch?: () => void;
 
-  addShortcuts(world, copies, () => scene.slack / 4);
+  constructor(private readonly engine: Engine) {
+    const world = new engine.World();
+    this.world = world;
+    this.replica = new Replica(engine, world);
+    const { original } = this.replica.bodyMap;
+    this.order = new ContactOrder(this.replica);
+    this.pairs = new Pairs(this.replica, this.order);
+    this.poses = new StaticPoses(this.replica);
+    this.recorder = new PlanckRecorder(this.replica, this.poses);
+    this.events = new ContactEvents(original);
+    this.controls = {
+      ...controlsOf(world, original),
+      launch: (copy, launch) => this.launch(copy, launch),
+      remove: (copy) => this.remove(copy),
+    };
+    addShortcuts(world, () => this.margin, this.poses);
+    this.wire();
+  }
 
-  const ends = ({ m_fixtureA: a, m_fixtureB: b }: Contact) =>
-    [original(a.m_body), original(b.m_body)] as const;
-  const ignored = (a: Body, b: Body) => replica.host.ignores?.(a, b);
+  open(surveyed: Scene<Body>, movers: readonly Body[], host: ShadowHost<Body>): void {
+    const { world, replica, engine, recorder } = this;
+    const { live } = engine;
+    const { bodyMap } = replica;
+    const scene = surveyed as PlanckScene;
+    this.restoreScratch = host.subject && guardScratch(live);
+    replica.host = this.events.listener = host;
+    recorder.scene = scene;
+    this.args = engine.nextStep(scene.timestep);
+    this.keepsIterations = engine.keeps(this.args);
+    this.margin = CLEAR_SLOPS * scene.linearSlop();
+    if (!engine.overrides.plainWorld()) replica.inexact();
+    copySettings(world, live);
+    Object.assign(world.s_step, live.s_step);
+    replica.tree.open(live.m_broadPhase.m_tree);
+    if (host.lasting) replica.tree.detach();
+    this.pairs.open();
 
-  // The mirrored tree holds every live proxy, so this is where the shadow meets the rest of the world.
-  world.createContact = (proxyA, proxyB) => {
-    const [a, b] = [proxyA.fixture.m_body, proxyB.fixture.m_body];
-    if (a === b || (a.m_world !== world && b.m_world !== world)) return;
-    if (a.m_type !== "dynamic" && b.m_type !== "dynamic") return;
-    if (!proxyB.fixture.shouldCollide(proxyA.fixture) || ignored(original(a), original(b))) return;
-    const [ownA, ownB] = [replica.proxyOf(proxyA), replica.proxyOf(proxyB)];
-    if (ownA && ownB) createContact.call(world, ownA, ownB);
-  };
-
-  // Of the live world's pending moves, only those that overlap a mover can make a contact here.
-  world.findNewContacts = () => {
-    if (inheritedMoves) {
-      const tree = broadPhase.m_tree;
-      for (const { proxyId } of [...copies.values()].flatMap(proxiesOf)) {
-        tree.query(tree.m_nodes[proxyId].aabb, () => true);
-      }
-      broadPhase.m_moveBuffer = broadPhase.m_moveBuffer.filter((id) => id && tree.m_nodes[id]);
-      inheritedMoves = false;
+    // Everything is added oldest first, which rebuilds the live order of every list.
+    for (const body of inOrder(movers, scene.bodyRank).reverse())
+      recorder.addMover(replica.addMover(body));
+    for (const joint of collectLinks(movers, jointsOf, scene.jointRank).reverse())
+      replica.addJoint(joint);
+    for (const contact of collectLinks(movers, contactsOf, scene.contactRank).reverse()) {
+      if (!host.ignores?.(contact.m_fixtureA.m_body, contact.m_fixtureB.m_body))
+        replica.addContact(contact);
     }
-    findNewContacts.call(world);
-  };
+    for (const [body, copy] of bodyMap.copies) {
+      copy.m_awakeFlag = body.m_awakeFlag;
+      copy.m_sleepTime = body.m_sleepTime;
+    }
+  }
 
-  const events = new ContactEvents(original);
-  world.beginContact = events.begin;
-  world.preSolve = events.preSolve;
-  world.postSolve = events.postSolve;
+  add(body: Body): void {
+    if (!this.replica.bodyMap.copies.has(body)) this.replica.addBody(body);
+  }
 
-  const controls = controlsOf(world, original);
+  copyOf(body: Body): Body {
+    return this.replica.bodyMap.copyOf(body);
+  }
 
-  return {
-    read: controls.read,
+  launch(copy: Body, launch: Launched): void {
+    if (!copy.m_activeFlag) this.pairs.enters(copy);
+    applyLaunch(copy, launch);
+  }
 
-    open(surveyed, movers, host) {
-      scene = surveyed as PlanckScene;
-      const interrupted = stepping ?? (live.m_locked ? live : undefined);
-      restoreScratch = interrupted && guardScratch(interrupted);
-      replica.host = events.listener = host;
-      args = nextStep(scene.timestep);
-      for (const key of SETTINGS) world[key] = live[key];
-      setVec(world.m_gravity, live.m_gravity);
-      Object.assign(world.s_step, live.s_step);
-      replica.tree.open(live.m_broadPhase.m_tree);
-      broadPhase.m_moveBuffer = [...live.m_broadPhase.m_moveBuffer];
-      inheritedMoves = broadPhase.m_moveBuffer.length > 0;
+  // The body's padded boxes, and the tree's shape after their moves, decide the order of later contacts.
+  skipStep(copy: Body, next: Kinematics): boolean {
+    const { world } = this;
+    if (world.m_contactList || world.m_newFixture || !world.m_clearForces || !copy.m_awakeFlag)
+      return false;
+    copy.m_sweep.forward();
+    setMotion(copy, next);
+    copy.m_force.x = copy.m_force.y = copy.m_torque = copy.m_sleepTime = 0;
+    copy.synchronizeTransform();
+    copy.synchronizeFixtures();
+    world.s_step.reset(this.args.dt);
+    world.findNewContacts();
+    return true;
+  }
 
-      // Everything is added oldest first, which rebuilds the live order of every list.
-      for (const body of inOrder(movers, scene.bodyRank).reverse()) replica.addMover(body);
-      const jointsOf = (body: Body) => edgesOf(body.m_jointList).map((edge) => edge.joint);
-      for (const joint of collectLinks(movers, jointsOf, scene.jointRank).reverse())
-        replica.addJoint(joint);
-      const contactsOf = (body: Body) => edgesOf(body.m_contactList).map((edge) => edge.contact);
-      for (const contact of collectLinks(movers, contactsOf, scene.contactRank).reverse()) {
-        if (!ignored(...ends(contact))) replica.addContact(contact);
-      }
-      for (const [body, copy] of copies) {
-        copy.m_awakeFlag = body.m_awakeFlag;
-        copy.m_sleepTime = body.m_sleepTime;
-      }
-    },
-
-    add: (body) => replica.addBody(body),
-    copyOf,
-    launch: applyLaunch,
-
-    controls: {
-      ...controls,
-      remove(copy) {
-        const leftInTree = copy.m_fixtureList ? [] : proxiesOf(original(copy));
-        world.destroyBody(copy);
-        for (const proxy of leftInTree) {
-          replica.leafOf(proxy);
-          broadPhase.destroyProxy(proxy.proxyId);
-        }
-      },
-    },
-
-    // The body's padded boxes, and the tree's shape after their moves, decide the order of later contacts.
-    skipStep(copy, next) {
-      if (world.m_contactList || world.m_newFixture || !world.m_clearForces || !copy.m_awakeFlag)
-        return false;
-      copy.m_sweep.forward();
-      setMotion(copy, next);
-      copy.m_force.x = copy.m_force.y = copy.m_torque = copy.m_sleepTime = 0;
-      copy.synchronizeTransform();
-      copy.synchronizeFixtures();
-      world.s_step.reset(args.dt);
-      world.findNewContacts();
-      return true;
-    },
-
-    step() {
-      const outer = stepping;
-      stepping = world;
-      try {
-        world.step(args.dt, args.velocityIterations, args.positionIterations);
-      } finally {
-        stepping = outer;
-        events.endStep();
-      }
-    },
-
-    close() {
-      replica.clear();
+  step(): void {
+    const { world, replica } = this;
+    // A recording may stay open after the callback that it was made in has returned.
+    const restoreScratch = replica.host.subject ? undefined : guardScratch(this.engine.live);
+    this.recorder.beforeStep();
+    this.pairs.beforeStep();
+    this.order.beforeStep();
+    this.poses.beforeStep();
+    try {
+      stepShadow(world, this.args);
+    } finally {
+      this.events.endStep();
       restoreScratch?.();
-    },
-  };
+    }
+    this.order.afterStep();
+    const iterates = world.m_contactList || world.m_jointList;
+    if (!replica.exact || (iterates && !this.keepsIterations)) replica.inexact();
+  }
+
+  close(): void {
+    this.order.clear();
+    this.poses.clear();
+    this.recorder.clear();
+    this.replica.clear();
+    this.restoreScratch?.();
+    this.restoreScratch = undefined;
+  }
+
+  private remove(copy: Body): void {
+    const { world, replica } = this;
+    const body = replica.bodyMap.original(copy);
+    // A fixed body's copy has no fixture list, by which the engine would find its proxies.
+    const leftInTree = copy.m_fixtureList ? [] : proxiesOf(body);
+    world.destroyBody(copy);
+    for (const proxy of leftInTree) {
+      replica.leafOf(proxy);
+      world.m_broadPhase.destroyProxy(proxy.proxyId);
+    }
+  }
+
+  /** Puts the shadow's own parts in the engine's way. */
+  private wire(): void {
+    const { world, replica, events, order, recorder } = this;
+    const tree = world.m_broadPhase.m_tree;
+    const { destroyContact } = world;
+    const { removeLeaf } = tree;
+    world.findNewContacts = this.pairs.find;
+    world.preSolve = events.preSolve;
+    world.postSolve = events.postSolve;
+    world.beginContact = (contact) => {
+      order.began(contact);
+      events.begin(contact);
+    };
+    world.destroyContact = (contact) => {
+      order.destroyed(contact);
+      destroyContact.call(world, contact);
+    };
+    tree.removeLeaf = (leaf) => {
+      const body = leaf.userData?.fixture.m_body;
+      if (body?.m_world === world) {
+        recorder.leaves(body, leaf);
+        order.reshaped(replica.bodyMap.original(body));
+      }
+      removeLeaf.call(tree, leaf);
+    };
+  }
 }

@@ -1,4 +1,4 @@
-import type { Aabb, Body, Contact, Fixture, TreeNode, World } from "./internals.js";
+import type { Aabb, Body, Contact, Fixture, World } from "./internals/index.js";
 
 /** How far a body's shapes can stray outside the box around their old and new places, by turning. */
 function bulge(fixture: Fixture, { lowerBound: low, upperBound: high }: Aabb): number {
@@ -29,31 +29,35 @@ function gapOf(contact: Contact): number {
     a.lowerBound.y - b.upperBound.y,
     b.lowerBound.y - a.upperBound.y,
   );
-  return gap - bulge(fixtureA, a) - bulge(fixtureB, b);
+  return gap - bulge(fixtureA, a) - bulge(fixtureB, b) - skin(fixtureA) - skin(fixtureB);
 }
 
-/** Visits leaves in the order of planck's own query, without its pooled stack. */
-function query(node: TreeNode | null, box: Aabb, visit: (id: number) => boolean): void {
-  if (!node) return;
-  const { lowerBound: low, upperBound: high } = node.aabb;
-  if (low.x > box.upperBound.x || high.x < box.lowerBound.x) return;
-  if (low.y > box.upperBound.y || high.y < box.lowerBound.y) return;
-  if (node.height) {
-    query(node.child2, box, visit);
-    query(node.child1, box, visit);
-  } else visit(node.id);
+/** A chain's box leaves its skin out, and at a corner any skin reaches a little beyond the box. */
+function skin({ m_shape: shape }: Fixture): number {
+  return shape.m_type === "circle" ? 0 : 2 * shape.m_radius;
+}
+
+/** Told of each search for impacts that is not skipped. */
+export interface ImpactWatcher {
+  /** The contacts whose shapes are apart have their `m_toiFlag` set. */
+  beforeImpacts(): void;
+  /** The bodies that took part have an `alpha0`. */
+  afterImpacts(): void;
+}
+
+function rewind(body: Body): void {
+  body.m_islandFlag = false;
+  body.m_sweep.alpha0 = 0;
 }
 
 /**
  * Spares a shadow the bookkeeping that takes most of a small world's step, and changes no result.
  * `margin` gives a distance that is well over planck's linear slop.
  */
-export function addShortcuts(world: World, copies: Map<Body, Body>, margin: () => number): void {
+export function addShortcuts(world: World, margin: () => number, watcher: ImpactWatcher): void {
   const { m_solver: solver, m_broadPhase: broadPhase } = world;
-  const { m_tree: tree } = broadPhase;
   const { solveWorldTOI } = solver;
   const { updateContacts } = world;
-  tree.query = (box, visit) => query(tree.m_root, box, visit);
 
   // Setting an array's length is slow, and the engine does it four times for each island.
   solver.clear = () => {
@@ -89,12 +93,17 @@ export function addShortcuts(world: World, copies: Map<Body, Body>, margin: () =
         needed ||= !contact.m_toiFlag;
       }
       if (!needed) return;
-      for (const copy of copies.values()) {
-        copy.m_islandFlag = false;
-        copy.m_sweep.alpha0 = 0;
-      }
+      for (let body = world.m_bodyList; body; body = body.m_next) rewind(body);
       world.m_stepComplete = false;
     }
+    watcher.beforeImpacts();
     solveWorldTOI.call(solver, step);
+    watcher.afterImpacts();
+    if (!world.m_stepComplete) return;
+    // Fixed bodies are not in the body list, so those that took part are made ready for the next search now.
+    for (let contact = world.m_contactList; contact; contact = contact.m_next) {
+      rewind(contact.m_fixtureA.m_body);
+      rewind(contact.m_fixtureB.m_body);
+    }
   };
 }

@@ -1,8 +1,8 @@
 import { planckScheme, type Scheme, type Vec } from "truearc";
 import type { ForceAtStep, Kinematics, Launched, Stepper, Track } from "truearc/adapter";
 import { read } from "./controls.js";
-import type { Body } from "./internals.js";
-import type { Rig } from "./rig.js";
+import type { Body } from "./internals/index.js";
+import type { ProbeWorld } from "./probe-world.js";
 import { setMotion, setVec } from "./state.js";
 
 /** Steps this near a cap, as a share of it, are left to the engine. */
@@ -26,13 +26,15 @@ export class PlanckStepper implements Stepper {
   private readonly own;
 
   constructor(
-    private readonly rig: Rig,
+    private readonly probe: ProbeWorld,
     source: Body,
     h: number,
-    launch?: Launched,
+    launch: Launched | undefined,
+    /** False if the game has replaced any of the engine's code that this stands for. */
+    private readonly exact: boolean,
   ) {
-    const limits = rig.limits();
-    const body = rig.load(source, launch);
+    const limits = probe.limits();
+    const body = probe.load(source, launch);
     const { m_gravity: g, m_allowSleep, m_clearForces } = source.m_world;
     const dynamic = body.m_type === "dynamic";
     const own = {
@@ -111,7 +113,7 @@ export class PlanckStepper implements Stepper {
       if (clearsForces || !awake) fx = fy = torque = 0;
       track.set(step + 1, x, y, vx, vy, angle, spin);
     }
-    return to;
+    return this.exact ? to : from;
   }
 
   /** A step in which a cap or sleep may act, taken by the engine itself. */
@@ -122,8 +124,8 @@ export class PlanckStepper implements Stepper {
     torque: number,
     sleepTime: number,
   ): Body {
-    const { own, rig } = this;
-    const { body, world } = rig;
+    const { own, probe } = this;
+    const { body, world } = probe;
     setVec(world.m_gravity, own.gravity);
     world.m_allowSleep = this.sleepSpeed > 0;
     body.m_type = "dynamic";
@@ -138,7 +140,7 @@ export class PlanckStepper implements Stepper {
     body.m_force.y = fy;
     body.m_torque = torque;
     body.m_sleepTime = sleepTime;
-    rig.step(this.scheme.timestep);
+    probe.step(this.scheme.timestep);
     return body;
   }
 }

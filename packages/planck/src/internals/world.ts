@@ -1,33 +1,7 @@
-// planck's objects as they are at run time in 1.4 and 1.5. Its typings hide the `m_` fields.
+// A planck world and what it holds, as they are at run time. The engine's typings hide the `m_` fields.
 import type { Vec } from "truearc";
 import type { ListenerTable } from "truearc/adapter";
-
-export interface Aabb {
-  lowerBound: Vec;
-  upperBound: Vec;
-  set(from: Aabb): void;
-}
-
-export interface Sweep {
-  localCenter: Vec;
-  c: Vec;
-  a: number;
-  a0: number;
-  alpha0: number;
-  set(from: Sweep): void;
-  forward(): void;
-}
-
-export interface Shape {
-  m_type: "circle" | "edge" | "polygon" | "chain";
-  m_radius: number;
-  m_p: Vec;
-  m_vertex1: Vec;
-  m_vertex2: Vec;
-  m_vertices: Vec[];
-  m_count: number;
-  computeAABB(into: Aabb, transform: Body["m_xf"], childIndex: number): void;
-}
+import type { Aabb, Manifold, Shape, Sweep, TimeStep, Transform } from "./values.js";
 
 export interface FixtureProxy {
   aabb: Aabb;
@@ -45,15 +19,13 @@ export interface Fixture {
   m_isSensor: boolean;
   m_friction: number;
   m_restitution: number;
+  m_density: number;
+  /** In a copy, the live fixture. */
+  m_userData: unknown;
   m_filterGroupIndex: number;
   m_filterCategoryBits: number;
   m_filterMaskBits: number;
   shouldCollide(other: Fixture): boolean;
-}
-
-export interface Manifold {
-  pointCount: number;
-  set(from: Manifold): void;
 }
 
 export interface Contact {
@@ -78,7 +50,11 @@ export interface Contact {
   m_toiFlag: boolean;
   m_islandFlag: boolean;
   v_pointCount: number;
-  v_points: { normalImpulse: number }[];
+  v_points: { normalImpulse: number; velocityBias: number }[];
+  initConstraint(step: TimeStep): void;
+  initVelocityConstraint(step: TimeStep): void;
+  solvePositionConstraint(step: TimeStep): void;
+  solvePositionConstraintTOI(step: TimeStep, a: Body, b: Body): void;
   getWorldManifold(into: null): { normal: Vec; points: Vec[]; pointCount: number } | undefined;
 }
 
@@ -89,6 +65,13 @@ export interface Joint {
   m_edgeA: object;
   m_edgeB: object;
   m_type: string;
+  m_collideConnected: boolean;
+  /** The joints that a gear joint couples. */
+  m_joint1?: Joint;
+  m_joint2?: Joint;
+  initVelocityConstraints(step: TimeStep): void;
+  solveVelocityConstraints(step: TimeStep): void;
+  solvePositionConstraints(step: TimeStep): boolean;
 }
 
 export type Edge<T> = (T & { other: Body; next: Edge<T> }) | null;
@@ -101,8 +84,11 @@ export interface Body {
   m_contactList: Edge<{ contact: Contact }>;
   m_jointList: Edge<{ joint: Joint }>;
   m_type: "static" | "kinematic" | "dynamic";
-  m_xf: { p: Vec; q: { s: number; c: number } };
+  m_xf: Transform;
   m_sweep: Sweep;
+  /** The solver works on these. */
+  c_position: { c: Vec; a: number };
+  c_velocity: { v: Vec; w: number };
   m_linearVelocity: Vec;
   m_angularVelocity: number;
   m_force: Vec;
@@ -123,6 +109,8 @@ export interface Body {
   m_islandFlag: boolean;
   m_destroyed: boolean;
   m_userData: unknown;
+  shouldCollide(other: Body): boolean;
+  createFixture(shape: Shape): Fixture;
   setType(type: "dynamic"): void;
   setActive(active: boolean): void;
   setAwake(awake: boolean): void;
@@ -156,16 +144,9 @@ export interface Tree {
   freeNode(node: TreeNode): void;
   createProxy(box: { lowerBound: Vec; upperBound: Vec }, proxy: FixtureProxy | null): number;
   destroyProxy(id: number): void;
-  query(box: Aabb, visit: (id: number) => boolean): void;
-}
-
-export interface TimeStep {
-  dt: number;
-  inv_dt: number;
-  inv_dt0: number;
-  velocityIterations: number;
-  positionIterations: number;
-  reset(dt: number): void;
+  moveProxy(id: number, box: { lowerBound: Vec; upperBound: Vec }, displacement: Vec): void;
+  insertLeaf(leaf: TreeNode): void;
+  removeLeaf(leaf: TreeNode): void;
 }
 
 /** The arguments of the game's next `world.step`. */
@@ -204,7 +185,7 @@ export interface World {
   m_velocityIterations: number;
   m_positionIterations: number;
   step(dt: number, velocityIterations: number, positionIterations: number): void;
-  createBody(): Body;
+  createBody(def?: object): Body;
   destroyBody(body: Body): void;
   createJoint(joint: Joint): void;
   destroyJoint(joint: Joint): void;
@@ -213,32 +194,7 @@ export interface World {
   findNewContacts(): void;
   updateContacts(): void;
   beginContact(contact: Contact): void;
+  endContact(contact: Contact): void;
   preSolve(contact: Contact): void;
   postSolve(contact: Contact): void;
-}
-
-/** One of planck's linked lists as an array, newest first. */
-export function listOf<T extends { m_next: T | null }>(first: T | null): T[] {
-  const items: T[] = [];
-  for (let item = first; item; item = item.m_next) items.push(item);
-  return items;
-}
-
-/** The same for a body's contact or joint edges. */
-export function edgesOf<T>(first: Edge<T>): (T & { other: Body })[] {
-  const edges: (T & { other: Body })[] = [];
-  for (let edge = first; edge; edge = edge.next) edges.push(edge);
-  return edges;
-}
-
-/** The proxies that a body has in the broadphase. An inactive body has none. */
-export function proxiesOf(body: Body): FixtureProxy[] {
-  return listOf(body.m_fixtureList).flatMap((each) => each.m_proxies.slice(0, each.m_proxyCount));
-}
-
-/** The box around a proxy's shape as it lies now. The proxy's own is not moved by `shiftOrigin`. */
-export function shapeBox({ aabb, fixture, childIndex }: FixtureProxy): Aabb {
-  const box = new (aabb.constructor as new () => Aabb)();
-  fixture.m_shape.computeAABB(box, fixture.m_body.m_xf, childIndex);
-  return box;
 }

@@ -1,7 +1,8 @@
 import type { Launched } from "truearc/adapter";
 import { applyLaunch } from "./controls.js";
-import type { Body, Fixture, TimeStep, World } from "./internals.js";
-import { copyState } from "./state.js";
+import type { Aabb, Body, TimeStep, World } from "./internals/index.js";
+import { aabbClass } from "./mirror-tree.js";
+import { copyForNextStep } from "./state.js";
 
 /** What the game's `Settings` come to. */
 export interface Limits {
@@ -15,7 +16,7 @@ export interface Limits {
 }
 
 /** Faster than any cap, and a power of two, so that cutting it to the cap gives the cap exactly. */
-const HUGE = 2 ** 60;
+export const HUGE = 2 ** 60;
 
 /** First guesses, a little on the safe side of planck's defaults. */
 const SLEEP_SPEED = 0.0101;
@@ -28,10 +29,11 @@ const SLEEP_TIME = 0.49;
  * the limits are measured here with the engine's own integrator. That integrator also takes the
  * steps in which a limit is at work.
  */
-export class Rig {
+export class ProbeWorld {
   readonly body: Body;
   private readonly timeStep: TimeStep;
-  private fixtures: Fixture | null = null;
+  private readonly point: Aabb;
+  private readonly far: Aabb;
 
   constructor(readonly world: World) {
     const body = world.createBody();
@@ -39,22 +41,19 @@ export class Rig {
     this.timeStep = world.s_step;
     this.timeStep.positionIterations = 1;
     world.m_solver.m_bodies.push(body);
-    // A held body gets its mass from its fixtures on release. Nothing else may see them, or it would
-    // move their live proxies.
-    const { resetMassData } = body;
-    body.resetMassData = () => {
-      body.m_fixtureList = this.fixtures;
-      resetMassData.call(body);
-      body.m_fixtureList = null;
-    };
+    const Aabb = aabbClass(world.m_broadPhase.m_tree);
+    this.point = new Aabb();
+    this.far = new Aabb();
+    this.far.lowerBound.x = this.far.upperBound.x = HUGE;
   }
 
   /** Makes the stand-in what `source` would be after a launch. */
   load(source: Body, launch?: Launched): Body {
-    copyState(this.body, source);
-    this.fixtures = source.m_fixtureList;
-    if (launch) applyLaunch(this.body, launch);
-    this.fixtures = null;
+    copyForNextStep(this.body, source);
+    if (launch) {
+      this.release(source);
+      applyLaunch(this.body, launch);
+    }
     return this.body;
   }
 
@@ -75,17 +74,37 @@ export class Rig {
     return { maxTranslation, maxRotation, sleepSpeed, sleepTime };
   }
 
-  /** How far the broadphase pads every box. */
-  boxMargin(): number {
+  /** How far the broadphase pads every box, and the steps of travel by which it stretches one. */
+  padding(): { margin: number; lookAhead: number } {
     const tree = this.world.m_broadPhase.m_tree;
-    const origin = { x: 0, y: 0 };
-    const id = tree.createProxy({ lowerBound: origin, upperBound: origin }, null);
-    const margin = tree.m_nodes[id].aabb.upperBound.x;
+    const { point, far } = this;
+    const id = tree.createProxy(point, null);
+    const { aabb } = tree.m_nodes[id];
+    const margin = aabb.upperBound.x;
+    tree.moveProxy(id, far, far.upperBound);
+    const lookAhead = aabb.upperBound.x / HUGE - 1;
     tree.destroyProxy(id);
-    return margin;
+    // The nodes are keyed by this count, and a large one would slow their table down.
+    tree.m_lastProxyId = 0;
+    return { margin, lookAhead };
   }
 
-  private coast(speed: number, spin: number, sleepTime: number, dt: number): Body {
+  /**
+   * `setType("dynamic")` for the stand-in. It takes its mass from the source's fixtures, but nothing
+   * else may see them, or it would move their live proxies.
+   */
+  private release(source: Body): void {
+    const { body } = this;
+    if (body.m_type === "dynamic") return;
+    body.m_type = "dynamic";
+    body.m_fixtureList = source.m_fixtureList;
+    body.resetMassData();
+    body.m_fixtureList = null;
+    body.m_force.x = body.m_force.y = body.m_torque = 0;
+  }
+
+  /** Takes one step with no gravity or damping. */
+  coast(speed: number, spin: number, sleepTime: number, dt: number): Body {
     const { body } = this;
     this.world.m_allowSleep = body.m_autoSleepFlag = body.m_awakeFlag = true;
     body.m_type = "kinematic";

@@ -1,0 +1,3 @@
+export * from "./lists.js";
+export type * from "./values.js";
+export type * from "./world.js";

@@ -1,0 +1,124 @@
+import { engineClass } from "truearc/adapter";
+import type { Body, Fixture, World } from "./internals/index.js";
+
+type Methods = Record<string, unknown>;
+
+/** The methods that a step or a launch calls, and that a copy would take from the engine instead. */
+const WORLD_METHODS = [
+  "step",
+  "findNewContacts",
+  "createContact",
+  "updateContacts",
+  "destroyContact",
+  "clearForces",
+  "preSolve",
+  "publish",
+];
+const SOLVER_METHODS = ["solveWorld", "solveIsland", "solveWorldTOI", "solveIslandTOI"];
+const FIXTURE_METHODS = ["isSensor", "getShape", "getMassData", "synchronize"];
+const BODY_METHODS = [
+  ...["isAwake", "isActive", "isStatic", "isDynamic", "isBullet", "setAwake"],
+  ...["advance", "synchronizeTransform", "synchronizeFixtures"],
+  ...["setType", "setActive", "setTransform", "setLinearVelocity", "setAngularVelocity"],
+  ...["applyForce", "applyForceToCenter", "applyTorque", "applyLinearImpulse", "resetMassData"],
+];
+
+/**
+ * A game can also patch the engine's prototypes, and then there is no original to compare with. But a
+ * wrapper lacks the engine's private field names, which minifiers keep. These patterns find them.
+ */
+const WORLD_SOURCES = Object.entries({
+  step: /\.m_stepComplete/,
+  findNewContacts: /\.updatePairs/,
+  createContact: /\.m_contactCount/,
+  updateContacts: /\.m_filterFlag/,
+  clearForces: /\.m_torque/,
+});
+const SOLVER_SOURCES = Object.entries({
+  solveWorld: /\.m_islandFlag/,
+  solveIsland: /\.c_position/,
+  solveWorldTOI: /\.m_toiCount/,
+});
+const BODY_SOURCES = Object.entries({
+  setAwake: /\.m_sleepTime/,
+  synchronizeTransform: /\.m_sweep\.getTransform/,
+});
+
+/** A filter is often rewritten whole, so the engine's is known by naming nothing but its own fields. */
+const FIXTURE_FILTER = /^[^.]*(\.m_filter\w+[^.]*){8}$/;
+const BODY_FILTER = /^[^.]*(\.(m_type|m_jointList|next|other|joint|m_collideConnected)\b[^.]*){7}$/;
+const COMMENTS = /\/\/.*|\/\*[\s\S]*?\*\//g;
+
+const verdicts = new WeakMap<object, boolean>();
+
+function matches(method: unknown, source: RegExp): boolean {
+  let verdict = verdicts.get(method as object);
+  if (verdict === undefined) {
+    verdict = source.test(String(method).replace(COMMENTS, ""));
+    verdicts.set(method as object, verdict);
+  }
+  return verdict;
+}
+
+function allMatch(object: object, sources: [string, RegExp][]): boolean {
+  for (const [name, source] of sources)
+    if (!matches((object as Methods)[name], source)) return false;
+  return true;
+}
+
+function allSame(object: object, engine: object, names: string[]): boolean {
+  for (const name of names)
+    if ((object as Methods)[name] !== (engine as Methods)[name]) return false;
+  return true;
+}
+
+/**
+ * Tells the engine's own code from the game's. A replaced method could change the live game if it
+ * were run for a copy, so it is not run, and the path is not exact. Filters are the exception.
+ */
+export class Overrides {
+  private engineFixture?: Fixture;
+  /** The filters that were last found to be the engine's. */
+  private fixtureFilter: unknown;
+  private bodyFilter: unknown;
+
+  /** `engineBody` is a body that the game has never had, in a world of the same kind. */
+  constructor(
+    private readonly live: World,
+    private readonly engineBody: Body,
+  ) {}
+
+  /** Whether the world steps by the engine's own code. */
+  plainWorld(): boolean {
+    const { live, engineBody } = this;
+    const engine = engineBody.m_world;
+    return (
+      allSame(live, engine, WORLD_METHODS) &&
+      allSame(live.m_solver, engine.m_solver, SOLVER_METHODS) &&
+      allMatch(engine, WORLD_SOURCES) &&
+      allMatch(engine.m_solver, SOLVER_SOURCES) &&
+      allMatch(engineBody, BODY_SOURCES)
+    );
+  }
+
+  plainBody(body: Body): boolean {
+    return allSame(body, this.engineBody, BODY_METHODS);
+  }
+
+  plainFixture(fixture: Fixture): boolean {
+    this.engineFixture ??= engineClass(fixture, "createProxies").prototype as Fixture;
+    return allSame(fixture, this.engineFixture, FIXTURE_METHODS);
+  }
+
+  plainFixtureFilter({ shouldCollide: filter }: Fixture): boolean {
+    if (filter !== this.fixtureFilter && !matches(filter, FIXTURE_FILTER)) return false;
+    this.fixtureFilter = filter;
+    return true;
+  }
+
+  plainBodyFilter({ shouldCollide: filter }: Body): boolean {
+    if (filter !== this.bodyFilter && !matches(filter, BODY_FILTER)) return false;
+    this.bodyFilter = filter;
+    return true;
+  }
+}

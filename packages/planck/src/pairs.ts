@@ -1,0 +1,128 @@
+import type { ContactOrder } from "./contact-order.js";
+import {
+  type Aabb,
+  type Body,
+  type FixtureProxy,
+  listOf,
+  proxiesOf,
+  type TreeNode,
+} from "./internals/index.js";
+import type { Replica } from "./replica.js";
+
+function apart({ aabb: { lowerBound: low, upperBound: high } }: TreeNode, box: Aabb): boolean {
+  const { lowerBound, upperBound } = box;
+  return (
+    low.x > upperBound.x || high.x < lowerBound.x || low.y > upperBound.y || high.y < lowerBound.y
+  );
+}
+
+/** Visits the leaves that meet a box, in the order of planck's own query. */
+function query(node: TreeNode | null, box: Aabb, visit: (leaf: TreeNode) => void): void {
+  if (!node || apart(node, box)) return;
+  if (!node.height) visit(node);
+  else {
+    query(node.child2, box, visit);
+    query(node.child1, box, visit);
+  }
+}
+
+/** The same in the live tree. With a function of its own, each of the two sees one class of node. */
+function queryLive(node: TreeNode | null, box: Aabb, visit: (proxy: FixtureProxy) => void): void {
+  if (!node || apart(node, box)) return;
+  if (node.userData) visit(node.userData);
+  queryLive(node.child2, box, visit);
+  queryLive(node.child1, box, visit);
+}
+
+/**
+ * Finds a shadow's new contacts, in place of `World.findNewContacts`. The mirrored tree holds every
+ * live proxy, so this is where the shadow meets the rest of the world.
+ */
+export class Pairs {
+  private inherited = false;
+  /** The proxy that has moved. */
+  private moved!: FixtureProxy;
+
+  constructor(
+    private readonly replica: Replica,
+    private readonly order: ContactOrder,
+  ) {}
+
+  /** Takes over the live world's pending moves. */
+  open(): void {
+    const { world, engine } = this.replica;
+    world.m_broadPhase.m_moveBuffer = [...engine.live.m_broadPhase.m_moveBuffer];
+    world.m_newFixture = engine.live.m_newFixture;
+    this.inherited = world.m_broadPhase.m_moveBuffer.length > 0;
+  }
+
+  /** A body's proxies are about to be made, which sets the world's `m_newFixture`. */
+  enters(copy: Body): void {
+    const { host, engine, bodyMap } = this.replica;
+    this.order.reshaped(bodyMap.original(copy));
+    host.writes(engine.live.m_broadPhase, bodyMap.original(copy));
+  }
+
+  /** Pending moves are paired as the step begins if a proxy was made anywhere, and otherwise after it. */
+  beforeStep(): void {
+    const { world, host, engine, bodyMap } = this.replica;
+    const { m_tree: tree, m_moveBuffer: moves } = world.m_broadPhase;
+    if (world.m_newFixture) return;
+    for (const id of moves) {
+      const body = id ? tree.m_nodes[id]?.userData?.fixture.m_body : undefined;
+      if (body?.m_world === world) host.reads(engine.live.m_broadPhase, bodyMap.original(body));
+    }
+  }
+
+  readonly find = (): void => {
+    const { world, engine, host } = this.replica;
+    const { m_tree: tree, m_moveBuffer: moves } = world.m_broadPhase;
+    // Of the inherited moves, only those that overlap a mover can make a contact. This mirrors them.
+    if (this.inherited) {
+      for (const { proxyId } of listOf(world.m_bodyList).flatMap(proxiesOf))
+        query(tree.m_root, tree.m_nodes[proxyId].aabb, () => {});
+      this.inherited = false;
+    }
+    while (moves.length) {
+      const id = moves.pop();
+      const leaf = id ? tree.m_nodes[id] : undefined;
+      if (!leaf?.userData) continue;
+      const newest = world.m_contactList;
+      this.moved = leaf.userData;
+      query(tree.m_root, leaf.aabb, this.pair);
+      this.order.created(newest, this.moved.fixture.m_body);
+      if (host.lasting && this.moved.fixture.m_body.m_world === world)
+        queryLive(engine.live.m_broadPhase.m_tree.m_root, leaf.aabb, this.meetSleeper);
+    }
+  };
+
+  private readonly pair = ({ userData: other }: TreeNode): void => {
+    // A lasting shadow is not told of changes to a static body that another recording holds.
+    if (!other?.fixture.m_body || other.fixture.m_body.m_destroyed) return;
+    const { replica, moved } = this;
+    const { world, host, bodyMap } = replica;
+    const first = other.proxyId < moved.proxyId ? other : moved;
+    const second = first === other ? moved : other;
+    const a = first.fixture.m_body;
+    const b = second.fixture.m_body;
+    if (a === b || (a.m_world !== world && b.m_world !== world)) return;
+    if (a.m_type !== "dynamic" && b.m_type !== "dynamic") return;
+    if (host.ignores?.(bodyMap.original(a), bodyMap.original(b))) return;
+    // The engine filters too, but a body that is filtered out need not be met.
+    const meets = a.m_world !== b.m_world;
+    if (meets && !replica.fixturesCollide(second.fixture, first.fixture)) return;
+    const ownFirst = replica.proxyOf(first);
+    const ownSecond = replica.proxyOf(second);
+    if (ownFirst && ownSecond) world.createContact(ownFirst, ownSecond);
+  };
+
+  /**
+   * A lasting shadow's tree does not know where other bodies have come to rest since it was copied.
+   * Filters are not asked, as the core only notices a change to a sleeper that a recording holds.
+   */
+  private readonly meetSleeper = ({ fixture: { m_body: body } }: FixtureProxy): void => {
+    if (body.m_type === "static") return;
+    if (body.m_type === "dynamic" || this.moved.fixture.m_body.m_type === "dynamic")
+      this.replica.host.meet(body);
+  };
+}
