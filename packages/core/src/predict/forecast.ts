@@ -138,10 +138,11 @@ export class Forecast<B> {
     const passesAll = !conditions.collide && start.size === 1 && !conditions.rules.length;
     if (this.alone || passesAll) return settle(start);
     if (scene.coupling === "links") {
-      const ruled = (each: B) => conditions.rules.some((rule) => rule.covers(each, true));
-      return settle(
-        conditions.rules.length ? survey.connect(start, survey.active.filter(ruled)) : start,
+      // A rule that runs for any other body may reach out to these.
+      const contained = conditions.rules.every(
+        ({ listed }) => listed && [...listed].every((each) => start.has(each)),
       );
+      return settle(contained ? start : survey.connect(start, survey.active));
     }
     const background = Background.of(handle);
     const midStep = handle.midStep();

@@ -241,7 +241,11 @@ export class Run<B> implements Observer<B>, Footprint<B> {
   }
 
   probes(box: Box, mover: B): void {
+    const { survey } = this.attempt;
     this.tracers.get(mover)?.probe(box);
+    // Nothing there says where the bodies that were left out have got to.
+    if (survey.scene.coupling !== "links") return;
+    for (const body of survey.active) if (!this.movers.has(body)) this.lacks(body);
   }
 
   ties(): void {}
