@@ -17,6 +17,7 @@ export const ISLAND_SLEEPING = 4;
 
 export const CIRCLE = 1;
 export const PLANE = 4;
+export const CONVEX = 8;
 export const BOX = 32;
 export const HEIGHTFIELD = 128;
 

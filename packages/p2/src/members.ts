@@ -71,19 +71,31 @@ export class Members {
 
   /** Copies the movers in. */
   open(scene: P2Scene, bodies: readonly Body[]): void {
-    const { world, movers } = this;
     this.scene = scene;
-    this.first = isEs(world) ? scene.bodies.find(({ index }) => index === 0) : undefined;
-    for (const body of bodies) {
-      const member = this.add(body);
-      member.mover = true;
-      member.listed = !!member.copy.world;
-      if (member.listed) movers.push(member);
-    }
-    for (const copy of this.sorted(scene.sweepRank)) world.broadphase.axisList?.push(copy);
-    for (const copy of this.sorted(scene.bodyRank)) world.bodies.push(copy);
+    this.first = isEs(this.world) ? scene.bodies.find(({ index }) => index === 0) : undefined;
+    for (const body of bodies) this.enlist(this.add(body));
+  }
+
+  /** Makes a member a mover. The lists then need `sort`. */
+  enlist(member: Member): void {
+    const { bodies, broadphase } = this.world;
+    member.mover = true;
+    member.listed = !!member.copy.world;
+    if (!member.listed) return;
+    this.movers.push(member);
+    bodies.push(member.copy);
+    broadphase.axisList?.push(member.copy);
+  }
+
+  /** Puts the bodies in the live order, and the sweep in that of `place`. */
+  sort(place: (member: Member) => number): void {
+    const { bodies, broadphase } = this.world;
     // A whole world keeps its indices, which island sleeping leaves out of order.
-    this.disordered = scene.coupling !== "all";
+    this.disordered = this.scene.coupling !== "all";
+    if (bodies.length < 2) return;
+    this.movers.sort((a, b) => this.rank(a) - this.rank(b));
+    this.sortBodies();
+    broadphase.axisList?.sort((a, b) => place(this.of(a)) - place(this.of(b)));
   }
 
   /** Copies a body, and leaves it unlisted. */
@@ -125,11 +137,11 @@ export class Members {
     this.fixed.push(member);
     bodies.push(copy);
     this.disordered = true;
-    const { axisList, axisIndex } = broadphase;
+    const { axisList } = broadphase;
     if (!axisList) return;
     const place = axisList.findIndex((each) => {
-      if (each.aabb.lowerBound[axisIndex] !== member.edge) return false;
-      const { side, body: other } = this.of(each);
+      const { edge, side, body: other } = this.of(each);
+      if (edge !== member.edge) return false;
       return side ? side > 0 : sweepRank(other) > sweepRank(body);
     });
     axisList.splice(place < 0 ? axisList.length : place, 0, copy);
@@ -188,10 +200,7 @@ export class Members {
     if (!this.disordered) return;
     this.disordered = false;
     const { bodies, broadphase } = this.world;
-    if (!broadphase.axisList && this.scene.coupling !== "all") {
-      const rank = (copy: Body) => this.rank(this.of(copy), this.scene.bodyRank);
-      bodies.sort((a, b) => rank(a) - rank(b));
-    }
+    if (!broadphase.axisList && this.scene.coupling !== "all") this.sortBodies();
     if (!isEs(this.world)) return;
     const first = this.first && this.get(this.first)?.copy;
     let index = 0;
@@ -206,12 +215,11 @@ export class Members {
     this.byCopy.clear();
   }
 
-  private rank({ body, arrival }: Member, rank: (body: Body) => number): number {
-    return arrival ? this.scene.bodies.length + arrival : rank(body);
+  private rank({ body, arrival }: Member): number {
+    return arrival ? this.scene.bodies.length + arrival : this.scene.bodyRank(body);
   }
 
-  private sorted(rank: (body: Body) => number): Body[] {
-    if (this.movers.length > 1) this.movers.sort((a, b) => rank(a.body) - rank(b.body));
-    return this.movers.map(({ copy }) => copy);
+  private sortBodies(): void {
+    this.world.bodies.sort((a, b) => this.rank(this.of(a)) - this.rank(this.of(b)));
   }
 }

@@ -2,7 +2,15 @@
 // into the engine's prototypes. Listeners, and wrappers around one world's step, are not part of it.
 import { type Fields, fieldsOf } from "./access.js";
 import { ancestor, blankBody, emptyWorld } from "./engine.js";
-import { BOX, type Body, type Constraint, type Link, type Shape, type World } from "./internals.js";
+import {
+  BOX,
+  type Body,
+  CONVEX,
+  type Constraint,
+  type Link,
+  type Shape,
+  type World,
+} from "./internals.js";
 
 /** The methods that a step or a launch calls, each with something that the engine's own version mentions. */
 const BODY_METHODS = {
@@ -55,6 +63,9 @@ export const isKnownKind = ({ type = 0 }: Constraint): boolean =>
 
 const sameMethods = (object: object, stock: object, names: string[]) =>
   names.every((name) => fieldsOf(object)[name] === fieldsOf(stock)[name]);
+
+const isLike = (shape: Shape, stock: Shape | undefined) =>
+  shape.computeAABB === stock?.computeAABB && shape.raycast === stock?.raycast;
 
 export class Overrides {
   /** A world as the engine makes it. */
@@ -128,12 +139,16 @@ export class Overrides {
     ) {
       return true;
     }
-    for (const shape of body.shapes) {
-      this.shapes[shape.type] ??= ancestor(shape, shape.type === BOX ? 2 : 1);
-      const stock = this.shapes[shape.type];
-      if (shape.computeAABB !== stock.computeAABB || shape.raycast !== stock.raycast) return true;
-    }
+    for (const shape of body.shapes) if (this.inShape(shape)) return true;
     return false;
+  }
+
+  private inShape(shape: Shape): boolean {
+    // A Box is a subclass of Convex, and in p2 0.7 it has that one's type.
+    const type = shape.type === CONVEX && shape.width !== undefined ? BOX : shape.type;
+    if (isLike(shape, this.shapes[type])) return false;
+    this.shapes[type] = ancestor(shape, type === BOX ? 2 : 1);
+    return !isLike(shape, this.shapes[type]);
   }
 
   inConstraint(constraint: Constraint): boolean {

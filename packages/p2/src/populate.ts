@@ -4,7 +4,7 @@ import { endsOf, fieldsOf } from "./access.js";
 import { copyShape } from "./copy.js";
 import { copyConstraint, copySpring, type LinkSite } from "./copy-links.js";
 import { blankBody } from "./engine.js";
-import type { Body, Link, World } from "./internals.js";
+import type { Body, Link, Overlap, World } from "./internals.js";
 import type { Members } from "./members.js";
 import type { Overrides } from "./overrides.js";
 import type { Sandbox } from "./sandbox.js";
@@ -30,21 +30,42 @@ export function copyLinks(
   }
 }
 
-/** Restitution and `beginContact` depend on what touched in the last step. Only the ids are read. */
-export function copyContacts(live: World, world: World, members: Members): void {
-  const { narrowphase, overlapKeeper } = world;
-  const held = ({ bodyA, bodyB }: Link) => members.get(bodyA)?.mover || members.get(bodyB)?.mover;
-  for (const contact of live.narrowphase.contactEquations) {
-    if (!held(contact)) continue;
+/** What touched in the last step, on which restitution and `beginContact` depend. */
+export interface Contacts {
+  contacts: readonly Link[];
+  overlaps: readonly Overlap[];
+}
+
+/** A world's contacts. With `original` they are a lasting list that names live bodies. */
+export function contactsOf(world: World, original?: (copy: Body) => Body): Contacts {
+  const { keys, data } = world.overlapKeeper.overlappingShapesCurrentState;
+  const contacts = world.narrowphase.contactEquations;
+  const overlaps = keys.map((key) => data[key]);
+  if (!original) return { contacts, overlaps };
+  const lasting = ({ bodyA, bodyB, shapeA, shapeB }: Overlap) => ({
+    bodyA: original(bodyA),
+    bodyB: original(bodyB),
+    shapeA,
+    shapeB,
+  });
+  return { contacts: contacts.map(lasting), overlaps: overlaps.map(lasting) };
+}
+
+/** Gives a shadow world the contacts of some bodies. It reads only their ids, so they can be live ones. */
+export function addContacts(
+  { narrowphase, overlapKeeper }: World,
+  { contacts, overlaps }: Contacts,
+  wanted: (body: Body) => unknown,
+): void {
+  for (const { bodyA, bodyB } of contacts) {
+    if (!wanted(bodyA) && !wanted(bodyB)) continue;
     const copy = narrowphase.contactEquationPool.get();
-    copy.bodyA = contact.bodyA;
-    copy.bodyB = contact.bodyB;
+    copy.bodyA = bodyA;
+    copy.bodyB = bodyB;
     narrowphase.contactEquations.push(copy);
   }
-  const { keys, data } = live.overlapKeeper.overlappingShapesCurrentState;
-  for (const key of keys) {
-    const { bodyA, shapeA, bodyB, shapeB } = data[key];
-    if (held(data[key])) overlapKeeper.setOverlapping(bodyA, shapeA, bodyB, shapeB);
+  for (const { bodyA, shapeA, bodyB, shapeB } of overlaps) {
+    if (wanted(bodyA) || wanted(bodyB)) overlapKeeper.setOverlapping(bodyA, shapeA, bodyB, shapeB);
   }
 }
 

@@ -3,11 +3,12 @@ import { endsOf, isEs, listenersOf, sleepsByIsland } from "./access.js";
 import { readBox } from "./boxes.js";
 import { broadphaseLike, type Sweep, watchBroadphase } from "./broadphase.js";
 import { ContactReporter } from "./contacts.js";
+import type { LinkSite } from "./copy-links.js";
 import { emptyWorld } from "./engine.js";
 import type { Body, Link, World } from "./internals.js";
 import { Members } from "./members.js";
 import type { Overrides } from "./overrides.js";
-import { copyContacts, copyGameFields, copyIslands, copyLinks } from "./populate.js";
+import { addContacts, contactsOf, copyGameFields, copyIslands, copyLinks } from "./populate.js";
 import { Sandbox } from "./sandbox.js";
 import { islandsOf, type P2Scene } from "./scene.js";
 import { copySettings } from "./settings.js";
@@ -56,6 +57,10 @@ export class ShadowWorld implements Sweep {
     if (isEs(world)) solveByIsland(world);
   }
 
+  get site(): LinkSite {
+    return { world: this.world, sandbox: this.sandbox, inexact: () => this.host.inexact() };
+  }
+
   open(scene: P2Scene, bodies: readonly Body[], host: ShadowHost<Body>): void {
     const { live, world, members } = this;
     this.host = this.contacts.listener = host;
@@ -68,9 +73,9 @@ export class ShadowWorld implements Sweep {
       copyGameFields(live, world, members, this.sandbox, this.overrides);
       watchBroadphase(world, this);
     }
-    const site = { world, sandbox: this.sandbox, inexact: () => host.inexact() };
-    copyLinks(live, members, bodies, (body) => this.join(body), site);
-    copyContacts(live, world, members);
+    copyLinks(live, members, bodies, (body) => this.join(body), this.site);
+    members.sort(({ body }) => scene.sweepRank(body));
+    addContacts(world, contactsOf(live), (body) => members.get(body)?.mover);
     copyIslands(world, members);
     this.disabled = live.disabledBodyCollisionPairs;
     this.keepDisabled((a, b) => !!(members.get(a)?.mover || members.get(b)?.mover));
@@ -190,7 +195,7 @@ export class ShadowWorld implements Sweep {
   };
 
   /** The copy of a body at the end of a link. One that is not in the world stands where it is. */
-  private join(body: Body): Body {
+  join(body: Body): Body {
     const { members } = this;
     if (body.world === this.live) this.host.meet(body);
     const member = members.get(body) ?? members.add(body);

@@ -1,6 +1,7 @@
 import type { Controls, Launched, Recorder, Shadow } from "truearc/adapter";
 import { endsOf, holds, isEs, setPair } from "./access.js";
 import { Boxes } from "./boxes.js";
+import { adopt, type P2Checkpoint, save } from "./checkpoint.js";
 import { applyLaunch, bodyControls, checkMass, inRuleOrder } from "./controls.js";
 import { Fingerprinter } from "./fingerprints.js";
 import { AWAKE, type Body, type World } from "./internals.js";
@@ -77,6 +78,8 @@ export function createShadow(live: World, overrides: Overrides): Shadow<Body> {
     },
 
     fingerprint: (copy) => fingerprinter.of(copy, shadow.members.of(copy).returns, false),
+    save: () => save(shadow),
+    adopt: (checkpoint, bodies) => adopt(shadow, live, checkpoint as P2Checkpoint, bodies),
     links: (visit) => shadow.links(visit),
 
     drop(copies) {
