@@ -84,6 +84,8 @@ export interface LiveTier<B> {
   lastTimestep(): number | undefined;
   /** True while a step has begun to move things and has not finished. */
   midStep(): boolean;
+  /** Where a step depends on how it falls into frames: how many of the coming ones are sure not to differ. */
+  foreseeable?(): number;
   /** Hooks into the engine's step. Returns the function that unhooks. */
   hook(hooks: StepHooks): () => void;
   /**

@@ -22,8 +22,11 @@ export interface Scene<B> {
   activity(body: B): Activity;
   /** The body's broadphase box. */
   bounds(body: B): Box;
-  /** Visits the bodies whose boxes meet `box`, some perhaps more than once. */
-  near(box: Box, visit: (body: B) => void): void;
+  /**
+   * Visits the bodies whose boxes meet `box`, some perhaps more than once. If the box is on account of
+   * one `mover`, those that it can never meet may be left out.
+   */
+  near(box: Box, visit: (body: B) => void, mover?: B): void;
   /** Visits the bodies that have to be simulated with this one wherever they are. */
   links(body: B, visit: (body: B) => void): void;
   /** With these, and shadows that have a `recorder`, active bodies far from a path cost next to nothing. */

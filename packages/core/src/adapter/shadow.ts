@@ -50,6 +50,8 @@ export interface Shadow<B> {
   free?(): void;
   /** The seconds that a step simulates, where a time scale makes them differ from the timestep. */
   simulatedSeconds?(): number;
+  /** Called ahead of a step's rules and follows, for what the engine does between two steps. */
+  beginStep?(): void;
   /** Without these, no force, rule or follow can act in it. */
   readonly controls?: Controls<B>;
   /** Island tier: copies in a fixed live body, at any point of any step. */

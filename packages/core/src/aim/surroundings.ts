@@ -25,7 +25,7 @@ export class Surroundings<B> {
   bodiesNear(point: Vec, range: number): B[] {
     const { body, conditions, survey } = this.forecast;
     const bodies = new Set<B>();
-    survey.scene.near(boxAround(point, range), (each) => bodies.add(each));
+    survey.scene.near(boxAround(point, range), (each) => bodies.add(each), body);
     return [...bodies].filter((each) => each !== body && !conditions.ignores?.(each));
   }
 

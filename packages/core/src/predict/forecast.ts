@@ -101,7 +101,10 @@ export class Forecast<B> {
       });
     }
     // In mid-step the state is half made, and a varying timestep cannot be foreseen.
-    const trusted = handle.midStep() || !handle.world.timesteps.keeps(timestep) ? 0 : steps;
+    const trusted =
+      handle.midStep() || !handle.world.timesteps.keeps(timestep)
+        ? 0
+        : (handle.adapter.live?.foreseeable?.() ?? steps);
     const free =
       !stepper.constrained && !also.length && (!!launch || !handle.world.drivers.has(body));
 
@@ -201,7 +204,7 @@ export class Forecast<B> {
         late,
         background: background?.holdsMoreThan(movers) ? background : undefined,
         freeFlight: lone
-          ? new FreeFlight(survey.scene, this.radius, blocks, externalForce)
+          ? new FreeFlight(survey.scene, body, this.radius, blocks, externalForce)
           : undefined,
       });
       const ending = run.fly();

@@ -21,6 +21,7 @@ export class FreeFlight<B> {
 
   constructor(
     private readonly scene: Scene<B>,
+    private readonly body: B,
     /** How far the body's shapes reach from its centre of mass. */
     private readonly radius: number,
     private readonly blocks: (body: B) => boolean,
@@ -83,7 +84,7 @@ export class FreeFlight<B> {
   /** The last of these steps before something is near. Less than `first` if it is from the start. */
   private clearUntil(track: Track, first: number, last: number): number {
     this.found = false;
-    this.scene.near(this.swept(track, first, last), this.visit);
+    this.scene.near(this.swept(track, first, last), this.visit, this.body);
     if (!this.found) return last;
     const middle = (first + last) >> 1;
     if (middle === first) return first - 1;

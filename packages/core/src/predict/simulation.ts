@@ -98,6 +98,7 @@ export class Simulation<B> implements Venue<B> {
 
   /** Applies the rules and the follows for the coming step. */
   beforeStep(): void {
+    this.shadow.beginStep?.();
     this.runner?.beforeStep(this.steps);
     if (!this.drivers.size) return;
     const { handle, scene } = this.survey;
