@@ -10,6 +10,7 @@ export const alias = {
   "@truearc/planck": source("planck/src/index"),
   "@truearc/matter/phaser": source("matter/src/phaser"),
   "@truearc/matter": source("matter/src/index"),
+  "@truearc/arcade": source("arcade/src/index"),
   "@truearc/p2": source("p2/src/index"),
 };
 

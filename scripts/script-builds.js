@@ -12,4 +12,5 @@ export const SCRIPT_BUILDS = [
   scriptBuild("matter", "matter", "index.js"),
   scriptBuild("phaser", "matter", "phaser.js"),
   scriptBuild("p2", "p2", "index.js"),
+  scriptBuild("arcade", "arcade", "index.js"),
 ];

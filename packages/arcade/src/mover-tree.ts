@@ -1,0 +1,81 @@
+import { clone } from "truearc/adapter";
+import { setVec } from "./copy.js";
+import type { Body, Query, Tree } from "./internals.js";
+
+const meets = (query: Query, x: number, y: number, { width, height }: Body) =>
+  x <= query.maxX && y <= query.maxY && x + width >= query.minX && y + height >= query.minY;
+
+/**
+ * A shadow's tree of movers. Phaser builds that in each step from every mover of the world, so even one that meets
+ * nothing has a say in the order of a search's results. Most searches find one body at most, and then a scan gives
+ * the same. For the others this says so, and builds the real tree.
+ */
+export class MoverTree implements Tree {
+  private bodies: Body[] = [];
+  /** Where each was when Phaser would have built the tree. */
+  private readonly corners: { x: number; y: number }[] = [];
+  private built?: Tree;
+
+  constructor(
+    /** Any tree of the game's own Phaser. */
+    private readonly model: Tree,
+    /** Whether a search can be after this body. */
+    private readonly sought: (body: Body) => boolean,
+    private readonly needsAll: () => void,
+  ) {}
+
+  load(bodies: Body[]): void {
+    const { corners } = this;
+    this.built = undefined;
+    this.bodies = bodies.slice();
+    for (let i = 0; i < bodies.length; i++) {
+      corners[i] ??= { x: 0, y: 0 };
+      setVec(corners[i], bodies[i].position);
+    }
+  }
+
+  search(query: Query): Body[] {
+    const { bodies, corners } = this;
+    if (this.built) return this.built.search(query);
+    const found: Body[] = [];
+    let seekers = 0;
+    for (let i = 0; i < bodies.length; i++) {
+      const body = bodies[i];
+      const { x, y } = body.position;
+      const met = meets(query, corners[i].x, corners[i].y, body);
+      if (!(met || meets(query, x, y, body)) || !body.enable) continue;
+      // The box of a search is that of the body which makes it, and Phaser passes over that one.
+      const seeker =
+        x === query.minX &&
+        y === query.minY &&
+        x + body.width === query.maxX &&
+        y + body.height === query.maxY;
+      if (seeker ? seekers++ : this.sought(body) && (!met || found.push(body) > 1))
+        return this.build().search(query);
+    }
+    return found.filter((body) => meets(query, body.position.x, body.position.y, body));
+  }
+
+  private build(): Tree {
+    const { bodies, corners } = this;
+    this.needsAll();
+    const swap = () =>
+      bodies.forEach(({ position }, i) => {
+        const { x, y } = position;
+        if (x === corners[i].x && y === corners[i].y) return;
+        setVec(position, corners[i]);
+        setVec(corners[i], { x, y });
+      });
+    const tree = clone(this.model);
+    tree.clear();
+    swap();
+    tree.load(bodies);
+    swap();
+    this.built = tree;
+    return tree;
+  }
+
+  clear(): void {}
+  insert(): void {}
+  remove(): void {}
+}

@@ -1,0 +1,229 @@
+import type { StepHooks } from "truearc/adapter";
+import { Contacts } from "./contacts.js";
+import type { Phase } from "./controls.js";
+import { HandPairs } from "./hand-pairs.js";
+import { instrument } from "./instrument.js";
+import { listed, type Pair, type Side, type World } from "./internals.js";
+import { Pace } from "./pace.js";
+import { noteResting } from "./resting.js";
+
+/** What is needed of a scene. Its event table holds the world's own methods, taken as the scene started. */
+export interface Systems {
+  events: { _events: Record<string, Listener | Listener[] | undefined> };
+  game?: { loop?: { targetFps: number } };
+  tweens?: { tweens: unknown[] };
+}
+
+interface Listener {
+  fn: unknown;
+  context: unknown;
+}
+
+const observers = new WeakMap<World, Observer>();
+
+/** The one for a world, which all handles on it share. */
+export function observerOf(world: World, systems: Systems): Observer {
+  const observer = observers.get(world) ?? new Observer(world, systems);
+  observers.set(world, observer);
+  return observer;
+}
+
+/**
+ * Follows the live world through its frames. A frame's first step has no event before it, so this wraps the world's
+ * methods, which also keeps it safe from `off` and `removeAllListeners`.
+ */
+export class Observer {
+  /** "by hand" lasts from the end of Phaser's step until the game has collided its own pairs. */
+  phase: Phase | "by hand" = "between";
+  /** Whether a frame's later steps are made to start from the sprites, as its first does. */
+  syncEachStep = false;
+  lastTimestep?: number;
+  readonly contacts: Contacts;
+  readonly hand = new HandPairs();
+  private readonly pace = new Pace();
+  private hooks?: StepHooks;
+  /** How many of the game's own `collide` and `overlap` calls are running. */
+  private depth = 0;
+
+  constructor(
+    readonly world: World,
+    readonly systems: Systems,
+  ) {
+    this.contacts = new Contacts(world);
+  }
+
+  readonly midStep = (): boolean => this.phase === "solving" || this.phase === "by hand";
+
+  /** The coming steps that frames cannot change, as far as the last frames tell. */
+  foreseeable(): number {
+    const { world, pace } = this;
+    if (!world.fixedStep) return pace.known ? Infinity : 0;
+    const length = world._frameTimeMS * world.timeScale;
+    const byHand = this.hand.expected().some((pair) => !pair.overlapOnly);
+    if (this.syncEachStep && !byHand) return Infinity;
+    if (world.stepsLastFrame && world._elapsed >= length) return 0;
+    const assumed = 1000 * (1 / (this.systems.game?.loop?.targetFps ?? Infinity));
+    return pace.evenSteps(length, Math.min(world._elapsed, length), byHand, assumed);
+  }
+
+  /** Returns the function that unhooks. */
+  hook(hooks: StepHooks): () => void {
+    const { world } = this;
+    const wrappers = { ...this.wrapFrames(), ...this.wrapSolvers() };
+    const names = Object.keys(wrappers) as (keyof typeof wrappers)[];
+    const own = names.map((name) => Object.getOwnPropertyDescriptor(world, name));
+    const originals = { update: world.update, postUpdate: world.postUpdate };
+    this.hooks = hooks;
+    Object.assign(world, wrappers);
+    this.relink(originals);
+    noteResting(world, this.contacts.now);
+
+    return () => {
+      this.hooks = undefined;
+      this.syncEachStep = false;
+      observers.delete(world);
+      names.forEach((name, i) => {
+        const descriptor = own[i];
+        // A wrapper that the game has put around this one keeps it, and it then only passes calls on.
+        if (world[name] !== wrappers[name]) return;
+        if (descriptor) Object.defineProperty(world, name, descriptor);
+        else Reflect.deleteProperty(world, name);
+      });
+      this.relink(wrappers);
+    };
+  }
+
+  /** Has the scene call the world's present methods in place of `former` ones, in the same place in its order. */
+  private relink(former: Pick<World, "update" | "postUpdate">): void {
+    const { world } = this;
+    const { update, postupdate } = this.systems.events._events;
+    for (const listener of [update, postupdate].flat()) {
+      if (listener?.context !== world) continue;
+      if (listener.fn === former.update) listener.fn = world.update;
+      if (listener.fn === former.postUpdate) listener.fn = world.postUpdate;
+    }
+  }
+
+  private wrapFrames(): Pick<World, "update" | "step" | "postUpdate" | "emit"> {
+    const { world } = this;
+    const { update, step, postUpdate, emit } = world;
+    return {
+      update: (time, delta) => {
+        if (world.isPaused || !world.bodies.size) return update.call(world, time, delta);
+        const length = world._frameTimeMS * world.timeScale;
+        this.pace.add(delta, length);
+        try {
+          if (!world.fixedStep) this.begin(delta * 0.001);
+          else if (world._elapsed + delta >= length) this.begin(world._frameTime);
+          update.call(world, time, delta);
+        } finally {
+          // A callback that throws cuts the step short.
+          if (this.phase !== "by hand") this.phase = "between";
+        }
+      },
+      step: (delta) => {
+        if (this.phase === "by hand") this.end();
+        const syncs = this.syncEachStep && world.stepsLastFrame > 0;
+        if (syncs) {
+          for (const body of listed(world.bodies)) if (body.enable) body.postUpdate();
+          world.stepsLastFrame = 0;
+        }
+        const steps = world.stepsLastFrame;
+        this.begin(delta);
+        for (const body of syncs ? listed(world.bodies) : []) {
+          if (!body.enable) continue;
+          body.resetFlags();
+          body.preUpdate(false, delta);
+        }
+        world.stepsLastFrame = steps || 1;
+        step.call(world, delta);
+      },
+      emit: (event, ...values) => {
+        if (event === "worldstep" && this.phase === "solving") this.endUnlessWaiting();
+        return emit.call(world, event, ...values);
+      },
+      postUpdate: () => {
+        if (this.phase === "by hand") this.end();
+        if (world.stepsLastFrame) this.hand.endFrame();
+        postUpdate.call(world);
+      },
+    };
+  }
+
+  private wrapSolvers() {
+    const { world } = this;
+    const { collideObjects } = world;
+    const attends = () => this.phase === "solving" && this.depth < 2;
+    const solvers = instrument(world, this.contacts, attends);
+    const wrappers: Pick<World, "collideObjects" | "collideSpriteVsTilesHandler"> = {
+      collideObjects: (object1, object2, collided, processCallback, context, overlapOnly) =>
+        this.run({ object1, object2, overlapOnly, processCallback }, () =>
+          collideObjects.call(
+            world,
+            object1,
+            object2,
+            collided,
+            processCallback,
+            context,
+            overlapOnly,
+          ),
+        ),
+      collideSpriteVsTilesHandler: (...values) => {
+        const solve = () => solvers.collideSpriteVsTilesHandler(...values);
+        const [object1, tiles, , processCallback, , overlapOnly, isLayer] = values;
+        if (isLayer) return solve();
+        const object2 = tiles as unknown as Side;
+        return this.run({ object1, object2, overlapOnly, processCallback, ofTiles: true }, solve);
+      },
+    };
+    return { ...solvers, ...wrappers };
+  }
+
+  /** Runs a collider, or a call of the game's. One that follows a step in its frame counts as part of that step. */
+  private run(pair: Pair, solve: () => boolean): boolean {
+    const { phase } = this;
+    const byHand = this.world.stepsLastFrame > 0 && (phase === "by hand" || phase === "between");
+    if (byHand) {
+      this.hand.add(pair);
+      this.phase = "solving";
+    }
+    this.depth++;
+    try {
+      return solve();
+    } finally {
+      this.depth--;
+      if (byHand && phase === "by hand") this.endUnlessWaiting();
+      else if (byHand) this.phase = phase;
+    }
+  }
+
+  private begin(timestep: number): void {
+    if (this.phase === "by hand") this.end();
+    this.contacts.endStep();
+    this.lastTimestep = timestep;
+    this.phase = "before";
+    this.hooks?.before(timestep, timestep);
+    this.contacts.beginStep();
+    this.phase = "solving";
+  }
+
+  /** An overlap changes no motion, so only rules wait for one. */
+  private endUnlessWaiting(): void {
+    const outstanding = this.hand.outstanding();
+    const waits = this.contacts.listener
+      ? outstanding.length
+      : outstanding.some((pair) => !pair.overlapOnly);
+    this.contacts.endStep();
+    if (waits) this.phase = "by hand";
+    else this.end();
+  }
+
+  private end(): void {
+    this.phase = "after";
+    try {
+      this.hooks?.after();
+    } finally {
+      this.phase = "between";
+    }
+  }
+}

@@ -1,0 +1,141 @@
+import { type Box, overlap, type Scene } from "truearc/adapter";
+import {
+  type Body,
+  type Bounds,
+  isMover,
+  listed,
+  type Pair,
+  type Part,
+  type World,
+} from "./internals.js";
+import { collidersOf, inGroup, Members, names, secondOf, sidesMetBy } from "./pairs.js";
+import { boxOf, comingBox, tilesIn } from "./shapes.js";
+
+/** A half size is rounded down, so a body's box reaches up to this much further on one side, in px. */
+const SLACK = 1;
+
+type Visit = (part: Part) => void;
+
+export function bodiesOf({ bodies, staticBodies }: World): Body[] {
+  return [...listed(bodies), ...listed(staticBodies)].filter((body) => body.enable);
+}
+
+const search = ({ staticTree }: World, box: Box) =>
+  staticTree.search({ minX: box[0], minY: box[1], maxX: box[2], maxY: box[3] });
+
+function meets({ position: { x, y }, width, height }: Body, box: Box): boolean {
+  return x <= box[2] && y <= box[3] && x + width >= box[0] && y + height >= box[1];
+}
+
+/** Visits the static bodies among `members` that meet a box. */
+export function staticsIn(world: World, members: Members, box: Box, visit: Visit): void {
+  const { statics, staticGroups } = members;
+  for (const body of statics) if (meets(body, box) && body.enable) visit(body);
+  if (!staticGroups.length) return;
+  for (const body of search(world, box)) {
+    if (body.enable && staticGroups.some((group) => inGroup(group, body))) visit(body);
+  }
+}
+
+const within = (box: Box, { x, y, right, bottom }: Bounds) =>
+  box[0] > x && box[1] > y && box[2] < right && box[3] < bottom;
+
+/** What a body can hit, and what it can only overlap. */
+type Partners = [solid: Members, sensors: Members];
+
+/** A look at the live world that costs only what is asked of it. */
+export class ArcadeScene implements Scene<Part> {
+  readonly coupling = "links";
+  readonly slack = SLACK;
+  readonly colliders: readonly Pair[];
+  private readonly pairs: readonly Pair[];
+  private readonly partners = new Map<Part | undefined, Partners>();
+  private readonly tied = new Map<Pair, Body[]>();
+  private all?: Body[];
+
+  constructor(
+    private readonly world: World,
+    readonly byHand: readonly Pair[],
+    readonly timestep: number,
+  ) {
+    this.colliders = collidersOf(world);
+    this.pairs = this.byHand.length ? [...this.colliders, ...this.byHand] : this.colliders;
+  }
+
+  get bodies(): readonly Body[] {
+    this.all ??= bodiesOf(this.world);
+    return this.all;
+  }
+
+  activity(part: Part): "active" | "fixed" {
+    return isMover(part) ? "active" : "fixed";
+  }
+
+  bounds = comingBox;
+
+  near(box: Box, visit: Visit, mover?: Part): void {
+    const { world } = this;
+    const body = mover && isMover(mover) ? mover : undefined;
+    const partners = this.partnersOf(body);
+    for (const members of partners) {
+      if (body) staticsIn(world, members, box, visit);
+      for (const other of body ? members.movers : [])
+        if (other.enable && overlap(comingBox(other), box)) visit(other);
+      for (const layer of members.layers) {
+        // Phaser looks for tiles by a box's corners, which on other grids says nothing of a smaller box inside it.
+        if (layer.layer.orientation) visit(world.bounds);
+        tilesIn(layer, box, members === partners[0]).forEach(visit);
+      }
+    }
+    if (body) {
+      if (body.collideWorldBounds && !within(box, body.customBoundsRectangle))
+        visit(body.customBoundsRectangle);
+      return;
+    }
+    for (const other of search(world, box))
+      if (other.enable && overlap(boxOf(other), box)) visit(other);
+    for (const other of listed(world.bodies))
+      if (other.enable && overlap(comingBox(other), box)) visit(other);
+  }
+
+  /** All movers of a pair hang together, so each is linked to the first, and the first to all. */
+  links(part: Part, visit: Visit): void {
+    if (!isMover(part)) return;
+    for (const pair of this.pairs) {
+      if (pair.ofTiles || !(names(pair.object1, part) || names(pair.object2, part))) continue;
+      const tied = this.tiedBy(pair);
+      if (tied[0] === part || (tied.length && !part.enable)) for (const body of tied) visit(body);
+      else if (tied.length) visit(tied[0]);
+    }
+  }
+
+  /** The movers of a pair, if it can bring two of them together. */
+  private tiedBy(pair: Pair): Body[] {
+    let tied = this.tied.get(pair);
+    if (!tied) {
+      const [first, second] = [pair.object1, secondOf(pair)];
+      const seconds = new Members().add(second).movers;
+      const firsts = seconds.length && first !== second ? new Members().add(first).movers : seconds;
+      tied = firsts.length
+        ? [...new Set([...firsts, ...seconds])].filter((body) => body.enable)
+        : [];
+      this.tied.set(pair, tied);
+    }
+    return tied;
+  }
+
+  /** With no body, all that any pair names. */
+  private partnersOf(body: Body | undefined): Partners {
+    let partners = this.partners.get(body);
+    if (!partners) {
+      partners = [new Members(), new Members()];
+      for (const pair of this.pairs) {
+        if (pair.ofTiles) continue;
+        const sides = body ? sidesMetBy(pair, body) : [pair.object1, pair.object2];
+        for (const side of sides) partners[+pair.overlapOnly].add(side);
+      }
+      this.partners.set(body, partners);
+    }
+    return partners;
+  }
+}

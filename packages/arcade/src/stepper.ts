@@ -1,0 +1,176 @@
+import type { Scheme, Vec } from "truearc";
+import { type ForceAtStep, type Kinematics, type Stepper, type Track, ZERO } from "truearc/adapter";
+import { isDynamic } from "./controls.js";
+import { type Body, RADIANS, type World } from "./internals.js";
+import { Spinner } from "./spinner.js";
+import { degreesOf, movedCentre, type Placement, placementOf } from "./sprite.js";
+
+/** Damping stops a body that is slower than this, in px/s. */
+const DAMPED_STOP = 0.001;
+
+/** Linear drag stops an axis only where it would overshoot 0 by more than this, in px/s. */
+const DRAG_OVERSHOOT = 0.01;
+
+/** Phaser's own limit on each axis, in px/s. Games that keep it do not mean to reach it. */
+const DEFAULT_MAX_VELOCITY = 10_000;
+
+/** What a step does to the velocity on one axis, in this order. At most one of the middle three acts. */
+class Axis {
+  readonly fall: number;
+  readonly thrust: number;
+  readonly damps: boolean;
+  readonly keep: number;
+  readonly loss: number;
+  readonly max: number;
+
+  constructor(
+    gravity: number,
+    acceleration: number,
+    drag: number,
+    max: number,
+    body: Body,
+    h: number,
+  ) {
+    const drags = body.moves && body.allowDrag && !acceleration && !!drag;
+    this.fall = gravity * h;
+    this.thrust = acceleration * h;
+    this.damps = drags && body.useDamping;
+    this.keep = this.damps ? drag ** h : 1;
+    this.loss = drags && !body.useDamping ? drag * h : 0;
+    this.max = max;
+  }
+
+  /** `across` is the other axis's velocity as it stands. */
+  slow(speed: number, across: number): number {
+    const { loss } = this;
+    if (this.damps) {
+      const kept = speed * this.keep;
+      return Math.abs(kept) < DAMPED_STOP && Math.sqrt(kept * kept + across * across) < DAMPED_STOP
+        ? 0
+        : kept;
+    }
+    if (!loss) return speed + this.thrust;
+    if (speed - loss > -DRAG_OVERSHOOT) return speed - loss;
+    return speed + loss < DRAG_OVERSHOOT ? speed + loss : 0;
+  }
+}
+
+/** Flies a body with Phaser's arithmetic, at one step to a frame. It goes through the bounds as through all else. */
+export class ArcadeStepper implements Stepper {
+  readonly start: Kinematics;
+  readonly scheme: Scheme;
+  readonly spinScheme: Scheme;
+  readonly gravity: Vec;
+  readonly pendingAcceleration = ZERO;
+  readonly pendingSpinAcceleration = 0;
+  readonly inverseMass: Vec;
+  readonly sleepSpeed: number;
+  readonly sleepSteps = 1;
+  readonly irregularSteps: number;
+  readonly precision = Number.EPSILON;
+  private readonly x: Axis;
+  private readonly y: Axis;
+  private readonly placed: Placement;
+  private readonly spinner: Spinner;
+  private readonly hasSprite: boolean;
+  private readonly moves: boolean;
+  private readonly mass: number;
+  private readonly maxSpeed: number;
+
+  constructor(
+    world: World,
+    body: Body,
+    velocity: Vec,
+    h: number,
+    readonly constrained: boolean,
+  ) {
+    const { acceleration, drag, maxVelocity, moves } = body;
+    const falls = body.allowGravity && moves;
+    const gravity = falls
+      ? { x: world.gravity.x + body.gravity.x, y: world.gravity.y + body.gravity.y }
+      : ZERO;
+    const x = new Axis(gravity.x, acceleration.x, drag.x, maxVelocity.x, body, h);
+    const y = new Axis(gravity.y, acceleration.y, drag.y, maxVelocity.y, body, h);
+    this.x = x;
+    this.y = y;
+    this.gravity = gravity;
+    this.placed = placementOf(body);
+    this.spinner = new Spinner(body, h);
+    this.hasSprite = !!body.gameObject;
+    this.moves = moves;
+    this.mass = isDynamic(body) ? body.mass : Infinity;
+    this.inverseMass = { x: 1 / this.mass, y: 1 / this.mass };
+    this.maxSpeed = body.maxSpeed > -1 ? body.maxSpeed : Infinity;
+    const centre = movedCentre(body, body.position, this.placed) ?? body.center;
+    const angle = degreesOf(body) * RADIANS;
+    this.start = {
+      x: centre.x,
+      y: centre.y,
+      vx: velocity.x,
+      vy: velocity.y,
+      angle,
+      spin: body.angularVelocity,
+    };
+
+    const capped = Math.min(x.max, y.max) < DEFAULT_MAX_VELOCITY;
+    const affine = !(capped || x.loss || y.loss || x.thrust || y.thrust) && x.keep === y.keep;
+    const a = Math.min(x.keep, y.keep);
+    const b = a * h;
+    const c = moves ? b : 0;
+    const maxSpeed = Math.min(
+      this.maxSpeed,
+      capped ? Math.hypot(x.max, y.max) : Math.min(x.max, y.max),
+    );
+    this.scheme = { timestep: h, a, b, c, d: c * h, maxSpeed };
+    this.spinScheme = this.spinner.scheme();
+    this.sleepSpeed = x.damps || y.damps ? DAMPED_STOP : 0;
+    this.irregularSteps = affine ? this.spinner.irregularSteps : Infinity;
+  }
+
+  run(track: Track, from: number, to: number, forceAt?: ForceAtStep): number {
+    const { xy, rest } = track;
+    const { x: alongX, y: alongY, maxSpeed, hasSprite, moves, mass } = this;
+    const { shiftX, shiftY, halfWidth, halfHeight } = this.placed;
+    const h = this.scheme.timestep;
+    let { x, y } = this.placed;
+    let { vx, vy } = this.start;
+    this.spinner.run(rest, from, to);
+
+    for (let step = from + 1; step <= to; step++) {
+      if (forceAt) {
+        const force = forceAt(step - 1);
+        vx += (force.x / mass) * h;
+        vy += (force.y / mass) * h;
+      }
+      let left = x + shiftX;
+      let top = y + shiftY;
+      if (moves) {
+        vy += alongY.fall;
+        vx = alongX.slow(vx + alongX.fall, vy);
+        vy = alongY.slow(vy, vx);
+        if (vx > alongX.max || vx < -alongX.max)
+          vx = Math.max(-alongX.max, Math.min(alongX.max, vx));
+        if (vy > alongY.max || vy < -alongY.max)
+          vy = Math.max(-alongY.max, Math.min(alongY.max, vy));
+        if (maxSpeed < Infinity) {
+          const speed = Math.sqrt(vx * vx + vy * vy);
+          if (speed > maxSpeed) {
+            vx = vx * (1 / speed) * maxSpeed;
+            vy = vy * (1 / speed) * maxSpeed;
+          }
+        }
+        const movedLeft = left + vx * h;
+        const movedTop = top + vy * h;
+        x = hasSprite ? x + (movedLeft - left) : movedLeft;
+        y = hasSprite ? y + (movedTop - top) : movedTop;
+        left = movedLeft;
+        top = movedTop;
+      }
+      xy[2 * step] = left + halfWidth;
+      xy[2 * step + 1] = top + halfHeight;
+      rest[4 * step] = vx;
+      rest[4 * step + 1] = vy;
+    }
+    return to;
+  }
+}

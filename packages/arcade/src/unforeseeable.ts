@@ -1,0 +1,40 @@
+import type { Body, Container } from "./internals.js";
+import type { Systems } from "./observer.js";
+
+/** A tween, whose data are the properties that it drives, or a chain, whose data are tweens. */
+interface Tween {
+  targets?: unknown[] | null;
+  data?: (Tween & { key?: string })[] | null;
+  paused?: boolean;
+}
+
+/** The properties of a sprite that place or size its body. */
+const PLACING = /^(x|y|scale[XY]?|display(Width|Height|Origin[XY]))$/;
+
+function drives(tween: Tween, body: Body): boolean {
+  const { targets, data, paused } = tween;
+  if (paused || !data) return false;
+  if (!targets) return data.some((each) => drives(each, body));
+  const { velocity, acceleration, gravity, gameObject } = body;
+  if ([body, velocity, acceleration, gravity].some((each) => targets.includes(each))) return true;
+  for (let sprite = gameObject; sprite; sprite = sprite.parentContainer ?? undefined) {
+    if (targets.includes(sprite) && data.some(({ key = "" }) => PLACING.test(key))) return true;
+  }
+  return false;
+}
+
+/** A container with a body of its own carries its children, and a shadow's copies stay with the live one. */
+function isCarried(container: Container | null | undefined): boolean {
+  return !!container && (!!container.body?.moves || isCarried(container.parentContainer));
+}
+
+/** Whether something other than physics is seen to move one of these bodies, by the frame and not by the step. */
+export function isUnforeseeable({ tweens }: Systems, bodies: readonly Body[]): boolean {
+  const running = (tweens?.tweens ?? []) as Tween[];
+  for (const body of bodies) {
+    if (body.directControl && (body.velocity.x || body.velocity.y)) return true;
+    if (isCarried(body.gameObject?.parentContainer)) return true;
+    for (const tween of running) if (drives(tween, body)) return true;
+  }
+  return false;
+}
