@@ -82,6 +82,8 @@ export interface LiveTier<B> {
   maxTranslation?(): number;
   /** The timestep of the engine's last step, if it has taken one. */
   lastTimestep(): number | undefined;
+  /** A sentence on how a game on this engine gets a fixed timestep, for the Miss "timestep". */
+  readonly timestepAdvice?: string;
   /** True while a step has begun to move things and has not finished. */
   midStep(): boolean;
   /** Where a step depends on how it falls into frames: how many of the coming ones are sure not to differ. */

@@ -186,6 +186,7 @@ export class Launcher<B> {
     shot.steps = steps;
     shot.time = steps * this.stepper.scheme.timestep;
     shot.miss = miss;
+    shot.exact = this.path.exactSteps >= Math.min(steps, this.path.steps);
     if (hit) shot.hit = hit;
     return withGameRules(shot, this.options);
   }

@@ -6,6 +6,7 @@ import type { Vec } from "../math/vector.js";
 import type { Contact, ContactRule } from "../predict/contact-rule.js";
 import type { WorldOptions } from "../predict/options.js";
 import type { Hit, HitData } from "../predict/path.js";
+import type { Rule } from "../rules/rule.js";
 
 /** A launch that gets there. It goes straight into `predict` and `launch`. */
 export interface Shot<B = unknown> extends Launch<Vec> {
@@ -17,10 +18,18 @@ export interface Shot<B = unknown> extends Launch<Vec> {
   time: number;
   /** The distance that is left at `steps`, in world units. */
   miss: number;
+  /** False if the timestep varies, or the real flight may otherwise differ from the checked one. */
+  exact: boolean;
   /** The contact with the target, if that is a body or a point on a surface. */
   hit?: Hit<B>;
   /** As it was given, so that `predict` assumes the same. */
   forceEachStep?: ForceEachStep;
+  /** As it was given, so that `predict` assumes the same. */
+  collide?: boolean;
+  /** As it was given, so that `predict` assumes the same. */
+  ignore?: readonly B[] | { test(body: B): boolean }["test"];
+  /** As they were given, so that `predict` assumes the same. */
+  rules?: readonly Omit<Rule<B>, "bodies">[];
   /** As it was given, so that `predict` assumes the same. */
   release?(state: State): boolean;
   /** As it was given, so that `predict` assumes the same. */
@@ -34,6 +43,9 @@ export function withGameRules<S extends Shot<B>, B>(shot: S, options: WorldOptio
   if (options.forceEachStep) shot.forceEachStep = options.forceEachStep;
   if (options.release) shot.release = options.release;
   if (options.contactRule) shot.contactRule = options.contactRule;
+  if (options.collide !== undefined) shot.collide = options.collide;
+  if (options.ignore) shot.ignore = options.ignore as Shot<B>["ignore"];
+  if (options.rules) shot.rules = options.rules;
   return shot;
 }
 
@@ -44,7 +56,7 @@ export type By = "velocity" | "impulse" | "force";
 export type ShotBy<B, K extends By> = Shot<B> & Record<K, Vec>;
 
 /** Why there is no shot. */
-export type MissReason = "out-of-range" | "speed-cap" | "blocked" | "not-found";
+export type MissReason = "out-of-range" | "speed-cap" | "blocked" | "not-found" | "timestep";
 
 /** The answer when no launch gets there. */
 export interface Miss<B = unknown> {
@@ -54,6 +66,16 @@ export interface Miss<B = unknown> {
   reason: MissReason;
   /** The reason in words, with numbers. */
   message: string;
+  /** The launch speed that would get there, if a limit on speed is the cause. */
+  neededSpeed?: number;
+  /** The limit that it is over: `maxSpeed`, `speed` or the engine's cap. */
+  maxSpeed?: number;
+  /** The launch velocity that would get there, if `maxVelocity` is the cause. */
+  neededVelocity?: Vec;
+  /** The elevation that would get there, in radians, if the allowed ones do not. */
+  neededElevation?: number;
+  /** How far `closest` passes from the target, in world units, if it falls short. */
+  distance?: number;
   /** The best launch there is. */
   closest?: Shot<B>;
   /** What is in the way, if it is "blocked". Its `body` is null for `solidAt` terrain. */

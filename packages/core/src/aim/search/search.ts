@@ -86,6 +86,7 @@ export function startSearch<B>(
             steps: path.steps,
             time,
             miss: 0,
+            exact: path.exactSteps === path.steps,
             t,
             path: path as Path<B>,
           } as Found<B>;
