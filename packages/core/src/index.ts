@@ -3,7 +3,7 @@ export type { AimOptions, ShotOptions, Target } from "./aim/options.js";
 export type { Found, Search, SearchOptions } from "./aim/search/search.js";
 export type { By, Miss, MissData, MissReason, Shot, ShotBy, ShotData } from "./aim/shot.js";
 export { createFlight, type FlightStart } from "./flight/create-flight.js";
-export { matterScheme, p2Scheme, planckScheme } from "./flight/engine-schemes.js";
+export { matterScheme, p2Scheme, planckScheme, rapierScheme } from "./flight/engine-schemes.js";
 export type { Flight } from "./flight/flight.js";
 export type { Line } from "./flight/line.js";
 export type { Scheme } from "./flight/scheme.js";

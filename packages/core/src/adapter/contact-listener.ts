@@ -12,6 +12,8 @@ export interface Impact {
   impulse: number;
   /** The core works this out from `read` as the contact begins. An adapter that knows better may overwrite it. */
   approachSpeed: number;
+  /** An adapter that calls `began` after `solving` clears this for a contact that was let pass. */
+  solid: boolean;
 }
 
 /** What rules do to one contact. It holds for one step, and leaves no trace in the next. */
@@ -31,6 +33,11 @@ export interface ContactListener<B> {
    * it. It gives an Impact if one is wanted.
    */
   began(a: B, b: B, sensor: boolean, locate: Locate): Impact | undefined;
-  /** If present, to be called for each solid contact in each step, after `began` and before it is solved. */
-  solving?(a: B, b: B, locate: Locate): ContactChange | undefined;
+  /**
+   * If present, to be called for each solid contact in each step, after `began` and before it is solved.
+   * An engine that tells of contacts only when the step is over calls `began` then, and gives `first` here.
+   */
+  solving?(a: B, b: B, locate: Locate, first?: boolean): ContactChange | undefined;
+  /** Whether `solving` has anything to do for two bodies. For an adapter that has to look for contacts. */
+  solves?(a: B, b: B): boolean;
 }

@@ -35,6 +35,8 @@ export interface Controls<B> {
   launch(body: B, launch: Launched): void;
   /** For the coming step only, at the centre of mass unless a world point is given. */
   applyForce(body: B, force: Vec, point?: Vec): void;
+  /** Resets the game's force on a body, on an engine that keeps forces from step to step. */
+  clearForce?(body: B): void;
   /** For the coming step only. */
   applyTorque(body: B, torque: number): void;
   /** Wakes the body. A static one stays as it is. */

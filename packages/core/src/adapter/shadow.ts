@@ -54,8 +54,12 @@ export interface Shadow<B> {
   beginStep?(): void;
   /** Without these, no force, rule or follow can act in it. */
   readonly controls?: Controls<B>;
-  /** Island tier: copies in a fixed live body, at any point of any step. */
-  add?(body: B): void;
+  /**
+   * Island tier: copies in a fixed live body, at any point of any step. A lasting shadow that cannot
+   * take in one that has changed gives false, and those who met it are recorded again.
+   */
+  // biome-ignore lint/suspicious/noConfusingVoidType: most shadows have nothing to say.
+  add?(body: B): boolean | void;
   /**
    * Island tier: takes the only mover through a step of free flight that the stepper has worked out,
    * keeping up just what later contacts depend on. False, with nothing done, if it needs the solver.

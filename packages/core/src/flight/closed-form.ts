@@ -1,6 +1,6 @@
 import { between, nearestShare, norm, type Vec, ZERO } from "../math/vector.js";
 import type { Stepper } from "./stepper.js";
-import { type Kinematics, velocityOf } from "./track.js";
+import { type Kinematics, velocityOf, wrapped } from "./track.js";
 import { Weights } from "./weights.js";
 
 const weights = new Weights();
@@ -46,7 +46,7 @@ export class ClosedForm {
         w.speedByVelocity * start.vy +
         w.speedByConstant * acceleration.y +
         w.speedByPending * pendingAcceleration.y,
-      angle,
+      angle: this.stepper.wrapsAngle && step ? wrapped(angle) : angle,
       spin,
     };
   }

@@ -31,3 +31,14 @@ export function matterScheme(delta: number, frictionAir = 0.01, timeScale = 1): 
   const b = h * MATTER_BASE_DELTA;
   return { timestep: delta / 1000, a, b, c: a * ratio, d: h * h, maxSpeed: Infinity };
 }
+
+/**
+ * Rapier: gravity and the move in each of `substeps` (its `numSolverIterations`), then damping.
+ * `timestep` is in seconds. From version 0.20, `maxSpeed` is 400 length units per second.
+ */
+export function rapierScheme(timestep: number, damping = 0, substeps = 4, maxSpeed = 400): Scheme {
+  const a = 1 / (1 + timestep * damping);
+  const d = (timestep * timestep * (substeps + 1)) / (2 * substeps);
+  // The cap acts before the damping.
+  return { timestep, a, b: a * timestep, c: timestep, d, maxSpeed: a * maxSpeed };
+}

@@ -1,5 +1,5 @@
 import { readVec } from "../input/read.js";
-import { type Vec, type VecLike, withLength, ZERO } from "../math/vector.js";
+import { minus, type Vec, type VecLike, withLength, ZERO } from "../math/vector.js";
 import type { Scheme } from "./scheme.js";
 import { type Kinematics, type State, type Track, toState } from "./track.js";
 
@@ -21,6 +21,11 @@ export interface Stepper {
   spinScheme: Scheme;
   /** Acceleration from gravity. */
   gravity: Vec;
+  /**
+   * The part of `gravity` that comes from a force which the engine keeps until the game resets it. A game
+   * that applies an external force has to reset that, so the one replaces the other.
+   */
+  standingAcceleration?: Vec;
   /** Acceleration from pending forces, which act in the first step only. */
   pendingAcceleration: Vec;
   /** Angular acceleration from pending torque. */
@@ -38,6 +43,8 @@ export interface Stepper {
   constrained: boolean;
   /** The factor by which the engine stretches this body's time, where it has one. */
   timeScale?: number;
+  /** True if the engine keeps angles between -π and π. */
+  wrapsAngle?: boolean;
   /** The centre of mass in the body's frame, where the engine tells it from the origin. */
   centre?: Vec;
   /**
@@ -70,15 +77,20 @@ export function fly(
   steps: number,
   externalForce?: ExternalForce,
 ): void {
+  track.wrapsAngle = !!stepper.wrapsAngle;
   track.reserve(steps).put(0, stepper.start);
   stepper.run(track, 0, steps, forceAlong(externalForce, stepper, track));
 }
 
+/** Gravity without any standing force. */
+export function gravityAlone({ gravity, standingAcceleration }: Stepper): Vec {
+  return standingAcceleration ? minus(gravity, standingAcceleration) : gravity;
+}
+
 /** Gravity plus the external force, if that is constant. */
-export function accelerationOf(
-  { gravity, inverseMass }: Stepper,
-  externalForce?: ExternalForce,
-): Vec {
+export function accelerationOf(stepper: Stepper, externalForce?: ExternalForce): Vec {
+  const { inverseMass } = stepper;
+  const gravity = externalForce ? gravityAlone(stepper) : stepper.gravity;
   if (typeof externalForce !== "object") return gravity;
   return {
     x: gravity.x + externalForce.x * inverseMass.x,

@@ -71,6 +71,8 @@ export class Track {
   xy = EMPTY;
   /** vx, vy, angle and spin of each step. */
   rest = EMPTY;
+  /** True if angles stay between -π and π, so that a step may jump from one end to the other. */
+  wrapsAngle = false;
 
   /** Makes room for steps 0 to `steps`. What was recorded may be lost. */
   reserve(steps: number): this {
@@ -108,7 +110,7 @@ export class Track {
       y: blend(xy, 2 * i + 1, 2, t),
       vx: blend(rest, 4 * i, 4, t),
       vy: blend(rest, 4 * i + 1, 4, t),
-      angle: blend(rest, 4 * i + 2, 4, t),
+      angle: (this.wrapsAngle ? blendWrapped : blend)(rest, 4 * i + 2, 4, t),
       spin: blend(rest, 4 * i + 3, 4, t),
     };
   }
@@ -131,4 +133,13 @@ export class Track {
 
 function blend(data: Float64Array, index: number, stride: number, t: number): number {
   return t ? data[index] + (data[index + stride] - data[index]) * t : data[index];
+}
+
+function blendWrapped(data: Float64Array, index: number, stride: number, t: number): number {
+  return t ? wrapped(data[index] + wrapped(data[index + stride] - data[index]) * t) : data[index];
+}
+
+/** The same angle, between -π and π. */
+export function wrapped(angle: number): number {
+  return angle - 2 * Math.PI * Math.round(angle / (2 * Math.PI));
 }

@@ -61,8 +61,9 @@ function runLive<B>(handle: Handle<B>, live: LiveTier<B>): LiveRules {
       began: (a, b, sensor, locate) =>
         runner.hears(a, b) ? log.add(a, b, sensor, locate) : undefined,
       solving: rules.some((rule) => rule.onContact)
-        ? (a, b, locate) => runner.solving(a, b, locate)
+        ? (a, b, locate, first) => runner.solving(a, b, locate, first)
         : undefined,
+      solves: (a, b) => runner.solves(a, b),
     });
   }
 

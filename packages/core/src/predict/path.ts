@@ -112,6 +112,7 @@ export class PathBuffer<B> implements Path<B> {
   begin(body: B, stepper: Stepper, steps: number): void {
     const before = this.track.xy;
     this.track.reserve(steps).put(0, stepper.start);
+    this.track.wrapsAngle = !!stepper.wrapsAngle;
     if (this.track.xy !== before) this.xy = this.track.xy;
     this.body = body;
     this.stepper = stepper;

@@ -112,6 +112,7 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     // Steps that a checkpoint spares count too, so that a search's answer does not depend on having one.
     this.work += OPENING_WORK * this.movers.size + (late ? late.step * late.bodies.length : 0);
     if (conditions.release) simulation.controls.release(copy, true);
+    if (conditions.externalForce) simulation.controls.clearForce?.(copy);
     if (launch) {
       simulation.unfollow(this.subject);
       shadow.launch(copy, launch);

@@ -73,8 +73,9 @@ export class Simulation<B> implements Venue<B> {
         observer.wants(a, b) || runner?.hears(a, b) ? log.add(a, b, sensor, locate) : undefined,
       solving:
         runner && rules.some((rule) => rule.onContact)
-          ? (a, b, locate) => runner.solving(a, b, locate)
+          ? (a, b, locate, first) => runner.solving(a, b, locate, first)
           : undefined,
+      solves: runner && ((a, b) => runner.solves(a, b)),
       inexact: () => observer.inexact(),
       reads: (channel, mover) => observer.reads(channel, mover),
       writes: (channel, mover) => observer.writes(channel, mover),
@@ -202,11 +203,10 @@ export class Simulation<B> implements Venue<B> {
 
   private meet(body: B): void {
     if (this.copies.has(body) || this.movers.has(body) || this.observer.isElsewhere(body)) return;
-    if (!this.survey.isFixed(body)) {
+    if (!this.survey.isFixed(body) || this.shadow.add?.(body) === false) {
       this.observer.lacks(body);
       return;
     }
-    this.shadow.add?.(body);
     this.copies.set(body, this.shadow.copyOf(body));
   }
 

@@ -61,7 +61,14 @@ export class RuleRunner<B> {
     );
   }
 
-  solving(a: B, b: B, locate: Locate): ContactChange | undefined {
+  /** Whether any rule would be asked about a contact between two bodies. */
+  solves(a: B, b: B): boolean {
+    return this.rules.some(
+      (rule) => rule.onContact && (this.covers(rule, a) || this.covers(rule, b)),
+    );
+  }
+
+  solving(a: B, b: B, locate: Locate, isNew?: boolean): ContactChange | undefined {
     const { rules } = this;
     let total: ContactChange | undefined;
     let found: ReturnType<Locate>;
@@ -73,7 +80,7 @@ export class RuleRunner<B> {
         found ??= locate();
         if (!found) return undefined;
         const flags = this.passingOf(slot);
-        const first = this.log.between(a, b).length > 0;
+        const first = isNew ?? this.log.between(a, b).length > 0;
         const change = this.call(slot, self, {
           kind: "contact",
           other,
