@@ -12,6 +12,7 @@ export const alias = {
   "@truearc/matter": source("matter/src/index"),
   "@truearc/arcade": source("arcade/src/index"),
   "@truearc/p2": source("p2/src/index"),
+  "@truearc/rapier": source("rapier/src/index"),
 };
 
 export default defineConfig({

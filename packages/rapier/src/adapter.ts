@@ -1,0 +1,102 @@
+import { rapierScheme } from "truearc";
+import { type Adapter, checkNumbers, type Outline, ZERO } from "truearc/adapter";
+import { applyLaunch, controlsOf, launchable } from "./controls.js";
+import { type Body, type Engine, FIXED, intendedTimestep, type World } from "./engine.js";
+import { Live } from "./live.js";
+import { survey } from "./scene.js";
+import { createShadow } from "./shadow.js";
+import { moved } from "./shapes.js";
+import { MAX_SPEED, RapierStepper } from "./stepper.js";
+
+export function rapierAdapter(engine: Engine, world: World, given?: number): Adapter<Body> {
+  const live = Live.of(engine, world);
+  const { RigidBody, Collider } = engine.rapier;
+  const timestep = () => intendedTimestep(given ?? world.timestep) || undefined;
+  const controls = controlsOf(
+    () => live,
+    () => live.census.update().bodies.filter((body) => live.entryOf(body).enabled),
+  );
+
+  function outlines(body: Body, sensors?: boolean): Outline[] {
+    const entry = live.entryOf(body);
+    if (entry.removed) return [];
+    // Until a step has enabled them along with their body, its colliders all read as disabled.
+    const isSettled = entry.enabled && !live.journal.reweighed.has(entry);
+    const [origin, angle] = [body.translation(), body.rotation()];
+    return entry.geometry.parts
+      .filter(
+        ({ collider }) => sensors || (!collider.isSensor() && (collider.isEnabled() || !isSettled)),
+      )
+      .flatMap((part) => part.outlines.map((outline) => moved(outline, origin, angle)));
+  }
+
+  return {
+    world,
+    timestep,
+
+    toBody(value) {
+      if (!(value instanceof RigidBody || value instanceof Collider)) return undefined;
+      live.enter();
+      return value instanceof Collider ? (value.parent() ?? value) : value;
+    },
+
+    describe(body, launch, step) {
+      const entry = live.copies.get(body) ?? live.entryOf(body);
+      if (entry.rigid) return new RapierStepper(live, entry, entry.rigid, step, launch);
+      return {
+        start: { ...entry.read() },
+        scheme: rapierScheme(step),
+        gravity: ZERO,
+        mass: Infinity,
+      };
+    },
+
+    launch: (body, launch) => applyLaunch(live.entryOf(body), launch),
+    membership: controls.membership,
+
+    check(body, launch) {
+      const entry = live.entryOf(body);
+      const rigid = launch ? launchable(entry) : entry.rigid;
+      if (!rigid) return;
+      const { x, y, vx, vy, angle, spin } = entry.read();
+      const force = rigid.userForce();
+      checkNumbers({
+        position: x + y + angle,
+        velocity: vx + vy + spin,
+        mass: rigid.invMass(),
+        damping: rigid.linearDamping() + rigid.angularDamping(),
+        force: force.x + force.y + rigid.userTorque(),
+        gravity: rigid.gravityScale() * (world.gravity.x + world.gravity.y),
+      });
+    },
+
+    copy: {
+      bodies: () => live.census.update().bodies,
+      read: controls.read,
+      outlines,
+      createShadow: () => createShadow(live),
+    },
+
+    islands: { survey: (step) => survey(live, step) },
+
+    live: {
+      controls,
+      speedUnit: 1,
+      maxTranslation: () =>
+        engine.modern ? MAX_SPEED * world.lengthUnit * (timestep() ?? 0) : Infinity,
+      lastTimestep: timestep,
+      midStep: () => live.midStep,
+      hook: (hooks) => live.hook(hooks),
+      listen: (listener) => live.listen(listener),
+      drivable: (body) => live.entryOf(body).type !== FIXED,
+
+      touching(body) {
+        const found = new Set<Body>();
+        live.pairsOf(live.entryOf(body), (own, other) => {
+          if (live.touches(own, other)) found.add(live.ownerOf(other).body);
+        });
+        return [...found];
+      },
+    },
+  };
+}

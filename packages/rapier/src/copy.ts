@@ -1,0 +1,97 @@
+import {
+  type Body,
+  FIXED,
+  generationOf,
+  isRigidBody,
+  type RigidBody,
+  type World,
+} from "./engine.js";
+import { Entry } from "./entry.js";
+import type { Live } from "./live.js";
+import type { RapierScene } from "./scene.js";
+import { restore } from "./snapshot.js";
+import { Space } from "./space.js";
+
+/** The body of another world that has the same handle, if that slot still holds it. */
+function twinIn(world: World, body: Body): Body | undefined {
+  const twin = isRigidBody(body) ? world.getRigidBody(body.handle) : world.getCollider(body.handle);
+  return twin?.handle === body.handle ? twin : undefined;
+}
+
+/**
+ * A restored snapshot of the live world. One that is built by hand would lack the solver's memory and
+ * the order of things, so a copy starts whole and has bodies taken out.
+ */
+export class Copy extends Space {
+  private readonly byOriginal = new Map<Body, Entry>();
+
+  constructor(
+    private readonly live: Live,
+    scene: RapierScene,
+  ) {
+    super(live.engine, restore(live.engine.rapier, live.world, scene.snapshot()));
+    this.steps = live.steps;
+    this.world.timestep = scene.timestep;
+    if (this.engine.modern) for (const ends of live.journal.rejoined) this.relink(ends);
+  }
+
+  override entryOf(body: Body): Entry {
+    let entry = this.entries.get(body);
+    if (!entry) {
+      const original = twinIn(this.live.world, body);
+      entry = new Entry(this, body, original && this.live.entryOf(original));
+      this.entries.set(body, entry);
+      if (original) this.byOriginal.set(original, entry);
+    }
+    return entry;
+  }
+
+  /** The entry of a live body's copy, if the snapshot had one. */
+  find(original: Body): Entry | undefined {
+    const known = this.byOriginal.get(original);
+    if (known) return known;
+    const twin = twinIn(this.world, original);
+    return twin && this.entryOf(twin);
+  }
+
+  override remove(entry: Entry): void {
+    const { body, removed } = entry;
+    if (removed) return;
+    entry.retire();
+    if (isRigidBody(body)) this.world.removeRigidBody(body);
+    else this.world.removeCollider(body, true);
+  }
+
+  /** Takes a live body's copy out of the simulation. That wakes whatever the narrow phase pairs it with. */
+  omit(original: Body): void {
+    const twin = twinIn(this.world, original);
+    if (!twin) return;
+    // Disabling is the cheaper, but traps in 0.19.
+    if (this.engine.modern || !isRigidBody(twin)) twin.setEnabled(false);
+    else this.remove(this.entryOf(twin));
+  }
+
+  /** Whether a joint has ever been removed from the world. */
+  get hasLostJoints(): boolean {
+    const [any] = this.world.bodies.getAll();
+    return !!any && generationOf(this.join(any, any)) > 0;
+  }
+
+  /**
+   * A snapshot leaves out the engine's notes of joints that were added or removed since the last step, so
+   * islands would not merge or split as the live ones do. A joint that comes and goes makes new notes.
+   */
+  private relink(ends: RigidBody[]): void {
+    const [a, b] = ends.map((end) => this.find(end));
+    if (a?.rigid && b?.rigid && a.type !== FIXED && b.type !== FIXED) this.join(a.rigid, b.rigid);
+  }
+
+  /** Adds a joint and removes it again. Gives its handle. */
+  private join(a: RigidBody, b: RigidBody): number {
+    const origin = { x: 0, y: 0 };
+    const data = this.engine.rapier.JointData.revolute(origin, origin);
+    const joint = this.world.createImpulseJoint(data, a, b, false);
+    this.world.removeImpulseJoint(joint, false);
+    return joint.handle;
+  }
+}

@@ -1,0 +1,156 @@
+import { type Box, emptyBox, fingerprint, type Kinematics } from "truearc/adapter";
+import {
+  type Body,
+  BY_POSITION,
+  type Engine,
+  FIXED,
+  isRigidBody,
+  type RigidBody,
+  type World,
+} from "./engine.js";
+import { clear, enclose, type Geometry, geometryOf } from "./geometry.js";
+import type { Mass } from "./mass.js";
+
+/** A force and a torque about the centre of mass, in single precision. */
+export interface Load {
+  x: number;
+  y: number;
+  torque: number;
+}
+
+/** What an entry's users need of its world. */
+export interface Home {
+  readonly engine: Engine;
+  readonly world: World;
+  readonly steps: number;
+  jointsOf(entry: Entry, visit: (other: Entry, joint: number) => void): void;
+  loadOf(entry: Entry): Load;
+}
+
+/** From 0.20 the engine's getters fill a vector that they are given. */
+const vector = { x: 0, y: 0 };
+
+/**
+ * What is known about one body of the live world or of a copy. Any call on a removed body traps in WASM
+ * and breaks its world for good, so bodies are reached through this, which remembers the removed.
+ */
+export class Entry {
+  /** Undefined for a collider with no body, and once the body has been removed. */
+  rigid?: RigidBody;
+  removed = false;
+  /** Changes whenever the game edits the live body. */
+  revision = 0;
+  /** As of the last `read`. */
+  readonly state: Kinematics = { x: 0, y: 0, vx: 0, vy: 0, angle: 0, spin: 0 };
+  /** As of the last `measure`. */
+  readonly box = emptyBox();
+  /** What acts in the coming step only. The engine's own forces stay until they are reset. */
+  load?: Load;
+  /** The mass that it would fly with, kept while that is costly to find. */
+  mass?: Mass;
+  /** The API neither tells nor changes this, so it is looked up once. */
+  canSleep?: boolean;
+  /** Caches, which an edit clears. */
+  knownType?: number;
+  knownGeometry?: Geometry;
+  /** The live body's entry. */
+  readonly source: Entry;
+
+  constructor(
+    readonly space: Home,
+    readonly body: Body,
+    source?: Entry,
+  ) {
+    this.rigid = isRigidBody(body) ? body : undefined;
+    this.source = source ?? this;
+    if (!source) return;
+    this.revision = source.revision;
+    this.knownGeometry = source.geometry;
+  }
+
+  /** The live body. */
+  get original(): Body {
+    return this.source.body;
+  }
+
+  get type(): number {
+    this.knownType ??= this.rigid?.bodyType() ?? FIXED;
+    return this.knownType;
+  }
+
+  get enabled(): boolean {
+    return this.rigid ? this.rigid.isEnabled() : !this.removed;
+  }
+
+  /** Whether it is in the world and of a kind that can move. */
+  get movable(): boolean {
+    return this.type !== FIXED && this.enabled;
+  }
+
+  get awake(): boolean {
+    return this.movable && !this.rigid?.isSleeping();
+  }
+
+  get geometry(): Geometry {
+    const { engine, world } = this.space;
+    this.knownGeometry ??= this.removed
+      ? { parts: [], box: emptyBox(), reach: 0 }
+      : geometryOf(engine.rapier, world, this.body);
+    return this.knownGeometry;
+  }
+
+  read(): Kinematics {
+    const { state, rigid, body } = this;
+    if (this.removed) return state;
+    const { x, y } = rigid ? rigid.worldCom(vector) : body.translation(vector);
+    state.x = x;
+    state.y = y;
+    state.angle = body.rotation();
+    if (!rigid) return state;
+    const velocity = rigid.linvel(vector);
+    state.vx = velocity.x;
+    state.vy = velocity.y;
+    state.spin = rigid.angvel();
+    return state;
+  }
+
+  /** Updates `box` to hold the body's shapes. */
+  measure(angle?: number): Box {
+    const { body, box, geometry } = this;
+    clear(box);
+    if (this.removed) return box;
+    return enclose(box, geometry, body.translation(vector), angle ?? body.rotation());
+  }
+
+  /** To be called just before the body is removed. */
+  retire(): void {
+    this.read();
+    this.removed = true;
+    this.rigid = this.load = undefined;
+    this.knownType = FIXED;
+  }
+
+  /**
+   * Hashes the body, given that `read` is up to date. The revision stands for all that the game sets, and
+   * what rules can set is hashed by value. The solver's memory cannot be read, so a body that is awake
+   * never counts as repeating itself.
+   */
+  fingerprint(): number {
+    const { rigid, state, load, space, type } = this;
+    if (!rigid || type === FIXED || !rigid.isEnabled())
+      return fingerprint.add(this.revision).add(type).flag(this.enabled).take();
+    let joints = 0;
+    space.jointsOf(this, () => joints++);
+    fingerprint.add(this.revision).add(type).add(joints);
+    fingerprint.add(rigid.isSleeping() ? -1 : space.steps);
+    fingerprint.add(state.x).add(state.y).add(state.angle);
+    fingerprint.add(state.vx).add(state.vy).add(state.spin);
+    fingerprint.add(rigid.linearDamping()).add(rigid.angularDamping()).add(rigid.gravityScale());
+    if (load) fingerprint.add(load.x).add(load.y).add(load.torque);
+    if (type === BY_POSITION) {
+      const { x, y } = rigid.nextTranslation(vector);
+      fingerprint.add(x).add(y).add(rigid.nextRotation());
+    }
+    return fingerprint.take();
+  }
+}

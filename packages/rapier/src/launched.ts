@@ -1,0 +1,117 @@
+import type { Vec } from "truearc";
+import type { Launched } from "truearc/adapter";
+import { originFor } from "./controls.js";
+import { DYNAMIC, type RigidBody } from "./engine.js";
+import type { Entry, Load } from "./entry.js";
+import { findHiddenState, type HiddenState, type Pose } from "./hidden-state.js";
+import type { Live } from "./live.js";
+import { type Mass, massOf } from "./mass.js";
+import { snapshotOfBodies } from "./snapshot.js";
+import { addToLoad, armOf, moment } from "./space.js";
+
+const f = Math.fround;
+
+/** A body as it would be after a launch, in the engine's numbers. */
+export interface Flier extends Pose {
+  vx: number;
+  vy: number;
+  spin: number;
+  mass: Mass;
+  gravityScale: number;
+  load: Load;
+  asleep: boolean;
+  canSleep: boolean;
+  /** Undefined where the flight is too fast from the start for it to matter. */
+  hidden?: HiddenState;
+  /** False if the hidden state was needed and could not be told. */
+  certain: boolean;
+}
+
+export function centreOf({ x, y, cos, sin }: Pose, centre: Vec): Vec {
+  return {
+    x: f(x + f(f(cos * centre.x) - f(sin * centre.y))),
+    y: f(y + f(f(sin * centre.x) + f(cos * centre.y))),
+  };
+}
+
+function rotationOf({ space }: Entry, angle: number): { cos: number; sin: number } {
+  if (angle === 0) return { cos: 1, sin: angle };
+  const raw = space.engine.rapier.RotationOps.intoRaw(angle);
+  const rotation = { cos: raw.re, sin: raw.im };
+  raw.free();
+  return rotation;
+}
+
+/** Gives a body's hidden state, unless bodies that differ in it have the same pose. */
+function hiddenStateOf({ space }: Entry, body: RigidBody): HiddenState | undefined {
+  const { rapier, modern } = space.engine;
+  const [first, ...others] = findHiddenState(snapshotOfBodies(rapier, space.world), body, modern);
+  return others.every((other) => JSON.stringify(other) === JSON.stringify(first))
+    ? first
+    : undefined;
+}
+
+/** Works out what `applyLaunch` would do, and changes nothing. `slow` is a speed above which nothing sleeps. */
+export function launched(
+  live: Live,
+  entry: Entry,
+  body: RigidBody,
+  slow: number,
+  launch?: Launched,
+): Flier {
+  const { velocity, impulse, force, point, from, angle, angularVelocity, gravityScale } =
+    launch ?? {};
+  const { source } = entry;
+  const isLive = source === entry;
+  const mass =
+    isLive && (launch || entry.type === DYNAMIC) ? live.flyingMass(entry, body) : massOf(body);
+  const { x, y } = body.translation();
+  const moving = velocity ?? body.linvel();
+  const turn = body.rotation();
+  const flier: Flier = {
+    x,
+    y,
+    ...rotationOf(entry, turn),
+    vx: f(moving.x),
+    vy: f(moving.y),
+    spin: f(angularVelocity ?? body.angvel()),
+    mass,
+    gravityScale: f(gravityScale ?? body.gravityScale()),
+    load: { x: 0, y: 0, torque: 0, ...entry.load },
+    asleep: !launch && body.isSleeping(),
+    canSleep: true,
+    hidden: undefined,
+    certain: true,
+  };
+
+  const isCentred = !mass.centre.x && !mass.centre.y;
+  const needsRotation = turn !== 0 && (angle === undefined || (!from && !isCentred));
+  const mayBeSlow = !velocity || Math.hypot(flier.vx, flier.vy) < slow;
+  if (
+    needsRotation ||
+    source.canSleep === undefined ||
+    (mayBeSlow && source.canSleep) ||
+    !isCentred
+  ) {
+    const hidden = hiddenStateOf(entry, body);
+    flier.hidden = hidden;
+    flier.certain = !!hidden;
+    source.canSleep ??= hidden?.canSleep;
+    if (hidden) [flier.cos, flier.sin] = [hidden.cos, hidden.sin];
+    if (hidden && launch) hidden.sleepTime = 0;
+  }
+  flier.canSleep = source.canSleep ?? true;
+
+  if (from || angle !== undefined) {
+    const origin = originFor(from ?? centreOf(flier, mass.centre), mass.centre, angle ?? turn);
+    Object.assign(flier, origin, angle !== undefined && rotationOf(entry, f(angle)));
+  }
+  const arm = point && armOf(point, centreOf(flier, mass.centre));
+  if (impulse) {
+    flier.vx = f(flier.vx + f(f(impulse.x) * mass.inverse.x));
+    flier.vy = f(flier.vy + f(f(impulse.y) * mass.inverse.y));
+    if (arm) flier.spin = f(flier.spin + f(mass.inverseInertia * moment(arm, impulse)));
+  }
+  if (force) addToLoad(flier.load, force, arm);
+  return flier;
+}

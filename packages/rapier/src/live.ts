@@ -1,0 +1,190 @@
+import { type ContactListener, fail, type StepHooks } from "truearc/adapter";
+import { Census } from "./census.js";
+import { Contacts } from "./contacts.js";
+import {
+  type Body,
+  DYNAMIC,
+  type Engine,
+  type EventQueue,
+  intendedTimestep,
+  type PhysicsHooks,
+  type RigidBody,
+  type World,
+} from "./engine.js";
+import type { Entry } from "./entry.js";
+import { EventTap } from "./event-tap.js";
+import { intercept, type Method } from "./intercept.js";
+import { Journal } from "./journal.js";
+import { type Mass, makeDynamic, massOf } from "./mass.js";
+import { restore } from "./snapshot.js";
+import { Space } from "./space.js";
+
+const lives = new WeakMap<World, Live>();
+
+/** The game's world. All handles on it share this. */
+export class Live extends Space {
+  readonly journal: Journal = new Journal(this);
+  readonly census: Census = new Census(this, this.journal);
+  /** The entries of the copies that shadows have handed out. */
+  readonly copies = new WeakMap<Body, Entry>();
+  /** Whether the game's hooks ran in the last step. Until one has been seen, they may have. */
+  usesHooks = true;
+  /** True from just before the engine's step until its contacts have been reported. */
+  midStep = false;
+  /** The pairs of colliders that rules were asked about in the last step. */
+  asked: ReadonlySet<number> = new Set();
+  /** True while WASM is stepping, when any call on the world would break it. */
+  private locked = false;
+  private listener?: ContactListener<Body>;
+  private tap?: EventTap;
+
+  static of(engine: Engine, world: World): Live {
+    const live = lives.get(world) ?? new Live(engine, world);
+    lives.set(world, live);
+    return live;
+  }
+
+  /** False until a step has been seen, since the game may have edited anything before the handle was made. */
+  get known(): boolean {
+    return this.steps > 0;
+  }
+
+  /** Whether the coming step may wake a body for some other reason than its motion. */
+  get unsettled(): boolean {
+    return !this.known || this.journal.edited.size > 0;
+  }
+
+  /** To be called before the world is looked at. */
+  enter(): void {
+    if (this.locked) {
+      fail(
+        "unsupported",
+        "Rapier allows no call on a world from inside a physics hook. Call this before or after world.step.",
+      );
+    }
+    if (!this.world.bodies) fail("not-in-world", "This predictor's world has been freed.");
+    this.journal.catchUp();
+  }
+
+  override foreseen(change: () => void): void {
+    this.writeAs("rules", change);
+  }
+
+  override unnoticed<T>(work: () => T): T {
+    return this.writeAs("adapter", work);
+  }
+
+  /** The mass that a body flies with, which for some the engine works out only in the next step. */
+  flyingMass(entry: Entry, body: RigidBody): Mass {
+    const isStale = (each: Entry) => !this.known || this.journal.reweighed.has(each);
+    if (entry.type === DYNAMIC && entry.enabled && !isStale(entry)) return massOf(body);
+    if (entry.mass) return entry.mass;
+    const copy = restore(this.engine.rapier, this.world, this.world.takeSnapshot());
+    for (const each of [entry, ...this.census.update().movers.filter(isStale)]) {
+      const twin = copy.getRigidBody(each.body.handle);
+      makeDynamic(twin);
+      each.mass = massOf(twin);
+    }
+    copy.free();
+    return entry.mass as unknown as Mass;
+  }
+
+  /** Wraps the pipeline's step, which also catches a `world.step` that the game has bound. */
+  hook(hooks: StepHooks): () => void {
+    const stops = [
+      this.journal.attach(),
+      intercept(this.world.physicsPipeline, (name, step) =>
+        name === "step" ? (...args) => this.step(step, args, hooks) : undefined,
+      ),
+    ];
+    return () => {
+      for (const stop of stops) stop();
+      lives.delete(this.world);
+      if (this.world.bodies) this.spendLoads();
+      this.tap?.free();
+    };
+  }
+
+  listen(listener: ContactListener<Body>): () => void {
+    this.listener = listener;
+    return () => {
+      this.listener = undefined;
+    };
+  }
+
+  /** The last two arguments of the pipeline's step are the game's event queue and its hooks. */
+  private step(step: Method, args: unknown[], hooks: StepHooks): void {
+    const [queue, physicsHooks] = args.slice(-2) as [EventQueue?, PhysicsHooks?];
+    const timestep = intendedTimestep(this.world.timestep);
+    this.usesHooks = !!queue && !!physicsHooks;
+    this.journal.catchUp();
+    if (timestep) hooks.before(timestep, timestep);
+    this.journal.catchUp();
+    this.midStep = true;
+    try {
+      const { listener } = this;
+      const contacts = timestep && listener ? this.prepare(listener) : undefined;
+      if (contacts) this.tap ??= new EventTap(this);
+      if (contacts && this.tap) {
+        const gameHooks = queue && physicsHooks;
+        args.splice(-2, 2, this.tap.open(queue), contacts.hooks(gameHooks));
+      } else this.tap?.close(queue);
+      this.stepEngine(step, args, timestep > 0);
+      if (contacts) this.tap?.drain((a, b) => contacts.noteStart(a, b));
+      contacts?.report();
+      if (timestep && (contacts || this.asked.size)) this.asked = contacts?.asked ?? new Set();
+    } finally {
+      this.midStep = false;
+    }
+    if (!timestep) return;
+    this.steps++;
+    hooks.after();
+  }
+
+  private stepEngine(step: Method, args: unknown[], advances: boolean): void {
+    const unload =
+      advances && this.loaded.size ? this.unnoticed(() => this.applyLoads()) : undefined;
+    this.locked = true;
+    try {
+      step(...args);
+    } finally {
+      this.locked = false;
+    }
+    this.journal.endStep();
+    if (unload) this.unnoticed(unload);
+  }
+
+  private prepare(listener: ContactListener<Body>): Contacts {
+    const census = this.census.update();
+    const contacts = new Contacts(this, listener, this.journal.hooked);
+    for (const entry of census.movers) entry.read();
+    if (listener.solving) {
+      const fixturesIn = census.fixturesIn();
+      contacts.ask(census.movers, this.asked, (box, visit) =>
+        fixturesIn(box, ({ part }) => visit(part.collider)),
+      );
+    }
+    return contacts;
+  }
+
+  /** With no hook left to apply a launch's force for one step, the same impulse is the nearest thing. */
+  private spendLoads(): void {
+    const { timestep } = this.world;
+    for (const { rigid, load } of this.loaded) {
+      if (!rigid || !load) continue;
+      rigid.applyImpulse({ x: load.x * timestep, y: load.y * timestep }, true);
+      rigid.applyTorqueImpulse(load.torque * timestep, true);
+    }
+  }
+
+  private writeAs<T>(author: Journal["author"], work: () => T): T {
+    const { journal } = this;
+    const previous = journal.author;
+    journal.author = author;
+    try {
+      return work();
+    } finally {
+      journal.author = previous;
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import { type Box, boxTree, fingerprint, grown, type Scene } from "truearc/adapter";
+import type { Fixture, Query } from "./census.js";
+import { type Body, FIXED } from "./engine.js";
+import type { Entry } from "./entry.js";
+import type { Live } from "./live.js";
+import { hasSoftBodies } from "./snapshot.js";
+
+export interface RapierScene extends Scene<Body> {
+  /** The live world's snapshot, taken on first use. */
+  snapshot(): Uint8Array;
+  readonly movers: readonly Entry[];
+  readonly fixturesIn: Query<Fixture>;
+  /** Finds the bodies that are not of the fixed type, by their live places. */
+  readonly moversIn: Query<Entry>;
+}
+
+/** Whether a body's steps depend on bodies that it never comes near. */
+export function couplesAll({ world, engine, census }: Live): boolean {
+  // An impact anywhere splits the step for all. 0.19 also solves small islands together.
+  if (world.maxCcdSubsteps > 1) return true;
+  return (
+    !engine.modern &&
+    census.update().movers.some((each) => each.rigid?.additionalSolverIterations())
+  );
+}
+
+/** Whether the world has something that a copy cannot leave out. */
+export function isIndivisible({ world }: Live): boolean {
+  return world.multibodyJoints.len() > 0 || hasSoftBodies(world);
+}
+
+function settingsOf({ world, journal, usesHooks }: Live): number {
+  const parameters = world.integrationParameters;
+  return fingerprint
+    .add(world.gravity.x)
+    .add(world.gravity.y)
+    .add(parameters.lengthUnit)
+    .add(parameters.normalizedAllowedLinearError)
+    .add(parameters.normalizedPredictionDistance)
+    .add(parameters.numSolverIterations)
+    .add(parameters.numInternalPgsIterations)
+    .add(parameters.maxCcdSubsteps)
+    .add(journal.settings)
+    .flag(usesHooks && journal.hooked.size)
+    .take();
+}
+
+export function survey(live: Live, timestep: number): RapierScene {
+  const census = live.census.update();
+  const { bodies, movers } = census;
+  const { slack } = live;
+  const fixturesIn = census.fixturesIn();
+  let index: Query<Entry> | undefined;
+  let snapshot: Uint8Array | undefined;
+  let disturbed: Set<Entry> | undefined;
+
+  const moversIn: Query<Entry> = (box, visit) => {
+    index ??= boxTree(
+      movers.filter((entry) => entry.enabled),
+      (entry) => entry.measure(),
+    );
+    index(box, visit);
+  };
+
+  /** An edit wakes the body, and whatever the broadphase pairs it with before or after. */
+  function isDisturbed(sleeper: Entry): boolean {
+    if (!live.known) return true;
+    if (!disturbed) {
+      disturbed = new Set(live.journal.edited);
+      const add = (other: Entry) => disturbed?.add(other);
+      for (const entry of live.journal.edited) {
+        if (entry.movable) continue;
+        live.links(entry, add);
+        if (!entry.removed && entry.enabled) moversIn(grown(entry.box, slack), add);
+      }
+    }
+    return disturbed.has(sleeper);
+  }
+
+  return {
+    timestep,
+    bodies,
+    movers,
+    slack,
+    fixturesIn,
+    moversIn,
+    coupling: couplesAll(live) || isIndivisible(live) ? "all" : "contact",
+
+    snapshot() {
+      snapshot ??= live.world.takeSnapshot();
+      return snapshot;
+    },
+
+    activity(body) {
+      const entry = live.entryOf(body);
+      if (!entry.movable) return "fixed";
+      return entry.rigid?.isSleeping() && !isDisturbed(entry) ? "asleep" : "active";
+    },
+
+    bounds(body): Box {
+      const entry = live.entryOf(body);
+      return grown(entry.type === FIXED && !entry.removed ? entry.box : entry.measure(), slack);
+    },
+
+    near(box, visit) {
+      fixturesIn(box, ({ entry }) => visit(entry.body));
+      moversIn(box, (entry) => visit(entry.body));
+    },
+
+    links: (body, visit) => live.links(live.entryOf(body), (other) => visit(other.body)),
+
+    fingerprints: {
+      settings: () => settingsOf(live),
+      of(body) {
+        const entry = live.entryOf(body);
+        if (entry.type !== FIXED) entry.read();
+        return entry.fingerprint();
+      },
+    },
+  };
+}
