@@ -85,7 +85,7 @@ describe.each(engines)("rules from real games on $name", (engine) => {
     const sim = engine.create();
     sim.floor();
     const blocks = [4, 7].flatMap((x) => [0.4, 1.2, 2].map((y) => sim.crate(x, y)));
-    const bird = sim.ball(0, 1.2, { added: false });
+    const bird = sim.ball(0, 1.2, { added: false, restitution: 0 });
     sim.run(90);
     const hard = 3 * sim.mass(bird) * sim.speedUnit;
     const crashes = [];

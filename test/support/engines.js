@@ -52,14 +52,15 @@ function phaserEngine(name, folder, restingThresholds) {
   [matter.Resolver._restingThresh, matter.Resolver._restingThreshTangent] = restingThresholds;
   const create = (options = {}) => {
     const world = new World({ sys: {} }, { autoUpdate: false });
-    const scene = { matter: { world, body: matter.Body } };
+    const { Body: body, Resolver: resolver, Constraint: constraint, Detector: detector } = matter;
+    const scene = { matter: { world, body, resolver, constraint, detector } };
     const createPredictor = (given) => onPhaser(scene, given);
     return Object.assign(
       new MatterSim(matter, { engine: world.engine, createPredictor }, options),
       { scene },
     );
   };
-  return { name, family: "matter", phaser: true, module: matter, create };
+  return { name, family: "matter", phaser: true, root, module: matter, create };
 }
 
 /** A second copy of p2-es, which reads the array type as it loads. */
@@ -79,6 +80,8 @@ export const versions = [
   matterEngine("Matter 0.19", require("matter-0.19")),
   phaserEngine("Phaser 4", "phaser", [2, Math.sqrt(6)]),
   phaserEngine("Phaser 3.90", "phaser-3", [4, 6]),
+  phaserEngine("Phaser 3.80", "phaser-3.80", [4, 6]),
+  phaserEngine("Phaser 3.60", "phaser-3.60", [4, 6]),
   p2Engine("p2-es 1.2", p2es),
   p2Engine("p2-es 1.2 (Float64)", loadWithFloat64(), false),
   p2Engine("p2-es 1.1", require("p2-es-1.1")),

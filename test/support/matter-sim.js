@@ -92,6 +92,33 @@ export class MatterSim extends Sim {
     this.Matter.Body.applyForce(body, point ?? body.position, force);
   enlarge = (body) => this.Matter.Body.scale(body, 7.5, 7.5);
 
+  /** Changes one setting that a step reads. */
+  changeSetting(random) {
+    const { world: engine } = this;
+    const body = random.pick(this.bodies());
+    const joint = random.pick(this.Matter.Composite.allConstraints(engine.world)) ?? {};
+    const [target, key, value] = random.pick([
+      [engine, "positionIterations", random.whole(2, 24)],
+      [engine, "velocityIterations", random.whole(1, 8)],
+      [engine, "constraintIterations", random.whole(1, 4)],
+      [engine, "enableSleeping", !engine.enableSleeping],
+      [engine.timing, "timeScale", random.pick([1, 0.5, 0.8])],
+      [engine.gravity, "scale", random.between(0.0005, 0.002)],
+      [body, "friction", random.between(0, 0.3)],
+      [body, "frictionStatic", random.between(0, 2)],
+      [body, "restitution", random.between(0, 1)],
+      [body, "slop", random.between(0, 0.5)],
+      [body, "timeScale", random.between(0.5, 1.2)],
+      [body, "isSensor", random.chance(0.5)],
+      [body, "sleepThreshold", random.pick([5, 60, Infinity])],
+      [body, "ignoreGravity", random.chance(0.5)],
+      [joint, "stiffness", random.between(0.01, 1)],
+      [joint, "length", random.between(10, 60)],
+      [joint, "damping", random.between(0, 0.1)],
+    ]);
+    if (target) target[key] = value;
+  }
+
   setVelocity(body, velocity) {
     this.Matter.Sleeping.set(body, false);
     this.Matter.Body.setVelocity(body, velocity);

@@ -1,17 +1,11 @@
 import { type Adapter, type Controls, MATTER_BASE_DELTA } from "truearc/adapter";
 import { checkLaunch } from "./check.js";
-import { applyLaunch, bodyControls, read } from "./controls.js";
-import { standIn } from "./copy.js";
-import {
-  allBodies,
-  allConstraints,
-  type Body,
-  copyVec,
-  type Host,
-  solidParts,
-} from "./internals.js";
+import { allBodies, allConstraints, Roll } from "./composites.js";
+import { applyLaunch, bodyControls, holds, read, releasePointers } from "./controls.js";
+import { spendForces, standIn } from "./copy.js";
+import { type Body, copyVec, type Host, solidParts } from "./internals.js";
 import { observerOf } from "./observer.js";
-import { isCoupled, survey } from "./scene.js";
+import { surveyor } from "./scene.js";
 import { createShadow } from "./shadow.js";
 import { matterStepper } from "./stepper.js";
 
@@ -19,25 +13,24 @@ import { matterStepper } from "./stepper.js";
 export function matterAdapter(host: Host, unwrap = (value: unknown) => value): Adapter<Body> {
   const { engine } = host;
   const { timing } = engine;
-  const seen = observerOf(engine);
+  const seen = observerOf(host);
   const { midStep } = seen;
-  const contains = (body: Body) => allBodies(engine.world).includes(body);
-  const constraintsOf = (body: Body) =>
-    allConstraints(engine.world).filter(
-      ({ bodyA, bodyB }) => bodyA?.parent === body || bodyB?.parent === body,
-    );
+  const roll = new Roll(engine);
+  // Looked up once in each call, which may describe thousands of flights.
+  let runsGameCode = true;
 
   const controls: Controls<Body> = {
     ...bodyControls(host, engine),
     bodies: () => allBodies(engine.world),
     // A Matter body does not know its world, so one of another engine looks like one not yet added.
-    membership: (body) => (contains(body) ? "in" : "out"),
+    membership: (body) => (roll.has(body) ? "in" : "out"),
     launch(body, launch) {
       applyLaunch(host, body, launch);
-      if (!contains(body)) host.add(body);
+      if (!roll.has(body)) host.add(body);
     },
     release(body) {
-      for (const constraint of constraintsOf(body)) host.remove(constraint);
+      for (const constraint of releasePointers(allConstraints(engine.world), body))
+        host.remove(constraint);
     },
     remove: (body) => host.remove(body),
   };
@@ -55,19 +48,20 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
     },
 
     check(body, launch) {
-      seen.mend();
-      checkLaunch(host, body, launch);
+      checkLaunch(host, roll, body, launch);
+      runsGameCode = host.runsGameCode();
     },
 
     describe(source, launch, delta) {
-      const body = standIn(source, midStep());
+      const body = standIn(source);
+      if (midStep()) spendForces(body);
       if (launch) applyLaunch(host, body, launch);
       // While time stands still, no pair expires, and each goes on pushing wherever its bodies are.
       const constrained =
         !timing.timeScale ||
         !!source.wrapBounds ||
-        isCoupled(host) ||
-        constraintsOf(source).length > 0;
+        runsGameCode ||
+        allConstraints(engine.world).some((constraint) => holds(constraint, source));
       return matterStepper(host, body, delta, constrained);
     },
 
@@ -81,18 +75,23 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
       createShadow: () => createShadow(host, midStep),
     },
 
-    islands: { survey: (delta) => survey(host, delta) },
+    islands: { survey: surveyor(host, roll) },
 
     live: {
       controls,
       speedUnit: 1000 / MATTER_BASE_DELTA,
-      lastTimestep: () => seen.delta() || undefined,
+      lastTimestep: () => seen.delta() || host.likelyDelta(),
       midStep,
       hook: seen.hook,
+      listen: seen.listen,
+      get timestepAdvice() {
+        return host.timestepAdvice();
+      },
       drivable: () => true,
       touching: (body) =>
-        engine.pairs.list.flatMap(({ isActive, isSensor, collision: { parentA, parentB } }) => {
-          if (!isActive || isSensor) return [];
+        engine.pairs.list.flatMap((pair) => {
+          const { parentA, parentB } = pair.collision;
+          if (!pair.isActive || pair.isSensor || seen.passed(pair)) return [];
           return parentA === body ? [parentB] : parentB === body ? [parentA] : [];
         }),
     },

@@ -1,12 +1,12 @@
 import { checkBody, checkNumbers, fail, type Launched, reject } from "truearc/adapter";
-import { allBodies, type Body, type Host } from "./internals.js";
+import type { Roll } from "./composites.js";
+import type { Body, Host } from "./internals.js";
 
 /** Refuses a body that Matter would turn to NaN or step twice, and a launch that this Matter cannot make. */
-export function checkLaunch(host: Host, body: Body, launch?: Launched): void {
+export function checkLaunch(host: Host, roll: Roll, body: Body, launch?: Launched): void {
   const { position: p, positionPrev: q, force, mass, timeScale } = body;
-  const { gravity, world } = host.engine;
-  const bodies = allBodies(world);
-  if (bodies.includes(body, bodies.indexOf(body) + 1)) {
+  const { gravity } = host.engine;
+  if (roll.hasTwice(body)) {
     fail("conflict", "The body is in the world twice. Add it once; a launch adds it too.");
   }
   checkNumbers({
@@ -24,16 +24,16 @@ export function checkLaunch(host: Host, body: Body, launch?: Launched): void {
   );
   if (body.isStatic && !launch) return;
   const released = (body.isStatic && body._original) || body;
-  const mend = "finite and above 0 (create the body dynamic, then call setStatic(true) once)";
-  checkBody(released.mass > 0 && released.mass < Infinity, "mass", mend, mass);
+  const fix = "finite and above 0 (create the body dynamic, then call setStatic(true) once)";
+  checkBody(released.mass > 0 && released.mass < Infinity, "mass", fix, mass);
   checkBody(released.inertia > 0, "inertia", "above 0", released.inertia);
 
   const scale = launch?.gravityScale;
-  if (scale === undefined || scale === 1 || host.gravity === "scale") return;
-  if (host.gravity === "shared")
+  if (scale === undefined || scale === 1 || host.gravity(body) === "scale") return;
+  if (host.gravity(body) === "shared")
     fail(
       "unsupported",
-      `Got gravityScale ${scale}, but matter-js has no gravity scale for one body.`,
+      `Got gravityScale ${scale}, but this Matter has no gravity scale for one body.`,
     );
   if (scale) reject("gravityScale", "0 or 1 in Phaser 3", scale, "unsupported");
 }

@@ -1,12 +1,14 @@
 import { matterScheme, type Vec } from "truearc";
 import {
   type Controls,
+  fail,
   type Kinematics,
   type Launched,
   MATTER_BASE_DELTA,
   ZERO,
 } from "truearc/adapter";
-import { allBodies, type Body, boxOf, type Engine, type Host, meets } from "./internals.js";
+import { allBodies } from "./composites.js";
+import { type Body, boxOf, type Constraint, type Engine, type Host, meets } from "./internals.js";
 
 /** A body's state from what Matter integrates. `body.velocity` is only a by-product, and often stale. */
 export function read(body: Body): Kinematics {
@@ -18,27 +20,29 @@ export function read(body: Body): Kinematics {
 }
 
 /** Whether an earlier overlap or constraint is still moving a body. */
-export function hasLeftovers({ positionImpulse: shove, constraintImpulse: tug }: Body): boolean {
-  return !!(shove.x || shove.y || tug.x || tug.y || tug.angle);
+export function hasLeftovers({ positionImpulse: p, constraintImpulse: c }: Body): boolean {
+  return !!(p.x || p.y || c.x || c.y || c.angle);
 }
 
 /** The force of gravity on a body, rounded as the engine rounds it. */
 export function weightOf(host: Host, body: Body): Vec {
   const { x, y, scale = 0.001 } = host.engine.gravity;
-  if (host.gravity !== "shared" && body.ignoreGravity) return ZERO;
-  const own = host.gravity === "scale" ? body.gravityScale : undefined;
+  const control = host.gravity(body);
+  if (control !== "shared" && body.ignoreGravity) return ZERO;
+  const own = control === "scale" ? body.gravityScale : undefined;
   return { x: body.mass * x * scale * (own?.x ?? 1), y: body.mass * y * scale * (own?.y ?? 1) };
 }
 
 /** Launches a live body, a shadow's copy or the stepper's stand-in, so that all three agree. */
 export function applyLaunch(host: Host, body: Body, launch: Launched): void {
   const { velocity, impulse, force, from, angle, angularVelocity, gravityScale } = launch;
-  const { Body } = host;
+  const { Body } = host.matter;
   if (body.isStatic) Body.setStatic(body, false);
   Body.set(body, "isSleeping", false);
   if (gravityScale !== undefined) {
-    body.ignoreGravity = host.gravity === "switch" && !gravityScale;
-    if (host.gravity === "scale") body.gravityScale = { x: gravityScale, y: gravityScale };
+    const control = host.gravity(body);
+    if (control !== "shared") body.ignoreGravity = control === "switch" && !gravityScale;
+    if (control === "scale") body.gravityScale = { x: gravityScale, y: gravityScale };
   }
   if (from) Body.setPosition(body, from);
   if (angle !== undefined) Body.setAngle(body, angle);
@@ -55,12 +59,29 @@ export function applyLaunch(host: Host, body: Body, launch: Launched): void {
   }
 }
 
+/** The labels of the constraints by which Matter's mouse and Phaser's pointer drag a body. */
+const POINTER = /^(Mouse|Pointer) Constraint$/;
+
+export const holds = ({ bodyA, bodyB }: Constraint, body: Body): boolean =>
+  bodyA?.parent === body || bodyB?.parent === body;
+
+/** Makes pointers let go of a body, and gives its other constraints. A pointer's stays in the world, for the next drag. */
+export function releasePointers(constraints: readonly Constraint[], body: Body): Constraint[] {
+  const joints: Constraint[] = [];
+  for (const constraint of constraints) {
+    if (!holds(constraint, body)) continue;
+    if (POINTER.test(constraint.label)) constraint.bodyB = null;
+    else joints.push(constraint);
+  }
+  return joints;
+}
+
 /** The controls that are the same in the live engine and in a shadow. */
 export function bodyControls(
   host: Host,
-  engine: Engine,
+  engine: Pick<Engine, "world" | "timing" | "enableSleeping">,
 ): Omit<Controls<Body>, "bodies" | "membership" | "launch" | "release" | "remove"> {
-  const { Body } = host;
+  const { Body } = host.matter;
 
   /** A static body wakes nothing by itself, and would pass through whatever sleeps in its way. */
   function wakeAround(body: Body): void {
@@ -89,7 +110,13 @@ export function bodyControls(
       if (spin !== undefined) Body.setAngularVelocity(body, spin);
     },
 
-    setDamping(body, linear) {
+    setDamping(body, linear, angular = linear) {
+      if (angular !== linear) {
+        fail(
+          "unsupported",
+          `Got angular damping ${angular} and linear ${linear}, but Matter has one frictionAir for both. Scale the spin with setVelocity.`,
+        );
+      }
       body.frictionAir = linear;
     },
 

@@ -1,115 +1,139 @@
+// Each copy is built as Matter builds the original, so that it has the same hidden class: see layouts.ts.
+import type { Vec } from "truearc";
 import {
   type Body,
+  type Collision,
   type Constraint,
   type Contact,
   copyVec,
+  emptyList,
   type Pair,
   type Vertex,
 } from "./internals.js";
+import { type BodyState, bodyLike } from "./layouts.js";
 
-/**
- * A copy of one part, with its id, which orders pairs. In mid-step a body's forces are ones that this
- * step uses up, so `spentForces` drops them.
- */
-export function copyPart(part: Body, spentForces: boolean): Body {
-  // Assigning after the spread keeps the live body's hidden class, so the engine stays fast on both.
-  const copy = { ...part };
+/** Gives the copy of a body or of a part. */
+export type PartOf = (part: Body) => Body;
+
+const NO_VERTICES = emptyList<Vertex>();
+const NO_AXES = emptyList<Vec>();
+
+/** A copy with its own motion. It is its own parent and only part, and keeps the id, which orders pairs. */
+function copyWith(
+  part: Body,
+  shape: Pick<BodyState, "position" | "bounds" | "vertices" | "axes">,
+): Body {
   const { x, y, angle } = part.constraintImpulse;
-  copy.position = copyVec(part.position);
-  copy.positionPrev = copyVec(part.positionPrev);
-  copy.velocity = copyVec(part.velocity);
-  copy.force = spentForces ? { x: 0, y: 0 } : copyVec(part.force);
-  copy.torque = spentForces ? 0 : part.torque;
-  copy.positionImpulse = copyVec(part.positionImpulse);
-  copy.constraintImpulse = { x, y, angle };
-  copy.bounds = { min: copyVec(part.bounds.min), max: copyVec(part.bounds.max) };
-  copy.vertices = part.vertices.map(({ x, y, index, isInternal }) => ({
-    x,
-    y,
-    index,
-    body: copy,
-    isInternal,
-  }));
-  copy.axes = part.axes.map(copyVec);
-  copy.events = null;
-  return copy;
-}
-
-/** A shapeless copy, with just what a launch and free flight touch. */
-export function standIn(body: Body, spentForces: boolean): Body {
-  const { x, y, angle } = body.constraintImpulse;
-  const copy = {
-    parts: [] as Body[],
-    vertices: [],
-    axes: [],
-    bounds: { min: { x: 0, y: 0 }, max: { x: 0, y: 0 } },
-    position: copyVec(body.position),
-    positionPrev: copyVec(body.positionPrev),
-    velocity: copyVec(body.velocity),
-    force: spentForces ? { x: 0, y: 0 } : copyVec(body.force),
-    torque: spentForces ? 0 : body.torque,
-    positionImpulse: copyVec(body.positionImpulse),
+  const copy = bodyLike(part, {
+    parts: [part],
+    vertices: shape.vertices,
+    axes: shape.axes,
+    bounds: shape.bounds,
+    position: shape.position,
+    positionPrev: copyVec(part.positionPrev),
+    velocity: copyVec(part.velocity),
+    force: copyVec(part.force),
+    positionImpulse: copyVec(part.positionImpulse),
     constraintImpulse: { x, y, angle },
-    angle: body.angle,
-    anglePrev: body.anglePrev,
-    speed: 0,
-    angularVelocity: 0,
-    angularSpeed: 0,
-    mass: body.mass,
-    inverseMass: body.inverseMass,
-    inertia: body.inertia,
-    inverseInertia: body.inverseInertia,
-    frictionAir: body.frictionAir,
-    timeScale: body.timeScale,
-    deltaTime: body.deltaTime,
-    isStatic: body.isStatic,
-    isSleeping: body.isSleeping,
-    motion: body.motion,
-    sleepCounter: body.sleepCounter,
-    sleepThreshold: body.sleepThreshold,
-    ignoreGravity: body.ignoreGravity,
-    gravityScale: body.gravityScale && copyVec(body.gravityScale),
-    _original: body._original,
-  } as unknown as Body;
-  copy.parts.push(copy);
+  });
+  copy.parts[0] = copy.parent = copy;
   return copy;
 }
 
-/** A copy of a pair, with the impulses that warm-start it. `partOf` gives a live part's copy. */
-export function copyPair(pair: Pair, partOf: (part: Body) => Body): Pair {
-  const copy = { ...pair };
-  const collision = { ...pair.collision };
-  // A vertex that its body no longer has is never matched again, so it can stay the live one.
+export function copyPart(part: Body): Body {
+  const vertices: Vertex[] = [];
+  const axes: Vec[] = [];
+  const bounds = { min: copyVec(part.bounds.min), max: copyVec(part.bounds.max) };
+  const copy = copyWith(part, { position: copyVec(part.position), bounds, vertices, axes });
+  for (const { x, y, index, isInternal } of part.vertices)
+    vertices.push({ x, y, index, body: copy, isInternal });
+  for (const axis of part.axes) axes.push(copyVec(axis));
+  return copy;
+}
+
+/** A copy that shares the live shape, which no step moves. Not for 0.19, which asks a vertex for its body. */
+export const copyFixedPart = (part: Body): Body => copyWith(part, part);
+
+/** A shapeless copy, for a launch to act on and the stepper to start from. */
+export function standIn(body: Body): Body {
+  const bounds = { min: copyVec(body.bounds.min), max: copyVec(body.bounds.max) };
+  const position = copyVec(body.position);
+  return copyWith(body, { position, bounds, vertices: NO_VERTICES, axes: NO_AXES });
+}
+
+/** For a copy that is made in mid-step, when the body's forces are ones that this step uses up. */
+export function spendForces(copy: Body): void {
+  copy.force.x = copy.force.y = copy.torque = copy.totalContacts = 0;
+}
+
+function copyCollision(
+  from: Collision,
+  partOf: PartOf,
+  supports: Collision["supports"],
+): Collision {
+  const { collided, depth, supportCount } = from;
+  const pair = null;
+  const [bodyA, bodyB] = [partOf(from.bodyA), partOf(from.bodyB)];
+  const [parentA, parentB] = [partOf(from.parentA), partOf(from.parentB)];
+  const normal = copyVec(from.normal);
+  const tangent = copyVec(from.tangent);
+  const penetration = copyVec(from.penetration);
+  // biome-ignore format: one line shows that the two differ only at the end.
+  return supportCount === undefined
+    ? { pair, collided, bodyA, bodyB, parentA, parentB, depth, normal, tangent, penetration, supports }
+    : { pair, collided, bodyA, bodyB, parentA, parentB, depth, normal, tangent, penetration, supports, supportCount };
+}
+
+/** A copy of a pair, with the impulses that warm-start it. */
+export function copyPair(from: Pair, partOf: PartOf): Pair {
+  const { id, contactCount, confirmedActive, separation, isActive, isSensor } = from;
+  const { timeCreated, timeUpdated, inverseMass, friction, frictionStatic, restitution, slop } =
+    from;
+  const bodyA = partOf(from.bodyA);
+  const bodyB = partOf(from.bodyB);
+  // A vertex that its body no longer has never moves again, so it can stay the live one.
   const vertexOf = <V extends Vertex | null | undefined>(vertex: V) => {
-    const owner = [pair.bodyA, pair.bodyB].find((part) => vertex && part.vertices.includes(vertex));
-    return vertex && owner ? partOf(owner).vertices[owner.vertices.indexOf(vertex)] : vertex;
+    if (!vertex) return vertex;
+    const { index } = vertex;
+    if (from.bodyA.vertices[index] === vertex) return bodyA.vertices[index];
+    return from.bodyB.vertices[index] === vertex ? bodyB.vertices[index] : vertex;
   };
-  const contactOf = (contact: Contact) => ({ ...contact, vertex: vertexOf(contact.vertex) });
-  copy.bodyA = collision.bodyA = partOf(pair.bodyA);
-  copy.bodyB = collision.bodyB = partOf(pair.bodyB);
-  copy.collision = collision;
-  copy.contacts = pair.contacts.map(contactOf);
-  if (pair.activeContacts) {
-    copy.activeContacts = pair.activeContacts.map(
-      (each) => copy.contacts[pair.contacts.indexOf(each)],
-    );
-  }
-  collision.pair = copy;
-  collision.parentA = copy.bodyA.parent;
-  collision.parentB = copy.bodyB.parent;
-  collision.normal = copyVec(collision.normal);
-  collision.tangent = copyVec(collision.tangent);
-  collision.penetration = copyVec(collision.penetration);
-  collision.supports = collision.supports.map(vertexOf);
-  return copy;
+  const supports = emptyList<Vertex | null>();
+  for (const support of from.collision.supports) supports.push(vertexOf(support));
+  const collision = copyCollision(from.collision, partOf, supports);
+  const contacts = emptyList<Contact>();
+  from.contacts.forEach(({ vertex, normalImpulse, tangentImpulse }, i) => {
+    contacts[i] = { vertex: vertexOf(vertex), normalImpulse, tangentImpulse };
+  });
+  const activeContacts = from.activeContacts && emptyList<Contact>();
+  for (const each of from.activeContacts ?? [])
+    activeContacts?.push(contacts[from.contacts.indexOf(each)]);
+
+  // biome-ignore format: the two differ only in their second lines.
+  collision.pair = activeContacts
+    ? { id, bodyA, bodyB, collision, contacts,
+        activeContacts, separation, isActive, confirmedActive,
+        isSensor, timeCreated, timeUpdated, inverseMass, friction, frictionStatic, restitution, slop }
+    : { id, bodyA, bodyB, collision, contacts,
+        contactCount, separation, isActive,
+        isSensor, timeCreated, timeUpdated, inverseMass, friction, frictionStatic, restitution, slop };
+  return collision.pair;
 }
 
-export function copyConstraint(constraint: Constraint, partOf: (part: Body) => Body): Constraint {
-  const { bodyA, bodyB, pointA, pointB } = constraint;
-  const copy = { ...constraint };
-  copy.bodyA = bodyA && partOf(bodyA);
-  copy.bodyB = bodyB && partOf(bodyB);
-  copy.pointA = pointA && copyVec(pointA);
-  copy.pointB = pointB && copyVec(pointB);
-  return copy;
+/** A constraint is the game's own options object, whose hidden class cannot be told. All copies have one more. */
+export function copyConstraint(from: Constraint, partOf: PartOf): Constraint {
+  const { bodyA, bodyB, pointA, pointB } = from;
+  return {
+    label: from.label,
+    bodyA: bodyA && partOf(bodyA),
+    bodyB: bodyB && partOf(bodyB),
+    pointA: pointA && copyVec(pointA),
+    pointB: pointB && copyVec(pointB),
+    angleA: from.angleA,
+    angleB: from.angleB,
+    length: from.length,
+    stiffness: from.stiffness,
+    damping: from.damping,
+    angularStiffness: from.angularStiffness,
+  };
 }

@@ -2,20 +2,16 @@ import Matter from "matter-js";
 import type { Predictor, PredictorOptions } from "truearc";
 import { bindPredictor, fail, readPositive, readTimestep, reject } from "truearc/adapter";
 import { matterAdapter } from "./adapter.js";
-import {
-  allBodies,
-  type Body,
-  type BodyModule,
-  type Engine,
-  type SleepRules,
-} from "./internals.js";
+import { allBodies } from "./composites.js";
+import type { Body, Engine, Modules } from "./internals.js";
+import { overrideTest } from "./overrides.js";
 
 export * from "truearc";
 
 /** The options of Matter's `createPredictor`. `timestep` is in milliseconds. */
 export interface MatterOptions extends PredictorOptions {
-  /** The Runner that steps the engine. Its `delta` is read on every call. */
-  runner?: { delta: number };
+  /** The Runner that steps the engine. Its `delta` is read on every call. In 0.19 it varies, unless `isFixed`. */
+  runner?: { delta: number; isFixed?: boolean };
   /** The game's Matter module, if it is not the `matter-js` that this package imports. */
   matter?: object;
 }
@@ -26,16 +22,19 @@ export interface MatterEngine<B> {
   timing: object;
 }
 
-interface MatterModule {
+/** The handle that `createPredictor` gives. For typed bodies, write `MatterPredictor<Matter.Body>`. */
+export type MatterPredictor<B = unknown> = Predictor<B>;
+
+interface MatterModule extends Modules {
   version: string;
-  Body: BodyModule;
-  Sleeping: SleepRules;
   Composite: {
     add(world: Engine["world"], body: Body): void;
     remove(world: Engine["world"], item: object, deep: boolean): void;
   };
-  Engine: { update: ((engine: Engine, delta: number) => void) & { _chained?: unknown } };
+  Engine: { update(engine: Engine, delta: number): void };
 }
+
+const FIXED_RUNNER = "Matter 0.19's Runner takes fixed steps if it is created with isFixed: true.";
 
 /** Makes a handle on a live Matter Engine. Lengths are in px, and velocities in px per 1/60 s. */
 export function createPredictor<B = unknown>(
@@ -54,34 +53,38 @@ export function createPredictor<B = unknown>(
   if (runner !== undefined) readPositive("runner.delta", runner?.delta);
   checkVersion(engine, matter.version);
 
+  const varies = () => !("lastUpdatesPerFrame" in engine.timing) && !runner?.isFixed;
   const adapter = matterAdapter({
     engine,
-    Body: matter.Body,
-    sleep: matter.Sleeping,
+    matter,
     update: (shadow, delta) => matter.Engine.update(shadow, delta),
     add: (body) => matter.Composite.add(engine.world, body),
     remove: (item) => matter.Composite.remove(engine.world, item, true),
-    delta: () => timestep ?? runner?.delta,
-    hasPlugins: () => !!matter.Engine.update._chained,
-    gravity: "shared",
+    delta: () => timestep ?? (varies() ? undefined : runner?.delta),
+    likelyDelta: () => runner?.delta,
+    timestepAdvice: () => (varies() ? FIXED_RUNNER : undefined),
+    runsGameCode: overrideTest(matter),
+    gravity: () => "shared",
   });
   return bindPredictor(adapter) as unknown as Predictor<B>;
 }
 
 /** Refuses a Matter that steps differently, and an engine that another Matter made. */
 function checkVersion(engine: Engine, version: string): void {
-  if ("wrapBounds" in engine.world) {
+  const [body] = engine.world.bodies;
+  if ("wrapBounds" in engine.world || (body && "onCollideWith" in body)) {
     fail(
       "unsupported",
       "This engine is Phaser's. Use createPredictor(scene) from @truearc/matter/phaser.",
     );
   }
-  const old = allBodies(engine.world).some((body) => body.deltaTime === undefined);
-  const release = old ? "0.18" : version?.split(".", 2).join(".");
-  if (release !== "0.19" && release !== "0.20") {
+  const refuse = (release: string) =>
     fail("unsupported", `matter-js ${release} steps differently. truearc supports 0.19 and 0.20.`);
-  }
-  if ((release === "0.20") !== "lastUpdatesPerFrame" in engine.timing) {
+  if (!/^0\.(19|20)\./.test(version)) refuse(version);
+  // The engine is from another copy of Matter, whose version it does not name.
+  if (!engine.detector) refuse("before 0.18");
+  if (allBodies(engine.world).some((each) => each.deltaTime === undefined)) refuse("0.18");
+  if (version.startsWith("0.20") !== "lastUpdatesPerFrame" in engine.timing) {
     fail(
       "unsupported",
       `This engine was not made by matter-js ${version}. Pass the game's module as { matter }; 0.18 is not supported.`,

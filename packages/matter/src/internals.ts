@@ -1,6 +1,9 @@
-// Matter's objects as they are at run time in 0.19, 0.20 and Phaser's two forks.
+// Matter's objects as they are at run time in 0.19, 0.20 and Phaser's forks of them.
 import type { Vec } from "truearc";
 import type { Box, ListenerTable } from "truearc/adapter";
+
+/** Where plugins keep their state on a body, a composite or an engine. */
+export type Plugged = Record<string, unknown>;
 
 export interface Vertex extends Vec {
   index: number;
@@ -19,6 +22,8 @@ export interface Body {
   force: Vec;
   positionImpulse: Vec;
   constraintImpulse: Vec & { angle: number };
+  /** Counts up during a step, and is 0 between steps. */
+  totalContacts: number;
   angle: number;
   anglePrev: number;
   torque: number;
@@ -34,7 +39,6 @@ export interface Body {
   frictionAir: number;
   restitution: number;
   slop: number;
-  area: number;
   timeScale: number;
   /** Absent in 0.18. */
   deltaTime: number;
@@ -45,14 +49,14 @@ export interface Body {
   sleepCounter: number;
   sleepThreshold: number;
   collisionFilter: { category: number; mask: number; group: number };
-  events: unknown;
+  plugin: Plugged;
   /** What `setStatic(true)` put aside. */
   _original: { mass: number; inertia: number } | null;
   // Phaser only.
   ignoreGravity?: boolean;
   gravityScale?: Vec;
   attractors?: unknown[];
-  wrapBounds?: object | null;
+  wrapBounds?: { min: Partial<Vec>; max: Partial<Vec> } | null;
 }
 
 export interface Constraint {
@@ -61,18 +65,29 @@ export interface Constraint {
   bodyB?: Body | null;
   pointA?: Vec | null;
   pointB?: Vec | null;
+  angleA?: number;
+  angleB?: number;
+  length: number;
+  stiffness: number;
+  damping: number;
+  angularStiffness: number;
 }
 
 export interface Contact {
-  vertex?: Vertex | null;
+  vertex: Vertex | null | undefined;
+  /** Never above 0. A fast hit leaves it at 0. */
+  normalImpulse: number;
+  tangentImpulse: number;
 }
 
 export interface Collision {
-  pair: Pair;
+  pair: Pair | null;
+  collided: boolean;
   bodyA: Body;
   bodyB: Body;
   parentA: Body;
   parentB: Body;
+  depth: number;
   /** Points from B toward A. */
   normal: Vec;
   tangent: Vec;
@@ -87,11 +102,23 @@ export interface Pair {
   bodyA: Body;
   bodyB: Body;
   collision: Collision;
+  /** Two in 0.20. In 0.19 it is sparse, with a place for each vertex. */
   contacts: Contact[];
+  /** 0.20 only. */
+  contactCount?: number;
   /** 0.19 only. */
   activeContacts?: Contact[];
+  confirmedActive?: boolean;
+  separation: number;
   isActive: boolean;
   isSensor: boolean;
+  timeCreated: number;
+  timeUpdated: number;
+  inverseMass: number;
+  friction: number;
+  frictionStatic: number;
+  restitution: number;
+  slop: number;
 }
 
 export interface Composite {
@@ -99,6 +126,9 @@ export interface Composite {
   bodies: Body[];
   constraints: Constraint[];
   composites: Composite[];
+  parent?: Composite | null;
+  plugin?: Plugged;
+  /** Emptied by every change to the composite or to one inside it. */
   cache?: {
     allBodies: Body[] | null;
     allConstraints: Constraint[] | null;
@@ -128,59 +158,55 @@ export interface Engine {
   events?: ListenerTable;
 }
 
-export interface BodyModule {
-  set(body: Body, key: "isSleeping", value: boolean): void;
-  setStatic(body: Body, isStatic: boolean): void;
-  setPosition(body: Body, position: Vec, asMotion?: boolean): void;
-  setAngle(body: Body, angle: number, asMotion?: boolean): void;
-  setVelocity(body: Body, velocity: Vec): void;
-  setAngularVelocity(body: Body, spin: number): void;
-  applyForce(body: Body, point: Vec, force: Vec): void;
-  update(body: Body, delta: number): void;
-  _timeCorrection: boolean;
+/** The modules of one copy of Matter, as far as they are called or hold a setting that a step reads. */
+export interface Modules {
+  Body: {
+    set(body: Body, key: "isSleeping", value: boolean): void;
+    setStatic(body: Body, isStatic: boolean): void;
+    setPosition(body: Body, position: Vec, asMotion?: boolean): void;
+    setAngle(body: Body, angle: number, asMotion?: boolean): void;
+    setVelocity(body: Body, velocity: Vec): void;
+    setAngularVelocity(body: Body, spin: number): void;
+    applyForce(body: Body, point: Vec, force: Vec): void;
+    update(body: Body, delta: number): void;
+    _timeCorrection: boolean;
+    _baseDelta: number;
+  };
+  Resolver: {
+    solveVelocity(pairs: Pair[], delta: number): void;
+    _restingThresh: number;
+    _restingThreshTangent: number;
+    _positionDampen: number;
+    _positionWarming: number;
+    _frictionNormalMultiplier: number;
+    _frictionMaxStatic: number;
+  };
+  Constraint: { _warming: number; _torqueDampen: number; _minLength: number };
+  Sleeping: { _motionSleepThreshold: number; _minBias: number };
+  Common: { _baseDelta: number };
 }
 
-/** Matter's `Sleeping` constants. */
-export interface SleepRules {
-  _motionSleepThreshold: number;
-  _minBias: number;
-}
+/** Which of `ignoreGravity` and `gravityScale` a Matter honours. Upstream: neither. */
+export type GravityControl = "shared" | "switch" | "scale";
 
 /** The copy of Matter that runs a live engine, be it matter-js or the fork inside Phaser. */
 export interface Host {
   engine: Engine;
-  Body: BodyModule;
-  sleep: SleepRules;
+  matter: Modules;
   update(engine: Engine, delta: number): void;
   add(body: Body): void;
   remove(item: Body | Constraint): void;
-  /** The milliseconds that the game steps by, if something other than the last step tells. */
+  /** The milliseconds that the game steps by, if an option or a fixed runner tells. */
   delta(): number | undefined;
-  /** True if a plugin runs inside each update, where it may do anything to any body. */
-  hasPlugins(): boolean;
-  /** Which of `ignoreGravity` and `gravityScale` it honours. Upstream: neither. */
-  gravity: "shared" | "switch" | "scale";
+  /** What a runner with a varying delta is about to step by. */
+  likelyDelta(): number | undefined;
+  /** How to make the game's runner take fixed steps, if it does not. */
+  timestepAdvice(): string | undefined;
+  /** True if a plugin, an override or an attractor runs inside each update, where it may do anything. */
+  runsGameCode(): boolean;
+  /** Any of the engine's bodies will do. */
+  gravity(body: Body): GravityControl;
 }
-
-/** Everything of one kind in a composite, in Matter's order. It leaves the live cache unwritten. */
-function everything<K extends "bodies" | "constraints" | "composites">(
-  from: Composite,
-  key: K,
-): Composite[K] {
-  if (!from.composites.length) return from[key];
-  return [
-    from[key],
-    ...from.composites.map((child) => everything(child, key)),
-  ].flat() as Composite[K];
-}
-
-export const allBodies = (from: Composite): Body[] =>
-  from.cache?.allBodies ?? everything(from, "bodies");
-
-export const allConstraints = (from: Composite): Constraint[] =>
-  from.cache?.allConstraints ?? everything(from, "constraints");
-
-export const allComposites = (from: Composite): Composite[] => everything(from, "composites");
 
 /** The parts that collide. A compound's first part is only its hull. */
 export const solidParts = ({ parts }: Body): Body[] => (parts.length > 1 ? parts.slice(1) : parts);
@@ -195,11 +221,30 @@ export function meets({ bounds: { min, max } }: Body, box: Box): boolean {
 
 export const copyVec = ({ x, y }: Vec): Vec => ({ x, y });
 
+/** Matter's loops are compiled for arrays of objects, which `[]` is not until it has held one. */
+export function emptyList<T>(): T[] {
+  const list = [emptyList as T];
+  list.pop();
+  return list;
+}
+
 /** An engine with nothing in it. `Engine.create` would use up an id. */
 export function emptyEngine(gravity: Engine["gravity"]): Engine {
-  const pairs = { table: {}, list: [], collisionStart: [], collisionActive: [], collisionEnd: [] };
+  const pairs: Pairs = {
+    table: {},
+    list: emptyList(),
+    collisionStart: emptyList(),
+    collisionActive: emptyList(),
+    collisionEnd: emptyList(),
+  };
   return {
-    world: { isModified: false, bodies: [], constraints: [], composites: [] },
+    world: {
+      isModified: false,
+      bodies: emptyList(),
+      constraints: emptyList(),
+      composites: [],
+      plugin: {},
+    },
     gravity,
     timing: { timestamp: 0, timeScale: 1, lastDelta: 0 },
     enableSleeping: false,
@@ -207,6 +252,6 @@ export function emptyEngine(gravity: Engine["gravity"]): Engine {
     velocityIterations: 1,
     constraintIterations: 1,
     pairs,
-    detector: { bodies: [], collisions: [], pairs },
+    detector: { bodies: emptyList(), collisions: emptyList(), pairs },
   };
 }

@@ -1,5 +1,7 @@
-import { listen, type StepHooks } from "truearc/adapter";
-import type { Engine } from "./internals.js";
+import { type ContactListener, type ListenerTable, listen, type StepHooks } from "truearc/adapter";
+import { ContactTap } from "./contacts.js";
+import { intercept } from "./intercept.js";
+import type { Body, Engine, Host, Pair } from "./internals.js";
 
 /** Listens to an engine for what it does not record about its own steps. */
 export interface Observer {
@@ -7,27 +9,64 @@ export interface Observer {
   /** The number that the game last passed to `Engine.update`. */
   delta(): number;
   hook(hooks: StepHooks): () => void;
-  /** `Events.off(engine, name)` takes every listener of that name, these too, so this puts them back. */
-  mend(): void;
+  listen(listener: ContactListener<Body>): () => void;
+  /** Whether a rule let a pair pass in the last step. */
+  passed(pair: Pair): boolean;
 }
 
 const observers = new WeakMap<Engine, Observer>();
 
 /** The observer of an engine. All handles on it share one. */
-export function observerOf(engine: Engine): Observer {
-  const observer = observers.get(engine) ?? observe(engine);
-  observers.set(engine, observer);
+export function observerOf(host: Host): Observer {
+  const observer = observers.get(host.engine) ?? observe(host);
+  observers.set(host.engine, observer);
   return observer;
 }
 
-function observe(engine: Engine): Observer {
+/**
+ * Listens to an engine until the returned function is called. `Events.off` replaces a list of listeners or the
+ * whole table. Each event starts by reading the table, so that is when the listeners are put back.
+ */
+function listenForGood(engine: Engine, entries: Parameters<typeof listen>[1]): () => void {
+  let heard: ListenerTable | undefined;
+  let lists: ListenerTable = {};
+  let unlisten = () => {};
+
+  function renew(table?: ListenerTable): ListenerTable | undefined {
+    const intact =
+      table === heard &&
+      table?.beforeUpdate === lists.beforeUpdate &&
+      table?.beforeSolve === lists.beforeSolve &&
+      table?.collisionStart === lists.collisionStart &&
+      table?.collisionActive === lists.collisionActive &&
+      table?.collisionEnd === lists.collisionEnd &&
+      table?.afterUpdate === lists.afterUpdate;
+    if (intact) return table;
+    unlisten();
+    heard = table ?? {};
+    unlisten = listen(heard, entries);
+    lists = { ...heard };
+    engine.events = heard;
+    return heard;
+  }
+
+  engine.events ??= {};
+  renew(engine.events);
+  const restore = intercept(engine, "events", renew);
+  return () => {
+    restore();
+    unlisten();
+  };
+}
+
+function observe({ engine, matter }: Host): Observer {
   const { timing } = engine;
   let midStep = false;
+  let stepping = false;
   // The last delta that was not 0, and the time scale that it already includes.
   let lastDelta = 0;
   let timeScale = 1;
-  let hooks: StepHooks | undefined;
-  let unlisten: (() => void) | undefined;
+  let tap: ContactTap | undefined;
 
   function delta(): number {
     const divided = lastDelta / timeScale;
@@ -38,7 +77,9 @@ function observe(engine: Engine): Observer {
   }
 
   function begin(): void {
-    midStep = false;
+    midStep = stepping = false;
+    // A listener that throws leaves a step unfinished.
+    tap?.endStep();
     if (timing.lastDelta && timing.timeScale) ({ lastDelta, timeScale } = timing);
   }
 
@@ -46,47 +87,46 @@ function observe(engine: Engine): Observer {
     midStep = true;
   }
 
-  function end(): void {
-    midStep = false;
-    hooks?.after();
-  }
-
-  function listenAnew(): void {
-    const before = () => timing.lastDelta && hooks?.before(delta(), timing.lastDelta / 1000);
-    unlisten?.();
-    begin();
-    engine.events ??= {};
-    unlisten = listen(engine.events, [
-      ["beforeUpdate", "first", begin],
-      ["beforeUpdate", "last", before],
-      ["beforeSolve", "first", enter],
-      ["collisionStart", "first", enter],
-      ["collisionActive", "first", enter],
-      ["collisionEnd", "first", enter],
-      ["afterUpdate", "first", end],
-    ]);
-  }
-
   return {
     midStep: () => midStep,
     delta,
+    passed: (pair) => !!tap?.passed.has(pair),
 
-    hook(given) {
-      hooks = given;
-      listenAnew();
-      return () => {
-        unlisten?.();
-        hooks = unlisten = undefined;
+    hook(hooks) {
+      const before = () => {
+        stepping = true;
+        hooks.before(delta(), timing.lastDelta / 1000);
       };
+      const end = () => {
+        midStep = stepping = false;
+        tap?.endStep();
+        hooks.after();
+      };
+      begin();
+      return listenForGood(engine, [
+        ["beforeUpdate", "first", begin],
+        ["beforeUpdate", "last", () => timing.lastDelta && before()],
+        ["beforeSolve", "first", enter],
+        ["collisionStart", "first", enter],
+        ["collisionActive", "first", enter],
+        ["collisionEnd", "first", enter],
+        ["afterUpdate", "first", end],
+      ]);
     },
 
-    mend() {
-      const { beforeUpdate, collisionStart, afterUpdate } = engine.events ?? {};
-      const intact =
-        beforeUpdate?.includes(begin) &&
-        collisionStart?.includes(enter) &&
-        afterUpdate?.includes(end);
-      if (hooks && !intact) listenAnew();
+    listen(listener) {
+      const made = new ContactTap(engine, matter, {
+        original: (body) => body,
+        detecting() {
+          midStep ||= stepping;
+          return stepping ? listener : undefined;
+        },
+      });
+      tap = made;
+      return () => {
+        made.close();
+        tap = undefined;
+      };
     },
   };
 }

@@ -1,8 +1,14 @@
 import type { Predictor, PredictorOptions, Vec } from "truearc";
-import { bindPredictor, readTimestep, reject } from "truearc/adapter";
+import { bindPredictor, fail, readTimestep, reject } from "truearc/adapter";
 import { matterAdapter } from "./adapter.js";
-import { standIn } from "./copy.js";
-import { type Body, type BodyModule, type Engine, emptyEngine, type Host } from "./internals.js";
+import type { Body, Engine, Host } from "./internals.js";
+import {
+  gameCodeTest,
+  gravityProbe,
+  modulesOf,
+  type PhaserPhysics,
+  runningPhaser,
+} from "./phaser-fork.js";
 
 export * from "truearc";
 
@@ -31,75 +37,79 @@ export interface HasBody {
   body: unknown;
 }
 
+/** The handle that `createPredictor` gives. For typed bodies, write `PhaserPredictor<MatterJS.BodyType>`. */
+export type PhaserPredictor<B = unknown> = Predictor<B, B | HasBody>;
+
 interface PhaserWorld {
   engine: Engine;
-  runner: { delta: number };
+  /** Up to 3.80 its `delta` follows the frame rate, unless `isFixed` hands the choice to `getDelta`. */
+  runner: { delta: number; isFixed?: boolean; timeBuffer?: number };
   autoUpdate: boolean;
+  getDelta(time: number, delta: number): number;
+  update60Hz(): number;
+  update30Hz(): number;
   add(body: Body): void;
   remove(item: object, deep: boolean): void;
   step(this: { engine: Engine }, delta: number): void;
 }
 
-/** Phaser does not expose its `Sleeping` module through a scene, and never changes these. */
-const SLEEP_RULES = { _motionSleepThreshold: 0.08, _minBias: 0.9 };
+const FIXED_RUNNER =
+  "This Phaser takes fixed steps with runner: { isFixed: true } in its Matter config.";
+
+/** The delta that Phaser's runner steps by, if it is always the same. */
+function fixedDelta(world: PhaserWorld): number | undefined {
+  const { runner, getDelta, update60Hz, update30Hz } = world;
+  if (!world.autoUpdate) return undefined;
+  if ("timeBuffer" in runner) return runner.delta;
+  // A game's own `getDelta` may keep state, so its answers are learnt from the steps that it causes.
+  const own = [update60Hz, update30Hz].find((each) => each === getDelta);
+  return runner.isFixed ? own?.() : undefined;
+}
+
+/** The delta of a runner that has yet to take its first step. */
+function firstDelta(world: PhaserWorld): number | undefined {
+  const { autoUpdate, runner } = world;
+  if (!autoUpdate) return undefined;
+  return (runner.isFixed && world.getDelta(0, runner.delta)) || runner.delta;
+}
 
 /**
- * Makes a handle on the Matter world of a Phaser 3.90 or 4 scene. Sprites go wherever bodies do.
+ * Makes a handle on the Matter world of a scene in Phaser 3.60 or later. Sprites go wherever bodies do.
  * Lengths are in px, velocities in px per 1/60 s, and `timestep` in milliseconds.
  */
 export function createPredictor<B = unknown>(
   scene: MatterScene<B>,
   options: PredictorOptions = {},
-): Predictor<B, B | HasBody> {
+): PhaserPredictor<B> {
   const timestep = readTimestep(options, "milliseconds", { timestep: true });
-  const physics = scene?.matter as unknown as { world?: PhaserWorld; body: BodyModule } | undefined;
+  const physics = scene?.matter as unknown as (PhaserPhysics & { world?: PhaserWorld }) | undefined;
   const world = physics?.world;
   if (!world?.engine || !physics)
     return reject("scene", "a running Phaser scene with Matter physics", scene);
+  if (physics.body?._baseDelta === undefined) {
+    const version = runningPhaser()?.VERSION ?? "before 3.60";
+    fail("unsupported", `Phaser ${version} steps differently. truearc supports 3.60 and later.`);
+  }
+  const { engine, runner } = world;
+  const matter = modulesOf(physics);
   // A scene offers no Engine module, but the world's own `step` runs it on any engine.
-  const update: Host["update"] = (engine, delta) => world.step.call({ engine }, delta);
+  const update: Host["update"] = (other, delta) => world.step.call({ engine: other }, delta);
+  const varies = () => world.autoUpdate && !("timeBuffer" in runner) && !runner.isFixed;
 
   const adapter = matterAdapter(
     {
-      engine: world.engine,
-      Body: physics.body,
-      sleep: SLEEP_RULES,
+      engine,
+      matter,
       update,
       add: (body) => world.add(body),
       remove: (item) => world.remove(item, true),
-      delta: () => timestep ?? (world.autoUpdate ? world.runner.delta : undefined),
-      hasPlugins: () => false,
-      gravity: scalesGravity(update) ? "scale" : "switch",
+      delta: () => timestep ?? fixedDelta(world),
+      likelyDelta: () => firstDelta(world),
+      timestepAdvice: () => (varies() ? FIXED_RUNNER : undefined),
+      runsGameCode: gameCodeTest(engine, matter, update),
+      gravity: gravityProbe(matter, update),
     },
     (value) => (value as HasBody | undefined)?.body ?? value,
   );
-  return bindPredictor(adapter) as unknown as Predictor<B, B | HasBody>;
-}
-
-/** Both Phasers give bodies a `gravityScale`, and nothing but a step shows that only 4 honours it. */
-function scalesGravity(update: Host["update"]): boolean {
-  const zero = { x: 0, y: 0, angle: 0 };
-  const vectors = {
-    position: zero,
-    positionPrev: zero,
-    velocity: zero,
-    force: zero,
-    gravityScale: zero,
-  };
-  const numbers = {
-    angle: 0,
-    anglePrev: 0,
-    torque: 0,
-    frictionAir: 0,
-    mass: 1,
-    inertia: 1,
-    timeScale: 1,
-  };
-  const blank = { ...vectors, ...numbers, positionImpulse: zero, constraintImpulse: zero };
-  const probe = standIn(blank as unknown as Body, false);
-  const engine = emptyEngine({ x: 0, y: 1 });
-  probe.wrapBounds = null;
-  engine.world.bodies.push(probe);
-  update(engine, 1);
-  return probe.position.y === 0;
+  return bindPredictor(adapter) as unknown as PhaserPredictor<B>;
 }

@@ -1,43 +1,88 @@
-import { BodyMap, type Box } from "truearc/adapter";
-import { copyPart } from "./copy.js";
+import type { Box } from "truearc/adapter";
+import { copyFixedPart, copyPart, spendForces } from "./copy.js";
 import { type Body, meets } from "./internals.js";
 
-/** The copies of live bodies, and of their parts, that one shadow holds. */
-export class Replica extends BodyMap<Body> {
-  constructor(private readonly midStep: () => boolean) {
-    super();
+/** The copies of live bodies, and of their parts, that one shadow or checkpoint holds. */
+export class Replica {
+  readonly copies = new Map<Body, Body>();
+  private readonly originals = new Map<Body, Body>();
+  /** True while bodies are being copied from the middle of a step. */
+  midStep = false;
+
+  /** `sharesShapes`: whether the copy of a fixed body may use the live one's vertices. */
+  constructor(private readonly sharesShapes = false) {}
+
+  /** The copy of a live body that is known to have one. */
+  readonly copyOf = (body: Body): Body => this.copies.get(body) as Body;
+
+  /** The live body behind a copy. A live body is its own. */
+  readonly original = (copy: Body): Body => this.originals.get(copy) ?? copy;
+
+  /** Copies a live body with all its parts, or with `source` one of that replica's copies. */
+  copyBody(body: Body, source?: Replica): Body {
+    const copy = this.add(body, copyPart(body), source);
+    for (let i = 1; i < body.parts.length; i++) {
+      const part = this.add(body.parts[i], copyPart(body.parts[i]), source);
+      part.parent = copy;
+      copy.parts.push(part);
+    }
+    return copy;
   }
 
   /**
-   * Copies a body. A `fixed` compound may be a whole level, so it starts with its hull and one part
+   * Copies a fixed body. A compound may be a whole level, so it starts with its hull and one part
    * (without which the hull itself would collide) and gets the others as they are reached.
    */
-  copyBody(body: Body, fixed = false): Body {
-    this.copyParts(body, fixed ? body.parts.slice(0, 2) : body.parts);
-    return this.copyOf(body);
+  copyFixed(body: Body): Body {
+    const copy = this.add(body, this.fixedPart(body));
+    if (body.parts.length > 1) this.addParts(body, [body.parts[1]]);
+    return copy;
   }
 
   /** The copy of a part of a body that has been copied. */
   partOf(part: Body): Body {
-    if (!this.copies.has(part)) this.copyParts(part.parent, [part]);
+    if (!this.copies.has(part)) this.addParts(part.parent, [part]);
     return this.copyOf(part);
   }
 
   /** Makes sure that a copied body has all its parts that meet a box. */
-  reach(body: Body, box: Box): void {
-    const { parts } = body;
-    if (parts.length < 3 || (this.copies.get(body) ?? body).parts.length === parts.length) return;
-    const missing = parts.filter((part) => meets(part, box) && !this.copies.has(part));
-    if (missing.length) this.copyParts(body, missing);
+  reach(body: Body, copy: Body, box: Box): void {
+    if (copy.parts.length === body.parts.length) return;
+    const missing = body.parts.filter((part) => meets(part, box) && !this.copies.has(part));
+    if (missing.length) this.addParts(body, missing);
   }
 
-  private copyParts(body: Body, parts: Body[]): void {
-    for (const part of parts) {
-      const copy = this.add(part, copyPart(part, this.midStep()));
-      copy.parent = this.copyOf(body);
-      copy.parts = [copy];
+  forget(copy: Body): void {
+    for (const part of copy.parts) {
+      this.copies.delete(this.original(part));
+      this.originals.delete(part);
     }
-    if (body.parts.length === 1) return;
-    this.copyOf(body).parts = body.parts.filter((part) => this.copies.has(part)).map(this.copyOf);
+  }
+
+  clear(): void {
+    this.copies.clear();
+    this.originals.clear();
+  }
+
+  private add(part: Body, copy: Body, source?: Replica): Body {
+    const original = source ? source.original(part) : part;
+    if (this.midStep) spendForces(copy);
+    this.copies.set(original, copy);
+    this.originals.set(copy, original);
+    return copy;
+  }
+
+  private fixedPart(part: Body): Body {
+    return this.sharesShapes ? copyFixedPart(part) : copyPart(part);
+  }
+
+  private addParts(body: Body, parts: Body[]): void {
+    const parent = this.copyOf(body);
+    for (const part of parts) this.add(part, this.fixedPart(part)).parent = parent;
+    parent.parts.length = 1;
+    for (const part of body.parts) {
+      const copy = part !== body && this.copies.get(part);
+      if (copy) parent.parts.push(copy);
+    }
   }
 }

@@ -1,5 +1,5 @@
 import { MATTER_BASE_DELTA } from "truearc/adapter";
-import type { Body, SleepRules } from "./internals.js";
+import type { Body, Modules } from "./internals.js";
 
 export type Drowsiness = Pick<Body, "motion" | "sleepCounter" | "sleepThreshold">;
 
@@ -8,7 +8,7 @@ export type Drowsiness = Pick<Body, "motion" | "sleepCounter" | "sleepThreshold"
  * last move, made in `deltaTime` ms. Returns true if it falls asleep.
  */
 export function dozes(
-  rules: SleepRules,
+  rules: Modules["Sleeping"],
   body: Drowsiness,
   [dx, dy, turn]: [number, number, number],
   deltaTime: number,
@@ -25,4 +25,28 @@ export function dozes(
   }
   if (body.sleepCounter > 0) body.sleepCounter--;
   return false;
+}
+
+/** Brings the copy of a static body through steps that it was not there for. Its sleep decides how long its pairs last. */
+export function catchUp(
+  { Body, Sleeping }: Modules,
+  copy: Body,
+  steps: number,
+  delta: number,
+): void {
+  const { position, positionPrev, force } = copy;
+  const move: [number, number, number] = [
+    position.x - positionPrev.x,
+    position.y - positionPrev.y,
+    copy.angle - copy.anglePrev,
+  ];
+  for (let step = 0; step < steps; step++) {
+    if (force.x || force.y) {
+      Body.set(copy, "isSleeping", false);
+      force.x = force.y = 0;
+    } else if (dozes(Sleeping, copy, move, copy.deltaTime, delta)) {
+      Body.set(copy, "isSleeping", true);
+      return;
+    }
+  }
 }

@@ -10,15 +10,14 @@ import { hasLeftovers, read, weightOf } from "./controls.js";
 import type { Body, Host } from "./internals.js";
 import { dozes } from "./sleep.js";
 
-/** What a step keeps of a leftover constraint impulse (twice over) and position impulse. */
-const CONSTRAINT_WARMING = 0.4;
-const POSITION_WARMING = 0.8;
-
-/** After this many steps a leftover impulse is under 1e-24 of what it was. */
-const LEFTOVER_STEPS = 256;
+/** A leftover impulse that has shrunk to this share of what it was moves nothing any more. */
+const SPENT = 1e-24;
 
 /** The sleep counter trails the speed by up to this many steps. */
 const MOTION_LAG = 30;
+
+const stepsToFade = (kept: number) =>
+  kept < 1 ? Math.max(1, Math.ceil(Math.log(SPENT) / Math.log(Math.abs(kept)))) : Infinity;
 
 /**
  * Repeats `Engine.update` for one body that touches nothing. `body` is a stand-in that the stepper
@@ -37,8 +36,11 @@ export function matterStepper(
   const scheme = matterScheme(delta, body.frictionAir, timeScale);
   const inverse = isStatic ? 0 : 1 / body.mass;
   const weight = isStatic ? ZERO : weightOf(host, body);
-  const sleep = enableSleeping ? host.sleep : undefined;
-  const corrects = host.Body._timeCorrection;
+  const sleep = enableSleeping ? host.matter.Sleeping : undefined;
+  const corrects = host.matter.Body._timeCorrection;
+  // What a step keeps of a leftover constraint impulse (twice over) and position impulse.
+  const constraintWarming = host.matter.Constraint._warming;
+  const positionWarming = host.matter.Resolver._positionWarming;
   const leftovers = hasLeftovers(body);
 
   // Each loop works out its own numbers, since it reads locals much faster than the closure.
@@ -59,8 +61,8 @@ export function matterStepper(
     let { x, y } = body.position;
     let { x: px, y: py } = body.positionPrev;
     let { x: fx, y: fy } = force;
-    let { x: shoveX, y: shoveY } = body.positionImpulse;
-    let { x: tugX, y: tugY, angle: tugAngle } = body.constraintImpulse;
+    let { x: positionImpulseX, y: positionImpulseY } = body.positionImpulse;
+    let { x: constraintX, y: constraintY, angle: constraintAngle } = body.constraintImpulse;
     let { x: dx, y: dy } = body.velocity;
     let { angle, anglePrev, torque, deltaTime, isSleeping } = body;
     let correction = corrects ? h / deltaTime : 1;
@@ -81,7 +83,7 @@ export function matterStepper(
       ) {
         isSleeping = true;
         drowsiness.sleepCounter = body.sleepThreshold;
-        drowsiness.motion = shoveX = shoveY = 0;
+        drowsiness.motion = positionImpulseX = positionImpulseY = 0;
         px = x;
         py = y;
         anglePrev = angle;
@@ -102,24 +104,24 @@ export function matterStepper(
       }
       // Constraints are warm-started before and after the position solver, even when they are gone.
       for (let pass = 0; leftovers && pass < 2; pass++) {
-        if (!isStatic && (tugX || tugY || tugAngle)) {
-          x += tugX;
-          y += tugY;
-          angle += tugAngle;
-          tugX *= CONSTRAINT_WARMING;
-          tugY *= CONSTRAINT_WARMING;
-          tugAngle *= CONSTRAINT_WARMING;
+        if (!isStatic && (constraintX || constraintY || constraintAngle)) {
+          x += constraintX;
+          y += constraintY;
+          angle += constraintAngle;
+          constraintX *= constraintWarming;
+          constraintY *= constraintWarming;
+          constraintAngle *= constraintWarming;
           isSleeping = false;
           drowsiness.sleepCounter = 0;
         }
         if (pass) break;
-        x += shoveX;
-        y += shoveY;
-        px += shoveX;
-        py += shoveY;
-        const kept = shoveX * dx + shoveY * dy < 0 ? 0 : POSITION_WARMING;
-        shoveX *= kept;
-        shoveY *= kept;
+        x += positionImpulseX;
+        y += positionImpulseY;
+        px += positionImpulseX;
+        py += positionImpulseY;
+        const kept = positionImpulseX * dx + positionImpulseY * dy < 0 ? 0 : positionWarming;
+        positionImpulseX *= kept;
+        positionImpulseY *= kept;
       }
       fx = fy = torque = 0;
       dx = (x - px) * rate;
@@ -179,7 +181,11 @@ export function matterStepper(
     sleepSpeed: sleep ? Math.sqrt(sleep._motionSleepThreshold) : 0,
     sleepSteps:
       (body.sleepThreshold * MATTER_BASE_DELTA) / scaledDelta - body.sleepCounter - MOTION_LAG,
-    irregularSteps: stands ? Infinity : leftovers ? LEFTOVER_STEPS : 0,
+    irregularSteps: stands
+      ? Infinity
+      : leftovers
+        ? stepsToFade(Math.max(positionWarming, constraintWarming ** 2))
+        : 0,
     precision: Number.EPSILON,
     constrained,
     timeScale,

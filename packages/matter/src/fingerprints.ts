@@ -1,0 +1,161 @@
+import { fingerprint } from "truearc/adapter";
+import type { Body, Constraint, Engine, Host, Pair, Vertex } from "./internals.js";
+
+/** The settings of an engine that a step reads, apart from gravity and the time scale. Shadows copy these. */
+export const ENGINE_SETTINGS = [
+  "positionIterations",
+  "velocityIterations",
+  "constraintIterations",
+  "enableSleeping",
+] as const;
+
+/** A weight under which coordinates do not cancel as they are summed up. */
+const FOLD = 0.9871;
+
+/** Shadows are stepped by the game's own modules, so their settings need no copying. */
+export function settingsFingerprint({ engine, matter }: Host): number {
+  const { Body, Resolver, Constraint, Sleeping, Common } = matter;
+  const { x, y, scale = 0.001 } = engine.gravity;
+  for (const key of ENGINE_SETTINGS) fingerprint.add(Number(engine[key]));
+  fingerprint.add(x).add(y).add(scale).add(engine.timing.timeScale);
+  fingerprint.flag(Body._timeCorrection).add(Body._baseDelta).add(Common._baseDelta);
+  fingerprint.add(Resolver._restingThresh).add(Resolver._restingThreshTangent);
+  fingerprint.add(Resolver._positionDampen).add(Resolver._positionWarming);
+  fingerprint.add(Resolver._frictionNormalMultiplier).add(Resolver._frictionMaxStatic);
+  fingerprint.add(Constraint._warming).add(Constraint._torqueDampen).add(Constraint._minLength);
+  return fingerprint.add(Sleeping._motionSleepThreshold).add(Sleeping._minBias).take();
+}
+
+function addShape({ id, position, bounds, vertices, axes, isSensor }: Body): void {
+  fingerprint
+    .add(isSensor ? -id - 1 : id)
+    .add(position.x)
+    .add(position.y);
+  fingerprint.add(bounds.min.x).add(bounds.min.y).add(bounds.max.x).add(bounds.max.y);
+  for (let i = 0; i < vertices.length; i++) fingerprint.add(vertices[i].x).add(vertices[i].y);
+  for (let i = 0; i < axes.length; i++) fingerprint.add(axes[i].x).add(axes[i].y);
+}
+
+/** No step rounds a static shape anew, so a sum shows what the game does to it, and costs far less. */
+function addStaticShape({ id, position, bounds, vertices, isSensor }: Body): void {
+  let sum = bounds.min.x + FOLD * (bounds.min.y + FOLD * (bounds.max.x + FOLD * bounds.max.y));
+  for (let i = 0; i < vertices.length; i++) sum = FOLD * sum + (vertices[i].x + 3 * vertices[i].y);
+  fingerprint
+    .add(isSensor ? -id - 1 : id)
+    .add(position.x)
+    .add(position.y)
+    .add(sum);
+}
+
+function addMotion(body: Body, sleeping: boolean): void {
+  const { velocity, force, constraintImpulse, gravityScale, wrapBounds } = body;
+  fingerprint.add(velocity.x).add(velocity.y).add(force.x).add(force.y).add(body.torque);
+  fingerprint.add(constraintImpulse.x).add(constraintImpulse.y).add(constraintImpulse.angle);
+  fingerprint.add(body.mass).add(body.inertia).add(body.frictionAir).add(body.timeScale);
+  if (gravityScale) fingerprint.flag(body.ignoreGravity).add(gravityScale.x).add(gravityScale.y);
+  if (wrapBounds) {
+    const { min, max } = wrapBounds;
+    fingerprint
+      .add(min.x ?? NaN)
+      .add(min.y ?? NaN)
+      .add(max.x ?? NaN)
+      .add(max.y ?? NaN);
+  }
+  // A counter with no end counts for ever, and only says whether pairs outlive their contacts.
+  const counts = sleeping && body.sleepThreshold < Infinity;
+  fingerprint.add(counts ? body.sleepCounter : Math.sign(body.sleepCounter)).flag(body.isSleeping);
+  if (sleeping) fingerprint.add(body.motion);
+}
+
+/** `links` is the hash of the body's pairs and constraints, and of anything else that it should depend on. */
+export function bodyFingerprint(body: Body, links: number, sleeping: boolean): number {
+  const { parts, positionPrev, positionImpulse, collisionFilter: filter, isStatic } = body;
+  fingerprint
+    .add(links)
+    .add(positionPrev.x)
+    .add(positionPrev.y)
+    .add(body.angle)
+    .add(body.anglePrev);
+  fingerprint.add(positionImpulse.x).add(positionImpulse.y).add(body.deltaTime);
+  fingerprint.add(body.inverseMass).add(body.inverseInertia).add(body.slop);
+  fingerprint.add(body.friction).add(body.frictionStatic).add(body.restitution);
+  fingerprint.add(filter.category).add(filter.mask).add(filter.group);
+  if (sleeping) fingerprint.add(body.sleepThreshold);
+  if (isStatic) {
+    // A rule that launches it gives it back what `setStatic` put aside.
+    fingerprint
+      .flag(body.isSleeping)
+      .add(body._original?.mass ?? 0)
+      .add(body.frictionAir);
+    for (let i = 0; i < parts.length; i++) addStaticShape(parts[i]);
+  } else {
+    addMotion(body, sleeping);
+    for (let i = 0; i < parts.length; i++) addShape(parts[i]);
+  }
+  return fingerprint.take();
+}
+
+const vertexKey = (vertex: Vertex | null | undefined, { bodyA }: Pair) =>
+  vertex ? 2 * vertex.index + (vertex.body.id === bodyA.id ? 1 : 2) : 0;
+
+/** What the next step keeps of a pair. It works out the rest anew. */
+function pairFingerprint(pair: Pair): number {
+  const { contacts, collision } = pair;
+  fingerprint
+    .add(pair.bodyA.id)
+    .add(pair.bodyB.id)
+    .add((pair.isActive ? 1 : 0) + (pair.isSensor ? 2 : 0));
+  // In 0.20, a second support from an earlier step can make the two contacts change places.
+  if (!pair.activeContacts) fingerprint.add(vertexKey(collision.supports[1], pair));
+  for (let i = 0; i < contacts.length; i++) {
+    const contact = contacts[i];
+    if (!contact) continue;
+    fingerprint.add(vertexKey(contact.vertex, pair));
+    fingerprint.add(contact.normalImpulse).add(contact.tangentImpulse);
+  }
+  return fingerprint.take();
+}
+
+/** An end may be a static body far off, or one that has left the world. Neither has a fingerprint that is checked. */
+function addEnd(body: Constraint["bodyA"], point: Constraint["pointA"], angle = 0): void {
+  fingerprint
+    .add(point?.x ?? NaN)
+    .add(point?.y ?? NaN)
+    .add(angle)
+    .add(body?.id ?? -1);
+  if (!body) return;
+  const { position, positionPrev } = body;
+  fingerprint.add(position.x).add(position.y).add(positionPrev.x).add(positionPrev.y);
+  fingerprint.add(body.angle).add(body.inverseMass).add(body.inverseInertia).flag(body.isStatic);
+}
+
+function constraintFingerprint(constraint: Constraint): number {
+  addEnd(constraint.bodyA, constraint.pointA, constraint.angleA);
+  addEnd(constraint.bodyB, constraint.pointB, constraint.angleB);
+  fingerprint.add(constraint.length).add(constraint.stiffness).add(constraint.damping);
+  return fingerprint.add(constraint.angularStiffness).take();
+}
+
+/** Adds to a hash so that the order counts, as it does in the solver. */
+export const mix = (hash: number, next: number): number =>
+  (Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) + next) | 0;
+
+/** Gives each dynamic body the fingerprints of its pairs and constraints, in the order in which they are solved. */
+export function visitLinks(
+  pairs: Engine["pairs"]["list"],
+  constraints: readonly Constraint[],
+  visit: (body: Body, hash: number) => void,
+): void {
+  for (const pair of pairs) {
+    const { parentA, parentB } = pair.collision;
+    const hash = pairFingerprint(pair);
+    if (!parentA.isStatic) visit(parentA, hash);
+    if (!parentB.isStatic) visit(parentB, hash);
+  }
+  for (const constraint of constraints) {
+    const { bodyA, bodyB } = constraint;
+    const hash = constraintFingerprint(constraint);
+    if (bodyA && !bodyA.parent.isStatic) visit(bodyA.parent, hash);
+    if (bodyB && !bodyB.parent.isStatic) visit(bodyB.parent, hash);
+  }
+}

@@ -1,0 +1,170 @@
+import { type Box, emptyBox } from "truearc/adapter";
+import { type Body, type Engine, emptyList, type Pair } from "./internals.js";
+import type { MatterScene } from "./scene.js";
+
+/** A body in a shadow that holds part of the world. */
+export class Member {
+  /** Whether it is in the shadow's world, and in its broadphase. */
+  present = true;
+  swept = false;
+  /** For a fixed one: the last step in which a mover came near it. */
+  reached = 0;
+  /** For a mover: its box at the last collision detection. */
+  readonly box: Box = emptyBox();
+  /** Its left edge at that time, and the last other one that it had since the order was reset. */
+  edge = NaN;
+  formerEdge = NaN;
+  /** True while `formerEdge` is from another shadow, which may have missed a reset. */
+  inherited = false;
+  /** For one that the shadow has added to its world: the timestamp, and how many it had added before. */
+  added?: { at: number; count: number };
+  /** The hash of its pairs and constraints, and what `OrderWatch` had for it. */
+  links = 0;
+  revision = 0;
+
+  constructor(
+    readonly body: Body,
+    readonly copy: Body,
+    readonly fixed: boolean,
+  ) {}
+}
+
+const edgeOf = (body: Body) => body.bounds.min.x;
+
+/**
+ * A shadow's broadphase list. Matter sorts it stably by left edge in each step, and puts it back in the world's
+ * order whenever anything is added or removed. So of two bodies with the same edge, the first is the one that
+ * was further left when they last differed, or else the one that was first at the last reset.
+ */
+export class Sweep {
+  scene!: MatterScene;
+  /** Whether some tie in the last step was not in the world's order. */
+  inverted = false;
+  private resetAt = -Infinity;
+  private readonly list = emptyList<Body>();
+
+  constructor(
+    private readonly live: Engine,
+    private readonly engine: Engine,
+    private readonly memberOf: (copy: Body) => Member,
+  ) {}
+
+  /** A member's place in the world's order. */
+  rank({ body, added }: Member): number {
+    const pending = added && added.at >= this.live.timing.timestamp;
+    return pending
+      ? this.scene.addedRank + 0.25 - 1 / (2 + added.count)
+      : this.scene.bodyRank(body);
+  }
+
+  open(scene: MatterScene, movers: readonly Member[]): void {
+    this.scene = scene;
+    this.resetAt = -Infinity;
+    this.inverted = false;
+    this.engine.detector.bodies = this.list;
+    this.fill([...movers].sort((a, b) => this.startRank(a) - this.startRank(b)));
+  }
+
+  /** What adding or removing anything does. `movers` are in the world's order. */
+  reset(movers: readonly Member[]): void {
+    this.resetAt = this.engine.timing.timestamp;
+    for (const mover of movers) mover.edge = mover.formerEdge = NaN;
+    this.fill(movers);
+  }
+
+  /** Makes it hold just these, in this order. */
+  fill(members: readonly Member[]): void {
+    this.keep(() => false);
+    for (const member of members) {
+      member.swept = true;
+      this.list.push(member.copy);
+    }
+  }
+
+  members(): Member[] {
+    return this.list.map(this.memberOf);
+  }
+
+  keep(wanted: (member: Member) => boolean): void {
+    const { list } = this;
+    let count = 0;
+    for (const copy of list) {
+      const member = this.memberOf(copy);
+      member.swept = wanted(member);
+      if (member.swept) list[count++] = copy;
+    }
+    while (list.length > count) list.pop();
+  }
+
+  get size(): number {
+    return this.list.length;
+  }
+
+  /** Takes note of where a mover is as the list is about to be sorted. */
+  track(mover: Member): void {
+    const { min, max } = mover.copy.bounds;
+    const { box } = mover;
+    box[0] = min.x;
+    box[1] = min.y;
+    box[2] = max.x;
+    box[3] = max.y;
+    if (min.x === mover.edge) return;
+    mover.formerEdge = mover.edge;
+    mover.edge = min.x;
+    mover.inherited = false;
+  }
+
+  /** Puts a fixed body where it would be had it been there all along. False if that is not certain. */
+  insert(fixed: Member): boolean {
+    const { list } = this;
+    const edge = edgeOf(fixed.copy);
+    let certain = true;
+    let place = 0;
+    for (; place < list.length; place++) {
+      if (edgeOf(list[place]) !== edge) continue;
+      const other = this.memberOf(list[place]);
+      const byRank = this.startRank(other) > this.startRank(fixed);
+      const later = Number.isNaN(other.formerEdge) ? byRank : other.formerEdge > edge;
+      if (other.inherited && later !== this.rank(other) > this.rank(fixed)) certain = false;
+      if (later) break;
+    }
+    list.push(fixed.copy);
+    if (place < list.length - 1) list.copyWithin(place + 1, place)[place] = fixed.copy;
+    fixed.swept = true;
+    return certain;
+  }
+
+  /** Visits the pairs that a reset might have changed in the step under way. The list has just been sorted. */
+  visitReliant(visit: (pair: Pair) => void): void {
+    const { list } = this;
+    this.inverted = false;
+    for (let start = 0, end = 1; end < list.length; start = end++) {
+      const edge = edgeOf(list[start]);
+      let inverted = false;
+      for (; end < list.length && edgeOf(list[end]) === edge; end++)
+        inverted ||= this.rank(this.memberOf(list[end - 1])) > this.rank(this.memberOf(list[end]));
+      if (!inverted) continue;
+      this.inverted = true;
+      this.visitTied(edge, list.slice(start, end), visit);
+    }
+  }
+
+  /** The order says whose axis a collision uses if both are as good, and in which order new pairs are listed. */
+  private visitTied(edge: number, tied: Body[], visit: (pair: Pair) => void): void {
+    const { list, collisionStart } = this.engine.pairs;
+    for (const pair of list) {
+      const { parentA, parentB } = pair.collision;
+      if (pair.isActive && edgeOf(parentA) === edge && edgeOf(parentB) === edge) visit(pair);
+    }
+    const begun = collisionStart.filter(
+      ({ collision }) => tied.includes(collision.parentA) || tied.includes(collision.parentB),
+    );
+    if (begun.length > 1) for (const pair of begun) visit(pair);
+  }
+
+  /** A member's place at the last reset, or in the live list if that is later. */
+  private startRank(member: Member): number {
+    const pending = this.resetAt >= this.live.timing.timestamp;
+    return pending ? this.rank(member) : this.scene.sweepRank(member.body);
+  }
+}
