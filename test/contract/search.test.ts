@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.js";
+import { seeded } from "../support/random.js";
 
 const SLOTS = 7;
 
@@ -58,6 +59,32 @@ describe.each(engines)("search on $name", (engine) => {
       atOnce.path.xy,
     ]);
   });
+
+  it.skipIf(engine.varyingTimestep === false)(
+    "under frames of 18 to 30 ms, refuses a chaotic drop but serves a plain one",
+    () => {
+      const { sim, ball, slotOf, into } = plinko(engine);
+      const [random, usual] = [seeded(31), sim.timestep];
+      const predictor = sim.createPredictor({});
+      const play = (frames) => {
+        for (let frame = 0; frame < frames; frame++) {
+          sim.timestep = (usual * sim.hz * random.between(18, 30)) / 1000;
+          sim.step();
+        }
+      };
+      play(100);
+      for (const slot of [1, 4]) {
+        const miss = predictor.search(ball, { ...into(slot), steps: 240 });
+        expect(miss).toMatchObject({ reason: "timestep", closest: { exact: false } });
+      }
+      const vary = (t) => ({ from: sim.point(9 * t, 2.2), velocity: [0, 0] });
+      const shot = predictor.search(ball, { ...into(5), vary, steps: 100 });
+      expect(shot).toMatchObject({ ok: true, exact: false });
+      predictor.launch(ball, shot);
+      play(100);
+      expect(slotOf(sim.state(ball))).toBe(5);
+    },
+  );
 
   it("covers the range evenly, and answers not-found after its tries", () => {
     const { sim, ball, into } = plinko(engine);

@@ -8,10 +8,11 @@ const cases = engines.flatMap((engine) =>
 
 describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
   /** Throws a ball along a watched path, lets `meddle` act before each step, and gives the reports. */
-  function drifts(meddle, options = {}) {
+  function drifts(meddle, options = {}, ruleFor = undefined) {
     const sim = engine.create({ hz });
     sim.floor();
     const body = sim.ball(0, 2, { damping: 0.2 });
+    if (ruleFor) sim.predictor.addRule(ruleFor(sim));
     const launch = { velocity: sim.speed(4, 6), ...options };
     const path = sim.predictor.predict(body, launch);
     const reports = [];
@@ -47,14 +48,47 @@ describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
     timestep: [7, /fixed timestep/, (sim) => Object.assign(sim, { timestep: sim.timestep * 0.9 })],
     gravity: [7, /Predict again/, (sim) => sim.setGravity(0, -9)],
     damping: [7, /Predict again/, (sim, body) => sim.setDamping(body, 1)],
+    moved: [7, /moved the body/, (sim, body) => sim.move(body, sim.point(9, 9))],
     force: [7, /forceEachStep/, (sim, body) => sim.applyForce(body, sim.forceFor(body, 30, 0))],
   };
-  it.each(Object.entries(causes))("names %s, once", (cause, [when, mend, provoke]) => {
+  it.each(Object.entries(causes))("names %s, once", (cause, [when, fix, provoke]) => {
     const reports = drifts((sim, body, step) => step === when && provoke(sim, body));
-    expect(reports).toMatchObject([
-      { cause, step: when + 1, message: expect.stringMatching(mend) },
-    ]);
+    expect(reports).toMatchObject([{ cause, step: when + 1, message: expect.stringMatching(fix) }]);
     expect(reports[0].distance).toBeCloseTo(reports[0].real, 12);
+  });
+
+  it.skipIf(engine.torque === false)("sees a turn that leaves the position as foreseen", () => {
+    const spin = (sim, body, step) => {
+      const [{ x, y }, force] = [sim.state(body), sim.forceFor(body, 0, 4)];
+      if (step !== 7) return;
+      sim.applyForce(body, force, { x: x + sim.unit, y });
+      sim.applyForce(body, { x: 0, y: -force.y }, { x: x - sim.unit, y });
+    };
+    const [drift] = drifts(spin);
+    expect(drift).toMatchObject({
+      cause: "force",
+      step: 8,
+      distance: 0,
+      message: expect.stringMatching(/torque/),
+    });
+    expect([drift.turn > 0, drift.force]).toEqual([true, undefined]);
+    const turn = (sim, body, step) => step === 7 && sim.predictor.launch(body, { angle: 1 });
+    expect(drifts(turn)).toMatchObject([{ cause: "moved", step: 8, turn: expect.closeTo(1, 6) }]);
+  });
+
+  it("takes a rule's effects as foreseen, and still names what the game does", () => {
+    const rule = (sim) => ({
+      beforeStep(self, { step }) {
+        self.applyForce(sim.forceFor(self.body, -1, 0));
+        if (step === 0) self.setVelocity(sim.speed(3, 5));
+        if (step === 2) self.setDamping(0.001);
+        if (step === 4) self.launch({ from: sim.point(5, 3) });
+      },
+      onHit: ({ self }) => self.launch({ from: sim.point(-4, 6) }),
+    });
+    expect(drifts(() => {}, {}, rule)).toEqual([]);
+    const push = (sim, body, step) => step === 9 && sim.applyForce(body, sim.forceFor(body, 9, 0));
+    expect(drifts(push, {}, rule)).toMatchObject([{ cause: "force", step: 10 }]);
   });
 
   it("names a contact that was not foreseen, and one that did not happen", () => {

@@ -1,6 +1,13 @@
 export type { PredictorOptions } from "./adapter/checks.js";
 export type { AimOptions, ShotOptions, Target } from "./aim/options.js";
-export type { Found, Search, SearchOptions } from "./aim/search/search.js";
+export type {
+  AdvanceOptions,
+  Found,
+  FoundData,
+  Search,
+  SearchMiss,
+  SearchOptions,
+} from "./aim/search/options.js";
 export type { By, Miss, MissData, MissReason, Shot, ShotBy, ShotData } from "./aim/shot.js";
 export { createFlight, type FlightStart } from "./flight/create-flight.js";
 export { matterScheme, p2Scheme, planckScheme, rapierScheme } from "./flight/engine-schemes.js";
@@ -13,10 +20,10 @@ export { type ErrorCode, TruearcError } from "./input/error.js";
 export type { Launch, Pose } from "./input/launch.js";
 export type { Span } from "./input/span.js";
 export { type View, type ViewportOptions, viewport } from "./input/viewport.js";
+export type { Drift, DriftCause } from "./live/drift.js";
 export type { Follower } from "./live/follow/follow.js";
 export type { FollowOptions } from "./live/follow/plan.js";
 export type { Measurable, Route } from "./live/follow/route.js";
-export type { Drift, DriftCause } from "./live/watch.js";
 export type { Vec, VecLike } from "./math/vector.js";
 export type { Contact, ContactRule } from "./predict/contact-rule.js";
 export type { PathOptions, PredictOptions, WorldOptions } from "./predict/options.js";

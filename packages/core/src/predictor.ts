@@ -3,24 +3,20 @@ import { aim } from "./aim/aim.js";
 import { jump } from "./aim/jump.js";
 import type { AimOptions, ShotOptions, Target } from "./aim/options.js";
 import { putt } from "./aim/putt.js";
-import {
-  type Found,
-  MAX_TRIES,
-  type Search,
-  type SearchOptions,
-  startSearch,
-} from "./aim/search/search.js";
+import type { Found, Search, SearchMiss, SearchOptions } from "./aim/search/options.js";
+import { search, startSearch } from "./aim/search/search.js";
 import type { By, Miss, ShotBy } from "./aim/shot.js";
 import { type Flight, flightOf } from "./flight/flight.js";
 import { type ForceEachStep, readExternalForce } from "./flight/stepper.js";
 import { Handle } from "./handle/handle.js";
 import type { Launch } from "./input/launch.js";
+import type { Drift } from "./live/drift.js";
 import { type Follower, follow } from "./live/follow/follow.js";
 import type { FollowOptions } from "./live/follow/plan.js";
 import type { Route } from "./live/follow/route.js";
 import { applyLaunch, solved } from "./live/launch.js";
 import { addRule } from "./live/rules.js";
-import { type Drift, watch } from "./live/watch.js";
+import { watch } from "./live/watch.js";
 import type { VecLike } from "./math/vector.js";
 import { launchIn, type PredictOptions } from "./predict/options.js";
 import type { Path } from "./predict/path.js";
@@ -62,8 +58,8 @@ export interface Predictor<B, In = B> {
     spot: VecLike,
     options?: ShotOptions<B, In, K>,
   ): ShotBy<B, K> | Miss<B>;
-  /** The first of a family of launches whose path is accepted. The order is always the same. */
-  search(body: In, options: SearchOptions<B, In>): Found<B> | Miss<B>;
+  /** Searches a family of launches for one whose path is accepted, or scores lowest. It is deterministic. */
+  search(body: In, options: SearchOptions<B, In>): Found<B> | SearchMiss<B>;
   /** The same search, for a game to advance a few tries in each frame. */
   startSearch(body: In, options: SearchOptions<B, In>): Search<B>;
   /** Drives a body along a route by its velocity, so that it pushes and carries other bodies. */
@@ -104,8 +100,7 @@ export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> 
       solved(handle, () => jump(handle, body, height, options)) as never,
     putt: (body, spot, options = {}) =>
       solved(handle, () => putt(handle, body, spot, options)) as never,
-    search: (body, options) =>
-      startSearch(handle, body, options).advance(MAX_TRIES) as Found<B> | Miss<B>,
+    search: (body, options) => search(handle, body, options),
     startSearch: (body, options) => startSearch(handle, body, options),
     follow: (body, route, options) => follow(handle, body, route, options),
     watch: (body, path, onDrift) => watch(handle, body, path, onDrift),

@@ -1,101 +1,82 @@
 import type { Handle } from "../../handle/handle.js";
-import { givenFields, type Launch } from "../../input/launch.js";
-import { checkOptions, type Keys, readCount, readFunction } from "../../input/read.js";
-import { evenly } from "../../math/sampling.js";
-import { readConditions, readStop } from "../../predict/conditions.js";
-import { Forecast } from "../../predict/forecast.js";
-import { launchIn, PATH_KEYS, type PathOptions, readSteps } from "../../predict/options.js";
-import { type Path, PathBuffer } from "../../predict/path.js";
-import { readUntil } from "../../predict/until.js";
-import { type Miss, missed, type Shot, withGameRules } from "../shot.js";
-import { withToJSON } from "../shot-data.js";
+import { checkOptions, type Keys, readCount, readLimit } from "../../input/read.js";
+import type { AdvanceOptions, Found, Search, SearchMiss, SearchOptions } from "./options.js";
+import { Searcher } from "./searcher.js";
 
-/** The options of `search`. */
-export interface SearchOptions<B, In = B> extends PathOptions<B, In> {
-  /** A family of launches, for t from 0 to 1. */
-  vary: (t: number) => Launch;
-  /** Whether a launch's path will do. The Path is overwritten by the next try. */
-  accept: (path: Path<B>) => boolean;
-  /** The most launches to try. Default 1,000; at most 1,000,000. */
-  tries?: number;
+/** The most body steps that one call may take: 1,000 breaks of a rack of 15, at 600 steps each. */
+const MAX_WORK = 10_000_000;
+
+/** A step of the stepper costs about this share of a simulated one. */
+const STEPPER_WORK = 1 / 256;
+
+/** Calls in a row that may get no further with one try before the budget is called too small. */
+const MAX_STALLS = 30;
+
+const ADVANCE_KEYS: Keys<AdvanceOptions> = { tries: true, budget: true };
+
+/** Makes up to `count` tries in the world as it is now. Says what stopped it early, if anything did. */
+function run<B>(
+  searcher: Searcher<B>,
+  count: number,
+  budget: number | undefined,
+): "budget" | "work" | undefined {
+  const forecast = searcher.look(budget);
+  let flown = 0;
+  for (let made = 0; made < count && !searcher.result; made++) {
+    if (made && forecast.conditions.deadline.passed()) return "budget";
+    if (forecast.work + STEPPER_WORK * flown > MAX_WORK) return "work";
+    if (!searcher.step(forecast)) return "budget";
+    flown += searcher.path.steps;
+  }
+  return undefined;
 }
 
-/** The launch that a search found. */
-export interface Found<B = unknown> extends Shot<B> {
-  /** The value that was given to `vary`. */
-  t: number;
-  /** The path that was accepted. */
-  path: Path<B>;
+export function search<B>(
+  handle: Handle<B>,
+  body: unknown,
+  options: SearchOptions<B, unknown>,
+): Found<B> | SearchMiss<B> {
+  const searcher = new Searcher(handle, body, options);
+  const stopped = run(searcher, Infinity, options.budget);
+  if (stopped) {
+    const limit =
+      stopped === "budget" ? `budget of ${options.budget} ms` : `limit of ${MAX_WORK} body steps`;
+    searcher.giveUp(
+      `The search reached its ${limit} after ${searcher.tried} tries. startSearch spreads one over frames.`,
+    );
+  }
+  return searcher.result as Found<B> | SearchMiss<B>;
 }
-
-/** A search that a game spreads over frames. */
-export interface Search<B = unknown> {
-  /** The share of `tries` that has been used, or 1 when there is a result. */
-  readonly progress: number;
-  /** The answer, once there is one. */
-  readonly result: Found<B> | Miss<B> | undefined;
-  /** Makes up to this many tries (default 1), in the world as it is now, and gives `result`. */
-  advance(tries?: number): Found<B> | Miss<B> | undefined;
-}
-
-const KEYS: Keys<SearchOptions<unknown>> = { vary: true, accept: true, tries: true, ...PATH_KEYS };
-const DEFAULT_TRIES = 1000;
-export const MAX_TRIES = 1_000_000;
 
 export function startSearch<B>(
   handle: Handle<B>,
-  value: unknown,
+  body: unknown,
   options: SearchOptions<B, unknown>,
 ): Search<B> {
-  checkOptions("search", options, KEYS);
-  const vary = readFunction("vary", options.vary);
-  const accept = readFunction("accept", options.accept);
-  const tries = readCount("tries", options.tries ?? DEFAULT_TRIES, 1, MAX_TRIES);
-  const body = handle.body("body", value, {});
-  const steps = readSteps(options, handle.seconds());
-  readConditions(handle, options);
-  const stop = readStop<B>(options.maxHits);
-  const path = new PathBuffer<B>();
-  let tried = 0;
-  let result: Found<B> | Miss<B> | undefined;
+  const searcher = new Searcher(handle, body, options);
+  // A try that time cut short gets further in the next call, as long as recordings carry work over.
+  let stall = { tried: 0, steps: 0, calls: 0 };
 
   return {
     get progress() {
-      return result ? 1 : tried / tries;
+      return searcher.result ? 1 : searcher.tried / searcher.tries;
     },
     get result() {
-      return result;
+      return searcher.result;
     },
-    advance(count = 1) {
-      const conditions = readConditions(handle, options);
-      conditions.until = readUntil(handle, body, options);
-      const until = tried + readCount("tries", count, 1, Infinity);
-      const forecast = new Forecast(handle, body, conditions);
-      while (!result && tried < until) {
-        // The middle, the two ends, then ever finer halves.
-        const t = [0.5, 0, 1][tried] ?? evenly(tried - 1);
-        const launch = launchIn("vary()", vary(t));
-        handle.body("body", body, launch);
-        forecast.run(path, launch, steps, stop);
-        tried++;
-        if (accept(path)) {
-          const { time } = path.state(path.steps);
-          const found = {
-            ok: true,
-            ...givenFields(launch),
-            steps: path.steps,
-            time,
-            miss: 0,
-            exact: path.exactSteps === path.steps,
-            t,
-            path: path as Path<B>,
-          } as Found<B>;
-          result = withToJSON(withGameRules(found, options));
-        } else if (tried === tries) {
-          result = missed("not-found", `None of ${tries} launches was accepted.`);
-        }
+    advance(amount = {}) {
+      const given = typeof amount === "number" ? { tries: amount } : amount;
+      checkOptions("advance", given, ADVANCE_KEYS);
+      const budget = readLimit("budget", given.budget ?? options.budget);
+      const { tries = budget < Infinity ? searcher.tries : 1 } = given;
+      if (run(searcher, readCount("tries", tries, 1, Infinity), budget) === "budget") {
+        const { tried, path } = searcher;
+        if (tried > stall.tried || path.steps > stall.steps)
+          stall = { tried, steps: path.steps, calls: 0 };
+        else if (++stall.calls === MAX_STALLS)
+          searcher.giveUp(`One try takes longer than the budget of ${budget} ms.`);
       }
-      return result;
+      return searcher.result;
     },
   };
 }

@@ -1,0 +1,171 @@
+import { type ExternalForce, forceAlong, type Stepper } from "../flight/stepper.js";
+import { type Kinematics, type Track, velocityOf } from "../flight/track.js";
+import { sameTimestep } from "../handle/timestep-history.js";
+import { brief } from "../input/error.js";
+import { distance, norm, type Vec, ZERO } from "../math/vector.js";
+import type { Hit } from "../predict/path.js";
+
+/** Why a body left its path. */
+export type DriftCause =
+  "launch" | "moved" | "timestep" | "gravity" | "damping" | "contact" | "force";
+
+/** The first departure of a body from its path. */
+export interface Drift<B = unknown> {
+  /** The step of the path at which it showed. */
+  step: number;
+  /** How far off the body was then, in world units. It is 0 if the body has only turned. */
+  distance: number;
+  /** How far its angle was off then, in radians. */
+  turn: number;
+  /** The cause, for programs to test. */
+  cause: DriftCause;
+  /** The cause in words, with the fix. */
+  message: string;
+  /** For "force", unless it was only a torque: the whole force that the game applied in that step, ready for `forceEachStep`. */
+  force?: Vec;
+  /** For "contact": the body that it touched, or was to touch. */
+  body?: B;
+}
+
+/** What a path foresaw. */
+export interface Expected<B> {
+  track: Track;
+  hits: readonly Hit<B>[];
+  /** The body at the launch. */
+  stepper: Stepper;
+  /** The body after the last step that agreed, by when a rule may have changed its settings. */
+  settings: Stepper;
+  externalForce: ExternalForce | undefined;
+}
+
+/** What happened in the step in which the body left it. */
+export interface Observed<B> {
+  step: number;
+  /** In seconds. */
+  timestep: number;
+  before: Kinematics;
+  after: Kinematics;
+  settings: Stepper;
+  touchedBefore: readonly B[];
+  touchedAfter: readonly B[];
+}
+
+type Explanation<B> = Omit<Drift<B>, "step" | "distance" | "turn">;
+type Explainer = <B>(expected: Expected<B>, observed: Observed<B>) => Explanation<B> | undefined;
+
+/** A first step that is off by more than this share of the launch's force had another launch, not wind. */
+const WRONG_LAUNCH_FORCE = 0.03;
+
+/** A force under this share of the assumed one is what rounding leaves of none. */
+const LEFT_OVER = 1e-3;
+
+/** A number that was stored and read back may be off by this many of the engine's roundings. */
+const ROUNDINGS = 4;
+
+const AGAIN = "Predict again after changing it.";
+
+const show = ({ x, y }: Vec) => `(${brief(x)}, ${brief(y)})`;
+
+export const samePose = (a: Kinematics, b: Kinematics): boolean =>
+  a.x === b.x && a.y === b.y && a.angle === b.angle;
+
+/** The acceleration that would account for the body's velocity. */
+function unforeseenAcceleration<B>({ track, settings }: Expected<B>, seen: Observed<B>): Vec {
+  const { vx, vy } = track.get(seen.step);
+  const { b } = settings.scheme;
+  return { x: (seen.after.vx - vx) / b, y: (seen.after.vy - vy) / b };
+}
+
+const bySettings: Explainer = ({ stepper, settings }, { timestep, settings: live }) => {
+  const assumed = stepper.scheme.timestep;
+  if (!sameTimestep(timestep, assumed)) {
+    const message = `The world stepped by ${brief(timestep)} s, and the path assumed ${brief(assumed)} s. Use a fixed timestep.`;
+    return { cause: "timestep", message };
+  }
+  if (settings.timeScale !== live.timeScale) {
+    return { cause: "timestep", message: `A time scale changed. ${AGAIN}` };
+  }
+  const { gravity, precision, scheme, spinScheme } = settings;
+  if (distance(gravity, live.gravity) > ROUNDINGS * precision * norm(gravity.x, gravity.y)) {
+    const message = `Gravity changed from ${show(gravity)} to ${show(live.gravity)}. ${AGAIN}`;
+    return { cause: "gravity", message };
+  }
+  if (scheme.a !== live.scheme.a || spinScheme.a !== live.spinScheme.a) {
+    return { cause: "damping", message: `The body's damping changed. ${AGAIN}` };
+  }
+  return undefined;
+};
+
+const byLaunch: Explainer = (expected, observed) => {
+  const { start, precision, pendingAcceleration } = expected.stepper;
+  const { step, before } = observed;
+  if (step > 1) return undefined;
+  const slack = ROUNDINGS * precision * (norm(start.vx, start.vy) + Math.abs(start.spin));
+  const offSpeed =
+    distance(velocityOf(before), velocityOf(start)) + Math.abs(before.spin - start.spin);
+  const pending = distance(pendingAcceleration, ZERO);
+  const offForce = distance(unforeseenAcceleration(expected, observed), ZERO);
+  const otherForce = pending > 0 && offForce > WRONG_LAUNCH_FORCE * pending;
+  if (samePose(before, start) && offSpeed <= slack && !otherForce) return undefined;
+  const describe = (state: Kinematics) => `from ${show(state)} at ${show(velocityOf(state))}`;
+  const message = `The body set off ${describe(before)}, and the path ${describe(start)}. Pass the same launch, force included, to predict and launch.`;
+  return { cause: "launch", message };
+};
+
+const byMove: Explainer = ({ track }, { step, before }) => {
+  const was = track.get(step - 1);
+  if (samePose(before, was)) return undefined;
+  const change = distance(before, was)
+    ? `moved the body from ${show(was)} to ${show(before)}`
+    : `turned the body from ${brief(was.angle)} to ${brief(before.angle)} rad`;
+  return { cause: "moved", message: `The game ${change}. Do that in a rule, or predict again.` };
+};
+
+/** A contact that goes on, as of a rolling ball, was foreseen. So was leaving the ground. */
+const byContact: Explainer = ({ hits }, { step, touchedBefore, touchedAfter }) => {
+  const body =
+    hits.find((hit) => hit.solid && hit.step === step)?.body ??
+    touchedAfter.find((other) => !touchedBefore.includes(other)) ??
+    touchedBefore.find((other) => step > 1 && !touchedAfter.includes(other));
+  if (body === undefined) return undefined;
+  const message =
+    "A contact went otherwise than foreseen. Predict with collide on, after changes to the world, and write the game's contact logic as a rule.";
+  return { cause: "contact", message, body };
+};
+
+function byForce<B>(expected: Expected<B>, observed: Observed<B>): Explanation<B> {
+  const { track, stepper, settings, externalForce } = expected;
+  const { step, after } = observed;
+  if (!distance(after, track.get(step))) {
+    const message = "The game applied a torque to the body, or set its spin. Do that in a rule.";
+    return { cause: "force", message };
+  }
+  const { inverseMass } = settings;
+  const extra = unforeseenAcceleration(expected, observed);
+  const assumed = forceAlong(externalForce, stepper, track)?.(step - 1) ?? ZERO;
+  const force = {
+    x: assumed.x + (inverseMass.x && extra.x / inverseMass.x),
+    y: assumed.y + (inverseMass.y && extra.y / inverseMass.y),
+  };
+  const message =
+    norm(force.x, force.y) < LEFT_OVER * norm(assumed.x, assumed.y)
+      ? "The path assumed forceEachStep, but the game applied no force. Apply it before every step."
+      : `The game applied a force of ${show(force)}. Pass it as forceEachStep, or apply it in a rule.`;
+  return { cause: "force", message, force };
+}
+
+/** Says why a body left its path. What can be seen directly comes first, and a force is what is left. */
+export function explainDrift<B>(expected: Expected<B>, observed: Observed<B>): Drift<B> {
+  const { step, after } = observed;
+  const foreseen = expected.track.get(step);
+  return {
+    step,
+    distance: distance(after, foreseen),
+    turn: Math.abs(after.angle - foreseen.angle),
+    ...(bySettings(expected, observed) ??
+      byLaunch(expected, observed) ??
+      byMove(expected, observed) ??
+      byContact(expected, observed) ??
+      byForce(expected, observed)),
+  };
+}

@@ -1,0 +1,188 @@
+import { describe, expect, it } from "vitest";
+import { ballPit } from "../support/busy-scenes.js";
+import { engines } from "../support/engines.js";
+import { expectError, gap } from "../support/oracle.js";
+import { grenade, hillPutt, pot } from "../support/outcome-problems.js";
+import { SCALE } from "../support/random.js";
+
+/** The share of seeded problems whose outcome comes about in the real engine. Every `ok` has to. */
+function solvedShare(engine, problem, count, tries) {
+  let solved = 0;
+  for (let seed = 0; seed < count; seed++) {
+    const { sim, ball, options, play } = problem(engine, seed);
+    const shot = sim.predictor.search(ball, { ...options, tries });
+    if (!shot.ok) continue;
+    expect([shot.exact, play(shot)], `seed ${seed}`).toEqual([true, true]);
+    solved++;
+  }
+  return solved / count;
+}
+
+/** A throw over a floor, whose arguments are its two speeds and the height that it starts from. */
+function range(engine, steps = 40) {
+  const sim = engine.create();
+  sim.floor();
+  const ball = sim.ball(0, 1, { added: false });
+  const vary = (t, u = 0.5, v = 0.5) => ({
+    from: sim.point(0, 3 + 4 * v),
+    velocity: sim.speed(10 * t, 10 * u),
+  });
+  const endOf = (path) => path.at(path.steps).position;
+  const toward = (x, y) => (path) => gap(endOf(path), sim.point(x, y)) / sim.unit;
+  const search = (options) => sim.predictor.search(ball, { vary, steps, ...options });
+  const start = (options) => sim.predictor.startSearch(ball, { vary, steps, ...options });
+  const land = (shot) => {
+    sim.predictor.launch(ball, shot);
+    sim.run(shot.steps);
+    return sim.state(ball);
+  };
+  return { sim, ball, vary, endOf, toward, search, start, land };
+}
+
+describe.each(engines)("search with a score on $name", (engine) => {
+  const hilly = it.skipIf(!engine.create().terrain);
+
+  hilly("leaves a grenade within 0.1 m of the enemy in 95% of problems, within 200 tries", () => {
+    expect(solvedShare(engine, grenade, 20 * SCALE, 200)).toBeGreaterThanOrEqual(0.95);
+  });
+
+  hilly("holes a putt on a hill", () => {
+    expect(solvedShare(engine, hillPutt, 6 * SCALE, 200)).toBeGreaterThanOrEqual(0.95);
+  });
+
+  it("pots a given ball in 95% of problems", () => {
+    expect(solvedShare(engine, pot, 20 * SCALE, 1000)).toBeGreaterThanOrEqual(0.95);
+  });
+
+  it.each([1, 2, 3])(
+    "with no accept, gives the best of its tries in %i dimensions",
+    (dimensions) => {
+      const { sim, vary, search, land } = range(engine);
+      const wanted = [0.31, 0.87, 0.12].slice(0, dimensions);
+      const twin = range(engine);
+      const real = twin.land({ ...vary(...wanted), steps: 40 });
+      // The least is not 0, and the score is no distance.
+      const score = (path) => {
+        const { position, velocity } = path.at(40);
+        const climb = (velocity.y - real.vy) / sim.speedUnit;
+        return (gap(position, real) / sim.unit) ** 2 + climb ** 2 - 7;
+      };
+      const counts = new Set();
+      const counted = (...values) => vary(...values, ...(counts.add(values.length) && []));
+      const shot = search({ dimensions, vary: counted, score });
+      expect(shot).toMatchObject({
+        ok: true,
+        tries: 1000,
+        t: shot.values[0],
+        score: score(shot.path),
+      });
+      expect([...counts]).toEqual([dimensions]);
+      expect(shot.values).toEqual(wanted.map((value) => expect.closeTo(value, 2)));
+      expect(gap(land(shot), real) / sim.unit).toBeLessThan(0.01);
+    },
+  );
+
+  it("gives the best as closest, at the edge of the range, when nothing is accepted", () => {
+    const { sim, toward, search, land } = range(engine);
+    const scores = [];
+    const score = (path) => scores[scores.push(toward(50, 6)(path)) - 1];
+    const miss = search({ dimensions: 2, score, accept: () => false, tries: 60 });
+    expect(miss).toMatchObject({ reason: "not-found", closest: { t: 1, tries: 60 } });
+    expect([scores.length, miss.closest.score]).toEqual([60, Math.min(...scores)]);
+    expect(gap(land(miss.closest), sim.point(50, 6)) / sim.unit).toBe(miss.closest.score);
+  });
+
+  it("samples several dimensions evenly when it has no score", () => {
+    const { vary, search } = range(engine, 1);
+    const cells = new Set();
+    const noting = (...values) => {
+      cells.add(values.map((value) => Math.floor(3 * value)).join());
+      return vary(...values);
+    };
+    search({ dimensions: 3, vary: noting, accept: () => false, tries: 100 });
+    expect(cells.size).toBe(27);
+  });
+
+  it("gets past scores of Infinity, and says so if there are no others", () => {
+    const { toward, endOf, search, sim } = range(engine);
+    const score = (path) => (endOf(path).x < 6 * sim.unit ? Infinity : toward(6.3, 7)(path));
+    expect(search({ dimensions: 2, score, accept: (path) => score(path) < 1e-3 }).ok).toBe(true);
+    expect(search({ score: () => Infinity, tries: 9 }).message).toMatch(/All 9 .* Infinity/);
+  });
+
+  it("gives one answer at once, over frames, within budgets and beside far movers", () => {
+    const answer = (advance, surround) => {
+      const { sim, ball, options } = pot(engine, 3);
+      surround?.(sim);
+      const search = sim.predictor.startSearch(ball, options);
+      while (!search.advance(advance));
+      return [search.result.values, search.result.tries];
+    };
+    const { sim, ball, options } = pot(engine, 3);
+    const { values, tries } = sim.predictor.search(ball, options);
+    expect(answer(3)).toEqual([values, tries]);
+    expect(answer({ budget: 50 })).toEqual([values, tries]);
+    expect(answer(7, (each) => ballPit(each, 200, 6))).toEqual([values, tries]);
+  });
+
+  it("flies its best launch again if the world has stepped since", () => {
+    const { sim, toward, start, land, endOf } = range(engine);
+    const search = start({ dimensions: 2, score: toward(4, 6), tries: 60 });
+    search.advance(59);
+    sim.wall(2, 5, 1, 20);
+    sim.step();
+    const shot = search.advance();
+    expect(shot.path.hits.length).toBeGreaterThan(0);
+    expect(land(shot)).toMatchObject(endOf(shot.path));
+  });
+
+  it("honours the world's rules, and hands what-ifs on", () => {
+    const { sim, ball, toward, search, land } = range(engine);
+    sim.predictor.addRule({ beforeStep: (self) => self.applyForce(sim.forceFor(ball, -6, 0)) });
+    const rules = [{ beforeStep: (self) => self.applyForce(sim.forceFor(ball, 0, 5)) }];
+    const score = toward(3, 8);
+    const shot = search({ dimensions: 2, score, accept: (path) => score(path) < 0.01, rules });
+    expect(sim.predictor.predict(ball, shot).xy).toEqual(shot.path.xy);
+    sim.predictor.addRule(rules[0]);
+    expect(gap(land(shot), sim.point(3, 8)) / sim.unit).toBeLessThan(0.01);
+  });
+
+  it("ends with not-found when its budget is spent, and never judges a path that was cut short", () => {
+    const { toward, search, start } = range(engine, 200);
+    const lengths = new Set();
+    const score = (path) => lengths.add(path.steps) && toward(99, 0)(path);
+    const miss = search({ score, tries: 1_000_000, budget: 300 });
+    expect(miss).toMatchObject({ reason: "not-found", closest: { ok: true } });
+    expect(miss.message).toMatch(/budget of 300 ms/);
+    const starved = start({ score, budget: 1e-6 });
+    while (!starved.advance());
+    expect(starved.result.message).toMatch(/One try takes longer than the budget/);
+    expect([...lengths]).toEqual([200]);
+  });
+
+  it("gives up at its limit of work", () => {
+    const sim = engine.create({ gravity: [0, 0] });
+    const miss = sim.predictor.search(sim.ball(0, 0), {
+      vary: () => ({ velocity: sim.speed(1, 0) }),
+      accept: () => false,
+      tries: 1_000_000,
+      steps: 100_000,
+    });
+    expect([miss.reason, miss.message]).toEqual(["not-found", expect.stringMatching(/body steps/)]);
+  });
+
+  it("names what is wrong with its options", () => {
+    const { search, start } = range(engine);
+    const score = () => 1;
+    expectError("bad-input", /accept, score or both/, () => search({}));
+    expectError("over-limit", /dimensions must be at most 3/, () =>
+      search({ score, dimensions: 4 }),
+    );
+    expectError("bad-input", /score\(\) must be a number; got NaN/, () =>
+      search({ score: () => NaN }),
+    );
+    expectError("bad-input", /got true/, () => search({ score: () => true }));
+    expectError("unknown-option", /"ms"/, () => start({ score }).advance({ ms: 3 }));
+    expectError("bad-input", /budget/, () => start({ score, budget: -1 }));
+  });
+});
