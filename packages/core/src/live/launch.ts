@@ -1,7 +1,9 @@
 import type { Miss, Shot } from "../aim/shot.js";
 import { withToJSON } from "../aim/shot-data.js";
+import { fly } from "../flight/stepper.js";
+import { checkFinite, Track } from "../flight/track.js";
 import type { Handle } from "../handle/handle.js";
-import { type Launch, readLaunch } from "../input/launch.js";
+import { type Launch, type Launched, readLaunch } from "../input/launch.js";
 import { launchIn } from "../predict/options.js";
 
 /** Where a Shot that was solved in mid-step keeps the way to solve it again. A spread copies it. */
@@ -18,12 +20,28 @@ export function solved<B>(handle: Handle<B>, solve: () => Shot<B> | Miss<B>): Sh
   return handle.adapter.live?.midStep() ? Object.assign(answer, { [RESOLVE]: solve }) : answer;
 }
 
+/** A launch is flown this far ahead, which is as far as `predict` goes by default at 60 Hz. */
+const CHECKED_STEPS = 180;
+
+/** In seconds: the timestep to check with while the game's own is unknown. */
+const USUAL_TIMESTEP = 1 / 60;
+
+const scratch = new Track();
+
+/** Refuses a launch whose numbers are finite, but overflow in the engine's arithmetic. */
+function checkFlight<B>(handle: Handle<B>, body: B, launch: Launched): void {
+  const timestep = handle.knownTimestep() ?? USUAL_TIMESTEP * (handle.adapter.unitsPerSecond ?? 1);
+  fly(handle.stepper(body, launch, timestep), scratch, CHECKED_STEPS);
+  checkFinite(scratch.get(CHECKED_STEPS));
+}
+
 /** The `launch` call. */
 export function applyLaunch<B>(handle: Handle<B>, value: unknown, options: Provisional): void {
   const { adapter, world } = handle;
   const launch = launchIn("launch", options);
   const body = handle.body("body", value, launch);
   if (!launch) return;
+  checkFlight(handle, body, launch);
   const apply = () => {
     const again = options[RESOLVE]?.();
     const shot = again && (again.ok ? again : again.closest);
