@@ -1,0 +1,88 @@
+import { bindPredictor } from "truearc/adapter";
+import { describe, expect, it } from "vitest";
+import { p2Adapter } from "../../packages/p2/src/adapter.js";
+import { newest } from "../support/engines.js";
+import { expectError, expectExact, gap, record } from "../support/oracle.js";
+import { tower } from "../support/scenes.js";
+
+const engine = newest.find(({ family }) => family === "p2");
+
+/** p2's adapter with only its flight and copy tiers. Without `exact`, it describes a flight by its scheme alone. */
+function game(exact: boolean) {
+  const sim = engine.create();
+  const full = p2Adapter(sim.world, { timestep: sim.timestep });
+  const { copy } = full;
+  const adapter = {
+    world: full.world,
+    toBody: full.toBody.bind(full),
+    timestep: full.timestep.bind(full),
+    describe: full.describe.bind(full),
+    launch: full.launch.bind(full),
+  };
+  const copies = { count: 0 };
+  adapter.copy = {
+    bodies: copy.bodies.bind(copy),
+    read: copy.read.bind(copy),
+    outlines: copy.outlines.bind(copy),
+    createShadow() {
+      const shadow = copy.createShadow();
+      const open = shadow.open.bind(shadow);
+      shadow.open = (...given) => {
+        copies.count++;
+        open(...given);
+      };
+      return shadow;
+    },
+  };
+  if (!exact) {
+    adapter.describe = (body, launch, timestep) => {
+      const { start, scheme, spinScheme, gravity } = full.describe(body, launch, timestep);
+      return { start, scheme, spinScheme, gravity, mass: body.mass };
+    };
+  }
+  sim.handle = bindPredictor(adapter);
+  sim.floor();
+  sim.wall(5, 2, 1, 4);
+  const crates = tower(sim, 10, 2, 2);
+  const ball = sim.ball(0, 1);
+  sim.run(20);
+  return { sim, ball, crates, copies, predictor: sim.handle };
+}
+
+describe.each([true, false])("an adapter that only copies (exact flight: %s)", (exact) => {
+  it("predicts bounces and hits to the last bit", () => {
+    const { sim, ball, crates } = game(exact);
+    const path = expectExact(sim, ball, { velocity: [5.5, 10], also: crates });
+    expect(path.hits.some((hit) => crates.includes(hit.body))).toBe(true);
+  });
+
+  it("aims over a wall, and needs one copy for a shot that is clear", () => {
+    const { sim, ball, copies, predictor } = game(exact);
+    expect([predictor.aim(ball, [-6, 3]).ok, copies.count]).toEqual([true, 1]);
+    const shot = predictor.aim(ball, [7, 1.5]);
+    predictor.launch(ball, shot);
+    const real = record(sim, ball, shot.steps);
+    expect(gap(real.at(shot.steps), { x: 7, y: 1.5 })).toBeLessThan(2e-3);
+    expect(Math.max(...real.map(({ y }) => y))).toBeGreaterThan(4);
+  });
+
+  it("searches", () => {
+    const { sim, ball, crates, predictor } = game(exact);
+    const shot = predictor.search(ball, {
+      vary: (t) => ({ velocity: [2 + 4 * t, 11] }),
+      accept: (path) => path.hits.some((hit) => hit.body === crates[1]),
+    });
+    const hits = sim.recordHits(ball);
+    predictor.launch(ball, shot);
+    sim.run(shot.steps);
+    expect(hits.some((hit) => hit.body === crates[1])).toBe(true);
+  });
+
+  it("throws unsupported for what needs the live tier", () => {
+    const { ball, predictor } = game(exact);
+    const path = predictor.predict(ball);
+    expectError("unsupported", /^watch/, () => predictor.watch(ball, path, () => {}));
+    expectError("unsupported", /^addRule/, () => predictor.addRule({ beforeStep() {} }));
+    expectError("unsupported", /^follow/, () => predictor.follow(ball, [[1, 1]], { speed: 1 }));
+  });
+});
