@@ -8,7 +8,11 @@ import type { ShotOptions } from "./options.js";
 import type { Miss, Shot } from "./shot.js";
 import { needUp } from "./solve/launch-limits.js";
 import { Peak } from "./solve/peak.js";
+import { allowForRules } from "./solve/steady-acceleration.js";
 import { tune } from "./tune.js";
+
+/** A body that still rises after this many seconds, and twice the time expected, has no peak. */
+const LONGEST_SECONDS = 60;
 
 export function jump<B>(
   handle: Handle<B>,
@@ -18,21 +22,30 @@ export function jump<B>(
 ): Shot<B> | Miss<B> {
   checkOptions("jump", options, SHOT_KEYS);
   readPositive("height", height);
-  return withLauncher(handle, body, options, (launcher) => {
+  return withLauncher(handle, body, options, 0, (launcher) => {
     const { start } = launcher.stepper;
     const up = needUp(launcher, "jump");
-    const peak = new Peak(launcher, up, height);
+    allowForRules(launcher);
+    const peak = new Peak(launcher, up, height, launcher.ruled || !launcher.affine);
     const running = velocityOf(start);
     const steps = Math.min(2 * peak.step + 2, MAX_STEPS);
-    return tune(launcher, peak.apply(running), steps, (path, velocity) => {
-      const step = path.track.highest(up, path.steps);
-      peak.learn(path);
-      return {
-        step,
-        miss: Math.abs(height - dot(minus(path.track.get(step), start), up)),
-        tolerance: launcher.noise(velocity, plus(start, up, height), step),
-        next: peak.apply(running),
-      };
+    return tune(launcher, {
+      first: peak.apply(running),
+      steps,
+      maxSteps: Math.max(steps, launcher.toSteps(LONGEST_SECONDS)),
+      never: "does not stop rising",
+      read({ track, steps: last }, velocity) {
+        const step = track.highest(up, last);
+        if (step === last) return undefined;
+        const miss = Math.abs(height - dot(minus(track.get(step), start), up));
+        const noise = launcher.noise(velocity, plus(start, up, height), step);
+        return { step, miss, noise, tolerance: noise };
+      },
+      next(path, velocity) {
+        peak.lift = dot(velocity, up);
+        peak.learn(path);
+        return peak.apply(running);
+      },
     });
   });
 }

@@ -29,7 +29,7 @@ export interface AimOptions<B, In = B, K extends By = By> extends ShotOptions<B,
   speed?: number;
   /** Which arc of that speed. Default: the low one, or the high one if the low one is blocked. */
   arc?: "low" | "high";
-  /** Launch at this angle above the horizon, toward the target, in radians. */
+  /** Launch at this angle above the horizon, toward the target, in radians. Past π/2 is backward. */
   elevation?: number;
   /** Arrive descending at this angle below the horizon, in radians. */
   arrival?: number;
@@ -39,6 +39,14 @@ export interface AimOptions<B, In = B, K extends By = By> extends ShotOptions<B,
   minElevation?: number;
   /** The highest launch angle allowed, in radians above the horizon. */
   maxElevation?: number;
+  /** The least launch speed, in the engine's velocity units. */
+  minSpeed?: number;
+  /** The greatest size of the launch velocity along each axis. Infinity leaves an axis free. */
+  maxVelocity?: VecLike;
+  /** The body starts this far from `from`, along the launch. The Shot's `from` is the muzzle. */
+  barrel?: number;
+  /** Come down on top of the target, a body or a point on a surface, and be on it two seconds later. */
+  land?: boolean;
   /** Allow a bank shot with up to this many bounces (at most 16). */
   bounces?: number;
   /** Ask for at least this many of those bounces. */

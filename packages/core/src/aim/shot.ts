@@ -78,7 +78,7 @@ export interface Miss<B = unknown> {
   distance?: number;
   /** The best launch there is. */
   closest?: Shot<B>;
-  /** What is in the way, if it is "blocked". Its `body` is null for `solidAt` terrain. */
+  /** What stopped the best shot, if anything did. Its `body` is null for `solidAt` terrain. */
   hit?: Hit<B | null>;
   /** A copy as plain data with no bodies or functions, for JSON and `postMessage`. */
   toJSON(): MissData;
@@ -104,8 +104,15 @@ export function missed<B>(reason: MissReason, message: string, closest?: Shot<B>
   return { ok: false, reason, message, ...(closest && { closest }) } as Miss<B>;
 }
 
+const SHOWN_DECIMALS = 3;
+
+/** A sentence on where the best shot is stopped. */
+export function whereStopped({ point, step }: Hit<unknown>): string {
+  // A coordinate that is zero but for rounding is shown as zero.
+  const [x, y] = [point.x, point.y].map((each) => brief(Number(each.toFixed(SHOWN_DECIMALS))));
+  return `The best is blocked at (${x}, ${y}) in step ${step}.`;
+}
+
 export function blocked<B>(hit: Hit<B | null>, closest?: Shot<B>): Miss<B> {
-  const { x, y } = hit.point;
-  const message = `No allowed shot is clear. The best is blocked at (${brief(x)}, ${brief(y)}) in step ${hit.step}.`;
-  return { ...missed("blocked", message, closest), hit };
+  return { ...missed("blocked", `No allowed shot is clear. ${whereStopped(hit)}`, closest), hit };
 }

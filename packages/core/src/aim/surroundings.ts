@@ -1,7 +1,7 @@
 import type { Kinematics } from "../flight/track.js";
 import { boxAround } from "../math/box.js";
-import type { Outline } from "../math/outline.js";
-import type { Vec } from "../math/vector.js";
+import { contains, edgesOf, nearestOn, type Outline, placed, reachOf } from "../math/outline.js";
+import { distance, type Vec, ZERO } from "../math/vector.js";
 import type { Forecast } from "../predict/forecast.js";
 
 /** The live bodies and shapes around a body that is being aimed. It needs the copy tier. */
@@ -29,7 +29,58 @@ export class Surroundings<B> {
     return [...bodies].filter((each) => each !== body && !conditions.ignores?.(each));
   }
 
-  /** The solid shapes of those bodies. */
+  /** How far the aimed body, turned to `angle`, reaches from its centre of mass along a unit vector. */
+  reach(direction: Vec, angle: number): number {
+    const { body } = this.forecast;
+    const now = this.read(body);
+    const turned = placed(direction.x, direction.y, ZERO, now.angle - angle);
+    return Math.max(0, reachOf(this.outlines(body), now, turned));
+  }
+
+  /** The radius of a circle about the aimed body's centre that its solid shapes are sure to fill. */
+  innerRadius(): number {
+    const { body } = this.forecast;
+    const centre = this.read(body);
+    const inside = this.outlines(body).filter((outline) => contains(outline, centre));
+    const depths = inside.map((outline) => {
+      const gap = Math.min(
+        ...edgesOf(outline).map((edge) => distance(nearestOn(edge, centre), centre)),
+      );
+      return outline.radius + (contains({ ...outline, radius: 0 }, centre) ? gap : -gap);
+    });
+    return Math.max(0, ...depths);
+  }
+
+  /** Whether the aimed body was in solid contact with another in the last step. */
+  touches(other: B): boolean {
+    const { handle, body } = this.forecast;
+    return (
+      handle.membership(body) === "in" && !!handle.adapter.live?.touching(body).includes(other)
+    );
+  }
+
+  /** Whether a rule might carry the body where no arc leads, as a portal does. */
+  mayDivert(): boolean {
+    const { conditions, survey } = this.forecast;
+    if (conditions.rules.some((rule) => rule.beforeStep)) return true;
+    const hasSensor = (body: B) => this.outlines(body, true).length > this.outlines(body).length;
+    const hears = conditions.collide && conditions.rules.some((rule) => rule.onHit);
+    return hears && survey.scene.bodies.some(hasSensor);
+  }
+
+  /** A forecast of what another body does if the aimed one leaves it alone. */
+  forecastOf(other: B): Forecast<B> {
+    const { forecast } = this;
+    return forecast.alongside(other, {
+      collide: true,
+      ignores: (each) => each === forecast.body,
+      externalForce: undefined,
+      release: undefined,
+      contactRule: undefined,
+    });
+  }
+
+  /** The solid shapes of the bodies near a point. */
   outlinesNear(point: Vec, range: number): Outline[] {
     return this.bodiesNear(point, range).flatMap((body) => this.outlines(body));
   }

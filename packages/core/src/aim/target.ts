@@ -5,6 +5,7 @@ import { MAX_STEPS } from "../input/span.js";
 import { type Outline, placed, reachOf } from "../math/outline.js";
 import { between, plus, type Vec, withLength, ZERO } from "../math/vector.js";
 import { PathBuffer } from "../predict/path.js";
+import { GaveUp } from "./effort.js";
 import type { Launcher } from "./launcher.js";
 
 /** A target, whatever form it was given in. */
@@ -23,7 +24,7 @@ export function stillGoal<B>(point: Vec, body?: B): Goal<B> {
 }
 
 /** The point of a body to aim at. A body with no mass has its centre at its origin, wherever its shapes are. */
-function markOn(outlines: Outline[], centre: Vec): Vec {
+function middleOf(outlines: Outline[], centre: Vec): Vec {
   const onAxis = (axis: "x" | "y") => {
     const unit = { x: 0, y: 0, [axis]: 1 };
     return [reachOf(outlines, centre, unit), reachOf(outlines, centre, withLength(unit, -1))];
@@ -33,7 +34,45 @@ function markOn(outlines: Outline[], centre: Vec): Vec {
   return plus(centre, outside ? { x: right - left, y: above - below } : ZERO, 0.5);
 }
 
-export function readGoal<B>(handle: Handle<B>, launcher: Launcher<B>, target: unknown): Goal<B> {
+/** The goals that are points carried by a body, each given by where it is now. They share one prediction. */
+export function goalsOn<B>(launcher: Launcher<B>, body: B): (point: Vec) => Goal<B> {
+  const surroundings = launcher.surroundings();
+  if (surroundings.isFixed(body)) return (point) => stillGoal(point, body);
+  const now = surroundings.read(body);
+  const forecast = surroundings.forecastOf(body);
+  const path = new PathBuffer<B>();
+
+  function poseAt(step: number) {
+    while (!path.steps || (path.steps < step && path.steps < MAX_STEPS)) {
+      const before = forecast.work;
+      launcher.effort.begin();
+      forecast.run(path, undefined, Math.min(path.steps * 4 || FIRST_LEAD, MAX_STEPS));
+      launcher.effort.spend(forecast.work - before);
+      if (path.endedBy === "budget") throw new GaveUp();
+    }
+    return path.track.get(Math.min(step, path.steps));
+  }
+
+  return (point) => ({
+    body,
+    moves: true,
+    at(step) {
+      const then = poseAt(step);
+      return placed(point.x - now.x, point.y - now.y, then, then.angle - now.angle);
+    },
+  });
+}
+
+/** A goal, and for a body the way to its other points. */
+export interface WholeGoal<B> extends Goal<B> {
+  pointOf?: (point: Vec) => Goal<B>;
+}
+
+export function readGoal<B>(
+  handle: Handle<B>,
+  launcher: Launcher<B>,
+  target: unknown,
+): WholeGoal<B> {
   if (typeof target === "function") {
     const known: Vec[] = [];
     const whole = (step: number) => (known[step] ??= readVec("target()", target(step)));
@@ -51,20 +90,12 @@ export function readGoal<B>(handle: Handle<B>, launcher: Launcher<B>, target: un
 
   const body = handle.body("target", target);
   if (body === launcher.body) fail("conflict", "The target is the body that is being aimed.");
-  const now = handle.copy.read(body);
-  const mark = markOn(handle.copy.outlines(body, true), now);
-  if (launcher.surroundings().isFixed(body)) return stillGoal(mark, body);
-  const forecast = launcher.forecastOf(body);
-  const path = new PathBuffer<B>();
-  return {
-    body,
-    moves: true,
-    at(step) {
-      while (!path.steps || (path.steps < step && path.steps < MAX_STEPS)) {
-        forecast.run(path, undefined, Math.min(path.steps * 4 || FIRST_LEAD, MAX_STEPS));
-      }
-      const then = path.track.get(Math.min(step, path.steps));
-      return placed(mark.x - now.x, mark.y - now.y, then, then.angle - now.angle);
-    },
-  };
+  const copy =
+    handle.adapter.copy ??
+    fail(
+      "unsupported",
+      "This adapter cannot copy its world to foresee a target body. Aim at a point.",
+    );
+  const pointOf = goalsOn(launcher, body);
+  return { ...pointOf(middleOf(copy.outlines(body, true), copy.read(body))), pointOf };
 }

@@ -12,8 +12,10 @@ import {
   withLength,
   ZERO,
 } from "../../math/vector.js";
-import type { Shot } from "../shot.js";
+import type { Arrival } from "../launcher.js";
 import { speedOf } from "../solve/arc.js";
+import { meets } from "../solve/constraint.js";
+import { isTeleported } from "../solve/polish.js";
 import { type Clearance, deflects } from "./clearance.js";
 import { tunnelled } from "./tunnel.js";
 
@@ -22,9 +24,6 @@ const ROUNDS = 8;
 const SEEDS_PER_ROUND = 96;
 const REFINED_PER_ROUND = 6;
 const NEWTON_ITERATIONS = 10;
-
-/** The most work, in body steps, that one `aim` may do before it gives up on a bank shot. */
-const MAX_WORK = 500_000;
 
 /** The cushions that give the first round, nearest first. */
 const MAX_CUSHIONS = 12;
@@ -43,7 +42,7 @@ interface Pass<B> {
   velocity: Vec;
   /** From the target to the nearest point of the path. */
   offset: Vec;
-  shot: Shot<B>;
+  arrival: Arrival<B>;
 }
 
 /**
@@ -56,7 +55,7 @@ export function bank<B>(
   fewest: number,
   most: number,
   tolerance: number,
-): Shot<B> | undefined {
+): Arrival<B> | undefined {
   const { solver } = clearance;
   const { launcher, goal, constraint, limits } = solver;
   const { start, scheme } = launcher.stepper;
@@ -65,23 +64,28 @@ export function bank<B>(
   const target = goal.at(constraint.steps ?? (launcher.up ? slowest.n : 0));
   const range = distance(start, target) + 20 * launcher.radius;
   const horizon =
-    constraint.steps ?? Math.max(solver.toSteps(BANK_SECONDS), launcher.up ? 2 * slowest.n : 0);
-  const brisk = range / Math.abs(scheme.c) / solver.toSteps(1 / 3);
-  const top = Math.min(limits.speed, Math.max(3 * speedOf(slowest) || 0, brisk));
+    constraint.steps ?? Math.max(launcher.toSteps(BANK_SECONDS), launcher.up ? 2 * slowest.n : 0);
+  const brisk = range / Math.abs(scheme.c) / launcher.toSteps(1 / 3);
+  const top = Math.min(limits.maxSpeed, Math.max(3 * speedOf(slowest) || 0, brisk));
+
+  // A bank shot may set off away from the target, so limits within the vertical hold on either side.
+  const facing = limits.angles.some((angle) => Math.abs(angle) > Math.PI / 2) ? target : undefined;
 
   function fly(guess: Vec): Pass<B> | undefined {
-    const velocity = solver.allowed(atMost(guess, 2 * top), target);
-    if (!solver.keeps(velocity, target) || launcher.work > MAX_WORK) return undefined;
+    const wanted = atMost(guess, 2 * top);
+    const velocity = limits.enforce(constraint.project?.(wanted, target) ?? wanted, facing);
+    if (!limits.allow(velocity, facing) || !meets(constraint, velocity, target)) return undefined;
     const path = launcher.real(
       velocity,
       horizon,
-      (hit, hits) => hit.body === goal.body || hit === hits.filter(deflects)[most],
+      (hit, hits) => clearance.touches(hit) || hit === hits.filter(deflects)[most],
     );
+    const { exactSteps } = path;
     const bounces = path.hits.filter(deflects);
     // A shot that bounces on its way up never reaches the apex that was asked for.
     if (peak && bounces[0]?.step <= peak.step) return undefined;
     const last = path.hits.at(-1);
-    const wall = clearance.terrain?.firstHit(path, path.steps)?.step ?? Infinity;
+    const wall = clearance.finish.terrain?.firstHit(path, path.steps)?.step ?? Infinity;
     if (last && last.step < wall && clearance.arrives(last, path)) {
       if (bounces.filter((hit) => hit !== last).length < fewest) return undefined;
       // A touch comes before the time that was asked for, by which the centres are to meet.
@@ -89,13 +93,18 @@ export function bank<B>(
       const before = path.track.get(last.step - 1);
       const onward = between(path.track.get(Math.max(last.step - 2, 0)), before, n - last.step + 2);
       const offset = constraint.steps ? minus(onward, goal.at(n)) : ZERO;
-      return { velocity, offset, shot: launcher.shot(velocity, n, speedOf(offset), last) };
+      return {
+        velocity,
+        offset,
+        arrival: { velocity, n, miss: speedOf(offset), exactSteps, hit: last },
+      };
     }
     const from = bounces[Math.max(fewest, 1) - 1]?.step ?? Infinity;
     const to = Math.min(path.steps, (bounces[most]?.step ?? Infinity) - 1, wall - 1);
     const offsetAt = (n: number) => minus(path.track.get(n), goal.at(n));
     let [best, least] = [0, Infinity];
     for (let step = from; step < to; step++) {
+      if (launcher.ruled && isTeleported(path, step + 1, launcher.radius)) continue;
       const [here, next] = [offsetAt(step), offsetAt(step + 1)];
       const t = nearestShare(here, next, ZERO);
       const gap = speedOf(between(here, next, t));
@@ -104,27 +113,29 @@ export function bank<B>(
     const n = constraint.steps ?? best;
     if (n < from || n > to) return undefined;
     const offset = offsetAt(n);
-    return { velocity, offset, shot: launcher.shot(velocity, n, speedOf(offset)) };
+    return { velocity, offset, arrival: { velocity, n, miss: speedOf(offset), exactSteps } };
   }
 
   /** Newton's method on the signed distance, taking the smallest change of launch that cancels it. */
   function refine(seed: Pass<B>): Pass<B> {
     let best = seed;
-    for (let i = 0; i < NEWTON_ITERATIONS && best.shot.miss > tolerance / 4; i++) {
-      const { velocity, offset, shot } = best;
+    for (let i = 0; i < NEWTON_ITERATIONS && best.arrival.miss > tolerance / 4; i++) {
+      const { velocity, offset, arrival } = best;
       const nudge = NUDGE * speedOf(velocity) * (i % 2 ? -1 : 1);
       const slope = (x: number, y: number) => {
         const moved = fly(plus(velocity, { x, y }, nudge));
-        if (moved && moved.shot.miss < best.shot.miss) best = moved;
-        return moved ? (dot(moved.offset, offset) / shot.miss - shot.miss) / nudge : 0;
+        if (moved && moved.arrival.miss < best.arrival.miss) best = moved;
+        return moved ? (dot(moved.offset, offset) / arrival.miss - arrival.miss) / nudge : 0;
       };
       const gradient = { x: slope(1, 0), y: slope(0, 1) };
       for (const share of [1, 0.5, 0.2]) {
-        const next = fly(plus(velocity, gradient, (-share * shot.miss) / dot(gradient, gradient)));
-        if (next && next.shot.miss < best.shot.miss) best = next;
-        if (next && next.shot.miss < shot.miss) break;
+        const next = fly(
+          plus(velocity, gradient, (-share * arrival.miss) / dot(gradient, gradient)),
+        );
+        if (next && next.arrival.miss < best.arrival.miss) best = next;
+        if (next && next.arrival.miss < arrival.miss) break;
       }
-      if (best.shot === shot && i % 2) break;
+      if (best.arrival === arrival && i % 2) break;
     }
     return best;
   }
@@ -171,20 +182,22 @@ export function bank<B>(
       return withLength({ x: Math.cos(angle), y: Math.sin(angle) }, top * evenly(index, 3));
     });
 
-  let nearest: Shot<B> | undefined;
+  let nearest: Arrival<B> | undefined;
   for (let round = 0; round < ROUNDS; round++) {
     const passes = (round ? fanSeeds(round) : mirrorSeeds()).flatMap((seed) => fly(seed) ?? []);
     for (const pass of passes
-      .sort((a, b) => a.shot.miss - b.shot.miss)
+      .sort((a, b) => a.arrival.miss - b.arrival.miss)
       .slice(0, REFINED_PER_ROUND)) {
-      const { shot, velocity } = refine(pass);
-      if (shot.miss <= tolerance) {
-        if (!shot.hit && !clearance.passingCounts()) continue;
-        const until = shot.hit?.step ?? shot.steps;
-        if (!tunnelled(launcher, launcher.real(velocity, until), until, goal.body)) return shot;
+      const { arrival, velocity } = refine(pass);
+      if (arrival.miss <= tolerance) {
+        if (!arrival.hit && !clearance.passingCounts()) continue;
+        const until = arrival.hit?.step ?? arrival.n;
+        if (!tunnelled(launcher, launcher.real(velocity, until), until, goal.body)) return arrival;
         continue;
       }
-      if (!nearest || shot.miss < nearest.miss) nearest = shot;
+      if (nearest && arrival.miss >= nearest.miss) continue;
+      nearest = arrival;
+      launcher.effort.closest = launcher.shot(nearest);
     }
   }
   return nearest;

@@ -1,15 +1,17 @@
-import { MAX_STEPS } from "../../input/span.js";
-import { distance, norm, type Vec, ZERO } from "../../math/vector.js";
+import { crossing, edgesOf } from "../../math/outline.js";
+import { distance, dot, minus, nearestShare, norm, type Vec, ZERO } from "../../math/vector.js";
 import type { Hit, PathBuffer } from "../../predict/path.js";
 import type { Terrain } from "../../predict/terrain.js";
-import type { Shot } from "../shot.js";
+import type { Arrival } from "../launcher.js";
 import type { Arc } from "../solve/arc.js";
+import { polish } from "../solve/polish.js";
+import type { Solution } from "../solve/solution.js";
 import type { Solver } from "../solve/solver.js";
 import type { Surface } from "./surface.js";
 import { tunnelled } from "./tunnel.js";
 
 /** Steps flown past the arrival, since engines report a touch up to this much later. */
-const OVERRUN = 3;
+export const OVERRUN = 3;
 
 /** A landing counts if it is this many radii from the spot. */
 const SAME_SPOT = 1.5;
@@ -19,51 +21,96 @@ export function deflects(hit: Hit<unknown>): boolean {
   return hit.solid && hit.step > 1;
 }
 
-/** Tries a solver's arcs in the live world. */
+/** What counts as arriving, beyond passing through the goal. */
+export interface Finish<B> {
+  terrain?: Terrain;
+  /** The surface that the goal stands for. */
+  surface?: Surface<B>;
+  /** True if the goal's body has to be touched. Otherwise the body is tried out when first it matters. */
+  touch?: boolean;
+  /** True if the goal's body is a one-way platform, which passing through does not reach. */
+  oneWay?: boolean;
+}
+
+/** Tries the arcs of one solution in the live world. */
 export class Clearance<B> {
+  readonly solver: Solver<B>;
   /** What stopped the first arc that was stopped. */
   blocker?: Hit<B | null>;
-  /** What stopped the last one, or at least touched it. */
+  /** What stopped the last one, if anything did. */
   lastBlocker?: Hit<B | null>;
+  /** False once an arc has failed with nothing in its way, or a search has left some untried. */
+  conclusive = true;
   private needsTouch?: boolean;
 
   constructor(
-    readonly solver: Solver<B>,
-    readonly terrain?: Terrain,
-    private readonly surface?: Surface,
-  ) {}
+    readonly solution: Solution<B>,
+    readonly finish: Finish<B>,
+  ) {
+    this.solver = solution.solver;
+    this.needsTouch = finish.touch;
+  }
+
+  /** Whether a hit is on the target body. */
+  touches(hit: Hit<B>): boolean {
+    return hit.body === this.solver.goal.body && (hit.solid || hit.sensor || !this.finish.oneWay);
+  }
 
   /** Whether a hit is the arrival: on the target body, or on the target surface at the right spot. */
   arrives(hit: Hit<B>, path: PathBuffer<B>): boolean {
-    const { surface, solver } = this;
-    if (hit.body === solver.goal.body) return true;
-    return !!surface && hit.solid && surface.isReachedBy(hit, this.landingRange(path, hit.step));
+    if (this.touches(hit)) return true;
+    return hit.solid && !!this.finish.surface?.isReachedBy(hit, this.landingRange(path, hit.step));
   }
 
   /** Whether passing the goal is enough. It is not for a body that is there to be touched. */
   passingCounts(): boolean {
     const { goal, launcher } = this.solver;
     this.needsTouch ??=
-      !!goal.body && launcher.hitsAt(goal.at(0)).some((hit) => hit.body === goal.body);
+      !!goal.body && launcher.probe(goal.at(0)).hits.some((hit) => hit.body === goal.body);
     return !this.needsTouch;
+  }
+
+  /** The first of the solution's own arcs that gets there. Out of range, the closest may still touch. */
+  direct(alternative = false): Arrival<B> | undefined {
+    const { solution, solver, finish } = this;
+    const { best, others, closest } = solution;
+    if (best) {
+      let arrival = this.attempt(best.arc, best.bias, alternative);
+      for (const arc of others) arrival ??= this.attempt(arc, ZERO, alternative);
+      return arrival;
+    }
+    if (!closest || !(solver.goal.body || finish.surface)) return undefined;
+    const { velocity, n, arc } = closest;
+    if (!solver.keeps(velocity, arc.point)) return undefined;
+    const path = this.fly(velocity, n);
+    const hit = path.hits.at(-1);
+    if (!hit || !this.arrives(hit, path) || finish.terrain?.firstHit(path, hit.step))
+      return undefined;
+    return { ...closest, exactSteps: path.exactSteps, hit };
   }
 
   /**
    * The shot along an arc, corrected for the ground that it leaves, if it gets there. One that
    * is an `alternative` to the shot that was asked for must not tunnel.
    */
-  attempt(arc: Arc, bias: Vec = ZERO, alternative = false): Shot<B> | undefined {
-    const { terrain, solver } = this;
+  attempt(arc: Arc, bias: Vec = ZERO, alternative = false): Arrival<B> | undefined {
+    const { solver } = this;
+    const { terrain, surface } = this.finish;
     const { launcher, goal } = solver;
-    let landed: Shot<B> | undefined;
+    let landed: Arrival<B> | undefined;
+    let brushed: Arrival<B> | undefined;
+    let last: PathBuffer<B> | undefined;
+    let stop: Hit<B | null> | undefined;
+    let touched = false;
     const tunnels = (until: number) => {
-      const wall = alternative && tunnelled(launcher, launcher.path, until, goal.body);
-      if (wall) this.lastBlocker = wall;
-      return wall;
+      const checked = alternative && launcher.collides;
+      const wall = checked && last ? tunnelled(launcher, last, until, goal.body) : undefined;
+      stop = wall ?? stop;
+      return !!wall;
     };
     const fly = (velocity: Vec, n: number) => {
-      const steps = Math.min(n + OVERRUN, MAX_STEPS);
-      const path = launcher.real(velocity, steps, (hit) => hit.body === goal.body || deflects(hit));
+      const path = this.fly(velocity, n);
+      const { exactSteps } = path;
       const hit = path.hits.at(-1);
       const ground = terrain?.firstHit(path, Math.min(Math.ceil(n), path.steps));
       const point = goal.at(n);
@@ -71,32 +118,84 @@ export class Clearance<B> {
         ? distance(ground.point, point) <= this.landingRange(path, ground.step) &&
           (ground.step >= n || terrain?.joins(ground.point, point))
         : hit && this.arrives(hit, path);
+      last = path;
       if (arrived) {
         if (tunnels((ground ?? hit)?.step ?? n)) return undefined;
         const miss = distance(launcher.free(velocity, n).track.get(n), point);
-        landed = launcher.shot(velocity, n, miss, ground ? undefined : hit);
+        landed = { velocity, n, miss, exactSteps, hit: ground ? undefined : hit };
         return undefined;
       }
       const early = ground ?? (hit && deflects(hit) && hit.step <= Math.ceil(n) ? hit : undefined);
-      this.lastBlocker = early ?? path.hits.find((each) => each.solid);
-      this.blocker ??= early;
+      stop = early;
+      touched ||= path.hits.some(deflects);
+      if (early && (ground || early.step < n)) return undefined;
       // A touch in the very step of arrival does no harm unless it moves the body.
-      return early && (ground || early.step < n) ? undefined : path;
+      if (early && hit) brushed ??= this.brush(velocity, n, hit, path);
+      return path;
     };
-    const flown = solver.polish(arc, fly, bias);
-    if (landed || !flown) return landed;
-    if (flown.good && !this.surface) {
-      if (tunnels(flown.n)) return undefined;
-      if (this.passingCounts()) return launcher.shot(flown.velocity, flown.n, flown.miss);
-    }
-    this.blocker ??= launcher.firstContact(flown.velocity, flown.n);
+    const flown = polish(solver, arc, fly, bias);
+    if (landed) return landed;
+    if (flown?.good && !surface) {
+      if (!tunnels(flown.n) && this.passingCounts()) return flown;
+    } else if (brushed && !(alternative && this.tunnelsOnTheWayTo(brushed))) return brushed;
+    else if (flown && !stop && !touched) stop = this.groundInTheWay(flown.velocity);
+    this.lastBlocker = stop;
+    this.blocker ??= stop;
+    this.conclusive &&= !!stop;
     return undefined;
   }
 
+  private fly(velocity: Vec, n: number): PathBuffer<B> {
+    return this.solver.launcher.real(
+      velocity,
+      n + OVERRUN,
+      (hit) => this.touches(hit) || deflects(hit),
+    );
+  }
+
+  /**
+   * The arrival at a point so near a surface that the body passes it and lands within one step. The
+   * landing moves that step's end, so the line between the steps shows a small miss.
+   */
+  private brush(
+    velocity: Vec,
+    n: number,
+    hit: Hit<B>,
+    path: PathBuffer<B>,
+  ): Arrival<B> | undefined {
+    const { launcher, goal, constraint } = this.solver;
+    if (goal.body || this.finish.surface) return undefined;
+    const point = goal.at(n);
+    const [from, to] = [path.track.get(hit.step - 1), path.track.get(hit.step)];
+    const edges = launcher
+      .surroundings()
+      .outlinesNear(point, distance(from, point))
+      .flatMap(edgesOf);
+    const hidden = edges.some((edge) => crossing(edge, from, point));
+    if (hidden || dot(minus(point, hit.point), hit.normal) <= 0) return undefined;
+    const when = constraint.steps ?? hit.step - 1 + nearestShare(from, to, point);
+    const miss = distance(path.track.get(when), goal.at(when));
+    if (miss > (launcher.tolerance ?? launcher.radius)) return undefined;
+    return { velocity, n: when, miss, exactSteps: path.exactSteps, hit };
+  }
+
+  private tunnelsOnTheWayTo({ velocity, n }: Arrival<B>): boolean {
+    return !!tunnelled(this.solver.launcher, this.fly(velocity, n), n);
+  }
+
+  /** A shot into the ground that the body rests on begins no contact, so this asks for any. */
+  private groundInTheWay(velocity: Vec): Hit<B> | undefined {
+    const { launcher } = this.solver;
+    if (!launcher.collides) return undefined;
+    return launcher
+      .contacts(velocity, OVERRUN)
+      .find((hit) => hit.step === OVERRUN || dot(velocity, hit.normal) <= 0);
+  }
+
   /** Engines find a contact only at whole steps, so a step's travel is allowed on top. */
-  private landingRange(path: PathBuffer<B>, step: number): number {
-    const { tolerance, radius, stepper } = this.solver.launcher;
+  landingRange(path: PathBuffer<B>, step: number): number {
+    const { tolerance, radius } = this.solver.launcher;
     const { vx, vy } = path.track.get(step - 1);
-    return tolerance ?? SAME_SPOT * radius + norm(vx, vy) * Math.abs(stepper.scheme.c);
+    return tolerance ?? SAME_SPOT * radius + norm(vx, vy) * Math.abs(path.stepper.scheme.c);
   }
 }

@@ -6,13 +6,13 @@ import {
   nearestOn,
   normalOf,
   outwardSign,
-  reachOf,
 } from "../../math/outline.js";
-import { distance, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
+import { across, distance, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
 import type { Launcher } from "../launcher.js";
 
 /** The place on a solid surface that a target point stands for. */
-export interface Surface {
+export interface Surface<B> extends ContactPoint {
+  body: B;
   /** Where the projectile's centre is when it has just landed there. */
   centre: Vec;
   /** Whether a hit is within `range` of it, on a like face, with no roof or wall in between. */
@@ -26,7 +26,7 @@ const SAME_FACE = Math.SQRT1_2;
 const MAX_DEPTH = 3;
 
 /** The centre is aimed this share of the projectile's reach from the surface, so that it touches. */
-const LANDING_DEPTH = 0.9;
+export const LANDING_DEPTH = 0.9;
 
 /** A point is too near a surface for the projectile's centre within this many of its reaches. */
 const TOO_NEAR = 1.1;
@@ -35,15 +35,17 @@ const TOO_NEAR = 1.1;
 const LEVEL_ENOUGH = 0.3;
 
 /** The surface that a point is on, just inside or just above. */
-export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | undefined {
-  const { body, radius, up, stepper } = launcher;
+export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface<B> | undefined {
+  const { radius, up, stepper } = launcher;
   const surroundings = launcher.surroundings();
-  const outlines = surroundings.outlinesNear(target, (MAX_DEPTH + 1) * radius);
-  const solid = (point: Vec) => outlines.some((outline) => contains(outline, point));
-  let found: { point: Vec; normal: Vec } | undefined;
+  const shapes = surroundings
+    .bodiesNear(target, (MAX_DEPTH + 1) * radius)
+    .flatMap((body) => surroundings.outlines(body).map((outline) => ({ body, outline })));
+  const solid = (point: Vec) => shapes.some(({ outline }) => contains(outline, point));
+  let found: (ContactPoint & { body: B }) | undefined;
   let nearest = MAX_DEPTH * radius;
 
-  for (const outline of outlines) {
+  for (const { body, outline } of shapes) {
     const thin = outline.points.length > 1 && outline.radius < radius / MAX_DEPTH;
     const outward = outline.closed ? outwardSign(outline) : 0;
     for (const edge of edgesOf(outline)) {
@@ -62,20 +64,31 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
       // An edge that faces another solid, as between two tiles, is no surface.
       if (gap >= nearest || solid(plus(point, normal, radius / 4))) continue;
       nearest = gap;
-      found = { point, normal };
+      found = { body, point, normal };
     }
   }
   if (!found) return undefined;
   const { point, normal } = found;
-  const reach = Math.max(
-    0,
-    reachOf(surroundings.outlines(body), surroundings.read(body), withLength(normal, -1)),
-  );
+  const reach = surroundings.reach(withLength(normal, -1), stepper.start.angle);
   // Where the projectile fits, the target is a point in the air.
   if (!solid(target) && distance(target, point) > TOO_NEAR * reach) return undefined;
   const centre = plus(point, normal, LANDING_DEPTH * reach);
 
-  function isReachedBy(hit: ContactPoint, range: number): boolean {
+  /** A fast body sinks in before it is stopped, and may then meet the buried side of the next tile. */
+  function surfaced(hit: ContactPoint): ContactPoint {
+    const height = dot(minus(hit.point, point), normal);
+    if (Math.abs(dot(hit.normal, normal)) >= SAME_FACE || height > radius / 4) return hit;
+    const above = plus(hit.point, normal, -height);
+    const ground = surroundings.outlinesNear(above, 3 * radius);
+    const isGround = (side: number) => {
+      const under = plus(plus(above, across(normal), side * radius), normal, -radius / 4);
+      return ground.some((outline) => contains(outline, under));
+    };
+    return isGround(2) && isGround(-2) ? { point: above, normal } : hit;
+  }
+
+  function isReachedBy(touch: ContactPoint, range: number): boolean {
+    const hit = surfaced(touch);
     if (dot(hit.normal, normal) < SAME_FACE || distance(hit.point, point) > range) return false;
     const way = [plus(point, normal, radius / 4), centre, plus(hit.point, hit.normal, reach)];
     const edges = surroundings.outlinesNear(point, range + radius).flatMap(edgesOf);
@@ -88,5 +101,22 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface | unde
     return !first || dot(first.normal, hit.normal) >= SAME_FACE;
   }
 
-  return { centre, isReachedBy };
+  return { ...found, centre, isReachedBy };
+}
+
+/** A body is dropped on a face from this many inner radii off, at that many a step, for this many steps. */
+const DROP_PACE = 0.3;
+const DROP_STEPS = 8;
+
+/** Whether the body is stopped if it comes at a face from outside. A filter or a rule may let it through. */
+export function holds<B>(launcher: Launcher<B>, { point, normal }: ContactPoint): boolean {
+  const { start, scheme } = launcher.stepper;
+  const surroundings = launcher.surroundings();
+  const reach = surroundings.reach(withLength(normal, -1), start.angle);
+  const pace = DROP_PACE * (surroundings.innerRadius() || launcher.radius);
+  const from = plus(point, normal, reach + pace);
+  const path = launcher.probe(from, withLength(normal, -pace / Math.abs(scheme.c)), DROP_STEPS);
+  // A contact that was there before the drop does not begin, but it shows in how far the body gets.
+  const depth = dot(minus(from, path.track.get(DROP_STEPS)), normal);
+  return path.hits.some((hit) => hit.solid) || depth < (pace * DROP_STEPS) / 2;
 }

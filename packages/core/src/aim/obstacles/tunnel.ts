@@ -10,6 +10,7 @@ import { between, distance, plus, type Vec } from "../../math/vector.js";
 import type { Hit, PathBuffer } from "../../predict/path.js";
 import { samplesBetween } from "../../predict/terrain.js";
 import type { Launcher } from "../launcher.js";
+import { isTeleported } from "../solve/polish.js";
 
 /** Steps that are asked about at once, since most of a path is far from any wall. */
 const STRETCH = 8;
@@ -30,10 +31,11 @@ function circleAround(points: Vec[]): [middle: Vec, range: number] {
  */
 export function tunnelled<B>(
   launcher: Launcher<B>,
-  { track, steps, hits }: PathBuffer<B>,
+  path: PathBuffer<B>,
   until: number,
   target?: B,
 ): Hit<B> | undefined {
+  const { track, steps, hits } = path;
   const { radius } = launcher;
   const surroundings = launcher.surroundings();
   const last = Math.min(until, steps);
@@ -73,6 +75,7 @@ export function tunnelled<B>(
       const walls = wallsNear(...circleAround(points.slice(step - 1, step + STRETCH)));
       edges = walls.flatMap((wall) => shapeOf(wall).edges);
     }
+    if (launcher.ruled && isTeleported(path, step, radius)) continue;
     const [from, to] = [points[step - 1], points[step]];
     for (const edge of edges) {
       const spot = crossing(edge, from, to);
@@ -90,7 +93,7 @@ export function tunnelled<B>(
   // Only the engine knows its filters, so it is asked what the body would touch.
   for (const probe of [...probes.values()].flat()) {
     if (!wallsNear(probe, radius).length) continue;
-    const hit = launcher.hitsAt(probe).find((each) => each.solid && isWall(each.body));
+    const hit = launcher.probe(probe).hits.find((each) => each.solid && isWall(each.body));
     if (hit) return hit;
   }
   return undefined;

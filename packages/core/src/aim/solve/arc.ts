@@ -13,6 +13,19 @@ export class Arc implements Vec {
   endY = NaN;
 }
 
+/** An arc that has been flown. */
+export interface FlownArc {
+  velocity: Vec;
+  n: number;
+  miss: number;
+  exactSteps: number;
+  /** Whether it arrived and kept the constraint. */
+  good: boolean;
+  /** The arc that it came from, and the velocity by which that was aimed off. */
+  arc: Arc;
+  bias: Vec;
+}
+
 /** An arc for searches to overwrite. They read it at once, and allocating one costs more than its sums. */
 export const SCRATCH = new Arc();
 

@@ -1,17 +1,20 @@
 import { brief, fail, reject } from "../../input/error.js";
 import { oneOf, readChoice, readNumber, readPositive } from "../../input/read.js";
 import { readSpan } from "../../input/span.js";
-import { across, plus, type Vec, withLength } from "../../math/vector.js";
-import type { Ballistics } from "../launcher.js";
+import { across, distance, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
 import type { AimOptions } from "../options.js";
 import { type Arc, speedOf } from "./arc.js";
+import { type Ballistics, LIMIT_SLACK } from "./ballistics.js";
 import { needUp, readAngle } from "./launch-limits.js";
 import { Peak } from "./peak.js";
 
 /** What singles out one arc, or two, from all the flight times that reach the target. */
 export interface Constraint {
-  /** For messages: "at speed 10". Absent for least speed. */
-  label?(): string;
+  /** Says why no arc through a point meets it. */
+  refusal?(point: Vec): string;
+  /** The launch speed or elevation, if that is what is given. */
+  speed?: number;
+  elevation?: number;
   /** The flight time, if that is what is given. */
   steps?: number;
   /** Zero for an arc that meets it. */
@@ -35,9 +38,11 @@ const KINDS = ["steps", "duration", "speed", "elevation", "arrival", "apex"] as 
 /** Within this of a right angle, in radians, a direction is vertical. */
 const VERTICAL = 1e-9;
 
+/** `bent` is true if the closed form is only a guess at the flight. */
 export function readConstraint(
   launcher: Ballistics,
   options: AimOptions<never, unknown>,
+  bent: boolean,
 ): Constraint {
   const kind = oneOf(options, KINDS);
   const { arc, apex } = options;
@@ -50,13 +55,14 @@ export function readConstraint(
 
   if (kind === "steps" || kind === "duration") {
     const steps = readSpan(options, scheme.timestep) || reject(kind, "above 0", options[kind]);
-    return { label: () => `in ${brief(steps)} steps`, steps };
+    return { steps, refusal: () => `No launch gets there in ${brief(steps)} steps.` };
   }
 
   if (kind === "speed") {
     const speed = readPositive(kind, options.speed);
     return {
-      label: () => `at speed ${speed}`,
+      speed,
+      refusal: () => `No arc of speed ${brief(speed)} gets there.`,
       residual: (each) => speedOf(each) - speed,
       pick: (times) => (arc === "low" ? times.slice(0, 1) : arc ? times.slice(-1) : times),
       project: (velocity) => withLength(velocity, speed),
@@ -66,16 +72,22 @@ export function readConstraint(
 
   const up = needUp(launcher, kind);
   const endsUp = (each: Arc) => each.endX * up.x + each.endY * up.y;
+  const heightOf = (point: Vec) => dot(minus(point, start), up);
   if (apex === "target") {
     const pick = (times: number[]) => times.map((n) => Math.max(1, Math.floor(n)));
-    return { label: () => "at the top of its arc", residual: endsUp, pick, whole: true };
+    const refusal = (point: Vec) =>
+      `No arc peaks at the target${heightOf(point) > 0 ? "" : ", as it is not above the start"}.`;
+    return { refusal, residual: endsUp, pick, whole: true };
   }
 
   if (kind === "apex") {
     if (typeof apex !== "number") reject(kind, 'a height or "target"', apex);
-    const peak = new Peak(launcher, up, readNumber(kind, apex, 0));
+    const peak = new Peak(launcher, up, readNumber(kind, apex, 0), bent);
     return {
-      label: () => `with an apex of ${apex}`,
+      refusal: (point) =>
+        heightOf(point) > apex
+          ? `The target is ${brief(heightOf(point))} above the start, which is higher than the apex, ${brief(apex)}.`
+          : `No arc with an apex of ${brief(apex)} gets there.`,
       residual: (each) => each.x * up.x + each.y * up.y - peak.lift,
       pick: (times) => times.reverse(),
       project: (velocity) => peak.apply(velocity),
@@ -88,14 +100,19 @@ export function readConstraint(
   const side = across(up);
   const cos = Math.cos(angle);
   const sin = Math.sin(angle);
-  const label = () => `at an ${kind} of ${angle} rad`;
-  const vertical = cos < VERTICAL;
+  const vertical = Math.abs(cos) < VERTICAL;
   if (kind === "arrival") {
     const residual = (each: Arc) => {
       const level = each.endX * side.x + each.endY * side.y;
       return endsUp(each) * cos + (vertical ? level : Math.abs(level)) * sin;
     };
-    return { label, residual, vertical: vertical ? Math.sign(angle) : undefined };
+    const refusal = (point: Vec) => {
+      const line = Math.atan2(-heightOf(point), Math.abs(dot(minus(point, start), side)));
+      const cause =
+        line >= angle ? ` The straight line to it already descends at ${brief(line)} rad.` : "";
+      return `No arc arrives descending at ${brief(angle)} rad.${cause}`;
+    };
+    return { refusal, residual, vertical: vertical ? Math.sign(angle) : undefined };
   }
 
   const startSide = start.x * side.x + start.y * side.y;
@@ -104,7 +121,7 @@ export function readConstraint(
   const run = (v: Vec, point: Vec) => (v.x * side.x + v.y * side.y) * toward(point);
   const ahead = (v: Vec, point: Vec) => rise(v) * sin + run(v, point) * cos;
   return {
-    label,
+    elevation: angle,
     residual: (each) => rise(each) * cos - run(each, each.point) * sin,
     pick: (times, arcAt) => times.filter((n) => ahead(arcAt(n), arcAt(n).point) >= 0),
     project(velocity, point) {
@@ -113,4 +130,10 @@ export function readConstraint(
     },
     vertical: vertical ? 0 : undefined,
   };
+}
+
+/** Whether a launch at `point` is sure to meet a constraint, as far as the launch alone shows. */
+export function meets({ project, residual }: Constraint, velocity: Vec, point: Vec): boolean {
+  if (!project) return !residual;
+  return distance(velocity, project(velocity, point)) <= LIMIT_SLACK * speedOf(velocity);
 }

@@ -1,16 +1,16 @@
-import { fail, reject } from "../../input/error.js";
-import { optional, readNumber } from "../../input/read.js";
-import { across, atMost, clamp, dot, plus, type Vec, withLength, ZERO } from "../../math/vector.js";
-import { type Ballistics, LIMIT_SLACK } from "../launcher.js";
+import { brief, fail, reject } from "../../input/error.js";
+import { optional, readNumber, readVec } from "../../input/read.js";
+import { across, clamp, dot, minus, plus, type Vec, withLength, ZERO } from "../../math/vector.js";
 import type { AimOptions } from "../options.js";
-import { speedOf } from "./arc.js";
+import { type Arc, speedOf } from "./arc.js";
+import { type Ballistics, LIMIT_SLACK } from "./ballistics.js";
 
 const RIGHT_ANGLE = Math.PI / 2;
 
+/** An angle from the horizon. Only an elevation may go on past the vertical. */
 export function readAngle(name: string, value: unknown): number {
-  if (Math.abs(readNumber(name, value)) > RIGHT_ANGLE) {
-    reject(name, "in radians, from -π/2 to π/2", value);
-  }
+  const [most, text] = name === "arrival" ? [RIGHT_ANGLE, "-π/2 to π/2"] : [Math.PI, "-π to π"];
+  if (Math.abs(readNumber(name, value)) > most) reject(name, `in radians, from ${text}`, value);
   return value as number;
 }
 
@@ -19,64 +19,135 @@ export function needUp(launcher: Ballistics, name: string): Vec {
   return launcher.up ?? fail("conflict", `${name} needs an "up", and this body feels no gravity.`);
 }
 
-/** The unit vector at an elevation, on the side to which `toward` points. */
-function heading(up: Vec, elevation: number, toward: Vec): Vec {
-  const side = across(up);
-  const level = (dot(toward, side) < 0 ? -1 : 1) * Math.cos(elevation);
-  return plus(plus(ZERO, up, Math.sin(elevation)), side, level);
+/** A size for each axis. Infinity leaves an axis free. */
+function readAxisLimits(name: string, value: unknown): Vec {
+  const given = (value ?? {}) as Vec & ArrayLike<number>;
+  const [x, y] = given.length === 2 ? [given[0], given[1]] : [given.x, given.y];
+  if (x === Infinity || y === Infinity)
+    readVec(
+      name,
+      [x, y].map((each) => (each === Infinity ? 0 : each)),
+    );
+  else readVec(name, value);
+  return x >= 0 && y >= 0 ? { x, y } : reject(name, "at least 0 on each axis", value);
 }
 
-export function elevationOf(up: Vec, velocity: Vec): number {
-  return Math.atan2(dot(velocity, up), Math.abs(dot(velocity, across(up))));
-}
-
-/** The bounds that hold under any constraint: on speed and on elevation. */
+/** The bounds on a launch that hold under any constraint: on speed, on each axis and on elevation. */
 export class LaunchLimits {
-  readonly speed: number;
+  readonly maxSpeed: number;
+  readonly minSpeed: number;
+  readonly maxVelocity: Vec | undefined;
   /** The limits on elevation that were given. */
   readonly angles: number[] = [];
-  private readonly low: number;
-  private readonly high: number;
-  private readonly up: Vec = ZERO;
+  readonly minElevation: number;
+  readonly maxElevation: number;
+  private readonly up: Vec;
+  private readonly start: Vec;
 
   constructor(launcher: Ballistics, options: AimOptions<never, unknown>) {
+    const { elevation, speed, minSpeed = 0 } = options;
     const low = optional(readAngle, "minElevation", options.minElevation);
     const high = optional(readAngle, "maxElevation", options.maxElevation);
-    this.speed = Math.min(launcher.maxSpeed, launcher.cap);
-    this.low = low ?? -RIGHT_ANGLE;
-    this.high = high ?? RIGHT_ANGLE;
+    this.maxSpeed = Math.min(launcher.maxSpeed, launcher.cap);
+    this.minSpeed = readNumber("minSpeed", minSpeed, 0);
+    this.maxVelocity = optional(readAxisLimits, "maxVelocity", options.maxVelocity);
+    this.start = launcher.stepper.start;
     if (low !== undefined) this.angles.push(low);
     if (high !== undefined) this.angles.push(high);
-    if (this.angles.length) this.up = needUp(launcher, "A limit on elevation");
-    const { elevation = this.low, speed = 0 } = options;
-    if (this.low > this.high || elevation < this.low || elevation > this.high) {
+    this.up = this.angles.length ? needUp(launcher, "A limit on elevation") : (launcher.up ?? ZERO);
+    // A lower limit alone keeps a backward launch as far above the horizon.
+    const mirrored = low !== undefined && low > 0 && low <= RIGHT_ANGLE && elevation === undefined;
+    this.minElevation = low ?? -Math.PI;
+    this.maxElevation = high ?? (mirrored ? Math.PI - low : Math.PI);
+
+    const order = (small: string, a: number | undefined, large: string, b: number | undefined) => {
+      if (a === undefined || b === undefined || a <= b) return;
+      const kind = large.endsWith("peed") ? "speed" : "elevation";
       fail(
         "conflict",
-        `No elevation is allowed: got ${elevation}, from ${this.low} to ${this.high}.`,
+        `No ${kind} is allowed: ${small} is ${brief(a)}, over ${large}, ${brief(b)}.`,
       );
-    }
-    if (speed > launcher.maxSpeed) {
-      fail("conflict", `speed is ${speed}, which is over maxSpeed, ${launcher.maxSpeed}.`);
-    }
+    };
+    order("minElevation", low, "maxElevation", high);
+    order("minElevation", low, "elevation", elevation);
+    order("elevation", elevation, "maxElevation", high);
+    order("speed", speed, "maxSpeed", launcher.maxSpeed);
+    order("minSpeed", minSpeed, "speed", speed);
+    order("minSpeed", minSpeed, "maxSpeed", launcher.maxSpeed);
   }
 
-  /** By how many radians a launch breaks the limits on elevation. */
-  overTilt(velocity: Vec): number {
+  /** A launch's angle above the horizon that faces `point`. With no point, the one that the launch faces. */
+  elevationOf(velocity: Vec, point?: Vec): number {
+    return Math.atan2(dot(velocity, this.up), dot(velocity, this.forward(velocity, point)));
+  }
+
+  /** By how many radians a launch at `point` breaks the limits on elevation. */
+  overTilt(velocity: Vec, point?: Vec): number {
     if (!this.angles.length) return 0;
-    const elevation = elevationOf(this.up, velocity);
-    const over = Math.max(this.low - elevation, elevation - this.high);
+    const elevation = this.elevationOf(velocity, point);
+    const over = Math.max(this.minElevation - elevation, elevation - this.maxElevation);
     return over > LIMIT_SLACK ? over : 0;
   }
 
-  allow(velocity: Vec): boolean {
-    return speedOf(velocity) <= this.speed * (1 + LIMIT_SLACK) && !this.overTilt(velocity);
+  /** By what share of its speed a launch breaks `maxVelocity`. */
+  overAxis(velocity: Vec): number {
+    const { maxVelocity } = this;
+    if (!maxVelocity) return 0;
+    const over = Math.max(
+      Math.abs(velocity.x) - maxVelocity.x,
+      Math.abs(velocity.y) - maxVelocity.y,
+    );
+    const share = over / speedOf(maxVelocity.x + maxVelocity.y < Infinity ? maxVelocity : velocity);
+    return share > LIMIT_SLACK ? share : 0;
   }
 
-  /** The allowed launch with the nearest elevation and speed. */
-  enforce(velocity: Vec): Vec {
-    if (!this.overTilt(velocity)) return atMost(velocity, this.speed);
-    const elevation = clamp(elevationOf(this.up, velocity), this.low, this.high);
-    const speed = Math.min(speedOf(velocity), this.speed);
-    return withLength(heading(this.up, elevation, velocity), speed);
+  allow(velocity: Vec, point?: Vec): boolean {
+    const speed = speedOf(velocity);
+    return (
+      speed <= this.maxSpeed * (1 + LIMIT_SLACK) &&
+      speed >= this.minSpeed * (1 - LIMIT_SLACK) &&
+      !this.overTilt(velocity, point) &&
+      !this.overAxis(velocity)
+    );
+  }
+
+  /** The nearest launch that the limits allow. Where they leave none near, it still breaks one. */
+  enforce(velocity: Vec, point?: Vec): Vec {
+    const speed = speedOf(velocity);
+    const allowed = clamp(speed, this.minSpeed, this.maxSpeed);
+    let result = allowed === speed ? velocity : withLength(velocity, allowed);
+    if (this.overTilt(velocity, point)) {
+      const angle = clamp(this.elevationOf(velocity, point), this.minElevation, this.maxElevation);
+      const rise = withLength(this.up, allowed * Math.sin(angle));
+      result = plus(rise, this.forward(velocity, point), allowed * Math.cos(angle));
+    }
+    if (!this.maxVelocity) return result;
+    const { x, y } = this.maxVelocity;
+    return { x: clamp(result.x, -x, x), y: clamp(result.y, -y, y) };
+  }
+
+  /** For each limit but `maxSpeed`, a function that changes sign where arcs cross it. */
+  boundaries(): ((arc: Arc) => number)[] {
+    const { minSpeed, maxVelocity } = this;
+    const list = this.angles.map((angle) => (arc: Arc) => this.elevationOf(arc, arc.point) - angle);
+    if (minSpeed) list.push((arc) => speedOf(arc) - minSpeed);
+    for (const axis of maxVelocity ? (["x", "y"] as const) : []) {
+      const most = maxVelocity?.[axis] ?? Infinity;
+      if (most < Infinity)
+        list.push(
+          (arc) => arc[axis] - most,
+          (arc) => arc[axis] + most,
+        );
+    }
+    return list;
+  }
+
+  /** The level unit vector toward a point. For one straight above or below, toward the launch. */
+  private forward(velocity: Vec, point: Vec = this.start): Vec {
+    const side = across(this.up);
+    const way = minus(point, this.start);
+    const level = dot(way, side);
+    const lean = Math.abs(level) > LIMIT_SLACK * speedOf(way) ? level : dot(velocity, side);
+    return lean < 0 ? { x: -side.x, y: -side.y } : side;
   }
 }

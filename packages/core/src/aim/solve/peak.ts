@@ -3,23 +3,30 @@ import { MAX_STEPS } from "../../input/span.js";
 import { lowestStep } from "../../math/roots.js";
 import { dot, minus, plus, type Vec } from "../../math/vector.js";
 import type { PathBuffer } from "../../predict/path.js";
-import type { Ballistics } from "../launcher.js";
 import { SCRATCH } from "./arc.js";
+import type { Ballistics } from "./ballistics.js";
 import { WIDE_GRID } from "./time-grid.js";
 
 const PEAK_ITERATIONS = 32;
 
-/** The upward launch speed that makes the engine's real steps peak at a height. */
+/** A measured gain is believed if it is within this factor of the last. Beyond it, something was in the way. */
+const SLOPE_RANGE = 8;
+
+/** The upward launch speed that makes the engine's real steps peak at a height above its start. */
 export class Peak {
   lift: number;
   /** The step of the peak. */
   readonly step: number;
-  private readonly gain: number;
+  /** The height gained for each unit of lift, and the last flight that it was learnt from. */
+  private gain: number;
+  private last?: { lift: number; error: number };
 
   constructor(
     launcher: Ballistics,
     readonly up: Vec,
     private readonly height: number,
+    /** True if the closed form is only a guess at the flight. */
+    private readonly bent: boolean,
   ) {
     const { start, scheme, pendingAcceleration } = launcher.stepper;
     const top = plus(start, up, height);
@@ -31,7 +38,7 @@ export class Peak {
       let next = Math.ceil(Math.sqrt((2 * height) / (-acceleration * scheme.d))) || 1;
       for (let i = 0; i < PEAK_ITERATIONS && step !== Math.min(next, MAX_STEPS); i++) {
         step = Math.min(next, MAX_STEPS);
-        const lift = dot(launcher.toward(top, step, SCRATCH), up);
+        const lift = dot(launcher.toward(top, step, SCRATCH, 0), up);
         next =
           turningStep(
             scheme,
@@ -39,8 +46,8 @@ export class Peak {
             acceleration,
           ) || 1;
       }
-    } else step = lowestStep((n) => dot(launcher.toward(top, n, SCRATCH), up), WIDE_GRID);
-    const arc = launcher.toward(top, step, SCRATCH);
+    } else step = lowestStep((n) => dot(launcher.toward(top, n, SCRATCH, 0), up), WIDE_GRID);
+    const arc = launcher.toward(top, step, SCRATCH, 0);
     this.step = step;
     this.lift = dot(arc, up);
     this.gain = arc.gain;
@@ -56,6 +63,10 @@ export class Peak {
     const step = track.highest(this.up, steps);
     if (step === steps) return 0;
     const error = this.height - dot(minus(track.get(step), track.get(0)), this.up);
+    const { lift, last, gain } = this;
+    const slope = last ? (last.error - error) / (lift - last.lift) : gain;
+    if (this.bent && slope > gain / SLOPE_RANGE && slope < gain * SLOPE_RANGE) this.gain = slope;
+    this.last = { lift, error };
     this.lift += error / this.gain;
     return Math.abs(error);
   }

@@ -1,13 +1,15 @@
-import { brief } from "../../input/error.js";
 import { MAX_STEPS } from "../../input/span.js";
-import { norm } from "../../math/vector.js";
-import type { Launcher } from "../launcher.js";
-import { type Miss, missed, type Shot } from "../shot.js";
+import { distance, type Vec } from "../../math/vector.js";
+import type { Miss } from "../shot.js";
 import type { Goal } from "../target.js";
-import { type Arc, speedOf } from "./arc.js";
-import type { Constraint } from "./constraint.js";
-import { elevationOf, type LaunchLimits } from "./launch-limits.js";
-import { type FlownArc, Solver } from "./solver.js";
+import { type Arc, type FlownArc, speedOf } from "./arc.js";
+import { explain } from "./explain.js";
+import { polish } from "./polish.js";
+import { type Problem, Solver } from "./solver.js";
+
+/** A flight is followed for this many times the steps to its peak, if it ends on the way up. */
+const PAST_PEAK = 1.25;
+const PAST_UNSURE_PEAK = 3;
 
 /** The answer to an aiming problem in open air: the best shot, or why there is none. */
 export class Solution<B> {
@@ -16,80 +18,71 @@ export class Solution<B> {
   best?: FlownArc;
   /** Further arcs that keep the constraint and the limits. */
   others: Arc[] = [];
-  /** The first solver, and the arcs that it found, allowed or not. They explain a miss. */
-  private readonly first: Solver<B>;
-  private readonly found: Arc[];
-  private closest?: FlownArc;
+  /** With no `best`, the allowed launch that passes nearest. */
+  closest?: FlownArc;
+  /** The solver that explains a miss, and the arcs that it found, allowed or not. */
+  private explaining: Solver<B>;
+  private found: Arc[];
 
-  constructor(launcher: Launcher<B>, goal: Goal<B>, constraint: Constraint, limits: LaunchLimits) {
-    const stepped = !launcher.affine;
-    this.first = this.solver = new Solver(launcher, goal, constraint, limits, stepped);
+  constructor(problem: Problem<B>, goal: Goal<B>) {
+    const { launcher, limits } = problem;
+    this.explaining = this.solver = new Solver(problem, goal, !launcher.affine);
     this.found = this.solve();
-    if (!this.best && !stepped && this.found.some((arc) => limits.allow(arc))) {
-      // The closed form had an answer that the stepper did not bear out: a cap or sleep is at work.
-      this.solver = new Solver(launcher, goal, constraint, limits, true);
-      this.solve();
+    if (!this.best) this.closest = this.solver.closest();
+    const misled = launcher.affine && launcher.ruled && this.leavesClosedForm();
+    // An allowed arc that the stepper did not bear out means that a cap or sleep is at work.
+    const unconfirmed = !this.best && this.found.some((arc) => limits.allow(arc, arc.point));
+    if (misled || (launcher.affine && unconfirmed)) {
+      this.solver = new Solver(problem, goal, true);
+      const found = this.solve();
+      if (misled) {
+        [this.explaining, this.found] = [this.solver, found];
+        this.closest = this.best ? undefined : (this.solver.closest() ?? this.closest);
+      }
     }
-    if (this.best) return;
     // At the very edge of range the two arcs meet, and the closest shot is the answer.
-    this.closest = this.first.closest();
-    if (this.closest?.good) this.best = this.closest;
+    if (!this.best && this.closest?.good) this.best = this.closest;
   }
 
-  shot({ velocity, n, miss }: FlownArc): Shot<B> {
-    return this.solver.launcher.shot(velocity, n, miss);
-  }
-
-  answer(): Shot<B> | Miss<B> {
-    if (this.best) return this.shot(this.best);
-    const { launcher, constraint, limits } = this.first;
-    const closest = this.closest && this.shot(this.closest);
-    const by = closest ? ` The closest shot misses by ${brief(closest.miss)}.` : "";
-    const arcs = this.found.filter((arc) => speedOf(arc) < Infinity);
-    const arc = arcs.find((each) => !limits.overTilt(each));
-    if (arc) {
-      const landing = norm(arc.endX, arc.endY);
-      return (
-        launcher.tooFast(speedOf(arc), closest) ??
-        (landing > launcher.cap
-          ? launcher.capped(`The body would arrive at a speed of ${brief(landing)}`, closest)
-          : missed("not-found", `No launch was found that really gets there.${by}`, closest))
-      );
-    }
-    if (arcs.length && launcher.up) {
-      const needed = brief(elevationOf(launcher.up, arcs[0]));
-      return missed("out-of-range", `The shot needs an elevation of ${needed} rad.${by}`, closest);
-    }
-    const least = speedOf(this.first.slowest());
-    const needs =
-      least < Infinity
-        ? ` Any shot needs a speed of at least ${brief(least)}.`
-        : " No launch moves the body there: is time stopped, or does a joint hold it (see release)?";
-    return missed(
-      "out-of-range",
-      `The target is out of reach ${constraint.label?.() ?? "at any speed"}.${needs}${by}`,
-      closest,
-    );
+  /** Why there is no `best`. */
+  miss(): Miss<B> {
+    return explain(this.explaining, this.found, this.closest);
   }
 
   private solve(): Arc[] {
     const { solver } = this;
     const { launcher, limits, constraint } = solver;
     const found = solver.arcs();
-    // A flight that ends on the way up has to be followed further to show its peak.
-    const toPeak = Math.min(Math.ceil(1.25 * (constraint.peak?.step ?? 0)) + 1, MAX_STEPS);
+    const past = solver.stepped ? PAST_UNSURE_PEAK : PAST_PEAK;
+    const toPeak = Math.min(Math.ceil(past * (constraint.peak?.step ?? 0)) + 1, MAX_STEPS);
+    const fly = (velocity: Vec, n: number) =>
+      launcher.ruled && !launcher.collides
+        ? launcher.real(velocity, Math.max(n, toPeak))
+        : launcher.free(velocity, Math.max(n, toPeak));
+    this.best = undefined;
     this.others = [];
     for (const arc of found) {
-      if (!limits.allow(arc)) continue;
+      if (!limits.allow(arc, arc.point)) continue;
       if (this.best) {
         this.others.push(arc);
         continue;
       }
-      const flown = solver.polish(arc, (velocity, n) =>
-        launcher.free(velocity, Math.max(n, toPeak)),
-      );
+      const flown = polish(solver, arc, fly);
       if (flown?.good) this.best = flown;
+      else if (flown && solver.stepped) launcher.effort.closest ??= launcher.shot(flown);
     }
     return found;
+  }
+
+  /** Whether rules have bent the flight of the best launch, or of the closest, away from the closed form. */
+  private leavesClosedForm(): boolean {
+    const { launcher } = this.solver;
+    const flown = this.best ?? this.closest;
+    if (!flown) return true;
+    const { velocity, n, arc, bias, miss } = flown;
+    launcher.effort.closest = launcher.shot(flown);
+    const expected = distance(launcher.carry(arc, arc.gain), launcher.carry(velocity, arc.gain));
+    const off = this.best ? speedOf(bias) * Math.abs(arc.gain) : Math.abs(miss - expected);
+    return off > launcher.noise(velocity, arc.point, n);
   }
 }

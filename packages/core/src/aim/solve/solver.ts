@@ -1,80 +1,75 @@
-import { MAX_STEPS, toSteps } from "../../input/span.js";
+import { MAX_STEPS } from "../../input/span.js";
 import { hiddenRoots, lowest, lowestStep, rootNear, roots } from "../../math/roots.js";
-import { distance, minus, norm, plus, type Vec, ZERO } from "../../math/vector.js";
-import type { PathBuffer } from "../../predict/path.js";
-import { type Launcher, LIMIT_SLACK } from "../launcher.js";
+import { distance, norm, type Vec, ZERO } from "../../math/vector.js";
+import type { Launcher } from "../launcher.js";
 import type { Goal } from "../target.js";
-import { type Arc, SCRATCH, speedOf } from "./arc.js";
-import type { Constraint } from "./constraint.js";
-import { elevationOf, type LaunchLimits } from "./launch-limits.js";
+import { type Arc, type FlownArc, SCRATCH, speedOf } from "./arc.js";
+import { type Constraint, meets } from "./constraint.js";
+import type { LaunchLimits } from "./launch-limits.js";
 import { steppedArcs } from "./stepped.js";
 import { timeGrid, WIDE_GRID } from "./time-grid.js";
 
 /** How far ahead moving targets and stepped flights are searched, in seconds, stage by stage. */
 const HORIZONS = [3, 12, 60];
 
+/** Where flights are stepped, the times that are tried first are in this ratio. */
+const STEPPED_RATIO = 1.25;
+
 /** With no acceleration, slower is always possible. The least speed is then the one for this time. */
 const WEIGHTLESS_SECONDS = 10;
-
-/** The most flights that polishing one arc may take. */
-const POLISH_RUNS = 12;
-
-/** Polishing stops at this share of the allowed noise. */
-const POLISH_GOAL = 1 / 16;
-
-/** It also stops after a flight that leaves more than this share of the last one's miss. */
-const POLISH_GAIN = 0.7;
 
 /** Puts any arc that breaks a limit behind every arc that keeps it. */
 const PENALTY = 1e12;
 
-/** An arc that has been flown. */
-export interface FlownArc {
-  velocity: Vec;
-  n: number;
-  miss: number;
-  /** Whether it arrived and kept the constraint. */
-  good: boolean;
-  /** The arc that it came from, and the velocity by which that was aimed off. */
-  arc: Arc;
-  bias: Vec;
+/** What is asked of a launch, whatever it is aimed at. */
+export interface Problem<B> {
+  launcher: Launcher<B>;
+  constraint: Constraint;
+  limits: LaunchLimits;
 }
 
 /** Finds the arcs that reach a goal under a constraint. It knows nothing of obstacles. */
 export class Solver<B> {
-  private readonly steppedToward?: (point: Vec, n: number) => Arc;
+  readonly launcher: Launcher<B>;
+  readonly constraint: Constraint;
+  readonly limits: LaunchLimits;
+  private readonly steppedArc?: (n: number) => Arc;
   private grid = WIDE_GRID;
 
   constructor(
-    readonly launcher: Launcher<B>,
+    problem: Problem<B>,
     readonly goal: Goal<B>,
-    readonly constraint: Constraint,
-    readonly limits: LaunchLimits,
-    /** True to solve on the stepper, not on the closed form. */
+    /** True to solve on real flights, not on the closed form. */
     readonly stepped: boolean,
   ) {
-    this.steppedToward = stepped ? steppedArcs(launcher) : undefined;
+    this.launcher = problem.launcher;
+    this.constraint = problem.constraint;
+    this.limits = problem.limits;
+    this.steppedArc = stepped ? steppedArcs(this.launcher, goal.at) : undefined;
+    if (stepped || goal.moves) this.grid = this.gridUpTo(HORIZONS[0]);
   }
 
-  readonly arcAt = (n: number): Arc => this.toward(this.goal.at(n), n);
-
-  private toward(point: Vec, n: number, into?: Arc): Arc {
-    return this.steppedToward ? this.steppedToward(point, n) : this.launcher.toward(point, n, into);
+  /** The arc that is at the goal at step `n`. */
+  arcAt(n: number, into?: Arc): Arc {
+    return this.steppedArc ? this.steppedArc(n) : this.launcher.toward(this.goal.at(n), n, into);
   }
 
   /** The arcs that meet the constraint, best first. They may break the limits. */
   arcs(): Arc[] {
-    const { arcAt, stepped, goal, constraint } = this;
+    const { stepped, goal, constraint, launcher } = this;
+    const arcAt = (n: number) => this.arcAt(n);
     if (constraint.steps) return [arcAt(constraint.steps)];
     if (!stepped && !goal.moves) return this.times().map(arcAt);
     let arcs: Arc[] = [];
     for (const seconds of HORIZONS) {
-      const last = this.toSteps(seconds);
-      this.grid = timeGrid(last, stepped ? 1.25 : 1);
+      this.grid = this.gridUpTo(seconds);
       arcs = this.times().map(arcAt);
-      // Once longer flights need more speed than these, there is nothing better to come.
-      const beyond = speedOf(arcAt(last));
+      const [before, beyond] = this.grid.slice(-2).map((n) => speedOf(arcAt(n)));
+      // Once longer flights need more speed than these, or than is allowed, there is nothing better to come.
       if (arcs.length && arcs.every((arc) => !(speedOf(arc) >= beyond))) break;
+      const most = constraint.speed ?? this.limits.maxSpeed;
+      if (stepped && !goal.moves && beyond > before && before > most) break;
+      if (launcher.constrained && this.grid.every((n) => Number.isNaN(arcAt(n).x))) break;
     }
     return arcs;
   }
@@ -83,32 +78,50 @@ export class Solver<B> {
   slowest(limits?: LaunchLimits): Arc {
     const { acceleration, stepper } = this.launcher;
     const weightless = !acceleration.x && !acceleration.y;
-    const last = weightless ? this.toSteps(WEIGHTLESS_SECONDS) : Infinity;
+    const last = weightless ? this.launcher.toSteps(WEIGHTLESS_SECONDS) : Infinity;
     const cost = (n: number) => {
-      const arc = this.toward(this.goal.at(n), n, SCRATCH);
+      const arc = this.arcAt(n, SCRATCH);
       const stalls = n > last || (weightless && norm(arc.endX, arc.endY) < stepper.sleepSpeed);
-      const fault = stalls ? n : limits?.overTilt(arc);
+      const fault = stalls ? n : limits && limits.overTilt(arc, arc.point) + limits.overAxis(arc);
       return fault ? PENALTY * (1 + fault) : speedOf(arc);
     };
     return this.arcAt(lowestStep(cost, this.grid));
   }
 
+  /** The elevation nearest to `angle` from which a shot within `maxSpeed`, or else the slowest, gets there. */
+  nearestElevation(angle: number): number {
+    const { limits } = this;
+    const cost = (n: number) => {
+      const arc = this.arcAt(n, SCRATCH);
+      if (speedOf(arc) > limits.maxSpeed) return PENALTY * speedOf(arc);
+      return Math.abs(limits.elevationOf(arc, arc.point) - angle);
+    };
+    const arc = this.arcAt(lowestStep(cost, this.grid));
+    return limits.elevationOf(arc, arc.point);
+  }
+
   /** The allowed launch that passes nearest to the goal, flown. Undefined if none moves the body. */
   closest(): FlownArc | undefined {
-    const { constraint, limits } = this;
-    const allowed = (arc: Arc) => this.allowed(arc, arc.point);
+    const { constraint, limits, launcher } = this;
     const gap = (n: number) => {
       const arc = this.arcAt(n);
-      return Math.abs(arc.gain) * distance(arc, allowed(arc));
+      const allowed = this.allowed(arc, arc.point);
+      return distance(launcher.carry(arc, arc.gain), launcher.carry(allowed, arc.gain));
     };
-    const slowest = this.slowest(limits).n;
-    const arc = this.arcAt(constraint.steps ?? (gap(slowest) ? lowest(gap, this.grid) : slowest));
-    const velocity = allowed(arc);
+    let n = constraint.steps ?? this.slowest(limits).n;
+    if (!constraint.steps && gap(n) !== 0) n = (this.stepped ? lowestStep : lowest)(gap, this.grid);
+    const solved = this.arcAt(n);
+    // Where no flight was solved, the closed form's guess is the best that there is.
+    const arc = speedOf(solved) < Infinity ? solved : launcher.toward(solved.point, n);
+    const velocity = this.allowed(arc, arc.point);
     if (!Number.isFinite(speedOf(velocity))) return undefined;
-    const { n } = arc;
-    const miss = distance(this.launcher.free(velocity, n).track.get(n), arc.point);
-    const kept = constraint.project ? this.keeps(velocity, arc.point) : !constraint.residual;
-    return { velocity, n, miss, good: kept && miss <= this.tolerance(arc), arc, bias: ZERO };
+    const path =
+      launcher.collides || !launcher.ruled
+        ? launcher.free(velocity, n)
+        : launcher.real(velocity, n);
+    const miss = distance(path.track.get(n), arc.point);
+    const good = miss <= this.tolerance(arc) && this.keeps(velocity, arc.point) && !launcher.ruled;
+    return { velocity, n, miss, exactSteps: path.exactSteps, good, arc, bias: ZERO };
   }
 
   /** The nearest launch at `point` that keeps the limits and, unless they forbid it, the constraint. */
@@ -116,67 +129,30 @@ export class Solver<B> {
     return this.limits.enforce(this.constraint.project?.(velocity, point) ?? velocity);
   }
 
-  /** Whether a launch at `point` keeps the constraint, as far as the launch alone shows. */
+  /** Whether a launch at `point` is sure to keep the limits and the constraint. */
   keeps(velocity: Vec, point: Vec): boolean {
-    const nearest = this.constraint.project?.(velocity, point) ?? velocity;
-    return distance(velocity, nearest) <= LIMIT_SLACK * speedOf(velocity);
-  }
-
-  /**
-   * Flies an arc, aims off by what it missed, and solves again, until only rounding is left. `fly`
-   * may give undefined to end it at once.
-   */
-  polish(
-    first: Arc,
-    fly: (velocity: Vec, n: number) => PathBuffer<B> | undefined,
-    firstBias: Vec = ZERO,
-  ): FlownArc | undefined {
-    const { constraint, goal } = this;
-    let best: FlownArc | undefined;
-    let least = Infinity;
-    let arc = first;
-    let bias = firstBias;
-    for (let run = 0; run < POLISH_RUNS && Number.isFinite(speedOf(arc)); run++) {
-      const { n } = arc;
-      const point = goal.at(n);
-      const velocity = this.allowed(arc, point);
-      const path = fly(velocity, n);
-      if (!path) break;
-      const error = minus(point, path.track.get(n));
-      const miss = norm(error.x, error.y);
-      const worst = Math.max(miss, constraint.peak?.learn(path) ?? 0);
-      if (worst < least)
-        best = { velocity, n, miss, good: worst <= this.tolerance(arc), arc, bias };
-      if (worst > POLISH_GAIN * least) break;
-      least = worst;
-      if (worst <= POLISH_GOAL * this.launcher.noise(velocity, point, n)) break;
-      // What the ground takes from a launch is velocity, which holds for any flight time nearby.
-      bias = plus(bias, error, 1 / arc.gain);
-      arc = this.arcNear(n, bias);
-    }
-    return best;
+    return this.limits.allow(velocity, point) && meets(this.constraint, velocity, point);
   }
 
   tolerance(arc: Arc): number {
     return this.launcher.tolerance ?? this.launcher.noise(arc, arc.point, arc.n);
   }
 
-  toSteps(seconds: number): number {
-    return Math.min(Math.ceil(toSteps(seconds, this.launcher.stepper.scheme.timestep)), MAX_STEPS);
+  private gridUpTo(seconds: number): number[] {
+    return timeGrid(this.launcher.toSteps(seconds), this.stepped ? STEPPED_RATIO : 1);
   }
 
   private times(): number[] {
-    const { arcAt, constraint, grid, limits, launcher } = this;
+    const { constraint, grid, limits, launcher } = this;
     const { residual, pick, vertical } = constraint;
+    const arcAt = (n: number) => this.arcAt(n);
     if (!residual) {
       const best = this.slowest(limits);
-      if (limits.allow(best)) return [best.n];
-      // No whole step keeps the limits, but a time in between may.
-      const { up = ZERO } = launcher;
-      const tilts = limits.angles.flatMap((angle) =>
-        roots((n) => elevationOf(up, arcAt(n)) - angle, grid),
-      );
-      return [best.n, lowest((n) => speedOf(arcAt(n)), grid), ...tilts];
+      if (limits.allow(best, best.point)) return [best.n];
+      // The slowest whole step breaks a limit, but a time in between, or on another limit, may not.
+      const finer = [...grid, best.n].sort((a, b) => a - b);
+      const onLimits = limits.boundaries().flatMap((edge) => roots((n) => edge(arcAt(n)), finer));
+      return [best.n, lowest((n) => speedOf(arcAt(n)), grid), ...onLimits];
     }
     if (vertical !== undefined) {
       const arc = arcAt(Math.max(1, this.slowest().n + vertical));
@@ -191,15 +167,17 @@ export class Solver<B> {
       !stepper.pendingAcceleration.x &&
       !stepper.pendingAcceleration.y &&
       stepper.scheme.a > 0;
-    const most = constraint.paired ? 2 : calm ? 1 : Infinity;
+    const most = launcher.barrel ? Infinity : constraint.paired ? 2 : calm ? 1 : Infinity;
     const times = choose(roots(curve, grid, grid === WIDE_GRID ? most : Infinity));
     return times.length ? times : choose(hiddenRoots(curve, grid));
   }
 
   private aimedOff(n: number, bias: Vec, into?: Arc): Arc {
-    const arc = this.toward(this.goal.at(n), n, into);
-    arc.x += bias.x;
-    arc.y += bias.y;
+    const arc = this.arcAt(n, into);
+    if (bias === ZERO) return arc;
+    const { x, y } = this.launcher.shifted(arc, bias, arc.gain);
+    arc.x = x;
+    arc.y = y;
     return arc;
   }
 
@@ -213,7 +191,7 @@ export class Solver<B> {
   }
 
   /** The arc that meets the constraint at about step `n`, when aimed off by `bias`. */
-  private arcNear(n: number, bias: Vec): Arc {
+  arcNear(n: number, bias: Vec): Arc {
     const { residual, whole } = this.constraint;
     return this.aimedOff(residual && !whole ? rootNear(this.curve(bias), n, MAX_STEPS) : n, bias);
   }
