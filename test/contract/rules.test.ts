@@ -79,7 +79,7 @@ describe.each(engines)("rules on $name", (engine) => {
         },
       });
       sim.setVelocity(crate, sim.speed(3, 0));
-      const path = expectExact(sim, ball, { velocity: [0, 0], also: [crate], steps: 90 });
+      const path = expectExact(sim, ball, { velocity: sim.speed(0, -8), also: [crate], steps: 90 });
       expect(path.at(90).position.y).toBeGreaterThan(1.8 * sim.unit);
       expect(sim.state(crate).vx).toBeGreaterThan(2.9 * sim.speedUnit);
       changing = false;
@@ -100,6 +100,8 @@ describe.each(engines)("rules on $name", (engine) => {
         seen.push([live, struck.length, by.get(floor), struck.every((body) => body === floor)]);
       },
     });
+    // Fast enough to bounce in Phaser 3, too.
+    sim.setVelocity(ball, sim.speed(0, -12));
     while (!seen.length) sim.step();
     for (let i = 0; i < 2; i++)
       predictor.predict(ball, { from: sim.point(0, 3), velocity: [0, 0], maxHits: 1 });

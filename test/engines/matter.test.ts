@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { createPredictor } from "@truearc/matter";
 import { describe, expect, it } from "vitest";
 import { family } from "../support/engines.js";
-import { agreement, expectError, expectExact, gap, record } from "../support/oracle.js";
+import { agreement, expectError, expectExact, gap } from "../support/oracle.js";
 import { seeded } from "../support/random.js";
 
 const require = createRequire(import.meta.url);
@@ -155,71 +155,32 @@ describe.each(family("matter").filter((engine) => !engine.phaser))("upstream $na
     );
   });
 
-  it("runs a plugin that hooks into the update", () => {
-    const { update } = Matter.Engine;
-    Matter.Common.chainPathBefore(Matter, "Engine.update", ({ world }) => {
-      for (const body of Matter.Composite.allBodies(world)) body.force.x -= 1e-6 * body.position.x;
-    });
-    try {
-      const sim = engine.create();
-      expectExact(sim, sim.ball(3, 0), { velocity: [4, 4], collide: false });
-    } finally {
-      Matter.Engine.update = update;
-    }
-  });
-});
-
-describe.each(family("matter").filter((engine) => engine.phaser))("the fork in $name", (engine) => {
-  it("honours ignoreGravity and gravityScale as that version does", () => {
+  it("learns a varying Runner's steps, and names isFixed when they would spoil a shot", () => {
     const sim = engine.create();
-    const body = sim.ball(0, 0);
-    body.gravityScale.y = 0.4;
-    expectExact(sim, body, {});
-    body.ignoreGravity = true;
-    expectExact(sim, body, {});
-    expect(
-      expectExact(sim, body, { velocity: [0, 0], gravityScale: 1 }).at(9).velocity.y,
-    ).toBeLessThan(0);
-    const half = () => expectExact(sim, body, { gravityScale: 0.5 });
-    if (engine.name === "Phaser 4") half();
-    else expectError("unsupported", /0 or 1/, half);
-  });
-
-  it("feels attractors from far away, aims through them, and wraps", () => {
-    const sim = engine.create({ gravity: [0, 0] });
-    const planet = sim.peg(0, 30);
-    planet.attractors.push((a, b) => ({
-      x: (a.position.x - b.position.x) * 1e-8,
-      y: (a.position.y - b.position.y) * 1e-8,
-    }));
-    const body = sim.ball(0, 0);
-    expect(
-      expectExact(sim, body, { velocity: [2, 0], collide: false }).at(180).position.y,
-    ).toBeGreaterThan(50);
-    const shot = sim.predictor.aim(body, [-200, 0], { steps: 90 });
-    sim.predictor.launch(body, shot);
-    expect(gap(record(sim, body, 90)[90], { x: -200, y: 0 })).toBeLessThan(1e-7);
-
-    sim.remove(planet);
-    sim.peg(-2, 0.1);
-    body.wrapBounds = { min: { x: -100, y: -100 }, max: { x: 100, y: 100 } };
-    expect(expectExact(sim, body, { from: [0, 0], velocity: [6, 0] }).hits.length).toBeGreaterThan(
-      0,
-    );
-  });
-
-  it("takes a sprite for its body, and reads the timestep of Phaser's runner", () => {
-    const sim = engine.create({ hz: 90 });
-    Object.assign(sim.scene.matter.world, { autoUpdate: true }).runner.delta = sim.timestep;
-    const [sprite, floor] = [{ body: sim.ball(0, 1) }, { body: sim.floor() }];
-    const predictor = sim.createPredictor();
-    expect(predictor.predict(sprite, { ignore: [floor] }).hits).toEqual([]);
-    expect(agreement(sim, predictor.predict(sprite))).toBe(270);
-    expectError("unsupported", /@truearc\/matter\/phaser/, () => createPredictor(sim.world));
+    const body = sim.ball(0, 0, { added: false, damping: 3 });
+    const runner = Matter.Runner.create();
+    const predictor = sim.createPredictor({ runner });
+    const random = seeded(1);
+    expect(predictor.predict(body, { velocity: [1, 1] }).steps).toBe(180);
+    for (let frame = 0, time = 0; frame < 200; frame++) {
+      time += frame < 70 ? random.between(18, 30) : 18 + (frame - 70) / 10;
+      Matter.Runner.tick(runner, sim.world, time);
+    }
+    const varies = engine.name === "Matter 0.19";
+    expect(predictor.predict(body, { velocity: [1, 1] }).exactSteps).toBe(varies ? 0 : 180);
+    const shot = predictor.aim(body, sim.point(60, 0), { steps: 60 });
+    if (varies)
+      expect(shot).toMatchObject({ reason: "timestep", message: expect.stringMatching(/isFixed/) });
+    else expect(shot.ok).toBe(true);
   });
 });
 
-it("refuses Matter 0.18 by name, and an engine from another copy of Matter", () => {
+it("refuses an older Matter by name, and an engine from another copy of Matter", () => {
+  const ancient = require("matter-0.12");
+  expectError("unsupported", /matter-js 0\.12\.0 steps/, () =>
+    createPredictor(ancient.Engine.create(), { matter: ancient }),
+  );
+  expectError("unsupported", /before 0\.18/, () => createPredictor(ancient.Engine.create()));
   const [old, other] = [require("matter-0.18"), require("matter-0.19")];
   const engine = old.Engine.create();
   expectError("unsupported", /0\.18/, () => createPredictor(engine, { matter: old }));

@@ -140,7 +140,7 @@ export class IslandCast implements Cast {
   remove(copy: Body): void {
     const member = this.memberOf(copy);
     member.present = false;
-    // 0.19 leaves the counter alone, and has no use for it here.
+    // 0.19 leaves the counter alone.
     if ("lastUpdatesPerFrame" in this.matter.engine.timing) copy.sleepCounter = 0;
     this.setMovers(this.movers.filter((each) => each !== member));
     this.resetOrder(member);

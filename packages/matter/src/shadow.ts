@@ -1,4 +1,4 @@
-import type { Shadow, ShadowHost } from "truearc/adapter";
+import type { Controls, Shadow, ShadowHost } from "truearc/adapter";
 import type { Cast } from "./cast.js";
 import { allConstraints } from "./composites.js";
 import { ContactTap } from "./contacts.js";
@@ -6,6 +6,7 @@ import { applyLaunch, bodyControls, hasLeftovers, releasePointers, weightOf } fr
 import { ENGINE_SETTINGS } from "./fingerprints.js";
 import { type Body, emptyEngine, type Host } from "./internals.js";
 import { IslandCast } from "./island-cast.js";
+import { PluginOrder } from "./plugin-order.js";
 import { createRecorder } from "./recorder.js";
 import { Replica } from "./replica.js";
 import type { MatterScene } from "./scene.js";
@@ -21,6 +22,7 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
   const whole = new WholeCast(live, engine, replica);
   let cast: Cast = islands;
   let host: ShadowHost<Body> | undefined;
+  let pluginOrder: PluginOrder | undefined;
   let delta = 1;
   let stepping = false;
 
@@ -34,10 +36,24 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
     detected: () => cast.detected?.(),
   });
   const own = bodyControls(matter, engine);
+  const update = () => matter.update(engine, delta);
 
   const launch: Shadow<Body>["launch"] = (copy, given) => {
     applyLaunch(matter, copy, given);
     if (!cast.has(copy)) cast.bringIn(copy);
+  };
+
+  const controls: Controls<Body> = {
+    ...own,
+    launch,
+    bodies: () => cast.bodies(),
+    membership: (copy) => (cast.has(copy) ? "in" : "out"),
+    remove: (copy) => cast.remove(copy),
+
+    release(copy, pointerOnly) {
+      const joints = releasePointers(allConstraints(engine.world), copy);
+      if (!pointerOnly && joints.length) cast.removeJoints(copy, joints);
+    },
   };
 
   return {
@@ -51,7 +67,7 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
     open(surveyed, movers, owner) {
       const scene = surveyed as MatterScene;
       const { x, y, scale } = live.gravity;
-      for (const key of ENGINE_SETTINGS) Object.assign(engine, { [key]: live[key] });
+      for (const key of ENGINE_SETTINGS) Reflect.set(engine, key, live[key]);
       engine.gravity = { x, y, scale: scale ?? 0.001 };
       timing.timestamp = live.timing.timestamp;
       timing.lastDelta = scene.timestep * live.timing.timeScale;
@@ -61,20 +77,15 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
       host = owner;
       cast = scene.coupling === "all" ? whole : islands;
       replica.midStep = midStep();
+      pluginOrder = scene.runsGameCode
+        ? new PluginOrder(engine, controls, owner.inexact)
+        : undefined;
+      engine.events = pluginOrder?.events;
       cast.open(scene, movers, owner);
     },
 
-    controls: {
-      ...own,
-      launch,
-      bodies: () => cast.bodies(),
-      membership: (copy) => (cast.has(copy) ? "in" : "out"),
-      remove: (copy) => cast.remove(copy),
-
-      release(copy, pointerOnly) {
-        const joints = releasePointers(allConstraints(engine.world), copy);
-        if (!pointerOnly && joints.length) cast.removeJoints(copy, joints);
-      },
+    get controls() {
+      return pluginOrder?.controls ?? controls;
     },
 
     // Vertices are moved step by step and keep each step's rounding, so the engine has to move them.
@@ -94,7 +105,8 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
 
     step() {
       stepping = true;
-      matter.update(engine, delta);
+      if (pluginOrder) pluginOrder.around(update);
+      else update();
       stepping = false;
       tap.endStep();
     },
@@ -102,7 +114,7 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
     close() {
       cast.close();
       replica.clear();
-      host = undefined;
+      host = pluginOrder = engine.events = undefined;
       pairs.table = {};
       pairs.list.length = pairs.collisionStart.length = 0;
     },

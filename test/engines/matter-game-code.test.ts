@@ -1,0 +1,127 @@
+import { createRequire } from "node:module";
+import { afterEach, describe, expect, it } from "vitest";
+import { overrideTest } from "../../packages/matter/src/overrides.js";
+import { family, versions } from "../support/engines.js";
+import { agreement, expectExact, snapshot } from "../support/oracle.js";
+
+const require = createRequire(import.meta.url);
+
+it("knows the step functions of every supported version, minified too, for Matter's own", () => {
+  const modules = versions.filter((each) => each.family === "matter").map(({ module }) => module);
+  for (const name of ["matter-js", "matter-0.19"])
+    modules.push(require(`${name}/build/matter.min.js`));
+  expect(modules.map((module) => overrideTest(module)())).toEqual(modules.map(() => false));
+});
+
+describe.each(family("matter").filter((engine) => !engine.phaser))(
+  "the game's code in $name",
+  (engine) => {
+    const Matter = engine.module;
+    const saved = [Matter.Engine, Matter.Body, Matter.Detector].map((module) => [
+      module,
+      { ...module },
+    ]);
+    afterEach(() => {
+      for (const [module, functions] of saved) Object.assign(module, functions);
+    });
+
+    it("runs a plugin with the real delta, on copies of its state", () => {
+      class Tank {
+        litres = 30;
+      }
+      Matter.before("Engine.update", ({ world, plugin, timing }, delta) => {
+        plugin.gusts.push(delta * timing.timeScale);
+        for (const body of Matter.Composite.allBodies(world)) {
+          if (body.plugin.tank && body.plugin.tank.litres-- > 0)
+            body.force.y -= 1e-4 * delta * body.mass;
+          if (body.stats) body.force.x += 1e-8 * (body.stats.age++ + plugin.gusts.length);
+          if (body.plugin.chases)
+            body.force.x += 1e-7 * (body.plugin.chases.position.x - body.position.x);
+        }
+      });
+      const sim = engine.create({ hz: 90 });
+      const [body, hare] = [sim.ball(3, 0), sim.ball(20, 0)];
+      sim.world.plugin.gusts = [];
+      sim.world.timing.timeScale = 0.8;
+      Object.assign(body.plugin, { tank: new Tank(), chases: hare });
+      hare.stats = { age: 0 };
+      const { predictor } = sim;
+      sim.step();
+      const before = snapshot(sim.world);
+      predictor.predict(body, { velocity: [4, 4] });
+      expect(snapshot(sim.world) === before).toBe(true);
+      expectExact(sim, body, { velocity: [4, 4], collide: false });
+    });
+
+    it.runIf(Matter === require("matter-js"))(
+      "runs matter-wrap, on a body and on a composite",
+      () => {
+        const { update } = Matter.Engine;
+        const wrap = require("matter-wrap");
+        const plugin = wrap.MatterWrap ?? wrap;
+        plugin.install(Matter);
+        expect(Matter.Engine.update).not.toBe(update);
+        const sim = engine.create({ gravity: [0, 0] });
+        const [lone, first, second] = [-2, 0, 1].map((y) => sim.ball(0, y, { added: y < 0 }));
+        const pair = Matter.Composite.add(Matter.Composite.create(), [first, second]);
+        Matter.Composite.add(sim.world.world, pair);
+        lone.plugin.wrap = pair.plugin.wrap = {
+          min: { x: -100, y: -100 },
+          max: { x: 100, y: 100 },
+        };
+        for (const body of [lone, second]) sim.setVelocity(body, { x: 6, y: 0 });
+        const path = expectExact(sim, first, { velocity: [6, 0], also: [lone] });
+        for (const each of [path, ...path.others])
+          expect(each.at(180).position.x).toBeLessThan(150);
+      },
+    );
+
+    it("does not call a path exact where a rule and a plugin would act in another order", () => {
+      Matter.before("Engine.update", ({ world }) => {
+        for (const body of world.bodies) body.force.x += 1e-5 * Matter.Body.getVelocity(body).y;
+      });
+      const sim = engine.create();
+      const body = sim.ball(0, 0);
+      sim.predictor.addRule({
+        beforeStep(self, { step }) {
+          if (step === 20) self.setVelocity([0, 5]);
+        },
+      });
+      const path = sim.predictor.predict(body);
+      expect([path.exactSteps, agreement(sim, path)]).toEqual([20, 20]);
+    });
+
+    const overrides = {
+      "a wrapper around Body.update"() {
+        const { update } = Matter.Body;
+        Matter.Body.update = (body, delta) => {
+          body.force.x -= 1e-5 * body.mass;
+          update(body, delta);
+        };
+      },
+      "its own gravity"() {
+        Matter.Engine._bodiesApplyGravity = (bodies, { y, scale }) => {
+          for (const body of bodies)
+            body.force.y += body.isStatic ? 0 : body.mass * y * scale * body.heavy;
+        };
+      },
+      "its own filter"() {
+        Matter.Detector.canCollide = (a, b) => a.team === b.team;
+      },
+    };
+
+    it.each(Object.keys(overrides))("is exact with %s, set before or after the handle", (name) => {
+      for (const early of [true, false]) {
+        if (early) overrides[name]();
+        const sim = engine.create();
+        sim.floor().collisionFilter.team = "level";
+        const body = Object.assign(sim.ball(0, 3), { heavy: 0.5 });
+        sim.predictor.predict(body);
+        if (!early) overrides[name]();
+        expectExact(sim, body, { velocity: [2, 2] });
+        expectExact(sim, body, { from: [0, 900], velocity: [2, 2], collide: false, steps: 30 });
+        for (const [module, functions] of saved) Object.assign(module, functions);
+      }
+    });
+  },
+);
