@@ -21,7 +21,7 @@ const MATTER: Pair = ["matter", "matter-js/build/matter.min.js"];
 const PHASER: Pair = ["phaser", "phaser/dist/phaser.min.js"];
 const P2: Pair = ["p2", "p2/build/p2.min.js"];
 const OLDER: Pair[] = [
-  ["planck", "planck-1.4/dist/planck.min.js"],
+  ["planck", "planck-1.0/dist/planck.min.js"],
   ["matter", "matter-0.19/build/matter.min.js"],
   ["phaser", "phaser-3/dist/phaser.min.js"],
 ];

@@ -34,7 +34,7 @@ const phaser = { engine: "phaser", entry: "matter/phaser", binding: "* as engine
 
 export const GAMES: Game[] = [
   { ...planck, version: "1.5.0" },
-  { ...planck, version: "1.4.2" },
+  { ...planck, version: "1.0.6" },
   {
     ...matter,
     version: "0.20.0",

@@ -76,6 +76,7 @@ function loadWithFloat64() {
 export const versions = [
   planckEngine("planck 1.5", planck),
   planckEngine("planck 1.4 (required)", require("planck-1.4")),
+  planckEngine("planck 1.0", require("planck-1.0")),
   matterEngine("Matter 0.20", require("matter-js")),
   matterEngine("Matter 0.19", require("matter-0.19")),
   phaserEngine("Phaser 4", "phaser", [2, Math.sqrt(6)]),

@@ -96,6 +96,30 @@ export class PlanckSim extends Sim {
     body.createFixture(new this.planck.Circle(1.5));
   }
 
+  /** Changes one setting of the world, or of a body or one of its fixtures, contacts or joints. */
+  changeSetting(random) {
+    const { world } = this;
+    const body = random.pick(this.bodies());
+    const fixture = body.getFixtureList();
+    const contact = body.getContactList()?.contact;
+    const joint = body.getJointList()?.joint;
+    random.pick([
+      () => world.setWarmStarting(!world.getWarmStarting()),
+      () => world.setContinuousPhysics(!world.getContinuousPhysics()),
+      () => world.setAllowSleeping(!world.getAllowSleeping()),
+      () => body.setBullet(!body.isBullet()),
+      () => body.setFixedRotation(!body.isFixedRotation()),
+      () => body.setSleepingAllowed(!body.isSleepingAllowed()),
+      () => body.setGravityScale(random.between(0.3, 2)),
+      () => body.setAngularDamping(random.between(0, 2)),
+      () => fixture.setFriction(random.between(0, 1)),
+      () => fixture.setRestitution(random.between(0, 1)),
+      () => fixture.setSensor(!fixture.isSensor()),
+      () => contact?.setTangentSpeed(random.between(-2, 2)),
+      () => joint?.setFrequency(random.between(1, 5)),
+    ])();
+  }
+
   onBegin(listener) {
     this.world.on("begin-contact", (each) =>
       listener(each.getFixtureA().getBody(), each.getFixtureB().getBody()),

@@ -24,6 +24,17 @@ export interface PlanckOptions extends PredictorOptions {
   positionIterations?: number;
 }
 
+function checkFinite(body: Body, world: World): void {
+  checkNumbers({
+    position: body.m_sweep.c.x + body.m_sweep.c.y + body.m_sweep.a,
+    velocity: body.m_linearVelocity.x + body.m_linearVelocity.y + body.m_angularVelocity,
+    mass: body.m_mass + body.m_invI,
+    damping: body.m_linearDamping + body.m_angularDamping,
+    force: body.m_invMass * (body.m_force.x + body.m_force.y) + body.m_invI * body.m_torque,
+    gravity: body.m_gravityScale * (world.m_gravity.x + world.m_gravity.y),
+  });
+}
+
 export function planckAdapter(world: World, options: PlanckOptions): Adapter<Body> {
   const given = readTimestep(options, "seconds", {
     timestep: true,
@@ -58,15 +69,10 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
     launch: applyLaunch,
     membership: controls.membership,
 
-    check(body) {
-      checkNumbers({
-        position: body.m_sweep.c.x + body.m_sweep.c.y + body.m_sweep.a,
-        velocity: body.m_linearVelocity.x + body.m_linearVelocity.y + body.m_angularVelocity,
-        mass: body.m_mass + body.m_invI,
-        damping: body.m_linearDamping + body.m_angularDamping,
-        force: body.m_force.x + body.m_force.y + body.m_torque,
-        gravity: body.m_gravityScale * (world.m_gravity.x + world.m_gravity.y),
-      });
+    check(body, launch) {
+      checkFinite(body, world);
+      // An impulse or a force that is finite may still overflow on a light body.
+      if (launch) checkFinite(probe.load(body, launch), world);
     },
 
     copy: {

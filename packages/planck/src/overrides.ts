@@ -5,7 +5,6 @@ type Methods = Record<string, unknown>;
 
 /** The methods that a step or a launch calls, and that a copy would take from the engine instead. */
 const WORLD_METHODS = [
-  "step",
   "findNewContacts",
   "createContact",
   "updateContacts",
@@ -73,6 +72,15 @@ function allSame(object: object, engine: object, names: string[]): boolean {
 }
 
 /**
+ * Whether `step` is only a second name for a framework's frame function, as in p5play. That is the
+ * game's loop around the engine's step, and no change to the step itself.
+ */
+function stepIsAlias(world: World): boolean {
+  const { name } = world.step;
+  return name !== "step" && Object.getPrototypeOf(world)[name] === world.step;
+}
+
+/**
  * Tells the engine's own code from the game's. A replaced method could change the live game if it
  * were run for a copy, so it is not run, and the path is not exact. Filters are the exception.
  */
@@ -93,6 +101,7 @@ export class Overrides {
     const { live, engineBody } = this;
     const engine = engineBody.m_world;
     return (
+      (live.step === engine.step || stepIsAlias(live)) &&
       allSame(live, engine, WORLD_METHODS) &&
       allSame(live.m_solver, engine.m_solver, SOLVER_METHODS) &&
       allMatch(engine, WORLD_SOURCES) &&
