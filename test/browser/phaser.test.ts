@@ -132,6 +132,7 @@ describe.each(["phaser", "phaser-3"])("a Phaser.Game from %s", (name) => {
   ])("%s that ends before the next frame flies along the dots", async (_, gesture) => {
     const { page, errors } = await openGame();
     await page.evaluate(record);
+    await runFrames(page, 1);
     await flickMouse(page, gesture);
     expectTrueToPreview(await finishFlight(page), { x: 70, y: 470 });
     expect(errors).toEqual([]);

@@ -50,7 +50,7 @@ function start<B>(stage: Stage<B>): Play {
     // #endregion
     reached = answer.ok;
     stage.status = answer.ok ? `Arrives in ${answer.time.toFixed(2)} s.` : "";
-    stage.refusal = answer.ok ? "" : answer.message;
+    stage.report(answer);
   }
 
   function fire() {

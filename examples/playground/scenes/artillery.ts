@@ -61,7 +61,7 @@ function start<B>(stage: Stage<B>): Play {
     shot = answer.ok ? answer : undefined;
     path = shot && predictor.predict(shell, { ...shot, steps: shot.hit?.step });
     // #endregion
-    stage.refusal = answer.ok ? "" : answer.message;
+    stage.report(answer);
   }
 
   function load(point: Vec = stage.where(tank)) {

@@ -94,7 +94,7 @@ function start<B>(stage: Stage<B>): Play {
     }
     // #endregion
     stage.status = shot.ok ? `Off the board and in, ${shot.time.toFixed(2)} s later.` : "";
-    stage.refusal = shot.ok ? "" : shot.message;
+    stage.report(shot);
     // The hoop moves on, so a shot may open up.
     if (!path) return stage.after(RETRY, touched ? shoot : next);
     stage.after((path.steps - 0.5) / stage.settings.rate, () => {

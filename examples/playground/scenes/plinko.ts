@@ -70,7 +70,7 @@ function start<B>(stage: Stage<B>): Play {
     if (!result) return;
     search = undefined;
     stage.status = result.ok ? `Slot ${slot + 1}: found on try ${tried.length}.` : "";
-    stage.refusal = result.ok ? "" : result.message;
+    stage.report(result);
     if (!result.ok) return;
     found = result.path;
     stage.check(found);

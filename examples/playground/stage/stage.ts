@@ -1,8 +1,9 @@
-import type { Path, PointsOptions, Predictor, Vec, View } from "truearc";
+import type { Miss, Path, PointsOptions, Predictor, Shot, Vec, View } from "truearc";
 import { type Blueprint, BOARD, type Engine, PIXELS_PER_METRE, type Shape } from "./engine.ts";
 import { minus, times, withLength } from "./geometry.ts";
 import { Meter } from "./meter.ts";
 import { COLOURS, type Pen } from "./pen.ts";
+import { wordRefusal } from "./refusal.ts";
 import type { Scene, Settings } from "./scene.ts";
 
 /** The top of the ground, in board pixels. */
@@ -143,6 +144,11 @@ export class Stage<B> {
   check(path: Path<B>): void {
     this.held.delete(path.body);
     this.meter.start(path);
+  }
+
+  /** Has the page say why there is no shot, or stop saying so. */
+  report(answer: Shot<B> | Miss<B>): void {
+    this.refusal = answer.ok ? "" : wordRefusal(answer, this.engine);
   }
 
   /** Calls `ring` after this much simulated time. There is one alarm, so this replaces the last. */
