@@ -95,7 +95,7 @@ test("a point that is out of reach gets the closest shot, and the reason", async
   const take = await play(page, [{ x: 880, y: 30 }]);
   expectTrueToPreview(take, take.dotsBefore);
   expect(distanceToLine(take.pointer, trail(take, "ball"))).toBeGreaterThan(20);
-  expect(await page.textContent("#status")).toMatch(/speed/);
+  expect(await page.textContent("#status")).toMatch(/the limit is 15 m\/s/);
   expect(errors).toEqual([]);
 });
 

@@ -61,7 +61,7 @@ test.each([
 ])("Bank shot, %s, shoots again once the sliders allow it", async (_, click) => {
   const { page } = await openHeld(browser, `${site.url}#scene=basketball&gravity=3&wind=-4`);
   if (click.length) await flickMouse(page, click);
-  await runFrames(page, 1);
+  await runFrames(page, 40);
   expect(await page.textContent("#refusal")).toMatch(/^No /);
   expect(await colourOf(page, "#refusal")).not.toBe(await colourOf(page, "#progress"));
 
@@ -70,4 +70,40 @@ test.each([
   await runFrames(page, 30);
   expect(await page.textContent("#status")).toMatch(/^Off the board and in, [\d.]+ s later\. $/);
   expect(await page.textContent("#steps")).toMatch(/^worst of [1-9]/);
+});
+
+test.each(["planck", "matter", "p2"])("Aim on %s refuses in the page's units", async (engine) => {
+  const { page } = await openHeld(browser, `${site.url}#scene=aim&engine=${engine}&damping=0`);
+  const refusalAt = async (constraint: string, x: number, y: number) => {
+    await page.getByLabel("Constraint").selectOption(constraint);
+    await flickMouse(page, [{ x, y }]);
+    await runFrames(page, 1);
+    return (await page.textContent("#refusal")) ?? "";
+  };
+
+  // 15.4 m across and 9.2 m up takes sqrt(g (9.2 + 17.94)) = 16.5 m/s, give or take the stepping.
+  const tooFar = /^That takes 16\.[4-7] m\/s, and the limit is 15 m\/s\. .* by [12](\.\d)? m\.$/;
+  expect(await refusalAt("Least speed", 880, 30)).toMatch(tooFar);
+  expect(await refusalAt("14 m/s, low arc", 880, 30)).toMatch(/16\.[4-7] m\/s.* is 14 m\/s/);
+  for (const refusal of [
+    await refusalAt("Leave at 60°", 160, 100),
+    await refusalAt("Peak at the target", 500, 535),
+    await refusalAt("Peak 7 m up", 400, 30),
+  ]) {
+    expect(refusal).toMatch(/^(No shot of this kind|That takes a launch at \d+°)/);
+    expect(refusal).not.toMatch(/\.\d\d|\de-|rad\b|by 0 m/);
+  }
+  expect(await refusalAt("Least speed", 400, 300)).toBe("");
+});
+
+test("Bank shot gives a hopeless search up by the clock", async () => {
+  const { page } = await openHeld(browser, `${site.url}#scene=basketball&gravity=3&wind=-4`);
+  // Each look at this clock takes 5 ms. A search that never looks costs two, for the stopwatch.
+  await page.evaluate("window.ms = 0; performance.now = () => (ms += 5); undefined");
+  await flickMouse(page, [{ x: 330, y: 440 }]);
+  const spent = await page.evaluate("ms");
+  expect(spent).toBeGreaterThan(50);
+  expect(spent).toBeLessThan(150);
+  await runFrames(page, 40);
+  expect(await page.textContent("#refusal")).toMatch(/^No shot was found/);
 });

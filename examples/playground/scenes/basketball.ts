@@ -10,11 +10,14 @@ const HALF_WIDTH = 42;
 const RADIUS = 15;
 const ORANGE = "#ff8a3d";
 
-/** Seconds between a refusal and the next attempt. */
-const RETRY = 1;
+/** A page's first searches are slow and may use up their budget, so it takes this many to refuse. */
+const ATTEMPTS = 3;
 
-/** Seconds for which a slider has to rest before the next shot, so that dragging it stays smooth. */
-const SETTLE = 0.25;
+/** Seconds left for the page's frames between attempts, and while a slider is being dragged. */
+const PAUSE = 0.25;
+
+/** Seconds between a refusal and the next attempt. */
+const RETRY = 2;
 
 export const basketball: Scene = {
   title: "Bank shot",
@@ -59,6 +62,7 @@ function start<B>(stage: Stage<B>): Play {
   let arrival: Vec | undefined;
   let spot = { x: 300, y: 430 };
   let demos = 0;
+  let attempts = 0;
   let touched = false;
   /** True from when a shot is asked for until it is over. A refused shot is still wanted. */
   let wanted = false;
@@ -72,6 +76,7 @@ function start<B>(stage: Stage<B>): Play {
     spot = { x: clamp(point.x, 120, 600), y: clamp(point.y, 200, GROUND - 40) };
     path = arrival = undefined;
     wanted = false;
+    attempts = 0;
     stage.status = stage.refusal = "";
     stage.cancelAlarm();
     stage.hold(ball, spot);
@@ -87,12 +92,17 @@ function start<B>(stage: Stage<B>): Play {
       apex: stage.length(spot.y - 70), // a lob, to drop in from above
       ignore: [floor], // which leaves only the board to bounce off
       forceEachStep,
+      budget: 100, // ms; a search that fails would hold the page up for far longer
     });
     if (shot.ok) {
       path = predictor.predict(ball, { ...shot, also: [hoop] });
       predictor.launch(ball, shot);
     }
     // #endregion
+    if (!shot.ok && ++attempts < ATTEMPTS) {
+      stage.status = "Looking for a shot…";
+      return stage.after(PAUSE, shoot);
+    }
     stage.status = shot.ok ? `Off the board and in, ${shot.time.toFixed(2)} s later.` : "";
     stage.report(shot);
     // The hoop moves on, so a shot may open up.
@@ -125,7 +135,7 @@ function start<B>(stage: Stage<B>): Play {
       if (!wanted) return;
       place(spot);
       wanted = true;
-      stage.after(SETTLE, shoot);
+      stage.after(PAUSE, shoot);
     },
     backdrop(pen) {
       const track = [HOOP, plus(HOOP, TRAVEL)].map((end) => plus(end, { x: HALF_WIDTH, y: 0 }));
