@@ -27,6 +27,9 @@ export class Member {
   ) {}
 }
 
+/** This many movers would mostly find each other in the scene's index, so they get one of the rest. */
+const CROWD = 16;
+
 function keep<T>(list: T[], wanted: (item: T) => boolean): void {
   let length = 0;
   for (const item of list) if (wanted(item)) list[length++] = item;
@@ -45,6 +48,7 @@ export class Members {
   /** Members from earlier runs, to be filled again. */
   private readonly spares = new WeakMap<Body, Member>();
   private readonly fixed: Member[] = [];
+  private others?: P2Scene["near"];
   private arrivals = 0;
   private disordered = false;
 
@@ -69,9 +73,25 @@ export class Members {
   /** The live body behind a copy. A live body is its own. */
   readonly original = (copy: Body): Body => this.byCopy.get(copy)?.body ?? copy;
 
+  /** Visits the live bodies whose boxes meet a box. It may leave out the movers. */
+  near(box: Box, visit: (body: Body) => void): void {
+    const { scene } = this;
+    if (this.movers.length < CROWD) scene.near(box, visit);
+    else {
+      this.others ??= scene.index(scene.bodies.filter((body) => !this.get(body)?.mover));
+      this.others(box, visit);
+    }
+  }
+
+  /** Goes by another look at the live world from now on. */
+  use(scene: P2Scene): void {
+    this.scene = scene;
+    this.others = undefined;
+  }
+
   /** Copies the movers in. */
   open(scene: P2Scene, bodies: readonly Body[]): void {
-    this.scene = scene;
+    this.use(scene);
     this.first = isEs(this.world) ? scene.bodies.find(({ index }) => index === 0) : undefined;
     for (const body of bodies) this.enlist(this.add(body));
   }

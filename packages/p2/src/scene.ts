@@ -77,11 +77,14 @@ export class P2Scene implements Scene<Body> {
   }
 
   near(box: Box, visit: (body: Body) => void): void {
-    if (!this.tree) {
-      const spare = emptyBox();
-      this.tree = boxTree(this.bodies, (body) => readBox(this.boxes.next(body), spare));
-    }
+    this.tree ??= this.index(this.bodies);
     this.tree(box, visit);
+  }
+
+  /** Makes a `near` for some of the bodies. */
+  index(bodies: readonly Body[]): Scene<Body>["near"] {
+    const spare = emptyBox();
+    return boxTree(bodies, (body) => readBox(this.boxes.next(body), spare));
   }
 
   activity(body: Body): Activity {

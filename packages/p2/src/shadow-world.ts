@@ -145,7 +145,7 @@ export class ShadowWorld implements Sweep {
   }
 
   casting(box: Box): void {
-    this.members.scene.near(box, this.reach);
+    this.members.near(box, this.reach);
   }
 
   found(box: Box, copies: Body[]): void {
@@ -178,8 +178,7 @@ export class ShadowWorld implements Sweep {
       if (mover.copy.aabbNeedsUpdate) mover.copy.updateAABB();
       members.noteEdge(mover);
     }
-    for (const { copy, swept } of members.movers)
-      members.scene.near(readBox(copy.aabb, swept), this.reach);
+    for (const { copy, swept } of members.movers) members.near(readBox(copy.aabb, swept), this.reach);
   }
 
   private readonly reach = (body: Body): void => {
