@@ -228,7 +228,8 @@ export class Run<B> implements Observer<B>, Footprint<B> {
 
   isElsewhere(body: B): boolean {
     const { background, conditions, survey } = this.attempt;
-    if (background?.accountsFor(body)) return true;
+    // A mover that the simulation does not hold is still to join it.
+    if (this.movers.has(body) || background?.accountsFor(body)) return true;
     return !conditions.rules.length && !!this.passesThrough?.(body) && !survey.isFixed(body);
   }
 
