@@ -10,34 +10,32 @@ const engine = newest.find(({ family }) => family === "p2");
 /** p2's adapter with only its flight and copy tiers. Without `exact`, it describes a flight by its scheme alone. */
 function game(exact: boolean) {
   const sim = engine.create();
-  const full = p2Adapter(sim.world, { timestep: sim.timestep });
+  const full = p2Adapter(sim.world, () => sim.timestep);
+  const { islands, live, ...adapter } = full;
   const { copy } = full;
-  const adapter = {
-    world: full.world,
-    toBody: full.toBody.bind(full),
-    timestep: full.timestep.bind(full),
-    describe: full.describe.bind(full),
-    launch: full.launch.bind(full),
-  };
   const copies = { count: 0 };
   adapter.copy = {
-    bodies: copy.bodies.bind(copy),
-    read: copy.read.bind(copy),
-    outlines: copy.outlines.bind(copy),
+    ...copy,
     createShadow() {
       const shadow = copy.createShadow();
       const open = shadow.open.bind(shadow);
-      shadow.open = (...given) => {
+      // The core hands over every body. p2's shadow reads them through a scene of its own.
+      shadow.open = (scene, movers, host) => {
         copies.count++;
-        open(...given);
+        const own = islands.survey(scene.timestep);
+        open(own, movers, host);
       };
       return shadow;
     },
   };
   if (!exact) {
     adapter.describe = (body, launch, timestep) => {
-      const { start, scheme, spinScheme, gravity } = full.describe(body, launch, timestep);
-      return { start, scheme, spinScheme, gravity, mass: body.mass };
+      const { start, scheme, spinScheme, gravity, precision } = full.describe(
+        body,
+        launch,
+        timestep,
+      );
+      return { start, scheme, spinScheme, gravity, precision, mass: body.mass };
     };
   }
   sim.handle = bindPredictor(adapter);

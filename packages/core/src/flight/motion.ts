@@ -16,6 +16,8 @@ export interface Motion {
   mass?: number;
   /** A force that acts in the first step only. Default: none. */
   pendingForce?: Vec;
+  /** The relative rounding error of the engine's numbers: 2 ** -23 for Float32. Default: a double's. */
+  precision?: number;
 }
 
 /** Steps a motion by its scheme. That is right to within rounding, so no step is called exact. */
@@ -35,7 +37,7 @@ export function schemeStepper(motion: Motion): Stepper {
     sleepSpeed: 0,
     sleepSteps: 0,
     irregularSteps: 0,
-    precision: Number.EPSILON,
+    precision: motion.precision ?? Number.EPSILON,
     constrained: false,
     run(track, from, to, forceAt) {
       let { x, y, vx, vy, angle, spin } = start;
