@@ -65,9 +65,15 @@ export function play(game, frames, call, limit = Infinity) {
   return times;
 }
 
+let cold = true;
+
 /** The times of a call in each frame of a new world, the first included, once the code is warm. */
 export function timeFrames(engine, build, frames, call) {
-  play(setUp(engine, build), frames, call, 2 * WARM_UP);
+  // The core itself is cold in a process's first row.
+  for (let left = cold ? 4 * WARM_UP : WARM_UP, games = 0; left > 0 && games < 8; games++) {
+    for (const time of play(setUp(engine, build), frames, call, left)) left -= time;
+  }
+  cold = false;
   return play(setUp(engine, build), frames, call, LONGEST_GAME);
 }
 

@@ -1,6 +1,6 @@
 // How a cost grows with the size of what is asked for.
 import { baselineOf, preview, timeFrames } from "./frames.js";
-import { mean, median, time } from "./measure.js";
+import { mean, median, time, timeOnce } from "./measure.js";
 import { reportAtMost, reportFrames } from "./report.js";
 
 /** How far past proportion a cost may grow. Caches add a little. */
@@ -58,7 +58,8 @@ async function routes(engine) {
     const route = Array.from({ length }, (_, i) =>
       sim.point((9 * i) / length, Math.sin((9 * i) / length)),
     );
-    const setUp = await time(() => sim.predictor.follow(body, route, { duration: 20, loop: true }));
+    const follow = () => sim.predictor.follow(body, route, { duration: 20, loop: true });
+    const setUp = median(Array.from({ length: 15 }, () => timeOnce(follow)));
     costs.push([setUp, await time(() => sim.stepEngine())]);
   }
   const [setUp, step] = [0, 1].map((i) => costs[1][i] / costs[0][i]);

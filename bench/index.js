@@ -5,7 +5,17 @@ import { newest } from "../test/support/engines.js";
 import { note } from "./report.js";
 
 /** Each is a file that lists rows: `{ name, baseline?(engine), run(engine, baseline) }`. */
-const PARTS = ["open-air", "crowded", "busy", "growth", "budget", "memory", "live"];
+const PARTS = [
+  "open-air",
+  "crowded",
+  "busy",
+  "options",
+  "outcomes",
+  "growth",
+  "budget",
+  "memory",
+  "live",
+];
 
 const [family, part, pattern = ""] = process.argv.slice(2);
 const engines = newest.filter((engine) => !family || engine.family === family);

@@ -18,7 +18,7 @@ function still(sim) {
   sim.wall(22, 4.5, 5, 1);
   for (const x of [14, 16, -12]) sim.crate(x, 0.4);
   sim.run(60);
-  return { ledge };
+  return { ledge, hero: sim.crate(0, 50, { added: false, friction: 0.8 }) };
 }
 
 function busy(sim) {
@@ -32,7 +32,11 @@ const sway = (frame) => Math.sin(frame / 7) / 2;
 const aiming = (expected, target, optionsFor) => (game, frame) => {
   const { sim, predictor, ball } = game;
   const options = { from: sim.point(sway(frame), 0.5), ...optionsFor?.(sim) };
-  const shot = predictor.aim(ball, game[target] ?? sim.point(...target), options);
+  const shot = predictor.aim(
+    options.land ? game.hero : ball,
+    game[target] ?? sim.point(...target),
+    options,
+  );
   if (!(shot.reason ?? "ok").match(expected)) throw new Error(shot.message ?? "It got there.");
 };
 

@@ -8,7 +8,7 @@ import * as planck from "planck";
 import { MatterSim } from "../test/support/matter-sim.js";
 import { P2Sim } from "../test/support/p2-sim.js";
 import { PlanckSim } from "../test/support/planck-sim.js";
-import { plainStepTime, stepTimeAfterPredicting } from "./step-speed.js";
+import { playRound } from "./step-speed.js";
 
 const SIMS = {
   planck: () => new PlanckSim(planck, onPlanck, {}),
@@ -20,10 +20,6 @@ const SIMS = {
   },
 };
 
-/** How many times as long a game's steps take once the page has predicted. */
-export function slowdown(family) {
-  const create = SIMS[family];
-  if (!create) return undefined;
-  const before = plainStepTime(create);
-  return stepTimeAfterPredicting(create) / before;
-}
+export const knows = (family) => family in SIMS;
+
+export const play = (family, game) => playRound(SIMS[family], game);
