@@ -111,7 +111,7 @@ export class Background<B> {
     const hull = trails.reduce((box, trail) => trail.enclose(box, from, to), emptyBox());
     const met: B[] = [];
 
-    const meets = ({ body, trail, ties, writes }: RecordedBody<B>): boolean => {
+    const meets = ({ body, trail, ties, writes, island }: RecordedBody<B>): boolean => {
       if (trail.meetsBox(hull, from, to) && trails.some((each) => each.meets(trail, from, to))) {
         // A rule's `near` finds even a body that is passed through.
         if (!passesThrough?.(body) || this.survey.rules.length) return true;
@@ -120,8 +120,10 @@ export class Background<B> {
         for (const box of altered.values()) if (trail.meetsBox(box, from, to)) return true;
       if (ties.size)
         for (const each of ties) if (movers.has(each) || altered.has(each)) return true;
-      if (channels.size)
-        for (const each of channels) if ((writes.get(each) ?? now) > now) return true;
+      if (!writes.size) return false;
+      // An island at rest goes on writing whatever it wrote in its cycle.
+      const since = island.cycle?.since ?? now;
+      for (const each of channels) if ((writes.get(each) ?? since) > since) return true;
       return false;
     };
     const look = (island: RecordedIsland<B>, region?: Box) => {
