@@ -115,6 +115,16 @@ export function record(from: "release" | "at once"): void {
   });
 }
 
+/** Runs in a page from `openHeld`, until the play that is being recorded is over. */
+export function runToTake(): Promise<Take> {
+  const { take, isTaken, runFrames } = window as unknown as Playground;
+  for (let frames = 0; !isTaken(); frames++) {
+    if (frames > 1000) throw new Error("No play finished.");
+    runFrames(1);
+  }
+  return take;
+}
+
 /** Plays the open scene with one gesture. */
 export async function play(page: Page, gesture: Point[], drag = dragMouse): Promise<Take> {
   await page.evaluate(record, "release" as const);

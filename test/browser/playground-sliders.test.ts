@@ -3,7 +3,7 @@ import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { scenes } from "../../examples/playground/scenes/index.js";
 import { launchChromium } from "./chromium.js";
 import { flickMouse, openHeld, runFrames, type Site, serveExamples } from "./examples-site.js";
-import { expectTrueToPreview, type Playground, record } from "./playground-recorder.js";
+import { expectTrueToPreview, type Playground, record, runToTake } from "./playground-recorder.js";
 
 /** A click that sets each scene going, if the middle of the board does not. */
 const CLICKS: Record<string, { x: number; y: number }> = {
@@ -54,14 +54,7 @@ describe.each(["planck", "matter", "p2"])("on %s", (engine) => {
       await runFrames(page, 3);
       expect(await readout(), label).toEqual(["0 px", ""]);
     }
-    const take = await page.evaluate(() => {
-      const { take, isTaken, runFrames } = window as unknown as Playground;
-      for (let frames = 0; !isTaken(); frames++) {
-        if (frames > 1000) throw new Error("No flight followed the change.");
-        runFrames(1);
-      }
-      return take;
-    });
+    const take = await page.evaluate(runToTake);
     expectTrueToPreview(take, take.dotsAfter);
     expect(await readout()).toEqual(["0 px", ""]);
     expect(errors).toEqual([]);

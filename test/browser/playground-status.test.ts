@@ -2,6 +2,14 @@ import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { launchChromium } from "./chromium.js";
 import { flickMouse, openHeld, runFrames, type Site, serveExamples } from "./examples-site.js";
+import {
+  distance,
+  expectTrueToPreview,
+  last,
+  record,
+  runToTake,
+  trail,
+} from "./playground-recorder.js";
 
 const MIDDLE = [{ x: 450, y: 300 }];
 
@@ -13,6 +21,9 @@ beforeAll(async () => {
 });
 
 afterAll(() => Promise.all([browser?.close(), site?.close()]));
+
+/** A script that makes each look at the page's clock take this long. `ms` is the time so far. */
+const slowClock = (look: number) => `ms = 0; void (performance.now = () => (ms += ${look}))`;
 
 const colourOf = (page: Page, id: string) =>
   page.locator(id).evaluate((element) => getComputedStyle(element).color);
@@ -61,7 +72,7 @@ test.each([
 ])("Bank shot, %s, shoots again once the sliders allow it", async (_, click) => {
   const { page } = await openHeld(browser, `${site.url}#scene=basketball&gravity=3&wind=-4`);
   if (click.length) await flickMouse(page, click);
-  await runFrames(page, 40);
+  await runFrames(page, 65);
   expect(await page.textContent("#refusal")).toMatch(/^No /);
   expect(await colourOf(page, "#refusal")).not.toBe(await colourOf(page, "#progress"));
 
@@ -96,14 +107,34 @@ test.each(["planck", "matter", "p2"])("Aim on %s refuses in the page's units", a
   expect(await refusalAt("Least speed", 400, 300)).toBe("");
 });
 
-test("Bank shot gives a hopeless search up by the clock", async () => {
+test("Bank shot stops aiming by the clock, and spreads a hopeless search over frames", async () => {
   const { page } = await openHeld(browser, `${site.url}#scene=basketball&gravity=3&wind=-4`);
-  // Each look at this clock takes 5 ms. A search that never looks costs two, for the stopwatch.
-  await page.evaluate("window.ms = 0; performance.now = () => (ms += 5); undefined");
+  await page.evaluate(slowClock(5));
   await flickMouse(page, [{ x: 330, y: 440 }]);
+  // An aim that never looked at the clock would cost only the stopwatch's few looks.
   const spent = await page.evaluate("ms");
   expect(spent).toBeGreaterThan(50);
-  expect(spent).toBeLessThan(150);
-  await runFrames(page, 40);
-  expect(await page.textContent("#refusal")).toMatch(/^No shot was found/);
+  expect(spent).toBeLessThan(120);
+  await runFrames(page, 30);
+  expect(await page.textContent("#progress")).toMatch(/^Looking/);
+  await runFrames(page, 35);
+  expect(await page.textContent("#refusal")).toBe("No shot was found.");
 });
+
+test.each(["planck", "matter", "p2"])(
+  "Bank shot scores on a slow device, on %s",
+  async (engine) => {
+    const { page } = await openHeld(browser, `${site.url}#scene=basketball&engine=${engine}`);
+    await page.evaluate(slowClock(1000));
+    for (const x of [200, 330, 530]) {
+      await page.evaluate(record, "release" as const);
+      await flickMouse(page, [{ x, y: 440 }]);
+      expect(await page.evaluate("playground.stage.status")).toMatch(/^Looking/);
+      const take = await page.evaluate(runToTake);
+      expectTrueToPreview(take, take.dotsAfter);
+      const ball = trail(take, "ball");
+      expect(Math.max(...ball.map(({ x }) => x))).toBeGreaterThan(825);
+      expect(distance(last(ball), last(trail(take, "target")))).toBeLessThan(10);
+    }
+  },
+);

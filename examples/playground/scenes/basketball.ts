@@ -1,5 +1,5 @@
-import type { Path, Vec } from "truearc";
-import { clamp, plus } from "../stage/geometry.ts";
+import type { Miss, Path, PredictOptions, Search, Vec } from "truearc";
+import { clamp, distance, plus } from "../stage/geometry.ts";
 import { COLOURS, type Pen } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
 import { GROUND, type Stage } from "../stage/stage.ts";
@@ -10,10 +10,13 @@ const HALF_WIDTH = 42;
 const RADIUS = 15;
 const ORANGE = "#ff8a3d";
 
-/** A page's first searches are slow and may use up their budget, so it takes this many to refuse. */
-const ATTEMPTS = 3;
+/** Where the ball's centre is when it meets the middle of the board. */
+const ON_BOARD = { x: 835, y: 200 };
 
-/** Seconds left for the page's frames between attempts, and while a slider is being dragged. */
+/** A ball this many pixels from the hoop's centre is in. */
+const TOLERANCE = 10;
+
+/** Seconds for which a slider has to rest before the next shot, so that dragging it stays smooth. */
 const PAUSE = 0.25;
 
 /** Seconds between a refusal and the next attempt. */
@@ -46,7 +49,7 @@ function drawHoop(pen: Pen, at: Vec, rim: string, net: string): void {
 function start<B>(stage: Stage<B>): Play {
   const { predictor, view } = stage;
   const floor = stage.ground();
-  stage.box({ x: 865, y: 165 }, 30, 230, { friction: 0.1, colour: "#c9d6f2" });
+  const board = stage.box({ x: 865, y: 165 }, 30, 230, { friction: 0.1, colour: "#c9d6f2" });
   const hoop = stage.circle(HOOP, 4, {
     name: "target",
     type: "kinematic",
@@ -62,7 +65,7 @@ function start<B>(stage: Stage<B>): Play {
   let arrival: Vec | undefined;
   let spot = { x: 300, y: 430 };
   let demos = 0;
-  let attempts = 0;
+  let search: Search<B> | undefined;
   let touched = false;
   /** True from when a shot is asked for until it is over. A refused shot is still wanted. */
   let wanted = false;
@@ -74,39 +77,78 @@ function start<B>(stage: Stage<B>): Play {
 
   function place(point: Vec) {
     spot = { x: clamp(point.x, 120, 600), y: clamp(point.y, 200, GROUND - 40) };
-    path = arrival = undefined;
+    path = arrival = search = undefined;
     wanted = false;
-    attempts = 0;
     stage.status = stage.refusal = "";
     stage.cancelAlarm();
     stage.hold(ball, spot);
   }
 
+  /** The step in which the ball drops into the hoop after one bounce off the board, or -1. */
+  function stepIn(flight: Path<B>): number {
+    const [bounce] = flight.hits.filter(({ solid }) => solid);
+    if (bounce?.body !== board) return -1;
+    const [balls, hoops] = [flight, flight.others[0]].map((each) => each.points({ view }));
+    return balls.findIndex((at, i) => i > bounce.step && distance(at, hoops[i]) < TOLERANCE);
+  }
+
   function shoot() {
     wanted = true;
+    stage.refusal = "";
     // #region truearc
     const forceEachStep = stage.wind;
+    const apex = stage.length(spot.y - 70); // a lob, to drop in from above
     const shot = predictor.aim(ball, hoop, {
       bounces: 1,
       minBounces: 1,
-      apex: stage.length(spot.y - 70), // a lob, to drop in from above
+      apex,
       ignore: [floor], // which leaves only the board to bounce off
       forceEachStep,
-      budget: 100, // ms; a search that fails would hold the page up for far longer
+      budget: 60, // ms
     });
-    if (shot.ok) {
-      path = predictor.predict(ball, { ...shot, also: [hoop] });
-      predictor.launch(ball, shot);
-    }
+    if (shot.ok) return fly(shot);
+
+    // A slow device may need longer, so go on looking, a little in each frame.
+    const lob = predictor.aim(ball, view.toWorld(ON_BOARD), {
+      apex,
+      forceEachStep,
+      collide: false,
+    });
+    if (!lob.ok) return refuse(shot);
+    const { x, y } = lob.velocity;
+    search = predictor.startSearch(ball, {
+      vary: (t) => ({ velocity: [x * (0.8 + 0.6 * t), y] }),
+      accept: (flight) => stepIn(flight) > 0,
+      also: [hoop],
+      forceEachStep,
+      duration: 2 * lob.time,
+      tries: 120,
+    });
     // #endregion
-    if (!shot.ok && ++attempts < ATTEMPTS) {
-      stage.status = "Looking for a shot…";
-      return stage.after(PAUSE, shoot);
-    }
-    stage.status = shot.ok ? `Off the board and in, ${shot.time.toFixed(2)} s later.` : "";
-    stage.report(shot);
+    stage.status = "Looking for a shot…";
+  }
+
+  function update() {
+    const found = search?.advance(2);
+    if (!found) return;
+    search = undefined;
+    if (!found.ok) return refuse(found);
+    fly({ velocity: found.velocity, steps: stepIn(found.path), forceEachStep: stage.wind });
+  }
+
+  function refuse(miss: Miss<B>) {
+    stage.status = "";
+    stage.report(miss);
     // The hoop moves on, so a shot may open up.
-    if (!path) return stage.after(RETRY, touched ? shoot : next);
+    stage.after(RETRY, touched ? shoot : next);
+  }
+
+  function fly(shot: PredictOptions<B>) {
+    // #region truearc
+    path = predictor.predict(ball, { ...shot, also: [hoop] });
+    predictor.launch(ball, shot);
+    // #endregion
+    stage.status = `Off the board and in, ${path.at(path.steps).time.toFixed(2)} s later.`;
     stage.after((path.steps - 0.5) / stage.settings.rate, () => {
       // The net takes the ball's sideways speed.
       predictor.launch(ball, { velocity: stage.velocity({ x: 0, y: 150 }) });
@@ -131,6 +173,7 @@ function start<B>(stage: Stage<B>): Play {
     },
     move: (point, pressed) => pressed && place(point),
     release: shoot,
+    update,
     retune() {
       if (!wanted) return;
       place(spot);
