@@ -178,7 +178,8 @@ export class ShadowWorld implements Sweep {
       if (mover.copy.aabbNeedsUpdate) mover.copy.updateAABB();
       members.noteEdge(mover);
     }
-    for (const { copy, swept } of members.movers) members.near(readBox(copy.aabb, swept), this.reach);
+    for (const { copy, swept } of members.movers)
+      members.near(readBox(copy.aabb, swept), this.reach);
   }
 
   private readonly reach = (body: Body): void => {
