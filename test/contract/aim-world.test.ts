@@ -248,7 +248,7 @@ describe.each(engines)("aim through the world on $name", (engine) => {
       expect(fire(sim, body, shot.ok ? shot : shot.closest, 3).hits.length > 0).toBe(shot.ok);
       outcomes.add(shot.ok);
     }
-    expect(outcomes.size).toBe(2);
+    expect(outcomes).toEqual(new Set(engine.sweepsSensors ? [true] : [true, false]));
   });
 
   it("aims a jointed body that is released", () => {

@@ -165,9 +165,13 @@ describe.each(engines)("collisions on $name", (engine) => {
     const platform = sim.wall(0, 3, 20, 0.4);
     const ball = sim.ball(0, 1);
     let passing = false;
-    sim.onBegin(() => {
+    const decide = () => {
       passing = sim.state(ball).y < 3 * sim.unit;
-    });
+    };
+    // Where events come too late, a game decides while the ball is still clear of the platform.
+    if (engine.lateEvents)
+      sim.onBeforeStep(() => Math.abs(sim.state(ball).y - 3) > 0.6 && decide());
+    else sim.onBegin(decide);
     sim.oneWay(platform, () => passing);
     const contactRule = (contact) =>
       (contact.first ? contact.normal.y < 0 : contact.passing) ? "pass" : undefined;

@@ -75,10 +75,12 @@ describe.each(engines)("free flight on $name", (engine) => {
     const [force, point] = [sim.forceFor(body, 300, 500), sim.point(9, -20)];
     const pushed = sim.predictor.predict(body, { force, point, duration: 1 });
     sim.applyForce(body, force, point);
-    expect(agreement(sim, pushed)).toBe(90);
+    expect(agreement(sim, pushed, (step) => step === 1 && sim.clearForce?.(body))).toBe(90);
   });
 
   it("has a closed form that stays within rounding of the engine", () => {
+    const shortest = (turn) =>
+      engine.wrapsAngle ? Math.atan2(Math.sin(turn), Math.cos(turn)) : turn;
     for (let seed = 0; seed < 120; seed++) {
       const { sim, body, launch, random } = randomFlight(engine, seed);
       const flight = sim.predictor.flight(body, launch);
@@ -91,7 +93,9 @@ describe.each(engines)("free flight on $name", (engine) => {
           gap(flight.at(step).position, real.at(step)),
           `seed ${seed}, step ${step}`,
         ).toBeLessThan(slack);
-        expect(flight.at(step).angle).toBeCloseTo(real.at(step).angle, engine.single ? 2 : 6);
+        const [from, to] = [real[Math.floor(step)].angle, real[Math.ceil(step)].angle];
+        const angle = from + shortest(to - from) * (step % 1);
+        expect(shortest(flight.at(step).angle - angle)).toBeCloseTo(0, engine.single ? 2 : 6);
       }
     }
   });

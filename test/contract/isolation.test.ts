@@ -57,7 +57,7 @@ describe.each(engines)("the live world on $name", (engine) => {
       preview();
       let calls = 0;
       watched.sim.onAnything(() => ++calls % 5 || preview());
-      watched.sim.onBegin(() => expect(preview().exactSteps).toBe(0));
+      if (!engine.lateEvents) watched.sim.onBegin(() => expect(preview().exactSteps).toBe(0));
       for (let step = 0; step < 100; step++) {
         preview();
         watched.sim.step();
@@ -170,7 +170,9 @@ describe.each(engines)("the live world on $name", (engine) => {
       sim.createPredictor({ timestep: otherUnit }),
     );
     expectError("unknown-option", /timeStep/, () => sim.createPredictor({ timeStep: 1 }));
-    expectError("timestep-unknown", /timestep/, () => sim.createPredictor().predict(ball));
+    const untold = () => sim.createPredictor().predict(ball);
+    if (engine.ownTimestep) expect(untold().at(60).time).toBe(1);
+    else expectError("timestep-unknown", /timestep/, untold);
     expect(snapshot(sim.world)).toBe(before);
   });
 

@@ -134,7 +134,11 @@ describe.each(engines)("a path on $name", (engine) => {
     const open = predictor.flight(ball, { ...launch, forceEachStep });
     expect(gap(open.at(30).position, path.at(30).position)).toBeLessThan(1e-4 * sim.unit);
     predictor.launch(ball, launch);
-    expect(agreement(sim, path, (step) => blows(step) && sim.applyForce(ball, wind))).toBe(200);
+    expect(
+      agreement(sim, path, (step) =>
+        blows(step) ? sim.applyForce(ball, wind) : sim.clearForce?.(ball),
+      ),
+    ).toBe(200);
   });
 
   it("names what is wrong with a question", () => {

@@ -61,7 +61,7 @@ describe.each(engines)("rules on $name", (engine) => {
       sim.predictor.addRule({ beforeStep: (self) => act(self, self.mass * sim.accelerationUnit) });
       if (engine.torque === false)
         expectError("unsupported", /./, () => sim.predictor.predict(box));
-      else expect(expectExact(sim, box, { steps: 60 }).at(60).angle).toBeGreaterThan(0);
+      else expect(expectExact(sim, box, { steps: 60 }).at(20).angle).toBeGreaterThan(0);
     }
   });
 

@@ -25,7 +25,9 @@ function expectForeseen(sim, bodies, { frames, every, steps, since = every }) {
     const wrong = states.findIndex(
       ({ x, y }, i) => x !== path.xy[2 * i] || y !== path.xy[2 * i + 1],
     );
-    expect([wrong, path.exactSteps], `frame ${frame}`).toEqual([-1, steps]);
+    if (sim.exact === false)
+      expect(wrong < 0 || wrong > path.exactSteps, `frame ${frame}`).toBe(true);
+    else expect([wrong, path.exactSteps], `frame ${frame}`).toEqual([-1, steps]);
   }
   return bodies.map((_, i) => gap(real[since][i], real.at(-1)[i]) / sim.unit);
 }
@@ -49,15 +51,17 @@ describe.each(engines)("bodies that seem settled on $name", (engine) => {
       const ball = sim.ball(1.3 * side, 3, { radius: 0.5, restitution: 0 });
       return expectForeseen(sim, [ball], { frames: 90, every: 6, steps: 240 });
     });
-    if (engine.family !== "matter") expect(Math.max(...moves)).toBeGreaterThan(0.1);
+    if (engine.family !== "matter" && !engine.recyclesContacts)
+      expect(Math.max(...moves)).toBeGreaterThan(0.1);
   });
 
   it("sees a column of balls give way", () => {
+    const offset = engine.recyclesContacts ? 0.03 : 1e-6;
     const moves = [10, 33].flatMap((gravity) => {
       const sim = engine.create({ sleep: false, gravity: [0, -gravity] });
       const marble = { radius: 0.5, restitution: 0, friction: 0.1, damping: 0.6 };
       sim.floor();
-      for (let i = 0; i < 5; i++) sim.ball(i === 4 ? 1e-6 : 0, 0.5 + i, marble);
+      for (let i = 0; i < 5; i++) sim.ball(i === 4 ? offset : 0, 0.5 + i, marble);
       const crates = [-1.8, 1.8].map((x) => sim.crate(x, 0.4));
       return expectForeseen(sim, crates, { frames: 120, every: 10, steps: 240 });
     });

@@ -53,7 +53,8 @@ describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
   };
   it.each(Object.entries(causes))("names %s, once", (cause, [when, fix, provoke]) => {
     const reports = drifts((sim, body, step) => step === when && provoke(sim, body));
-    expect(reports).toMatchObject([{ cause, step: when + 1, message: expect.stringMatching(fix) }]);
+    const step = when + (cause === "damping" && engine.dampsLast ? 2 : 1);
+    expect(reports).toMatchObject([{ cause, step, message: expect.stringMatching(fix) }]);
     expect(reports[0].distance).toBeCloseTo(reports[0].real, 12);
   });
 

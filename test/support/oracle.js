@@ -26,18 +26,25 @@ export function agreement(sim, path, beforeStep) {
 const sameHits = (a, b) =>
   a.length === b.length && a.every((hit, i) => hit.step === b[i].step && hit.body === b[i].body);
 
-/** Predicts, launches and steps. The path, its `exactSteps` and its hits must all be the engine's. */
+/**
+ * Predicts, launches and steps. The path, its `exactSteps` and its hits must all be the engine's.
+ * On an engine that is not `exact`, they must be so for as many steps as the path claims.
+ */
 export function expectExact(sim, body, options, label, beforeStep) {
   const path = sim.predictor.predict(body, options);
   const real = sim.recordHits(body);
   sim.predictor.launch(body, options);
-  expect(agreement(sim, path, beforeStep), label).toBe(path.steps);
-  expect(path.exactSteps, label).toBe(path.steps);
+  const exactSteps = sim.exact === false ? path.exactSteps : path.steps;
+  expect(Math.min(exactSteps, agreement(sim, path, beforeStep)), label).toBe(exactSteps);
+  expect(path.exactSteps, label).toBe(exactSteps);
+  const [foreseen, seen] = [path.hits, real].map((hits) =>
+    hits.filter(({ step }) => exactSteps === path.steps || step <= exactSteps),
+  );
   expect(
-    path.hits.map((hit) => hit.step),
+    foreseen.map((hit) => hit.step),
     label,
-  ).toEqual(real.map((hit) => hit.step));
-  expect(sameHits(path.hits, real), label).toBe(true);
+  ).toEqual(seen.map((hit) => hit.step));
+  expect(sameHits(foreseen, seen), label).toBe(true);
   return path;
 }
 
@@ -83,6 +90,8 @@ export function snapshot(root) {
     for (const [key, value] of Object.entries(object)) {
       // planck's solver leaves the last island here, with contacts that have since gone back to a shared pool.
       if (key === "m_contacts") continue;
+      // Rapier's scratch space for turning a handle into an index.
+      if (key === "fconv" || key === "uconv") continue;
       const nested = typeof value === "object" && value !== null;
       if (nested && !seen.has(value)) seen.set(value, seen.size);
       lines.push(

@@ -136,11 +136,11 @@ export class RapierSim extends Sim {
     if (body.isValid()) this.world.removeRigidBody(body);
   }
 
-  /** As games do it: in place of the last one, since Rapier keeps a force until it is reset. */
+  /** Rapier keeps a force until it is reset, so one at the centre takes the place of the last, as in games. */
   applyForce(body, force, point) {
+    if (point) return body.addForceAtPoint(force, point, true);
     body.resetForces(true);
-    if (point) body.addForceAtPoint(force, point, true);
-    else body.addForce(force, true);
+    body.addForce(force, true);
   }
 
   clearForce(body) {
@@ -218,11 +218,17 @@ export class RapierSim extends Sim {
     let passing = false;
     this.useQueue();
     other.collider(0).setActiveHooks(ActiveHooks.FILTER_CONTACT_PAIRS);
+    const asked = new Set();
     this.onBeforeStep(() => {
       passing = passes();
+      asked.clear();
     });
     this.hooks = {
-      filterContactPair: () => (passing ? SolverFlags.EMPTY : SolverFlags.COMPUTE_IMPULSE),
+      // The narrow phase asks first, and the sweep after it would stop at any contact that is kept.
+      filterContactPair(a, b) {
+        if (!passing) return SolverFlags.COMPUTE_IMPULSE;
+        return asked.has(`${a} ${b}`) ? null : asked.add(`${a} ${b}`) && SolverFlags.EMPTY;
+      },
       filterIntersectionPair: () => true,
     };
   }

@@ -1,4 +1,4 @@
-import { type Collider, FIXED, type RigidBody } from "./engine.js";
+import { type Collider, DYNAMIC, FIXED, type RigidBody } from "./engine.js";
 import type { Entry } from "./entry.js";
 import { intercept, type Method } from "./intercept.js";
 import type { Space } from "./space.js";
@@ -86,7 +86,7 @@ export class Journal {
     this.rejoined.length = 0;
   }
 
-  edit(entry: Entry): void {
+  private edit(entry: Entry): void {
     this.edited.add(entry);
     if (this.author === "game") entry.revision = ++this.revisions;
     if (entry.knownType === FIXED) this.scenery++;
@@ -120,7 +120,12 @@ export class Journal {
       };
     }
     if (KIND_EDIT.test(name)) return this.withBody(call, (entry) => this.reweigh(entry));
-    return BODY_EDIT.test(name) ? this.withBody(call, (entry) => this.edit(entry)) : undefined;
+    if (!BODY_EDIT.test(name)) return undefined;
+    const resets = name.startsWith("rbReset");
+    return this.withBody(call, (entry) => {
+      this.edit(entry);
+      if (resets && entry.type !== DYNAMIC) entry.mass = undefined;
+    });
   }
 
   private onColliders(name: string, call: Method): Method | undefined {

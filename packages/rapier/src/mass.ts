@@ -2,8 +2,18 @@ import type { Vec } from "truearc";
 import { DYNAMIC, type RigidBody } from "./engine.js";
 import { collidersOf } from "./geometry.js";
 
-/** How a body answers forces. */
-export interface Mass {
+/** What the game has added to a body. It reads as nothing while the body is not dynamic. */
+export interface Forces {
+  force: Vec;
+  torque: number;
+}
+
+export function forcesOf(body: RigidBody): Forces {
+  return { force: body.userForce(), torque: body.userTorque() };
+}
+
+/** How a body answers forces, with those that it had when that was read. */
+export interface Mass extends Forces {
   /** On each axis. 0 where it is locked. */
   inverse: Vec;
   inverseInertia: number;
@@ -13,6 +23,7 @@ export interface Mass {
 
 export function massOf(body: RigidBody): Mass {
   return {
+    ...forcesOf(body),
     inverse: body.effectiveInvMass(),
     inverseInertia: body.effectiveWorldInvInertia(),
     centre: body.localCom(),

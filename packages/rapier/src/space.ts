@@ -1,5 +1,12 @@
 import type { Vec } from "truearc";
-import { type Body, type Collider, type Engine, isRigidBody, type World } from "./engine.js";
+import {
+  type Body,
+  type Collider,
+  DYNAMIC,
+  type Engine,
+  isRigidBody,
+  type World,
+} from "./engine.js";
 import { Entry, type Load } from "./entry.js";
 
 const f = Math.fround;
@@ -143,7 +150,7 @@ export class Space {
     for (const entry of this.loaded) {
       const { rigid, load } = entry;
       entry.load = undefined;
-      if (!rigid || !load) continue;
+      if (!rigid || !load || entry.type !== DYNAMIC) continue;
       if (load.x || load.y) {
         const standing = rigid.userForce();
         rigid.addForce(load, false);

@@ -5,6 +5,7 @@ import { BY_POSITION, DYNAMIC, FIXED, type RigidBody } from "./engine.js";
 import type { Entry } from "./entry.js";
 import { centreOf, type Flier, launched } from "./launched.js";
 import type { Live } from "./live.js";
+import { forcesOf } from "./mass.js";
 import { couplesAll } from "./scene.js";
 import { type SleepRule, SleepTimer, sleepRuleOf } from "./sleep.js";
 
@@ -34,7 +35,7 @@ export class RapierStepper implements Stepper {
   readonly scheme: Scheme;
   readonly spinScheme: Scheme;
   readonly gravity: Vec;
-  readonly standingAcceleration: Vec;
+  readonly standingAcceleration?: Vec;
   readonly pendingAcceleration: Vec;
   readonly pendingSpinAcceleration: number;
   readonly inverseMass: Vec;
@@ -45,6 +46,7 @@ export class RapierStepper implements Stepper {
   readonly constrained: boolean;
   readonly centre: Vec;
   readonly wrapsAngle = true;
+  readonly sweeps = true;
   private readonly flier: Flier;
   private readonly sleep: SleepRule;
   private readonly own;
@@ -56,6 +58,7 @@ export class RapierStepper implements Stepper {
     const pull = timestep * Math.hypot(gravity.x, gravity.y);
     const flier = launched(live, entry, body, SURELY_AWAKE * (sleep.speed + pull), launch);
     const { inverse, inverseInertia, centre } = flier.mass;
+    const { force, torque } = entry.type === DYNAMIC ? forcesOf(body) : flier.mass;
     const type = launch ? DYNAMIC : entry.type;
     const weight = (axis: "x" | "y") =>
       f(f(f(gravity[axis]) * invert(inverse[axis])) * flier.gravityScale);
@@ -64,8 +67,8 @@ export class RapierStepper implements Stepper {
       h: f(timestep),
       substeps: world.numSolverIterations + body.additionalSolverIterations(),
       weight: { x: weight("x"), y: weight("y") },
-      force: body.userForce(),
-      torque: body.userTorque(),
+      force,
+      torque,
       damping: body.linearDamping(),
       spinDamping: body.angularDamping(),
       maxSpeed: engine.modern ? f(MAX_SPEED * lengthUnit) : Infinity,
@@ -78,10 +81,11 @@ export class RapierStepper implements Stepper {
     this.start = { ...centreOf(flier, centre), vx, vy, angle: angleOf(flier.cos, flier.sin), spin };
     this.centre = centre;
     this.inverseMass = inverse;
-    this.standingAcceleration = { x: inverse.x * own.force.x, y: inverse.y * own.force.y };
+    if (force.x || force.y)
+      this.standingAcceleration = { x: inverse.x * force.x, y: inverse.y * force.y };
     this.gravity = {
-      x: (inverse.x && flier.gravityScale * gravity.x) + this.standingAcceleration.x,
-      y: (inverse.y && flier.gravityScale * gravity.y) + this.standingAcceleration.y,
+      x: inverse.x && flier.gravityScale * gravity.x,
+      y: inverse.y && flier.gravityScale * gravity.y,
     };
     this.pendingAcceleration = { x: inverse.x * load.x, y: inverse.y * load.y };
     this.pendingSpinAcceleration = inverseInertia * load.torque;

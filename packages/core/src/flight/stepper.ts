@@ -1,5 +1,5 @@
 import { readVec } from "../input/read.js";
-import { minus, type Vec, type VecLike, withLength, ZERO } from "../math/vector.js";
+import { plus, type Vec, type VecLike, withLength, ZERO } from "../math/vector.js";
 import type { Scheme } from "./scheme.js";
 import { type Kinematics, type State, type Track, toState } from "./track.js";
 
@@ -22,8 +22,8 @@ export interface Stepper {
   /** Acceleration from gravity. */
   gravity: Vec;
   /**
-   * The part of `gravity` that comes from a force which the engine keeps until the game resets it. A game
-   * that applies an external force has to reset that, so the one replaces the other.
+   * Acceleration from a force that the engine keeps until the game resets it, if there is one. A game that
+   * applies an external force has to reset that, so the one replaces the other.
    */
   standingAcceleration?: Vec;
   /** Acceleration from pending forces, which act in the first step only. */
@@ -43,6 +43,8 @@ export interface Stepper {
   constrained: boolean;
   /** The factor by which the engine stretches this body's time, where it has one. */
   timeScale?: number;
+  /** True if the engine may stop a fast body at a surface, and solve the contact only in the next step. */
+  sweeps?: boolean;
   /** True if the engine keeps angles between -π and π. */
   wrapsAngle?: boolean;
   /** The centre of mass in the body's frame, where the engine tells it from the origin. */
@@ -82,15 +84,12 @@ export function fly(
   stepper.run(track, 0, steps, forceAlong(externalForce, stepper, track));
 }
 
-/** Gravity without any standing force. */
-export function gravityAlone({ gravity, standingAcceleration }: Stepper): Vec {
-  return standingAcceleration ? minus(gravity, standingAcceleration) : gravity;
-}
-
-/** Gravity plus the external force, if that is constant. */
-export function accelerationOf(stepper: Stepper, externalForce?: ExternalForce): Vec {
-  const { inverseMass } = stepper;
-  const gravity = externalForce ? gravityAlone(stepper) : stepper.gravity;
+/** Gravity plus the external force, if that is constant, or else plus any standing force. */
+export function accelerationOf(
+  { gravity, standingAcceleration, inverseMass }: Stepper,
+  externalForce?: ExternalForce,
+): Vec {
+  if (!externalForce && standingAcceleration) return plus(gravity, standingAcceleration);
   if (typeof externalForce !== "object") return gravity;
   return {
     x: gravity.x + externalForce.x * inverseMass.x,

@@ -122,12 +122,22 @@ const byMove: Explainer = ({ track }, { step, before }) => {
 };
 
 /** A contact that goes on, as of a rolling ball, was foreseen. So was leaving the ground. */
-const byContact: Explainer = ({ hits }, { step, touchedBefore, touchedAfter }) => {
+const byContact: Explainer = (
+  { hits, track, stepper },
+  { step, after, touchedBefore, touchedAfter },
+) => {
+  const foreseen = track.get(step);
+  // An engine's sweep may cut a move short at a surface, and leave the contact to the next step.
+  const swept =
+    stepper.sweeps &&
+    distance(after, foreseen) > 0 &&
+    !distance(velocityOf(after), velocityOf(foreseen));
   const body =
-    hits.find((hit) => hit.solid && hit.step === step)?.body ??
+    hits.find((hit) => hit.solid && (hit.step === step || (swept && hit.step === step + 1)))
+      ?.body ??
     touchedAfter.find((other) => !touchedBefore.includes(other)) ??
     touchedBefore.find((other) => step > 1 && !touchedAfter.includes(other));
-  if (body === undefined) return undefined;
+  if (body === undefined && !swept) return undefined;
   const message =
     "A contact went otherwise than foreseen. Predict with collide on, after changes to the world, and write the game's contact logic as a rule.";
   return { cause: "contact", message, body };
@@ -143,9 +153,10 @@ function byForce<B>(expected: Expected<B>, observed: Observed<B>): Explanation<B
   const { inverseMass } = settings;
   const extra = unforeseenAcceleration(expected, observed);
   const assumed = forceAlong(externalForce, stepper, track)?.(step - 1) ?? ZERO;
+  const standing = (!externalForce && stepper.standingAcceleration) || ZERO;
   const force = {
-    x: assumed.x + (inverseMass.x && extra.x / inverseMass.x),
-    y: assumed.y + (inverseMass.y && extra.y / inverseMass.y),
+    x: assumed.x + (inverseMass.x && (standing.x + extra.x) / inverseMass.x),
+    y: assumed.y + (inverseMass.y && (standing.y + extra.y) / inverseMass.y),
   };
   const message =
     norm(force.x, force.y) < LEFT_OVER * norm(assumed.x, assumed.y)
