@@ -51,6 +51,7 @@ export class Entry {
   /** The API neither tells nor changes this, so it is looked up once. */
   canSleep?: boolean;
   /** Caches, which an edit clears. */
+  extent?: number;
   knownType?: number;
   knownGeometry?: Geometry;
   /** The live body's entry. */

@@ -1,5 +1,6 @@
 import { angleOf } from "./angle.js";
-import type { RigidBody } from "./engine.js";
+import type { Engine, RigidBody, World } from "./engine.js";
+import { snapshotOfBodies } from "./snapshot.js";
 
 /** A body's origin, and its rotation as the engine stores it. */
 export interface Pose {
@@ -46,11 +47,7 @@ const asSingle = new DataView(firstByte.buffer);
  * Finds a body in a snapshot by its pose. Bodies that share a pose may differ in the rest, so there can
  * be several answers.
  */
-export function findHiddenState(
-  bytes: Uint8Array,
-  body: RigidBody,
-  modern: boolean,
-): HiddenState[] {
+function findHiddenState(bytes: Uint8Array, body: RigidBody, modern: boolean): HiddenState[] {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   const at = (offset: number) => view.getFloat32(offset, true);
   const { x, y } = body.translation();
@@ -90,4 +87,25 @@ export function findHiddenState(
     }
   }
   return found;
+}
+
+function looksOf(body: RigidBody): string {
+  const [at, next] = [body.translation(), body.nextTranslation()];
+  return [at.x, at.y, next.x, next.y, body.rotation(), body.linearDamping()].join();
+}
+
+/** A body's hidden state, or undefined if its record cannot be told from another's. */
+export function hiddenStateOf(
+  engine: Engine,
+  world: World,
+  body: RigidBody,
+): HiddenState | undefined {
+  const found = findHiddenState(snapshotOfBodies(engine.rapier, world), body, engine.modern);
+  if (found.length < 2) return found[0];
+  // A pool of shots is often parked on one spot. Records are in the order of the bodies.
+  const [{ x }, looks] = [body.translation(), looksOf(body)];
+  const alike = world.bodies
+    .getAll()
+    .filter((each) => each.translation().x === x && looksOf(each) === looks);
+  return alike.length === found.length ? found[alike.indexOf(body)] : undefined;
 }

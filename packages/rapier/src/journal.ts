@@ -188,13 +188,13 @@ export class Journal {
     this.edit(entry);
     this.reweighed.add(entry);
     this.roster++;
-    if (!entry.removed) entry.mass = entry.knownType = undefined;
+    if (!entry.removed) entry.mass = entry.extent = entry.knownType = undefined;
   }
 
   private reshape(entry: Entry): void {
     this.edit(entry);
     this.reweighed.add(entry);
-    entry.mass = entry.knownGeometry = undefined;
+    entry.mass = entry.extent = entry.knownGeometry = undefined;
   }
 
   private remove(entry: Entry): void {

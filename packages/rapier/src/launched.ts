@@ -1,12 +1,11 @@
 import type { Vec } from "truearc";
-import type { Launched } from "truearc/adapter";
+import { type Launched, ZERO } from "truearc/adapter";
 import { originFor } from "./controls.js";
 import { DYNAMIC, type RigidBody } from "./engine.js";
 import type { Entry, Load } from "./entry.js";
-import { findHiddenState, type HiddenState, type Pose } from "./hidden-state.js";
+import { type HiddenState, hiddenStateOf, type Pose } from "./hidden-state.js";
 import type { Live } from "./live.js";
 import { type Mass, massOf } from "./mass.js";
-import { snapshotOfBodies } from "./snapshot.js";
 import { addToLoad, armOf, moment } from "./space.js";
 
 const f = Math.fround;
@@ -21,6 +20,7 @@ export interface Flier extends Pose {
   load: Load;
   asleep: boolean;
   canSleep: boolean;
+  extent: number;
   /** Undefined where the flight is too fast from the start for it to matter. */
   hidden?: HiddenState;
   /** False if the hidden state was needed and could not be told. */
@@ -42,15 +42,6 @@ function rotationOf({ space }: Entry, angle: number): { cos: number; sin: number
   return rotation;
 }
 
-/** Gives a body's hidden state, unless bodies that differ in it have the same pose. */
-function hiddenStateOf({ space }: Entry, body: RigidBody): HiddenState | undefined {
-  const { rapier, modern } = space.engine;
-  const [first, ...others] = findHiddenState(snapshotOfBodies(rapier, space.world), body, modern);
-  return others.every((other) => JSON.stringify(other) === JSON.stringify(first))
-    ? first
-    : undefined;
-}
-
 /** Works out what `applyLaunch` would do, and changes nothing. `slow` is a speed above which nothing sleeps. */
 export function launched(
   live: Live,
@@ -62,9 +53,10 @@ export function launched(
   const { velocity, impulse, force, point, from, angle, angularVelocity, gravityScale } =
     launch ?? {};
   const { source } = entry;
-  const isLive = source === entry;
-  const mass =
-    isLive && (launch || entry.type === DYNAMIC) ? live.flyingMass(entry, body) : massOf(body);
+  const flies = launch || entry.type === DYNAMIC;
+  const mass = flies && source === entry ? live.flyingMass(entry, body) : massOf(body);
+  // On 0.19 a body keeps its mass for a while after it has ceased to be dynamic.
+  if (!flies) Object.assign(mass, { inverse: ZERO, inverseInertia: 0 });
   const { x, y } = body.translation();
   const moving = velocity ?? body.linvel();
   const turn = body.rotation();
@@ -80,6 +72,7 @@ export function launched(
     load: { x: 0, y: 0, torque: 0, ...entry.load },
     asleep: !launch && body.isSleeping(),
     canSleep: true,
+    extent: 0,
     hidden: undefined,
     certain: true,
   };
@@ -87,19 +80,17 @@ export function launched(
   const isCentred = !mass.centre.x && !mass.centre.y;
   const needsRotation = turn !== 0 && (angle === undefined || (!from && !isCentred));
   const mayBeSlow = !velocity || Math.hypot(flier.vx, flier.vy) < slow;
-  if (
-    needsRotation ||
-    source.canSleep === undefined ||
-    (mayBeSlow && source.canSleep) ||
-    !isCentred
-  ) {
-    const hidden = hiddenStateOf(entry, body);
+  const needsSleep = source.canSleep !== false && (mayBeSlow || source.extent === undefined);
+  if (needsRotation || needsSleep || !isCentred) {
+    const hidden = hiddenStateOf(entry.space.engine, entry.space.world, body);
     flier.hidden = hidden;
     flier.certain = !!hidden;
     source.canSleep ??= hidden?.canSleep;
+    if (flies && source === entry) source.extent ??= hidden?.extent;
     if (hidden) [flier.cos, flier.sin] = [hidden.cos, hidden.sin];
     if (hidden && launch) hidden.sleepTime = 0;
   }
+  flier.extent = source.extent ?? flier.hidden?.extent ?? 0;
   flier.canSleep = source.canSleep ?? true;
 
   if (from || angle !== undefined) {

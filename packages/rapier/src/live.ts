@@ -13,6 +13,7 @@ import {
 } from "./engine.js";
 import type { Entry } from "./entry.js";
 import { EventTap } from "./event-tap.js";
+import { hiddenStateOf } from "./hidden-state.js";
 import { intercept, type Method } from "./intercept.js";
 import { Journal } from "./journal.js";
 import { type Mass, makeDynamic, massOf } from "./mass.js";
@@ -76,17 +77,16 @@ export class Live extends Space {
 
   /** The mass that a body flies with, which for some the engine works out only in the next step. */
   flyingMass(entry: Entry, body: RigidBody): Mass {
-    const isStale = (each: Entry) => !this.known || this.journal.reweighed.has(each);
-    if (entry.type === DYNAMIC && entry.enabled && !isStale(entry)) return massOf(body);
+    const isStale = !this.known || this.journal.reweighed.has(entry);
+    if (entry.type === DYNAMIC && entry.enabled && !isStale) return massOf(body);
     if (entry.mass) return entry.mass;
     const copy = restore(this.engine.rapier, this.world, this.world.takeSnapshot());
-    for (const each of [entry, ...this.census.update().movers.filter(isStale)]) {
-      const twin = copy.getRigidBody(each.body.handle);
-      makeDynamic(twin);
-      each.mass = massOf(twin);
-    }
+    const twin = copy.getRigidBody(body.handle);
+    makeDynamic(twin);
+    entry.mass = massOf(twin);
+    entry.extent = hiddenStateOf(this.engine, copy, twin)?.extent;
     copy.free();
-    return entry.mass as unknown as Mass;
+    return entry.mass;
   }
 
   /** Wraps the pipeline's step, which also catches a `world.step` that the game has bound. */

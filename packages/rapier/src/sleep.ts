@@ -37,20 +37,17 @@ function drift(from: Pose, to: Pose, extent: number): number {
 
 /** Runs a lone body's sleep timer as the engine does at the start of each step. */
 export class SleepTimer {
-  /** False once it has had to guess. */
-  certain = true;
   private time: number;
   private readonly previous: Pose;
-  private readonly extent?: number;
 
   /** With no hidden state, the body is taken to be on the move. */
   constructor(
     private readonly rule: SleepRule,
     private readonly timestep: number,
+    private readonly extent: number,
     hidden?: HiddenState,
   ) {
     this.time = hidden?.sleepTime ?? 0;
-    this.extent = hidden?.extent;
     this.previous = { x: Infinity, y: 0, cos: 1, sin: 0, ...hidden?.previous };
   }
 
@@ -79,8 +76,7 @@ export class SleepTimer {
       Math.abs(pose.x - previous.x) <= 2 * limit && Math.abs(pose.y - previous.y) <= 2 * limit;
     if (stayed) {
       const fastest = extent === 0 ? SLEEP_SPIN ** 2 : FASTEST_SPIN_SQUARED;
-      stayed = f(spin * spin) < fastest && drift(previous, pose, extent ?? 0) < limit;
-      if (stayed && extent === undefined && spin) this.certain = false;
+      stayed = f(spin * spin) < fastest && drift(previous, pose, extent) < limit;
     }
     previous.x = pose.x;
     previous.y = pose.y;

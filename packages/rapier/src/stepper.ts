@@ -117,7 +117,9 @@ export class RapierStepper implements Stepper {
     const keep = f(1 / f(1 + f(h * own.damping)));
     const keepSpin = f(1 / f(1 + f(h * own.spinDamping)));
     const fast = (NEAR_CAP * maxSpeed) ** 2;
-    const timer = this.sleepSpeed ? new SleepTimer(this.sleep, h, flier.hidden) : undefined;
+    const timer = this.sleepSpeed
+      ? new SleepTimer(this.sleep, h, flier.extent, flier.hidden)
+      : undefined;
     const pose = { x: flier.x, y: flier.y, cos: flier.cos, sin: flier.sin };
     // A game that applies a force in each step has to reset the last one first.
     const standing = push ? { x: 0, y: 0 } : own.force;
@@ -126,7 +128,6 @@ export class RapierStepper implements Stepper {
     let { cos, sin } = pose;
     let awake = !flier.asleep && own.type !== FIXED && own.type !== BY_POSITION;
     let steady = false;
-    let exact = this.constrained ? from : to;
     if (awake) ({ x, y } = centreOf(pose, centre));
 
     for (let step = from; step < to; step++) {
@@ -185,9 +186,8 @@ export class RapierStepper implements Stepper {
       }
       loadX = loadY = torque = 0;
       track.set(step + 1, x, y, vx, vy, angle, spin);
-      if (timer && !timer.certain && step < exact) exact = step;
     }
-    return exact;
+    return this.constrained ? from : to;
   }
 
   /** Fits the angle's scheme to the arctangent, and gives the steps for which none fits. */

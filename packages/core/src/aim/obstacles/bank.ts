@@ -1,3 +1,4 @@
+import { velocityOf } from "../../flight/track.js";
 import { edgesOf, nearestOn, normalOf } from "../../math/outline.js";
 import { evenly } from "../../math/sampling.js";
 import {
@@ -91,7 +92,10 @@ export function bank<B>(
       // A touch comes before the time that was asked for, by which the centres are to meet.
       const n = constraint.steps ?? last.step;
       const before = path.track.get(last.step - 1);
-      const onward = between(path.track.get(Math.max(last.step - 2, 0)), before, n - last.step + 2);
+      // A sweep may have cut the last move short, so that only the velocity tells the pace.
+      const onward = launcher.stepper.sweeps
+        ? plus(before, velocityOf(before), scheme.c * (n - last.step + 1))
+        : between(path.track.get(Math.max(last.step - 2, 0)), before, n - last.step + 2);
       const offset = constraint.steps ? minus(onward, goal.at(n)) : ZERO;
       return {
         velocity,
