@@ -30,7 +30,7 @@ export class Meter<B> {
       startSearch: (...args) => {
         const search = predictor.startSearch(...args);
         const { advance } = search;
-        search.advance = (tries) => this.timed("search try", () => advance(tries));
+        search.advance = (tries) => this.timed("frame of search", () => advance(tries));
         return search;
       },
     };
