@@ -27,15 +27,29 @@ function endBeside(build, values, steps, within) {
   return { sim, ball, options, play };
 }
 
-/** A grenade with a 4 s fuse, on hills, is to end within 0.1 m of the enemy. */
-export function grenade(engine, seed, surround) {
+/** Ground through heights one metre apart, as tilted boxes. */
+function slabGround(sim, left, heights) {
+  for (let i = 1; i < heights.length; i++) {
+    const rise = heights[i] - heights[i - 1];
+    const length = Math.hypot(1, rise);
+    const [x, y] = [left + i - 0.5 + rise / length, heights[i] - rise / 2 - 1 / length];
+    sim.wall(x, y, length, 2, { angle: Math.atan(rise) });
+  }
+}
+
+/**
+ * A grenade with a 4 s fuse is to end within 0.1 m of the enemy. The hills are the engine's own
+ * terrain, or with `slabs` boxes. `surround(sim)` adds to the world.
+ */
+export function grenade(engine, seed, { slabs = false, surround = undefined } = {}) {
   const random = seeded(seed);
   const [long, short] = [random.between(0, 7), random.between(0, 7)];
   const heightAt = (x) => 1.5 * Math.sin(x / 5 + long) + 0.5 * Math.sin(x / 1.9 + short);
   function build() {
     const sim = engine.create();
     const heights = Array.from({ length: 81 }, (_, i) => heightAt(i - 25));
-    sim.terrain(-25, heights);
+    if (slabs) slabGround(sim, -25, heights);
+    else sim.terrain(-25, heights);
     surround?.(sim);
     const ball = sim.ball(0, 9, { added: false, restitution: 0.4, damping: 0.2 });
     const from = sim.point(0, heightAt(0) + 1.5);
@@ -44,6 +58,8 @@ export function grenade(engine, seed, surround) {
   }
   return endBeside(build, [random.between(0, 1), random.between(0, 1)], 240, 0.1);
 }
+
+export const grenadeOnSlabs = (engine, seed) => grenade(engine, seed, { slabs: true });
 
 /** A putt up a hill that is seen from the side is to stop within 5 cm of the hole. */
 export function hillPutt(engine, seed) {
