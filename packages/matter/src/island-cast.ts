@@ -7,12 +7,15 @@ import {
   type Engine,
   emptyEngine,
   type Host,
+  meets,
   type Pair,
 } from "./internals.js";
+import { Member } from "./member.js";
+import { findNeighbours } from "./neighbours.js";
 import type { Replica } from "./replica.js";
 import type { MatterScene } from "./scene.js";
 import { catchUp } from "./sleep.js";
-import { Member, Sweep } from "./sweep.js";
+import { Sweep } from "./sweep.js";
 
 /** A fixed body leaves the broadphase when no mover has come near it for between one and two times this many steps. */
 const IDLE_STEPS = 16;
@@ -32,7 +35,6 @@ export class IslandCast implements Cast {
   steps = 0;
   private live?: Body[];
   private additions = 0;
-  private seeker!: Member;
 
   constructor(
     private readonly matter: Host,
@@ -64,7 +66,7 @@ export class IslandCast implements Cast {
     this.members.clear();
     this.byCopy.clear();
     this.movers = [];
-    this.live = this.scene = this.host = this.seeker = undefined as never;
+    this.live = this.scene = this.host = undefined as never;
     this.world.bodies.length = this.world.constraints.length = 0;
   }
 
@@ -154,14 +156,15 @@ export class IslandCast implements Cast {
 
   detecting(): void {
     const { movers, sweep } = this;
-    const { still, active } = this.scene.places();
+    const places = this.scene.places();
     if (++this.steps % IDLE_STEPS === 0) this.dismissIdle();
     for (const mover of movers) sweep.track(mover);
     for (const mover of movers) {
-      this.seeker = mover;
-      still(mover.box, this.meet);
+      const { box, neighbours } = mover;
       // Where an active body is now says nothing to a shadow that runs ahead. It has a recording.
-      if (!this.host.lasting) active(mover.box, this.meet);
+      findNeighbours(mover, places, !this.host.lasting, this.members);
+      for (let i = 0; i < neighbours.length; i++)
+        if (meets(neighbours[i], box)) this.meet(neighbours[i], mover);
     }
   }
 
@@ -176,7 +179,7 @@ export class IslandCast implements Cast {
     sweep.track(movers[0]);
   }
 
-  private readonly meet = (body: Body): void => {
+  private meet(body: Body, mover: Member): void {
     let member = this.members.get(body);
     if (!member) {
       this.host.meet(body);
@@ -186,9 +189,9 @@ export class IslandCast implements Cast {
     member.reached = this.steps;
     // The solver counts these up, and only a body of the world has them cleared.
     member.copy.totalContacts = 0;
-    this.replica.reach(body, member.copy, this.seeker.box);
+    this.replica.reach(body, member.copy, mover.box);
     if (!member.swept && !this.sweep.insert(member)) this.host.inexact();
-  };
+  }
 
   private readonly rely = ({ collision }: Pair): void => {
     for (const copy of [collision.parentA, collision.parentB]) {

@@ -36,10 +36,6 @@ function listenForGood(engine: Engine, entries: Parameters<typeof listen>[1]): (
     const intact =
       table === heard &&
       table?.beforeUpdate === lists.beforeUpdate &&
-      table?.beforeSolve === lists.beforeSolve &&
-      table?.collisionStart === lists.collisionStart &&
-      table?.collisionActive === lists.collisionActive &&
-      table?.collisionEnd === lists.collisionEnd &&
       table?.afterUpdate === lists.afterUpdate;
     if (intact) return table;
     unlisten();
@@ -62,7 +58,6 @@ function listenForGood(engine: Engine, entries: Parameters<typeof listen>[1]): (
 function observe({ engine, matter }: Host): Observer {
   const { timing } = engine;
   let midStep = false;
-  let stepping = false;
   // The last delta that was not 0, and the time scale that it already includes.
   let lastDelta = 0;
   let timeScale = 1;
@@ -77,14 +72,10 @@ function observe({ engine, matter }: Host): Observer {
   }
 
   function begin(): void {
-    midStep = stepping = false;
+    midStep = false;
     // A listener that throws leaves a step unfinished.
     tap?.endStep();
     if (timing.lastDelta && timing.timeScale) ({ lastDelta, timeScale } = timing);
-  }
-
-  function enter(): void {
-    midStep = true;
   }
 
   return {
@@ -94,22 +85,18 @@ function observe({ engine, matter }: Host): Observer {
 
     hook(hooks) {
       const before = () => {
-        stepping = true;
-        hooks.before(delta(), timing.lastDelta / 1000);
+        if (timing.lastDelta) hooks.before(delta(), timing.lastDelta / 1000);
+        midStep = true;
       };
       const end = () => {
-        midStep = stepping = false;
+        midStep = false;
         tap?.endStep();
         hooks.after();
       };
       begin();
       return listenForGood(engine, [
         ["beforeUpdate", "first", begin],
-        ["beforeUpdate", "last", () => timing.lastDelta && before()],
-        ["beforeSolve", "first", enter],
-        ["collisionStart", "first", enter],
-        ["collisionActive", "first", enter],
-        ["collisionEnd", "first", enter],
+        ["beforeUpdate", "last", before],
         ["afterUpdate", "first", end],
       ]);
     },
@@ -117,10 +104,7 @@ function observe({ engine, matter }: Host): Observer {
     listen(listener) {
       const made = new ContactTap(engine, matter, {
         original: (body) => body,
-        detecting() {
-          midStep ||= stepping;
-          return stepping ? listener : undefined;
-        },
+        detecting: () => (midStep && timing.lastDelta ? listener : undefined),
       });
       tap = made;
       return () => {

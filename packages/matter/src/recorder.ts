@@ -3,9 +3,9 @@ import { copyConstraint, copyPair } from "./copy.js";
 import { bodyFingerprint, mix, visitLinks } from "./fingerprints.js";
 import type { Body, Constraint, Pair } from "./internals.js";
 import type { IslandCast } from "./island-cast.js";
+import type { Member } from "./member.js";
 import { Replica } from "./replica.js";
 import type { MatterScene } from "./scene.js";
-import type { Member } from "./sweep.js";
 
 /** A shadow's movers between two steps. Its pairs and constraints have live bodies for their fixed ends. */
 interface Saved {
@@ -98,6 +98,8 @@ export function createRecorder(cast: IslandCast): Recorder<Body> {
       keep(world.constraints, ({ bodyA, bodyB }) => !isGone(bodyA) && !isGone(bodyB));
       expel(gone);
       cast.setMovers(cast.movers.filter(({ copy }) => !gone.has(copy)));
+      // A mover that was left out of the others' neighbours may now be asleep among them.
+      for (const mover of cast.movers) mover.edition = -1;
     },
 
     resume(scene, changed) {

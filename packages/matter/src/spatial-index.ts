@@ -11,6 +11,8 @@ export interface Places {
   /** The fixed and the sleeping bodies. */
   still: Query;
   active: Query;
+  /** Stays the same from scene to scene for as long as `still` gives the same answers. */
+  edition: number;
 }
 
 function lazyTree(bodies: readonly Body[]): Query {
@@ -30,6 +32,8 @@ export class SpatialIndex {
   /** For each slot, the last look that found its body still and in its box. */
   private seen = new Uint32Array(0);
   private looks = 0;
+  private edition = 0;
+  private lastKept = 0;
   private tree: (box: Box, visit: (slot: number) => void) => void = () => {};
 
   look(bodies: readonly Body[], isActive: (body: Body) => boolean): Places {
@@ -39,6 +43,7 @@ export class SpatialIndex {
     const look = ++this.looks;
     let kept = 0;
     let next = 0;
+    let changed = false;
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
       if (isActive(body)) {
@@ -56,15 +61,23 @@ export class SpatialIndex {
         boxes[4 * slot + 2] === max.x &&
         boxes[4 * slot + 3] === max.y;
       if (stayed) {
+        changed ||= this.seen[slot] !== look - 1;
         this.seen[slot] = look;
         kept++;
       } else loose.push(body);
     }
+    if (changed || loose.length || kept !== this.lastKept) this.edition++;
+    // Loose bodies are not remembered, so the next look counts as a change too.
+    this.lastKept = loose.length ? -1 : kept;
     if (Math.max(loose.length, this.bodies.length - kept) > MAX_LOOSE_SHARE * kept) {
       this.build([...this.bodies.filter((_, slot) => this.seen[slot] === look), ...loose], bodies);
       loose = [];
     }
-    return { still: this.query(look, lazyTree(loose)), active: lazyTree(active) };
+    return {
+      still: this.query(look, lazyTree(loose)),
+      active: lazyTree(active),
+      edition: this.edition,
+    };
   }
 
   private build(still: Body[], order: readonly Body[]): void {

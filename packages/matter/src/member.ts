@@ -1,0 +1,33 @@
+import { type Box, emptyBox } from "truearc/adapter";
+import type { Body } from "./internals.js";
+
+/** A body in a shadow that holds part of the world. */
+export class Member {
+  /** Whether it is in the shadow's world, and in its broadphase. */
+  present = true;
+  swept = false;
+  /** For a fixed one: the last step in which a mover came near it. */
+  reached = 0;
+  /** For a mover: its box at the last collision detection. */
+  readonly box: Box = emptyBox();
+  /** A larger box, the bodies in it that are not movers, and the edition of the scene's places that gave them. */
+  readonly surroundings: Box = emptyBox();
+  readonly neighbours: Body[] = [];
+  edition = -1;
+  /** Its left edge at that time, and the last other one that it had since the order was reset. */
+  edge = NaN;
+  formerEdge = NaN;
+  /** True while `formerEdge` is from another shadow, which may have missed a reset. */
+  inherited = false;
+  /** For one that the shadow has added to its world: the timestamp, and how many it had added before. */
+  added?: { at: number; count: number };
+  /** The hash of its pairs and constraints, and what `OrderWatch` had for it. */
+  links = 0;
+  revision = 0;
+
+  constructor(
+    readonly body: Body,
+    readonly copy: Body,
+    readonly fixed: boolean,
+  ) {}
+}
