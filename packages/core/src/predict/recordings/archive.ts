@@ -3,13 +3,14 @@ import { agrees } from "./agreement.js";
 import { islandsOf, periodOf, type RecordedIsland } from "./islands.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
+import { RestingIslands } from "./resting.js";
 import { Scenery } from "./scenery.js";
 
 /** A handle's recordings. It keeps those that the live world still agrees with, and discards the rest. */
 export class Archive<B> {
   readonly recordings = new Set<Recording<B>>();
   /** The islands that repeat themselves for ever, and so need no shadow. */
-  readonly resting = new Set<RecordedIsland<B>>();
+  readonly resting = new RestingIslands<B>();
   /** Every recorded body, resting ones included. */
   readonly members = new Map<B, RecordedBody<B>>();
   /** Bodies that need a recording and have none. */

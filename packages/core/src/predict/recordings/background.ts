@@ -110,6 +110,7 @@ export class Background<B> {
     const { now } = this.survey;
     const hull = trails.reduce((box, trail) => trail.enclose(box, from, to), emptyBox());
     const met: B[] = [];
+    const joinedAtRest = new Set<RecordedIsland<B>>();
 
     const meets = ({ body, trail, ties, writes, island }: RecordedBody<B>): boolean => {
       if (trail.meetsBox(hull, from, to) && trails.some((each) => each.meets(trail, from, to))) {
@@ -142,7 +143,14 @@ export class Background<B> {
       if (wrong) for (const body of island) if (!movers.has(body)) met.push(body);
     };
 
-    for (const island of this.archive.resting) look(island);
+    const { resting, members: recorded } = this.archive;
+    for (const box of [hull, ...altered.values()]) resting.around(box, look);
+    for (const mover of movers) {
+      const member = recorded.get(mover);
+      // A simulated body may have come to rest with others since the run began.
+      if (member?.island.cycle && member.island.members.length > 1) joinedAtRest.add(member.island);
+    }
+    for (const island of joinedAtRest) look(island);
     for (const recording of this.archive.recordings) {
       for (const island of islandsOf(recording.members.values()))
         look(island, this.regionOf(recording, island));
