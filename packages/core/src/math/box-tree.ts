@@ -6,6 +6,9 @@ const LEAF_SIZE = 12;
 /** Endless boxes (planes) are cut off here, so that their centres can be compared. */
 const FAR = 1e30;
 
+const median = (a: number, b: number, c: number) =>
+  Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
+
 interface Node {
   start: number;
   end: number;
@@ -57,17 +60,17 @@ export function boxTree<T>(
   const centre = (k: number, axis: number) =>
     boxes[4 * order[k] + axis] + boxes[4 * order[k] + axis + 2];
 
+  const spread = (i: number, j: number, k: number, axis: number) =>
+    Math.max(centre(i, axis), centre(j, axis), centre(k, axis)) -
+    Math.min(centre(i, axis), centre(j, axis), centre(k, axis));
+
   /** Splits at the median of three samples, on the axis along which they lie further apart. */
   function split(node: Node): void {
     const { start, end } = node;
     const half = (start + end) >> 1;
-    const [xs, ys] = [0, 1].map((axis) =>
-      [(start + half) >> 1, half, (half + end) >> 1]
-        .map((k) => centre(k, axis))
-        .sort((a, b) => a - b),
-    );
-    const axis = ys[2] - ys[0] > xs[2] - xs[0] ? 1 : 0;
-    const pivot = (axis ? ys : xs)[1];
+    const [a, b] = [(start + half) >> 1, (half + end) >> 1];
+    const axis = spread(a, half, b, 1) > spread(a, half, b, 0) ? 1 : 0;
+    const pivot = median(centre(a, axis), centre(half, axis), centre(b, axis));
     let left = start;
     let right = end - 1;
     while (left <= right) {
