@@ -1,26 +1,14 @@
 import { engineClass } from "truearc/adapter";
 import type { Body, Fixture, World } from "./internals/index.js";
+import {
+  type Methods,
+  sameBodyMethods,
+  sameFixtureMethods,
+  sameSolverMethods,
+  sameWorldMethods,
+} from "./same-methods.js";
 
-type Methods = Record<string, unknown>;
-
-/** The methods that a step or a launch calls, and that a copy would take from the engine instead. */
-const WORLD_METHODS = [
-  "findNewContacts",
-  "createContact",
-  "updateContacts",
-  "destroyContact",
-  "clearForces",
-  "preSolve",
-  "publish",
-];
-const SOLVER_METHODS = ["solveWorld", "solveIsland", "solveWorldTOI", "solveIslandTOI"];
-const FIXTURE_METHODS = ["isSensor", "getShape", "getMassData", "synchronize"];
-const BODY_METHODS = [
-  ...["isAwake", "isActive", "isStatic", "isDynamic", "isBullet", "setAwake"],
-  ...["advance", "synchronizeTransform", "synchronizeFixtures"],
-  ...["setType", "setActive", "setTransform", "setLinearVelocity", "setAngularVelocity"],
-  ...["applyForce", "applyForceToCenter", "applyTorque", "applyLinearImpulse", "resetMassData"],
-];
+const methodsOf = (object: object) => object as Methods;
 
 /**
  * A game can also patch the engine's prototypes, and then there is no original to compare with. But a
@@ -60,14 +48,7 @@ function matches(method: unknown, source: RegExp): boolean {
 }
 
 function allMatch(object: object, sources: [string, RegExp][]): boolean {
-  for (const [name, source] of sources)
-    if (!matches((object as Methods)[name], source)) return false;
-  return true;
-}
-
-function allSame(object: object, engine: object, names: string[]): boolean {
-  for (const name of names)
-    if ((object as Methods)[name] !== (engine as Methods)[name]) return false;
+  for (const [name, source] of sources) if (!matches(methodsOf(object)[name], source)) return false;
   return true;
 }
 
@@ -102,8 +83,8 @@ export class Overrides {
     const engine = engineBody.m_world;
     return (
       (live.step === engine.step || stepIsAlias(live)) &&
-      allSame(live, engine, WORLD_METHODS) &&
-      allSame(live.m_solver, engine.m_solver, SOLVER_METHODS) &&
+      sameWorldMethods(methodsOf(live), methodsOf(engine)) &&
+      sameSolverMethods(methodsOf(live.m_solver), methodsOf(engine.m_solver)) &&
       allMatch(engine, WORLD_SOURCES) &&
       allMatch(engine.m_solver, SOLVER_SOURCES) &&
       allMatch(engineBody, BODY_SOURCES)
@@ -111,12 +92,12 @@ export class Overrides {
   }
 
   plainBody(body: Body): boolean {
-    return allSame(body, this.engineBody, BODY_METHODS);
+    return sameBodyMethods(methodsOf(body), methodsOf(this.engineBody));
   }
 
   plainFixture(fixture: Fixture): boolean {
     this.engineFixture ??= engineClass(fixture, "createProxies").prototype as Fixture;
-    return allSame(fixture, this.engineFixture, FIXTURE_METHODS);
+    return sameFixtureMethods(methodsOf(fixture), methodsOf(this.engineFixture));
   }
 
   plainFixtureFilter({ shouldCollide: filter }: Fixture): boolean {
