@@ -7,11 +7,15 @@ import { reportAtMost } from "./report.js";
 const LIMIT = 1.5;
 const FRAMES = 100;
 
+/** In microseconds. */
+const WARM_UP = 1_000_000;
+
 /** `call` says whether its answer is whole. */
 function row(label, scene, budget, call) {
   const name = `budget ${budget}, ${label}`;
   function run(engine) {
-    play(setUp(engine, busyScenes[scene]), FRAMES, (game, frame) => call(game, frame, budget));
+    const warmUp = (game, frame) => call(game, frame, 4 * budget);
+    play(setUp(engine, busyScenes[scene]), 3 * FRAMES, warmUp, WARM_UP);
     let whole = Infinity;
     const times = play(setUp(engine, busyScenes[scene]), FRAMES, (game, frame) => {
       if (call(game, frame, budget)) whole = Math.min(whole, frame + 1);

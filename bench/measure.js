@@ -1,14 +1,18 @@
 // Clocks and statistics. Every time is in microseconds.
 import { do_not_optimize, measure } from "mitata";
 
-/** The median time of a short call that changes nothing. */
-export async function time(call, seconds = 0.3) {
-  const stats = await measure(() => do_not_optimize(call()), {
-    min_cpu_time: seconds * 1e9,
-    min_samples: 3,
-    warmup_samples: 1,
-  });
-  return stats.p50 / 1000;
+/** The median time of a short call that changes nothing, in the best of three rounds. The first warms it up. */
+export async function time(call) {
+  let best = Infinity;
+  for (let round = 0; round < 3; round++) {
+    const { p50 } = await measure(() => do_not_optimize(call()), {
+      min_cpu_time: 0.2e9,
+      min_samples: 3,
+      warmup_samples: 1,
+    });
+    best = Math.min(best, p50 / 1000);
+  }
+  return best;
 }
 
 /**

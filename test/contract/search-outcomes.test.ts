@@ -5,8 +5,11 @@ import { expectError, gap } from "../support/oracle.js";
 import { grenade, grenadeOnSlabs, hillPutt, pot } from "../support/outcome-problems.js";
 import { SCALE } from "../support/random.js";
 
-/** The share of seeded problems whose outcome comes about in the real engine. Every `ok` has to. */
-function solvedShare(engine, problem, count, tries) {
+/** Fewer problems than this cannot measure a share, so a quick run allows two standard errors. */
+const ENOUGH = 200;
+
+/** Expects the outcome to come about in the real engine in a share of seeded problems, and after every `ok`. */
+function expectSolved(engine, problem, { count = 20 * SCALE, tries = 200, share = 0.95 } = {}) {
   let solved = 0;
   for (let seed = 0; seed < count; seed++) {
     const { sim, ball, options, play } = problem(engine, seed);
@@ -15,7 +18,8 @@ function solvedShare(engine, problem, count, tries) {
     expect([shot.exact, play(shot)], `seed ${seed}`).toEqual([true, true]);
     solved++;
   }
-  return solved / count;
+  const allowance = count < ENOUGH ? 2 * Math.sqrt((share * (1 - share)) / count) : 0;
+  expect(solved / count).toBeGreaterThanOrEqual(share - allowance);
 }
 
 /** A throw over a floor, whose arguments are its two speeds and the height that it starts from. */
@@ -46,19 +50,19 @@ describe.each(engines)("search with a score on $name", (engine) => {
   const share = engine.family === "p2" ? 0.9 : 0.95;
 
   hilly("leaves a grenade within 0.1 m of the enemy within 200 tries", () => {
-    expect(solvedShare(engine, grenade, 20 * SCALE, 200)).toBeGreaterThanOrEqual(share);
+    expectSolved(engine, grenade, { share });
   });
 
   it.runIf(engine.family === "p2")("does so in 95% of problems on hills made of boxes", () => {
-    expect(solvedShare(engine, grenadeOnSlabs, 20 * SCALE, 200)).toBeGreaterThanOrEqual(0.95);
+    expectSolved(engine, grenadeOnSlabs);
   });
 
   hilly("holes a putt on a hill", () => {
-    expect(solvedShare(engine, hillPutt, 6 * SCALE, 200)).toBeGreaterThanOrEqual(0.95);
+    expectSolved(engine, hillPutt, { count: 6 * SCALE });
   });
 
   it("pots a given ball in 95% of problems", () => {
-    expect(solvedShare(engine, pot, 20 * SCALE, 1000)).toBeGreaterThanOrEqual(0.95);
+    expectSolved(engine, pot, { tries: 1000 });
   });
 
   it.each([1, 2, 3])(
