@@ -16,6 +16,7 @@ import {
   STATIC,
   type World,
 } from "./internals.js";
+import { pairOf } from "./pair-table.js";
 
 /** What a step reads of the engine's constraints and springs. Each kind has some of these. */
 const LINK_FIELDS = (
@@ -198,9 +199,10 @@ export class Fingerprinter {
       this.note(bodyB, scramble(bodyA.id, CONTACT));
     }
     for (const key of keys) {
-      const hash = scramble(key, OVERLAP);
-      this.note(data[key].bodyA, hash);
-      this.note(data[key].bodyB, hash);
+      const { bodyA, shapeA, bodyB, shapeB } = data[key];
+      const hash = scramble(pairOf(shapeA.id, shapeB.id), OVERLAP);
+      this.note(bodyA, hash);
+      this.note(bodyB, hash);
     }
     for (let i = 0; i < disabled.length; i++)
       this.note(disabled[i], scramble(disabled[i ^ 1].id, DISABLED));

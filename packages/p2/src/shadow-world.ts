@@ -8,6 +8,7 @@ import { emptyWorld } from "./engine.js";
 import type { Body, Link, World } from "./internals.js";
 import { Members } from "./members.js";
 import type { Overrides } from "./overrides.js";
+import { usePairTables } from "./pair-table.js";
 import { addContacts, contactsOf, copyGameFields, copyIslands, copyLinks } from "./populate.js";
 import { Sandbox } from "./sandbox.js";
 import { islandsOf, type P2Scene } from "./scene.js";
@@ -54,6 +55,7 @@ export class ShadowWorld implements Sweep {
       return;
     }
     watchBroadphase(world, this);
+    usePairTables(world);
     if (isEs(world)) solveByIsland(world);
   }
 
