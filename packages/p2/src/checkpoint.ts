@@ -3,7 +3,7 @@
 import { endsOf, integrates, setPair, sleepsByIsland } from "./access.js";
 import { copyConstraint, copySpring } from "./copy-links.js";
 import type { Body, Constraint, Link, World } from "./internals.js";
-import type { Member } from "./members.js";
+import type { Member } from "./member.js";
 import { addContacts, type Contacts, contactsOf } from "./populate.js";
 import type { ShadowWorld } from "./shadow-world.js";
 

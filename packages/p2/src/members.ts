@@ -1,31 +1,9 @@
-import { type Box, emptyBox } from "truearc/adapter";
+import type { Box } from "truearc/adapter";
 import { isEs } from "./access.js";
 import { bodyLike, copyBody } from "./copy.js";
 import type { Body, World } from "./internals.js";
+import { Member } from "./member.js";
 import type { P2Scene } from "./scene.js";
-
-/** A live body in a shadow. Its copy's `world` is null while it is "out". */
-export class Member {
-  mover = false;
-  /** Whether the copy is in the engine's lists. A fixed one is only while a mover is near, or joined to it. */
-  listed = false;
-  joined = false;
-  /** The last step in which a mover was near. */
-  seen = 0;
-  /** Counts up for the bodies that the shadow has brought in, which come after all others. Otherwise 0. */
-  arrival = 0;
-  returns = 0;
-  /** The edge by which the broadphase last sorted it. */
-  edge = Number.NaN;
-  /** -1 if it came to that edge from below and 1 if from above, or 0 if it has been there all along. */
-  side = 0;
-  readonly swept: Box = emptyBox();
-
-  constructor(
-    readonly body: Body,
-    readonly copy: Body,
-  ) {}
-}
 
 /** This many movers would mostly find each other in the scene's index, so they get one of the rest. */
 const CROWD = 16;

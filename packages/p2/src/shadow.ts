@@ -5,7 +5,7 @@ import { adopt, type P2Checkpoint, save } from "./checkpoint.js";
 import { applyLaunch, bodyControls, checkMass, inRuleOrder } from "./controls.js";
 import { Fingerprinter } from "./fingerprints.js";
 import { AWAKE, type Body, type World } from "./internals.js";
-import type { Member } from "./members.js";
+import type { Member } from "./member.js";
 import type { Overrides } from "./overrides.js";
 import type { P2Scene } from "./scene.js";
 import { ShadowWorld } from "./shadow-world.js";
