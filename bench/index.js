@@ -15,6 +15,7 @@ const PARTS = [
   "budget",
   "memory",
   "live",
+  "arcade",
 ];
 
 const [family, part, pattern = ""] = process.argv.slice(2);

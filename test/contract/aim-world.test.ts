@@ -251,7 +251,7 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     expect(outcomes).toEqual(new Set(engine.sweepsSensors ? [true] : [true, false]));
   });
 
-  it("aims a jointed body that is released", () => {
+  it.skipIf(engine.joints === false)("aims a jointed body that is released", () => {
     const sim = engine.create();
     const body = sim.ball(0, 0);
     const drop = sim.join(sim.peg(0, 2), body, false);

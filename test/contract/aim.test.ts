@@ -159,14 +159,16 @@ describe.each(engines)("aim on $name", (engine) => {
         collide: seed % 4 === 0,
       });
       expect(shot.ok, `seed ${seed}: ${shot.message}`).toBe(true);
+      // Rounding adds up in a flight of many minutes.
+      const slack = near * Math.max(1, shot.steps / 20_000);
       expect(Object.keys(shot).slice(0, 5)).toEqual(["ok", by, "steps", "time", "miss"]);
       expect(
         gap(sim.predictor.predict(body, shot).at(shot.steps).position, flight[steps]),
-      ).toBeLessThan(near);
+      ).toBeLessThan(slack);
       sim.predictor.launch(body, shot);
       const real = problem.fly(Math.max(shot.steps, 4 * hz));
       const miss = gap(real.at(shot.steps), flight[steps]);
-      expect(miss, `seed ${seed}`).toBeLessThan(near);
+      expect(miss, `seed ${seed}`).toBeLessThan(slack);
       expect(shot.miss).toBeCloseTo(miss, 10);
       // A force shows in the velocity only after a step, mixed with gravity.
       if (by !== "force" || /steps|duration|apex|arrival/.test(name))

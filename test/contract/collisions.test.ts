@@ -144,21 +144,30 @@ describe.each(engines)("collisions on $name", (engine) => {
     expect(gap(other.at(0).position, other.at(180).position)).toBeGreaterThan(sim.unit);
   });
 
-  it.each([false, true])("swings on a joint until it is released (springy: %s)", (springy) => {
-    const sim = engine.create();
-    sim.floor();
-    const ball = sim.ball(-3, 8);
-    const drop = sim.join(sim.peg(0, 9), ball, springy);
-    sim.run(5);
-    const past = (x) => x > sim.unit;
-    const held = sim.predictor.predict(ball, { collide: false });
-    let dropped = false;
-    const path = expectExact(sim, ball, { release: (state) => past(state.position.x) }, "", () => {
-      if (!dropped && past(sim.state(ball).x)) dropped = drop() || true;
-    });
-    expect(held.at(20)).toEqual(path.at(20));
-    expect(gap(held.at(180).position, path.at(180).position)).toBeGreaterThan(2 * sim.unit);
-  });
+  it.skipIf(engine.joints === false).each([false, true])(
+    "swings on a joint until it is released (springy: %s)",
+    (springy) => {
+      const sim = engine.create();
+      sim.floor();
+      const ball = sim.ball(-3, 8);
+      const drop = sim.join(sim.peg(0, 9), ball, springy);
+      sim.run(5);
+      const past = (x) => x > sim.unit;
+      const held = sim.predictor.predict(ball, { collide: false });
+      let dropped = false;
+      const path = expectExact(
+        sim,
+        ball,
+        { release: (state) => past(state.position.x) },
+        "",
+        () => {
+          if (!dropped && past(sim.state(ball).x)) dropped = drop() || true;
+        },
+      );
+      expect(held.at(20)).toEqual(path.at(20));
+      expect(gap(held.at(180).position, path.at(180).position)).toBeGreaterThan(2 * sim.unit);
+    },
+  );
 
   it("follows a contact rule for a one-way platform", () => {
     const sim = engine.create();

@@ -143,7 +143,7 @@ describe.each(cases)("follow on $name at $hz Hz", ({ engine, hz }) => {
     const { sim, body } = setUp("kinematic", { gravity: [0, 0], sleep: true });
     const crate = sim.crate(2, 0, { damping: 6 });
     sim.run(3 * hz);
-    expect(sim.isAsleep(crate)).toBe(true);
+    expect(sim.isAsleep(crate)).toBe(engine.sleep !== false);
     sim.predictor.follow(body, [[0, 0], sim.point(8, 0)], { speed: 2 * sim.speedUnit });
     const real = record(sim, crate, 2 * hz);
     expect((real[2 * hz].x - real[1.5 * hz].x) / sim.unit / 0.5).toBeCloseTo(2, 1);

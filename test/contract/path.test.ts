@@ -148,6 +148,8 @@ describe.each(engines)("a path on $name", (engine) => {
     );
     expectError("bad-input", /solidAt/, () => predictor.predict(ball, { solidAt: [] }));
     expectError("bad-input", /line must be/, () => predictor.predict(ball).crossings([1, 2]));
-    expectError("bad-input", /point must be/, () => predictor.predict(ball).closestTo(ball));
+    // In some engines a body has an x and a y, and so is a point.
+    const noPoint = "x" in ball ? { body: ball } : ball;
+    expectError("bad-input", /point must be/, () => predictor.predict(ball).closestTo(noPoint));
   });
 });

@@ -87,7 +87,8 @@ describe.each(engines)("rules from real games on $name", (engine) => {
     const blocks = [4, 7].flatMap((x) => [0.4, 1.2, 2].map((y) => sim.crate(x, y)));
     const bird = sim.ball(0, 1.2, { added: false, restitution: 0 });
     sim.run(90);
-    const hard = 3 * sim.mass(bird) * sim.speedUnit;
+    // With no friction to take their speed, blocks that only fall land harder.
+    const hard = (engine.friction === false ? 6 : 3) * sim.mass(bird) * sim.speedUnit;
     const crashes = [];
     const rule = {
       bodies: blocks,
@@ -222,7 +223,7 @@ describe.each(engines)("rules from real games on $name", (engine) => {
   it("cuts every body's speed to a limit", () => {
     const sim = engine.create();
     sim.floor();
-    const [ball, other] = [sim.ball(0, 20), sim.ball(3, 20)];
+    const [ball, other] = [sim.ball(0, 20), sim.ball(-3, 20)];
     const limit = 6 * sim.speedUnit;
     const rule = {
       beforeStep(self) {

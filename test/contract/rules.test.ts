@@ -84,7 +84,7 @@ describe.each(engines)("rules on $name", (engine) => {
       expect(sim.state(crate).vx).toBeGreaterThan(2.9 * sim.speedUnit);
       changing = false;
       expectExact(sim, crate, { steps: 90 });
-      expect(sim.state(crate).vx).toBeLessThan(2 * sim.speedUnit);
+      if (engine.friction !== false) expect(sim.state(crate).vx).toBeLessThan(2 * sim.speedUnit);
     },
   );
 

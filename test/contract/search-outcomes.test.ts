@@ -44,7 +44,7 @@ function range(engine, steps = 40) {
 }
 
 describe.each(engines)("search with a score on $name", (engine) => {
-  const hilly = it.skipIf(!engine.create().terrain);
+  const hilly = it.skipIf(!engine.create().terrain || engine.slopes === false);
 
   // p2's heightfield now and then throws a ball back, to a spot that no launch near that one reaches.
   const share = engine.family === "p2" ? 0.9 : 0.95;

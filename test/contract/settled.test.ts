@@ -51,7 +51,7 @@ describe.each(engines)("bodies that seem settled on $name", (engine) => {
       const ball = sim.ball(1.3 * side, 3, { radius: 0.5, restitution: 0 });
       return expectForeseen(sim, [ball], { frames: 90, every: 6, steps: 240 });
     });
-    if (engine.family !== "matter" && !engine.recyclesContacts)
+    if (engine.family !== "matter" && !engine.recyclesContacts && engine.turning !== false)
       expect(Math.max(...moves)).toBeGreaterThan(0.1);
   });
 

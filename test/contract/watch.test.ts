@@ -121,8 +121,10 @@ describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
       return causes;
     };
     const byForce = (sim, body) => ({ force: sim.forceFor(body, 0, 600) });
-    expect(causeOf((sim) => ({ velocity: sim.speed(1, 0) }), true)).toEqual(["force"]);
-    expect([causeOf(byForce, true), causeOf(byForce, false)]).toEqual([["force"], ["launch"]]);
+    // Where a push is a change of velocity, one before the first step is another launch.
+    const wind = engine.forces === false ? "launch" : "force";
+    expect(causeOf((sim) => ({ velocity: sim.speed(1, 0) }), true)).toEqual([wind]);
+    expect([causeOf(byForce, true), causeOf(byForce, false)]).toEqual([[wind], ["launch"]]);
   });
 
   it("gives the size of a force from the game, ready for forceEachStep", () => {
@@ -131,7 +133,8 @@ describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
       wind = sim.forceFor(body, 3, -1);
       sim.applyForce(body, wind);
     };
-    const [{ cause, force }] = drifts(blow);
+    const from = engine.forces === false ? 1 : 0;
+    const [{ cause, force }] = drifts((sim, body, step) => step >= from && blow(sim, body));
     expect(cause).toBe("force");
     expect(gap(force, wind) / Math.hypot(wind.x, wind.y)).toBeLessThan(engine.single ? 1e-3 : 1e-8);
     expect(drifts(blow, { forceEachStep: wind })).toEqual([]);

@@ -24,12 +24,18 @@ export class ArcadeSim extends Sim {
     this.timestep = 1 / this.hz;
     this.createPredictor = (given) => createPredictor(this.scene, given);
     this.setGravity(...gravity);
-    this.groups = { movers: add.group(), solid: add.staticGroup(), sensors: add.staticGroup() };
-    const { movers, solid, sensors } = this.groups;
-    for (const group of [movers, solid, sensors]) group.collisionMask = 3;
+    const [movers, ghosts, solid, sensors] = [
+      add.group(),
+      add.group(),
+      add.staticGroup(),
+      add.staticGroup(),
+    ];
+    this.groups = { movers, ghosts, solid, sensors };
+    solid.collisionMask = sensors.collisionMask = 3;
     add.collider(movers, solid);
     add.collider(movers, movers);
     add.overlap(movers, sensors);
+    add.overlap(ghosts, [movers, solid]);
     this.watchSeparations();
   }
 
@@ -43,7 +49,10 @@ export class ArcadeSim extends Sim {
       ? scene.box(at.x, at.y, size[0] * PIXELS, size[1] * PIXELS, fixed)
       : scene.disc(at.x, at.y, radius * PIXELS, fixed);
     const { body } = sprite;
-    groups[fixed ? (sensor ? "sensors" : "solid") : "movers"].add(sprite);
+    const [plain, sensing] = fixed
+      ? [groups.solid, groups.sensors]
+      : [groups.movers, groups.ghosts];
+    (sensor ? sensing : plain).add(sprite);
     body.collisionCategory = group ? 2 : 1;
     body.collisionMask = group ? 1 : 3;
     this.ids.set(body, this.ids.size);
@@ -62,7 +71,7 @@ export class ArcadeSim extends Sim {
     return heights.map((top, i) => this.wall(left + i, (top - 6) / 2, 1, top + 6))[0];
   }
 
-  /** Arcade has no event for the start of a contact. One lasts while the engine's separation changes a body. */
+  /** Arcade has no event for the start of a contact. One lasts while the engine's separation changes a body, or leaves it stuck. */
   watchSeparations() {
     const { world } = this;
     const { separate } = world;
@@ -73,7 +82,9 @@ export class ArcadeSim extends Sim {
     };
     const wouldChange = (a, b) => {
       const twins = [a, b].map(twinOf);
-      return changes(...twins, () => separate.call(world, ...twins, null, null, false));
+      return (
+        changes(...twins, () => separate.call(world, ...twins, null, null, false)) || stuck(a, b)
+      );
     };
     world.separate = (a, b, process, context, overlapOnly) => {
       if (!world.intersects(a, b)) return false;
@@ -86,10 +97,12 @@ export class ArcadeSim extends Sim {
         now.set(key, passes);
         if (begins) for (const listener of this.beginListeners) listener(a, b);
       };
+      let admitted = false;
       const admit = (...objects) => {
         const oneWay = this.oneWays.get(a) ?? this.oneWays.get(b);
         if (overlapOnly || (oneWay && wouldChange(a, b))) touch(false);
-        if (!oneWay?.() && process?.call(context, ...objects) !== false) return true;
+        admitted = !oneWay?.() && process?.call(context, ...objects) !== false;
+        if (admitted) return true;
         if (last.get(key) || wouldChange(a, b)) touch(true);
         return false;
       };
@@ -97,16 +110,17 @@ export class ArcadeSim extends Sim {
       const solve = () => {
         collided = separate.call(world, a, b, admit, context, overlapOnly);
       };
-      if (changes(a, b, solve)) touch(false);
+      if (changes(a, b, solve) || (admitted && stuck(a, b))) touch(false);
       return collided;
     };
   }
 
   stepEngine() {
     const { world } = this;
-    if (this.timestep !== world._frameTime) world.setFPS(1 / this.timestep);
+    // A game whose timestep varies has turned fixedStep off.
+    if (this.timestep !== world._frameTime) world.fixedStep = false;
     this.contacts = [this.contacts[1], new Map()];
-    this.scene.frame();
+    this.scene.frame(world.fixedStep ? undefined : 1000 * this.timestep);
   }
 
   state({ center, velocity, rotation = 0 }) {
@@ -186,6 +200,13 @@ export class ArcadeSim extends Sim {
     Object.values(this.world).filter((value) => typeof value === "function").length;
 }
 
+/** Whether two bodies with no open side are more than a pixel inside each other. */
+function stuck(a, b) {
+  const closed = ({ checkCollision: sides }) => sides.left && sides.right && sides.up && sides.down;
+  const depths = [a.right - b.left, b.right - a.left, a.bottom - b.top, b.bottom - a.top];
+  return Math.min(...depths) > 1 && closed(a) && closed(b) && !(a.immovable && b.immovable);
+}
+
 /** A body that can be separated in place of another, to no effect on it or its world. */
 function twinOf(body) {
   const twin = Object.assign(Object.create(Object.getPrototypeOf(body)), body);
@@ -208,6 +229,18 @@ export function arcadeEngine(name, folder) {
     sleep: false,
     torque: false,
     recordings: false,
+    /** Spin turns only the sprite, whose angle wraps, so nothing tips or rolls. */
+    turning: false,
+    /** Ground is level or upright. */
+    slopes: false,
+    /** Every velocity is cut to a cap, so none overflows. */
+    caps: true,
+    /** Nothing slows a body that slides. */
+    friction: false,
+    /** A push is a change of velocity. */
+    forces: false,
+    /** The world holds its timestep before it has stepped. */
+    knowsTimestep: true,
     create(options = {}) {
       return new ArcadeSim(this.module, options);
     },

@@ -6,6 +6,7 @@ import { createPredictor as onP2 } from "@truearc/p2";
 import { createPredictor as onPlanck } from "@truearc/planck";
 import * as p2es from "p2-es";
 import * as planck from "planck";
+import { arcadeEngine } from "./arcade-sim.js";
 import { MatterSim } from "./matter-sim.js";
 import { P2Sim } from "./p2-sim.js";
 import { PlanckSim } from "./planck-sim.js";
@@ -87,6 +88,8 @@ export const versions = [
   p2Engine("p2-es 1.2 (Float64)", loadWithFloat64(), false),
   p2Engine("p2-es 1.1", require("p2-es-1.1")),
   p2Engine("p2 0.7", require("p2")),
+  arcadeEngine("Arcade 4", "phaser"),
+  arcadeEngine("Arcade 3.90", "phaser-3"),
 ];
 
 /** The newest version of each engine. */

@@ -80,7 +80,7 @@ export const dynamicScenes = {
     let above = sim.peg(x, 14);
     for (let i = 1; i < 6; i++) {
       const link = sim.ball(x, 14 - i);
-      sim.join(above, link, i === 3);
+      sim.join?.(above, link, i === 3);
       above = link;
     }
     sim.wall(0, 6, 40, 2);

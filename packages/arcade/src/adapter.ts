@@ -114,6 +114,7 @@ export function arcadeAdapter(observer: Observer, given: number | undefined): Ad
       controls,
       speedUnit: 1,
       lastTimestep: timestep,
+      timestepAdvice: "In Arcade, leave fixedStep on.",
       midStep: observer.midStep,
       foreseeable: () => observer.foreseeable(),
       hook: (hooks) => observer.hook(hooks),

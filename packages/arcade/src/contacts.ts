@@ -12,7 +12,7 @@ import {
   type Tile,
   type World,
 } from "./internals.js";
-import { nearest } from "./shapes.js";
+import { isEmbedded, nearest } from "./shapes.js";
 
 /** A body's position and velocity before a separation. */
 class Before {
@@ -63,9 +63,9 @@ export class Meeting {
     this.second = new Before(b);
   }
 
-  /** Whether a separation has changed either of these, the parts themselves or copies. */
-  changed(a: Body, b: Part): boolean {
-    return this.first.differs(a) || this.second.differs(b);
+  /** Whether a separation has left these in contact. They are the parts themselves, or copies. */
+  joined(a: Body, b: Part): boolean {
+    return this.first.differs(a) || this.second.differs(b) || isEmbedded(a, b);
   }
 }
 
@@ -74,7 +74,8 @@ export type Trial = (probe: World, a: Body, b: Part) => void;
 
 /**
  * Tells when contacts begin, in the live world and in a shadow alike. Phaser keeps no contacts, so here two parts
- * have a solid one in each step in which its separation changes the position or the velocity of either.
+ * have a solid one in each step in which its separation changes the position or the velocity of either,
+ * or leaves one embedded in the other.
  */
 export class Contacts {
   listener?: ContactListener<Part>;
@@ -116,7 +117,7 @@ export class Contacts {
     // A rule has to hear of a contact before it is solved, and only solving it shows whether it is one.
     const [first, second] = this.rehearse(a, b, trial);
     const passing = this.last.find(this.original(a), this.original(b), "solid")?.change?.pass;
-    if (!passing && !meeting.changed(first, second)) return meeting;
+    if (!passing && !meeting.joined(first, second)) return meeting;
     const where = nearest(first, second);
     const { change } = this.report(meeting, where);
     if (change?.pass) return undefined;
@@ -129,7 +130,7 @@ export class Contacts {
     const { a, b, first, second } = meeting;
     this.loans.giveBack();
     if (!meeting.contact) {
-      if (!meeting.changed(a, b)) return;
+      if (!meeting.joined(a, b)) return;
       if (!this.listener) return void this.note(a, b, "solid");
       this.report(meeting);
     }

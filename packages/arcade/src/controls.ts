@@ -59,6 +59,12 @@ export function pullOn(world: World, body: Body, axis: "x" | "y"): number {
 /** The speed that linear drag brings down to `speed`. */
 const beforeDrag = (speed: number, loss: number) => speed + Math.sign(speed) * loss;
 
+const refuseTorque = () =>
+  fail(
+    "unsupported",
+    "An Arcade body has no inertia for a torque, or a force at a point, to act on. Set its spin with setVelocity.",
+  );
+
 type BodyControls = Omit<Controls<Part>, "bodies" | "membership" | "launch" | "remove">;
 
 /** The controls that are the same in the live world and in a shadow. */
@@ -96,12 +102,11 @@ export function bodyControls(
     isDynamic,
     isAwake: () => true,
     massOf: (part) => (isDynamic(part) ? part.mass : Infinity),
-    applyForce: (part, force) => setVelocity(part, pushed(part as Body, force, timestep())),
-    applyTorque: () =>
-      fail(
-        "unsupported",
-        "An Arcade body has no inertia for a torque to act on. Set its spin with setVelocity.",
-      ),
+    applyForce(part, force, point) {
+      if (point) refuseTorque();
+      setVelocity(part, pushed(part as Body, force, timestep()));
+    },
+    applyTorque: refuseTorque,
     setVelocity,
     setDamping(part, linear, angular) {
       if (!isMover(part)) return;

@@ -121,6 +121,10 @@ export interface Tile {
   width: number;
   height: number;
   collides: boolean;
+  collideLeft: boolean;
+  collideRight: boolean;
+  collideUp: boolean;
+  collideDown: boolean;
   layer: LayerData;
   tilemapLayer: Layer;
   collisionCallback?: unknown;

@@ -61,7 +61,7 @@ export class Observer {
     const length = world._frameTimeMS * world.timeScale;
     const byHand = this.hand.expected().some((pair) => !pair.overlapOnly);
     if (this.syncEachStep && !byHand) return Infinity;
-    if (world.stepsLastFrame && world._elapsed >= length) return 0;
+    if (world.stepsLastFrame && (this.phase === "before" || world._elapsed >= length)) return 0;
     const assumed = 1000 * (1 / (this.systems.game?.loop?.targetFps ?? Infinity));
     return pace.evenSteps(length, Math.min(world._elapsed, length), byHand, assumed);
   }
@@ -109,16 +109,21 @@ export class Observer {
     const { update, step, postUpdate, emit } = world;
     return {
       update: (time, delta) => {
-        if (world.isPaused || !world.bodies.size) return update.call(world, time, delta);
+        // With no bodies a fixed step's clock stands still. A varying step is just the frame, so its length is known.
+        if (world.isPaused || (!world.bodies.size && world.fixedStep))
+          return update.call(world, time, delta);
         const length = world._frameTimeMS * world.timeScale;
         this.pace.add(delta, length);
         try {
           if (!world.fixedStep) this.begin(delta * 0.001);
           else if (world._elapsed + delta >= length) this.begin(world._frameTime);
           update.call(world, time, delta);
-        } finally {
-          // A callback that throws cuts the step short.
-          if (this.phase !== "by hand") this.phase = "between";
+          if (this.phase === "solving") this.end();
+        } catch (error) {
+          // The scene will not get to end this frame, so the bodies would be left ahead of their sprites.
+          if (this.phase !== "between") this.end();
+          world.postUpdate();
+          throw error;
         }
       },
       step: (delta) => {

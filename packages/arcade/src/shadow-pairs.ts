@@ -21,6 +21,9 @@ import type { StandIns } from "./stand-ins.js";
 /** With more movers than this, a pair is kept without asking whether it names one. */
 const FEW_MOVERS = 8;
 
+/** Whether the game separates this body itself, in a callback. */
+const isCustom = (body: Body) => body.customSeparateX || body.customSeparateY;
+
 /** A pair as a shadow runs it. It has the shape of a collider, so that Phaser runs it in its place in the step. */
 interface Replay extends Pair {
   active: true;
@@ -43,7 +46,10 @@ export class ShadowPairs {
     const ignores = (a: Body, b: Part) => {
       const other = original(b);
       if (this.host?.ignores?.(original(a), other)) return true;
-      if (isTile(other) && this.solid && hasCallback(other)) this.undecided();
+      if (!isMover(other)) this.host?.meet(other);
+      if (this.solid && (isTile(b) ? hasCallback(other as Tile) : isCustom(b as Body)))
+        this.undecided();
+      if (this.solid && isCustom(a)) this.undecided();
       return false;
     };
     const solvers = instrument(world, contacts, () => true, ignores);

@@ -92,6 +92,7 @@ export class ArcadeShadow implements Shadow<Part> {
     for (const body of this.movers) {
       const copy = map.add(body, copyMover(this.spareFor(body), body));
       if (host.ignores?.(body, body.customBoundsRectangle)) copy.collideWorldBounds = false;
+      if (copy.collideWorldBounds) host.meet(body.customBoundsRectangle);
       for (const contact of observer.contacts.now.of(body)) contacts.now.add(contact);
     }
     if (isUnforeseeable(observer.systems, this.movers)) host.inexact();

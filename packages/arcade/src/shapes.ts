@@ -1,5 +1,6 @@
 import { type Box, type ContactPoint, type Outline, overlap } from "truearc/adapter";
 import {
+  type Body,
   type Bounds,
   isBody,
   isMover,
@@ -113,4 +114,22 @@ export function nearest(a: Part, b: Part): ContactPoint & { gap: number } {
     return clamp(shared / 2, second[i], second[i + 2]);
   });
   return { point: { x, y }, normal, gap: apart - firstRadius - secondRadius };
+}
+
+/** An overlap of more than this, in px, is more than rounding or a graze. */
+const DEEP = 1;
+
+function isSolidAllRound(part: Part): boolean {
+  if (isTile(part))
+    return part.collideLeft && part.collideRight && part.collideUp && part.collideDown;
+  const { left, right, up, down } = (part as Body).checkCollision;
+  return left && right && up && down;
+}
+
+/** Whether two parts that intersect are stuck in each other: Phaser gives up on one that it finds deep inside. */
+export function isEmbedded(a: Body, b: Part): boolean {
+  if (a.immovable && isBody(b) && b.immovable) return false;
+  const [first, second] = [boxOf(a), boxOf(b)];
+  const depth = (i: number) => Math.min(first[i + 2] - second[i], second[i + 2] - first[i]);
+  return depth(0) > DEEP && depth(1) > DEEP && isSolidAllRound(a) && isSolidAllRound(b);
 }

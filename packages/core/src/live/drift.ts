@@ -43,6 +43,8 @@ export interface Observed<B> {
   step: number;
   /** In seconds. */
   timestep: number;
+  /** True if this step or an earlier one fell into its frame otherwise than paths assume. */
+  uneven: boolean;
   before: Kinematics;
   after: Kinematics;
   settings: Stepper;
@@ -62,12 +64,23 @@ const LEFT_OVER = 1e-3;
 /** A number that was stored and read back may be off by this many of the engine's roundings. */
 const ROUNDINGS = 4;
 
+/** An engine that hands its bodies to sprites and back in each frame rounds them anew, by less than this share. */
+const FRAME_ROUNDING = 1e-10;
+
+/** One bounce makes that rounding no more than this many times larger. */
+const AMPLIFIED = 1e4;
+
 const AGAIN = "Predict again after changing it.";
 
 const show = ({ x, y }: Vec) => `(${brief(x)}, ${brief(y)})`;
 
 export const samePose = (a: Kinematics, b: Kinematics): boolean =>
   a.x === b.x && a.y === b.y && a.angle === b.angle;
+
+/** The same but for rounding and whole turns. */
+export const nearPose = (a: Kinematics, b: Kinematics, share = FRAME_ROUNDING): boolean =>
+  distance(a, b) <= share * (1 + norm(a.x, a.y)) &&
+  Math.abs(Math.sin((a.angle - b.angle) / 2)) <= share;
 
 /** The acceleration that would account for the body's velocity. */
 function unforeseenAcceleration<B>({ track, settings }: Expected<B>, seen: Observed<B>): Vec {
@@ -96,6 +109,13 @@ const bySettings: Explainer = ({ stepper, settings }, { timestep, settings: live
   return undefined;
 };
 
+const byFrames: Explainer = ({ track }, { step, uneven, after }) => {
+  if (!uneven || !nearPose(after, track.get(step), AMPLIFIED * FRAME_ROUNDING)) return undefined;
+  const message =
+    "A frame took several steps, and bounces have enlarged the rounding that it left.";
+  return { cause: "timestep", message };
+};
+
 const byLaunch: Explainer = (expected, observed) => {
   const { start, precision, pendingAcceleration } = expected.stepper;
   const { step, before } = observed;
@@ -106,7 +126,7 @@ const byLaunch: Explainer = (expected, observed) => {
   const pending = distance(pendingAcceleration, ZERO);
   const offForce = distance(unforeseenAcceleration(expected, observed), ZERO);
   const otherForce = pending > 0 && offForce > WRONG_LAUNCH_FORCE * pending;
-  if (samePose(before, start) && offSpeed <= slack && !otherForce) return undefined;
+  if (nearPose(before, start) && offSpeed <= slack && !otherForce) return undefined;
   const describe = (state: Kinematics) => `from ${show(state)} at ${show(velocityOf(state))}`;
   const message = `The body set off ${describe(before)}, and the path ${describe(start)}. Pass the same launch, force included, to predict and launch.`;
   return { cause: "launch", message };
@@ -114,7 +134,7 @@ const byLaunch: Explainer = (expected, observed) => {
 
 const byMove: Explainer = ({ track }, { step, before }) => {
   const was = track.get(step - 1);
-  if (samePose(before, was)) return undefined;
+  if (nearPose(before, was)) return undefined;
   const change = distance(before, was)
     ? `moved the body from ${show(was)} to ${show(before)}`
     : `turned the body from ${brief(was.angle)} to ${brief(before.angle)} rad`;
@@ -174,6 +194,7 @@ export function explainDrift<B>(expected: Expected<B>, observed: Observed<B>): D
     distance: distance(after, foreseen),
     turn: Math.abs(after.angle - foreseen.angle),
     ...(bySettings(expected, observed) ??
+      byFrames(expected, observed) ??
       byLaunch(expected, observed) ??
       byMove(expected, observed) ??
       byContact(expected, observed) ??

@@ -3,7 +3,7 @@ import type { Handle } from "../handle/handle.js";
 import { fail } from "../input/error.js";
 import { readFunction } from "../input/read.js";
 import { type Path, type PathBuffer, readPath } from "../predict/path.js";
-import { type Drift, type Expected, explainDrift, samePose } from "./drift.js";
+import { type Drift, type Expected, explainDrift, nearPose, samePose } from "./drift.js";
 
 /** A preview may overwrite the path in the next frame, so this keeps what is needed of it. */
 function expectationOf<B>(path: PathBuffer<B>): Expected<B> {
@@ -31,12 +31,14 @@ export function watch<B>(
 
   let step = 0;
   let timestep = 0;
+  let uneven = false;
   let before: Kinematics | undefined;
   let touchedBefore: B[] = [];
 
   const stop = handle.listen({
     before(taken) {
       timestep = handle.seconds(taken);
+      uneven ||= live.foreseeable?.() === 0;
       before = { ...live.controls.read(body) };
       touchedBefore = collides ? live.touching(body) : [];
     },
@@ -45,14 +47,16 @@ export function watch<B>(
       if (!before) return;
       if (++step > steps || handle.membership(body) !== "in") return stop();
       const after = { ...live.controls.read(body) };
-      if (samePose(after, expected.track.get(step))) {
+      if ((uneven ? nearPose : samePose)(after, expected.track.get(step))) {
         if (step === steps) stop();
         else if (handle.world.rules.length) expected.settings = handle.stepper(body);
         return;
       }
       stop();
       const now = { settings: handle.stepper(body), touchedAfter: live.touching(body) };
-      onDrift(explainDrift(expected, { step, timestep, before, after, touchedBefore, ...now }));
+      onDrift(
+        explainDrift(expected, { step, timestep, uneven, before, after, touchedBefore, ...now }),
+      );
     },
   });
   return stop;

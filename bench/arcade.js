@@ -1,0 +1,80 @@
+// Arcade's own targets. The baselines are bare scenes of Phaser's classes, which no handle has hooked.
+import { createPredictor } from "@truearc/arcade";
+import { arcadeScene } from "../test/support/arcade-scene.js";
+import { time } from "./measure.js";
+import { report, reportAtMost, reportTime } from "./report.js";
+
+const STEPS = 180;
+const START = { x: 403, y: 20 };
+const VELOCITY = { x: 130, y: -40 };
+
+function openAir(engine) {
+  const scene = arcadeScene(engine.module, { gravity: { y: 300 } });
+  return { scene, ball: scene.box(START.x, START.y, 12, 12) };
+}
+
+/** 1,000 static boxes in rows, and `movers` that bounce about in a group of their own. */
+function field(engine, movers = 0) {
+  const { scene, ball } = openAir(engine);
+  const { add } = scene.physics;
+  const boxes = add.staticGroup();
+  for (let i = 0; i < 1000; i++) {
+    const row = Math.floor(i / 40);
+    boxes.add(scene.box((i % 40) * 60 + (row % 2) * 30 - 800, 150 + row * 60, 20, 20, true));
+  }
+  ball.body.setBounce(0.8);
+  add.collider(ball, boxes);
+  const others = add.group({ bounceX: 1, bounceY: 1, velocityX: 50 });
+  for (let i = 0; i < movers; i++)
+    others.add(scene.box((i % 40) * 50 - 700, 100 - 20 * Math.floor(i / 40), 8, 8));
+  if (movers) for (const side of [boxes, others]) add.collider(others, side);
+  return { scene, ball };
+}
+
+function stepAllTheWay({ scene, ball }) {
+  const { world } = scene.physics;
+  return time(() => {
+    ball.setPosition(START.x, START.y).body.setVelocity(VELOCITY.x, VELOCITY.y);
+    for (let step = 0; step < STEPS; step++) world.singleStep();
+  });
+}
+
+function predict({ scene, ball }, more) {
+  const predictor = createPredictor(scene);
+  const options = { velocity: VELOCITY, steps: STEPS, ...more };
+  options.into = predictor.predict(ball, options);
+  if (options.collide !== false && options.into.hits.length < 3)
+    throw new Error("The shot does not bounce.");
+  return time(() => predictor.predict(ball, options));
+}
+
+const rows = [
+  {
+    name: "Arcade, free flight",
+    baseline: (engine) => stepAllTheWay(openAir(engine)),
+    async run(engine, baseline) {
+      report(this.name, await predict(openAir(engine), { collide: false }), baseline, 30);
+    },
+  },
+  {
+    name: "Arcade, a shot among 1,000 static bodies",
+    baseline: (engine) => stepAllTheWay(field(engine)),
+    async run(engine, baseline) {
+      report(this.name, await predict(field(engine)), baseline, 3);
+    },
+  },
+  {
+    name: "Arcade, the same with 1,000 untied movers",
+    async run(engine) {
+      const [alone, among] = [await predict(field(engine)), await predict(field(engine, 1000))];
+      reportTime(this.name, among);
+      reportAtMost("  times the cost without them", among / alone, 1.2);
+    },
+  },
+];
+
+export default rows.map((row) => ({
+  name: row.name,
+  baseline: (engine) => engine.family === "arcade" && row.baseline?.(engine),
+  run: (engine, baseline) => engine.family === "arcade" && row.run(engine, baseline),
+}));
