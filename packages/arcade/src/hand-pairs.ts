@@ -16,6 +16,11 @@ export class HandPairs {
     this.done.push(pair);
   }
 
+  /** A game that collides in a `worldstep` listener does so again in each step. */
+  beginStep(): void {
+    if (this.done.length) this.done = [];
+  }
+
   endFrame(): void {
     if (!this.last.length && !this.done.length) return;
     this.last = this.done;

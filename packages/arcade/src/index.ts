@@ -11,7 +11,8 @@ import {
   type Side,
   type World,
 } from "./internals.js";
-import { observerOf, type Systems } from "./observer.js";
+import { observerOf } from "./observer.js";
+import type { Systems } from "./wrap.js";
 
 export * from "truearc";
 

@@ -6,18 +6,9 @@ import { instrument } from "./instrument.js";
 import { listed, type Pair, type Side, type World } from "./internals.js";
 import { Pace } from "./pace.js";
 import { noteResting } from "./resting.js";
+import { type Systems, wrapWorld } from "./wrap.js";
 
-/** What is needed of a scene. Its event table holds the world's own methods, taken as the scene started. */
-export interface Systems {
-  events: { _events: Record<string, Listener | Listener[] | undefined> };
-  game?: { loop?: { targetFps: number } };
-  tweens?: { tweens: unknown[] };
-}
-
-interface Listener {
-  fn: unknown;
-  context: unknown;
-}
+const isSolid = (pair: Pair) => !pair.overlapOnly;
 
 const observers = new WeakMap<World, Observer>();
 
@@ -59,7 +50,7 @@ export class Observer {
     const { world, pace } = this;
     if (!world.fixedStep) return pace.known ? Infinity : 0;
     const length = world._frameTimeMS * world.timeScale;
-    const byHand = this.hand.expected().some((pair) => !pair.overlapOnly);
+    const byHand = this.hand.expected().some(isSolid);
     if (this.syncEachStep && !byHand) return Infinity;
     if (world.stepsLastFrame && (this.phase === "before" || world._elapsed >= length)) return 0;
     const assumed = 1000 * (1 / (this.systems.game?.loop?.targetFps ?? Infinity));
@@ -68,40 +59,16 @@ export class Observer {
 
   /** Returns the function that unhooks. */
   hook(hooks: StepHooks): () => void {
-    const { world } = this;
-    const wrappers = { ...this.wrapFrames(), ...this.wrapSolvers() };
-    const names = Object.keys(wrappers) as (keyof typeof wrappers)[];
-    const own = names.map((name) => Object.getOwnPropertyDescriptor(world, name));
-    const originals = { update: world.update, postUpdate: world.postUpdate };
+    const { world, systems } = this;
+    const unwrap = wrapWorld(world, systems, { ...this.wrapFrames(), ...this.wrapSolvers() });
     this.hooks = hooks;
-    Object.assign(world, wrappers);
-    this.relink(originals);
     noteResting(world, this.contacts.now);
-
     return () => {
       this.hooks = undefined;
       this.syncEachStep = false;
       observers.delete(world);
-      names.forEach((name, i) => {
-        const descriptor = own[i];
-        // A wrapper that the game has put around this one keeps it, and it then only passes calls on.
-        if (world[name] !== wrappers[name]) return;
-        if (descriptor) Object.defineProperty(world, name, descriptor);
-        else Reflect.deleteProperty(world, name);
-      });
-      this.relink(wrappers);
+      unwrap();
     };
-  }
-
-  /** Has the scene call the world's present methods in place of `former` ones, in the same place in its order. */
-  private relink(former: Pick<World, "update" | "postUpdate">): void {
-    const { world } = this;
-    const { update, postupdate } = this.systems.events._events;
-    for (const listener of [update, postupdate].flat()) {
-      if (listener?.context !== world) continue;
-      if (listener.fn === former.update) listener.fn = world.update;
-      if (listener.fn === former.postUpdate) listener.fn = world.postUpdate;
-    }
   }
 
   private wrapFrames(): Pick<World, "update" | "step" | "postUpdate" | "emit"> {
@@ -155,56 +122,72 @@ export class Observer {
     };
   }
 
-  private wrapSolvers() {
+  private wrapSolvers(): Partial<World> {
     const { world } = this;
     const { collideObjects } = world;
-    const attends = () => this.phase === "solving" && this.depth < 2;
-    const solvers = instrument(world, this.contacts, attends);
-    const wrappers: Pick<World, "collideObjects" | "collideSpriteVsTilesHandler"> = {
-      collideObjects: (object1, object2, collided, processCallback, context, overlapOnly) =>
-        this.run({ object1, object2, overlapOnly, processCallback }, () =>
-          collideObjects.call(
+    const solvers = instrument(
+      world,
+      this.contacts,
+      () => this.phase === "solving" && this.depth < 2,
+    );
+    return {
+      ...solvers,
+      collideObjects: (object1, object2, collided, process, context, overlapOnly) => {
+        const phase = this.enter(object1, object2, overlapOnly, process, false);
+        try {
+          return collideObjects.call(
             world,
             object1,
             object2,
             collided,
-            processCallback,
+            process,
             context,
             overlapOnly,
-          ),
-        ),
+          );
+        } finally {
+          this.leave(phase);
+        }
+      },
       collideSpriteVsTilesHandler: (...values) => {
-        const solve = () => solvers.collideSpriteVsTilesHandler(...values);
-        const [object1, tiles, , processCallback, , overlapOnly, isLayer] = values;
-        if (isLayer) return solve();
-        const object2 = tiles as unknown as Side;
-        return this.run({ object1, object2, overlapOnly, processCallback, ofTiles: true }, solve);
+        const [sprite, tiles, , process, , overlapOnly, isLayer] = values;
+        if (isLayer) return solvers.collideSpriteVsTilesHandler(...values);
+        const phase = this.enter(sprite, tiles as unknown as Side, overlapOnly, process, true);
+        try {
+          return solvers.collideSpriteVsTilesHandler(...values);
+        } finally {
+          this.leave(phase);
+        }
       },
     };
-    return { ...solvers, ...wrappers };
   }
 
-  /** Runs a collider, or a call of the game's. One that follows a step in its frame counts as part of that step. */
-  private run(pair: Pair, solve: () => boolean): boolean {
+  /** A collider starts, or a call of the game's. One that follows a step in its frame counts as part of that step. */
+  private enter(
+    object1: Side,
+    object2: Side | undefined,
+    overlapOnly: boolean,
+    processCallback: Pair["processCallback"],
+    ofTiles: boolean,
+  ): Observer["phase"] {
     const { phase } = this;
-    const byHand = this.world.stepsLastFrame > 0 && (phase === "by hand" || phase === "between");
-    if (byHand) {
-      this.hand.add(pair);
+    this.depth++;
+    if (this.world.stepsLastFrame && (phase === "by hand" || phase === "between")) {
+      this.hand.add({ object1, object2, overlapOnly, processCallback, ofTiles });
       this.phase = "solving";
     }
-    this.depth++;
-    try {
-      return solve();
-    } finally {
-      this.depth--;
-      if (byHand && phase === "by hand") this.endUnlessWaiting();
-      else if (byHand) this.phase = phase;
-    }
+    return phase;
+  }
+
+  private leave(phase: Observer["phase"]): void {
+    this.depth--;
+    if (phase === "by hand" && this.phase === "solving") this.endUnlessWaiting();
+    else this.phase = phase;
   }
 
   private begin(timestep: number): void {
     if (this.phase === "by hand") this.end();
     this.contacts.endStep();
+    this.hand.beginStep();
     this.lastTimestep = timestep;
     this.phase = "before";
     this.hooks?.before(timestep, timestep);
@@ -215,9 +198,7 @@ export class Observer {
   /** An overlap changes no motion, so only rules wait for one. */
   private endUnlessWaiting(): void {
     const outstanding = this.hand.outstanding();
-    const waits = this.contacts.listener
-      ? outstanding.length
-      : outstanding.some((pair) => !pair.overlapOnly);
+    const waits = outstanding.length && (this.contacts.listener || outstanding.some(isSolid));
     this.contacts.endStep();
     if (waits) this.phase = "by hand";
     else this.end();

@@ -47,6 +47,7 @@ type Partners = [solid: Members, sensors: Members];
 export class ArcadeScene implements Scene<Part> {
   readonly coupling = "links";
   readonly slack = SLACK;
+  readonly looksAhead = false;
   readonly colliders: readonly Pair[];
   private readonly pairs: readonly Pair[];
   private readonly partners = new Map<Part | undefined, Partners>();

@@ -1,8 +1,9 @@
-import type { Controls, Launched, Scene, Shadow, ShadowHost } from "truearc/adapter";
+import type { Controls, Kinematics, Launched, Scene, Shadow, ShadowHost } from "truearc/adapter";
 import { BodyMap } from "truearc/adapter";
 import { Contacts } from "./contacts.js";
 import { bodyControls, type Phase, readStepped } from "./controls.js";
 import { blankBody, copyBody, copyMover, copySettings, privateWorld } from "./copy.js";
+import { glide } from "./glide.js";
 import {
   type Body,
   holds,
@@ -177,14 +178,15 @@ export class ArcadeShadow implements Shadow<Part> {
     this.phase = "after";
   }
 
-  /** The sprite has to be carried along to the bit, and the body's own step is the cheapest way. */
-  skipStep(part: Part): boolean {
+  skipStep(part: Part, next: Kinematics): boolean {
     const copy = part as Body;
+    const { world } = this;
     if (!copy.enable) return false;
     this.contacts.beginStep();
-    copy.preUpdate(true, this.world._frameTime);
-    this.world.stepsLastFrame = 1;
     this.phase = "after";
+    if (glide(copy, next, world._frameTime)) return true;
+    copy.preUpdate(true, world._frameTime);
+    world.stepsLastFrame = 1;
     return true;
   }
 

@@ -53,20 +53,23 @@ export class Spinner {
     const { turns, hasSprite, rounds, h } = this;
     let { spin, start: rotation } = this;
     let angle = 0;
-    let still = false;
-    for (let step = from + 1; step <= to; step++) {
-      if (!still) {
-        const [spinBefore, rotationBefore] = [spin, rotation];
-        const degrees = hasSprite ? angleOf(rotation) : rotation;
-        if (turns) spin += this.next(spin) - spin;
-        const turned = turns ? degrees + spin * h : degrees;
-        if (hasSprite && (turned !== degrees || rounds))
-          rotation = rotationOf(degrees + (turned - degrees));
-        angle = turned * RADIANS;
-        still = spin === spinBefore && rotation === rotationBefore;
-      }
+    let step = from + 1;
+    for (let still = false; step <= to && !still; step++) {
+      const degrees = hasSprite ? angleOf(rotation) : rotation;
+      const next = turns ? spin + (this.next(spin) - spin) : spin;
+      const turned = turns ? degrees + next * h : degrees;
+      const sets = hasSprite && (turned !== degrees || rounds);
+      const left = sets ? rotationOf(degrees + (turned - degrees)) : rotation;
+      still = next === spin && left === rotation;
+      spin = next;
+      rotation = left;
+      angle = turned * RADIANS;
       rest[4 * step + 2] = angle;
       rest[4 * step + 3] = spin;
+    }
+    for (let i = 4 * step + 2; i <= 4 * to + 2; i += 4) {
+      rest[i] = angle;
+      rest[i + 1] = spin;
     }
   }
 

@@ -9,6 +9,7 @@ const MOVED = 1e-7;
 
 /** Brings a value into [-limit, limit). */
 function wrap(value: number, limit: number): number {
+  if (!value) return value + 0;
   const turn = 2 * limit;
   return -limit + ((((value + limit) % turn) + turn) % turn);
 }
@@ -50,6 +51,11 @@ export class StandIn implements Sprite {
 
   set rotation(value: number) {
     this.hold(wrap(value, Math.PI));
+  }
+
+  /** True if setting the angle to itself is known to change nothing. */
+  get isSettled(): boolean {
+    return this.degrees === this.given || !this.radians;
   }
 
   imitate(sprite: Sprite): this {

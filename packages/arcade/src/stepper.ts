@@ -40,6 +40,10 @@ class Axis {
     this.max = max;
   }
 
+  cap(speed: number): number {
+    return Math.max(-this.max, Math.min(this.max, speed));
+  }
+
   /** `across` is the other axis's velocity as it stands. */
   slow(speed: number, across: number): number {
     const { loss } = this;
@@ -129,9 +133,15 @@ export class ArcadeStepper implements Stepper {
 
   run(track: Track, from: number, to: number, forceAt?: ForceAtStep): number {
     const { xy, rest } = track;
-    const { x: alongX, y: alongY, maxSpeed, hasSprite, moves, mass } = this;
+    const { x: alongX, y: alongY, maxSpeed, hasSprite, moves, mass, sleepSpeed } = this;
+    const { fall: fallX, keep: keepX, thrust: thrustX } = alongX;
+    const { fall: fallY, keep: keepY, thrust: thrustY } = alongY;
     const { shiftX, shiftY, halfWidth, halfHeight } = this.placed;
     const h = this.scheme.timestep;
+    // Between these squared speeds no stop and no cap can act, and with no linear drag the axes are then affine.
+    const slowest = 4 * sleepSpeed ** 2;
+    const fastest =
+      alongX.loss || alongY.loss ? -1 : Math.min(alongX.max, alongY.max, maxSpeed) ** 2 / 2;
     let { x, y } = this.placed;
     let { vx, vy } = this.start;
     this.spinner.run(rest, from, to);
@@ -145,15 +155,18 @@ export class ArcadeStepper implements Stepper {
       let left = x + shiftX;
       let top = y + shiftY;
       if (moves) {
-        vy += alongY.fall;
-        vx = alongX.slow(vx + alongX.fall, vy);
-        vy = alongY.slow(vy, vx);
-        if (vx > alongX.max || vx < -alongX.max)
-          vx = Math.max(-alongX.max, Math.min(alongX.max, vx));
-        if (vy > alongY.max || vy < -alongY.max)
-          vy = Math.max(-alongY.max, Math.min(alongY.max, vy));
-        if (maxSpeed < Infinity) {
-          const speed = Math.sqrt(vx * vx + vy * vy);
+        const nextX = (vx + fallX) * keepX + thrustX;
+        const nextY = (vy + fallY) * keepY + thrustY;
+        const squared = nextX * nextX + nextY * nextY;
+        if (squared >= slowest && squared < fastest) {
+          vx = nextX;
+          vy = nextY;
+        } else {
+          vy += fallY;
+          const slowedX = alongX.slow(vx + fallX, vy);
+          vy = alongY.cap(alongY.slow(vy, slowedX));
+          vx = alongX.cap(slowedX);
+          const speed = maxSpeed < Infinity ? Math.sqrt(vx * vx + vy * vy) : 0;
           if (speed > maxSpeed) {
             vx = vx * (1 / speed) * maxSpeed;
             vy = vy * (1 / speed) * maxSpeed;

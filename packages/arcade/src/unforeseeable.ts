@@ -1,5 +1,5 @@
 import type { Body, Container } from "./internals.js";
-import type { Systems } from "./observer.js";
+import type { Systems } from "./wrap.js";
 
 /** A tween, whose data are the properties that it drives, or a chain, whose data are tweens. */
 interface Tween {

@@ -19,6 +19,8 @@ export interface Scene<B> {
   readonly coupling: "contact" | "links" | "all";
   /** How far beyond its shapes a body's broadphase box may reach, motion apart. */
   readonly slack: number;
+  /** False if the engine tests shapes only where each step leaves them, so that no box reaches ahead. */
+  readonly looksAhead?: boolean;
   activity(body: B): Activity;
   /** The body's broadphase box. */
   bounds(body: B): Box;

@@ -68,7 +68,8 @@ export class FreeFlight<B> {
       maxY = Math.max(maxY, xy[i + 1]);
       stride = Math.max(stride, Math.abs(xy[i] - xy[i - 2]), Math.abs(xy[i + 1] - xy[i - 1]));
     }
-    const margin = this.reach + this.scene.slack + LOOK_AHEAD * stride;
+    const { slack, looksAhead = true } = this.scene;
+    const margin = this.reach + slack + (looksAhead ? LOOK_AHEAD * stride : 0);
     const { box } = this;
     box[0] = minX - margin;
     box[1] = minY - margin;
