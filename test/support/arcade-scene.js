@@ -29,7 +29,7 @@ export function arcadeScene(Phaser, arcade = {}) {
   const list = {
     add: (child) => child,
     remove: nothing,
-    exists: () => true,
+    exists: () => false,
     queueDepthSort: nothing,
   };
   const camera = { scrollX: 0, scrollY: 0 };

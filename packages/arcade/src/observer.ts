@@ -53,7 +53,8 @@ export class Observer {
     const byHand = this.hand.expected().some(isSolid);
     if (this.syncEachStep && !byHand) return Infinity;
     if (world.stepsLastFrame && (this.phase === "before" || world._elapsed >= length)) return 0;
-    const assumed = 1000 * (1 / (this.systems.game?.loop?.targetFps ?? Infinity));
+    const fps = this.systems.game?.loop?.targetFps;
+    const assumed = fps ? 1000 * (1 / fps) : length;
     return pace.evenSteps(length, Math.min(world._elapsed, length), byHand, assumed);
   }
 
