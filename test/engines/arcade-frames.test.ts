@@ -1,6 +1,12 @@
 import { createPredictor } from "@truearc/arcade";
 import { describe, expect, it } from "vitest";
-import { arcadeGame, arcadeLevels, centres, expectFlown, worstError } from "../support/arcade-games.js";
+import {
+  arcadeGame,
+  arcadeLevels,
+  centres,
+  expectFlown,
+  worstError,
+} from "../support/arcade-games.js";
 import { arcadeScene } from "../support/arcade-scene.js";
 import { family } from "../support/engines.js";
 import { SCALE, seeded } from "../support/random.js";
@@ -39,7 +45,10 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
           predictor.launch(ball, options);
         };
         scene.frame();
-        expect([path.exactSteps, ...path.xy.slice(2)]).toEqual([path.steps, ...centres(scene, ball, path.steps)]);
+        expect([path.exactSteps, ...path.xy.slice(2)]).toEqual([
+          path.steps,
+          ...centres(scene, ball, path.steps),
+        ]);
       }
     }
   });
@@ -47,7 +56,11 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
   describe("a pair that the game collides by hand", () => {
     function byHand(named) {
       const scene = arcadeScene(engine.module, { gravity: { y: 300 } });
-      const [ball, floor, coin] = [scene.box(0, 0, 10, 10), scene.box(0, 100, 999, 20, true), scene.box(5, 40, 30, 9, true)];
+      const [ball, floor, coin] = [
+        scene.box(0, 0, 10, 10),
+        scene.box(0, 100, 999, 20, true),
+        scene.box(5, 40, 30, 9, true),
+      ];
       ball.body.setBounce(0.6);
       const options = named ? { collide: [[ball, floor]], overlap: [[ball, [coin]]] } : {};
       const real = [];
@@ -70,7 +83,9 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
       const game = byHand(named);
       const { predictor, ball, scene } = game;
       if (!named) scene.frame();
-      predictor.addRule({ onHit: ({ self, sensor }) => self.setVelocity([sensor ? 9 : -9, self.velocity.y]) });
+      predictor.addRule({
+        onHit: ({ self, sensor }) => self.setVelocity([sensor ? 9 : -9, self.velocity.y]),
+      });
       const path = predictor.predict(ball);
       expect(path.hits.slice(0, 2).map(({ sensor }) => sensor)).toEqual([true, false]);
       expect(path.exactSteps).toBe(180);
@@ -109,15 +124,21 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
           centres(scene, ball, 60, delta);
           const shot = { ...launch, from: [100, 100] };
           const path = predictor.predict(ball, shot);
-          expect(predictor.aim(ball, [300, 50], { steps: 250, collide: false })).toMatchObject({ ok: true, exact: false });
+          expect(predictor.aim(ball, [300, 50], { steps: 250, collide: false })).toMatchObject({
+            ok: true,
+            exact: false,
+          });
           predictor.launch(ball, shot);
           const real = centres(scene, ball, 300, delta);
           expect(path.exactSteps).toBeGreaterThan(0);
-          expect([...path.xy.slice(2, 2 + 2 * path.exactSteps)]).toEqual(real.slice(0, 2 * path.exactSteps));
+          expect([...path.xy.slice(2, 2 + 2 * path.exactSteps)]).toEqual(
+            real.slice(0, 2 * path.exactSteps),
+          );
           return worstError(path, real);
         });
         const near = errors.filter((error) => error < 1);
-        worst[name] = `${Math.max(...near).toPrecision(1)} px, ${errors.length - near.length} of ${errors.length} over 1 px`;
+        worst[name] =
+          `${Math.max(...near).toPrecision(1)} px, ${errors.length - near.length} of ${errors.length} over 1 px`;
         if (name === "a tilemap") expect(Math.max(...errors)).toBeLessThan(1e-9);
       }
       if (SCALE > 1) console.log(engine.name, pace, worst);
@@ -152,7 +173,9 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
   it("gives rules the same positions at 144 Hz, where most frames have no step", () => {
     for (const name of Object.keys(arcadeLevels)) {
       const game = level(name, 3);
-      game.predictor.addRule({ beforeStep: (self) => self.applyForce([(300 - self.position.x) / 3 + self.angle, 0]) });
+      game.predictor.addRule({
+        beforeStep: (self) => self.applyForce([(300 - self.position.x) / 3 + self.angle, 0]),
+      });
       centres(game.scene, game.ball, 5, () => 1000 / 144);
       game.scene.frame(1);
       expectFlown(game, game.ball, { ...game.launch, angularVelocity: 77 }, () => 1000 / 144);

@@ -1,6 +1,13 @@
 import { createPredictor } from "@truearc/arcade";
 import { describe, expect, it } from "vitest";
-import { arcadeGame, arcadeLevels, centres, expectFlown, ROOM, tileLayer } from "../support/arcade-games.js";
+import {
+  arcadeGame,
+  arcadeLevels,
+  centres,
+  expectFlown,
+  ROOM,
+  tileLayer,
+} from "../support/arcade-games.js";
 import { family } from "../support/engines.js";
 import { expectError, gap, snapshot } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
@@ -24,11 +31,15 @@ describe.each(family("arcade"))("$name", (engine) => {
   it("flies any mix of drags, acceleration, caps, spin, scale and offset to the bit", () => {
     for (let seed = 0; seed < 80 * SCALE; seed++) {
       const random = seeded(seed);
-      const game = arcadeGame(engine, { fps: random.pick([30, 60, 144]), gravity: { y: random.pick([0, 300]) } });
+      const game = arcadeGame(engine, {
+        fps: random.pick([30, 60, 144]),
+        gravity: { y: random.pick([0, 300]) },
+      });
       const sprite = game.scene.box(random.between(0, 900), 100.1, 31, 17);
       const { body } = sprite;
       for (const set of Object.values(SETTINGS)) if (random.chance(0.3)) set(body);
-      if (random.chance(0.5)) sprite.setScale(random.between(-2, 2), 1.3).setAngle(random.between(-180, 180));
+      if (random.chance(0.5))
+        sprite.setScale(random.between(-2, 2), 1.3).setAngle(random.between(-180, 180));
       if (random.chance(0.5)) body.setOffset(3.3, -1).setAngularDrag(random.pick([0, 200]));
       const launch = {
         velocity: [random.between(-600, 600), random.pick([0, -350])],
@@ -38,7 +49,10 @@ describe.each(family("arcade"))("$name", (engine) => {
       };
       const path = expectFlown(game, sprite, launch);
       expect(path.at(500), `seed ${seed}`).toMatchObject({
-        velocity: { x: expect.closeTo(body.velocity.x, 300), y: expect.closeTo(body.velocity.y, 300) },
+        velocity: {
+          x: expect.closeTo(body.velocity.x, 300),
+          y: expect.closeTo(body.velocity.y, 300),
+        },
         angle: body.rotation * (Math.PI / 180),
         angularVelocity: body.angularVelocity,
       });
@@ -59,7 +73,8 @@ describe.each(family("arcade"))("$name", (engine) => {
       const flight = predictor.flight(sprite, launch);
       predictor.launch(sprite, launch);
       const real = centres(scene, sprite, 900);
-      for (const step of [1, 33.5, 180, 900]) expect(gap(flight.at(step).position, at(real, step))).toBeLessThan(1e-8);
+      for (const step of [1, 33.5, 180, 900])
+        expect(gap(flight.at(step).position, at(real, step))).toBeLessThan(1e-8);
       expect(flight.apex.position.y).toBeCloseTo(Math.min(...real.filter((_, i) => i % 2)), 8);
       expect(flight.crossings({ y: -50 }).map((step) => at(real, step).y)).toEqual([
         expect.closeTo(-50, 8),
@@ -67,17 +82,23 @@ describe.each(family("arcade"))("$name", (engine) => {
       ]);
     });
 
-    it.each([{}, { steps: 80 }, { apex: 120 }, { elevation: 1 }, { speed: 380 }, { speed: 380, arc: "high" }])(
-      "aims with %o",
-      (options) => {
-        const { scene, predictor, sprite } = setUp();
-        const target = { x: 140, y: -30 };
-        const shot = predictor.aim(sprite, target, options);
-        expect([shot.ok, shot.exact], shot.message).toEqual([true, true]);
-        predictor.launch(sprite, shot);
-        expect(gap(at(centres(scene, sprite, Math.ceil(shot.steps)), shot.steps), target)).toBeLessThan(1e-4);
-      },
-    );
+    it.each([
+      {},
+      { steps: 80 },
+      { apex: 120 },
+      { elevation: 1 },
+      { speed: 380 },
+      { speed: 380, arc: "high" },
+    ])("aims with %o", (options) => {
+      const { scene, predictor, sprite } = setUp();
+      const target = { x: 140, y: -30 };
+      const shot = predictor.aim(sprite, target, options);
+      expect([shot.ok, shot.exact], shot.message).toEqual([true, true]);
+      predictor.launch(sprite, shot);
+      expect(
+        gap(at(centres(scene, sprite, Math.ceil(shot.steps)), shot.steps), target),
+      ).toBeLessThan(1e-4);
+    });
 
     it("jumps to a height", () => {
       const { scene, predictor, sprite } = setUp();
@@ -112,13 +133,16 @@ describe.each(family("arcade"))("$name", (engine) => {
     for (let degrees = 25; degrees < 160; degrees += 10) {
       const game = arcadeGame(engine, { gravity: { y: 0 } });
       const bricks = game.add.staticGroup();
-      for (let i = 0; i < 39; i++) bricks.add(game.scene.box(40 + (i % 13) * 60, 60 + Math.floor(i / 13) * 34, 58, 32, true));
+      for (let i = 0; i < 39; i++)
+        bricks.add(game.scene.box(40 + (i % 13) * 60, 60 + Math.floor(i / 13) * 34, 58, 32, true));
       const ball = game.scene.disc(400, 560, 8);
       ball.body.setBounce(1).setCollideWorldBounds(true);
       const struck = [];
       game.add.collider(ball, bricks, (_, brick) => struck.push(brick.body));
       const angle = (degrees * Math.PI) / 180;
-      const { hits } = expectFlown(game, ball, { velocity: [1000 * Math.cos(angle), -1000 * Math.sin(angle)] });
+      const { hits } = expectFlown(game, ball, {
+        velocity: [1000 * Math.cos(angle), -1000 * Math.sin(angle)],
+      });
       const hit = hits.find(({ body }) => body !== game.world.bounds);
       expect(hit.body).toBe(struck[0]);
       expect(hit.normal.y).toBeGreaterThan(0);
@@ -148,7 +172,12 @@ describe.each(family("arcade"))("$name", (engine) => {
     const [floor, wall] = expectFlown(game, ball, launch).hits;
     expect([floor.body, wall.body].every((body) => body === world.bounds)).toBe(true);
     expect(floor).toMatchObject({ step: 1, normal: { y: -1 }, point: { y: 600 } });
-    expect(wall).toMatchObject({ normal: { x: -1 }, point: { x: 800 }, approachSpeed: 200, impulse: 600 });
+    expect(wall).toMatchObject({
+      normal: { x: -1 },
+      point: { x: 800 },
+      approachSpeed: 200,
+      impulse: 600,
+    });
     expect(predictor.predict(ball, { ...launch, ignore: [world.bounds] }).hits).toEqual([]);
 
     world.setBoundsCollision(true, false, true, true);
@@ -170,7 +199,12 @@ describe.each(family("arcade"))("$name", (engine) => {
       expect(shot.ok, shot.message).toBe(true);
       struck.length = 0;
       const [hit] = expectFlown(game, ball, shot).hits;
-      expect([hit.body === ledge, struck[0] === ledge, hit.normal.y, hit.point.y]).toEqual([true, true, -1, 128]);
+      expect([hit.body === ledge, struck[0] === ledge, hit.normal.y, hit.point.y]).toEqual([
+        true,
+        true,
+        -1,
+        128,
+      ]);
     }
     expect(game.predictor.aim(ball, [900, 100]).ok).toBe(false);
   });
@@ -211,7 +245,8 @@ describe.each(family("arcade"))("$name", (engine) => {
     for (let i = 0; i < 5; i++) bullets.add(scene.box(i, 0, 10, 10));
     add.collider(bullets, floor);
     const [first, ...others] = bullets.getChildren();
-    for (const { body } of others) Object.defineProperty(body, "velocity", { get: expect.unreachable });
+    for (const { body } of others)
+      Object.defineProperty(body, "velocity", { get: expect.unreachable });
     expect(predictor.predict(first).hits[0].body).toBe(floor.body);
   });
 
@@ -225,9 +260,14 @@ describe.each(family("arcade"))("$name", (engine) => {
     add.overlap(ball, layer, never, never);
     add.collider(ball, shelf, never, never);
     layer.setTileIndexCallback(2, never).setTileLocationCallback(16, 9, 3, 1, never);
-    for (const event of ["collide", "tilecollide", "tileoverlap", "worldstep"]) world.on(event, never);
-    const drop = (x, more) => predictor.predict(ball, { from: [x, 60], velocity: [0, 0], steps: 100, ...more });
-    expect(drop(270)).toMatchObject({ exactSteps: 100, hits: { 0: { sensor: true, body: { index: 2 } } } });
+    for (const event of ["collide", "tilecollide", "tileoverlap", "worldstep"])
+      world.on(event, never);
+    const drop = (x, more) =>
+      predictor.predict(ball, { from: [x, 60], velocity: [0, 0], steps: 100, ...more });
+    expect(drop(270)).toMatchObject({
+      exactSteps: 100,
+      hits: { 0: { sensor: true, body: { index: 2 } } },
+    });
     for (const x of [400, 560]) {
       const { hits, exactSteps } = drop(x);
       expect(exactSteps).toBe(hits[0].step - 1);
@@ -276,10 +316,14 @@ describe.each(family("arcade"))("$name", (engine) => {
     const { scene, predictor } = arcadeGame(engine);
     const [ball, wall] = [scene.box(0, 0, 10, 10), scene.box(0, 0, 10, 10, true)];
     expectError("unsupported", /static body/, () => predictor.launch(wall, { velocity: [1, 1] }));
-    expectError("unsupported", /immovable/, () => predictor.follow(wall, [[5, 5]], { duration: 1 }));
+    expectError("unsupported", /immovable/, () =>
+      predictor.follow(wall, [[5, 5]], { duration: 1 }),
+    );
     expectError("unsupported", /0 or 1/, () => predictor.predict(ball, { gravityScale: 2 }));
     expectError("bad-input", /Arcade physics/, () => createPredictor({}));
-    expectError("bad-input", /collide\[0\] must be a pair/, () => createPredictor(scene, { collide: [ball, wall] }));
+    expectError("bad-input", /collide\[0\] must be a pair/, () =>
+      createPredictor(scene, { collide: [ball, wall] }),
+    );
     expectError("bad-input", /syncEachStep/, () => createPredictor(scene, { syncEachStep: 1 }));
     const { body } = ball;
     ball.destroy();

@@ -39,7 +39,8 @@ export function expectFlown({ scene, predictor }, sprite, options = {}, delta = 
 }
 
 /** The largest difference between a path and real centres, on either axis. */
-export const worstError = (path, real) => Math.max(...real.map((value, i) => Math.abs(value - path.xy[i + 2])));
+export const worstError = (path, real) =>
+  Math.max(...real.map((value, i) => Math.abs(value - path.xy[i + 2])));
 
 export const ROOM = [
   "####################",
@@ -65,7 +66,14 @@ export const arcadeLevels = {
   "circle pegs"({ scene, add }, ball) {
     const pegs = add.staticGroup();
     for (let i = 0; i < 120; i++)
-      pegs.add(scene.disc((i % 15) * 52 + (Math.floor(i / 15) % 2) * 26, 170 + Math.floor(i / 15) * 50, 7, true));
+      pegs.add(
+        scene.disc(
+          (i % 15) * 52 + (Math.floor(i / 15) % 2) * 26,
+          170 + Math.floor(i / 15) * 50,
+          7,
+          true,
+        ),
+      );
     ball.body.setCircle(8);
     add.collider(pegs, ball);
   },
@@ -75,17 +83,25 @@ export const arcadeLevels = {
   "moving platforms"({ scene, add }, ball, random) {
     const platforms = [150, 330, 520].map((x) => scene.box(x, 250, 150, 20));
     for (const { body } of platforms)
-      body.setImmovable(true).setAllowGravity(false).setVelocity(random.between(-30, 30), random.between(-9, 9));
+      body
+        .setImmovable(true)
+        .setAllowGravity(false)
+        .setVelocity(random.between(-30, 30), random.between(-9, 9));
     ball.body.setBounce(0.2);
     add.collider(ball, platforms);
   },
   "pushable crates"({ scene, add }, ball) {
     const crates = add.group({ collideWorldBounds: true, dragX: 60 });
-    for (let i = 0; i < 24; i++) crates.add(scene.box(150 + (i % 8) * 45, 585 - Math.floor(i / 8) * 31, 30, 30));
+    for (let i = 0; i < 24; i++)
+      crates.add(scene.box(150 + (i % 8) * 45, 585 - Math.floor(i / 8) * 31, 30, 30));
     add.collider(ball, crates);
     add.collider(crates);
     // Nothing names these, but they have a say in the order of the crates.
-    for (let i = 0; i < 9; i++) scene.box(i * 90, 580, 10, 10).body.setAllowGravity(false).setVelocity(20, -30);
+    for (let i = 0; i < 9; i++)
+      scene
+        .box(i * 90, 580, 10, 10)
+        .body.setAllowGravity(false)
+        .setVelocity(20, -30);
     scene.box(0, 0, 5, 5).body.setEnable(false);
   },
 };

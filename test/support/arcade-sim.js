@@ -240,7 +240,7 @@ export function arcadeEngine(name, folder) {
     /** A push is a change of velocity. */
     forces: false,
     /** The world holds its timestep before it has stepped. */
-    knowsTimestep: true,
+    ownTimestep: true,
     create(options = {}) {
       return new ArcadeSim(this.module, options);
     },

@@ -102,13 +102,24 @@ function underDamping<B>(launcher: Launcher<B>, spot: Vec): Tuning<B> {
   };
 }
 
+/** Gives the speed that would have gone the `wanted` length, and learns the power from one call to the next. */
+function rescaler(): (speed: number, length: number, wanted: number) => number {
+  let last: { speed: number; length: number } | undefined;
+  return (speed, length, wanted) => {
+    if (!(length * wanted > 0)) return Math.sign(wanted) * 2 * Math.abs(speed);
+    const measured = last && Math.log(length / last.length) / Math.log(speed / last.speed);
+    last = { speed, length };
+    return speed * (wanted / length) ** (1 / clamp(measured || 1.5, LEAST_POWER, MOST_POWER));
+  };
+}
+
 function underBraking<B>(launcher: Launcher<B>, spot: Vec): Tuning<B> {
   const { start } = launcher.stepper;
   const way = minus(spot, start);
   const steps = launcher.toSteps(FIRST_SECONDS);
   const maxSteps = launcher.toSteps(LONGEST_SECONDS);
   const rough = ROUGH_TOLERANCE * speedOf(way);
-  let last: { speed: number; length: number } | undefined;
+  const [alongX, alongY, alongWay] = [rescaler(), rescaler(), rescaler()];
   return {
     first: launcher.toward(spot, steps / 2),
     steps,
@@ -127,14 +138,14 @@ function underBraking<B>(launcher: Launcher<B>, spot: Vec): Tuning<B> {
     },
     next({ track, steps: end }, velocity) {
       const went = minus(track.get(end), start);
+      // An engine's own drag slows each axis by itself, and a rule's the whole velocity.
+      if (!launcher.steered && launcher.stepper.irregularSteps === Infinity)
+        return { x: alongX(velocity.x, went.x, way.x), y: alongY(velocity.y, went.y, way.y) };
       const [speed, length] = [speedOf(velocity), speedOf(went)];
       if (!length) return withLength(way, 2 * speed);
-      const measured = last && Math.log(length / last.length) / Math.log(speed / last.speed);
-      const power = clamp(measured || 1.5, LEAST_POWER, MOST_POWER);
       const turn = Math.atan2(dot(way, across(went)), dot(way, went));
-      last = { speed, length };
       const turned = placed(velocity.x, velocity.y, ZERO, turn);
-      return withLength(turned, speed * (speedOf(way) / length) ** (1 / power));
+      return withLength(turned, alongWay(speed, length, speedOf(way)));
     },
   };
 }
