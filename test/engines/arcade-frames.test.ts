@@ -1,4 +1,4 @@
-import { createPredictor } from "@truearc/arcade";
+import { createPredictor, type Path } from "@truearc/arcade";
 import { describe, expect, it } from "vitest";
 import {
   arcadeGame,
@@ -36,7 +36,7 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
         const { scene, predictor, ball, launch } = level(name, 1);
         ball.body.setVelocity(121, 33);
         centres(scene, ball, 7);
-        let path;
+        let path: Path | undefined;
         scene.update = () => {
           if (path) return;
           expect(ball.body.center.x).not.toBe(ball.x);
@@ -96,7 +96,7 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
       const game = byHand(true);
       const { predictor, ball, scene } = game;
       for (let frame = 0; frame < 400; frame++) scene.frame();
-      let path;
+      let path: Path | undefined;
       game.early = () => {
         path = predictor.predict(ball, { velocity: [20, -200] });
         predictor.launch(ball, { velocity: [20, -200] });

@@ -56,4 +56,6 @@ export const GAMES: Game[] = [
   },
   { ...phaser, version: "4.3.0", shots: [], typed: "phaser.ts" },
   { ...phaser, version: "3.90.0", shots: [], typed: "phaser.ts" },
+  { ...phaser, entry: "arcade", version: "4.3.0", shots: [], typed: "arcade.ts" },
+  { ...phaser, entry: "arcade", version: "3.90.0", shots: [], typed: "arcade.ts" },
 ];

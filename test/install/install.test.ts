@@ -49,7 +49,7 @@ const RESOLUTIONS = [
 
 for (const { source, prefix, add } of SOURCES) {
   for (const { engine, version, typings, entry, binding, shots, typed } of GAMES) {
-    describe(`a game on ${engine} ${version}, installed from ${source}`, () => {
+    describe(`a game on ${engine} ${version} with ${entry}, installed from ${source}`, () => {
       const project = mkdtempSync(join(inject("release"), "game-"));
 
       beforeAll(async () => {

@@ -71,6 +71,7 @@ export class ArcadeStepper implements Stepper {
   readonly sleepSpeed: number;
   readonly sleepSteps = 1;
   readonly irregularSteps: number;
+  readonly wrapsAngle = true;
   readonly precision = Number.EPSILON;
   private readonly x: Axis;
   private readonly y: Axis;
