@@ -66,7 +66,7 @@ describe.each(engines)("free flight on $name", (engine) => {
   it("equals the engine's own set-velocity and apply-force calls", () => {
     const sim = engine.create({ hz: 90 });
     const body = sim.ball(1, 2, { damping: 0.3, compound: true });
-    sim.sleep(body);
+    sim.sleep?.(body);
     const velocity = sim.speed(3.3, 7.1);
     const thrown = sim.predictor.predict(body, { velocity });
     sim.setVelocity(body, velocity);
@@ -129,7 +129,7 @@ describe.each(engines)("free flight on $name", (engine) => {
       const slide = table.predictor.flight(puck, { velocity });
       table.setVelocity(puck, velocity);
       table.run(1200);
-      expect(table.isAsleep(puck)).toBe(sleep);
+      expect(table.isAsleep(puck)).toBe(sleep && engine.sleep !== false);
       expect(gap(slide.rest, table.state(puck))).toBeLessThan(engine.single ? 1e-4 : 1e-9);
       expect(slide.apex).toBeNull();
     }

@@ -65,7 +65,7 @@ describe.each(engines)("bodies that seem settled on $name", (engine) => {
       const crates = [-1.8, 1.8].map((x) => sim.crate(x, 0.4));
       return expectForeseen(sim, crates, { frames: 120, every: 10, steps: 240 });
     });
-    expect(Math.max(...moves)).toBeGreaterThan(0.01);
+    if (engine.turning !== false) expect(Math.max(...moves)).toBeGreaterThan(0.01);
   });
 
   it("sees a heavily damped crate that stands on its corner fall over", () => {

@@ -312,6 +312,13 @@ describe.each(family("arcade"))("$name", (engine) => {
     expect(predictor.predict(ball).exactSteps).toBe(0);
   });
 
+  it("calls no step exact for a body whose update the game has replaced, and does not run that", () => {
+    const { scene, predictor } = arcadeGame(engine);
+    const { body } = scene.box(0, 0, 10, 10);
+    body.update = expect.unreachable;
+    expect(predictor.predict(body, { collide: false }).exactSteps).toBe(0);
+  });
+
   it("says what Arcade cannot do, and what is wrong with its options", () => {
     const { scene, predictor } = arcadeGame(engine);
     const [ball, wall] = [scene.box(0, 0, 10, 10), scene.box(0, 0, 10, 10, true)];

@@ -229,7 +229,7 @@ export function arcadeEngine(name, folder) {
     sleep: false,
     torque: false,
     recordings: false,
-    /** Spin turns only the sprite, whose angle wraps, so nothing tips or rolls. */
+    /** Spin turns only the sprite, so nothing tips or rolls. */
     turning: false,
     /** Ground is level or upright. */
     slopes: false,
@@ -241,6 +241,7 @@ export function arcadeEngine(name, folder) {
     forces: false,
     /** The world holds its timestep before it has stepped. */
     ownTimestep: true,
+    wrapsAngle: true,
     create(options = {}) {
       return new ArcadeSim(this.module, options);
     },

@@ -102,6 +102,7 @@ export interface Body extends Filtered {
   updateCenter(): void;
   updateBounds(): void;
   preUpdate(willStep: boolean, delta: number): void;
+  update(delta: number): void;
   resetFlags(): void;
   postUpdate(): void;
 }

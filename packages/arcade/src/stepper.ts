@@ -119,7 +119,8 @@ export class ArcadeStepper implements Stepper {
 
     const capped = Math.min(x.max, y.max) < DEFAULT_MAX_VELOCITY;
     const affine = !(capped || x.loss || y.loss || x.thrust || y.thrust) && x.keep === y.keep;
-    const a = Math.min(x.keep, y.keep);
+    // Where the axes differ, the scheme is a first guess, and the axis that falls matters most.
+    const a = gravity.y ? y.keep : Math.min(x.keep, y.keep);
     const b = a * h;
     const c = moves ? b : 0;
     const maxSpeed = Math.min(

@@ -1,3 +1,4 @@
+import { engineClass } from "truearc/adapter";
 import type { Body, Container } from "./internals.js";
 import type { Systems } from "./wrap.js";
 
@@ -28,12 +29,22 @@ function isCarried(container: Container | null | undefined): boolean {
   return !!container && (!!container.body?.moves || isCarried(container.parentContainer));
 }
 
-/** Whether something other than physics is seen to move one of these bodies, by the frame and not by the step. */
+/** Whether the game has replaced a method by which this body moves. A copy has Phaser's own. */
+function isOverridden(body: Body): boolean {
+  const own: Body = engineClass(body, "updateCenter").prototype;
+  return (
+    body.update !== own.update ||
+    body.preUpdate !== own.preUpdate ||
+    body.postUpdate !== own.postUpdate
+  );
+}
+
+/** Whether something other than Phaser's physics is seen to move one of these bodies. */
 export function isUnforeseeable({ tweens }: Systems, bodies: readonly Body[]): boolean {
   const running = (tweens?.tweens ?? []) as Tween[];
   for (const body of bodies) {
     if (body.directControl && (body.velocity.x || body.velocity.y)) return true;
-    if (isCarried(body.gameObject?.parentContainer)) return true;
+    if (isOverridden(body) || isCarried(body.gameObject?.parentContainer)) return true;
     for (const tween of running) if (drives(tween, body)) return true;
   }
   return false;
