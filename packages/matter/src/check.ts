@@ -1,6 +1,7 @@
 import { checkBody, checkNumbers, fail, type Launched, reject } from "truearc/adapter";
 import type { Roll } from "./composites.js";
-import type { Body, Host } from "./internals.js";
+import type { Host } from "./host.js";
+import type { Body } from "./internals.js";
 
 /** Refuses a body that Matter would turn to NaN or step twice, and a launch that this Matter cannot make. */
 export function checkLaunch(host: Host, roll: Roll, body: Body, launch?: Launched): void {

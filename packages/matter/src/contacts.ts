@@ -4,8 +4,9 @@ import {
   type Impact,
   MATTER_BASE_DELTA,
 } from "truearc/adapter";
+import type { Modules } from "./host.js";
 import { intercept } from "./intercept.js";
-import type { Body, Engine, Modules, Pair } from "./internals.js";
+import type { Body, Engine, Pair } from "./internals.js";
 
 /** Who hears an engine's contacts. The live world and the shadows differ only in this. */
 export interface Audience {

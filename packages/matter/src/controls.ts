@@ -8,7 +8,8 @@ import {
   ZERO,
 } from "truearc/adapter";
 import { allBodies } from "./composites.js";
-import { type Body, boxOf, type Constraint, type Engine, type Host, meets } from "./internals.js";
+import type { Host } from "./host.js";
+import { type Body, boxOf, type Constraint, type Engine, meets } from "./internals.js";
 
 /** A body's state from what Matter integrates. `body.velocity` is only a by-product, and often stale. */
 export function read(body: Body): Kinematics {

@@ -1,5 +1,6 @@
 import { fingerprint } from "truearc/adapter";
-import type { Body, Constraint, Engine, Host, Pair, Vertex } from "./internals.js";
+import type { Host } from "./host.js";
+import type { Body, Constraint, Engine, Pair, Vertex } from "./internals.js";
 
 /** The settings of an engine that a step reads, apart from gravity and the time scale. Shadows copy these. */
 export const ENGINE_SETTINGS = [
@@ -8,9 +9,6 @@ export const ENGINE_SETTINGS = [
   "constraintIterations",
   "enableSleeping",
 ] as const;
-
-/** A weight under which coordinates do not cancel as they are summed up. */
-const FOLD = 0.9871;
 
 /** Shadows are stepped by the game's own modules, so their settings need no copying. */
 export function settingsFingerprint({ engine, matter }: Host): number {
@@ -36,22 +34,11 @@ function addShape({ id, position, bounds, vertices, axes, isSensor }: Body): voi
   for (let i = 0; i < axes.length; i++) fingerprint.add(axes[i].x).add(axes[i].y);
 }
 
-/** No step rounds a static shape anew, so a sum shows what the game does to it, and costs far less. */
-function addStaticShape({ id, position, bounds, vertices, isSensor }: Body): void {
-  let sum = bounds.min.x + FOLD * (bounds.min.y + FOLD * (bounds.max.x + FOLD * bounds.max.y));
-  for (let i = 0; i < vertices.length; i++) sum = FOLD * sum + (vertices[i].x + 3 * vertices[i].y);
-  fingerprint
-    .add(isSensor ? -id - 1 : id)
-    .add(position.x)
-    .add(position.y)
-    .add(sum);
-}
-
 function addMotion(body: Body, sleeping: boolean): void {
   const { velocity, force, constraintImpulse, gravityScale, wrapBounds } = body;
   fingerprint.add(velocity.x).add(velocity.y).add(force.x).add(force.y).add(body.torque);
   fingerprint.add(constraintImpulse.x).add(constraintImpulse.y).add(constraintImpulse.angle);
-  fingerprint.add(body.mass).add(body.inertia).add(body.frictionAir).add(body.timeScale);
+  fingerprint.add(body.mass).add(body.inertia);
   if (gravityScale) fingerprint.flag(body.ignoreGravity).add(gravityScale.x).add(gravityScale.y);
   if (wrapBounds) {
     const { min, max } = wrapBounds;
@@ -63,36 +50,69 @@ function addMotion(body: Body, sleeping: boolean): void {
   }
   // A counter with no end counts for ever, and only says whether pairs outlive their contacts.
   const counts = sleeping && body.sleepThreshold < Infinity;
-  fingerprint.add(counts ? body.sleepCounter : Math.sign(body.sleepCounter)).flag(body.isSleeping);
+  fingerprint.add(counts ? body.sleepCounter : Math.sign(body.sleepCounter));
   if (sleeping) fingerprint.add(body.motion);
 }
 
-/** `links` is the hash of the body's pairs and constraints, and of anything else that it should depend on. */
-export function bodyFingerprint(body: Body, links: number, sleeping: boolean): number {
-  const { parts, positionPrev, positionImpulse, collisionFilter: filter, isStatic } = body;
+/** Leaves out what a step does to a static body, which is nothing that others feel. */
+function stateOf(body: Body, links: number, sleeping: boolean): number {
+  const { parts, positionPrev, positionImpulse, collisionFilter: filter, _original } = body;
   fingerprint
     .add(links)
     .add(positionPrev.x)
     .add(positionPrev.y)
     .add(body.angle)
     .add(body.anglePrev);
-  fingerprint.add(positionImpulse.x).add(positionImpulse.y).add(body.deltaTime);
-  fingerprint.add(body.inverseMass).add(body.inverseInertia).add(body.slop);
-  fingerprint.add(body.friction).add(body.frictionStatic).add(body.restitution);
+  fingerprint.add(positionImpulse.x).add(positionImpulse.y).add(body.deltaTime).add(body.slop);
+  fingerprint
+    .add(body.inverseMass)
+    .add(body.inverseInertia)
+    .add(body.frictionAir)
+    .add(body.timeScale);
+  fingerprint
+    .add(body.friction)
+    .add(body.frictionStatic)
+    .add(body.restitution)
+    .flag(body.isSleeping);
   fingerprint.add(filter.category).add(filter.mask).add(filter.group);
   if (sleeping) fingerprint.add(body.sleepThreshold);
-  if (isStatic) {
-    // A rule that launches it gives it back what `setStatic` put aside.
-    fingerprint
-      .flag(body.isSleeping)
-      .add(body._original?.mass ?? 0)
-      .add(body.frictionAir);
-    for (let i = 0; i < parts.length; i++) addStaticShape(parts[i]);
-  } else {
-    addMotion(body, sleeping);
-    for (let i = 0; i < parts.length; i++) addShape(parts[i]);
-  }
+  // A rule that launches a static body gives it back what `setStatic` put aside.
+  if (body.isStatic) fingerprint.add(_original?.mass ?? 0).add(_original?.inertia ?? 0);
+  else addMotion(body, sleeping);
+  for (let i = 0; i < parts.length; i++) addShape(parts[i]);
   return fingerprint.take();
+}
+
+/**
+ * Takes the fingerprints of one world's bodies. Most of a level is never reached by a recorded body, and
+ * until one is, only its place matters. So the rest of its state counts only in how it differs from then.
+ */
+export class BodyFingerprints {
+  private readonly reached = new WeakMap<Body, number>();
+
+  constructor(private readonly engine: Engine) {}
+
+  /** To be called for each static live body that a recording copies. */
+  reach(body: Body): void {
+    if (!this.reached.has(body))
+      this.reached.set(body, stateOf(body, 0, this.engine.enableSleeping));
+  }
+
+  /** `body` is `live` or its copy. `links` is a hash of its pairs, its constraints and its revision. */
+  of(body: Body, live: Body, links: number): number {
+    const { enableSleeping } = this.engine;
+    if (!body.isStatic) return stateOf(body, links, enableSleeping);
+    const then = this.reached.get(live);
+    const change = then === undefined ? 0 : then ^ stateOf(body, 0, enableSleeping);
+    const { position, bounds } = body;
+    fingerprint.add(mix(links, change)).add(position.x).add(position.y);
+    return fingerprint
+      .add(bounds.min.x)
+      .add(bounds.min.y)
+      .add(bounds.max.x)
+      .add(bounds.max.y)
+      .take();
+  }
 }
 
 const vertexKey = (vertex: Vertex | null | undefined, { bodyA }: Pair) =>

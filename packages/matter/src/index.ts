@@ -3,7 +3,8 @@ import type { Predictor, PredictorOptions } from "truearc";
 import { bindPredictor, fail, readPositive, readTimestep, reject } from "truearc/adapter";
 import { matterAdapter } from "./adapter.js";
 import { allBodies } from "./composites.js";
-import type { Body, Engine, Modules } from "./internals.js";
+import type { Modules } from "./host.js";
+import type { Body, Engine } from "./internals.js";
 import { overrideTest } from "./overrides.js";
 
 export * from "truearc";

@@ -1,12 +1,12 @@
 import type { ShadowHost } from "truearc/adapter";
 import type { Cast } from "./cast.js";
 import { copyConstraint, copyPair } from "./copy.js";
+import type { Host } from "./host.js";
 import {
   type Body,
   type Constraint,
   type Engine,
   emptyEngine,
-  type Host,
   meets,
   type Pair,
 } from "./internals.js";
@@ -72,6 +72,7 @@ export class IslandCast implements Cast {
 
   enrol(body: Body, copy: Body, fixed: boolean): Member {
     const member = new Member(body, copy, fixed);
+    if (body.isStatic && !this.host.subject) this.scene.hashes.reach(body);
     member.revision = this.scene.order.revisionOf(body);
     this.members.set(body, member);
     this.byCopy.set(copy, member);

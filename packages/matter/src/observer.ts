@@ -1,7 +1,8 @@
 import { type ContactListener, type ListenerTable, listen, type StepHooks } from "truearc/adapter";
 import { ContactTap } from "./contacts.js";
+import type { Host } from "./host.js";
 import { intercept } from "./intercept.js";
-import type { Body, Engine, Host, Pair } from "./internals.js";
+import type { Body, Engine, Pair } from "./internals.js";
 
 /** Listens to an engine for what it does not record about its own steps. */
 export interface Observer {

@@ -3,15 +3,9 @@ import { MATTER_BASE_DELTA } from "truearc/adapter";
 import { allBodies, allComposites } from "./composites.js";
 import { standIn } from "./copy.js";
 import { GameState } from "./game-state.js";
+import type { GravityControl, Host, Modules } from "./host.js";
 import { intercept } from "./intercept.js";
-import {
-  type Body,
-  type Engine,
-  emptyEngine,
-  type GravityControl,
-  type Host,
-  type Modules,
-} from "./internals.js";
+import { type Body, type Engine, emptyEngine } from "./internals.js";
 import { overrideTest } from "./overrides.js";
 
 /** `scene.matter`. */

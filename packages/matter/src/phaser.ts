@@ -1,7 +1,8 @@
 import type { Predictor, PredictorOptions, Vec } from "truearc";
 import { bindPredictor, fail, readTimestep, reject } from "truearc/adapter";
 import { matterAdapter } from "./adapter.js";
-import type { Body, Engine, Host } from "./internals.js";
+import type { Host } from "./host.js";
+import type { Body, Engine } from "./internals.js";
 import {
   gameCodeTest,
   gravityProbe,

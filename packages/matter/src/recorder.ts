@@ -1,6 +1,6 @@
 import type { Recorder } from "truearc/adapter";
 import { copyConstraint, copyPair } from "./copy.js";
-import { bodyFingerprint, mix, visitLinks } from "./fingerprints.js";
+import { mix, visitLinks } from "./fingerprints.js";
 import type { Body, Constraint, Pair } from "./internals.js";
 import type { IslandCast } from "./island-cast.js";
 import type { Member } from "./member.js";
@@ -79,8 +79,8 @@ export function createRecorder(cast: IslandCast): Recorder<Body> {
         for (const mover of cast.movers) mover.links = 0;
         visitLinks(pairs.list, world.constraints, addLink);
       }
-      const { links, revision } = memberOf(copy);
-      return bodyFingerprint(copy, mix(links, revision), engine.enableSleeping);
+      const { body, links, revision } = memberOf(copy);
+      return cast.scene.hashes.of(copy, body, mix(links, revision));
     },
 
     links(visit) {

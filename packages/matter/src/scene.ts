@@ -1,15 +1,9 @@
 import { type Activity, ranker, type Scene } from "truearc/adapter";
 import { allConstraints, type Roll } from "./composites.js";
 import { hasLeftovers } from "./controls.js";
-import { bodyFingerprint, mix, settingsFingerprint, visitLinks } from "./fingerprints.js";
-import {
-  type Body,
-  boxOf,
-  type Constraint,
-  type Engine,
-  type Host,
-  type Pair,
-} from "./internals.js";
+import { BodyFingerprints, mix, settingsFingerprint, visitLinks } from "./fingerprints.js";
+import type { Host } from "./host.js";
+import { type Body, boxOf, type Constraint, type Engine, type Pair } from "./internals.js";
 import { OrderWatch } from "./order-watch.js";
 import { type Places, SpatialIndex } from "./spatial-index.js";
 
@@ -21,6 +15,7 @@ export interface MatterScene extends Scene<Body> {
   /** Whether the game's code runs inside each update. */
   readonly runsGameCode: boolean;
   readonly order: OrderWatch;
+  readonly hashes: BodyFingerprints;
   /** Whether the broadphase's order has been reset since the last survey. */
   readonly reordered: boolean;
   places(): Places;
@@ -37,6 +32,9 @@ export interface MatterScene extends Scene<Body> {
 }
 
 const NONE: never[] = [];
+
+const otherIn = ({ collision: { parentA, parentB } }: Pair, body: Body) =>
+  parentA === body ? parentB : parentB === body && parentA;
 
 function indexBy<T>(
   items: readonly T[],
@@ -68,12 +66,13 @@ export function surveyor(host: Host, roll: Roll): (timestep: number) => MatterSc
   const { engine } = host;
   const index = new SpatialIndex();
   const order = new OrderWatch(engine);
+  const hashes = new BodyFingerprints(engine);
   let linkHashes = new Int32Array(0);
 
   return (timestep) => {
     roll.update();
     const { bodies, ranks } = roll;
-    const { world, enableSleeping } = engine;
+    const { world } = engine;
     const pairs = engine.pairs.list;
     const constraints = allConstraints(world);
     const joints = indexBy(
@@ -139,6 +138,7 @@ export function surveyor(host: Host, roll: Roll): (timestep: number) => MatterSc
       timestep,
       runsGameCode,
       order,
+      hashes,
       reordered: order.update(ranks),
       activity,
       bounds: boxOf,
@@ -161,9 +161,8 @@ export function surveyor(host: Host, roll: Roll): (timestep: number) => MatterSc
 
       links(body, visit) {
         // Whether a pair outlives its contact depends on the sleep of both its bodies, wherever they are.
-        for (const { collision } of body.isStatic ? NONE : pairsAround(body)) {
-          const { parentA, parentB } = collision;
-          const other = parentA === body ? parentB : parentB === body && parentA;
+        for (const pair of body.isStatic ? NONE : pairsAround(body)) {
+          const other = otherIn(pair, body);
           if (other && ranks.has(other)) visit(other);
         }
         if (!joints.has(body)) return;
@@ -173,8 +172,13 @@ export function surveyor(host: Host, roll: Roll): (timestep: number) => MatterSc
         }
       },
 
-      pairsOf: (held) =>
-        pairs.filter(({ collision }) => held.has(collision.parentA) || held.has(collision.parentB)),
+      pairsOf(held) {
+        const [only] = held.keys();
+        if (held.size === 1) return pairsAround(only).filter((pair) => otherIn(pair, only));
+        return pairs.filter(
+          ({ collision }) => held.has(collision.parentA) || held.has(collision.parentB),
+        );
+      },
 
       constraintsOf(held) {
         if (!joints.size) return NONE;
@@ -187,7 +191,7 @@ export function surveyor(host: Host, roll: Roll): (timestep: number) => MatterSc
         settings: () => settingsFingerprint(host),
         of(body) {
           const links = mix(body.isStatic ? 0 : linkHash(body), order.revisionOf(body));
-          return bodyFingerprint(body, links, enableSleeping);
+          return hashes.of(body, body, links);
         },
       },
     };

@@ -1,5 +1,6 @@
 import { MATTER_BASE_DELTA } from "truearc/adapter";
-import type { Body, Modules } from "./internals.js";
+import type { Modules } from "./host.js";
+import type { Body } from "./internals.js";
 
 export type Drowsiness = Pick<Body, "motion" | "sleepCounter" | "sleepThreshold">;
 

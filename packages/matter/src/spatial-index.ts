@@ -1,10 +1,13 @@
-import { type Box, boxTree, type Scene } from "truearc/adapter";
-import { type Body, boxOf } from "./internals.js";
+import { type Box, boxTree, emptyBox, extend, overlap, type Scene } from "truearc/adapter";
+import { type Body, boxOf, meets } from "./internals.js";
 
 type Query = Scene<Body>["near"];
 
 /** The kept tree is built anew once more than this share of the still bodies are not in it. */
 const MAX_LOOSE_SHARE = 1 / 8;
+
+/** Building a tree costs about as much as this many passes over its bodies. */
+const SCANS_BEFORE_TREE = 8;
 
 /** Finds the bodies of one scene by their boxes. */
 export interface Places {
@@ -15,12 +18,19 @@ export interface Places {
   edition: number;
 }
 
+/** Skips boxes that miss all the bodies, and builds a tree only for the others. */
 function lazyTree(bodies: readonly Body[]): Query {
+  const hull = emptyBox();
+  for (const { bounds } of bodies)
+    extend(hull, bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y);
   let tree: Query | undefined;
+  let scans = 0;
   return (box, visit) => {
-    if (!bodies.length) return;
-    tree ??= boxTree(bodies, boxOf);
-    tree(box, visit);
+    if (!overlap(hull, box)) return;
+    if (++scans > SCANS_BEFORE_TREE) {
+      tree ??= boxTree(bodies, boxOf);
+      tree(box, visit);
+    } else for (const body of bodies) if (meets(body, box)) visit(body);
   };
 }
 

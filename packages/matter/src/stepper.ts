@@ -7,7 +7,8 @@ import {
   ZERO,
 } from "truearc/adapter";
 import { hasLeftovers, read, weightOf } from "./controls.js";
-import type { Body, Host } from "./internals.js";
+import type { Host } from "./host.js";
+import type { Body } from "./internals.js";
 import { dozes } from "./sleep.js";
 
 /** A leftover impulse that has shrunk to this share of what it was moves nothing any more. */
