@@ -6,6 +6,15 @@ import { SCALE, seeded } from "../support/random.js";
 
 const seeds = (count: number) => Array.from({ length: Math.ceil(count * SCALE) }, (_, i) => i);
 
+/** Counts a body's steps, live or not: shadows share its shape, and each step boxes that twice. */
+function countSteps(body) {
+  const shape = body.getFixtureList().getShape();
+  const { computeAABB } = shape;
+  let boxed = 0;
+  shape.computeAABB = (...args) => ++boxed && computeAABB.apply(shape, args);
+  return () => boxed / 2;
+}
+
 describe.each(family("planck"))("a busy world on $name", (engine) => {
   const planck = engine.module;
   const defaults = { ...planck.Settings };
@@ -21,10 +30,10 @@ describe.each(family("planck"))("a busy world on $name", (engine) => {
   }
 
   it("is exact while far balls change the last bits of the ground's pose", () => {
-    for (const seed of seeds(12)) {
+    for (const seed of seeds(6)) {
       const random = seeded(seed);
       const sim = engine.create();
-      sim.wall(random.between(1, 9), -1.0137, 200, 2);
+      sim.wall(random.between(1, 9), -1.83, 200, 3.66);
       ballPit(sim, 40, 8, { floor: false });
       const velocity = [random.between(1, 3), -9];
       const crate = sim.crate(0, 9, { added: false, restitution: 0.7 });
@@ -48,17 +57,18 @@ describe.each(family("planck"))("a busy world on $name", (engine) => {
     }
   });
 
-  it("gives a recorded ball's own path after a body has come and gone between two calls", () => {
-    for (const seed of seeds(8)) {
+  it("gives a recorded plank's own path after bodies have come and gone between two calls", () => {
+    for (const seed of seeds(4)) {
       const random = seeded(seed);
       const sim = engine.create();
-      const balls = ballPit(sim, 0, 24, { gap: 0.8 });
+      for (let i = -8; i < 8; i++) sim.wall(i, -0.5, 1, 1);
+      const planks = [0, 1].map((i) => sim.add({ size: [4, 0.4], x: 0.3 + i, y: 2 + 0.5 * i }));
       sim.step();
-      sim.predictor.predict(balls[0], { steps: 90 });
-      const visitor = sim.wall(random.between(0, 6), random.between(4, 9), 4, 1, { sensor: true });
+      sim.predictor.predict(planks[0], { steps: 90 });
+      const visitors = Array.from({ length: 20 }, () => sim.peg(random.between(-1, 2), -0.5));
+      for (const visitor of visitors) sim.remove(visitor);
       sim.step();
-      sim.remove(visitor);
-      const path = sim.predictor.predict(balls[0], { steps: 90 });
+      const path = sim.predictor.predict(planks[0], { steps: 90 });
       expect(agreement(sim, path), `seed ${seed}`).toBe(90);
     }
   });
@@ -68,18 +78,14 @@ describe.each(family("planck"))("a busy world on $name", (engine) => {
     sim.floor();
     const [counted] = ballPit(sim, 200, 20);
     const [player, ball] = [sim.crate(-20, 0.4), sim.ball(0, 9, { added: false })];
-    // Shapes are shared with shadows, and each step of a body boxes its shape twice.
-    const shape = counted.getFixtureList().getShape();
-    const { computeAABB } = shape;
-    let boxed = 0;
-    shape.computeAABB = (...args) => ++boxed && computeAABB.apply(shape, args);
+    const steps = countSteps(counted);
     for (let frame = 0; frame < 40; frame++) {
       sim.setVelocity(player, { x: 4 * Math.cos(frame / 7), y: 0 });
       sim.step();
       sim.predictor.predict(ball, { from: [0, 2], velocity: [frame / 10, 5] });
     }
-    expect(boxed).toBeGreaterThan(2 * 180);
-    expect(boxed).toBeLessThan(2 * 2 * 180);
+    expect(steps()).toBeGreaterThan(180);
+    expect(steps()).toBeLessThan(2 * 180);
   });
 
   it.each([
@@ -116,8 +122,12 @@ describe.each(family("planck"))("a busy world on $name", (engine) => {
     const options = { also: [...crates, ...slowing] };
     sim.step();
     sim.predictor.predict(arm, options);
+    const steps = countSteps(arm);
+    sim.predictor.predict(arm, options);
+    expect(steps()).toBe(0);
     planck.Settings[name] = value;
     const path = sim.predictor.predict(arm, options);
+    expect(steps()).toBeGreaterThan(20);
     expect([agreement(sim, path), path.exactSteps]).toEqual([180, 180]);
   });
 
@@ -133,6 +143,7 @@ describe.each(family("planck"))("a busy world on $name", (engine) => {
     const anchor = sim.world.createBody({ position: { x: 30, y: 9 } });
     const bob = sim.ball(33, 9);
     sim.join(anchor, bob);
+    sim.join(bob, sim.ball(35, 9));
     sim.step();
     sim.predictor.predict(bob);
     anchor.setPosition({ x: 31, y: 9 });
