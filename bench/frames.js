@@ -45,7 +45,7 @@ function stepPlainly(engine, build, steps) {
  * Call it before the process has predicted.
  */
 export function baselineOf(engine, build, frames = STEPS) {
-  for (let spent = 0; spent < WARM_UP; ) spent += stepPlainly(engine, build, 30) / 6 + 10_000;
+  for (let spent = 0; spent < WARM_UP; ) spent += timeOnce(() => stepPlainly(engine, build, 30));
   const steps = frames + STEPS;
   const times = [];
   for (let spent = 0; spent < REPEATS && times.length < 9; spent += (times.at(-1) * steps) / STEPS)
@@ -71,7 +71,7 @@ let cold = true;
 export function timeFrames(engine, build, frames, call) {
   // The core itself is cold in a process's first row.
   for (let left = cold ? 4 * WARM_UP : WARM_UP, games = 0; left > 0 && games < 8; games++) {
-    for (const time of play(setUp(engine, build), frames, call, left)) left -= time;
+    left -= timeOnce(() => play(setUp(engine, build), frames, call, left));
   }
   cold = false;
   return play(setUp(engine, build), frames, call, LONGEST_GAME);

@@ -56,6 +56,13 @@ describe.each(engines)("a path on $name", (engine) => {
     expect([...radii].map((radius) => radius / sim.unit)).toEqual([expect.closeTo(0.3, 2)]);
   });
 
+  it.each([true, false])("keeps to a budget while it asks until (collide: %s)", (collide) => {
+    const sim = engine.create({ gravity: [0, 0] });
+    const options = { velocity: sim.speed(1, 0), collide, until: () => false, budget: 1e-6 };
+    const path = sim.predictor.predict(sim.ball(0, 0), options);
+    expect([path.endedBy, path.steps < 180]).toEqual(["budget", true]);
+  });
+
   it("leaves the terrain that it starts in", () => {
     const { sim, ball, launch, predictor, fly } = court(engine);
     const level = 3.05 * sim.unit;

@@ -100,7 +100,7 @@ export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> 
       solved(handle, () => jump(handle, body, height, options)) as never,
     putt: (body, spot, options = {}) =>
       solved(handle, () => putt(handle, body, spot, options)) as never,
-    search: (body, options) => search(handle, body, options),
+    search: (body, options) => solved(handle, () => search(handle, body, options)),
     startSearch: (body, options) => startSearch(handle, body, options),
     follow: (body, route, options) => follow(handle, body, route, options),
     watch: (body, path, onDrift) => watch(handle, body, path, onDrift),

@@ -15,7 +15,7 @@ type Provisional = Launch & { [RESOLVE]?: () => Shot<unknown> | Miss<unknown> };
  * Solves a shot. Inside a collision callback the body is still to be bounced and moved before
  * `launch` takes effect, so the Shot is marked to be solved again at that moment.
  */
-export function solved<B>(handle: Handle<B>, solve: () => Shot<B> | Miss<B>): Shot<B> | Miss<B> {
+export function solved<B, A extends Shot<B> | Miss<B>>(handle: Handle<B>, solve: () => A): A {
   const answer = withToJSON(solve());
   return handle.adapter.live?.midStep() ? Object.assign(answer, { [RESOLVE]: solve }) : answer;
 }

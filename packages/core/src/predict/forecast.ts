@@ -117,8 +117,10 @@ export class Forecast<B> {
       );
       let last = until ? 0 : steps;
       let reached = false;
-      while (last < steps && !reached) reached = !!until?.(path, ++last);
-      path.end(last, Math.min(trusted, exact), reached ? "until" : "steps");
+      while (last < steps && !reached && !conditions.deadline.passed())
+        reached = !!until?.(path, ++last);
+      const otherwise = last < steps ? "budget" : "steps";
+      path.end(last, Math.min(trusted, exact), reached ? "until" : otherwise);
       return;
     }
     const writer = new PathWriter(path, steps, stop, until);

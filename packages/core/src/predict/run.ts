@@ -132,7 +132,8 @@ export class Run<B> implements Observer<B>, Footprint<B> {
       if (!solved) this.traceFreeFlight();
       if (this.lacking.size) return undefined;
       let endedBy = writer.endStep(step, solved || NO_TOUCHES);
-      if (!endedBy && solved && step < steps && conditions.deadline.passed()) endedBy = "budget";
+      const costly = solved || writer.until;
+      if (!endedBy && costly && step < steps && conditions.deadline.passed()) endedBy = "budget";
       if (endedBy || step === steps || step - this.verified === BLOCK) {
         this.verify();
         if (this.lacking.size) return undefined;
