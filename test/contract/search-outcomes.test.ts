@@ -151,7 +151,7 @@ describe.each(engines)("search with a score on $name", (engine) => {
     const { sim, ball, toward, search } = range(engine);
     const score = toward(3, 2);
     const vary = (t, u) => ({ velocity: sim.speed(10 * t, 10 * u) });
-    let shot;
+    let shot = null;
     sim.onBegin(() => {
       if (shot) return;
       shot = search({ dimensions: 2, vary, score, accept: (path) => score(path) < 1e-3 });
