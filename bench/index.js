@@ -9,6 +9,7 @@ const PARTS = [
   "open-air",
   "crowded",
   "busy",
+  "misses",
   "options",
   "outcomes",
   "growth",

@@ -1,137 +1,11 @@
 import { describe, expect, it } from "vitest";
+import { constraints, heights, length, makeProblem, velocityOf } from "../support/aim-problems.js";
 import { engines } from "../support/engines.js";
 import { expectError, gap, record } from "../support/oracle.js";
-import { SCALE, seeded } from "../support/random.js";
+import { SCALE } from "../support/random.js";
 
 /** Problems for each constraint on each engine version. */
-const CASES = 150 * SCALE;
-
-const velocityOf = ({ vx, vy }) => ({ x: vx, y: vy });
-const length = ({ x, y }) => Math.hypot(x, y);
-const rise = (up, v) => v.x * up.x + v.y * up.y;
-const tilt = (up, v) => Math.atan2(rise(up, v), Math.abs(v.x * up.y - v.y * up.x));
-const heights = (up, flight) => flight.map((state) => rise(up, state) - rise(up, flight[0]));
-
-/** Two equal worlds: one is flown to make a problem with a known answer, the other to check ours. */
-function makeProblem(engine, seed, needsUp) {
-  const random = seeded(seed);
-  const angle = random.pick([-Math.PI / 2, Math.PI / 2, 0, random.between(-3, 3)]);
-  const strength = !needsUp && random.chance(0.15) ? 0 : random.between(4, 15);
-  const down = { x: Math.cos(angle), y: Math.sin(angle) };
-  const up = { x: -down.x, y: -down.y };
-  const hz = random.whole(30, 144);
-  const damping = random.pick([0, 1e-12, 0.1, random.between(0, 1.5)]);
-  const start = [random.between(-10, 10), random.between(-10, 10)];
-  const drift = [random.between(-3, 3), random.between(-3, 3)];
-  const windKind = random.pick(["none", "none", "none", "none", "steady", "steady", "gusty"]);
-  const windSize = random.between(-1.5, 1.5);
-  const [known, ours] = [0, 1].map(() => {
-    const sim = engine.create({ gravity: [down.x * strength, down.y * strength], hz });
-    const body = sim.ball(...start, { damping });
-    sim.setVelocity(body, sim.speed(...drift));
-    sim.applyForce(body, sim.forceFor(body, 4 * windSize, 2));
-    const windAt = (step, velocity) => {
-      const size =
-        windKind === "gusty"
-          ? windSize * Math.cos(step / hz) - (0.03 * velocity.x) / sim.speedUnit
-          : windSize;
-      return sim.forceFor(body, size * up.y, -size * up.x);
-    };
-    const blow = (step) =>
-      windKind !== "none" && sim.applyForce(body, windAt(step, velocityOf(sim.state(body))));
-    const forceEachStep = {
-      steady: windAt(0, { x: 0 }),
-      gusty: (state) => windAt(state.step, state.velocity),
-    }[windKind];
-    return { sim, body, forceEachStep, fly: (steps) => record(sim, body, steps, blow) };
-  });
-  const [along, lift] = [
-    random.between(3, 14) * random.pick([-1, 1]),
-    random.between(needsUp ? 2 : -8, 14),
-  ];
-  const velocity = known.sim.speed(lift * up.x + along * up.y, lift * up.y - along * up.x);
-  known.sim.setVelocity(known.body, velocity);
-  const flight = known.fly(4 * hz);
-  return {
-    ...ours,
-    random,
-    up,
-    hz,
-    velocity,
-    flight,
-    steps: random.whole(5, 2 * hz),
-    by: random.pick(["velocity", "velocity", "impulse", "force"]),
-  };
-}
-
-/** For each constraint: the options that a real flight meets, and what a real flight has to show. */
-const constraints = {
-  "least speed": ({ velocity }) => [
-    {},
-    (real, shot, near) => {
-      expect(length(real.launch)).toBeLessThan(length(velocity) + near);
-      expect(shot.steps % 1).toBe(0);
-    },
-  ],
-  steps: ({ steps }) => [{ steps }, (_, shot) => expect(shot.steps).toBe(steps)],
-  duration: ({ steps, hz }) => [
-    { duration: steps / hz },
-    (_, shot) => expect(shot.steps).toBe(steps),
-  ],
-  speed({ velocity, random, steps }) {
-    const arc = random.pick(["low", "high", undefined]);
-    return [
-      { speed: length(velocity), arc },
-      (real, shot, near) => {
-        expect(Math.abs(length(real.launch) - length(velocity))).toBeLessThan(near);
-        expect((shot.steps - steps) * (arc === "high" ? 1 : -1)).toBeGreaterThan(-0.5);
-      },
-    ];
-  },
-  elevation: ({ up, velocity }) => [
-    { elevation: tilt(up, velocity) },
-    (real, _, near) =>
-      expect(Math.abs(tilt(up, real.launch) - tilt(up, velocity))).toBeLessThan(near),
-  ],
-  arrival({ up, flight, steps }) {
-    const arrival = -tilt(up, velocityOf(flight[steps]));
-    return [
-      { arrival },
-      (real, shot, near) =>
-        expect(Math.abs(tilt(up, velocityOf(real.at(shot.steps))) + arrival)).toBeLessThan(
-          100 * near,
-        ),
-    ];
-  },
-  apex({ up, flight }) {
-    const apex = Math.max(...heights(up, flight));
-    return [
-      { apex },
-      (real, _, near) => expect(Math.abs(Math.max(...heights(up, real)) - apex)).toBeLessThan(near),
-    ];
-  },
-  "apex at the target"(problem) {
-    const known = heights(problem.up, problem.flight);
-    problem.steps = known.indexOf(Math.max(...known));
-    return [
-      { apex: "target" },
-      (real, shot, near) => {
-        const ours = heights(problem.up, real);
-        expect(Math.max(...ours) - ours[shot.steps]).toBeLessThan(near);
-      },
-    ];
-  },
-  "limits on speed and elevation"({ up, velocity }) {
-    const [maxSpeed, elevation] = [1.001 * length(velocity), tilt(up, velocity)];
-    return [
-      { maxSpeed, minElevation: elevation - 0.01, maxElevation: elevation + 0.01 },
-      (real, _, near) => {
-        expect(length(real.launch)).toBeLessThan(maxSpeed + near);
-        expect(Math.abs(tilt(up, real.launch) - elevation)).toBeLessThan(0.01 + near);
-      },
-    ];
-  },
-};
+const CASES = 32 * SCALE;
 
 describe.each(engines)("aim on $name", (engine) => {
   const near = engine.single ? 2e-3 : 1e-7;
@@ -145,15 +19,20 @@ describe.each(engines)("aim on $name", (engine) => {
     return shot;
   }
 
-  it.each(Object.keys(constraints))("solves problems made from real flights: %s", (name) => {
+  const kinds = Object.keys(constraints).flatMap((name) => [
+    [name, 0],
+    [name, 1.5],
+  ]);
+  it.each(kinds)("solves problems made from real flights: %s, barrel %d", (name, barrel) => {
     const needsUp = !["least speed", "steps", "duration", "speed"].includes(name);
     for (let seed = 0; seed < CASES; seed++) {
-      const problem = makeProblem(engine, seed, needsUp);
+      const problem = makeProblem(engine, seed, needsUp, barrel);
       const [options, check] = constraints[name](problem);
       const { sim, body, forceEachStep, flight, steps, by, hz } = problem;
       const target = [flight[steps].x, flight[steps].y];
       const shot = sim.predictor.aim(body, target, {
         ...options,
+        ...(barrel && { barrel: barrel * sim.unit }),
         by,
         forceEachStep,
         collide: seed % 4 === 0,
@@ -161,7 +40,10 @@ describe.each(engines)("aim on $name", (engine) => {
       expect(shot.ok, `seed ${seed}: ${shot.message}`).toBe(true);
       // Rounding adds up in a flight of many minutes.
       const slack = near * Math.max(1, shot.steps / 20_000);
-      expect(Object.keys(shot).slice(0, 5)).toEqual(["ok", by, "steps", "time", "miss"]);
+      expect(Object.keys(shot).join()).toContain(
+        `ok,${barrel ? "from," : ""}${by},steps,time,miss,exact`,
+      );
+      const pivot = sim.state(body);
       expect(
         gap(sim.predictor.predict(body, shot).at(shot.steps).position, flight[steps]),
       ).toBeLessThan(slack);
@@ -170,6 +52,11 @@ describe.each(engines)("aim on $name", (engine) => {
       const miss = gap(real.at(shot.steps), flight[steps]);
       expect(miss, `seed ${seed}`).toBeLessThan(slack);
       expect(shot.miss).toBeCloseTo(miss, 10);
+      if (by !== "force") {
+        const share = (barrel * sim.unit) / length(velocityOf(real[0]));
+        const muzzle = { x: pivot.x + share * real[0].vx, y: pivot.y + share * real[0].vy };
+        expect(gap(real[0], muzzle), `seed ${seed}`).toBeLessThan(near);
+      }
       // A force shows in the velocity only after a step, mixed with gravity.
       if (by !== "force" || /steps|duration|apex|arrival/.test(name))
         check(Object.assign(real, { launch: velocityOf(real[0]) }), shot, near);

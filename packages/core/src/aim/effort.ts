@@ -30,6 +30,10 @@ export class Effort<B> {
 
   constructor(private readonly deadline: Deadline) {}
 
+  get hasBudget(): boolean {
+    return this.deadline.limited;
+  }
+
   /** Counts a flight that is about to be made, or gives up. The first is always made. */
   begin(): void {
     if (this.flights && this.deadline.passed()) throw new GaveUp();

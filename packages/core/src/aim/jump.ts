@@ -42,8 +42,7 @@ export function jump<B>(
         return { step, miss, noise, tolerance: noise };
       },
       next(path, velocity) {
-        peak.lift = dot(velocity, up);
-        peak.learn(path);
+        peak.learn(path, velocity);
         return peak.apply(running);
       },
     });

@@ -1,6 +1,4 @@
 import { velocityOf } from "../../flight/track.js";
-import { edgesOf, nearestOn, normalOf } from "../../math/outline.js";
-import { evenly } from "../../math/sampling.js";
 import {
   atMost,
   between,
@@ -10,28 +8,39 @@ import {
   nearestShare,
   plus,
   type Vec,
-  withLength,
   ZERO,
 } from "../../math/vector.js";
 import type { Arrival } from "../launcher.js";
 import { speedOf } from "../solve/arc.js";
 import { meets } from "../solve/constraint.js";
 import { isTeleported } from "../solve/polish.js";
+import { fanSeed, mirrorSeeds } from "./bank-seeds.js";
 import { type Clearance, deflects } from "./clearance.js";
 import { tunnelled } from "./tunnel.js";
 
-/** Limits of the search: rounds of seeds, their size, and how many of each round are refined. */
-const ROUNDS = 8;
-const SEEDS_PER_ROUND = 96;
-const REFINED_PER_ROUND = 6;
+/** Seeds are flown in batches of this many, and the best that is left is refined after each. */
+const BATCH = 12;
+const MAX_SEEDS = 1000;
 const NEWTON_ITERATIONS = 10;
 
-/** The cushions that give the first round, nearest first. */
-const MAX_CUSHIONS = 12;
+/** Refining stops after two rounds that each leave more than this share of the miss, or one if it is far off. */
+const SLOW_SHARE = 0.9;
 
-/** Restitutions and shares of the top speed with which each cushion is tried. */
-const RESTITUTIONS = [1, 0.5];
-const PACES = [1, 0.65, 0.4, 0.22];
+/** Seeds that are this share of the top speed apart, or less, are one. */
+const SAME_SEED = 0.02;
+
+/**
+ * The flights after which the search gives up, if its nearest pass is still further off than a share of
+ * the way to the target. Most shots that exist are found in the first few dozen.
+ */
+const PATIENCE = [
+  { flights: 45, share: 0.3 },
+  { flights: 240, share: 0.1 },
+  { flights: 480, share: 0 },
+];
+
+/** Those are for each bounce allowed, up to this many. */
+const PATIENT_BOUNCES = 4;
 
 /** A bank shot is followed for this long, or for twice the time of the slowest direct one. */
 const BANK_SECONDS = 4;
@@ -63,7 +72,8 @@ export function bank<B>(
   const { peak } = constraint;
   const slowest = solver.slowest();
   const target = goal.at(constraint.steps ?? (launcher.up ? slowest.n : 0));
-  const range = distance(start, target) + 20 * launcher.radius;
+  const way = distance(start, target);
+  const range = way + 20 * launcher.radius;
   const horizon =
     constraint.steps ?? Math.max(launcher.toSteps(BANK_SECONDS), launcher.up ? 2 * slowest.n : 0);
   const brisk = range / Math.abs(scheme.c) / launcher.toSteps(1 / 3);
@@ -72,10 +82,17 @@ export function bank<B>(
   // A bank shot may set off away from the target, so limits within the vertical hold on either side.
   const facing = limits.angles.some((angle) => Math.abs(angle) > Math.PI / 2) ? target : undefined;
 
-  function fly(guess: Vec): Pass<B> | undefined {
+  function allowed(guess: Vec): Vec | undefined {
     const wanted = atMost(guess, 2 * top);
     const velocity = limits.enforce(constraint.project?.(wanted, target) ?? wanted, facing);
-    if (!limits.allow(velocity, facing) || !meets(constraint, velocity, target)) return undefined;
+    return limits.allow(velocity, facing) && meets(constraint, velocity, target)
+      ? velocity
+      : undefined;
+  }
+
+  function fly(guess: Vec): Pass<B> | undefined {
+    const velocity = allowed(guess);
+    if (!velocity) return undefined;
     const path = launcher.real(
       velocity,
       horizon,
@@ -123,7 +140,11 @@ export function bank<B>(
   /** Newton's method on the signed distance, taking the smallest change of launch that cancels it. */
   function refine(seed: Pass<B>): Pass<B> {
     let best = seed;
-    for (let i = 0; i < NEWTON_ITERATIONS && best.arrival.miss > tolerance / 4; i++) {
+    for (
+      let i = 0, slow = 0;
+      i < NEWTON_ITERATIONS && slow < 2 && best.arrival.miss > tolerance / 4;
+      i++
+    ) {
       const { velocity, offset, arrival } = best;
       const nudge = NUDGE * speedOf(velocity) * (i % 2 ? -1 : 1);
       const slope = (x: number, y: number) => {
@@ -139,69 +160,45 @@ export function bank<B>(
         if (next && next.arrival.miss < best.arrival.miss) best = next;
         if (next && next.arrival.miss < arrival.miss) break;
       }
-      if (best.arrival === arrival && i % 2) break;
+      slow =
+        best.arrival.miss > SLOW_SHARE * arrival.miss
+          ? slow + (arrival.miss > PATIENCE[0].share * way ? 2 : 1)
+          : 0;
     }
     return best;
   }
 
-  function mirrorSeeds(): Vec[] {
-    const cushions = launcher
-      .surroundings()
-      .outlinesNear(between(start, target, 0.5), 2 * range)
-      .flatMap((outline) =>
-        edgesOf(outline).flatMap((edge) => {
-          const normal = withLength(
-            normalOf(edge),
-            Math.sign(dot(normalOf(edge), minus(start, edge.from))),
-          );
-          const standOff = launcher.radius + outline.radius;
-          const height = (point: Vec) => dot(minus(point, edge.from), normal) - standOff;
-          if (height(start) <= 0 || height(target) <= 0) return [];
-          return RESTITUTIONS.map((restitution) => {
-            const share = height(start) / (height(start) + height(target) / restitution);
-            return plus(nearestOn(edge, between(start, target, share)), normal, standOff);
-          });
-        }),
-      );
-    const detour = (point: Vec) => distance(start, point) + distance(point, target);
-    return cushions
-      .sort((a, b) => detour(a) - detour(b))
-      .slice(0, MAX_CUSHIONS * RESTITUTIONS.length)
-      .flatMap((point) =>
-        PACES.map((pace) =>
-          launcher.toward(
-            point,
-            peak
-              ? peak.step * (2.2 - pace)
-              : distance(start, point) / (pace * top * Math.abs(scheme.c)),
-          ),
-        ),
-      );
-  }
-
-  const fanSeeds = (round: number) =>
-    Array.from({ length: SEEDS_PER_ROUND }, (_, i) => {
-      const index = round * SEEDS_PER_ROUND + i;
-      const angle = 2 * Math.PI * evenly(index);
-      return withLength({ x: Math.cos(angle), y: Math.sin(angle) }, top * evenly(index, 3));
-    });
-
+  const { effort } = launcher;
+  const before = effort.flights;
+  const mirrors = mirrorSeeds(solver, target, range, top);
+  const seeds: Vec[] = [];
+  const passes: Pass<B>[] = [];
   let nearest: Arrival<B> | undefined;
-  for (let round = 0; round < ROUNDS; round++) {
-    const passes = (round ? fanSeeds(round) : mirrorSeeds()).flatMap((seed) => fly(seed) ?? []);
-    for (const pass of passes
-      .sort((a, b) => a.arrival.miss - b.arrival.miss)
-      .slice(0, REFINED_PER_ROUND)) {
-      const { arrival, velocity } = refine(pass);
-      if (arrival.miss <= tolerance) {
-        if (!arrival.hit && !clearance.passingCounts()) continue;
-        const until = arrival.hit?.step ?? arrival.n;
-        if (!tunnelled(launcher, launcher.real(velocity, until), until, goal.body)) return arrival;
-        continue;
-      }
-      if (nearest && arrival.miss >= nearest.miss) continue;
+  const isHopeless = () =>
+    PATIENCE.some(
+      ({ flights, share }) =>
+        effort.flights - before >= flights * Math.min(most, PATIENT_BOUNCES) &&
+        (nearest?.miss ?? Infinity) > share * way,
+    );
+
+  // With a budget, the game has said how long the search may go on.
+  for (let i = 0, fanned = 0; i < MAX_SEEDS && (effort.hasBudget || !isHopeless()); i++) {
+    const seed = allowed((i % 2 ? undefined : mirrors.shift()) ?? fanSeed(++fanned, top));
+    const isNew = seed && seeds.every((each) => distance(each, seed) > SAME_SEED * top);
+    const pass = isNew && seeds.push(seed) && fly(seed);
+    if (pass) passes.push(pass);
+    // Narrow limits leave few seeds that differ, so the last draws refine what is left.
+    if (!(isNew && seeds.length % BATCH === 0) && i < MAX_SEEDS - BATCH) continue;
+    const best = passes.sort((a, b) => a.arrival.miss - b.arrival.miss).shift();
+    if (!best) continue;
+    const { arrival, velocity } = refine(best);
+    if (arrival.miss <= tolerance) {
+      if (!arrival.hit && !clearance.passingCounts()) continue;
+      const until = arrival.hit?.step ?? arrival.n;
+      if (!tunnelled(launcher, launcher.real(velocity, until), until, goal.body)) return arrival;
+    } else if (!nearest || arrival.miss < nearest.miss) {
       nearest = arrival;
-      launcher.effort.closest = launcher.shot(nearest);
+      effort.closest = launcher.shot(nearest);
     }
   }
   return nearest;

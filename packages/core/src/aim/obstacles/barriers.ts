@@ -1,25 +1,87 @@
-import { type Edge, edgesOf, nearestOn } from "../../math/outline.js";
+import { crossing, type Edge, edgesOf, nearestOn, normalOf, reachOf } from "../../math/outline.js";
 import { across, distance, dot, minus, type Vec } from "../../math/vector.js";
 import type { Hit } from "../../predict/path.js";
 import type { Terrain } from "../../predict/terrain.js";
-import type { Solver } from "../solve/solver.js";
+import type { Launcher } from "../launcher.js";
+import type { Arc } from "../solve/arc.js";
+import type { Goal } from "../target.js";
+import { nearestEdge } from "./faces.js";
 
 /** A goal that moves less than this many radii between two flight times leaves their arcs nested. */
 const STILL_GOAL = 0.25;
 
-/** Tells whether what stopped two arcs is one barrier, which then stops every arc between them. */
+/** The most struck edges that arcs are checked against. The latest are kept. */
+const MAX_KNOWN = 12;
+
+/** What one call has learnt of the things in its way, so that it need not fly into them again. */
 export class Barriers<B> {
   private readonly edges = new Map<B, Edge[]>();
   private readonly struck = new Map<object, Edge | undefined>();
+  private readonly known: { edge: Edge; hit: Hit<B | null> }[] = [];
+  private targetSize?: number;
 
   constructor(
-    private readonly solver: Solver<B>,
+    private readonly launcher: Launcher<B>,
+    /** The target as it was given. */
+    private readonly target: Goal<B>,
     private readonly terrain?: Terrain,
   ) {}
 
-  /** `early` and `late` are the flight times of the arcs that were stopped by `a` and `b`. */
-  join(a: Hit<B | null>, early: number, b: Hit<B | null>, late: number): boolean {
-    const { launcher, goal } = this.solver;
+  /** Takes note of what stopped a real flight. */
+  learn(hit: Hit<B | null>): void {
+    const { launcher, known } = this;
+    // A rule may let the next shot through, or move the wall.
+    if (!hit.body || launcher.mayPass || launcher.ruled || !launcher.affine) return;
+    const edge = launcher.surroundings().isFixed(hit.body) && this.edgeOf(hit);
+    if (
+      edge &&
+      known.every((each) => each.edge !== edge) &&
+      known.unshift({ edge, hit }) > MAX_KNOWN
+    )
+      known.pop();
+  }
+
+  /** Where an arc goes through an edge that has stopped another, from the same side. It costs no shadow. */
+  stopOf(arc: Arc): Hit<B | null> | undefined {
+    const { launcher, known, target } = this;
+    if (!known.length) return undefined;
+    const { track } = launcher.free(arc, arc.n);
+    const { xy } = track;
+    let last = Math.floor(arc.n);
+    let stop: Hit<B | null> | undefined;
+    for (const { edge, hit } of known) {
+      const normal = normalOf(edge);
+      const sign = Math.sign(dot(normal, hit.normal));
+      const isBefore = (step: number) =>
+        sign *
+          ((xy[2 * step] - edge.from.x) * normal.x + (xy[2 * step + 1] - edge.from.y) * normal.y) >
+        0;
+      for (let step = 2; step <= last; step++) {
+        if (isBefore(step) || !isBefore(step - 1)) continue;
+        const point = crossing(edge, track.get(step - 1), track.get(step))?.point;
+        if (!point) continue;
+        stop = { ...hit, point, step };
+        this.struck.set(stop, edge);
+        last = step;
+      }
+    }
+    if (!stop || !target.body) return stop;
+    // The body may touch the target before it comes to the edge.
+    this.targetSize ??= reachOf(launcher.surroundings().outlines(target.body, true), target.at(0));
+    for (let step = 1; step <= last; step++) {
+      const [from, to] = [track.get(step - 1), track.get(step)];
+      const range = this.targetSize + launcher.radius + distance(from, to);
+      if (distance(to, target.at(step)) <= range) return undefined;
+    }
+    return stop;
+  }
+
+  /**
+   * Whether `a` and `b`, which stopped the arcs to a goal of flight times `early` and `late`, are one
+   * barrier, which then stops every arc between them.
+   */
+  join(goal: Goal<B>, a: Hit<B | null>, early: number, b: Hit<B | null>, late: number): boolean {
+    const { launcher } = this;
     const { radius } = launcher;
     const stays = ({ body }: Hit<B | null>) => !body || launcher.surroundings().isFixed(body);
     const fixed = stays(a) && stays(b);
@@ -48,12 +110,8 @@ export class Barriers<B> {
     if (!body) return undefined;
     if (this.struck.has(hit)) return this.struck.get(hit);
     const edges =
-      this.edges.get(body) ?? this.solver.launcher.surroundings().outlines(body).flatMap(edgesOf);
-    let [nearest, least]: [Edge | undefined, number] = [undefined, Infinity];
-    for (const edge of edges) {
-      const gap = distance(nearestOn(edge, point), point);
-      if (gap < least) [nearest, least] = [edge, gap];
-    }
+      this.edges.get(body) ?? this.launcher.surroundings().outlines(body).flatMap(edgesOf);
+    const nearest = nearestEdge(edges, point);
     this.edges.set(body, edges);
     this.struck.set(hit, nearest);
     return nearest;

@@ -4,7 +4,6 @@ import type { Hit } from "../../predict/path.js";
 import { ifAffordable } from "../effort.js";
 import type { Arrival } from "../launcher.js";
 import { speedOf } from "../solve/arc.js";
-import { Barriers } from "./barriers.js";
 import type { Clearance } from "./clearance.js";
 
 /** Flight times are first tried in this ratio, and then halfway between those. */
@@ -37,14 +36,14 @@ const middle = (a: number, b: number) =>
 export function findClearArc<B>(clearance: Clearance<B>, best: number): Arrival<B> | undefined {
   const { solver } = clearance;
   const { limits, launcher } = solver;
-  const barriers = new Barriers(solver, clearance.finish.terrain);
+  const { barriers } = clearance.finish;
   // Null for an arc that breaks the limits.
   const stops = new Map<number, Hit<B | null> | null | undefined>([[best, clearance.blocker]]);
 
   function mayHideGap(early: number, late: number): boolean {
     const [a, b] = [stops.get(early), stops.get(late)];
     if (late - early < 2 * FINEST || (a === null && b === null)) return false;
-    return !a || !b || !barriers.join(a, early, b, late);
+    return !a || !b || !barriers.join(solver.goal, a, early, b, late);
   }
 
   function attempt(n: number): Arrival<B> | undefined {

@@ -7,6 +7,7 @@ import type { Arc } from "../solve/arc.js";
 import { polish } from "../solve/polish.js";
 import type { Solution } from "../solve/solution.js";
 import type { Solver } from "../solve/solver.js";
+import type { Barriers } from "./barriers.js";
 import type { Surface } from "./surface.js";
 import { tunnelled } from "./tunnel.js";
 
@@ -21,8 +22,9 @@ export function deflects(hit: Hit<unknown>): boolean {
   return hit.solid && hit.step > 1;
 }
 
-/** What counts as arriving, beyond passing through the goal. */
+/** What is in the way, and what counts as arriving beyond passing through the goal. */
 export interface Finish<B> {
+  barriers: Barriers<B>;
   terrain?: Terrain;
   /** The surface that the goal stands for. */
   surface?: Surface<B>;
@@ -95,7 +97,9 @@ export class Clearance<B> {
    */
   attempt(arc: Arc, bias: Vec = ZERO, alternative = false): Arrival<B> | undefined {
     const { solver } = this;
-    const { terrain, surface } = this.finish;
+    const { barriers, terrain, surface } = this.finish;
+    this.lastBlocker = alternative ? barriers.stopOf(arc) : undefined;
+    if (this.lastBlocker) return undefined;
     const { launcher, goal } = solver;
     let landed: Arrival<B> | undefined;
     let brushed: Arrival<B> | undefined;
@@ -139,6 +143,7 @@ export class Clearance<B> {
       if (!tunnels(flown.n) && this.passingCounts()) return flown;
     } else if (brushed && !(alternative && this.tunnelsOnTheWayTo(brushed))) return brushed;
     else if (flown && !stop && !touched) stop = this.groundInTheWay(flown.velocity);
+    if (stop) barriers.learn(stop);
     this.lastBlocker = stop;
     this.blocker ??= stop;
     this.conclusive &&= !!stop;

@@ -1,12 +1,14 @@
 import {
   type ContactPoint,
   contains,
+  type Edge,
   edgesOf,
+  nearestOn,
   normalOf,
   type Outline,
   outwardSign,
 } from "../../math/outline.js";
-import { between, distance, plus, type Vec, withLength, ZERO } from "../../math/vector.js";
+import { between, distance, plus, type Vec, withLength } from "../../math/vector.js";
 import type { Launcher } from "../launcher.js";
 
 /** A place on a body's outline that the aimed body has room to touch. The normal points out of it. */
@@ -18,9 +20,8 @@ export interface Face extends ContactPoint {
 /** There is room for the body if this share of its inner radius is free. */
 const ROOM = 0.9;
 
-/** An engine may see a thin wall only while a circle's rim is inside it, so probes also stand aside. */
-const ASIDE = [ZERO, { x: 1, y: 0 }, { x: -1, y: 0 }, { x: 0, y: 1 }, { x: 0, y: -1 }];
-const RIM = 0.8;
+/** An engine may see a thin wall only while a circle's rim is inside it, so probes also stand this many radii off. */
+export const RIM = 0.98;
 
 /** A circle gets at least this many places. */
 const LEAST_ON_CIRCLE = 8;
@@ -79,14 +80,18 @@ export function facesAmong<B>(launcher: Launcher<B>, body: B, points: ContactPoi
   const stays = surroundings.isFixed(body);
   const counts = (each: B) =>
     each === body || (stays && !launcher.mayPass && surroundings.isFixed(each));
+  const tried = new Map<Outline, boolean>();
+  const blocks = (each: B, outline: Outline, point: Vec) => {
+    const solid = tried.get(outline) ?? (each === body || stops(launcher, each, point));
+    tried.set(outline, solid);
+    return solid;
+  };
   return points.flatMap(({ point, normal }) => {
     const reach = surroundings.reach(withLength(normal, -1), launcher.stepper.start.angle);
     const centre = plus(point, normal, reach);
     const near = surroundings.bodiesNear(centre, room).filter(counts);
-    const taken = near.some(
-      (each) =>
-        solidsOf(each).some((outline) => contains(outline, centre)) &&
-        (each === body || stops(launcher, each, centre)),
+    const taken = near.some((each) =>
+      solidsOf(each).some((outline) => contains(outline, centre) && blocks(each, outline, centre)),
     );
     return taken ? [] : { point, normal, reach };
   });
@@ -96,8 +101,22 @@ export function facesAmong<B>(launcher: Launcher<B>, body: B, points: ContactPoi
 export function stops<B>(launcher: Launcher<B>, body: B, point: Vec): boolean {
   const surroundings = launcher.surroundings();
   if (surroundings.touches(body)) return true;
+  const stopsAt = (from: Vec) =>
+    launcher.probe(from).hits.some((hit) => hit.body === body && hit.solid);
+  if (stopsAt(point)) return true;
+  const edge = nearestEdge(surroundings.outlines(body).flatMap(edgesOf), point);
   const off = RIM * surroundings.innerRadius();
-  return ASIDE.some((side) =>
-    launcher.probe(plus(point, side, off)).hits.some((hit) => hit.body === body && hit.solid),
+  return (
+    !!edge && [off, -off].some((by) => stopsAt(plus(nearestOn(edge, point), normalOf(edge), by)))
   );
+}
+
+export function nearestEdge(edges: Edge[], point: Vec): Edge | undefined {
+  let nearest: Edge | undefined;
+  let least = Infinity;
+  for (const edge of edges) {
+    const gap = distance(nearestOn(edge, point), point);
+    if (gap < least) [nearest, least] = [edge, gap];
+  }
+  return nearest;
 }

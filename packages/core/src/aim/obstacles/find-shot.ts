@@ -7,6 +7,7 @@ import { Solution } from "../solve/solution.js";
 import type { Problem } from "../solve/solver.js";
 import { stillGoal, type WholeGoal } from "../target.js";
 import { bank } from "./bank.js";
+import { Barriers } from "./barriers.js";
 import { findClearArc } from "./clear-arc.js";
 import { Clearance, type Finish } from "./clearance.js";
 import { confirmArrival } from "./confirm.js";
@@ -30,6 +31,9 @@ const TOUCH_DEPTH = 0.6;
 /** Once a call has made this many flights, no further face gets a search for a clear arc. */
 const MAX_FACE_FLIGHTS = 600;
 
+/** A target body that has not left its place in this many seconds is taken to stay there. */
+const STAYS_SECONDS = 3;
+
 /** A face is a top if its normal is within 45° of up. */
 const TOP = Math.SQRT1_2;
 
@@ -42,7 +46,7 @@ export function findShot<B>(
   const { launcher, constraint } = problem;
   const { effort, collides } = launcher;
   const { terrain, minBounces, bounces } = course;
-  const finish: Finish<B> = { terrain };
+  const finish: Finish<B> = { terrain, barriers: new Barriers(launcher, goal, terrain) };
   const anyTime = !constraint.steps && !constraint.residual;
   const open = new Solution(problem, goal);
   const flown = open.best ?? open.closest;
@@ -56,7 +60,7 @@ export function findShot<B>(
     const surface = surfaceAt(launcher, goal.at(0));
     if (surface && holds(launcher, surface)) {
       clearance = new Clearance(new Solution(problem, stillGoal(surface.centre)), {
-        terrain,
+        ...finish,
         surface,
       });
       arrival = clearance.direct();
@@ -94,7 +98,7 @@ export function findShot<B>(
   }
 
   const tried = clearances.filter((each) => each.solution.best);
-  const hit = tried.find((each) => each.blocker)?.blocker;
+  const hit = clearances.find((each) => each.blocker)?.blocker;
   if (!tried.length) return solution.miss();
   if (hit && tried.every((each) => each.conclusive)) return blocked(hit, effort.closest);
   const message = hit
@@ -131,9 +135,6 @@ function isShutOff<B>({ solver }: Clearance<B>): boolean {
   const points = pointsAlong(outlines, lengthOf(outlines) / MAX_FACES).map(({ point }) => point);
   return isEnclosed(launcher, [goal.at(0), ...points], goal.body);
 }
-
-/** A target body that has not left its place in this many seconds is taken to stay there. */
-const STAYS_SECONDS = 3;
 
 /** Aims at the open parts of a target body's outline, nearest first. Adds each to `clearances`. */
 function aimAtFaces<B>(

@@ -11,12 +11,10 @@ import type { Hit, PathBuffer } from "../../predict/path.js";
 import { samplesBetween } from "../../predict/terrain.js";
 import type { Launcher } from "../launcher.js";
 import { isTeleported } from "../solve/polish.js";
+import { RIM } from "./faces.js";
 
 /** Steps that are asked about at once, since most of a path is far from any wall. */
 const STRETCH = 8;
-
-/** An engine may see a thin wall only while a circle's rim is inside it, so probes also stand this many radii off. */
-const RIM = 0.98;
 
 /** A point, and a distance from it within which all of these points lie. */
 function circleAround(points: Vec[]): [middle: Vec, range: number] {

@@ -74,7 +74,8 @@ export class Ballistics {
   /** The miss that rounding alone can leave in a flight of `n` steps to `point`. */
   noise(velocity: Vec, point: Vec, n: number): number {
     const { start, scheme, precision } = this.stepper;
-    const travel = Math.abs(scheme.c / scheme.timestep) * norm(velocity.x, velocity.y);
+    const travel =
+      Math.abs(scheme.c / scheme.timestep) * norm(velocity.x, velocity.y) * Math.min(n, 1);
     const size = norm(start.x, start.y) + norm(point.x, point.y) + travel;
     return size * clamp(2 * precision * n * (1 + n / 100), LEAST_NOISE, MOST_NOISE);
   }

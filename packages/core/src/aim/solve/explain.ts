@@ -78,11 +78,11 @@ function noArc<B>(solver: Solver<B>, closest?: Shot<B>): Miss<B> {
   const { speed, elevation } = constraint;
   const slowest = solver.slowest();
   const neededSpeed = speedOf(slowest);
-  // Newton's method may fail where a launch exists, and a moving target may come nearer later.
+  // Newton's method may fail where a launch exists.
   const reason = stepped ? "not-found" : "out-of-range";
-  if (!(neededSpeed < Infinity)) {
+  if (!(neededSpeed < Infinity) || launcher.constrained) {
     const message = launcher.constrained
-      ? "No launch was found that moves the body there. Does a joint hold it? See release."
+      ? "No launch was found that moves the body there. If a joint holds it, see release."
       : stepped
         ? "No launch was found that moves the body there."
         : "No launch moves the body there. Is time stopped?";

@@ -1,10 +1,10 @@
 import { turningStep } from "../../flight/weights.js";
 import { MAX_STEPS } from "../../input/span.js";
 import { lowestStep } from "../../math/roots.js";
-import { dot, minus, plus, type Vec } from "../../math/vector.js";
+import { across, dot, minus, plus, type Vec } from "../../math/vector.js";
 import type { PathBuffer } from "../../predict/path.js";
 import { SCRATCH } from "./arc.js";
-import type { Ballistics } from "./ballistics.js";
+import { type Ballistics, LIMIT_SLACK } from "./ballistics.js";
 import { WIDE_GRID } from "./time-grid.js";
 
 const PEAK_ITERATIONS = 32;
@@ -19,7 +19,7 @@ export class Peak {
   readonly step: number;
   /** The height gained for each unit of lift, and the last flight that it was learnt from. */
   private gain: number;
-  private last?: { lift: number; error: number };
+  private last?: { lift: number; run: number; error: number };
 
   constructor(
     launcher: Ballistics,
@@ -59,15 +59,18 @@ export class Peak {
   }
 
   /** Corrects the lift by a real flight, and returns that flight's error. 0 if it ends still rising. */
-  learn({ track, steps }: PathBuffer<unknown>): number {
+  learn({ track, steps }: PathBuffer<unknown>, velocity: Vec): number {
     const step = track.highest(this.up, steps);
     if (step === steps) return 0;
     const error = this.height - dot(minus(track.get(step), track.get(0)), this.up);
-    const { lift, last, gain } = this;
-    const slope = last ? (last.error - error) / (lift - last.lift) : gain;
+    const { last, gain, up } = this;
+    const [lift, run] = [dot(velocity, up), dot(velocity, across(up))];
+    // Two flights measure the gain only if they differ in nothing but lift.
+    const alike = last && Math.abs(run - last.run) <= LIMIT_SLACK * Math.abs(lift);
+    const slope = alike ? (last.error - error) / (lift - last.lift) : gain;
     if (this.bent && slope > gain / SLOPE_RANGE && slope < gain * SLOPE_RANGE) this.gain = slope;
-    this.last = { lift, error };
-    this.lift += error / this.gain;
+    this.last = { lift, run, error };
+    this.lift = lift + error / this.gain;
     return Math.abs(error);
   }
 }

@@ -12,6 +12,9 @@ const POLISH_GOAL = 1 / 16;
 /** It also stops after a flight that leaves more than this share of the last one's miss. */
 const POLISH_GAIN = 0.7;
 
+/** A correction that shortens the flight this many times has lost the arc that it was for. */
+const SAME_ARC = 4;
+
 /** Where a rule has turned a flight, it may arrive this many radians off the direction asked for. */
 const ARRIVAL_SLACK = 1e-3;
 
@@ -61,7 +64,7 @@ export function polish<B>(
     if (!path) break;
     const error = minus(point, path.track.get(n));
     const miss = norm(error.x, error.y);
-    const worst = Math.max(miss, constraint.peak?.learn(path) ?? 0);
+    const worst = Math.max(miss, constraint.peak?.learn(path, velocity) ?? 0);
     if (worst < least) {
       const good =
         worst <= solver.tolerance(arc) &&
@@ -75,6 +78,7 @@ export function polish<B>(
     // What the ground takes from a launch is velocity, which holds for any flight time nearby.
     bias = plus(bias, error, 1 / arc.gain);
     arc = solver.arcNear(n, bias);
+    if (arc.n < first.n / SAME_ARC) break;
   }
   return best;
 }

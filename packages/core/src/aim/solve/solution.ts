@@ -11,6 +11,9 @@ import { type Problem, Solver } from "./solver.js";
 const PAST_PEAK = 1.25;
 const PAST_UNSURE_PEAK = 3;
 
+/** Flights that find the lift for an apex, where the closed form cannot. */
+const LIFT_RUNS = 3;
+
 /** The answer to an aiming problem in open air: the best shot, or why there is none. */
 export class Solution<B> {
   solver: Solver<B>;
@@ -52,13 +55,22 @@ export class Solution<B> {
   private solve(): Arc[] {
     const { solver } = this;
     const { launcher, limits, constraint } = solver;
-    const found = solver.arcs();
     const past = solver.stepped ? PAST_UNSURE_PEAK : PAST_PEAK;
     const toPeak = Math.min(Math.ceil(past * (constraint.peak?.step ?? 0)) + 1, MAX_STEPS);
     const fly = (velocity: Vec, n: number) =>
       launcher.ruled && !launcher.collides
         ? launcher.real(velocity, Math.max(n, toPeak))
         : launcher.free(velocity, Math.max(n, toPeak));
+    const { peak } = constraint;
+    if (peak && solver.stepped) {
+      // The closed form's lift may be too far out for any arc to have it.
+      const slowest = solver.slowest();
+      for (let i = 0; i < LIFT_RUNS && speedOf(slowest) < Infinity; i++) {
+        const velocity = peak.apply(slowest);
+        peak.learn(launcher.free(velocity, toPeak), velocity);
+      }
+    }
+    const found = solver.arcs();
     this.best = undefined;
     this.others = [];
     for (const arc of found) {

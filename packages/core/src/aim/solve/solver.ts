@@ -64,11 +64,18 @@ export class Solver<B> {
     for (const seconds of HORIZONS) {
       this.grid = this.gridUpTo(seconds);
       arcs = this.times().map(arcAt);
-      const [before, beyond] = this.grid.slice(-2).map((n) => speedOf(arcAt(n)));
-      // Once longer flights need more speed than these, or than is allowed, there is nothing better to come.
+      const [before, last] = this.grid.slice(-2);
+      const beyond = speedOf(arcAt(last));
+      // Once longer flights need more speed than these, there is nothing better to come.
       if (arcs.length && arcs.every((arc) => !(speedOf(arc) >= beyond))) break;
-      const most = constraint.speed ?? this.limits.maxSpeed;
-      if (stepped && !goal.moves && beyond > before && before > most) break;
+      // Nor is there for a still goal, once they need ever more speed and are ever further from the constraint.
+      const rising = stepped && !goal.moves && beyond > speedOf(arcAt(before));
+      const curve = this.curve();
+      if (
+        rising &&
+        (constraint.residual ? curve(last) / curve(before) > 1 : beyond > this.limits.maxSpeed)
+      )
+        break;
       if (launcher.constrained && this.grid.every((n) => Number.isNaN(arcAt(n).x))) break;
     }
     return arcs;
@@ -110,6 +117,8 @@ export class Solver<B> {
     };
     let n = constraint.steps ?? this.slowest(limits).n;
     if (!constraint.steps && gap(n) !== 0) n = (this.stepped ? lowestStep : lowest)(gap, this.grid);
+    // With nothing to bound its speed, the closest launch would be an endless one that takes no time.
+    if (!constraint.steps && !constraint.speed && limits.maxSpeed === Infinity) n = Math.max(n, 1);
     const solved = this.arcAt(n);
     // Where no flight was solved, the closed form's guess is the best that there is.
     const arc = speedOf(solved) < Infinity ? solved : launcher.toward(solved.point, n);

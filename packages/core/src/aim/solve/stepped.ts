@@ -22,6 +22,11 @@ const REGULARISER = 1e-12;
 /** How the end of a flight moves with each axis of its launch. */
 type Slopes = [byX: Vec, byY: Vec];
 
+const AXES: Slopes = [
+  { x: 1, y: 0 },
+  { x: 0, y: 1 },
+];
+
 /** The change of launch that best cancels an error, by least squares. */
 function correction([byX, byY]: Slopes, error: Vec): Vec {
   const extra = REGULARISER * (dot(byX, byX) + dot(byY, byY));
@@ -29,6 +34,23 @@ function correction([byX, byY]: Slopes, error: Vec): Vec {
   const [ex, ey] = [dot(byX, error), dot(byY, error)];
   const determinant = xx * yy - xy * xy;
   return { x: (yy * ex - xy * ey) / determinant, y: (xx * ey - xy * ex) / determinant };
+}
+
+/** The slopes, changed as little as explains what a change of launch did (Broyden's update). */
+function updated([byX, byY]: Slopes, change: Vec, effect: Vec): Slopes {
+  const surprise = minus(effect, plus(plus(ZERO, byX, change.x), byY, change.y));
+  const size = dot(change, change);
+  return size
+    ? [plus(byX, surprise, change.x / size), plus(byY, surprise, change.y / size)]
+    : [byX, byY];
+}
+
+/** What a solved flight passes on to those of like length. */
+interface Lesson {
+  /** From the closed form's launch to the real one. */
+  shift: Vec;
+  slopes: Slopes;
+  gain: number;
 }
 
 /**
@@ -40,20 +62,21 @@ export function steppedArcs<B>(
   pointAt: (n: number) => Vec,
 ): (n: number) => Arc {
   const { precision } = launcher.stepper;
-  // Each answer, and how far it is from the closed form's. Flights of like length are alike in that.
-  const solved = new Map<number, { arc: Arc; shift?: Vec }>();
+  const arcs = new Map<number, Arc>();
+  const lessons = new Map<number, Lesson>();
 
-  function shiftNear(n: number): Vec {
-    let [nearest, found] = [n / 2, ZERO];
-    for (const [time, { shift }] of solved) {
-      if (shift && Math.abs(time - n) < nearest) [nearest, found] = [Math.abs(time - n), shift];
+  function lessonNear(n: number): Lesson {
+    let found: Lesson = { shift: ZERO, slopes: AXES, gain: 1 };
+    let nearest = n / 2;
+    for (const [time, lesson] of lessons) {
+      if (Math.abs(time - n) < nearest) [nearest, found] = [Math.abs(time - n), lesson];
     }
     return found;
   }
 
-  function solve(guess: Arc): { arc: Arc; shift?: Vec } {
+  function solve(guess: Arc): Arc {
     const { n, point, gain } = guess;
-    const none = { arc: { ...guess, x: NaN, y: NaN, endX: NaN, endY: NaN } };
+    const none = { ...guess, x: NaN, y: NaN, endX: NaN, endY: NaN };
     if (!Number.isFinite(speedOf(guess))) return none;
     const endOf = (velocity: Vec) => launcher.free(velocity, n).track.get(n);
     const fly = (wanted: Vec) => {
@@ -61,42 +84,43 @@ export function steppedArcs<B>(
       const end = endOf(velocity);
       return { velocity, end, miss: distance(end, point) };
     };
-    let best = fly(plus(guess, shiftNear(n)));
+    const lesson = lessonNear(n);
+    let slopes = lesson.slopes.map((each) => plus(ZERO, each, gain / lesson.gain)) as Slopes;
+    let best = fly(plus(guess, lesson.shift));
     const noise = () => launcher.noise(best.velocity, point, n);
-    const done = () => best.miss <= noise() / 64;
+    // Slopes that are carried over cost no flight. They are measured only when they fail.
+    let measure = false;
 
-    if (!done()) {
-      // A force that does not depend on the launch is corrected by this one step.
-      const plain = fly(
-        launcher.shifted(best.velocity, plus(ZERO, minus(point, best.end), 1 / gain), gain),
-      );
-      if (plain.miss < best.miss) best = plain;
-    }
-    for (let i = 0, slow = 0; i < NEWTON_ITERATIONS && slow < SLOW_STEPS && !done(); i++) {
+    for (
+      let i = 0, slow = 0;
+      i < NEWTON_ITERATIONS && slow < SLOW_STEPS && best.miss > noise() / 64;
+      i++
+    ) {
       const { velocity, end, miss } = best;
       const nudge = Math.cbrt(precision) * (speedOf(velocity) + miss / Math.abs(gain));
       const slope = (axis: Vec) =>
         plus(ZERO, minus(endOf(plus(velocity, axis, nudge)), end), 1 / nudge);
-      const change = correction([slope({ x: 1, y: 0 }), slope({ x: 0, y: 1 })], minus(point, end));
-      if (!(speedOf(change) < MAX_LEAP * nudge)) break;
-      // Within rounding, a step that does not help will not help by halves.
-      const halvings = miss > noise() ? HALVINGS : 1;
-      for (let half = 0; half < halvings && best.miss >= miss; half++) {
+      if (measure) slopes = [slope(AXES[0]), slope(AXES[1])];
+      const change = correction(slopes, minus(point, end));
+      const tries = speedOf(change) < MAX_LEAP * nudge ? (measure ? HALVINGS : 1) : 0;
+      for (let half = 0; half < tries && best.miss >= miss; half++) {
         const next = fly(plus(velocity, change, 0.5 ** half));
         if (next.miss < miss) best = next;
       }
-      if (best.miss >= miss) break;
-      slow = best.miss > SLOW_SHARE * miss ? slow + 1 : 0;
+      if (best.miss >= miss && (measure || miss <= noise())) break;
+      slopes = updated(slopes, minus(best.velocity, velocity), minus(best.end, end));
+      if (measure) slow = best.miss > SLOW_SHARE * miss ? slow + 1 : 0;
+      measure = best.miss > miss / 2 && best.miss > noise();
     }
     const { velocity, end, miss } = best;
     if (miss > noise()) return none;
-    const arc = { ...guess, x: velocity.x, y: velocity.y, endX: end.vx, endY: end.vy };
-    return { arc, shift: minus(velocity, guess) };
+    lessons.set(n, { shift: minus(velocity, guess), slopes, gain });
+    return { ...guess, x: velocity.x, y: velocity.y, endX: end.vx, endY: end.vy };
   }
 
   return (n) => {
-    const known = solved.get(n) ?? solve(launcher.toward(pointAt(n), n));
-    solved.set(n, known);
-    return { ...known.arc };
+    const arc = arcs.get(n) ?? solve(launcher.toward(pointAt(n), n));
+    arcs.set(n, arc);
+    return { ...arc };
   };
 }

@@ -1,0 +1,318 @@
+// What a Shot and a Miss claim.
+import { describe, expect, it } from "vitest";
+import { engines } from "../support/engines.js";
+import { expectError, gap, record } from "../support/oracle.js";
+import { SCALE, seeded } from "../support/random.js";
+
+const length = ({ x, y }) => Math.hypot(x, y);
+
+/** Launches a shot in the real engine. Gives its flight and its begin-contact events after step 1. */
+function fire(sim, body, shot, extra = 0, beforeStep = undefined) {
+  expect(shot.ok, shot.message).toBe(true);
+  const events = sim.recordHits(body);
+  sim.predictor.launch(body, shot);
+  const flight = record(sim, body, shot.steps + extra, beforeStep);
+  return { flight, hits: events.filter((hit) => hit.step > 1) };
+}
+
+describe.each(engines)("shots that exist on $name", (engine) => {
+  const near = engine.single ? 2e-3 : 1e-7;
+
+  it("hands ignore and collide on to predict", () => {
+    const sim = engine.create();
+    const [wall, body, target] = [sim.wall(3, 0, 1, 40), sim.ball(0, 0), sim.point(8, 0)];
+    for (const options of [
+      { ignore: [wall] },
+      { ignore: (each) => each === wall },
+      { collide: false },
+    ]) {
+      const shot = sim.predictor.aim(body, target, options);
+      expect(gap(sim.predictor.predict(body, shot).at(shot.steps).position, target)).toBeLessThan(
+        near,
+      );
+    }
+  });
+
+  it.each(["point", "body"])("comes down on a one-way platform given as a %s", (kind) => {
+    const sim = engine.create();
+    const [platform, body] = [sim.wall(1.5, 3, 5, 0.3), sim.ball(0, 0)];
+    const contactRule = ({ first, passing, state }) =>
+      (first ? state.velocity.y > 0 : passing) && "pass";
+    const shot = sim.predictor.aim(body, kind === "body" ? platform : sim.point(1.5, 3.15), {
+      contactRule,
+    });
+    sim.oneWay(platform, () => sim.state(body).vy > 0 || sim.state(body).y < 3.2 * sim.unit);
+    const { flight } = fire(sim, body, shot, 6);
+    expect(shot.hit).toMatchObject({ solid: true });
+    expect(flight[shot.hit.step - 1].vy).toBeLessThan(0);
+    expect(flight[shot.hit.step + 3].y / sim.unit).toBeGreaterThan(3.35);
+  });
+
+  it("counts passing into a body that a rule always lets through", () => {
+    const sim = engine.create();
+    const [ghost, body] = [sim.wall(6, 0, 1, 2), sim.ball(0, 0)];
+    expect(sim.predictor.aim(body, ghost, { contactRule: () => "pass" }).hit.solid).toBe(false);
+  });
+
+  it("reaches points just above the ground", () => {
+    for (let x = 3; x < 9; x += 0.5) {
+      for (const kind of ["apex", "elevation"]) {
+        const sim = engine.create();
+        sim.floor();
+        const [body, target] = [sim.ball(0, 1.5, { radius: 0.26 }), sim.point(x, 0.3)];
+        const shot = sim.predictor.aim(
+          body,
+          target,
+          kind === "apex" ? { apex: 7 * sim.unit } : { elevation: 1 },
+        );
+        const miss = gap(fire(sim, body, shot).flight.at(shot.steps), target);
+        expect(miss).toBeCloseTo(shot.miss, 6);
+        expect(miss / sim.unit).toBeLessThan(0.2);
+      }
+    }
+  });
+
+  it("lands fast on a floor of tiles", () => {
+    const random = seeded(5);
+    const sim = engine.create();
+    for (let x = -12; x < 18; x++) sim.wall(x, -0.5, 1, 1);
+    const body = sim.ball(-10, 10, { radius: 0.15 });
+    for (let i = 0; i < 40 * SCALE; i++) {
+      const target = sim.point(random.between(0, 15), 0);
+      const pose = { from: sim.point(-10, 10), angle: 0, angularVelocity: 0 };
+      const shot = sim.predictor.aim(body, target, {
+        ...pose,
+        speed: random.between(15, 30) * sim.speedUnit,
+      });
+      const { flight, hits } = fire(sim, body, shot, 3);
+      expect(gap(flight[hits[0].step - 1], target) / sim.unit).toBeLessThan(0.9);
+    }
+  });
+
+  it.each([{}, { elevation: 0.3 }])(
+    "touches the open edge of a body whose centre is hidden: %o",
+    (options) => {
+      const sim = engine.create();
+      const tall = sim.wall(12, 0, 1, 12);
+      sim.wall(12, 1.6, 4, 10);
+      const body = sim.ball(0, -4);
+      const { hits } = fire(sim, body, sim.predictor.aim(body, tall, options), 3);
+      expect(hits[0].body === tall).toBe(true);
+    },
+  );
+
+  it("touches a body whose centre is just out of range", () => {
+    const sim = engine.create();
+    const [tank, body] = [sim.wall(12, 0, 3, 2), sim.ball(0, 0)];
+    const maxSpeed =
+      0.94 * length(sim.predictor.aim(body, sim.point(12, 0), { collide: false }).velocity);
+    expect(sim.predictor.aim(body, tank, { maxSpeed: 0.8 * maxSpeed }).reason).toBe("out-of-range");
+    const shot = sim.predictor.aim(body, tank, { maxSpeed });
+    expect(fire(sim, body, shot, 3).hits[0].body === tank).toBe(true);
+  });
+
+  it("leaves the ground steeply into a head wind, and backward in a tail wind", () => {
+    const throws = [
+      [1.5, -0.5],
+      [1.45, -0.5],
+      [1.55, -0.05],
+      [1.4, -1],
+      [1.3, -2],
+      [1.62, 3],
+      [1.9, 6],
+    ];
+    for (const [elevation, wind] of throws) {
+      for (const shape of ["ball", "crate"]) {
+        const [known, ours] = [0, 1].map(() => {
+          const sim = engine.create();
+          sim.floor();
+          const body = sim[shape](0, shape === "ball" ? 0.3 : 0.4);
+          sim.run(40);
+          const force = sim.forceFor(body, wind, 0);
+          return { sim, body, force, blow: () => sim.applyForce(body, force) };
+        });
+        const velocity = known.sim.speed(12 * Math.cos(elevation), 12 * Math.sin(elevation));
+        const { x, y } = fire(
+          known.sim,
+          known.body,
+          { ok: true, velocity, steps: 110 },
+          0,
+          known.blow,
+        ).flight[110];
+        if (x < 0.01) continue;
+        const { sim, body, force, blow } = ours;
+        const shot = sim.predictor.aim(body, [x, y], { elevation, forceEachStep: force });
+        expect(shot.ok, `${shape} at ${elevation}: ${shot.message}`).toBe(true);
+        expect(Math.atan2(shot.velocity.y, shot.velocity.x)).toBeCloseTo(elevation, 9);
+        expect(gap(fire(sim, body, shot, 0, blow).flight.at(shot.steps), { x, y })).toBeLessThan(
+          near,
+        );
+      }
+    }
+  });
+
+  it("goes over a wall that takes a flight of 15 seconds", () => {
+    const sim = engine.create();
+    sim.wall(10, 0, 1, 560);
+    const [body, target] = [sim.ball(0, 0), sim.point(20, 0)];
+    const shot = sim.predictor.aim(body, target);
+    expect(fire(sim, body, shot).hits).toEqual([]);
+  });
+
+  it("finds the same shot through a window whatever moves far away", () => {
+    const [quiet, busy] = [0, 40].map((movers) => {
+      const sim = engine.create();
+      sim.wall(0, 106.45, 0.6, 200);
+      sim.wall(0, -4.45, 0.6, 20);
+      const body = sim.ball(-10, 0, { radius: 0.2 });
+      for (let i = 0; i < movers; i++) sim.ball(1000 + 3 * i, 0);
+      return sim.predictor.aim(body, sim.point(10, 0));
+    });
+    expect(quiet.ok).toBe(true);
+    expect(busy).toEqual(quiet);
+  });
+});
+
+describe.each(engines)("a Miss on $name", (engine) => {
+  it("has numbers with which the shot is then found, and a rounded message", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0, { damping: 0.2 });
+    const aim = (options, y = 4) => sim.predictor.aim(body, sim.point(9, y), options);
+    const slow = (10 / 3) * sim.speedUnit;
+    const [weak, limited] = [aim({ speed: slow }), aim({ maxSpeed: slow, apex: 6 * sim.unit })];
+    expect([weak.maxSpeed, limited.maxSpeed, weak.distance]).toEqual([
+      slow,
+      slow,
+      weak.closest.miss,
+    ]);
+    expect(aim({ speed: weak.neededSpeed }).ok).toBe(true);
+    expect(aim({ maxSpeed: limited.neededSpeed, apex: 6 * sim.unit }).ok).toBe(true);
+    const [flat, low] = [aim({ elevation: 1 / 3 }), aim({ steps: 80, maxElevation: Math.PI / 6 })];
+    expect(aim({ elevation: flat.neededElevation }).ok).toBe(true);
+    expect(aim({ steps: 80, maxElevation: low.neededElevation }).ok).toBe(true);
+    const below = aim({ apex: "target" }, -3);
+    expect([below.message, below.distance]).toEqual([
+      expect.stringMatching(/not above the start\.$/),
+      undefined,
+    ]);
+    expect(aim({ apex: 2 * sim.unit }).message).toMatch(/higher than the apex/);
+    expect(aim({ arrival: 0.1 }, -6).message).toMatch(/straight line/);
+    expect(aim({ steps: 80, minSpeed: 30 * sim.speedUnit }).message).toMatch(/minSpeed/);
+    const jump = sim.predictor.jump(body, 5 * sim.unit, { maxSpeed: slow });
+    expect(jump.neededSpeed).toBeCloseTo(
+      length(sim.predictor.jump(body, 5 * sim.unit).velocity),
+      4,
+    );
+    for (const miss of [weak, limited, flat, low, below, jump]) {
+      expect([miss.reason, /\d{6}|e-\d/.test(miss.message)], miss.message).toEqual([
+        "out-of-range",
+        false,
+      ]);
+    }
+    expectError("conflict", /minSpeed/, () => aim({ minSpeed: 3, maxSpeed: 2 }));
+    expectError("bad-input", /maxVelocity.*at least 0/, () => aim({ maxVelocity: [7, -14] }));
+    expectError("bad-input", /barrel/, () => aim({ barrel: -1 }));
+    expect(aim({ maxVelocity: [4 * sim.speedUnit, Infinity] }).velocity.x).toBeLessThanOrEqual(
+      4 * sim.speedUnit,
+    );
+  });
+
+  it("is not-found, with the closest shot, when the budget runs out", () => {
+    const sim = engine.create();
+    sim.floor();
+    sim.wall(5, 4, 1, 8);
+    const [body, target] = [sim.ball(0, 1), sim.point(10, 1)];
+    const miss = sim.predictor.aim(body, target, { budget: 1e-6 });
+    expect([miss.reason, miss.message, miss.closest.ok]).toEqual([
+      "not-found",
+      expect.stringMatching(/budget/),
+      true,
+    ]);
+    expect(sim.predictor.aim(body, target, { budget: 1e6 })).toEqual(
+      sim.predictor.aim(body, target),
+    );
+  });
+
+  it.skipIf(engine.joints === false)("names the joint that holds a body, after few flights", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0);
+    sim.join(sim.peg(0, 2), body, false);
+    let steps = 0;
+    const release = () => ++steps < 0;
+    const miss = sim.predictor.aim(body, sim.point(8, 1), { release, speed: 10 * sim.speedUnit });
+    expect([miss.reason, miss.message]).toEqual(["not-found", expect.stringMatching(/joint/)]);
+    expect(steps).toBeLessThan(40_000);
+  });
+});
+
+describe.each(engines.filter(({ fixedStep }) => !fixedStep))(
+  "aim and the real timestep on $name",
+  (engine) => {
+    /** A world whose frames take 18 to 30 ms, with a handle that is told no timestep. */
+    function uneven(build) {
+      const random = seeded(1);
+      const sim = engine.create();
+      const { timestep } = sim;
+      const scene = build(sim);
+      const body = sim.ball(0, 0, { added: false, restitution: 0.8 });
+      sim.handle = sim.createPredictor({});
+      const vary = () => {
+        sim.timestep = timestep * 60 * random.between(0.018, 0.03);
+      };
+      for (let i = 0; i < 80; i++) {
+        vary();
+        sim.step();
+      }
+      return { sim, body, vary, scene };
+    }
+
+    it("refuses a shot that holds only under a timestep that the game does not use", () => {
+      const sim = engine.create();
+      const body = sim.ball(0, 0);
+      expect(sim.predictor.aim(body, sim.point(20, 3)).exact).toBe(true);
+      sim.timestep *= 2;
+      sim.run(10);
+      for (const miss of [
+        sim.predictor.aim(body, sim.point(20, 3)),
+        sim.predictor.jump(body, sim.unit),
+      ]) {
+        expect([miss.reason, miss.message]).toEqual([
+          "timestep",
+          expect.stringMatching(/16\.667 ms.*33\.333 ms/),
+        ]);
+      }
+    });
+
+    it("serves a game whose step varies, and says that the shot is not exact", () => {
+      const { sim, body, vary, scene: crate } = uneven((each) => each.wall(9, 1, 1, 1));
+      const shot = sim.predictor.aim(body, crate, { from: [0, 0] });
+      expect(shot.exact).toBe(false);
+      expect(fire(sim, body, shot, 10, vary).hits[0].body === crate).toBe(true);
+      const tight = sim.predictor.aim(body, sim.point(5, 5), {
+        from: [0, 0],
+        tolerance: 1e-3 * sim.unit,
+      });
+      expect([tight.reason, tight.closest.ok]).toEqual(["timestep", true]);
+    });
+
+    it("gives no ok for a bank shot off pegs that an uneven step would spoil", () => {
+      const reasons = [];
+      for (let x = -2; x <= 2; x++) {
+        const { sim, body, vary } = uneven((each) => {
+          for (let i = 0; i < 21; i++)
+            each.peg(
+              1.3 * ((i % 7) - 3) + 0.65 * (Math.floor(i / 7) % 2),
+              -2 - 1.3 * Math.floor(i / 7),
+            );
+        });
+        const target = sim.point(x, -8);
+        const shot = sim.predictor.aim(body, target, { from: [0, 0], minBounces: 3, bounces: 8 });
+        reasons.push(shot.reason);
+        if (!shot.ok) continue;
+        const { flight } = fire(sim, body, shot, 20, vary);
+        expect(Math.min(...flight.map((state) => gap(state, target))) / sim.unit).toBeLessThan(0.6);
+      }
+      expect(reasons).toContain("timestep");
+    });
+  },
+);

@@ -1,0 +1,127 @@
+import { describe, expect, it } from "vitest";
+import { engines } from "../support/engines.js";
+import { gap, record } from "../support/oracle.js";
+
+describe.each(engines)("aim, jump and putt under rules on $name", (engine) => {
+  const near = engine.single ? 2e-3 : 1e-7;
+
+  /** Launches a shot in the real engine, and gives its flight. */
+  function fire(sim, body, shot, more = 0) {
+    expect(shot.ok, shot.message).toBe(true);
+    sim.predictor.launch(body, shot);
+    return record(sim, body, shot.steps + more);
+  }
+
+  const push = (sim, self, x, y) => self.applyForce(sim.forceFor(self.body, x, y));
+  const rules = {
+    wind: (sim) => ({ beforeStep: (self) => push(sim, self, -2, 1) }),
+    "an updraught in one place": (sim) => ({
+      beforeStep: (self) => push(sim, self, 0, 6 / (1 + (self.position.x / sim.unit - 4) ** 2)),
+    }),
+    "square-law drag": (sim) => ({
+      beforeStep(self) {
+        const { x, y } = self.velocity;
+        const share = (-0.05 * Math.hypot(x, y)) / sim.speedUnit ** 2;
+        push(sim, self, share * x, share * y);
+      },
+    }),
+    "a planet that pulls from afar": (sim, body) => ({
+      bodies: [sim.peg(4, -6)],
+      beforeStep(self, world) {
+        const ball = world.actor(body);
+        const [x, y] = ["x", "y"].map(
+          (axis) => (self.position[axis] - ball.position[axis]) / sim.unit,
+        );
+        push(sim, ball, ...[x, y].map((each) => (200 * each) / Math.hypot(x, y) ** 3));
+      },
+    }),
+  };
+
+  it.each(Object.keys(rules))("arrives under %s, live and as a what-if", (name) => {
+    const { speedUnit, unit } = engine.create();
+    const asked = [
+      {},
+      { speed: 16 * speedUnit, collide: false },
+      { arrival: 0.9 },
+      { apex: 4 * unit, barrel: unit },
+    ];
+    for (const [i, options] of asked.entries()) {
+      const sim = engine.create();
+      const body = sim.ball(0, 0);
+      const rule = rules[name](sim, body);
+      const target = sim.point(8, 1);
+      const whatIf = i % 2 === 1;
+      if (!whatIf) sim.predictor.addRule(rule);
+      const shot = sim.predictor.aim(body, target, {
+        ...options,
+        rules: whatIf ? [rule] : undefined,
+      });
+      expect(shot.ok, `${Object.keys(options)}: ${shot.message}`).toBe(true);
+      expect(gap(sim.predictor.predict(body, shot).at(shot.steps).position, target)).toBeLessThan(
+        near,
+      );
+      if (whatIf) sim.predictor.addRule(rule);
+      const flight = fire(sim, body, shot);
+      const end = flight.at(shot.steps);
+      expect(gap(end, target)).toBeLessThan(near);
+      if (options.arrival) expect(Math.atan2(-end.vy, end.vx)).toBeCloseTo(0.9, 3);
+      if (options.apex)
+        expect((Math.max(...flight.map(({ y }) => y)) - flight[0].y) / unit).toBeCloseTo(4, 3);
+    }
+  });
+
+  it.each(["remove", "teleport"])("goes round a sensor whose rule would %s the body", (action) => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0);
+    const target = sim.point(10, 0);
+    sim.predictor.addRule({
+      bodies: [sim.wall(5, 2.5, 1, 2, { sensor: true })],
+      onHit: ({ other }) =>
+        action === "remove" ? other.remove() : other.launch({ from: sim.point(30, -20) }),
+    });
+    const stopped = sim.predictor.aim(body, target, { apex: 2.5 * sim.unit });
+    expect(stopped.reason).toBe("not-found");
+    const shot = sim.predictor.aim(body, target);
+    expect(gap(fire(sim, body, shot).at(shot.steps), target)).toBeLessThan(near);
+  });
+
+  it("does not take the line across a teleport for a flight", () => {
+    const sim = engine.create({ gravity: [0, 0] });
+    const body = sim.ball(0, 0);
+    sim.predictor.addRule({
+      beforeStep(self) {
+        const { x, y } = self.position;
+        if (x > 4 * sim.unit && x < 12 * sim.unit) self.launch({ from: [x + 8 * sim.unit, y] });
+      },
+    });
+    expect(sim.predictor.aim(body, sim.point(8, 0), { speed: 6 * sim.speedUnit }).reason).toBe(
+      "not-found",
+    );
+    const shot = sim.predictor.aim(body, sim.point(14, 1), { steps: 60 });
+    expect(gap(fire(sim, body, shot)[60], sim.point(14, 1))).toBeLessThan(near);
+  });
+
+  it.each(Object.keys(rules))("jumps to a height under %s", (name) => {
+    const sim = engine.create();
+    const body = sim.ball(3.5, 0);
+    sim.predictor.addRule(rules[name](sim, body));
+    const flight = fire(sim, body, sim.predictor.jump(body, 3 * sim.unit), 30);
+    expect(Math.abs(Math.max(...flight.map(({ y }) => y)) - 3 * sim.unit)).toBeLessThan(near);
+  });
+
+  it("putts a ball that only a rule's dry friction slows", () => {
+    const sim = engine.create({ gravity: [0, 0], sleep: false });
+    const body = sim.ball(0, 0);
+    sim.predictor.addRule({
+      beforeStep(self) {
+        const { x, y } = self.velocity;
+        const kept = Math.max(0, 1 - (0.04 * sim.speedUnit) / Math.hypot(x, y));
+        self.setVelocity([kept * x, kept * y]);
+      },
+    });
+    const spot = sim.point(7, -3);
+    expect(gap(fire(sim, body, sim.predictor.putt(body, spot), 400).at(400), spot)).toBeLessThan(
+      near,
+    );
+  });
+});
