@@ -6,7 +6,7 @@ import { type Ballistics, LIMIT_SLACK } from "./ballistics.js";
 import type { Solver } from "./solver.js";
 
 function capped<B>({ stepper, cap }: Ballistics, needs: string, closest?: Shot<B>): Miss<B> {
-  const message = `${needs}, but the engine caps speed at ${brief(stepper.scheme.maxSpeed)}. Work in metres, not pixels, or raise the cap.`;
+  const message = `${needs}, but the engine caps speed at ${brief(stepper.scheme.maxSpeed)}. Raise the cap or, if the engine expects metres, do not give it pixels.`;
   return { ...missed("speed-cap", message, closest), maxSpeed: cap };
 }
 
