@@ -10,6 +10,9 @@ import { BLOCK } from "./trail.js";
 /** A new recording is searched for islands at rest during this many steps. After that, once in each call. */
 const SETTLING_STEPS = 5 * BLOCK;
 
+/** After this many merges in one call, all recorded bodies go into one recording. */
+const MOST_WIDENINGS = 12;
+
 /** Makes recordings, and runs them on until they hold the future of every active body up to some step. */
 export class Extension<B> {
   private restarts = 0;
@@ -145,7 +148,9 @@ export class Extension<B> {
     const lasting = !met.some((body) => archive.steered.has(body as object));
     // Two islands that meet are the usual case, and widening for them would take in bystanders.
     const restarts = Math.max(0, this.restarts++ - 2);
-    this.record(survey.widen(met, restarts, archive.accountsFor), lasting);
+    // Widening does not find bodies that are out of the world, and two could take turns for ever.
+    if (restarts > MOST_WIDENINGS) this.record(archive.members.keys(), lasting);
+    else this.record(survey.widen(met, restarts, archive.accountsFor), lasting);
   }
 
   private meetings(recording: Recording<B>, from: number, to: number): RecordedIsland<B>[] {
