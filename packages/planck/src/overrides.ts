@@ -14,22 +14,37 @@ const methodsOf = (object: object) => object as Methods;
  * A game can also patch the engine's prototypes, and then there is no original to compare with. But a
  * wrapper lacks the engine's private field names, which minifiers keep. These patterns find them.
  */
-const WORLD_SOURCES = Object.entries({
+const SOURCES = {
   step: /\.m_stepComplete/,
   findNewContacts: /\.updatePairs/,
   createContact: /\.m_contactCount/,
   updateContacts: /\.m_filterFlag/,
   clearForces: /\.m_torque/,
-});
-const SOLVER_SOURCES = Object.entries({
   solveWorld: /\.m_islandFlag/,
   solveIsland: /\.c_position/,
   solveWorldTOI: /\.m_toiCount/,
-});
-const BODY_SOURCES = Object.entries({
   setAwake: /\.m_sleepTime/,
   synchronizeTransform: /\.m_sweep\.getTransform/,
-});
+};
+const PATTERNS = Object.values(SOURCES);
+
+/** The methods that `SOURCES` names, in its order. */
+function steppingMethods(body: Body): unknown[] {
+  const world = methodsOf(body.m_world);
+  const solver = methodsOf(body.m_world.m_solver);
+  return [
+    world.step,
+    world.findNewContacts,
+    world.createContact,
+    world.updateContacts,
+    world.clearForces,
+    solver.solveWorld,
+    solver.solveIsland,
+    solver.solveWorldTOI,
+    body.setAwake,
+    body.synchronizeTransform,
+  ];
+}
 
 /** A filter is often rewritten whole, so the engine's is known by naming nothing but its own fields. */
 const FIXTURE_FILTER = /^[^.]*(\.m_filter\w+[^.]*){8}$/;
@@ -47,11 +62,6 @@ function matches(method: unknown, source: RegExp): boolean {
   return verdict;
 }
 
-function allMatch(object: object, sources: [string, RegExp][]): boolean {
-  for (const [name, source] of sources) if (!matches(methodsOf(object)[name], source)) return false;
-  return true;
-}
-
 /**
  * Whether `step` is only a second name for a framework's frame function, as in p5play. That is the
  * game's loop around the engine's step, and no change to the step itself.
@@ -67,7 +77,8 @@ function stepIsAlias(world: World): boolean {
  */
 export class Overrides {
   private engineFixture?: Fixture;
-  /** The filters that were last found to be the engine's. */
+  /** The functions that were last found to be the engine's. */
+  private stepping: unknown[] = [];
   private fixtureFilter: unknown;
   private bodyFilter: unknown;
 
@@ -85,9 +96,7 @@ export class Overrides {
       (live.step === engine.step || stepIsAlias(live)) &&
       sameWorldMethods(methodsOf(live), methodsOf(engine)) &&
       sameSolverMethods(methodsOf(live.m_solver), methodsOf(engine.m_solver)) &&
-      allMatch(engine, WORLD_SOURCES) &&
-      allMatch(engine.m_solver, SOLVER_SOURCES) &&
-      allMatch(engineBody, BODY_SOURCES)
+      this.unpatched()
     );
   }
 
@@ -109,6 +118,14 @@ export class Overrides {
   plainBodyFilter({ shouldCollide: filter }: Body): boolean {
     if (filter !== this.bodyFilter && !matches(filter, BODY_FILTER)) return false;
     this.bodyFilter = filter;
+    return true;
+  }
+
+  private unpatched(): boolean {
+    const methods = steppingMethods(this.engineBody);
+    for (let i = 0; i < methods.length; i++)
+      if (methods[i] !== this.stepping[i] && !matches(methods[i], PATTERNS[i])) return false;
+    this.stepping = methods;
     return true;
   }
 }
