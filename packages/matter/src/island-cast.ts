@@ -167,6 +167,8 @@ export class IslandCast implements Cast {
       for (let i = 0; i < neighbours.length; i++)
         if (meets(neighbours[i], box)) this.meet(neighbours[i], mover);
     }
+    // Matter's sort makes garbage unless the list holds a single body.
+    if (movers.length === 1 && sweep.size > 1) sweep.keep(this.isInUse);
   }
 
   detected(): void {
@@ -193,6 +195,8 @@ export class IslandCast implements Cast {
     this.replica.reach(body, member.copy, mover.box);
     if (!member.swept && !this.sweep.insert(member)) this.host.inexact();
   }
+
+  private readonly isInUse = ({ fixed, reached }: Member) => !fixed || reached === this.steps;
 
   private readonly rely = ({ collision }: Pair): void => {
     for (const copy of [collision.parentA, collision.parentB]) {
