@@ -16,6 +16,9 @@ const PARTITION_EVERY = 64;
 /** A recording that shots keep meeting saves its state once in this many steps. */
 const CHECKPOINT_EVERY = 12;
 
+/** One of up to this many bodies also saves in its first call, before a shot has met it. That takes some megabytes. */
+const MOST_SAVED_UNASKED = 200;
+
 /** How much a simulation has to listen for under these rules. */
 function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
   return rules.some((rule) => rule.onContact) ? 2 : Math.sign(rules.length);
@@ -61,6 +64,7 @@ export class Recording<B> implements Observer<B> {
     this.born = new WeakRef(survey);
     this.end = this.checked = this.now = this.partitioned = now;
     this.demand = demandOf(rules);
+    if (lasting && bodies.size <= MOST_SAVED_UNASKED) this.savesUntil = now;
     for (const body of bodies) {
       const home = survey.isFixed(body) ? scene.bounds(body) : undefined;
       const member = new RecordedBody(body, home, coverageOf(survey, body));
