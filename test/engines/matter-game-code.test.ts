@@ -76,6 +76,22 @@ describe.each(family("matter").filter((engine) => !engine.phaser))(
       },
     );
 
+    it("undoes what a plugin does to a live body that it closes over, and is exact only until then", () => {
+      const sim = engine.create();
+      const player = sim.ball(0, 0, { compound: true });
+      Matter.before("Engine.update", ({ timing }) => {
+        if (timing.timestamp < 160) return;
+        Matter.Body.applyForce(player, { x: 0, y: 0 }, { x: 1e-4, y: 0 });
+        Matter.Body.rotate(player, 0.1);
+        Matter.Body.translate(player, { x: 1, y: 0 });
+      });
+      const { predictor } = sim;
+      const before = snapshot(sim.world);
+      const path = predictor.predict(player);
+      expect(snapshot(sim.world) === before).toBe(true);
+      expect([path.exactSteps, agreement(sim, path)]).toEqual([10, 10]);
+    });
+
     it("does not call a path exact where a rule and a plugin would act in another order", () => {
       Matter.before("Engine.update", ({ world }) => {
         for (const body of world.bodies) body.force.x += 1e-5 * Matter.Body.getVelocity(body).y;

@@ -3,7 +3,7 @@ import { createPredictor } from "@truearc/matter";
 import { createPredictor as onPhaser } from "@truearc/matter/phaser";
 import { afterEach, describe, expect, it } from "vitest";
 import { versions } from "../support/engines.js";
-import { agreement, expectError, expectExact, gap, record } from "../support/oracle.js";
+import { agreement, expectError, expectExact, gap, record, snapshot } from "../support/oracle.js";
 
 const require = createRequire(import.meta.url);
 
@@ -54,6 +54,26 @@ describe.each(versions.filter((engine) => engine.phaser))("the fork in $name", (
     const shot = sim.predictor.aim(body, [-200, 0], { steps: 90 });
     sim.predictor.launch(body, shot);
     expect(gap(record(sim, body, 90)[90], { x: -200, y: 0 })).toBeLessThan(1e-7);
+  });
+
+  it("runs an attractor that knows the bodies by the game's own variables", () => {
+    const holder = enable("MatterAttractors");
+    const sim = engine.create({ gravity: [0, 0] });
+    const [planet, moon, ship] = [sim.peg(0, 30), sim.ball(9, 9), sim.ball(0, 0)];
+    ship.fuel = 50;
+    sim.setVelocity(moon, { x: -2, y: 1 });
+    holder(planet).attractors.push((_, other) => {
+      if (other !== ship || ship.fuel-- < 0) return undefined;
+      Matter.Body.applyForce(moon, moon.position, { x: 1e-5, y: 0 });
+      Matter.Body.applyForce(ship, planet.position, { x: 1e-7, y: 0 });
+      return { x: (moon.position.x - ship.position.x) * 1e-6, y: 0 };
+    });
+    const { predictor } = sim;
+    const before = snapshot(sim.world);
+    predictor.predict(ship, { velocity: [0, 1] });
+    expect(snapshot(sim.world) === before).toBe(true);
+    const path = expectExact(sim, ship, { velocity: [0, 1], also: [moon] });
+    expect(path.at(180).position.x).toBeGreaterThan(100);
   });
 
   it("wraps a body, and a composite", () => {

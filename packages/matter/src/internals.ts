@@ -27,6 +27,9 @@ export interface Body {
   angle: number;
   anglePrev: number;
   torque: number;
+  speed: number;
+  angularVelocity: number;
+  angularSpeed: number;
   vertices: Vertex[];
   axes: Vec[];
   bounds: { min: Vec; max: Vec };

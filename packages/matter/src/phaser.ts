@@ -1,4 +1,4 @@
-import type { Predictor, PredictorOptions, Vec } from "truearc";
+import type { Predictor as AnyPredictor, PredictorOptions, Vec } from "truearc";
 import { bindPredictor, fail, readTimestep, reject } from "truearc/adapter";
 import { matterAdapter } from "./adapter.js";
 import type { Host } from "./host.js";
@@ -38,8 +38,11 @@ export interface HasBody {
   body: unknown;
 }
 
+/** The core's type, taking sprites as well as bodies. */
+export type Predictor<B, In = B | HasBody> = AnyPredictor<B, In>;
+
 /** The handle that `createPredictor` gives. For typed bodies, write `PhaserPredictor<MatterJS.BodyType>`. */
-export type PhaserPredictor<B = unknown> = Predictor<B, B | HasBody>;
+export type PhaserPredictor<B = unknown> = Predictor<B>;
 
 interface PhaserWorld {
   engine: Engine;

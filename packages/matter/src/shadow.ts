@@ -7,6 +7,7 @@ import { ENGINE_SETTINGS } from "./fingerprints.js";
 import type { Host } from "./host.js";
 import { type Body, emptyEngine } from "./internals.js";
 import { IslandCast } from "./island-cast.js";
+import { guardLive } from "./live-guard.js";
 import { PluginOrder } from "./plugin-order.js";
 import { createRecorder } from "./recorder.js";
 import { Replica } from "./replica.js";
@@ -24,6 +25,7 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
   let cast: Cast = islands;
   let host: ShadowHost<Body> | undefined;
   let pluginOrder: PluginOrder | undefined;
+  let restoreLive: (() => boolean) | undefined;
   let delta = 1;
   let stepping = false;
 
@@ -83,6 +85,7 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
         : undefined;
       engine.events = pluginOrder?.events;
       cast.open(scene, movers, owner);
+      if (scene.runsGameCode) restoreLive = guardLive(replica.copies.keys());
     },
 
     get controls() {
@@ -110,12 +113,15 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
       else update();
       stepping = false;
       tap.endStep();
+      if (restoreLive?.()) host?.inexact();
     },
 
     close() {
       cast.close();
+      // A step that threw has not been looked at.
+      if (stepping) restoreLive?.();
       replica.clear();
-      host = pluginOrder = engine.events = undefined;
+      host = restoreLive = pluginOrder = engine.events = undefined;
       pairs.table = {};
       pairs.list.length = pairs.collisionStart.length = 0;
     },

@@ -1,3 +1,4 @@
+import { AttractorLoan } from "./attractors.js";
 import type { Cast } from "./cast.js";
 import { allBodies, allComposites, Roll } from "./composites.js";
 import { copyConstraint, copyPair } from "./copy.js";
@@ -9,6 +10,7 @@ import type { MatterScene } from "./scene.js";
 /** The whole world as it stands, composites and all, for when no part of it can be left out. */
 export class WholeCast implements Cast {
   private readonly roll: Roll;
+  private readonly loan: AttractorLoan;
   /** The fields that the game has put on its engine, which the shadow's has only while it is open. */
   private borrowed: string[] = [];
 
@@ -18,6 +20,7 @@ export class WholeCast implements Cast {
     private readonly replica: Replica,
   ) {
     this.roll = new Roll(engine);
+    this.loan = new AttractorLoan(replica);
   }
 
   open(scene: MatterScene, movers: readonly Body[]): void {
@@ -65,9 +68,16 @@ export class WholeCast implements Cast {
     const copied = [...replica.copies, ...others];
     const state = new GameState(new Map(copied));
     for (const [original, copy] of copied) state.separate(original, copy);
+    this.loan.wrap();
+  }
+
+  /** Attractors have had their turn, and the user's callbacks are next. */
+  detecting(): void {
+    this.loan.end();
   }
 
   close(): void {
+    this.loan.end();
     for (const key of this.borrowed.splice(0)) Reflect.deleteProperty(this.engine, key);
     this.engine.detector.bodies = [];
     this.engine.world = { isModified: false, bodies: [], constraints: [], composites: [] };

@@ -1,10 +1,16 @@
-import { createPredictor, type Path } from "@truearc/matter/phaser";
+import {
+  createPredictor,
+  type Path,
+  type PhaserPredictor,
+  type Predictor,
+} from "@truearc/matter/phaser";
 import * as Phaser from "phaser";
 
 export class Level extends Phaser.Scene {
   create(): void {
     const ball = this.matter.add.sprite(100, 300, "ball");
-    const predictor = createPredictor(this);
+    const handle: PhaserPredictor<MatterJS.BodyType> = createPredictor(this);
+    const predictor: Predictor<MatterJS.BodyType> = handle;
 
     const shot = predictor.aim(ball, this.input.activePointer, { ignore: (body) => body.isSensor });
     if (shot.ok) {
