@@ -39,6 +39,32 @@ function stepAllTheWay({ scene, ball }) {
   });
 }
 
+/** What a game does without truearc: a World of its own with a copy of the ball, which searches the live static tree. */
+function privateWorld({ scene, ball }) {
+  const live = scene.physics.world;
+  const [{ object2: boxes }] = live.colliders.update();
+  const copyOf = (body, world) => {
+    const copy = Object.assign(Object.create(Object.getPrototypeOf(body)), body, { world });
+    for (const [key, value] of Object.entries(body)) {
+      if (value?.clone && key !== "gameObject") copy[key] = value.clone();
+      else if (value?.constructor === Object) copy[key] = { ...value };
+    }
+    return copy;
+  };
+  return time(() => {
+    const world = new live.constructor(scene, { gravity: live.gravity });
+    const body = copyOf(ball.body, world);
+    const { scaleX, scaleY, displayOriginX, displayOriginY } = ball;
+    body.gameObject = { ...START, scaleX, scaleY, displayOriginX, displayOriginY, angle: 0, body };
+    const copies = new Map();
+    const held = (box) => copies.get(box) ?? copies.set(box, copyOf(box, world)).get(box);
+    world.staticTree = { search: (box) => live.staticTree.search(box).map(held) };
+    world.add(body.setVelocity(VELOCITY.x, VELOCITY.y));
+    world.addCollider(body.gameObject, boxes);
+    return Array.from({ length: STEPS }, () => world.singleStep() ?? body.center.clone());
+  });
+}
+
 function predict({ scene, ball }, more) {
   const predictor = createPredictor(scene);
   const options = { velocity: VELOCITY, steps: STEPS, ...more };
@@ -58,9 +84,14 @@ const rows = [
   },
   {
     name: "Arcade, a shot among 1,000 static bodies",
-    baseline: (engine) => stepAllTheWay(field(engine)),
-    async run(engine, baseline) {
-      report(this.name, await predict(field(engine)), baseline, 3);
+    baseline: async (engine) => [
+      await stepAllTheWay(field(engine)),
+      await privateWorld(field(engine)),
+    ],
+    async run(engine, [live, copied]) {
+      const micros = await predict(field(engine));
+      report(this.name, micros, copied, 3);
+      report("  against the live world's own steps", micros, live);
     },
   },
   {

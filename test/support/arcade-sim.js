@@ -217,13 +217,14 @@ function twinOf(body) {
 }
 
 export function arcadeEngine(name, folder) {
+  // Loading takes a while, so it waits until a test asks for this engine.
   let Phaser;
+  const loaded = () => (Phaser ??= loadArcade(folder));
   return {
     name,
     family: "arcade",
     get module() {
-      Phaser ??= loadArcade(folder);
-      return Phaser;
+      return loaded();
     },
     joints: false,
     sleep: false,
@@ -242,8 +243,6 @@ export function arcadeEngine(name, folder) {
     /** The world holds its timestep before it has stepped. */
     ownTimestep: true,
     wrapsAngle: true,
-    create(options = {}) {
-      return new ArcadeSim(this.module, options);
-    },
+    create: (options = {}) => new ArcadeSim(loaded(), options),
   };
 }

@@ -8,6 +8,7 @@ import {
   type Tile,
   type World,
 } from "./internals.js";
+import { isEmbedded } from "./shapes.js";
 
 /** The methods of a World in which contacts come about. */
 export type Solvers = Pick<World, "separate" | "collideSpriteVsTilesHandler" | "updateMotion">;
@@ -28,30 +29,62 @@ export function instrument(
   const run = (callback: Callback, context: unknown, a: unknown, b: unknown) =>
     (callback as Call).call(context, a, b);
 
+  let reached = false;
+  const reach = () => {
+    reached = true;
+  };
+
+  /** The same as `separateHeard` for a game with no rules, which should not pay for them: it only keeps the book. */
+  function separateQuietly(one: Body, two: Body, a: Body, b: Body): boolean {
+    const { position: p, velocity: v } = a;
+    const { position: q, velocity: w } = b;
+    const { x: px, y: py } = p;
+    const { x: vx, y: vy } = v;
+    const { x: qx, y: qy } = q;
+    const { x: wx, y: wy } = w;
+    reached = false;
+    const collided = separate.call(world, one, two, reach, null, false);
+    const first = p.x !== px || p.y !== py || v.x !== vx || v.y !== vy;
+    const second = isMover(b) && (q.x !== qx || q.y !== qy || w.x !== wx || w.y !== wy);
+    if (first || second || (reached && isEmbedded(a, b)))
+      contacts.now.add({ a, b, kind: "solid", change: undefined });
+    return collided;
+  }
+
+  const separateHeard: World["separate"] = (one, two, process, context, overlapOnly) => {
+    const flipped = !isMover(one as Part);
+    const a = flipped ? two : one;
+    const b = flipped ? one : two;
+    let meeting: Meeting | undefined;
+    const admit = (first: unknown, second: unknown) => {
+      if (ignores?.(a, b) || (process && run(process, context, first, second) === false))
+        return false;
+      if (overlapOnly) {
+        contacts.overlap(a, b);
+        return true;
+      }
+      meeting = contacts.meet(a, b, (probe, first, second) => {
+        const pair = (flipped ? [second, first] : [first, second]) as [Body, Body];
+        probe.separate(...pair, null, null, false);
+      });
+      return !!meeting;
+    };
+    const collided = separate.call(world, one, two, admit, context, overlapOnly);
+    if (meeting) contacts.part(meeting);
+    return collided;
+  };
+
   return {
     separate(one, two, process, context, overlapOnly) {
       if (!world.intersects(one, two)) return false;
       const flipped = !isMover(one as Part);
-      const [a, b] = flipped ? [two, one] : [one, two];
+      const a = flipped ? two : one;
+      const b = flipped ? one : two;
       if (!attends() || !isMover(a))
         return separate.call(world, one, two, process, context, overlapOnly);
-      let meeting: Meeting | undefined;
-      const admit = (first: unknown, second: unknown) => {
-        if (ignores?.(a, b) || (process && run(process, context, first, second) === false))
-          return false;
-        if (overlapOnly) {
-          contacts.overlap(a, b);
-          return true;
-        }
-        meeting = contacts.meet(a, b, (probe, first, second) => {
-          const pair = (flipped ? [second, first] : [first, second]) as [Body, Body];
-          probe.separate(...pair, null, null, false);
-        });
-        return !!meeting;
-      };
-      const collided = separate.call(world, one, two, admit, context, overlapOnly);
-      if (meeting) contacts.part(meeting);
-      return collided;
+      if (!(contacts.listener || ignores || process || overlapOnly))
+        return separateQuietly(one, two, a, b);
+      return separateHeard(one, two, process, context, overlapOnly);
     },
 
     collideSpriteVsTilesHandler(sprite, tiles, collided, process, context, overlapOnly, isLayer) {

@@ -129,7 +129,8 @@ function isSolidAllRound(part: Part): boolean {
 /** Whether two parts that intersect are stuck in each other: Phaser gives up on one that it finds deep inside. */
 export function isEmbedded(a: Body, b: Part): boolean {
   if (a.immovable && isBody(b) && b.immovable) return false;
-  const [first, second] = [boxOf(a), boxOf(b)];
-  const depth = (i: number) => Math.min(first[i + 2] - second[i], second[i + 2] - first[i]);
-  return depth(0) > DEEP && depth(1) > DEEP && isSolidAllRound(a) && isSolidAllRound(b);
+  const { x, y } = a.position;
+  const box = boxOf(b);
+  const depth = Math.min(x + a.width - box[0], box[2] - x, y + a.height - box[1], box[3] - y);
+  return depth > DEEP && isSolidAllRound(a) && isSolidAllRound(b);
 }

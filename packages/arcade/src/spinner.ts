@@ -48,11 +48,10 @@ export class Spinner {
     return { timestep: h, a: 1, b: h, c, d: c * h, maxSpeed: Infinity };
   }
 
-  /** Fills in the angle and the spin of a track's steps `from + 1` to `to`. */
-  run(rest: Float64Array, from: number, to: number): void {
+  /** Fills in the angle and the spin of a track's steps after `from`, until they stop changing. Gives the last. */
+  run(rest: Float64Array, from: number, to: number): number {
     const { turns, hasSprite, rounds, h } = this;
     let { spin, start: rotation } = this;
-    let angle = 0;
     let step = from + 1;
     for (let still = false; step <= to && !still; step++) {
       const degrees = hasSprite ? angleOf(rotation) : rotation;
@@ -63,14 +62,10 @@ export class Spinner {
       still = next === spin && left === rotation;
       spin = next;
       rotation = left;
-      angle = turned * RADIANS;
-      rest[4 * step + 2] = angle;
+      rest[4 * step + 2] = turned * RADIANS;
       rest[4 * step + 3] = spin;
     }
-    for (let i = 4 * step + 2; i <= 4 * to + 2; i += 4) {
-      rest[i] = angle;
-      rest[i + 1] = spin;
-    }
+    return step - 1;
   }
 
   private next(spin: number): number {

@@ -118,7 +118,8 @@ export class ArcadeStepper implements Stepper {
     };
 
     const capped = Math.min(x.max, y.max) < DEFAULT_MAX_VELOCITY;
-    const affine = !(capped || x.loss || y.loss || x.thrust || y.thrust) && x.keep === y.keep;
+    const bent = capped || this.maxSpeed < Infinity || x.loss || y.loss || x.thrust || y.thrust;
+    const affine = !bent && x.keep === y.keep;
     // Where the axes differ, the scheme is a first guess, and the axis that falls matters most.
     const a = gravity.y ? y.keep : Math.min(x.keep, y.keep);
     const b = a * h;
@@ -146,7 +147,9 @@ export class ArcadeStepper implements Stepper {
       alongX.loss || alongY.loss ? -1 : Math.min(alongX.max, alongY.max, maxSpeed) ** 2 / 2;
     let { x, y } = this.placed;
     let { vx, vy } = this.start;
-    this.spinner.run(rest, from, to);
+    const settled = this.spinner.run(rest, from, to);
+    const angle = rest[4 * settled + 2];
+    const spin = rest[4 * settled + 3];
 
     for (let step = from + 1; step <= to; step++) {
       if (forceAt) {
@@ -185,6 +188,9 @@ export class ArcadeStepper implements Stepper {
       xy[2 * step + 1] = top + halfHeight;
       rest[4 * step] = vx;
       rest[4 * step + 1] = vy;
+      if (step <= settled) continue;
+      rest[4 * step + 2] = angle;
+      rest[4 * step + 3] = spin;
     }
     return to;
   }
