@@ -71,7 +71,9 @@ function predict({ scene, ball }, more) {
   options.into = predictor.predict(ball, options);
   if (options.collide !== false && options.into.hits.length < 3)
     throw new Error("The shot does not bounce.");
-  return time(() => predictor.predict(ball, options));
+  const call = () => predictor.predict(ball, options);
+  for (let warmUp = 0; warmUp < 5000; warmUp++) call();
+  return time(call);
 }
 
 const rows = [

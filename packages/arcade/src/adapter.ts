@@ -11,7 +11,6 @@ import { bodyControls, read } from "./controls.js";
 import { blankBody, copyMover, copySettings, privateWorld } from "./copy.js";
 import {
   type Body,
-  type Bounds,
   isBody,
   isMover,
   isTile,
@@ -24,6 +23,7 @@ import { membershipIn } from "./membership.js";
 import type { Observer } from "./observer.js";
 import { names } from "./pairs.js";
 import { ArcadeScene, bodiesOf } from "./scene.js";
+import type { Bounds } from "./scenery.js";
 import { ArcadeShadow } from "./shadow.js";
 import { outlineOf, wallsOf } from "./shapes.js";
 import { isPlain } from "./sprite.js";

@@ -3,15 +3,8 @@ import type { ContactListener, ContactPoint, Impact } from "truearc/adapter";
 import { type Contact, ContactBook, type Kind } from "./contact-book.js";
 import { convey, Loans, velocityOf, yields } from "./contact-change.js";
 import { blankBody, copyBody, copyBounds, copySettings, muted, privateWorld } from "./copy.js";
-import {
-  type Body,
-  isBody,
-  isMover,
-  isTile,
-  type Part,
-  type Tile,
-  type World,
-} from "./internals.js";
+import { type Body, isBody, isMover, isTile, type Part, type World } from "./internals.js";
+import type { Tile } from "./scenery.js";
 import { isEmbedded, nearest } from "./shapes.js";
 
 /** A body's position and velocity before a separation. */

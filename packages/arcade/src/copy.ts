@@ -1,83 +1,8 @@
 import type { Vec } from "truearc";
 import { clone, engineClass } from "truearc/adapter";
-import {
-  type Body,
-  type Bounds,
-  isMover,
-  type Sides,
-  type Tile,
-  type Tree,
-  type World,
-} from "./internals.js";
+import { type Body, isMover, type Tree, type World } from "./internals.js";
+import type { Bounds, Sides, Tile } from "./scenery.js";
 import { StandIn } from "./sprite.js";
-
-// What a step reads of a body, or leaves for the next. The events that a body asks for stay off in a copy.
-const SHARED_VALUES = [
-  "enable",
-  "isCircle",
-  "width",
-  "height",
-  "halfWidth",
-  "halfHeight",
-  "mass",
-  "immovable",
-  "pushable",
-  "customSeparateX",
-  "customSeparateY",
-  "collisionCategory",
-  "collisionMask",
-  "embedded",
-];
-const MOVER_VALUES = [
-  ...SHARED_VALUES,
-  "sourceWidth",
-  "sourceHeight",
-  "rotation",
-  "preRotation",
-  "allowRotation",
-  "allowDrag",
-  "allowGravity",
-  "useDamping",
-  "maxSpeed",
-  "angularVelocity",
-  "angularAcceleration",
-  "angularDrag",
-  "maxAngular",
-  "moves",
-  "collideWorldBounds",
-  "customBoundsRectangle",
-  "worldBounce",
-  "syncBounds",
-  "directControl",
-  "_sx",
-  "_sy",
-  "_dx",
-  "_dy",
-];
-const SHARED_VECTORS = ["position", "center"];
-const MOVER_VECTORS = [
-  ...SHARED_VECTORS,
-  "offset",
-  "prev",
-  "prevFrame",
-  "autoFrame",
-  "velocity",
-  "acceleration",
-  "drag",
-  "gravity",
-  "bounce",
-  "friction",
-  "slideFactor",
-  "maxVelocity",
-  "deltaMax",
-];
-const WORLD_VALUES = ["OVERLAP_BIAS", "TILE_BIAS", "forceX", "useTree"];
-
-type Fields<T> = Record<string, T>;
-
-function copyValues(to: object, from: object, keys: readonly string[]): void {
-  for (const key of keys) (to as Fields<unknown>)[key] = (from as Fields<unknown>)[key];
-}
 
 export function setVec(to: Vec, { x, y }: Vec): void {
   to.x = x;
@@ -97,15 +22,67 @@ export function blankBody(like: Body, world: World): Body {
   return new (engineClass(like, "updateCenter"))(world);
 }
 
-/** Makes `copy` behave as `body` does in a collision. */
+/** Makes `copy` behave as `body` does in a collision. The events that a body asks for stay off in a copy. */
 export function copyBody(copy: Body, body: Body): Body {
-  const mover = isMover(body);
-  copyValues(copy, body, mover ? MOVER_VALUES : SHARED_VALUES);
-  const [to, from] = [copy, body] as unknown as Fields<Vec>[];
-  for (const key of mover ? MOVER_VECTORS : SHARED_VECTORS) setVec(to[key], from[key]);
+  copy.enable = body.enable;
+  copy.isCircle = body.isCircle;
+  copy.width = body.width;
+  copy.height = body.height;
+  copy.halfWidth = body.halfWidth;
+  copy.halfHeight = body.halfHeight;
+  copy.mass = body.mass;
+  copy.immovable = body.immovable;
+  copy.pushable = body.pushable;
+  copy.customSeparateX = body.customSeparateX;
+  copy.customSeparateY = body.customSeparateY;
+  copy.collisionCategory = body.collisionCategory;
+  copy.collisionMask = body.collisionMask;
+  copy.embedded = body.embedded;
+  setVec(copy.position, body.position);
+  setVec(copy.center, body.center);
   copySides(copy.checkCollision, body.checkCollision);
   copySides(copy.blocked, body.blocked);
+  if (isMover(body)) copyMotion(copy, body);
   return copy;
+}
+
+function copyMotion(copy: Body, body: Body): void {
+  copy.sourceWidth = body.sourceWidth;
+  copy.sourceHeight = body.sourceHeight;
+  copy.rotation = body.rotation;
+  copy.preRotation = body.preRotation;
+  copy.allowRotation = body.allowRotation;
+  copy.allowDrag = body.allowDrag;
+  copy.allowGravity = body.allowGravity;
+  copy.useDamping = body.useDamping;
+  copy.maxSpeed = body.maxSpeed;
+  copy.angularVelocity = body.angularVelocity;
+  copy.angularAcceleration = body.angularAcceleration;
+  copy.angularDrag = body.angularDrag;
+  copy.maxAngular = body.maxAngular;
+  copy.moves = body.moves;
+  copy.collideWorldBounds = body.collideWorldBounds;
+  copy.customBoundsRectangle = body.customBoundsRectangle;
+  copy.worldBounce = body.worldBounce;
+  copy.syncBounds = body.syncBounds;
+  copy.directControl = body.directControl;
+  copy._sx = body._sx;
+  copy._sy = body._sy;
+  copy._dx = body._dx;
+  copy._dy = body._dy;
+  setVec(copy.offset, body.offset);
+  setVec(copy.prev, body.prev);
+  setVec(copy.prevFrame, body.prevFrame);
+  setVec(copy.autoFrame, body.autoFrame);
+  setVec(copy.velocity, body.velocity);
+  setVec(copy.acceleration, body.acceleration);
+  setVec(copy.drag, body.drag);
+  setVec(copy.gravity, body.gravity);
+  setVec(copy.bounce, body.bounce);
+  setVec(copy.friction, body.friction);
+  setVec(copy.slideFactor, body.slideFactor);
+  setVec(copy.maxVelocity, body.maxVelocity);
+  setVec(copy.deltaMax, body.deltaMax);
 }
 
 /** Makes `copy` behave as the mover `body` does through whole frames, with a sprite of its own. */
@@ -150,7 +127,10 @@ export function privateWorld(live: World): World {
 }
 
 export function copySettings(world: World, live: World): void {
-  copyValues(world, live, WORLD_VALUES);
+  world.OVERLAP_BIAS = live.OVERLAP_BIAS;
+  world.TILE_BIAS = live.TILE_BIAS;
+  world.forceX = live.forceX;
+  world.useTree = live.useTree;
   world.gravity = live.gravity;
   world.checkCollision = live.checkCollision;
   world.stepsLastFrame = live.stepsLastFrame;

@@ -1,13 +1,6 @@
 import type { Contacts, Meeting } from "./contacts.js";
-import {
-  type Body,
-  bodyOf,
-  type Callback,
-  isMover,
-  type Part,
-  type Tile,
-  type World,
-} from "./internals.js";
+import { type Body, bodyOf, type Callback, isMover, type Part, type World } from "./internals.js";
+import type { Tile } from "./scenery.js";
 import { isEmbedded } from "./shapes.js";
 
 /** The methods of a World in which contacts come about. */

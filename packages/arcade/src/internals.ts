@@ -1,5 +1,6 @@
 // The parts of Phaser 3.90 and 4 that this adapter uses. Phaser is never imported: its classes come from the scene.
 import type { Vec } from "truearc";
+import type { Bounds, Filtered, Layer, Query, Sides, Tile } from "./scenery.js";
 
 export const DYNAMIC = 0;
 export const STATIC = 1;
@@ -7,19 +8,6 @@ export const STATIC = 1;
 /** Radians in a degree, and degrees in a radian, to the bit as Phaser has them. */
 export const RADIANS = Math.PI / 180;
 export const DEGREES = 180 / Math.PI;
-
-export interface Sides {
-  none: boolean;
-  up: boolean;
-  down: boolean;
-  left: boolean;
-  right: boolean;
-}
-
-interface Filtered {
-  collisionCategory: number;
-  collisionMask: number;
-}
 
 /** Any game object that has a body. */
 export interface Sprite {
@@ -64,6 +52,9 @@ export interface Body extends Filtered {
   /** The sprite's scale for which the size was worked out. */
   _sx: number;
   _sy: number;
+  /** The move of the last step. */
+  _dx: number;
+  _dy: number;
   transform: Omit<Sprite, "angle">;
   /** In degrees. */
   rotation: number;
@@ -75,6 +66,7 @@ export interface Body extends Filtered {
   bounce: Vec;
   worldBounce: Vec | null;
   friction: Vec;
+  slideFactor: Vec;
   maxVelocity: Vec;
   deltaMax: Vec;
   maxSpeed: number;
@@ -89,6 +81,8 @@ export interface Body extends Filtered {
   useDamping: boolean;
   moves: boolean;
   immovable: boolean;
+  pushable: boolean;
+  embedded: boolean;
   directControl: boolean;
   syncBounds: boolean;
   customSeparateX: boolean;
@@ -105,51 +99,6 @@ export interface Body extends Filtered {
   update(delta: number): void;
   resetFlags(): void;
   postUpdate(): void;
-}
-
-export interface Bounds {
-  x: number;
-  y: number;
-  right: number;
-  bottom: number;
-}
-
-export interface Tile {
-  index: number;
-  /** The column and the row. */
-  x: number;
-  y: number;
-  width: number;
-  height: number;
-  collides: boolean;
-  collideLeft: boolean;
-  collideRight: boolean;
-  collideUp: boolean;
-  collideDown: boolean;
-  layer: LayerData;
-  tilemapLayer: Layer;
-  collisionCallback?: unknown;
-}
-
-export interface LayerData {
-  data: (Tile | null)[][];
-  tileWidth: number;
-  tileHeight: number;
-  /** 0 for a square grid. */
-  orientation: number;
-  callbacks: unknown[];
-  tilemapLayer: Layer | null;
-}
-
-export interface Layer extends Filtered {
-  isTilemap: true;
-  layer: LayerData;
-  scene: unknown;
-  scaleX: number;
-  scaleY: number;
-  tileToWorldXY(column: number, row: number): Vec;
-  getTilesWithinWorldXY(x: number, y: number, w: number, h: number, filter: object): Tile[];
-  removeTileAt(this: { layer: LayerData }, column: number, row: number): void;
 }
 
 export interface Group extends Filtered {
@@ -180,13 +129,6 @@ export interface Pair {
   processCallback?: Callback | null;
   /** True for a call of `collideTiles` or `overlapTiles`, whose second side is a list of tiles. */
   ofTiles?: boolean;
-}
-
-export interface Query {
-  minX: number;
-  minY: number;
-  maxX: number;
-  maxY: number;
 }
 
 export interface Tree {
@@ -221,6 +163,10 @@ export interface World {
   gravity: Vec;
   bounds: Bounds;
   checkCollision: Omit<Sides, "none">;
+  OVERLAP_BIAS: number;
+  TILE_BIAS: number;
+  forceX: boolean;
+  useTree: boolean;
   fixedStep: boolean;
   isPaused: boolean;
   timeScale: number;

@@ -1,6 +1,7 @@
 import { clone } from "truearc/adapter";
 import { setVec } from "./copy.js";
-import type { Body, Query, Tree } from "./internals.js";
+import type { Body, Tree } from "./internals.js";
+import type { Query } from "./scenery.js";
 
 const meets = (query: Query, x: number, y: number, { width, height }: Body) =>
   x <= query.maxX && y <= query.maxY && x + width >= query.minX && y + height >= query.minY;

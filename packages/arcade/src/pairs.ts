@@ -7,13 +7,13 @@ import {
   isGroup,
   isLayer,
   isMover,
-  type Layer,
   type Member,
   type Pair,
   type Side,
   STATIC,
   type World,
 } from "./internals.js";
+import type { Layer } from "./scenery.js";
 
 const NONE: never[] = [];
 

@@ -1,14 +1,7 @@
 import { type Box, overlap, type Scene } from "truearc/adapter";
-import {
-  type Body,
-  type Bounds,
-  isMover,
-  listed,
-  type Pair,
-  type Part,
-  type World,
-} from "./internals.js";
+import { type Body, isMover, listed, type Pair, type Part, type World } from "./internals.js";
 import { collidersOf, inGroup, Members, names, secondOf, sidesMetBy } from "./pairs.js";
+import type { Bounds } from "./scenery.js";
 import { boxOf, comingBox, tilesIn } from "./shapes.js";
 
 /** A half size is rounded down, so a body's box reaches up to this much further on one side, in px. */

@@ -11,11 +11,11 @@ import {
   type Part,
   type Side,
   type Sprite,
-  type Tile,
   type World,
 } from "./internals.js";
 import { names } from "./pairs.js";
 import type { ArcadeScene } from "./scene.js";
+import type { Tile } from "./scenery.js";
 import type { StandIns } from "./stand-ins.js";
 
 /** With more movers than this, a pair is kept without asking whether it names one. */

@@ -1,4 +1,4 @@
-import type { Controls, Kinematics, Launched, Scene, Shadow, ShadowHost } from "truearc/adapter";
+import type { Controls, Launched, Scene, Shadow, ShadowHost, Track } from "truearc/adapter";
 import { BodyMap } from "truearc/adapter";
 import { Contacts } from "./contacts.js";
 import { bodyControls, type Phase, readStepped } from "./controls.js";
@@ -178,15 +178,21 @@ export class ArcadeShadow implements Shadow<Part> {
     this.phase = "after";
   }
 
-  skipStep(part: Part, next: Kinematics): boolean {
+  /** The sprite has to be carried along to the bit, which the body's own step does. */
+  skipStep(part: Part): boolean {
     const copy = part as Body;
-    const { world } = this;
     if (!copy.enable) return false;
     this.contacts.beginStep();
+    copy.preUpdate(true, this.world._frameTime);
+    this.world.stepsLastFrame = 1;
     this.phase = "after";
-    if (glide(copy, next, world._frameTime)) return true;
-    copy.preUpdate(true, world._frameTime);
-    world.stepsLastFrame = 1;
+    return true;
+  }
+
+  skipSpan(part: Part, track: Track, first: number, last: number): boolean {
+    this.beginStep();
+    if (!glide(part as Body, track, first, last, this.world._frameTime)) return false;
+    this.contacts.beginStep();
     return true;
   }
 

@@ -1,14 +1,6 @@
 import { type Box, type ContactPoint, type Outline, overlap } from "truearc/adapter";
-import {
-  type Body,
-  type Bounds,
-  isBody,
-  isMover,
-  isTile,
-  type Layer,
-  type Part,
-  type Tile,
-} from "./internals.js";
+import { type Body, isBody, isMover, isTile, type Part } from "./internals.js";
+import type { Bounds, Layer, Tile } from "./scenery.js";
 import { movedCentre, placementOf } from "./sprite.js";
 
 /** Bounds stop a body however far past them it is, so they are outlined as walls this thick, in px. */
@@ -83,36 +75,45 @@ export function tilesIn(layer: Layer, box: Box, solidOnly: boolean): Tile[] {
     .filter((tile) => overlap(boxOf(tile), box));
 }
 
-const clamp = (value: number, low: number, high: number) => Math.max(low, Math.min(high, value));
+/** The radius of a part that counts as round, and otherwise 0. */
+const radiusOf = (part: Part, round: boolean) =>
+  round && isBody(part) && part.isCircle ? part.halfWidth : 0;
 
-/** A shape as a box thickened by a radius, so that a circle is a point. */
-function coreOf(part: Part, round: boolean): [core: Box, radius: number] {
+/** A shape as a box that its radius thickens, so that a circle is a point. */
+function coreOf(part: Part, radius: number): Box {
   const box = boxOf(part);
-  if (!round || !isBody(part) || !part.isCircle) return [box, 0];
-  const [x, y] = [box[0] + part.halfWidth, box[1] + part.halfHeight];
-  return [[x, y, x, y], part.halfWidth];
+  if (!radius) return box;
+  box[0] = box[2] = box[0] + radius;
+  box[1] = box[3] = box[1] + (part as Body).halfHeight;
+  return box;
+}
+
+/** Where on one axis the second of two boxes is touched: on the side that faces the first, or amid what they share. */
+function touchOn(axis: 0 | 1, first: Box, second: Box, normal: number): number {
+  const low = second[axis];
+  const high = second[axis + 2];
+  if (normal) return normal > 0 ? low : high;
+  const middle = (Math.max(first[axis], low) + Math.min(first[axis + 2], high)) / 2;
+  return Math.max(low, Math.min(high, middle));
 }
 
 /** Where two shapes are nearest, and the gap there, which is negative if they overlap. To a tile, a circle is a box. */
 export function nearest(a: Part, b: Part): ContactPoint & { gap: number } {
-  const [first, firstRadius] = coreOf(a, !isTile(b));
-  const [second, secondRadius] = coreOf(b, true);
-  const [gapX, gapY] = [0, 1].map((i) =>
-    Math.max(second[i] - first[i + 2], first[i] - second[i + 2]),
-  );
-  const [signX, signY] = [0, 1].map((i) =>
-    second[i] + second[i + 2] < first[i] + first[i + 2] ? -1 : 1,
-  );
+  const firstRadius = radiusOf(a, !isTile(b));
+  const secondRadius = radiusOf(b, true);
+  const first = coreOf(a, firstRadius);
+  const second = coreOf(b, secondRadius);
+  const gapX = Math.max(second[0] - first[2], first[0] - second[2]);
+  const gapY = Math.max(second[1] - first[3], first[1] - second[3]);
+  const signX = second[0] + second[2] < first[0] + first[2] ? -1 : 1;
+  const signY = second[1] + second[3] < first[1] + first[3] ? -1 : 1;
   const corner = gapX > 0 && gapY > 0;
-  const apart = corner ? Math.hypot(gapX, gapY) : Math.max(gapX, gapY);
+  const apart = corner ? Math.sqrt(gapX * gapX + gapY * gapY) : Math.max(gapX, gapY);
   const normal = corner
     ? { x: (signX * gapX) / apart, y: (signY * gapY) / apart }
     : { x: gapX > gapY ? signX : 0, y: gapX > gapY ? 0 : signY };
-  const [x, y] = [normal.x, normal.y].map((along, i) => {
-    if (along) return second[along > 0 ? i : i + 2] - along * secondRadius;
-    const shared = Math.max(first[i], second[i]) + Math.min(first[i + 2], second[i + 2]);
-    return clamp(shared / 2, second[i], second[i + 2]);
-  });
+  const x = touchOn(0, first, second, normal.x) - normal.x * secondRadius;
+  const y = touchOn(1, first, second, normal.y) - normal.y * secondRadius;
   return { point: { x, y }, normal, gap: apart - firstRadius - secondRadius };
 }
 

@@ -9,15 +9,13 @@ import {
   isGroup,
   isLayer,
   isMover,
-  type Layer,
-  type LayerData,
   type Member,
   type Side,
   type Sprite,
   STATIC,
-  type Tile,
 } from "./internals.js";
 import { childrenOf } from "./pairs.js";
+import type { Layer, LayerData, Tile } from "./scenery.js";
 
 /** A group of the members that a shadow holds. Phaser 3 reads `children.entries`, and Phaser 4 `children`. */
 function groupOf(

@@ -1,4 +1,4 @@
-import type { Kinematics } from "../flight/track.js";
+import type { Kinematics, Track } from "../flight/track.js";
 import type { Launched } from "../input/launch.js";
 import type { Box } from "../math/box.js";
 import type { ContactListener } from "./contact-listener.js";
@@ -65,6 +65,8 @@ export interface Shadow<B> {
    * keeping up just what later contacts depend on. False, with nothing done, if it needs the solver.
    */
   skipStep?(copy: B, next: Kinematics): boolean;
+  /** The same for steps `first` to `last` of a track at once, where no rule has to act between them. */
+  skipSpan?(copy: B, track: Track, first: number, last: number): boolean;
   /** Island tier: needed if scenes have `fingerprints`. */
   readonly recorder?: Recorder<B>;
 }

@@ -125,8 +125,17 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     const { path, steps } = writer;
     let wait = HANDBACK_EVERY;
     let handback = this.clear + wait;
+    const unwatched = !this.attempt.background && !writer.until;
 
     for (let step = 1; step <= steps; step++) {
+      // The last step of a free-flight span is taken like any other, since it may be the path's last.
+      const leaps = unwatched && step < this.clear;
+      if (
+        leaps &&
+        (this.clear === steps ||
+          simulation?.skipSpan(this.subject, path.track, step, this.clear - 1))
+      )
+        step = this.clear;
       this.step = step;
       const solved = simulation && this.clear < steps && this.solve(simulation);
       if (!solved) this.traceFreeFlight();
@@ -134,7 +143,7 @@ export class Run<B> implements Observer<B>, Footprint<B> {
       let endedBy = writer.endStep(step, solved || NO_TOUCHES);
       const costly = solved || writer.until;
       if (!endedBy && costly && step < steps && conditions.deadline.passed()) endedBy = "budget";
-      if (endedBy || step === steps || step - this.verified === BLOCK) {
+      if (endedBy || step === steps || step - this.verified >= BLOCK) {
         this.verify();
         if (this.lacking.size) return undefined;
         if (this.verified < step) return this.ending(this.verified, "budget");

@@ -1,6 +1,6 @@
 import type { Controls } from "../adapter/controls.js";
 import type { Checkpoint, Shadow, ShadowHost } from "../adapter/shadow.js";
-import type { Kinematics } from "../flight/track.js";
+import type { Kinematics, Track } from "../flight/track.js";
 import { fail } from "../input/error.js";
 import { type Box, boxAround } from "../math/box.js";
 import type { Vec } from "../math/vector.js";
@@ -118,6 +118,14 @@ export class Simulation<B> implements Venue<B> {
       if (driver.finish(this.controls, this.held(body))) this.drivers.delete(body);
     }
     return touches;
+  }
+
+  /** Takes the only mover through some steps of free flight at once, if nothing has to act between them. */
+  skipSpan(body: B, track: Track, first: number, last: number): boolean {
+    if (this.runner || this.drivers.size) return false;
+    if (!this.shadow.skipSpan?.(this.held(body), track, first, last)) return false;
+    this.steps += last - first + 1;
+    return true;
   }
 
   /** Goes on in a later frame. `changed` are fixed bodies that it has to copy anew. */
