@@ -1,9 +1,11 @@
+import type { Touch } from "../rules/contact-log.js";
 import type { Deadline } from "./deadline.js";
 import type { PathWriter } from "./path-writer.js";
 import type { Background } from "./recordings/background.js";
 import { BLOCK } from "./recordings/trail.js";
 import type { Ending } from "./run.js";
 
+const NONE: never[] = [];
 const NOBODY: ReadonlySet<never> = new Set();
 
 /**
@@ -20,6 +22,7 @@ export function playBack<B>(
   const { paths, steps } = writer;
   const bodies = paths.map(({ body }) => body);
   if (!background.vouches(bodies, insist)) return undefined;
+  const touches: Touch<B>[] = [];
   writer.rewind();
   for (let step = 0; step < steps; ) {
     const to = Math.min(step + BLOCK, steps);
@@ -32,9 +35,14 @@ export function playBack<B>(
     while (step < reached) {
       const at = now + ++step;
       for (let i = 0; i < paths.length; i++) paths[i].track.put(step, found[i].member.stateAt(at));
-      const touches = recordings.flatMap(({ touches, members }) =>
-        (touches.get(at) ?? []).filter(({ a, b }) => members.has(a) || members.has(b)),
-      );
+      if (touches.length) touches.length = 0;
+      for (const recording of recordings) {
+        for (const touch of recording.touches.get(at) ?? NONE) {
+          // A recording keeps the touches of bodies that it has dropped.
+          const own = (body: B) => writer.follows(body) && recording.members.has(body);
+          if (own(touch.a) || own(touch.b)) touches.push(touch);
+        }
+      }
       const endedBy = writer.endStep(step, touches);
       if (endedBy) return { steps: step, exactSteps: step, endedBy };
     }

@@ -18,6 +18,8 @@ export class Archive<B> {
   /** Bodies whose last recording did not last one step: the game is steering them. */
   readonly steered = new WeakSet<object>();
   readonly scenery = new Scenery<B>();
+  /** The steps that the live world took before the last call that followed any. */
+  stride = 1;
   private settings?: number;
   private timestep?: number;
   private now = -1;
@@ -40,6 +42,7 @@ export class Archive<B> {
     if (this.members.size) this.validate(survey, varies);
     else this.scenery.clear();
     for (const body of survey.active) if (!this.members.has(body)) this.unrecorded.add(body);
+    if (this.now >= 0 && now > this.now) this.stride = now - this.now;
     this.now = now;
   }
 

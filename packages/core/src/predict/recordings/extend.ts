@@ -13,9 +13,14 @@ const SETTLING_STEPS = 5 * BLOCK;
 /** After this many merges in one call, all recorded bodies go into one recording. */
 const MOST_WIDENINGS = 12;
 
+/** Under a deadline, recordings keep pace with a world that takes up to this many steps between calls. */
+const MOST_STRIDE = 4;
+
 /** Makes recordings, and runs them on until they hold the future of every active body up to some step. */
 export class Extension<B> {
   private restarts = 0;
+  /** The step that each recording is taken to in this call, even past the deadline. */
+  private readonly floors = new Map<Recording<B>, number>();
 
   constructor(
     private readonly archive: Archive<B>,
@@ -87,7 +92,8 @@ export class Extension<B> {
 
   /** False if something had to be recorded anew. */
   private extend(recording: Recording<B>, to: number, deadline: Deadline): boolean {
-    while (recording.end < to && !deadline.passed()) {
+    const floor = deadline.limited ? this.floorOf(recording, to) : 0;
+    while (recording.end < floor || (recording.end < to && !deadline.passed())) {
       if (!recording.open) {
         this.record(recording.members.keys(), true);
         return false;
@@ -99,6 +105,15 @@ export class Extension<B> {
       }
     }
     return true;
+  }
+
+  /** A recording that the live world caught up with would have to be started again, in every call. */
+  private floorOf(recording: Recording<B>, to: number): number {
+    if (!recording.lasting) return 0;
+    const gain = Math.min(this.archive.stride, MOST_STRIDE) + 1;
+    const floor = this.floors.get(recording) ?? recording.end + gain;
+    this.floors.set(recording, floor);
+    return Math.min(floor, Math.max(to, this.survey.now + gain));
   }
 
   /** Records again the islands that have reached bodies which their recording does not hold, with those. */
