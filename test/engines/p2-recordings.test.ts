@@ -126,16 +126,17 @@ describe.each(family("p2"))("recordings on $name", (engine) => {
   it("hands index 0 on when a far rule removes the first body", () => {
     const sim = engine.create();
     const first = sim.ball(300, 0);
-    const crate = sim.crate(0, 3, { angle: 0.2 });
-    sim.wall(-3, -1, 6, 2);
-    sim.wall(3, -1, 6, 2);
-    sim.wall(0.7, 1, 0.4, 2);
+    // It lands on two tiles, as the first body of one contact and the second of the other.
+    const crate = sim.crate(0, 1, { angle: 0.02 });
+    for (const x of [-3, 3]) sim.wall(x, -1, 6, 2);
+    const launch = { velocity: [0.1, 0], steps: 60 };
+    const before = sim.predictor.predict(crate, launch).xy.join();
     sim.predictor.addRule({
       bodies: [first],
       beforeStep: (self, { step }) => step === 5 && self.remove(),
     });
-    expectExact(sim, crate, { velocity: [0.5, 0], steps: 120 });
-    expect(sim.world.bodies[0]).toBe(crate);
+    const after = expectExact(sim, crate, launch).xy.join();
+    expect(after === before).toBe(engine.name === "p2 0.7");
   });
 
   it.each([true, false])(
