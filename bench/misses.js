@@ -9,7 +9,7 @@ const FRAMES = 30;
 /** An aim that fails has to fit in a frame, in microseconds. */
 const FRAME = 16_000;
 
-/** A floor, a wall, a tank behind it, a ledge, a shut box and a tall wall with a roof. */
+/** A floor, a wall, a tank behind it, a ledge, crates, a shut box and a tall wall with a roof. */
 function level(sim, movers) {
   sim.wall(0, -1, 120, 2);
   sim.wall(6, 2.5, 1, 5);
@@ -19,6 +19,8 @@ function level(sim, movers) {
   sim.wall(20, 4, 4.5, 0.5);
   sim.wall(-20, 15, 1, 30);
   sim.wall(-20, 30, 30, 1);
+  for (let i = 0; i < 3; i++) sim.crate(-2.5, 0.4 + 0.8 * i);
+  sim.run(120);
   if (movers) ballPit(sim, 200, movers);
   return { tank };
 }
@@ -35,6 +37,7 @@ const failures = {
     tank,
     { from: sim.point(x / 2, 1), maxSpeed: 10.5 * sim.speedUnit },
   ],
+  "behind crates": ({ sim }, x) => [sim.point(-3.6, 0.8 + x / 4), { maxElevation: 0.8 }],
   "in a box": ({ sim }, x) => [sim.point(20 + x, 2), {}],
   "in a box, with bounces": ({ sim }, x) => [sim.point(20 + x, 2), { bounces: 2 }],
   "under a roof": ({ sim }, x) => [sim.point(-25 + x, 2), {}],

@@ -151,6 +151,29 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     }
   });
 
+  it("fires a shell that is not in the world yet from a tank's barrel, over a hill", () => {
+    const sim = engine.create();
+    sim.floor();
+    sim.wall(0, 0.5, 2, 1);
+    sim.wall(12, 4, 3, 8);
+    const [enemy, shell] = [
+      sim.wall(20, 0.3, 0.6, 0.6),
+      sim.ball(0, 0, { radius: 0.1, added: false }),
+    ];
+    const pivot = sim.point(0, 1.2);
+    const shot = sim.predictor.aim(shell, enemy, { from: pivot, barrel: 1.5 * sim.unit });
+    expect(gap(shot.from, pivot) / sim.unit).toBeCloseTo(1.5, 6);
+    expect(fire(sim, shell, shot, 3).hits[0].body === enemy).toBe(true);
+  });
+
+  it("takes as long as maxSpeed needs where there is no gravity", () => {
+    const sim = engine.create({ gravity: [0, 0], sleep: false });
+    const [body, target] = [sim.ball(0, 0), sim.point(12, 0)];
+    const shot = sim.predictor.aim(body, target, { maxSpeed: sim.speedUnit });
+    expect(shot.time).toBeCloseTo(12, 3);
+    expect(gap(fire(sim, body, shot).flight.at(shot.steps), target)).toBeLessThan(near);
+  });
+
   it("goes over a wall that takes a flight of 15 seconds", () => {
     const sim = engine.create();
     sim.wall(10, 0, 1, 560);

@@ -24,6 +24,7 @@ export function createPredictor(world, timestep = 1 / 60) {
         spinScheme: planckScheme(timestep, body.GetAngularDamping(), Math.PI / 2),
         gravity: { x: scale * gravity.x, y: scale * gravity.y },
         mass: body.GetMass(),
+        precision: 2 ** -23, // Its vectors are Float32.
         pendingForce: { x: body.m_force.x, y: body.m_force.y },
       };
     },

@@ -4,11 +4,11 @@ import type { Hit } from "../../predict/path.js";
 import type { Terrain } from "../../predict/terrain.js";
 import type { Launcher } from "../launcher.js";
 import type { Arc } from "../solve/arc.js";
-import type { Goal } from "../target.js";
+import { type Goal, goalsOn } from "../target.js";
 import { nearestEdge } from "./faces.js";
 
-/** A goal that moves less than this many radii between two flight times leaves their arcs nested. */
-const STILL_GOAL = 0.25;
+/** A goal or an obstacle that moves less than this many radii is still. */
+const STILL = 0.25;
 
 /** The most struck edges that arcs are checked against. The latest are kept. */
 const MAX_KNOWN = 12;
@@ -18,6 +18,7 @@ export class Barriers<B> {
   private readonly edges = new Map<B, Edge[]>();
   private readonly struck = new Map<object, Edge | undefined>();
   private readonly known: { edge: Edge; hit: Hit<B | null> }[] = [];
+  private readonly carriers = new Map<B, (point: Vec) => Goal<B>>();
   private targetSize?: number;
 
   constructor(
@@ -32,7 +33,7 @@ export class Barriers<B> {
     const { launcher, known } = this;
     // A rule may let the next shot through, or move the wall.
     if (!hit.body || launcher.mayPass || launcher.ruled || !launcher.affine) return;
-    const edge = launcher.surroundings().isFixed(hit.body) && this.edgeOf(hit);
+    const edge = this.isInPlace(hit, hit.step) && this.edgeOf(hit);
     if (
       edge &&
       known.every((each) => each.edge !== edge) &&
@@ -59,7 +60,7 @@ export class Barriers<B> {
       for (let step = 2; step <= last; step++) {
         if (isBefore(step) || !isBefore(step - 1)) continue;
         const point = crossing(edge, track.get(step - 1), track.get(step))?.point;
-        if (!point) continue;
+        if (!point || !this.isInPlace(hit, step)) continue;
         stop = { ...hit, point, step };
         this.struck.set(stop, edge);
         last = step;
@@ -83,12 +84,12 @@ export class Barriers<B> {
   join(goal: Goal<B>, a: Hit<B | null>, early: number, b: Hit<B | null>, late: number): boolean {
     const { launcher } = this;
     const { radius } = launcher;
-    const stays = ({ body }: Hit<B | null>) => !body || launcher.surroundings().isFixed(body);
-    const fixed = stays(a) && stays(b);
+    const steps = [a.step, (a.step + b.step) / 2, b.step];
+    const fixed = steps.every((step) => this.isInPlace(a, step) && this.isInPlace(b, step));
     // The body could not fit between them.
     if (distance(a.point, b.point) <= radius) return fixed || Math.abs(a.step - b.step) <= 1;
     const point = goal.at(early);
-    if (!fixed || distance(point, goal.at(late)) > STILL_GOAL * radius) return false;
+    if (!fixed || distance(point, goal.at(late)) > STILL * radius) return false;
     if (!a.body && !b.body) return !!this.terrain?.joins(a.point, b.point);
 
     const [first, second] = [this.edgeOf(a), this.edgeOf(b)];
@@ -103,6 +104,14 @@ export class Barriers<B> {
         (end) => isBetween(end) && distance(nearestOn(other, end), end) <= radius / 2,
       );
     return meets(first, second) || meets(second, first);
+  }
+
+  /** Whether, left alone, the struck part of a body is still where it is now at some step. */
+  private isInPlace({ body, point }: Hit<B | null>, step: number): boolean {
+    if (!body) return true;
+    const pointOf = this.carriers.get(body) ?? goalsOn(this.launcher, body);
+    this.carriers.set(body, pointOf);
+    return distance(pointOf(point).at(step), point) <= STILL * this.launcher.radius;
   }
 
   private edgeOf(hit: Hit<B | null>): Edge | undefined {

@@ -73,7 +73,8 @@ export function findShot<B>(
   if (best) effort.closest = launcher.shot(best);
   effort.hit = clearance.blocker;
   if (!bounces && !best && !mayStillTouch(clearance)) return solution.miss();
-  if (!arrival && collides && isShutOff(clearance)) {
+  // A rule may break a wall that a bank shot bounces off.
+  if (!arrival && collides && !(bounces && launcher.ruled) && isShutOff(clearance)) {
     if (clearance.blocker) return blocked(clearance.blocker, effort.closest);
     return best
       ? missed("not-found", "Walls enclose the target.", effort.closest)

@@ -161,6 +161,16 @@ export class Solver<B> {
       // The slowest whole step breaks a limit, but a time in between, or on another limit, may not.
       const finer = [...grid, best.n].sort((a, b) => a - b);
       const onLimits = limits.boundaries().flatMap((edge) => roots((n) => edge(arcAt(n)), finer));
+      const { acceleration } = launcher;
+      if (!acceleration.x && !acceleration.y) {
+        // Slower is always possible here, so the shot to prefer is the soonest that the limits allow.
+        return [
+          best.n,
+          ...onLimits,
+          ...roots((n) => speedOf(arcAt(n)) - limits.maxSpeed, finer),
+          grid[grid.length - 1],
+        ];
+      }
       return [best.n, lowest((n) => speedOf(arcAt(n)), grid), ...onLimits];
     }
     if (vertical !== undefined) {
