@@ -2,7 +2,7 @@ import { setFlagsFromString } from "node:v8";
 import { describe, expect, it } from "vitest";
 import { copyFixedPart, copyPair, copyPart, standIn } from "../../packages/matter/src/copy.js";
 import { family, versions } from "../support/engines.js";
-import { agreement, expectError, expectExact } from "../support/oracle.js";
+import { agreement, expectError, expectExact, record } from "../support/oracle.js";
 import { seeded } from "../support/random.js";
 
 setFlagsFromString("--allow-natives-syntax");
@@ -82,6 +82,20 @@ describe.each(family("matter"))("states of $name", (engine) => {
       if (resumed) sim.world.timing.timeScale = 1;
       expectExact(sim, crates[1], { steps: 60 });
     }
+  });
+
+  it("is exact from the beforeUpdate of the first step after a pause", () => {
+    const { sim, crates } = yard({ gravity: [0, -33] });
+    sim.world.timing.timeScale = 0;
+    sim.run(2);
+    sim.remove(crates[0]);
+    sim.world.timing.timeScale = 1;
+    const paths = [];
+    sim.onBeforeStep(() => {
+      paths[0] ??= sim.predictor.predict(crates[1], { steps: 40 });
+    });
+    const real = record(sim, crates[1], 40).flatMap(({ x, y }) => [x, y]);
+    expect([paths[0].exactSteps, ...paths[0].xy]).toEqual([40, ...real]);
   });
 
   it("goes on solving the constraints of a body that was removed", () => {

@@ -43,7 +43,7 @@ export class IslandCast implements Cast {
   ) {
     const { world } = this;
     world.cache = { allBodies: world.bodies, allConstraints: world.constraints, allComposites: [] };
-    this.sweep = new Sweep(matter.engine, engine, this.memberOf);
+    this.sweep = new Sweep(engine, this.memberOf);
   }
 
   readonly memberOf = (copy: Body): Member => this.byCopy.get(copy) as Member;
@@ -119,7 +119,7 @@ export class IslandCast implements Cast {
     // With sleeping off, nothing in a step changes a static body.
     if (!live.enableSleeping) return;
     const { timestamp, lastDelta } = this.engine.timing;
-    catchUp(matter, copy, Math.round((timestamp - live.timing.timestamp) / lastDelta), lastDelta);
+    catchUp(matter, copy, Math.round((timestamp - this.scene.timestamp) / lastDelta), lastDelta);
     this.world.bodies.push(copy);
   }
 

@@ -9,6 +9,8 @@ export interface Observer {
   midStep(): boolean;
   /** The number that the game last passed to `Engine.update`. */
   delta(): number;
+  /** The engine's timestamp as the coming step will find it. In `beforeUpdate` the engine's own is a step ahead. */
+  timestamp(): number;
   hook(hooks: StepHooks): () => void;
   listen(listener: ContactListener<Body>): () => void;
   /** Whether a rule let a pair pass in the last step. */
@@ -62,6 +64,8 @@ function observe({ engine, matter }: Host): Observer {
   // The last delta that was not 0, and the time scale that it already includes.
   let lastDelta = 0;
   let timeScale = 1;
+  let starting = false;
+  let endedAt = timing.timestamp;
   let tap: ContactTap | undefined;
 
   function delta(): number {
@@ -74,6 +78,7 @@ function observe({ engine, matter }: Host): Observer {
 
   function begin(): void {
     midStep = false;
+    starting = true;
     // A listener that throws leaves a step unfinished.
     tap?.endStep();
     if (timing.lastDelta && timing.timeScale) ({ lastDelta, timeScale } = timing);
@@ -82,19 +87,29 @@ function observe({ engine, matter }: Host): Observer {
   return {
     midStep: () => midStep,
     delta,
+
+    timestamp() {
+      const { timestamp, lastDelta } = timing;
+      if (!starting) return timestamp;
+      return endedAt + lastDelta === timestamp ? endedAt : timestamp - lastDelta;
+    },
+
     passed: (pair) => !!tap?.passed.has(pair),
 
     hook(hooks) {
       const before = () => {
         if (timing.lastDelta) hooks.before(delta(), timing.lastDelta / 1000);
         midStep = true;
+        starting = false;
       };
       const end = () => {
-        midStep = false;
+        midStep = starting = false;
+        endedAt = timing.timestamp;
         tap?.endStep();
         hooks.after();
       };
       begin();
+      starting = false;
       return listenForGood(engine, [
         ["beforeUpdate", "first", begin],
         ["beforeUpdate", "last", before],

@@ -23,13 +23,13 @@ export class OrderWatch {
   }
 
   /** To be called with each survey. Says whether the order has been reset since the last, or is about to be. */
-  update(ranks: ReadonlyMap<Body, number>): boolean {
-    const { detector, world, timing } = this.engine;
+  update(ranks: ReadonlyMap<Body, number>, timestamp: number): boolean {
+    const { detector, world } = this.engine;
     const reset = world.isModified || detector.bodies !== this.list;
     this.list = detector.bodies;
     for (const [body, until] of this.reliant) {
       if (reset) this.revise(body);
-      if (reset || until <= timing.timestamp) this.reliant.delete(body);
+      if (reset || until <= timestamp) this.reliant.delete(body);
     }
     if (ranks !== this.ranks) this.compare(ranks);
     return reset;

@@ -14,6 +14,8 @@ const SCANS_BEFORE_INDEX = 6;
 export interface MatterScene extends Scene<Body> {
   /** Whether the game's code runs inside each update. */
   readonly runsGameCode: boolean;
+  /** The engine's timestamp before the coming step. */
+  readonly timestamp: number;
   readonly order: OrderWatch;
   readonly hashes: BodyFingerprints;
   /** Whether the broadphase's order has been reset since the last survey. */
@@ -54,15 +56,22 @@ function indexBy<T>(
  * States in which pairs do not follow from where bodies are, so that no body can be left out: the broadphase
  * was cleared or holds a body twice, or time stands still, when 0.20 lets no pair expire.
  */
-function isIrregular({ world, detector, pairs, timing }: Engine, roll: Roll): boolean {
+function isIrregular(
+  { world, detector, pairs, timing }: Engine,
+  roll: Roll,
+  timestamp: number,
+): boolean {
   if (roll.ranks.size < roll.bodies.length || !timing.timeScale) return true;
   if (!world.isModified && detector.bodies.length !== roll.bodies.length) return true;
-  const { timestamp } = timing;
   return pairs.list.some((pair) => pair.timeUpdated >= timestamp && !pair.activeContacts);
 }
 
 /** Gives the function that surveys a host's world. What lasts from one survey to the next is kept here. */
-export function surveyor(host: Host, roll: Roll): (timestep: number) => MatterScene {
+export function surveyor(
+  host: Host,
+  roll: Roll,
+  clock: () => number,
+): (timestep: number) => MatterScene {
   const { engine } = host;
   const index = new SpatialIndex();
   const order = new OrderWatch(engine);
@@ -71,6 +80,7 @@ export function surveyor(host: Host, roll: Roll): (timestep: number) => MatterSc
 
   return (timestep) => {
     roll.update();
+    const timestamp = clock();
     const { bodies, ranks } = roll;
     const { world } = engine;
     const pairs = engine.pairs.list;
@@ -133,13 +143,14 @@ export function surveyor(host: Host, roll: Roll): (timestep: number) => MatterSc
 
     const scene: MatterScene = {
       bodies,
-      coupling: runsGameCode || isIrregular(engine, roll) ? "all" : "contact",
+      coupling: runsGameCode || isIrregular(engine, roll, timestamp) ? "all" : "contact",
       slack: 0,
       timestep,
       runsGameCode,
+      timestamp,
       order,
       hashes,
-      reordered: order.update(ranks),
+      reordered: order.update(ranks, timestamp),
       activity,
       bounds: boxOf,
       has: (body) => ranks.has(body),

@@ -72,7 +72,7 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
       const { x, y, scale } = live.gravity;
       for (const key of ENGINE_SETTINGS) Reflect.set(engine, key, live[key]);
       engine.gravity = { x, y, scale: scale ?? 0.001 };
-      timing.timestamp = live.timing.timestamp;
+      timing.timestamp = scene.timestamp;
       timing.lastDelta = scene.timestep * live.timing.timeScale;
       // Stepping by 1 ms at a larger scale gives the same delta, without Matter's warning about long steps.
       delta = scene.runsGameCode ? scene.timestep : 1;

@@ -17,14 +17,13 @@ export class Sweep {
   private readonly list = emptyList<Body>();
 
   constructor(
-    private readonly live: Engine,
     private readonly engine: Engine,
     private readonly memberOf: (copy: Body) => Member,
   ) {}
 
   /** A member's place in the world's order. */
   rank({ body, added }: Member): number {
-    const pending = added && added.at >= this.live.timing.timestamp;
+    const pending = added && added.at >= this.scene.timestamp;
     return pending
       ? this.scene.addedRank + 0.25 - 1 / (2 + added.count)
       : this.scene.bodyRank(body);
@@ -137,7 +136,7 @@ export class Sweep {
 
   /** A member's place at the last reset, or in the live list if that is later. */
   private startRank(member: Member): number {
-    const pending = this.resetAt >= this.live.timing.timestamp;
+    const pending = this.resetAt >= this.scene.timestamp;
     return pending ? this.rank(member) : this.scene.sweepRank(member.body);
   }
 }
