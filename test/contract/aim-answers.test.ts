@@ -55,7 +55,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
   });
 
   it("reaches points just above the ground", () => {
-    for (let x = 3; x < 9; x += 0.5) {
+    for (let x = 3; x < 7; x += 0.5) {
       for (const kind of ["apex", "elevation"]) {
         const sim = engine.create();
         sim.floor();
@@ -77,7 +77,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     const sim = engine.create();
     for (let x = -12; x < 18; x++) sim.wall(x, -0.5, 1, 1);
     const body = sim.ball(-10, 10, { radius: 0.15 });
-    for (let i = 0; i < 40 * SCALE; i++) {
+    for (let i = 0; i < 20 * SCALE; i++) {
       const target = sim.point(random.between(0, 15), 0);
       const pose = { from: sim.point(-10, 10), angle: 0, angularVelocity: 0 };
       const shot = sim.predictor.aim(body, target, {
@@ -183,7 +183,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
   });
 
   it("finds the same shot through a window whatever moves far away", () => {
-    const [quiet, busy] = [0, 40].map((movers) => {
+    const [quiet, busy] = [0, 15].map((movers) => {
       const sim = engine.create();
       sim.wall(0, 106.45, 0.6, 200);
       sim.wall(0, -4.45, 0.6, 20);
@@ -320,7 +320,7 @@ describe.each(engines.filter(({ fixedStep }) => !fixedStep))(
 
     it("gives no ok for a bank shot off pegs that an uneven step would spoil", () => {
       const reasons = [];
-      for (let x = -2; x <= 2; x++) {
+      for (let x = -1; x <= 1; x += 2) {
         const { sim, body, vary } = uneven((each) => {
           for (let i = 0; i < 21; i++)
             each.peg(

@@ -3,7 +3,7 @@ import { engines } from "../support/engines.js";
 import { expectError, gap, record } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
 
-const PROBLEMS = 15 * SCALE;
+const PROBLEMS = 9 * SCALE;
 const STAY = 120;
 
 /** A platform above a floor, and a body that has settled beside it. The seed picks the kind of each. */

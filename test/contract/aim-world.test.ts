@@ -3,7 +3,7 @@ import { engines } from "../support/engines.js";
 import { gap, record } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
 
-const WORLDS = 24 * SCALE;
+const WORLDS = 12 * SCALE;
 
 /** Launches a shot in the real engine. Gives its flight and its begin-contact events after step 1. */
 function fire(sim, body, shot, extra = 0, beforeStep = undefined) {

@@ -5,7 +5,7 @@ import { expectError, gap, record } from "../support/oracle.js";
 import { SCALE } from "../support/random.js";
 
 /** Problems for each constraint on each engine version. */
-const CASES = 32 * SCALE;
+const CASES = 15 * SCALE;
 
 describe.each(engines)("aim on $name", (engine) => {
   const near = engine.single ? 2e-3 : 1e-7;

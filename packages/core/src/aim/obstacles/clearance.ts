@@ -88,7 +88,12 @@ export class Clearance<B> {
     const hit = path.hits.at(-1);
     if (!hit || !this.arrives(hit, path) || finish.terrain?.firstHit(path, hit.step))
       return undefined;
-    return { ...closest, exactSteps: path.exactSteps, hit };
+    // Nobody asked for this launch, so it may not be one that is through a wall before the engine sees it.
+    const { exactSteps, hits } = path;
+    if (hit.step === 1 && hits.some((each) => each.solid && each.body !== hit.body))
+      return undefined;
+    if (tunnelled(solver.launcher, path, hit.step, hit.body)) return undefined;
+    return { ...closest, exactSteps, hit };
   }
 
   /**
