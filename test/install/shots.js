@@ -79,3 +79,18 @@ export async function phaser({ Game, CANVAS }, { createPredictor }) {
     return [ball.body.position.x, ball.body.position.y];
   });
 }
+
+/** The compat builds have to be initialised, and the bundler build has no need of it. */
+export async function rapier(RAPIER, { createPredictor }) {
+  await RAPIER.init?.();
+  const { World, RigidBodyDesc, ColliderDesc } = RAPIER;
+  const world = new World({ x: 0, y: -10 });
+  world.createCollider(ColliderDesc.cuboid(200, 0.5));
+  const ball = world.createRigidBody(RigidBodyDesc.dynamic().setTranslation(0, 3));
+  world.createCollider(ColliderDesc.ball(0.25).setRestitution(1.2), ball);
+  return play(createPredictor(world, { rapier: RAPIER }), ball, { x: 4, y: 3 }, () => {
+    world.step();
+    const { x, y } = ball.translation();
+    return [x, y];
+  });
+}
