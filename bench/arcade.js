@@ -106,8 +106,4 @@ const rows = [
   },
 ];
 
-export default rows.map((row) => ({
-  name: row.name,
-  baseline: (engine) => engine.family === "arcade" && row.baseline?.(engine),
-  run: (engine, baseline) => engine.family === "arcade" && row.run(engine, baseline),
-}));
+export default rows;

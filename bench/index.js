@@ -16,8 +16,11 @@ const PARTS = [
   "budget",
   "memory",
   "live",
-  "arcade",
 ];
+
+/** Parts that are about one engine, by family. */
+const OWN_PARTS = { arcade: ["arcade"], rapier: ["rapier"] };
+const partsOf = (engine) => [...PARTS, ...(OWN_PARTS[engine.family] ?? [])];
 
 const [family, part, pattern = ""] = process.argv.slice(2);
 const engines = newest.filter((engine) => !family || engine.family === family);
@@ -44,7 +47,8 @@ function refuse(message) {
 }
 
 if (!engines.length) refuse(`The engines are ${newest.map((each) => each.family).join(", ")}.`);
-if (part && !PARTS.includes(part)) refuse(`The parts are ${PARTS.join(", ")}.`);
+const parts = partsOf(engines[0]);
+if (part && !parts.includes(part)) refuse(`The parts are ${parts.join(", ")}.`);
 
 if (part) {
   await runPart(engines[0]);
@@ -52,7 +56,7 @@ if (part) {
   // A game uses one engine, so each part gets a process in which the JIT has seen no other.
   for (const engine of engines) {
     console.log(engine.name);
-    for (const each of PARTS) {
+    for (const each of partsOf(engine)) {
       const args = [...process.execArgv, process.argv[1], engine.family, each];
       if (spawnSync(process.execPath, args, { stdio: "inherit" }).status) process.exitCode = 1;
     }

@@ -1,8 +1,8 @@
 // Rapier against what its users do without truearc: restore a snapshot and step it.
 import { createPredictor } from "@truearc/rapier";
+import { ballPit, pegField } from "../test/support/busy-scenes.js";
 import { loadWithMemory } from "../test/support/rapier-memory.js";
 import { RapierSim } from "../test/support/rapier-sim.js";
-import { ballPit, pegField } from "../test/support/busy-scenes.js";
 import { tower } from "../test/support/scenes.js";
 import { play, preview, STEPS, setUp, timeFrames } from "./frames.js";
 import { median, time, timeOnce } from "./measure.js";
@@ -17,7 +17,8 @@ function crowded(addMovers) {
     sim.wall(0, -1, 80, 2);
     const shot = pegField(sim);
     addMovers(sim);
-    for (let i = sim.bodies().length; i < 1000; i++) sim.peg(-40 - 1.5 * (i >> 3), 2 + 1.5 * (i % 8));
+    for (let i = sim.bodies().length; i < 1000; i++)
+      sim.peg(-40 - 1.5 * (i >> 3), 2 + 1.5 * (i % 8));
     sim.run(60);
     return { shot };
   };
@@ -104,7 +105,11 @@ async function memory() {
   const before = bytes();
   play(game, PREDICTIONS, call);
   const grown = bytes() - before;
-  note("WASM bytes gained in 10,000 predictions", `${String(grown).padStart(10)} of ${before}`, !grown);
+  note(
+    "WASM bytes gained in 10,000 predictions",
+    `${String(grown).padStart(10)} of ${before}`,
+    !grown,
+  );
 }
 
 export default [

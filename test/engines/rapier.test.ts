@@ -1,14 +1,14 @@
 import { createPredictor } from "@truearc/rapier";
 import { describe, expect, it, vi } from "vitest";
 import { ballPit, pegField } from "../support/busy-scenes.js";
-import { family, versions } from "../support/engines.js";
+import { family, loadRapiers } from "../support/engines.js";
 import { agreement, expectError, expectExact, gap, record } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
 import { loadWithMemory } from "../support/rapier-memory.js";
 import { RapierSim } from "../support/rapier-sim.js";
 import { fixedScenes, tower } from "../support/scenes.js";
 
-const builds = versions.filter((engine) => engine.family === "rapier");
+const builds = await loadRapiers(Infinity);
 
 describe.each(builds)("free flight on $name", (engine) => {
   it("equals the engine under any sub-steps, length unit, locks, forces and caps", () => {
@@ -24,10 +24,16 @@ describe.each(builds)("free flight on $name", (engine) => {
       body.addForceAtPoint({ x: random.between(-9, 9), y: 1 }, { x: 1, y: 2.1 }, true);
       const predictor = sim.createPredictor();
       sim.run(random.whole(0, 9));
-      const launch = { velocity: [random.between(-600, 600), 5], angularVelocity: random.between(-90, 90) };
+      const launch = {
+        velocity: [random.between(-600, 600), 5],
+        angularVelocity: random.between(-90, 90),
+      };
       const path = predictor.predict(body, { ...launch, collide: false });
       predictor.launch(body, launch);
-      expect([agreement(sim, path), path.exactSteps], `seed ${seed}`).toEqual([path.steps, path.steps]);
+      expect([agreement(sim, path), path.exactSteps], `seed ${seed}`).toEqual([
+        path.steps,
+        path.steps,
+      ]);
     }
   });
 
@@ -48,11 +54,23 @@ describe.each(builds)("free flight on $name", (engine) => {
     const gameStep = () => sim.applyForce(ship, pull(ship.translation()));
     // The last step's pull is still on the ship whenever the game predicts.
     record(sim, ship, 5, gameStep);
-    const orbit = expectExact(sim, ship, { velocity: [0, 4.6], forceEachStep, steps: 300 }, "", gameStep);
+    const orbit = expectExact(
+      sim,
+      ship,
+      { velocity: [0, 4.6], forceEachStep, steps: 300 },
+      "",
+      gameStep,
+    );
     const dots = orbit.points({ spacing: 0.5 });
     expect([orbit.hits.length, dots.length > 30]).toEqual([0, true]);
     expect(Math.max(...dots.map(({ x }) => x))).toBeGreaterThan(3);
-    const crash = expectExact(sim, ship, { from: [-6, 0], velocity: [1, 1], forceEachStep }, "", gameStep);
+    const crash = expectExact(
+      sim,
+      ship,
+      { from: [-6, 0], velocity: [1, 1], forceEachStep },
+      "",
+      gameStep,
+    );
     expect([crash.hits[0].body === planets[0], crash.exactSteps]).toEqual([true, 180]);
   });
 });
@@ -90,6 +108,11 @@ describe.each(family("rapier"))("$name", (engine) => {
   const RAPIER = engine.module;
   const { ColliderDesc, RigidBodyDesc } = RAPIER;
 
+  function hinge(sim, a, b) {
+    const data = RAPIER.JointData.revolute({ x: 0, y: 0 }, { x: -1, y: 0 });
+    sim.world.createImpulseJoint(data, a, b, true);
+  }
+
   describe("a joint that was added or removed since the last step", () => {
     function pair() {
       const sim = engine.create();
@@ -111,19 +134,22 @@ describe.each(family("rapier"))("$name", (engine) => {
     });
 
     // The weight creeps while it is awake, so its path shows when it falls asleep.
-    it.each(["removed", "added"])("has its two bodies sleep as the live ones do, once %s", (change) => {
-      const { sim, ball, weight } = pair();
-      const drop = change === "removed" && sim.join(ball, weight, true);
-      sim.predictor.predict(ball);
-      sim.run(4);
-      if (drop) drop();
-      else sim.join(ball, weight, true);
-      sim.setVelocity(weight, { x: -0.02, y: 0 });
-      weight.collider(0).setFriction(0);
-      const path = expectExact(sim, ball, { velocity: [0, 4], also: [weight], steps: 50 });
-      expect(sim.isAsleep(weight)).toBe(!!drop && engine.exact);
-      if (engine.exact) expect(path.exactSteps).toBe(50);
-    });
+    it.each(["removed", "added"])(
+      "has its two bodies sleep as the live ones do, once %s",
+      (change) => {
+        const { sim, ball, weight } = pair();
+        const drop = change === "removed" && sim.join(ball, weight, true);
+        sim.predictor.predict(ball);
+        sim.run(4);
+        if (drop) drop();
+        else sim.join(ball, weight, true);
+        sim.setVelocity(weight, { x: -0.02, y: 0 });
+        weight.collider(0).setFriction(0);
+        const path = expectExact(sim, ball, { velocity: [0, 4], also: [weight], steps: 50 });
+        expect(sim.isAsleep(weight)).toBe(!!drop && engine.exact);
+        if (engine.exact) expect(path.exactSteps).toBe(50);
+      },
+    );
 
     it("claims nothing for several movers if a joint may have gone before the handle was made", () => {
       const { sim, ball, weight } = pair();
@@ -186,7 +212,11 @@ describe.each(family("rapier"))("$name", (engine) => {
       expect(hook).not.toHaveBeenCalled();
       sim.setVelocity(ball, { x: 0, y: 8 });
       const agreed = agreement(sim, path);
-      expect([agreed < 180, path.exactSteps > 15, path.exactSteps <= agreed]).toEqual([true, true, true]);
+      expect([agreed < 180, path.exactSteps > 15, path.exactSteps <= agreed]).toEqual([
+        true,
+        true,
+        true,
+      ]);
     });
 
     it("cannot be predicted from, and the world survives the attempt", () => {
@@ -223,31 +253,38 @@ describe.each(family("rapier"))("$name", (engine) => {
     expectExact(sim, ball, { velocity: [1, 3] });
   });
 
-  it.each([true, false])("leaves the game just its own events under a rule (autoDrain: %s)", (autoDrain) => {
-    const play = (rule) => {
-      const sim = engine.create();
-      sim.floor();
-      const balls = [0, 2, 4].map((x) => sim.ball(x, 1 + x / 4, { restitution: 0.8 }));
-      const queue = new RAPIER.EventQueue(autoDrain);
-      const log = [];
-      balls[1].collider(0).setActiveEvents(RAPIER.ActiveEvents.COLLISION_EVENTS);
-      if (rule) sim.predictor.addRule(rule);
-      for (let step = 0; step < 300; step++) {
-        if (step === 250) sim.predictor.dispose();
-        sim.world.step(queue);
-        if (step % 2) queue.drainCollisionEvents((...event) => log.push([step, ...event]));
-      }
-      return [log, balls.map((ball) => [sim.state(ball), ball.collider(0).activeEvents()])];
-    };
-    const struck = new Set();
-    const ruled = play({ onHit: ({ self }) => struck.add(self.body) });
-    expect(ruled).toEqual(play());
-    expect([struck.size, ruled[0].length > 2]).toEqual([3, true]);
-  });
+  it.each([true, false])(
+    "leaves the game just its own events under a rule (autoDrain: %s)",
+    (autoDrain) => {
+      const play = (rule) => {
+        const sim = engine.create();
+        sim.floor();
+        const balls = [0, 2, 4].map((x) => sim.ball(x, 1 + x / 4, { restitution: 0.8 }));
+        const queue = new RAPIER.EventQueue(autoDrain);
+        const log = [];
+        balls[1].collider(0).setActiveEvents(RAPIER.ActiveEvents.COLLISION_EVENTS);
+        if (rule) sim.predictor.addRule(rule);
+        for (let step = 0; step < 300; step++) {
+          if (step === 250) sim.predictor.dispose();
+          sim.world.step(queue);
+          if (step % 2) queue.drainCollisionEvents((...event) => log.push([step, ...event]));
+        }
+        return [log, balls.map((ball) => [sim.state(ball), ball.collider(0).activeEvents()])];
+      };
+      const struck = new Set();
+      const ruled = play({ onHit: ({ self }) => struck.add(self.body) });
+      expect(ruled).toEqual(play());
+      expect([struck.size, ruled[0].length > 2]).toEqual([3, true]);
+    },
+  );
 
   it("bounces off every kind of shape, as a collider with no body", () => {
     const ramp = Float32Array.of(-4, 0, 0, -0.5, 4, 0.5);
-    const corners = [{ x: -4, y: 0 }, { x: 0, y: -2 }, { x: 4, y: 1 }];
+    const corners = [
+      { x: -4, y: 0 },
+      { x: 0, y: -2 },
+      { x: 4, y: 1 },
+    ];
     const shapes = [
       ColliderDesc.ball(2),
       ColliderDesc.roundCuboid(3, 0.5, 0.4),
@@ -269,19 +306,22 @@ describe.each(family("rapier"))("$name", (engine) => {
     for (const [i, shape] of shapes.entries()) {
       const sim = engine.create();
       const ground = sim.world.createCollider(shape.setTranslation(40, 1));
-      const ball = sim.ball(41, 6);
+      const ball = sim.crate(41, 6);
       const { hits } = expectExact(sim, ball, { velocity: [0, 0] }, `shape ${i}`);
       expect(hits[0].body, `shape ${i}`).toBe(ground);
       const under = sim.predictor.aim(ball, [41, -1], { from: [41, 6], steps: 30 });
       expect(under.hit?.body, `shape ${i}`).toBe(ground);
-      expectError("unsupported", /no rigid body/, () => sim.predictor.launch(ground, { velocity: [1, 1] }));
+      expectError("unsupported", /no rigid body/, () =>
+        sim.predictor.launch(ground, { velocity: [1, 1] }),
+      );
     }
   });
 
   it("sees a collider that was resized or moved by itself", () => {
     const sim = engine.create({ gravity: [0, 0] });
     const [ball, collider] = [sim.ball(0, 0), sim.peg(4, 2).collider(0)];
-    const hits = () => expectExact(sim, ball, { from: [0, 0], velocity: [8, 0], steps: 60 }).hits.length;
+    const hits = () =>
+      expectExact(sim, ball, { from: [0, 0], velocity: [8, 0], steps: 60 }).hits.length;
     expect(hits()).toBe(0);
     collider.setRadius(2);
     expect(hits()).toBe(1);
@@ -297,11 +337,46 @@ describe.each(family("rapier"))("$name", (engine) => {
       const sim = engine.create();
       const level = seed % 2 ? sim.world.createRigidBody(RigidBodyDesc.fixed()) : undefined;
       ballPit(sim, 100, 12, { gap: 0.9 });
-      for (let x = -12; x <= 12; x++) sim.attach(level, ColliderDesc.cuboid(0.25, 0.25).setTranslation(x / 2, 0));
+      for (let x = -12; x <= 12; x++)
+        sim.attach(level, ColliderDesc.cuboid(0.25, 0.25).setTranslation(x / 2, 0));
       const plank = sim.add({ size: [2, 0.4], x: 0, y: 2, added: false });
       sim.predictor.predict(plank, { velocity: [0, 0] });
       sim.run(random.whole(1, 30));
       expectExact(sim, plank, { velocity: [random.between(-2, 2), 0], steps: 90 }, `seed ${seed}`);
+    }
+  });
+
+  // Rapier solves a large set of like constraints ahead of the small sets, wherever its bodies are.
+  it.each(["contacts", "joints"])(
+    "is exact while a far crowd of %s changes the solver's order",
+    (kind) => {
+      for (let seed = 0; seed < 2 * SCALE; seed++) {
+        const random = seeded(seed);
+        const sim = engine.create({ sleep: false });
+        fixedScenes["tiled floor and walls"](sim, random);
+        sim.wall(300, -1, 400, 2);
+        for (let i = 0; i < 140; i++) {
+          if (kind === "contacts") sim.crate(110 + i, 0.4);
+          else if (i % 2) hinge(sim, sim.peg(110 + 2 * i, 9), sim.ball(111 + 2 * i, 9));
+        }
+        const box = sim.add({ size: [2, 0.5], x: 0, y: 9, angle: 0.2 });
+        if (kind === "joints") hinge(sim, sim.peg(-1, 9, { sensor: true }), box);
+        sim.step();
+        expectExact(sim, box, { velocity: [random.between(-3, 3), 0], steps: 70 }, `seed ${seed}`);
+      }
+    },
+  );
+
+  it("is exact on many segments of a polyline at once, while far bodies lie on another", () => {
+    for (let seed = 0; seed < 4 * SCALE; seed++) {
+      const random = seeded(seed);
+      const sim = engine.create({ sleep: false });
+      for (const left of [-10, 90]) sim.terrain(left, Array(21).fill(0));
+      for (let i = 0; i < 5; i++)
+        sim.add({ size: [3, 0.4], x: 92 + 3.5 * i, y: random.between(0.3, 3) });
+      const plank = sim.add({ size: [4, 0.4], x: 0, y: 1, angle: 0.1 });
+      sim.step();
+      expectExact(sim, plank, { velocity: [random.between(-3, 3), 0], steps: 90 }, `seed ${seed}`);
     }
   });
 
@@ -315,7 +390,10 @@ describe.each(family("rapier"))("$name", (engine) => {
     expect(sim.state(pool[1]).vx).toBeCloseTo(3, 5);
     pool[2].addForce({ x: 0, y: mass }, false);
     expectExact(sim, pool[2], { force: [120 * mass, 0], collide: false, steps: 60 });
-    expect(sim.state(pool[2])).toMatchObject({ vx: expect.closeTo(2, 4), vy: expect.closeTo(1, 4) });
+    expect(sim.state(pool[2])).toMatchObject({
+      vx: expect.closeTo(2, 4),
+      vy: expect.closeTo(1, 4),
+    });
   });
 
   it("follows a route with a position-based kinematic body, and foresees a bounce off it", () => {
@@ -332,8 +410,8 @@ describe.each(family("rapier"))("$name", (engine) => {
     const sim = engine.create();
     sim.floor();
     const bob = sim.ball(2, 5);
-    const hinge = RAPIER.JointData.revolute({ x: 0, y: 0 }, { x: -2, y: 0 });
-    sim.world.createMultibodyJoint(hinge, sim.peg(0, 5), bob, true);
+    const joint = RAPIER.JointData.revolute({ x: 0, y: 0 }, { x: -2, y: 0 });
+    sim.world.createMultibodyJoint(joint, sim.peg(0, 5), bob, true);
     sim.run(3);
     expect(expectExact(sim, bob, { steps: 40 }).at(40).position.x).toBeLessThan(1);
 
@@ -361,10 +439,12 @@ describe.each(family("rapier"))("$name", (engine) => {
 
   it("names a module or a world that is not Rapier's own", () => {
     const { world } = engine.create();
-    const other = builds.find((each) => each !== engine).module;
+    const other = builds.find((each) => each.module !== RAPIER).module;
     expectError("bad-input", /rapier: RAPIER/, () => createPredictor(world));
     expectError("bad-input", /rapier: RAPIER/, () => createPredictor(world, { rapier: {} }));
-    expectError("bad-input", /made with the module/, () => createPredictor(world, { rapier: other }));
+    expectError("bad-input", /made with the module/, () =>
+      createPredictor(world, { rapier: other }),
+    );
     expectError("unsupported", /0\.19 to 0\.21; got 0\.14/, () =>
       createPredictor(world, { rapier: { ...RAPIER, version: () => "0.14.0" } }),
     );

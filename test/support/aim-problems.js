@@ -29,7 +29,9 @@ export function makeProblem(engine, seed, needsUp, barrel = 0) {
     const sim = engine.create({ gravity: [down.x * strength, down.y * strength], hz });
     const body = sim.ball(...start, { damping });
     sim.setVelocity(body, sim.speed(...drift));
-    sim.applyForce(body, sim.forceFor(body, 4 * windSize, 2));
+    // Where a force stays until it is reset, it has to be weaker than gravity for the flight to peak.
+    const push = sim.clearForce ? 0.5 : 2;
+    sim.applyForce(body, sim.forceFor(body, 2 * push * windSize, push));
     const windAt = (step, velocity) => {
       const size =
         windKind === "gusty"
@@ -145,8 +147,10 @@ export const constraints = {
       },
     ];
   },
-  "limits on speed and elevation"({ up, velocity }) {
-    const [maxSpeed, elevation] = [1.001 * length(velocity), tilt(up, velocity)];
+  "limits on speed and elevation"({ sim, up, velocity, by, steps }) {
+    // Over sub-steps a force takes part of the first step to give its speed, and needs a little more.
+    const spare = sim.subSteps && by === "force" ? 1 / steps : 0.001;
+    const [maxSpeed, elevation] = [(1 + spare) * length(velocity), tilt(up, velocity)];
     return [
       { maxSpeed, minElevation: elevation - 0.01, maxElevation: elevation + 0.01 },
       (real, _, near) => {

@@ -4,12 +4,14 @@ import { createPredictor as onMatter } from "@truearc/matter";
 import { createPredictor as onPhaser } from "@truearc/matter/phaser";
 import { createPredictor as onP2 } from "@truearc/p2";
 import { createPredictor as onPlanck } from "@truearc/planck";
+import { createPredictor as onRapier } from "@truearc/rapier";
 import * as p2es from "p2-es";
 import * as planck from "planck";
 import { arcadeEngine } from "./arcade-sim.js";
 import { MatterSim } from "./matter-sim.js";
 import { P2Sim } from "./p2-sim.js";
 import { PlanckSim } from "./planck-sim.js";
+import { RapierSim } from "./rapier-sim.js";
 
 const require = createRequire(import.meta.url);
 
@@ -64,6 +66,31 @@ function phaserEngine(name, folder, restingThresholds) {
   return { name, family: "matter", phaser: true, root, module: matter, create };
 }
 
+/** `exact` is false for the version whose snapshots lose the order of simultaneous contacts. */
+async function rapierEngine(name, build, exact = true) {
+  const module = await import(`@dimforge/rapier2d-${build}`);
+  await module.init();
+  const create = (options = {}) =>
+    Object.assign(new RapierSim(module, onRapier, options), { exact });
+  return {
+    name,
+    family: "rapier",
+    module,
+    exact,
+    single: true,
+    contactSettings: false,
+    // Events come when the step is over, the world holds its timestep, and damping follows the move.
+    lateEvents: true,
+    ownTimestep: true,
+    dampsLast: true,
+    wrapsAngle: true,
+    // From 0.20 it sweeps every fast body, and holds a contact still until its bodies have moved 5 cm.
+    sweepsSensors: exact,
+    recyclesContacts: exact,
+    create,
+  };
+}
+
 /** A second copy of p2-es, which reads the array type as it loads. */
 function loadWithFloat64() {
   globalThis.P2_ARRAY_TYPE = Float64Array;
@@ -72,6 +99,19 @@ function loadWithFloat64() {
   delete globalThis.P2_ARRAY_TYPE;
   return module;
 }
+
+const RAPIER_BUILDS = [
+  ["Rapier 0.21", "compat"],
+  ["Rapier 0.20 (deterministic)", "deterministic-compat"],
+  ["Rapier 0.19 (SIMD)", "simd-compat", false],
+];
+
+/** Each build is megabytes of WASM, so the older ones are loaded only where they may be used. */
+export const loadRapiers = (count) =>
+  Promise.all(RAPIER_BUILDS.slice(0, count).map((build) => rapierEngine(...build)));
+
+// biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
+const wanted = process.env.ENGINES;
 
 /** Every supported engine version, the newest of each family first. */
 export const versions = [
@@ -90,15 +130,13 @@ export const versions = [
   p2Engine("p2 0.7", require("p2")),
   arcadeEngine("Arcade 4", "phaser"),
   arcadeEngine("Arcade 3.90", "phaser-3"),
+  ...(await loadRapiers(wanted ? Infinity : 1)),
 ];
 
 /** The newest version of each engine. */
 export const newest = versions.filter(
   (engine) => engine === versions.find(({ family }) => family === engine.family),
 );
-
-// biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
-const wanted = process.env.ENGINES;
 
 /** The versions under test: those whose names match the pattern in ENGINES, or else the newest. */
 export const engines = wanted ? versions.filter(({ name }) => name.match(wanted)) : newest;

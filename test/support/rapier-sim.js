@@ -9,6 +9,7 @@ const slotOf = (handle) => new Uint32Array(Float64Array.of(handle).buffer)[0];
 
 export class RapierSim extends Sim {
   accelerationUnit = 1;
+  subSteps = true;
   listeners = { begin: [], before: [], after: [] };
   /** A call on a removed body breaks the world, so its last state is kept here. */
   lastStates = new Map();

@@ -32,12 +32,13 @@ export function rapierAdapter(engine: Engine, world: World, given?: number): Ada
 
   return {
     world,
-    timestep,
+    // A game with a varying timestep leaves its last one in the world, which says little of the next.
+    timestep: () => (given || world.timestep !== live.lastTimestep ? timestep() : undefined),
 
     toBody(value) {
       if (!(value instanceof RigidBody || value instanceof Collider)) return undefined;
       live.enter();
-      return value instanceof Collider ? (value.parent() ?? value) : value;
+      return value instanceof Collider ? live.bodyOf(value) : value;
     },
 
     describe(body, launch, step) {
@@ -93,7 +94,7 @@ export function rapierAdapter(engine: Engine, world: World, given?: number): Ada
       touching(body) {
         const found = new Set<Body>();
         live.pairsOf(live.entryOf(body), (own, other) => {
-          if (live.touches(own, other)) found.add(live.ownerOf(other).body);
+          if (live.manifolds(own, other)) found.add(live.ownerOf(other).body);
         });
         return [...found];
       },

@@ -38,7 +38,7 @@ export class Census {
     this.scenery = journal.scenery;
     if (this.roster === journal.roster) return this;
     this.roster = journal.roster;
-    const loose = space.world.colliders.getAll().filter((collider) => !collider.parent());
+    const loose = space.world.colliders.getAll().filter((each) => space.bodyOf(each) === each);
     this.bodies = [...space.world.bodies.getAll(), ...loose];
     const entries = this.bodies.map((body) => space.entryOf(body));
     const fixed = entries.filter(({ type }) => type === FIXED);

@@ -23,6 +23,8 @@ function twinIn(world: World, body: Body): Body | undefined {
  * the order of things, so a copy starts whole and has bodies taken out.
  */
 export class Copy extends Space {
+  /** True if a rule or a launch may have changed a body since its entry was last brought up to date. */
+  changed = true;
   private readonly byOriginal = new Map<Body, Entry>();
 
   constructor(
@@ -54,10 +56,16 @@ export class Copy extends Space {
     return twin && this.entryOf(twin);
   }
 
+  override foreseen(change: () => void): void {
+    this.changed = true;
+    change();
+  }
+
   override remove(entry: Entry): void {
     const { body, removed } = entry;
     if (removed) return;
     entry.retire();
+    this.changed = true;
     if (isRigidBody(body)) this.world.removeRigidBody(body);
     else this.world.removeCollider(body, true);
   }
@@ -66,8 +74,8 @@ export class Copy extends Space {
   omit(original: Body): void {
     const twin = twinIn(this.world, original);
     if (!twin) return;
-    // Disabling is the cheaper, but traps in 0.19.
-    if (this.engine.modern || !isRigidBody(twin)) twin.setEnabled(false);
+    if (!isRigidBody(twin)) twin.setEnabled(false);
+    else if (this.engine.modern) this.disable(twin);
     else this.remove(this.entryOf(twin));
   }
 
@@ -84,6 +92,13 @@ export class Copy extends Space {
   private relink(ends: RigidBody[]): void {
     const [a, b] = ends.map((end) => this.find(end));
     if (a?.rigid && b?.rigid && a.type !== FIXED && b.type !== FIXED) this.join(a.rigid, b.rigid);
+  }
+
+  /** Cheaper than removing, and it keeps the order of joints. It traps in 0.19. */
+  private disable(body: RigidBody): void {
+    body.setEnabled(false);
+    // A new fixed body switches its joints on again, and the solver traps on one with a disabled dynamic end.
+    if (this.world.impulseJoints.len()) body.setBodyType(FIXED, false);
   }
 
   /** Adds a joint and removes it again. Gives its handle. */

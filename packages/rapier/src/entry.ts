@@ -95,7 +95,7 @@ export class Entry {
   get geometry(): Geometry {
     const { engine, world } = this.space;
     this.knownGeometry ??= this.removed
-      ? { parts: [], box: emptyBox(), reach: 0 }
+      ? { parts: [], composite: false, box: emptyBox(), reach: 0 }
       : geometryOf(engine.rapier, world, this.body);
     return this.knownGeometry;
   }
@@ -121,6 +121,17 @@ export class Entry {
     clear(box);
     if (this.removed) return box;
     return enclose(box, geometry, body.translation(vector), angle ?? body.rotation());
+  }
+
+  /** Brings `state` and `box` up to date. */
+  observe(): void {
+    this.measure(this.read().angle);
+  }
+
+  /** No point of it was faster than this at the last `read`. */
+  get pace(): number {
+    const { vx, vy, spin } = this.state;
+    return Math.abs(vx) + Math.abs(vy) + Math.abs(spin) * this.geometry.reach;
   }
 
   /** To be called just before the body is removed. */

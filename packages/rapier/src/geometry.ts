@@ -21,6 +21,8 @@ export interface Part extends Extent {
 /** A body's colliders as they were when it was made. An edit replaces it, so shadows can share it. */
 export interface Geometry extends Extent {
   readonly parts: readonly Part[];
+  /** True if one of its shapes is made of several pieces. */
+  readonly composite: boolean;
 }
 
 function extentOf(outlines: readonly Outline[]): Extent {
@@ -51,7 +53,11 @@ export function geometryOf(rapier: Rapier, world: World, body: Body): Geometry {
     const outlines = own.map((outline) => moved(outline, offset, turn));
     return { collider, outlines, own: extentOf(own), ...extentOf(outlines) };
   });
-  return { parts, ...extentOf(parts.flatMap(({ outlines }) => outlines)) };
+  const composite = parts.some(
+    ({ outlines }) =>
+      outlines.length > 1 || outlines.some(({ closed, points }) => !closed && points.length > 2),
+  );
+  return { parts, composite, ...extentOf(parts.flatMap(({ outlines }) => outlines)) };
 }
 
 /** Grows `into` until it holds an extent whose frame has this origin and angle. */

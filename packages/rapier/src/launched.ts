@@ -80,7 +80,9 @@ export function launched(
   const isCentred = !mass.centre.x && !mass.centre.y;
   const needsRotation = turn !== 0 && (angle === undefined || (!from && !isCentred));
   const mayBeSlow = !velocity || Math.hypot(flier.vx, flier.vy) < slow;
-  const needsSleep = source.canSleep !== false && (mayBeSlow || source.extent === undefined);
+  const needsSleep =
+    source.canSleep === undefined ||
+    (source.canSleep && (mayBeSlow || source.extent === undefined));
   if (needsRotation || needsSleep || !isCentred) {
     const hidden = hiddenStateOf(entry.space.engine, entry.space.world, body);
     flier.hidden = hidden;

@@ -28,6 +28,8 @@ export class Live extends Space {
   readonly census: Census = new Census(this, this.journal);
   /** The entries of the copies that shadows have handed out. */
   readonly copies = new WeakMap<Body, Entry>();
+  /** `world.timestep` as it was in the last step. */
+  lastTimestep?: number;
   /** Whether the game's hooks ran in the last step. Until one has been seen, they may have. */
   usesHooks = true;
   /** True from just before the engine's step until its contacts have been reported. */
@@ -115,7 +117,8 @@ export class Live extends Space {
   /** The last two arguments of the pipeline's step are the game's event queue and its hooks. */
   private step(step: Method, args: unknown[], hooks: StepHooks): void {
     const [queue, physicsHooks] = args.slice(-2) as [EventQueue?, PhysicsHooks?];
-    const timestep = intendedTimestep(this.world.timestep);
+    this.lastTimestep = this.world.timestep;
+    const timestep = intendedTimestep(this.lastTimestep);
     this.usesHooks = !!queue && !!physicsHooks;
     this.journal.catchUp();
     if (timestep) hooks.before(timestep, timestep);

@@ -3,6 +3,7 @@ import type { Fixture, Query } from "./census.js";
 import { type Body, FIXED } from "./engine.js";
 import type { Entry } from "./entry.js";
 import type { Live } from "./live.js";
+import { crowdingOf } from "./side-channels.js";
 import { hasSoftBodies } from "./snapshot.js";
 
 export interface RapierScene extends Scene<Body> {
@@ -29,7 +30,9 @@ export function isIndivisible({ world }: Live): boolean {
   return world.multibodyJoints.len() > 0 || hasSoftBodies(world);
 }
 
-function settingsOf({ world, journal, usesHooks }: Live): number {
+function settingsOf(live: Live): number {
+  const { world, journal, usesHooks, census } = live;
+  const crowding = crowdingOf(live, census.movers.length);
   const parameters = world.integrationParameters;
   return fingerprint
     .add(world.gravity.x)
@@ -41,6 +44,8 @@ function settingsOf({ world, journal, usesHooks }: Live): number {
     .add(parameters.numInternalPgsIterations)
     .add(parameters.maxCcdSubsteps)
     .add(journal.settings)
+    .flag(crowding.contacts)
+    .flag(crowding.joints)
     .flag(usesHooks && journal.hooked.size)
     .take();
 }

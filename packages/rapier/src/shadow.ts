@@ -10,6 +10,8 @@ import { type Mover, Simulator } from "./simulator.js";
 export function createShadow(live: Live): Shadow<Body> {
   const queue: EventQueue = new live.engine.rapier.EventQueue(true);
   let simulator: Simulator | undefined;
+  /** What was in use when WASM trapped cannot be freed, and trying would hide the error. */
+  let trapped = false;
   const current = () => simulator as Simulator;
   const entryOf = (copy: Body): Entry => current().copy.entryOf(copy);
 
@@ -20,9 +22,12 @@ export function createShadow(live: Live): Shadow<Body> {
 
   return {
     controls,
-    read: controls.read,
+    read(copy) {
+      const entry = entryOf(copy);
+      const isCurrent = !current().copy.changed && entry.type !== FIXED;
+      return { ...(isCurrent ? entry.state : entry.read()) };
+    },
     launch: controls.launch,
-    step: () => current().step(),
     add: (body) => current().pruner.has(body),
     // A body that has been removed from the live world stands for itself.
     copyOf: (body) => current().copy.find(body)?.body ?? body,
@@ -31,12 +36,21 @@ export function createShadow(live: Live): Shadow<Body> {
       simulator = new Simulator(live, scene as RapierScene, movers, host, queue);
     },
 
+    step() {
+      try {
+        current().step();
+      } catch (error) {
+        trapped = (error as Error | undefined)?.name === "RuntimeError";
+        throw error;
+      }
+    },
+
     close() {
-      simulator?.copy.world.free();
+      if (!trapped) simulator?.copy.world.free();
       simulator = undefined;
     },
 
-    free: () => queue.free(),
+    free: () => trapped || queue.free(),
 
     recorder: {
       swept(copy, box) {
@@ -46,18 +60,19 @@ export function createShadow(live: Live): Shadow<Body> {
 
       fingerprint(copy) {
         const entry = entryOf(copy);
-        entry.read();
+        if (current().copy.changed) entry.read();
         return entry.fingerprint();
       },
 
       links(visit) {
         const { copy, movers } = current();
-        for (const [body, { entry }] of movers) {
-          copy.links(entry, (other) => {
-            const isMover = movers.has(other.original);
-            if (isMover && (entry.type !== FIXED || other.type !== FIXED))
-              visit(body, other.original);
-          });
+        for (const [body, { entry, pairs, joints }] of movers) {
+          const link = (other: Entry) => {
+            const moves = entry.type !== FIXED || other.type !== FIXED;
+            if (moves && movers.has(other.original)) visit(body, other.original);
+          };
+          for (let i = 1; i < pairs.length; i += 2) link(copy.ownerOf(pairs[i]));
+          if (joints) copy.jointsOf(entry, link);
         }
       },
 

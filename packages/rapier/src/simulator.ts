@@ -1,23 +1,35 @@
-import { type Box, emptyBox, extend, overlap, type ShadowHost } from "truearc/adapter";
+import { emptyBox, extend, type ShadowHost } from "truearc/adapter";
 import { Contacts } from "./contacts.js";
 import { Copy } from "./copy.js";
-import { findTie, hasRivalConstraints, hasSlowContact, sleepsApart } from "./doubts.js";
-import { type Body, COLLISION_EVENTS, type EventQueue, FIXED, pairKey } from "./engine.js";
+import {
+  type Body,
+  COLLISION_EVENTS,
+  type Collider,
+  DYNAMIC,
+  type EventQueue,
+  FIXED,
+  type PhysicsHooks,
+  pairKey,
+  SOLVE,
+} from "./engine.js";
 import type { Entry } from "./entry.js";
 import { widen } from "./geometry.js";
+import { openPassage, type Reach } from "./ignore.js";
 import type { Live } from "./live.js";
 import { Pruner } from "./pruner.js";
 import type { RapierScene } from "./scene.js";
+import {
+  type Constraints,
+  type Crowding,
+  crowdingOf,
+  findTie,
+  isOrderShared,
+  SOLVER_ORDER,
+} from "./side-channels.js";
 
-/** The side channel of the narrow phase's list of pairs. */
-const PAIR_ORDER = {};
-
-/** A body that a shadow simulates. */
-export interface Mover {
-  readonly entry: Entry;
-  /** Where it could have met another body in the last step. */
-  readonly swept: Box;
-  /** False only if it was at rest all through the last step. */
+/** A body that a shadow simulates. After a step, `swept` is where it could have met another in it. */
+export interface Mover extends Reach, Constraints {
+  /** False while it sleeps undisturbed. */
   stirred: boolean;
 }
 
@@ -30,9 +42,11 @@ export class Simulator {
   readonly movers = new Map<Body, Mover>();
   readonly pruner: Pruner;
   private asked: ReadonlySet<number>;
-  private readonly slack: number;
-  private readonly usesHooks: boolean;
+  private readonly crowding: Crowding;
   private exact = true;
+  /** Stands in for the game's hooks, which a copy does not run, and notes what they would be asked. */
+  private readonly standIn?: PhysicsHooks;
+  private readonly unanswered: [number, number][] = [];
 
   constructor(
     private readonly live: Live,
@@ -42,38 +56,32 @@ export class Simulator {
     private readonly queue: EventQueue,
   ) {
     this.copy = new Copy(live, scene);
-    this.slack = scene.slack;
+    this.crowding = crowdingOf(live, scene.movers.length);
     this.asked = live.asked;
-    this.usesHooks = live.usesHooks;
+    const note = (a: number, b: number) => this.unanswered.push([a, b]) > 0;
+    if (live.usesHooks)
+      this.standIn = {
+        filterContactPair: (a, b) => (note(a, b) ? SOLVE : null),
+        filterIntersectionPair: note,
+      };
     const held = new Set(bodies);
-    for (const body of bodies.length > 1 ? scene.bodies : bodies)
-      if (held.has(body)) this.hold(body);
+    for (const body of held.size > 1 ? scene.bodies : held) if (held.has(body)) this.hold(body);
     this.pruner = new Pruner(live, this.copy, this.movers);
     this.pruner.start(scene, host.lasting);
-    // A joint that went before the handle was made leaves its two ends in one island, for all that is known.
+    // A joint that went before the handle was made may have left its two ends in one island.
+    if (live.known || !live.engine.modern) return;
     const loose = [...this.movers.values()].filter(({ entry }) => entry.type !== FIXED);
-    if (live.engine.modern && !live.known && loose.length > 1 && this.copy.hasLostJoints)
-      this.exact = false;
+    this.exact = loose.length < 2 || !this.copy.hasLostJoints;
   }
 
   step(): void {
-    const { copy, host, live, queue } = this;
-    const contacts = new Contacts(copy, host, live.journal.hooked);
-    for (const mover of this.movers.values()) this.lookAhead(mover);
+    const { copy, host, queue, movers } = this;
+    const contacts = new Contacts(copy, host, this.live.journal.hooked);
+    for (const mover of movers.values()) this.lookAhead(mover);
     if (host.solving) this.ask(contacts);
     const ignores = host.ignores && this.ignore(contacts);
     const unload = copy.applyLoads();
-    let hookedPairs: [number, number][] | undefined;
-    const standIn = (a: number, b: number) => {
-      hookedPairs ??= [];
-      hookedPairs.push([a, b]);
-      return true;
-    };
-    const game = {
-      filterContactPair: (a: number, b: number) => Number(standIn(a, b)),
-      filterIntersectionPair: standIn,
-    };
-    copy.world.step(queue, contacts.hooks(this.usesHooks ? game : undefined, ignores));
+    copy.world.step(queue, contacts.hooks(this.standIn, ignores));
     copy.steps++;
     unload?.();
     queue.drainCollisionEvents((a, b, started) => {
@@ -83,35 +91,39 @@ export class Simulator {
       for (const each of pair) host.meet(copy.ownerOf(each).original);
     contacts.report();
     this.asked = contacts.asked;
-    for (const mover of this.movers.values()) this.lookBack(mover);
-    if (hookedPairs?.some((pair) => this.needsGame(...pair))) this.exact = false;
+    for (const mover of movers.values()) this.lookBack(mover);
+    copy.changed = false;
     const tied = findTie(copy, contacts.started);
-    if (tied) host.reads(PAIR_ORDER, tied.original);
+    if (tied) host.reads(SOLVER_ORDER, tied.original);
+    if (this.unanswered.length && this.unanswered.splice(0).some((pair) => this.needsGame(...pair)))
+      this.exact = false;
     if (!this.exact) host.inexact();
   }
 
   private hold(body: Body): void {
-    const entry = this.copy.find(body) as Entry;
-    this.movers.set(body, { entry, swept: emptyBox(), stirred: true });
+    const { copy } = this;
+    const entry = copy.find(body) as Entry;
+    const mover = { entry, swept: emptyBox(), stirred: true, pairs: [], joints: 0 };
+    this.movers.set(body, mover);
     this.live.copies.set(entry.body, entry);
+    this.listConstraints(mover);
     const { load } = entry.source;
-    if (load) Object.assign(this.copy.loadOf(entry), load);
-    for (const collider of this.copy.collidersOf(entry))
+    if (load) Object.assign(copy.loadOf(entry), load);
+    for (const collider of copy.collidersOf(entry))
       collider.setActiveEvents(collider.activeEvents() | COLLISION_EVENTS);
   }
 
   /** Tells the host what a mover may reach in the coming step. */
   private lookAhead(mover: Mover): void {
+    const { scene } = this;
     const { entry, swept } = mover;
-    const { vx, vy, angle, spin } = entry.read();
-    const travel =
-      this.scene.timestep * (Math.abs(vx) + Math.abs(vy) + Math.abs(spin) * entry.geometry.reach);
-    widen(swept, entry.measure(angle), this.slack);
+    if (this.copy.changed) entry.observe();
+    widen(swept, entry.box, scene.slack);
     mover.stirred ||= entry.awake;
-    if (!entry.enabled || !mover.stirred) return;
-    widen(area, swept, travel);
-    this.scene.fixturesIn(area, this.meetFixed);
-    this.scene.moversIn(area, this.meetMover);
+    if (!mover.stirred || !entry.enabled) return;
+    widen(area, swept, scene.timestep * entry.pace);
+    scene.fixturesIn(area, this.meetFixed);
+    scene.moversIn(area, this.meetMover);
   }
 
   private readonly meetFixed = ({ entry }: { entry: Entry }) => this.host.meet(entry.body);
@@ -123,70 +135,75 @@ export class Simulator {
   };
 
   private lookBack(mover: Mover): void {
-    const { copy } = this;
+    const { copy, host, scene } = this;
     const { entry, swept } = mover;
     const { awake } = entry;
-    if (mover.stirred || awake) {
-      this.host.writes(PAIR_ORDER, entry.original);
-      extend(swept, ...widen(area, entry.measure(entry.read().angle), this.slack));
-      if (this.exact)
-        this.exact = !(copy.engine.modern ? sleepsApart : hasRivalConstraints)(copy, entry);
-    }
+    const moved = mover.stirred || awake;
     mover.stirred = awake;
+    if (!moved) return;
+    entry.observe();
+    widen(area, entry.box, scene.slack);
+    extend(swept, area[0], area[1], area[2], area[3]);
+    this.listConstraints(mover);
+    if (mover.joints && copy.engine.modern) this.exact &&= !this.sleepsApart(entry);
+    host.writes(SOLVER_ORDER, entry.original);
+    if (!copy.engine.modern) this.exact &&= !this.hasRivals(mover);
+    else if (isOrderShared(copy, entry, mover, this.crowding, host.lasting))
+      host.reads(SOLVER_ORDER, entry.original);
+  }
+
+  private listConstraints(mover: Mover): void {
+    const { copy } = this;
+    const { entry, pairs } = mover;
+    pairs.length = mover.joints = 0;
+    copy.pairsOf(entry, (own: Collider, other: Collider) => pairs.push(own, other));
+    copy.jointsOf(entry, () => mover.joints++);
+  }
+
+  /** Joined bodies sleep and wake together, unless the copy's islands have missed their joint. */
+  private sleepsApart(entry: Entry): boolean {
+    let apart = false;
+    this.copy.jointsOf(entry, (other) => {
+      apart ||= entry.movable && other.movable && other.awake !== entry.awake;
+    });
+    return apart;
+  }
+
+  /**
+   * Whether a body had more than one contact or joint in the last step. 0.19 solves them in an order that
+   * comes from its broadphase, and a snapshot does not keep all of that.
+   */
+  private hasRivals({ entry, pairs, joints }: Mover): boolean {
+    if (entry.type !== DYNAMIC || joints + pairs.length / 2 < 2) return false;
+    let count = joints;
+    for (let i = 0; i < pairs.length; i += 2)
+      if (this.copy.manifolds(pairs[i], pairs[i + 1])) count++;
+    return count > 1;
   }
 
   private ask(contacts: Contacts): void {
-    const { copy, movers, host } = this;
+    const { copy, movers, scene } = this;
     const entries = Array.from(movers.values(), ({ entry }) => entry);
-    contacts.ask(
-      entries,
-      this.asked,
-      (box, visit) =>
-        this.scene.fixturesIn(box, ({ entry, part }) => {
-          const collider = !movers.has(entry.body) && copy.collider(part.collider.handle);
-          if (collider) visit(collider);
-        }),
-      host.ignores,
-    );
+    const fixedIn: Parameters<Contacts["ask"]>[2] = (box, visit) =>
+      scene.fixturesIn(box, ({ entry, part }) => {
+        const collider = !movers.has(entry.body) && copy.collider(part.collider.handle);
+        if (collider) visit(collider);
+      });
+    contacts.ask(entries, this.asked, fixedIn, this.host.ignores);
   }
 
-  /** Switches the hook on where the subject is near a body that it passes through, and gives the test for it. */
+  /** Gives the test for the pairs of colliders that pass through each other in the coming step. */
   private ignore(contacts: Contacts): ((a: number, b: number) => boolean) | undefined {
-    const { copy, host, movers } = this;
-    const subject = host.subject && movers.get(host.subject);
-    if (!subject) return undefined;
-    const { entry, swept } = subject;
-    const isIgnored = (other: Entry) =>
-      other !== entry && !!host.ignores?.(entry.original, other.original);
-    const pairs = new Set<number>();
-    let flagsSubject = false;
-    const pass = (other: Entry | undefined, colliders = other ? copy.collidersOf(other) : []) => {
-      if (!other || !isIgnored(other)) return;
-      for (const collider of colliders) {
-        for (const own of copy.collidersOf(entry)) pairs.add(pairKey(own.handle, collider.handle));
-        if (collider.isSensor()) continue;
-        if (other.type === FIXED && movers.size === 1) contacts.flag(collider);
-        else flagsSubject = true;
-      }
-    };
-    const { vx, vy, spin } = entry.state;
-    // A collision may double its speed within the step.
-    const speed = 2 * (Math.abs(vx) + Math.abs(vy) + Math.abs(spin) * entry.geometry.reach);
-    widen(area, swept, speed * this.scene.timestep);
-    this.scene.fixturesIn(area, ({ entry: fixed, part }) => {
-      const collider = copy.collider(part.collider.handle);
-      if (collider) pass(copy.find(fixed.body), [collider]);
-    });
-    for (const other of movers.values()) if (overlap(area, other.swept)) pass(other.entry);
-    if (flagsSubject) {
-      for (const collider of copy.collidersOf(entry)) contacts.flag(collider);
-      if (copy.engine.modern && hasSlowContact(copy, entry, (other) => !isIgnored(other)))
-        this.exact = false;
-    }
+    const { subject, ignores } = this.host;
+    const mover = subject && this.movers.get(subject);
+    if (!mover || !ignores) return undefined;
+    const test = (other: Body) => ignores(subject, other);
+    const { pairs, exact } = openPassage(this.copy, this.scene, contacts, this.movers, mover, test);
+    this.exact &&= exact;
     return pairs.size ? (a, b) => pairs.has(pairKey(a, b)) : undefined;
   }
 
-  /** Whether the game's hook, which a copy does not run, would have had a say with no rule in its place. */
+  /** Whether the game's hook would have had a say about a pair, with no rule in its place. */
   private needsGame(a: number, b: number): boolean {
     const { copy, host } = this;
     const [first, second] = [copy.collider(a), copy.collider(b)];

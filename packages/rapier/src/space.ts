@@ -5,6 +5,7 @@ import {
   DYNAMIC,
   type Engine,
   isRigidBody,
+  slotOf,
   type World,
 } from "./engine.js";
 import { Entry, type Load } from "./entry.js";
@@ -72,8 +73,19 @@ export class Space {
     return entry.geometry.parts.flatMap(({ collider }) => this.collider(collider.handle) ?? []);
   }
 
+  /** A collider's rigid body, or else itself. */
+  bodyOf(collider: Collider): Body {
+    const parent = collider.parent();
+    if (!parent) return collider;
+    // In a restored world, a collider that has no body names the one in the first slot.
+    const suspect = slotOf(parent.handle) === 0 && this.holds(collider);
+    return suspect && this.world.colliders.raw.coParent(collider.handle) === undefined
+      ? collider
+      : parent;
+  }
+
   ownerOf(collider: Collider): Entry {
-    return this.entryOf(collider.parent() ?? collider);
+    return this.entryOf(this.bodyOf(collider));
   }
 
   /** Shapes that are nearer than this get a contact. */
@@ -118,13 +130,13 @@ export class Space {
     this.jointsOf(entry, visit);
   }
 
-  /** Whether the solver had a contact between two colliders in the last step. */
-  touches(a: Collider, b: Collider): boolean {
-    let found = false;
+  /** How many manifolds the solver had between two colliders in the last step. 0 if they did not touch. */
+  manifolds(a: Collider, b: Collider): number {
+    let count = 0;
     this.world.contactPair(a, b, (manifold) => {
-      found ||= manifold.numSolverContacts() > 0;
+      if (manifold.numSolverContacts()) count++;
     });
-    return found;
+    return count;
   }
 
   /** Takes a body out of the world as a game would. */

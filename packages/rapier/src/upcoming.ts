@@ -61,7 +61,7 @@ export function upcomingContacts(
     const skins = a.contactSkin() + b.contactSkin();
     const contact = a.contactCollider(b, kept + skins);
     if (!contact) return;
-    const ongoing = space.touches(a, b);
+    const ongoing = space.manifolds(a, b) > 0;
     if (!ongoing && contact.distance - skins >= predictionDistance) return;
     const { point1, point2, normal1 } = contact;
     const point = { x: (point1.x + point2.x) / 2, y: (point1.y + point2.y) / 2 };

@@ -13,7 +13,7 @@ import { Effort, GaveUp } from "./effort.js";
 import { Flights, type Fly } from "./flights.js";
 import type { ShotOptions } from "./options.js";
 import { type By, type Miss, type Shot, withGameRules } from "./shot.js";
-import { Ballistics } from "./solve/ballistics.js";
+import { Ballistics, forceLag } from "./solve/ballistics.js";
 import { Surroundings } from "./surroundings.js";
 
 export const SHOT_KEYS: Keys<ShotOptions<unknown>> = {
@@ -77,6 +77,7 @@ export class Launcher<B> extends Ballistics {
     this.body = body;
     this.pose = pose;
     this.by = readChoice("by", options.by ?? "velocity", KINDS);
+    if (this.by === "force") this.lag = forceLag(stepper.scheme);
     this.tolerance = optional(readPositive, "tolerance", options.tolerance);
     this.world = new Forecast(handle, body, conditions);
     this.effort = new Effort(conditions.deadline);

@@ -1,3 +1,4 @@
+import type { Scheme } from "../../flight/scheme.js";
 import { type Stepper, upOf } from "../../flight/stepper.js";
 import { Weights } from "../../flight/weights.js";
 import { clamp, norm, plus, type Vec, withLength } from "../../math/vector.js";
@@ -12,11 +13,22 @@ const MOST_NOISE = 5e-5;
 /** A limit is still kept by a value that passes it by this share, which is rounding. */
 export const LIMIT_SLACK = 1e-9;
 
+/**
+ * On an engine with sub-steps a force builds its speed up during the step, so it moves the body less than
+ * that speed would have. On others this is 0.
+ */
+export function forceLag({ a, b, c, d }: Scheme): number {
+  const lag = c - (d * a) / b;
+  return Math.abs(lag) > LIMIT_SLACK * Math.abs(c) ? lag : 0;
+}
+
 /** The closed form of a body's flight, turned round: from a place and a time to a launch. */
 export class Ballistics {
   readonly up: Vec | undefined;
   /** The fastest launch that the engine leaves alone. */
   readonly cap: number;
+  /** How far a launch falls behind for each unit of velocity that it adds. See `forceLag`. */
+  protected lag = 0;
 
   constructor(
     /** The body in its launch pose, with the velocity that it has now. With a barrel, at the pivot. */
@@ -35,12 +47,23 @@ export class Ballistics {
     const { acceleration } = this;
     const { start, pendingAcceleration: pending, scheme } = this.stepper;
     const w = weights.set(scheme, n);
-    const gain = w.moveByVelocity;
+    const lag = this.lag * Math.min(n, 1);
+    const gain = w.moveByVelocity - lag;
     const { moveByConstant, moveByPending, speedByConstant, speedByPending } = w;
     let x =
-      (point.x - start.x - moveByConstant * acceleration.x - moveByPending * pending.x) / gain;
+      (point.x -
+        start.x -
+        lag * start.vx -
+        moveByConstant * acceleration.x -
+        moveByPending * pending.x) /
+      gain;
     let y =
-      (point.y - start.y - moveByConstant * acceleration.y - moveByPending * pending.y) / gain;
+      (point.y -
+        start.y -
+        lag * start.vy -
+        moveByConstant * acceleration.y -
+        moveByPending * pending.y) /
+      gain;
     if (barrel) {
       // The barrel lies along the launch, so it takes its length off the way that speed has to cover.
       const share = 1 - barrel / (gain * norm(x, y));

@@ -74,7 +74,9 @@ export function readConstraint(
   const endsUp = (each: Arc) => each.endX * up.x + each.endY * up.y;
   const heightOf = (point: Vec) => dot(minus(point, start), up);
   if (apex === "target") {
-    const pick = (times: number[]) => times.map((n) => Math.max(1, Math.floor(n)));
+    // With sub-steps, the step in which the rise ends may still gain height.
+    const lead = Math.max(0, 1 - scheme.d / (scheme.b * scheme.c));
+    const pick = (times: number[]) => times.map((n) => Math.max(1, Math.floor(n + lead)));
     const refusal = (point: Vec) =>
       `No arc peaks at the target${heightOf(point) > 0 ? "" : ", as it is not above the start"}.`;
     return { refusal, residual: endsUp, pick, whole: true };

@@ -1,0 +1,80 @@
+// The ways in which bodies that never meet change each other's last bits, from 0.20 on. All come down to
+// the order in which the solver takes a body's constraints.
+import { type Collider, DYNAMIC, FIXED } from "./engine.js";
+import type { Entry } from "./entry.js";
+import type { Space } from "./space.js";
+
+/** Every body that is awake has a hand in it. */
+export const SOLVER_ORDER = {};
+
+/**
+ * The solver sorts constraints into colours, in each of which a body is at most once. It takes the colours
+ * that are at least this large ahead of the others.
+ */
+const LARGE_CONTACT_COLOUR = 125;
+const LARGE_JOINT_COLOUR = 64;
+
+/** Whether a world has enough bodies, or enough joints, for a large colour. */
+export interface Crowding {
+  contacts: boolean;
+  joints: boolean;
+}
+
+export function crowdingOf({ world }: Space, movers: number): Crowding {
+  return {
+    contacts: movers >= LARGE_CONTACT_COLOUR,
+    joints: world.impulseJoints.len() >= LARGE_JOINT_COLOUR,
+  };
+}
+
+/** The body's contact pairs, as its own collider and the other in turn, and the number of its joints. */
+export interface Constraints {
+  pairs: Collider[];
+  joints: number;
+}
+
+/**
+ * Whether the order of a body's constraints in the last step depended on far bodies. With `roughly`, pairs
+ * that are merely near may count, which is cheaper to tell.
+ */
+export function isOrderShared(
+  space: Space,
+  entry: Entry,
+  { pairs, joints }: Constraints,
+  crowding: Crowding,
+  roughly: boolean,
+): boolean {
+  if (entry.type !== DYNAMIC) return false;
+  if (joints && crowding.joints) return true;
+  const mayRival = crowding.contacts && joints + pairs.length / 2 > 1;
+  if (mayRival && roughly) return true;
+  if (!mayRival && !pairs.some((each) => space.ownerOf(each).geometry.composite)) return false;
+  // A pair has a manifold for each piece of a shape. All but its first go in one list for the whole world.
+  let [touching, extra] = [joints, 0];
+  for (let i = 0; i < pairs.length; i += 2) {
+    const manifolds = space.manifolds(pairs[i], pairs[i + 1]);
+    touching += Math.min(manifolds, 1);
+    extra += Math.max(manifolds - 1, 0);
+  }
+  return extra > 1 || (crowding.contacts && touching > 1);
+}
+
+/**
+ * Finds a mover for which two contacts began together with one other body, all bare colliders counting as
+ * one. They are coloured in the order of a list that every moving body reshuffles.
+ */
+export function findTie(space: Space, started: readonly Collider[][]): Entry | undefined {
+  if (started.length < 2) return undefined;
+  const seen = new Set<string>();
+  for (const pair of started) {
+    if (pair.some((collider) => collider.isSensor())) continue;
+    const owners = pair.map((collider) => space.ownerOf(collider));
+    const key = owners
+      .map(({ rigid }) => rigid?.handle)
+      .sort()
+      .join();
+    if (seen.has(key)) return owners.find(({ type }) => type !== FIXED);
+    seen.add(key);
+  }
+  return undefined;
+}
