@@ -1,4 +1,4 @@
-import type { Body, Contact } from "./internals/index.js";
+import { type Body, type Contact, isMoving } from "./internals/index.js";
 import type { Replica } from "./replica.js";
 
 /** The contacts that one query of the tree has made. */
@@ -7,10 +7,6 @@ interface Batch {
   readonly body: Body;
   readonly contacts: Contact[];
   wasAwake: boolean;
-}
-
-function moves(body: Body): boolean {
-  return body.m_awakeFlag && body.m_type !== "static";
 }
 
 /**
@@ -69,7 +65,8 @@ export class ContactOrder {
       batch.wasAwake = batch.body.m_awakeFlag;
       for (const contact of batch.contacts) {
         // A contact between sleepers is only updated if one that comes before it has woken them.
-        const dormant = !moves(contact.m_fixtureA.m_body) && !moves(contact.m_fixtureB.m_body);
+        const dormant =
+          !isMoving(contact.m_fixtureA.m_body) && !isMoving(contact.m_fixtureB.m_body);
         if (dormant || contact.m_manifold.pointCount) this.involved.add(contact);
       }
     }

@@ -1,4 +1,11 @@
-import type { Aabb, Body, Contact, Fixture, World } from "./internals/index.js";
+import {
+  type Aabb,
+  type Body,
+  type Contact,
+  type Fixture,
+  isMoving,
+  type World,
+} from "./internals/index.js";
 
 /** How far a body's shapes can stray outside the box around their old and new places, by turning. */
 function bulge(fixture: Fixture, { lowerBound: low, upperBound: high }: Aabb): number {
@@ -37,6 +44,29 @@ function skin({ m_shape: shape }: Fixture): number {
   return shape.m_type === "circle" ? 0 : 2 * shape.m_radius;
 }
 
+/** The squared distance of two balls has to exceed that of touching by this factor, which covers rounding. */
+const CLEAR_OF_ROUNDING = 1.001;
+
+/** Whether two balls are apart where they lie now, which their boxes tell poorly. Undefined for other shapes. */
+function ballsApart({ m_fixtureA: a, m_fixtureB: b }: Contact): boolean | undefined {
+  if (a.m_isSensor || b.m_isSensor || !isRound(a) || !isRound(b)) return undefined;
+  const dx = a.m_body.m_sweep.c.x - b.m_body.m_sweep.c.x;
+  const dy = a.m_body.m_sweep.c.y - b.m_body.m_sweep.c.y;
+  const reach = a.m_shape.m_radius + b.m_shape.m_radius;
+  return dx * dx + dy * dy > CLEAR_OF_ROUNDING * reach * reach;
+}
+
+/** planck looks for no impact between two dynamic bodies, unless one is a bullet. */
+function neverSwept({ m_fixtureA: { m_body: a }, m_fixtureB: { m_body: b } }: Contact): boolean {
+  return a.m_type === "dynamic" && b.m_type === "dynamic" && !a.m_bulletFlag && !b.m_bulletFlag;
+}
+
+function needsFiltering(world: World): boolean {
+  for (let contact = world.m_contactList; contact; contact = contact.m_next)
+    if (contact.m_filterFlag) return true;
+  return false;
+}
+
 /** Told of each search for impacts that is not skipped. */
 export interface ImpactWatcher {
   /** The contacts whose shapes are apart have their `m_toiFlag` set. */
@@ -69,15 +99,23 @@ export function addShortcuts(world: World, margin: () => number, watcher: Impact
   // Most contacts are only between padded boxes. Neither a manifold nor an impact can come of them.
   const apart = (contact: Contact) => gapOf(contact) > margin();
 
+  const staysIdle = (contact: Contact) =>
+    !contact.m_touchingFlag && contact.m_enabledFlag && (ballsApart(contact) ?? apart(contact));
+
   world.updateContacts = () => {
-    let needed = false;
-    for (let contact = world.m_contactList; contact && !needed; contact = contact.m_next) {
-      const idA = contact.m_fixtureA.m_proxies[contact.m_indexA].proxyId;
-      const idB = contact.m_fixtureB.m_proxies[contact.m_indexB].proxyId;
-      const idle = !contact.m_touchingFlag && !contact.m_filterFlag && contact.m_enabledFlag;
-      needed = !idle || !apart(contact) || !broadPhase.testOverlap(idA, idB);
+    if (needsFiltering(world)) {
+      updateContacts.call(world);
+      return;
     }
-    if (needed) updateContacts.call(world);
+    for (let contact = world.m_contactList, next = contact; contact; contact = next) {
+      const { m_fixtureA: a, m_fixtureB: b } = contact;
+      next = contact.m_next;
+      if (!isMoving(a.m_body) && !isMoving(b.m_body)) continue;
+      const idA = a.m_proxies[contact.m_indexA].proxyId;
+      const idB = b.m_proxies[contact.m_indexB].proxyId;
+      if (!broadPhase.testOverlap(idA, idB)) world.destroyContact(contact);
+      else if (!staysIdle(contact)) contact.update(world);
+    }
   };
 
   // The engine starts this phase by forgetting every time of impact, unless it is resuming one. So that
@@ -86,7 +124,7 @@ export function addShortcuts(world: World, margin: () => number, watcher: Impact
     if (world.m_stepComplete) {
       let needed = false;
       for (let contact = world.m_contactList; contact; contact = contact.m_next) {
-        contact.m_toiFlag = apart(contact);
+        contact.m_toiFlag = neverSwept(contact) || apart(contact);
         contact.m_islandFlag = false;
         contact.m_toiCount = 0;
         contact.m_toi = 1;

@@ -1,3 +1,3 @@
-export * from "./lists.js";
+export * from "./queries.js";
 export type * from "./values.js";
 export type * from "./world.js";

@@ -51,6 +51,7 @@ export interface Contact {
   m_islandFlag: boolean;
   v_pointCount: number;
   v_points: { normalImpulse: number; velocityBias: number }[];
+  update(world: World): void;
   initConstraint(step: TimeStep): void;
   initVelocityConstraint(step: TimeStep): void;
   solvePositionConstraint(step: TimeStep): void;

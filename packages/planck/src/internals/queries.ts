@@ -18,3 +18,8 @@ export function edgesOf<T>(first: Edge<T>): (T & { other: Body })[] {
 export function proxiesOf(body: Body): FixtureProxy[] {
   return listOf(body.m_fixtureList).flatMap((each) => each.m_proxies.slice(0, each.m_proxyCount));
 }
+
+/** planck updates a contact only if this holds for one of its bodies. */
+export function isMoving(body: Body): boolean {
+  return body.m_awakeFlag && body.m_type !== "static";
+}
