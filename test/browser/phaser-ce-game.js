@@ -67,15 +67,23 @@ function shoot(game) {
     frame();
     real.push(...ball.body.data.position);
   }
+  const calls = ruleCalls;
   const end = view.toScreen(path.at(STEPS).position);
+  const offScreen = Math.hypot(end.x - ball.x, end.y - ball.y);
+  links[5].kill();
+  const afterKill = [predictor.predict(ball, { steps: 5 }).exactSteps];
+  p2.removeConstraint(p2.world.constraints.at(-1));
+  frame();
+  afterKill.push(predictor.predict(ball, { steps: 5 }).exactSteps);
   return {
+    afterKill,
     foreseen: [...path.xy],
     real,
     exactSteps: path.exactSteps,
     hits: path.hits.map(({ body }) => nameOf(body)),
     struck,
-    offScreen: Math.hypot(end.x - ball.x, end.y - ball.y),
-    ruleCalls,
+    offScreen,
+    ruleCalls: calls,
     upkeep,
   };
 }

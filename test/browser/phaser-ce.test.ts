@@ -14,6 +14,8 @@ interface Played {
   /** Pixels between the sprite and the path's end on the screen. */
   offScreen: number;
   ruleCalls: number;
+  /** `exactSteps` just after a sprite is killed, and a frame later. */
+  afterKill: number[];
   /** Steps that the chain was simulated for, in a frame with a preview far from it. */
   upkeep: number;
 }
@@ -53,6 +55,7 @@ test.each(["phaser.js", "phaser.min.js"])(
     expect(played.hits).toContain("link");
     expect(played.offScreen).toBeLessThan(1e-3);
     expect(played.ruleCalls).toBe(150);
+    expect(played.afterKill).toEqual([0, 5]);
     expect(played.upkeep).toBe(1);
   },
 );

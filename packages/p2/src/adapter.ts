@@ -37,7 +37,11 @@ function checkMotion({
   });
 }
 
-export function p2Adapter(world: World, timestep: () => number | undefined): Adapter<Body> {
+export function p2Adapter(
+  world: World,
+  timestep: () => number | undefined,
+  foreseeable: () => number,
+): Adapter<Body> {
   const standIn = standIns();
   const overrides = new Overrides(world);
   const boxes = new Boxes();
@@ -110,6 +114,7 @@ export function p2Adapter(world: World, timestep: () => number | undefined): Ada
     live: {
       controls,
       speedUnit: 1,
+      foreseeable,
       lastTimestep: () =>
         ((world.time > 0 || world.stepping || hook.stepped) && world.lastTimeStep) || undefined,
       midStep: () => world.stepping,

@@ -33,5 +33,8 @@ export function createPredictor<B = unknown>(
   if (!live?.overlapKeeper) return reject("world", "a World of p2-es 1.x or p2 0.7", world);
   const given = readTimestep(options, "seconds", { timestep: true });
   const timestep = () => given ?? (phaser?.useElapsedTime ? undefined : phaser?.frameRate);
-  return bindPredictor(p2Adapter(live, timestep)) as unknown as P2Predictor<B>;
+  // Phaser takes a killed sprite's body out only as the next frame begins.
+  const leaving = () => (phaser as { _toRemove?: unknown[] } | undefined)?._toRemove?.length;
+  const foreseeable = () => (leaving() ? 0 : Infinity);
+  return bindPredictor(p2Adapter(live, timestep, foreseeable)) as unknown as P2Predictor<B>;
 }
