@@ -17,7 +17,7 @@ describe.each(family("matter").filter((engine) => !engine.phaser))(
   "the game's code in $name",
   (engine) => {
     const Matter = engine.module;
-    const saved = [Matter.Engine, Matter.Body, Matter.Detector].map((module) => [
+    const saved = [Matter.Engine, Matter.Body, Matter.Detector, Matter.Resolver].map((module) => [
       module,
       { ...module },
     ]);
@@ -105,6 +105,17 @@ describe.each(family("matter").filter((engine) => !engine.phaser))(
       });
       const path = sim.predictor.predict(body);
       expect([path.exactSteps, agreement(sim, path)]).toEqual([20, 20]);
+    });
+
+    it("is exact only up to the first hit if the game has hooked the velocity solver", () => {
+      Matter.after("Resolver.solveVelocity", (pairs) => {
+        if (pairs.length) pairs[0].collision.parentB.anglePrev -= 1e-3;
+      });
+      const sim = engine.create();
+      sim.floor();
+      const path = sim.predictor.predict(sim.ball(0, 3));
+      expect(path.exactSteps).toBe(path.hits[0].step - 1);
+      expect(agreement(sim, path)).toBeGreaterThanOrEqual(path.exactSteps);
     });
 
     const overrides = {

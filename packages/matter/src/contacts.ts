@@ -67,6 +67,11 @@ export class ContactTap {
     ];
   }
 
+  /** Whether the solver has been given the pairs in pieces in the step under way. */
+  get split(): boolean {
+    return this.solved;
+  }
+
   /** To be called as each step ends. It takes back what holds for one step. */
   endStep(): void {
     if (this.passing) for (const pair of this.passed) pair.isSensor = false;

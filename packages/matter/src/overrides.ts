@@ -34,13 +34,16 @@ const MODULUS = 1_679_609;
  * A hash of the property names that a function uses. Bundlers and minifiers keep those, and a wrapper or a
  * rewrite does not. If it misjudges one of Matter's own functions, that costs speed and nothing else.
  */
-export function signatureOf(fn: unknown): string {
+function signatureOf(fn: unknown): string {
   const source = String(fn).replace(/\/\*[\s\S]*?\*\/|\/\/.*/g, "");
   const names = [...new Set(source.match(/\.[a-z_]\w*/gi))].sort().join("");
   let hash = 0;
   for (let i = 0; i < names.length; i++) hash = (31 * hash + names.charCodeAt(i)) % MODULUS;
   return hash.toString(36);
 }
+
+export const isOwnSolver = (solveVelocity: unknown): boolean =>
+  STEP_FUNCTIONS.Resolver.solveVelocity.split(" ").includes(signatureOf(solveVelocity));
 
 interface Slot {
   module: Record<string, unknown>;

@@ -8,6 +8,7 @@ import type { Host } from "./host.js";
 import { type Body, emptyEngine } from "./internals.js";
 import { IslandCast } from "./island-cast.js";
 import { guardLive } from "./live-guard.js";
+import { isOwnSolver } from "./overrides.js";
 import { PluginOrder } from "./plugin-order.js";
 import { createRecorder } from "./recorder.js";
 import { Replica } from "./replica.js";
@@ -26,6 +27,7 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
   let host: ShadowHost<Body> | undefined;
   let pluginOrder: PluginOrder | undefined;
   let restoreLive: (() => boolean) | undefined;
+  let foreignSolver = false;
   let delta = 1;
   let stepping = false;
 
@@ -77,6 +79,7 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
       // Stepping by 1 ms at a larger scale gives the same delta, without Matter's warning about long steps.
       delta = scene.runsGameCode ? scene.timestep : 1;
       timing.timeScale = scene.runsGameCode ? live.timing.timeScale : timing.lastDelta;
+      foreignSolver = scene.runsGameCode && !isOwnSolver(matter.matter.Resolver.solveVelocity);
       host = owner;
       cast = scene.coupling === "all" ? whole : islands;
       replica.midStep = midStep();
@@ -112,6 +115,8 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
       if (pluginOrder) pluginOrder.around(update);
       else update();
       stepping = false;
+      // The game's own solver may do something once in each call.
+      if (foreignSolver && tap.split) host?.inexact();
       tap.endStep();
       if (restoreLive?.()) host?.inexact();
     },
