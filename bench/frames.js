@@ -1,12 +1,12 @@
 // How a running world is timed. A scene is as in test/support/busy-scenes.js.
-import { median, timeOnce } from "./measure.js";
+import { timeOnce } from "./measure.js";
 
 /** A baseline is the time of this many steps. */
 export const STEPS = 180;
 
-/** Microseconds spent on warming up, and then on repeats, for one figure. */
+/** Microseconds spent on warming up a call, and at least on a baseline. */
 const WARM_UP = 250_000;
-const REPEATS = 300_000;
+const BASELINE = 600_000;
 
 /** A game whose calls have taken this many microseconds is cut short. */
 const LONGEST_GAME = 5_000_000;
@@ -45,12 +45,14 @@ function stepPlainly(engine, build, steps) {
  * Call it before the process has predicted.
  */
 export function baselineOf(engine, build, frames = STEPS) {
-  for (let spent = 0; spent < WARM_UP; ) spent += timeOnce(() => stepPlainly(engine, build, 30));
   const steps = frames + STEPS;
   const times = [];
-  for (let spent = 0; spent < REPEATS && times.length < 9; spent += (times.at(-1) * steps) / STEPS)
+  // An engine's code can take whole games to settle. The quickest game flatters truearc least.
+  for (let spent = 0; spent < BASELINE || (times.length < 4 && spent < LONGEST_GAME); ) {
     times.push(stepPlainly(engine, build, steps));
-  return median(times);
+    spent += (times.at(-1) * steps) / STEPS;
+  }
+  return Math.min(...times);
 }
 
 /** Plays a game, and times the call that it makes in each frame. */

@@ -152,6 +152,11 @@ export class Background<B> {
     }
     for (const island of joinedAtRest) look(island);
     for (const recording of this.archive.recordings) {
+      const { hasTies, usesChannels, lastInexact } = recording;
+      const byPlaceAlone =
+        !altered.size && !channels.size && !hasTies && !usesChannels && lastInexact <= now;
+      const apart = byPlaceAlone && !recording.hull.meetsBox(hull, from, to);
+      if (apart && !holdsAny(recording, movers)) continue;
       for (const island of islandsOf(recording.members.values()))
         look(island, this.regionOf(recording, island));
     }
@@ -202,4 +207,9 @@ export class Background<B> {
     }
     return known.box;
   }
+}
+
+function holdsAny<B>({ members }: Recording<B>, bodies: ReadonlySet<B>): boolean {
+  for (const body of bodies) if (members.has(body)) return true;
+  return false;
 }

@@ -170,19 +170,19 @@ export class Extension<B> {
 
   private meetings(recording: Recording<B>, from: number, to: number): RecordedIsland<B>[] {
     const { archive } = this;
-    const own = [...recording.members.values()];
-    const hull = own.reduce((box, { trail }) => trail.enclose(box, from, to), emptyBox());
+    const hull = recording.hull.enclose(emptyBox(), from, to);
     const met = new Set<RecordedIsland<B>>();
     const compare = (other: RecordedBody<B>, last: number) => {
       if (!other.trail.meetsBox(hull, from, last)) return;
-      for (const { trail, island } of own) {
+      for (const { trail, island } of recording.members.values()) {
         if (trail.meets(other.trail, from, last)) met.add(island).add(other.island);
       }
     };
     for (const { members } of archive.resting) for (const other of members) compare(other, to);
     for (const each of archive.recordings) {
-      if (each !== recording)
-        for (const other of each.members.values()) compare(other, Math.min(to, each.end));
+      const last = Math.min(to, each.end);
+      if (each === recording || !each.hull.meets(recording.hull, from, last)) continue;
+      for (const other of each.members.values()) compare(other, last);
     }
     return [...met];
   }

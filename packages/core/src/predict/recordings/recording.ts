@@ -1,5 +1,5 @@
 import type { Checkpoint, Recorder } from "../../adapter/shadow.js";
-import type { Box } from "../../math/box.js";
+import { type Box, emptyBox, extend } from "../../math/box.js";
 import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { Touch } from "../../rules/contact-log.js";
 import { Tape, TapedStage } from "../../rules/tape.js";
@@ -9,6 +9,7 @@ import { coverageOf, liveFingerprint, withDriver } from "./agreement.js";
 import { partition, type RecordedIsland } from "./islands.js";
 import { GONE, RecordedBody } from "./recorded-body.js";
 import { replay } from "./replay.js";
+import { Trail } from "./trail.js";
 
 /** Islands are worked out afresh once in this many live steps. */
 const PARTITION_EVERY = 64;
@@ -27,6 +28,8 @@ function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
 export class Recording<B> implements Observer<B> {
   readonly members = new Map<B, RecordedBody<B>>();
+  /** The box around all its members, in each step. */
+  readonly hull = new Trail();
   /** The contacts that begin, by step. */
   readonly touches = new Map<number, readonly Touch<B>[]>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */
@@ -39,6 +42,8 @@ export class Recording<B> implements Observer<B> {
   /** The last step that may differ from the live world's. */
   lastInexact = -1;
   usesChannels = false;
+  /** True once a rule has looked at a fixed body. */
+  hasTies = false;
   /** True while it has held every active body from its start, so that nothing else has used a side channel. */
   solitary = false;
   /** Copies of its shadow's state, by step. They are made up to the live step `savesUntil`. */
@@ -147,6 +152,7 @@ export class Recording<B> implements Observer<B> {
         if (member) member.lastTouch = step;
     }
 
+    const hull = emptyBox();
     for (const member of this.members.values()) {
       const copy = simulation.held(member.body);
       const state = shadow.read(copy);
@@ -157,8 +163,10 @@ export class Recording<B> implements Observer<B> {
         member.absent = GONE;
       }
       member.put(step, state, fingerprint, now);
-      member.trace(simulation, state, now + 1);
+      const box = member.trace(simulation, state, now + 1);
+      extend(hull, box[0], box[1], box[2], box[3]);
     }
+    this.hull.add(step, hull, now + 1);
     this.end = step;
     if (recorder.save && now <= this.savesUntil && step % CHECKPOINT_EVERY === 0) {
       this.checkpoints.set(step, recorder.save());
@@ -198,6 +206,7 @@ export class Recording<B> implements Observer<B> {
     const [member, other] = [this.members.get(mover), this.members.get(body)];
     if (other) member?.link(other, this.end + 1);
     else member?.ties.add(body);
+    this.hasTies ||= !other;
   }
 
   /** Other simulations would go on taking the body to be fixed, unless it is a member. */

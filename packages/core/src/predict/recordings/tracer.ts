@@ -22,12 +22,16 @@ export class Tracer<B> {
     extend(this.probed, ...area);
   }
 
-  /** Adds the step that a simulation has just ended, and left the body in this state. */
-  trace(simulation: Simulation<B>, now: Kinematics, first: number): void {
+  /**
+   * Adds the step that a simulation has just ended, and left the body in this state. Gives its box,
+   * which the next call overwrites.
+   */
+  trace(simulation: Simulation<B>, now: Kinematics, first: number): Box {
     simulation.shadow.recorder?.swept(simulation.held(this.body), box);
     // `near` goes by centres, which need not lie within the shapes.
     extend(box, now.x, now.y, now.x, now.y);
     this.add(simulation.steps, box, first);
+    return box;
   }
 
   /** Adds a step whose box is known. The box is overwritten. */
