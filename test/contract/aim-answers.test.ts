@@ -18,6 +18,44 @@ function fire(sim, body, shot, extra = 0, beforeStep = undefined) {
 describe.each(engines)("shots that exist on $name", (engine) => {
   const near = engine.single ? 2e-3 : 1e-7;
 
+  it("never denies a shot at what a real throw has hit, and nearly always finds one", () => {
+    const level = (seed) => {
+      const random = seeded(seed);
+      const sim = engine.create();
+      const walls = Array.from({ length: 7 }, () => {
+        const [x, y, width, height] = [
+          [3, 16],
+          [0, 8],
+          [0.5, 3],
+          [0.5, 4],
+        ].map((range) => random.between(...range));
+        return sim.wall(x, y, width, height, { angle: seed % 2 ? random.between(-1, 1) : 0 });
+      });
+      return { sim, random, walls, body: sim.ball(0, 1.5, { damping: 0.1 }) };
+    };
+    const found = [];
+    for (let seed = 0; found.length < 24 * SCALE; seed++) {
+      const known = level(seed);
+      const [elevation, speed] = [
+        known.random.between(0.2, 1.4),
+        known.random.between(9, 17) * known.sim.speedUnit,
+      ];
+      const velocity = [speed * Math.cos(elevation), speed * Math.sin(elevation)];
+      const [place] = known.sim.predictor.predict(known.body, { velocity, maxHits: 1 }).hits;
+      if (!place || place.step < 5) continue;
+      const [hit] = fire(known.sim, known.body, { ok: true, velocity, steps: place.step }).hits;
+
+      const { sim, body, walls } = level(seed);
+      const wall = walls[known.walls.indexOf(hit.body)];
+      const options = [{ speed }, { elevation }, { maxSpeed: 1.02 * speed }][seed % 3];
+      const shot = sim.predictor.aim(body, seed % 4 < 2 ? wall : place.point, options);
+      found.push(shot.ok);
+      if (!shot.ok) expect(shot.reason, `seed ${seed}`).toBe("not-found");
+      else if (shot.hit) expect(fire(sim, body, shot, 3).hits[0].step).toBe(shot.hit.step);
+    }
+    expect(found.filter(Boolean).length / found.length).toBeGreaterThan(0.95);
+  });
+
   it("hands ignore and collide on to predict", () => {
     const sim = engine.create();
     const [wall, body, target] = [sim.wall(3, 0, 1, 40), sim.ball(0, 0), sim.point(8, 0)];

@@ -85,6 +85,7 @@ export function findShot<B>(
   if (!minBounces) {
     arrival = best && anyTime ? findClearArc(clearance, best.n) : undefined;
     if (!arrival && collides && goal.body) arrival = aimAtFaces(problem, goal, clearances, anyTime);
+    arrival ??= aimBeside(problem, clearance, anyTime);
     if (arrival) return confirmed(arrival);
   }
   if (bounces) {
@@ -135,6 +136,24 @@ function isShutOff<B>({ solver }: Clearance<B>): boolean {
   if (distance(later, goal.at(0)) > launcher.radius) return false;
   const points = pointsAlong(outlines, lengthOf(outlines) / MAX_FACES).map(({ point }) => point);
   return isEnclosed(launcher, [goal.at(0), ...points], goal.body);
+}
+
+/** Aims at the other places from which the body would land near enough to a point on a surface. */
+function aimBeside<B>(
+  problem: Problem<B>,
+  clearance: Clearance<B>,
+  anyTime: boolean,
+): Arrival<B> | undefined {
+  const { finish } = clearance;
+  for (const spot of finish.surface?.around ?? []) {
+    const solution = new Solution(problem, stillGoal(spot));
+    const arrival = new Clearance(solution, finish).direct(true);
+    if (arrival) return arrival;
+    // Where an arc only grazes what stops it, one to a place in between may get by.
+    const arcs = solution.best && !anyTime ? [solution.best.arc, ...solution.others] : [];
+    clearance.conclusive &&= arcs.every((arc) => finish.barriers.stopOf(arc));
+  }
+  return undefined;
 }
 
 /** Aims at the open parts of a target body's outline, nearest first. Adds each to `clearances`. */

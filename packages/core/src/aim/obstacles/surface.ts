@@ -15,6 +15,8 @@ export interface Surface<B> extends ContactPoint {
   body: B;
   /** Where the projectile's centre is when it has just landed there. */
   centre: Vec;
+  /** Other places for its centre from which it lands near enough, nearest first. */
+  around: Vec[];
   /** Whether a hit is within `range` of it, on a like face, with no roof or wall in between. */
   isReachedBy(hit: ContactPoint, range: number): boolean;
 }
@@ -27,6 +29,17 @@ const MAX_DEPTH = 3;
 
 /** The centre is aimed this share of the projectile's reach from the surface, so that it touches. */
 export const LANDING_DEPTH = 0.9;
+
+/** Further places to aim at: in radii along the surface, and in reaches out of it. */
+const AROUND = [
+  [0, 1],
+  [0.5, 0.95],
+  [-0.5, 0.95],
+  [1, 0.95],
+  [-1, 0.95],
+  [0.6, 0.7],
+  [-0.6, 0.7],
+];
 
 /** A point is too near a surface for the projectile's centre within this many of its reaches. */
 const TOO_NEAR = 1.1;
@@ -101,7 +114,10 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface<B> | u
     return !first || dot(first.normal, hit.normal) >= SAME_FACE;
   }
 
-  return { ...found, centre, isReachedBy };
+  const around = AROUND.map(([along, out]) =>
+    plus(plus(point, across(normal), along * radius), normal, out * reach),
+  );
+  return { ...found, centre, around, isReachedBy };
 }
 
 /** A body is dropped on a face from this many inner radii off, at that many a step, for this many steps. */
