@@ -317,6 +317,14 @@ describe.each(family("rapier"))("$name", (engine) => {
     }
   });
 
+  it("puts a hit on the surface, with the speed at which a spinning ball closes on it", () => {
+    const sim = engine.create({ gravity: [0, 0] });
+    sim.floor();
+    const [hit] = expectExact(sim, sim.ball(0, 2), { velocity: [9, -3], angularVelocity: 30 }).hits;
+    expect([hit.approachSpeed, hit.normal.y]).toEqual([expect.closeTo(3, 3), expect.closeTo(1, 5)]);
+    expect(Math.abs(hit.point.y)).toBeLessThan(0.06);
+  });
+
   it("sees a collider that was resized or moved by itself", () => {
     const sim = engine.create({ gravity: [0, 0] });
     const [ball, collider] = [sim.ball(0, 0), sim.peg(4, 2).collider(0)];

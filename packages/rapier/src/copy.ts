@@ -1,15 +1,17 @@
 import {
   type Body,
+  type EventQueue,
   FIXED,
   generationOf,
   isRigidBody,
+  type PhysicsHooks,
   type RigidBody,
   type World,
 } from "./engine.js";
 import { Entry } from "./entry.js";
 import type { Live } from "./live.js";
 import type { RapierScene } from "./scene.js";
-import { restore } from "./snapshot.js";
+import { restore, type Stepping, steppingOf } from "./snapshot.js";
 import { Space } from "./space.js";
 
 /** The body of another world that has the same handle, if that slot still holds it. */
@@ -25,6 +27,7 @@ function twinIn(world: World, body: Body): Body | undefined {
 export class Copy extends Space {
   /** True if a rule or a launch may have changed a body since its entry was last brought up to date. */
   changed = true;
+  private readonly stepping: Stepping;
   private readonly byOriginal = new Map<Body, Entry>();
 
   constructor(
@@ -33,8 +36,21 @@ export class Copy extends Space {
   ) {
     super(live.engine, restore(live.engine.rapier, live.world, scene.snapshot()));
     this.steps = live.steps;
+    this.stepping = steppingOf(live.engine.rapier, this.world);
     this.world.timestep = scene.timestep;
     if (this.engine.modern) for (const ends of live.journal.rejoined) this.relink(ends);
+  }
+
+  step(queue: EventQueue, hooks: PhysicsHooks): void {
+    const unload = this.applyLoads();
+    this.stepping.step(queue, hooks);
+    this.steps++;
+    unload?.();
+  }
+
+  free(): void {
+    this.stepping.free();
+    this.world.free();
   }
 
   override entryOf(body: Body): Entry {

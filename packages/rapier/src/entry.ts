@@ -2,6 +2,7 @@ import { type Box, emptyBox, fingerprint, type Kinematics } from "truearc/adapte
 import {
   type Body,
   BY_POSITION,
+  type Collider,
   type Engine,
   FIXED,
   isRigidBody,
@@ -23,6 +24,7 @@ export interface Home {
   readonly engine: Engine;
   readonly world: World;
   readonly steps: number;
+  readonly reporting: boolean;
   jointsOf(entry: Entry, visit: (other: Entry, joint: number) => void): void;
   loadOf(entry: Entry): Load;
 }
@@ -50,6 +52,10 @@ export class Entry {
   mass?: Mass;
   /** The API neither tells nor changes this, so it is looked up once. */
   canSleep?: boolean;
+  /** The colliders in its own world of the parts of this geometry. */
+  colliders?: { geometry: Geometry; list: readonly Collider[] };
+  /** For a copy: the step at which its hidden state was last read. */
+  lookedAt?: number;
   /** Caches, which an edit clears. */
   extent?: number;
   knownType?: number;
@@ -102,7 +108,7 @@ export class Entry {
 
   read(): Kinematics {
     const { state, rigid, body } = this;
-    if (this.removed) return state;
+    if (this.removed || (this.space.reporting && this.type !== FIXED)) return state;
     const { x, y } = rigid ? rigid.worldCom(vector) : body.translation(vector);
     state.x = x;
     state.y = y;

@@ -83,11 +83,11 @@ export class EventTap {
     return queue;
   }
 
-  /** Visits the pairs of colliders that began to touch in the step. */
-  drain(started: (a: number, b: number) => void): void {
+  /** Visits all of the step's events. */
+  drain(hear: (...event: CollisionEvent) => void): void {
     const { relay } = this;
     const take = (a: number, b: number, start: boolean) => {
-      if (start) started(a, b);
+      hear(a, b, start);
       if (relay && this.isWanted(a, b, start)) relay.events.push([a, b, start]);
     };
     if (relay) relay.drain(take);

@@ -42,6 +42,21 @@ function rotationOf({ space }: Entry, angle: number): { cos: number; sin: number
   return rotation;
 }
 
+/** Reading the hidden state costs about as much as one step of a lone body for every this many bodies. */
+const BODIES_PER_STEP = 12;
+
+/** A copy's is read only so often that it adds this share to the cost of stepping. */
+const LOOKING_SHARE = 0.25;
+
+/** Whether to read a copy's hidden state, which serves only to let the stepper take over from the solver. */
+function isWorthALook(copy: Entry): boolean {
+  const { steps, world } = copy.space;
+  const since = steps - (copy.lookedAt ?? copy.source.space.steps);
+  if (since * LOOKING_SHARE * BODIES_PER_STEP < world.bodies.len()) return false;
+  copy.lookedAt = steps;
+  return true;
+}
+
 /** Works out what `applyLaunch` would do, and changes nothing. `slow` is a speed above which nothing sleeps. */
 export function launched(
   live: Live,
@@ -83,7 +98,9 @@ export function launched(
   const needsSleep =
     source.canSleep === undefined ||
     (source.canSleep && (mayBeSlow || source.extent === undefined));
-  if (needsRotation || needsSleep || !isCentred) {
+  const needsHidden = needsRotation || needsSleep || !isCentred;
+  if (needsHidden && source !== entry && !isWorthALook(entry)) flier.certain = false;
+  else if (needsHidden) {
     const hidden = hiddenStateOf(entry.space.engine, entry.space.world, body);
     flier.hidden = hidden;
     flier.certain = !!hidden;

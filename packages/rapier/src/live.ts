@@ -35,7 +35,7 @@ export class Live extends Space {
   /** True from just before the engine's step until its contacts have been reported. */
   midStep = false;
   /** The pairs of colliders that rules were asked about in the last step. */
-  asked: ReadonlySet<number> = new Set();
+  asked?: ReadonlySet<number>;
   /** True while WASM is stepping, when any call on the world would break it. */
   private locked = false;
   private listener?: ContactListener<Body>;
@@ -127,15 +127,15 @@ export class Live extends Space {
     try {
       const { listener } = this;
       const contacts = timestep && listener ? this.prepare(listener) : undefined;
-      if (contacts) this.tap ??= new EventTap(this);
-      if (contacts && this.tap) {
-        const gameHooks = queue && physicsHooks;
-        args.splice(-2, 2, this.tap.open(queue), contacts.hooks(gameHooks));
+      if (contacts) {
+        this.tap ??= new EventTap(this);
+        contacts.game = queue && physicsHooks;
+        args.splice(-2, 2, this.tap.open(queue), contacts.hooks);
       } else this.tap?.close(queue);
       this.stepEngine(step, args, timestep > 0);
-      if (contacts) this.tap?.drain((a, b) => contacts.noteStart(a, b));
+      if (contacts) this.tap?.drain(contacts.hear);
       contacts?.report();
-      if (timestep && (contacts || this.asked.size)) this.asked = contacts?.asked ?? new Set();
+      if (timestep) this.asked = contacts?.asked;
     } finally {
       this.midStep = false;
     }
@@ -159,11 +159,12 @@ export class Live extends Space {
 
   private prepare(listener: ContactListener<Body>): Contacts {
     const census = this.census.update();
-    const contacts = new Contacts(this, listener, this.journal.hooked);
+    const contacts = new Contacts(this, listener, this.journal.hooked, this.asked);
+    contacts.beginStep();
     for (const entry of census.movers) entry.read();
     if (listener.solving) {
       const fixturesIn = census.fixturesIn();
-      contacts.ask(census.movers, this.asked, (box, visit) =>
+      contacts.ask(census.movers, (box, visit) =>
         fixturesIn(box, ({ part }) => visit(part.collider)),
       );
     }

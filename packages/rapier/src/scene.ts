@@ -13,6 +13,8 @@ export interface RapierScene extends Scene<Body> {
   readonly fixturesIn: Query<Fixture>;
   /** Finds the bodies that are not of the fixed type, by their live places. */
   readonly moversIn: Query<Entry>;
+  /** The same for just those that sleep. */
+  readonly sleepersIn: Query<Entry>;
 }
 
 /** Whether a body's steps depend on bodies that it never comes near. */
@@ -50,22 +52,24 @@ function settingsOf(live: Live): number {
     .take();
 }
 
+function lazyIndex(entries: readonly Entry[], wanted: (entry: Entry) => boolean): Query<Entry> {
+  let index: Query<Entry> | undefined;
+  return (box, visit) => {
+    index ??= boxTree(entries.filter(wanted), (entry) => entry.measure());
+    index(box, visit);
+  };
+}
+
 export function survey(live: Live, timestep: number): RapierScene {
   const census = live.census.update();
   const { bodies, movers } = census;
   const { slack } = live;
   const fixturesIn = census.fixturesIn();
-  let index: Query<Entry> | undefined;
   let snapshot: Uint8Array | undefined;
   let disturbed: Set<Entry> | undefined;
 
-  const moversIn: Query<Entry> = (box, visit) => {
-    index ??= boxTree(
-      movers.filter((entry) => entry.enabled),
-      (entry) => entry.measure(),
-    );
-    index(box, visit);
-  };
+  const moversIn = lazyIndex(movers, (entry) => entry.enabled);
+  const sleepersIn = lazyIndex(movers, (entry) => entry.enabled && !entry.awake);
 
   /** An edit wakes the body, and whatever the broadphase pairs it with before or after. */
   function isDisturbed(sleeper: Entry): boolean {
@@ -76,7 +80,7 @@ export function survey(live: Live, timestep: number): RapierScene {
       for (const entry of live.journal.edited) {
         if (entry.movable) continue;
         live.links(entry, add);
-        if (!entry.removed && entry.enabled) moversIn(grown(entry.box, slack), add);
+        if (!entry.removed && entry.enabled) sleepersIn(grown(entry.box, slack), add);
       }
     }
     return disturbed.has(sleeper);
@@ -89,6 +93,7 @@ export function survey(live: Live, timestep: number): RapierScene {
     slack,
     fixturesIn,
     moversIn,
+    sleepersIn,
     coupling: couplesAll(live) || isIndivisible(live) ? "all" : "contact",
 
     snapshot() {

@@ -46,7 +46,7 @@ export function createShadow(live: Live): Shadow<Body> {
     },
 
     close() {
-      if (!trapped) simulator?.copy.world.free();
+      if (!trapped) simulator?.copy.free();
       simulator = undefined;
     },
 

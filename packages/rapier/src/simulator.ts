@@ -1,4 +1,5 @@
 import { emptyBox, extend, type ShadowHost } from "truearc/adapter";
+import type { Query } from "./census.js";
 import { Contacts } from "./contacts.js";
 import { Copy } from "./copy.js";
 import {
@@ -8,8 +9,6 @@ import {
   DYNAMIC,
   type EventQueue,
   FIXED,
-  type PhysicsHooks,
-  pairKey,
   SOLVE,
 } from "./engine.js";
 import type { Entry } from "./entry.js";
@@ -41,11 +40,10 @@ export class Simulator {
   /** By live body, in the live order. */
   readonly movers = new Map<Body, Mover>();
   readonly pruner: Pruner;
-  private asked: ReadonlySet<number>;
+  private readonly contacts: Contacts;
   private readonly crowding: Crowding;
   private exact = true;
-  /** Stands in for the game's hooks, which a copy does not run, and notes what they would be asked. */
-  private readonly standIn?: PhysicsHooks;
+  /** The pairs that the game's hooks, which a copy does not run, would have been asked about in this step. */
   private readonly unanswered: [number, number][] = [];
 
   constructor(
@@ -57,10 +55,10 @@ export class Simulator {
   ) {
     this.copy = new Copy(live, scene);
     this.crowding = crowdingOf(live, scene.movers.length);
-    this.asked = live.asked;
+    this.contacts = new Contacts(this.copy, host, live.journal.hooked, live.asked);
     const note = (a: number, b: number) => this.unanswered.push([a, b]) > 0;
     if (live.usesHooks)
-      this.standIn = {
+      this.contacts.game = {
         filterContactPair: (a, b) => (note(a, b) ? SOLVE : null),
         filterIntersectionPair: note,
       };
@@ -75,22 +73,16 @@ export class Simulator {
   }
 
   step(): void {
-    const { copy, host, queue, movers } = this;
-    const contacts = new Contacts(copy, host, this.live.journal.hooked);
+    const { copy, host, queue, movers, contacts } = this;
+    contacts.beginStep();
     for (const mover of movers.values()) this.lookAhead(mover);
-    if (host.solving) this.ask(contacts);
-    const ignores = host.ignores && this.ignore(contacts);
-    const unload = copy.applyLoads();
-    copy.world.step(queue, contacts.hooks(this.standIn, ignores));
-    copy.steps++;
-    unload?.();
-    queue.drainCollisionEvents((a, b, started) => {
-      if (started && !ignores?.(a, b)) contacts.noteStart(a, b);
-    });
+    if (host.solving) this.ask();
+    if (host.ignores) this.ignore(host.ignores);
+    copy.step(queue, contacts.hooks);
+    queue.drainCollisionEvents(contacts.hear);
     for (const pair of contacts.started)
       for (const each of pair) host.meet(copy.ownerOf(each).original);
     contacts.report();
-    this.asked = contacts.asked;
     for (const mover of movers.values()) this.lookBack(mover);
     copy.changed = false;
     const tied = findTie(copy, contacts.started);
@@ -123,7 +115,8 @@ export class Simulator {
     if (!mover.stirred || !entry.enabled) return;
     widen(area, swept, scene.timestep * entry.pace);
     scene.fixturesIn(area, this.meetFixed);
-    scene.moversIn(area, this.meetMover);
+    // Whatever is awake has a recording of its own, which the core holds this one against.
+    (this.host.subject ? scene.moversIn : scene.sleepersIn)(area, this.meetMover);
   }
 
   private readonly meetFixed = ({ entry }: { entry: Entry }) => this.host.meet(entry.body);
@@ -181,26 +174,27 @@ export class Simulator {
     return count > 1;
   }
 
-  private ask(contacts: Contacts): void {
+  private ask(): void {
     const { copy, movers, scene } = this;
     const entries = Array.from(movers.values(), ({ entry }) => entry);
-    const fixedIn: Parameters<Contacts["ask"]>[2] = (box, visit) =>
+    const fixedIn: Query<Collider> = (box, visit) =>
       scene.fixturesIn(box, ({ entry, part }) => {
         const collider = !movers.has(entry.body) && copy.collider(part.collider.handle);
         if (collider) visit(collider);
       });
-    contacts.ask(entries, this.asked, fixedIn, this.host.ignores);
+    this.contacts.ask(entries, fixedIn, this.host.ignores);
   }
 
-  /** Gives the test for the pairs of colliders that pass through each other in the coming step. */
-  private ignore(contacts: Contacts): ((a: number, b: number) => boolean) | undefined {
-    const { subject, ignores } = this.host;
-    const mover = subject && this.movers.get(subject);
-    if (!mover || !ignores) return undefined;
-    const test = (other: Body) => ignores(subject, other);
-    const { pairs, exact } = openPassage(this.copy, this.scene, contacts, this.movers, mover, test);
-    this.exact &&= exact;
-    return pairs.size ? (a, b) => pairs.has(pairKey(a, b)) : undefined;
+  private ignore(ignores: (a: Body, b: Body) => boolean): void {
+    const { copy, scene, contacts, movers } = this;
+    const { subject } = this.host;
+    const mover = subject && movers.get(subject);
+    if (!mover) return;
+    const passage = openPassage(copy, scene, contacts, movers, mover, (other) =>
+      ignores(subject, other),
+    );
+    contacts.ignored = passage.pairs;
+    this.exact &&= passage.exact;
   }
 
   /** Whether the game's hook would have had a say about a pair, with no rule in its place. */

@@ -1,5 +1,6 @@
 import { fail } from "truearc/adapter";
-import type { Rapier, World } from "./engine.js";
+import type { EventQueue, PhysicsHooks, Rapier, World } from "./engine.js";
+import type { Method } from "./intercept.js";
 
 /** A private world from a snapshot. The caller frees it. */
 export function restore(rapier: Rapier, source: World, snapshot: Uint8Array): World {
@@ -9,9 +10,35 @@ export function restore(rapier: Rapier, source: World, snapshot: Uint8Array): Wo
     fail("unsupported", "Rapier could not restore a snapshot of this world.");
   const world = rapier.World.fromRaw(shell);
   shell.free();
-  // After each step 0.21 looks through every body for new soft ones, which costs more than the step.
-  if (!hasSoftBodies(world)) Object.assign(world, { mapNewSoftBodies() {} });
+  world.profilerEnabled = false;
   return world;
+}
+
+/** A way to step a private world, and to give back what that holds. */
+export interface Stepping {
+  step(queue: EventQueue, hooks: PhysicsHooks): void;
+  free(): void;
+}
+
+/**
+ * Steps through the raw pipeline. `world.step` makes a WASM vector each time, and on 0.21 then looks through
+ * every body for new soft ones, which costs many times what the step of a lone body does.
+ */
+export function steppingOf(rapier: Rapier, world: World): Stepping {
+  if (hasSoftBodies(world)) return { step: (queue, hooks) => world.step(queue, hooks), free() {} };
+  const gravity = rapier.VectorOps.intoRaw(world.gravity);
+  const { integrationParameters, islands, broadPhase, narrowPhase, bodies, colliders } = world;
+  const sets = [integrationParameters, islands, broadPhase, narrowPhase, bodies, colliders];
+  // Before 0.21 there is no set of soft bodies, and no argument for it.
+  const more = [world.softBodies, world.impulseJoints, world.multibodyJoints, world.ccdSolver];
+  const raws = [...sets, ...more].filter(Boolean).map(({ raw }) => raw);
+  const pipeline = world.physicsPipeline.raw;
+  const step = (pipeline.stepWithEvents as Method).bind(pipeline, gravity, ...raws);
+  return {
+    step: (queue, hooks) =>
+      step(queue.raw, hooks, hooks.filterContactPair, hooks.filterIntersectionPair),
+    free: () => gravity.free(),
+  };
 }
 
 export function hasSoftBodies(world: World): boolean {

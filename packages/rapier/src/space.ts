@@ -34,6 +34,8 @@ export function moment(arm: Vec, force: Vec): number {
 export class Space {
   /** The live world's count of steps, which a copy runs on. */
   steps = 0;
+  /** True while the contacts that began in a step are reported, when movers read as they were before it. */
+  reporting = false;
   /** The entries that have a `load`. */
   readonly loaded = new Set<Entry>();
   protected readonly entries = new WeakMap<Body, Entry>();
@@ -68,9 +70,14 @@ export class Space {
   }
 
   /** A body's colliders in this world. */
-  collidersOf(entry: Entry): Collider[] {
+  collidersOf(entry: Entry): readonly Collider[] {
+    const { geometry } = entry;
     if (entry.removed) return [];
-    return entry.geometry.parts.flatMap(({ collider }) => this.collider(collider.handle) ?? []);
+    if (entry.colliders?.geometry !== geometry) {
+      const list = geometry.parts.flatMap(({ collider }) => this.collider(collider.handle) ?? []);
+      entry.colliders = { geometry, list };
+    }
+    return entry.colliders.list;
   }
 
   /** A collider's rigid body, or else itself. */
@@ -113,10 +120,7 @@ export class Space {
 
   /** Visits the colliders that the narrow phase pairs with a body's, touching or not. */
   pairsOf(entry: Entry, visit: (own: Collider, other: Collider) => void): void {
-    if (entry.removed) return;
-    for (const part of entry.geometry.parts) {
-      const own = this.collider(part.collider.handle);
-      if (!own) continue;
+    for (const own of this.collidersOf(entry)) {
       this.world.narrowPhase.contactPairsWith(own.handle, (handle) => {
         const other = this.collider(handle);
         if (other) visit(own, other);

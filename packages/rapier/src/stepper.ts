@@ -110,6 +110,8 @@ export class RapierStepper implements Stepper {
 
   run(track: Track, from: number, to: number, push?: ForceAtStep): number {
     const { own, flier, centre } = this;
+    // The rest of a track is for the solver to fill if the stepper cannot take over.
+    if (this.constrained && from) return from;
     const { h, substeps, weight, maxSpeed, maxSpin } = own;
     const { inverse, inverseInertia } = flier.mass;
     const dynamic = own.type === DYNAMIC;
