@@ -9,6 +9,7 @@ const PACKAGES = [
   { folder: "planck", scripts: ["dist/truearc-planck.min.js"] },
   { folder: "matter", scripts: ["dist/truearc-matter.min.js", "dist/truearc-phaser.min.js"] },
   { folder: "p2", scripts: ["dist/truearc-p2.min.js"] },
+  { folder: "rapier", scripts: [] },
   { folder: "arcade", scripts: ["dist/truearc-arcade.min.js"] },
 ];
 

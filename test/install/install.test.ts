@@ -65,7 +65,7 @@ for (const { source, prefix, add } of SOURCES) {
       for (const { loader, file, load } of LOADERS) {
         /** The value of an expression in a plain Node script that has loaded the adapter. */
         const evaluate = async (expression: string, ...lines: string[]) => {
-          const print = `console.log(JSON.stringify(${expression}));`;
+          const print = `Promise.resolve(${expression}).then((value) => console.log(JSON.stringify(value)));`;
           const script = [load("* as adapter", prefix + entry), ...lines, print];
           writeFileSync(join(project, file), script.join("\n"));
           return JSON.parse(await run(project, process.execPath, file));

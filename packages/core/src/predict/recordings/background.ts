@@ -5,7 +5,7 @@ import { MAX_KEPT_STEPS } from "../limits.js";
 import type { Survey } from "../survey.js";
 import { Archive } from "./archive.js";
 import { Extension } from "./extend.js";
-import { isExposed, islandsOf, type RecordedIsland, regionOf } from "./islands.js";
+import { isExposed, islandsOf, type RecordedIsland, regionAround, regionOf } from "./islands.js";
 import { type LateJoin, lateJoin } from "./late-join.js";
 import type { RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
@@ -152,10 +152,14 @@ export class Background<B> {
     }
     for (const island of joinedAtRest) look(island);
     for (const recording of this.archive.recordings) {
-      const { hasTies, usesChannels, lastInexact } = recording;
-      const byPlaceAlone =
-        !altered.size && !channels.size && !hasTies && !usesChannels && lastInexact <= now;
-      const apart = byPlaceAlone && !recording.hull.meetsBox(hull, from, to);
+      const { hasTies, usesChannels, lastInexact, end } = recording;
+      const byPlaceAlone = !altered.size && !channels.size && !hasTies;
+      const mayStray = (usesChannels || lastInexact > now) && end > now;
+      const apart =
+        byPlaceAlone &&
+        (mayStray
+          ? !overlap(regionAround(recording.hull.enclose(emptyBox(), now + 1, end)), hull)
+          : !recording.hull.meetsBox(hull, from, to));
       if (apart && !holdsAny(recording, movers)) continue;
       for (const island of islandsOf(recording.members.values()))
         look(island, this.regionOf(recording, island));

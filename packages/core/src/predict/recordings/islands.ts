@@ -77,3 +77,8 @@ export function regionOf<B>({ members }: RecordedIsland<B>, now: number, end: nu
   }
   return grown(region, STRAY * journey);
 }
+
+/** A box that holds the region of every island that stays within `hull`. No journey is longer than that. */
+export function regionAround(hull: Box): Box {
+  return grown(hull, STRAY * Math.max(hull[2] - hull[0], hull[3] - hull[1]));
+}
