@@ -3,6 +3,9 @@ import { setVec } from "./copy.js";
 import type { Body, Tree } from "./internals.js";
 import type { Query } from "./scenery.js";
 
+/** Building the tree costs about as much as this many scans. */
+const SCANS_PER_BUILD = 16;
+
 const meets = (query: Query, x: number, y: number, { width, height }: Body) =>
   x <= query.maxX && y <= query.maxY && x + width >= query.minX && y + height >= query.minY;
 
@@ -16,6 +19,9 @@ export class MoverTree implements Tree {
   /** Where each was when Phaser would have built the tree. */
   private readonly corners: { x: number; y: number }[] = [];
   private built?: Tree;
+  private scans = 0;
+  /** True if the shadow holds every mover, so that building the tree asks for no more. */
+  whole = false;
 
   constructor(
     /** Any tree of the game's own Phaser. */
@@ -28,6 +34,7 @@ export class MoverTree implements Tree {
   load(bodies: Body[]): void {
     const { corners } = this;
     this.built = undefined;
+    this.scans = 0;
     this.bodies = bodies.slice();
     for (let i = 0; i < bodies.length; i++) {
       corners[i] ??= { x: 0, y: 0 };
@@ -38,6 +45,7 @@ export class MoverTree implements Tree {
   search(query: Query): Body[] {
     const { bodies, corners } = this;
     if (this.built) return this.built.search(query);
+    if (this.whole && ++this.scans > SCANS_PER_BUILD) return this.build().search(query);
     const found: Body[] = [];
     let seekers = 0;
     for (let i = 0; i < bodies.length; i++) {
@@ -59,7 +67,7 @@ export class MoverTree implements Tree {
 
   private build(): Tree {
     const { bodies, corners } = this;
-    this.needsAll();
+    if (!this.whole) this.needsAll();
     const swap = () =>
       bodies.forEach(({ position }, i) => {
         const { x, y } = position;

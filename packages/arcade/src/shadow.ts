@@ -27,6 +27,7 @@ import { isUnforeseeable } from "./unforeseeable.js";
 export class ArcadeShadow implements Shadow<Part> {
   readonly controls: Controls<Part>;
   private readonly world: World;
+  private readonly tree: MoverTree;
   private readonly contacts: Contacts;
   private readonly pairs: ShadowPairs;
   private readonly map = new BodyMap<Body>();
@@ -38,7 +39,6 @@ export class ArcadeShadow implements Shadow<Part> {
   private doomed: Body[] = [];
   private host!: ShadowHost<Part>;
   private phase: Phase = "between";
-  private whole = false;
 
   constructor(private readonly observer: Observer) {
     const live = observer.world;
@@ -55,7 +55,7 @@ export class ArcadeShadow implements Shadow<Part> {
       original,
       (body) => this.copyOf(body) as Body,
     );
-    world.tree = new MoverTree(
+    world.tree = this.tree = new MoverTree(
       live.staticTree,
       (body) => standIns.sought.has(body),
       () => this.needAll(),
@@ -86,7 +86,6 @@ export class ArcadeShadow implements Shadow<Part> {
     const live = observer.world;
     this.host = host;
     this.phase = "between";
-    this.whole = false;
     copySettings(world, live);
     world._frameTime = scene.timestep;
     this.movers = parts.filter(isMover);
@@ -108,6 +107,7 @@ export class ArcadeShadow implements Shadow<Part> {
     const { world, map, movers } = this;
     const live = this.observer.world;
     const searched = this.standIns.sought.size > 0;
+    this.tree.whole = true;
     if (movers.length === 1 && !searched) {
       if (holds(live.bodies, movers[0])) this.list(map.copyOf(movers[0]));
       return;
@@ -115,7 +115,8 @@ export class ArcadeShadow implements Shadow<Part> {
     for (const body of listed(live.bodies)) {
       const copy = map.copies.get(body);
       if (copy) this.list(copy);
-      else if (searched && !body.enable) this.list(body);
+      else if (body.enable) this.tree.whole = false;
+      else if (searched) this.list(body);
     }
     if (searched)
       this.doomed = [...listed(live.pendingDestroy)].filter((body) => holds(world.bodies, body));
@@ -139,8 +140,6 @@ export class ArcadeShadow implements Shadow<Part> {
   }
 
   private needAll(): void {
-    if (this.whole) return;
-    this.whole = true;
     for (const body of listed(this.observer.world.bodies)) if (body.enable) this.host.meet(body);
   }
 
