@@ -8,6 +8,7 @@ import {
   ROOM,
   tileLayer,
 } from "../support/arcade-games.js";
+import { arcadeScene, loadArcade } from "../support/arcade-scene.js";
 import { family } from "../support/engines.js";
 import { expectError, gap, snapshot } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
@@ -327,6 +328,8 @@ describe.each(family("arcade"))("$name", (engine) => {
       predictor.follow(wall, [[5, 5]], { duration: 1 }),
     );
     expectError("unsupported", /0 or 1/, () => predictor.predict(ball, { gravityScale: 2 }));
+    const old = arcadeScene(loadArcade("phaser-3.60"));
+    expectError("unsupported", /3.90 and 4/, () => createPredictor(old));
     expectError("bad-input", /Arcade physics/, () => createPredictor({}));
     expectError("bad-input", /collide\[0\] must be a pair/, () =>
       createPredictor(scene, { collide: [ball, wall] }),
