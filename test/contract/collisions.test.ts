@@ -211,6 +211,8 @@ describe.each(engines)("collisions on $name", (engine) => {
   it("sees bodies that were added, moved, reshaped or removed since the last prediction", () => {
     const sim = engine.create({ gravity: [0, 0] });
     const ball = sim.ball(0, 0);
+    // Rapier 0.19 traps once a removal leaves it a single collider.
+    sim.peg(-9, -9);
     const shoot = () =>
       expectExact(sim, ball, { from: [0, 0], velocity: sim.speed(8, 0), steps: 60 }).hits.length;
     expect(shoot()).toBe(0);

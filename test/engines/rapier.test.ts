@@ -156,7 +156,8 @@ describe.each(family("rapier"))("$name", (engine) => {
       const drop = sim.join(ball, weight, true);
       sim.run(4);
       drop();
-      expect(sim.predictor.predict(ball, { also: [weight] }).exactSteps).toBe(0);
+      const { exactSteps } = sim.predictor.predict(ball, { also: [weight] });
+      expect(exactSteps).toBe(engine.exact ? 0 : 180);
       sim.step();
       expectExact(sim, ball, { also: [weight] });
     });

@@ -55,7 +55,14 @@ export class Copy extends Space {
 
   override entryOf(body: Body): Entry {
     let entry = this.entries.get(body);
-    if (!entry) {
+    if (!entry && !this.holds(body)) {
+      // A live body that was removed before the snapshot stands for itself.
+      entry = new Entry(this, body, this.live.entryOf(body));
+      Object.assign(entry.state, entry.source.state);
+      entry.removed = true;
+      entry.retire();
+      this.entries.set(body, entry);
+    } else if (!entry) {
       const original = twinIn(this.live.world, body);
       entry = new Entry(this, body, original && this.live.entryOf(original));
       this.entries.set(body, entry);

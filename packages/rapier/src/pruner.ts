@@ -6,6 +6,8 @@ import type { RapierScene } from "./scene.js";
 
 /** Takes the bodies that a shadow does not hold out of its copy. Fixed ones cost nothing, and stay. */
 export class Pruner {
+  /** False while the copy still has all of the snapshot. */
+  hasOmitted = false;
   private readonly omitted = new Set<Body>();
   /** Fixed bodies that have changed since the snapshot. There is no exact way to put one in. */
   private readonly outdated = new WeakSet<Body>();
@@ -26,7 +28,7 @@ export class Pruner {
       : others.filter(({ body }) => scene.activity(body) === "active");
     // Looking up a body's neighbours costs about as much as taking one out.
     this.complete = others.length <= 2 * active.length;
-    if (this.complete) for (const { body } of others) this.copy.omit(body);
+    if (this.complete) for (const { body } of others) this.omit(body);
     else for (const entry of active) this.clearAway(entry);
   }
 
@@ -41,13 +43,18 @@ export class Pruner {
     };
     add(first);
     for (const entry of queue) {
-      this.copy.omit(entry.body);
+      this.omit(entry.body);
       this.live.links(entry, add);
     }
   }
 
   outdate(body: Body): void {
     this.outdated.add(body);
+    this.omit(body);
+  }
+
+  private omit(body: Body): void {
+    this.hasOmitted = true;
     this.copy.omit(body);
   }
 

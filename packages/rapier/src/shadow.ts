@@ -1,10 +1,10 @@
-import type { Shadow } from "truearc/adapter";
+import { emptyBox, type Shadow } from "truearc/adapter";
 import { controlsOf } from "./controls.js";
 import { type Body, type EventQueue, FIXED } from "./engine.js";
 import type { Entry } from "./entry.js";
 import type { Live } from "./live.js";
 import type { RapierScene } from "./scene.js";
-import { type Mover, Simulator } from "./simulator.js";
+import { Simulator } from "./simulator.js";
 
 /** Each opening restores a snapshot and each closing frees it. Only the event queue is kept between. */
 export function createShadow(live: Live): Shadow<Body> {
@@ -29,7 +29,6 @@ export function createShadow(live: Live): Shadow<Body> {
     },
     launch: controls.launch,
     add: (body) => current().pruner.has(body),
-    // A body that has been removed from the live world stands for itself.
     copyOf: (body) => current().copy.find(body)?.body ?? body,
 
     open(scene, movers, host) {
@@ -54,7 +53,7 @@ export function createShadow(live: Live): Shadow<Body> {
 
     recorder: {
       swept(copy, box) {
-        const { swept } = current().movers.get(entryOf(copy).original) as Mover;
+        const swept = current().movers.get(entryOf(copy).original)?.swept ?? emptyBox();
         for (let side = 0; side < 4; side++) box[side] = swept[side];
       },
 

@@ -1,11 +1,12 @@
-// The ways in which bodies that never meet change each other's last bits, from 0.20 on. All come down to
-// the order in which the solver takes a body's constraints.
+// The ways in which bodies that never meet change each other's last bits, from 0.20 on. Most come down to
+// the order in which the solver takes a body's constraints. The other is the step in which a body falls
+// asleep: bodies that have parted may share an island until it is split, and one is split in each step.
 import { type Collider, DYNAMIC, FIXED } from "./engine.js";
 import type { Entry } from "./entry.js";
 import type { Space } from "./space.js";
 
 /** Every body that is awake has a hand in it. */
-export const SOLVER_ORDER = {};
+export const FAR_BODIES = {};
 
 /**
  * The solver sorts constraints into colours, in each of which a body is at most once. It takes the colours
@@ -77,4 +78,15 @@ export function findTie(space: Space, started: readonly Collider[][]): Entry | u
     seen.add(key);
   }
   return undefined;
+}
+
+/**
+ * Whether a body had more than one manifold or joint in the last step. 0.19 solves them in an order that
+ * comes from its broadphase, and a snapshot does not keep all of that, so no copy can be sure of it.
+ */
+export function hasRivals(space: Space, entry: Entry, { pairs, joints }: Constraints): boolean {
+  if (entry.type !== DYNAMIC) return false;
+  let count = joints;
+  for (let i = 0; i < pairs.length; i += 2) count += space.manifolds(pairs[i], pairs[i + 1]);
+  return count > 1;
 }

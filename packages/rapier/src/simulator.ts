@@ -6,7 +6,6 @@ import {
   type Body,
   COLLISION_EVENTS,
   type Collider,
-  DYNAMIC,
   type EventQueue,
   FIXED,
   SOLVE,
@@ -21,15 +20,17 @@ import {
   type Constraints,
   type Crowding,
   crowdingOf,
+  FAR_BODIES,
   findTie,
+  hasRivals,
   isOrderShared,
-  SOLVER_ORDER,
 } from "./side-channels.js";
 
 /** A body that a shadow simulates. After a step, `swept` is where it could have met another in it. */
 export interface Mover extends Reach, Constraints {
   /** False while it sleeps undisturbed. */
   stirred: boolean;
+  wasAwake: boolean;
 }
 
 const area = emptyBox();
@@ -42,6 +43,8 @@ export class Simulator {
   readonly pruner: Pruner;
   private readonly contacts: Contacts;
   private readonly crowding: Crowding;
+  /** True for one mover that is sure to have an island to itself, as it was not awake. */
+  private readonly isAlone: boolean;
   private exact = true;
   /** The pairs that the game's hooks, which a copy does not run, would have been asked about in this step. */
   private readonly unanswered: [number, number][] = [];
@@ -64,6 +67,7 @@ export class Simulator {
       };
     const held = new Set(bodies);
     for (const body of held.size > 1 ? scene.bodies : held) if (held.has(body)) this.hold(body);
+    this.isAlone = held.size === 1 && !live.entryOf(bodies[0]).awake;
     this.pruner = new Pruner(live, this.copy, this.movers);
     this.pruner.start(scene, host.lasting);
     // A joint that went before the handle was made may have left its two ends in one island.
@@ -86,7 +90,7 @@ export class Simulator {
     for (const mover of movers.values()) this.lookBack(mover);
     copy.changed = false;
     const tied = findTie(copy, contacts.started);
-    if (tied) host.reads(SOLVER_ORDER, tied.original);
+    if (tied) this.readsFarBodies(tied);
     if (this.unanswered.length && this.unanswered.splice(0).some((pair) => this.needsGame(...pair)))
       this.exact = false;
     if (!this.exact) host.inexact();
@@ -95,7 +99,14 @@ export class Simulator {
   private hold(body: Body): void {
     const { copy } = this;
     const entry = copy.find(body) as Entry;
-    const mover = { entry, swept: emptyBox(), stirred: true, pairs: [], joints: 0 };
+    const mover = {
+      entry,
+      swept: emptyBox(),
+      stirred: true,
+      wasAwake: entry.awake,
+      pairs: [],
+      joints: 0,
+    };
     this.movers.set(body, mover);
     this.live.copies.set(entry.body, entry);
     this.listConstraints(mover);
@@ -111,7 +122,8 @@ export class Simulator {
     const { entry, swept } = mover;
     if (this.copy.changed) entry.observe();
     widen(swept, entry.box, scene.slack);
-    mover.stirred ||= entry.awake;
+    mover.wasAwake = entry.awake;
+    mover.stirred ||= mover.wasAwake;
     if (!mover.stirred || !entry.enabled) return;
     widen(area, swept, scene.timestep * entry.pace);
     scene.fixturesIn(area, this.meetFixed);
@@ -132,6 +144,7 @@ export class Simulator {
     const { entry, swept } = mover;
     const { awake } = entry;
     const moved = mover.stirred || awake;
+    const fellAsleep = mover.wasAwake && !awake && entry.movable && !this.isAlone;
     mover.stirred = awake;
     if (!moved) return;
     entry.observe();
@@ -139,10 +152,10 @@ export class Simulator {
     extend(swept, area[0], area[1], area[2], area[3]);
     this.listConstraints(mover);
     if (mover.joints && copy.engine.modern) this.exact &&= !this.sleepsApart(entry);
-    host.writes(SOLVER_ORDER, entry.original);
-    if (!copy.engine.modern) this.exact &&= !this.hasRivals(mover);
-    else if (isOrderShared(copy, entry, mover, this.crowding, host.lasting))
-      host.reads(SOLVER_ORDER, entry.original);
+    host.writes(FAR_BODIES, entry.original);
+    if (!copy.engine.modern) this.exact &&= !hasRivals(copy, entry, mover);
+    else if (fellAsleep || isOrderShared(copy, entry, mover, this.crowding, host.lasting))
+      this.readsFarBodies(entry);
   }
 
   private listConstraints(mover: Mover): void {
@@ -162,16 +175,11 @@ export class Simulator {
     return apart;
   }
 
-  /**
-   * Whether a body had more than one contact or joint in the last step. 0.19 solves them in an order that
-   * comes from its broadphase, and a snapshot does not keep all of that.
-   */
-  private hasRivals({ entry, pairs, joints }: Mover): boolean {
-    if (entry.type !== DYNAMIC || joints + pairs.length / 2 < 2) return false;
-    let count = joints;
-    for (let i = 0; i < pairs.length; i += 2)
-      if (this.copy.manifolds(pairs[i], pairs[i + 1])) count++;
-    return count > 1;
+  /** Says that the step has depended on far bodies. */
+  private readsFarBodies({ original }: Entry): void {
+    this.host.reads(FAR_BODIES, original);
+    // A recording leaves sleepers out, and their going has reshuffled the engine's lists too.
+    if (!this.host.subject && this.pruner.hasOmitted) this.host.inexact();
   }
 
   private ask(): void {

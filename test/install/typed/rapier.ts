@@ -1,3 +1,5 @@
+// Rapier's own typings need this.
+/// <reference lib="esnext.disposable" />
 import RAPIER from "@dimforge/rapier2d-compat";
 import { createPredictor, type RapierPredictor } from "@truearc/rapier";
 
