@@ -104,6 +104,42 @@ describe("Rapier 0.19", () => {
   });
 });
 
+describe("Rapier 0.20, whose sweeps keep a stale list of fixed colliders", () => {
+  /** A fast ball has made the list, and a step with no fast body follows the change. */
+  function changed(change) {
+    const sim = builds[1].create();
+    const [first, ball] = [sim.wall(0, -20, 9, 0.1), sim.ball(0, 0)];
+    sim.wall(0, -30, 9, 1);
+    sim.predictor.launch(ball, { velocity: [0, -40] });
+    sim.step();
+    sim.setVelocity(ball, { x: 0, y: 0 });
+    change(sim, first);
+    sim.step();
+    return { sim, ball };
+  }
+
+  it("is exact after a launch, and claims no more than it knows without one", () => {
+    const add = (sim) => sim.wall(0, -15, 9, 0.1);
+    const launched = changed(add);
+    expectExact(launched.sim, launched.ball, { velocity: [0, -1] });
+    const { sim, ball } = changed(add);
+    const path = sim.predictor.predict(ball);
+    const agreed = agreement(sim, path);
+    expect([agreed < 180, path.exactSteps > 80, path.exactSteps <= agreed]).toEqual([
+      true,
+      true,
+      true,
+    ]);
+  });
+
+  it("does not trap on a wall that a rule has removed", () => {
+    const { sim, ball } = changed((each, wall) =>
+      each.predictor.addRule({ bodies: [wall], beforeStep: (self) => self.remove() }),
+    );
+    expect(expectExact(sim, ball, {}).hits[0].point.y).toBeLessThan(-29);
+  });
+});
+
 describe.each(family("rapier"))("$name", (engine) => {
   const RAPIER = engine.module;
   const { ColliderDesc, RigidBodyDesc } = RAPIER;

@@ -52,7 +52,11 @@ export function rapierAdapter(engine: Engine, world: World, given?: number): Ada
       };
     },
 
-    launch: (body, launch) => applyLaunch(live.entryOf(body), launch),
+    launch(body, launch) {
+      live.forgetTargets();
+      applyLaunch(live.entryOf(body), launch);
+    },
+
     membership: controls.membership,
 
     check(body, launch) {

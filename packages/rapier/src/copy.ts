@@ -27,7 +27,7 @@ function twinIn(world: World, body: Body): Body | undefined {
 export class Copy extends Space {
   /** True if a rule or a launch may have changed a body since its entry was last brought up to date. */
   changed = true;
-  private readonly stepping: Stepping;
+  private stepping: Stepping;
   private readonly byOriginal = new Map<Body, Entry>();
 
   constructor(
@@ -84,9 +84,17 @@ export class Copy extends Space {
     change();
   }
 
+  override forgetTargets(): void {
+    if (!this.engine.cachesTargets) return;
+    super.forgetTargets();
+    this.stepping.free();
+    this.stepping = steppingOf(this.engine.rapier, this.world);
+  }
+
   override remove(entry: Entry): void {
     const { body, removed } = entry;
     if (removed) return;
+    if (entry.type === FIXED) this.forgetTargets();
     entry.retire();
     this.changed = true;
     if (isRigidBody(body)) this.world.removeRigidBody(body);

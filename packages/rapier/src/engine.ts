@@ -39,6 +39,11 @@ export interface Engine {
    * that a snapshot keeps.
    */
   readonly modern: boolean;
+  /**
+   * True for 0.20, whose sweeps keep a list of the fixed colliders and miss changes to them that come in a
+   * step with no fast body. It then passes through a new one, and traps on one that was removed.
+   */
+  readonly cachesTargets: boolean;
 }
 
 const handleBits = new Float64Array(1);

@@ -52,7 +52,7 @@ export function createPredictor<W extends RapierWorld>(
       `Rapier must be version 0.${OLDEST} to 0.${NEWEST}; got ${rapier.version()}.`,
     );
   }
-  const engine = { rapier, modern: minor >= FIRST_MODERN };
+  const engine = { rapier, modern: minor >= FIRST_MODERN, cachesTargets: minor === FIRST_MODERN };
   return bindPredictor(
     rapierAdapter(engine, world as World, timestep),
   ) as unknown as RapierPredictor<W>;

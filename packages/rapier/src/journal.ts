@@ -27,6 +27,8 @@ export class Journal {
   readonly rejoined: [RigidBody, RigidBody][] = [];
   /** The colliders on which the game has set a hook. */
   readonly hooked = new Set<number>();
+  /** The bodies that the sweeps of 0.20 may take to be as they were before an edit. */
+  unswept = new WeakSet<Entry>();
   /** Counts of changes: to the list of bodies, to fixed bodies, and to settings that cannot be read. */
   roster = 0;
   scenery = 0;
@@ -88,6 +90,7 @@ export class Journal {
 
   private edit(entry: Entry): void {
     this.edited.add(entry);
+    if (this.space.engine.cachesTargets && this.space.steps) this.unswept.add(entry);
     if (this.author === "game") entry.revision = ++this.revisions;
     if (entry.knownType === FIXED) this.scenery++;
   }

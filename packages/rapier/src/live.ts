@@ -69,6 +69,11 @@ export class Live extends Space {
     this.journal.catchUp();
   }
 
+  override forgetTargets(): void {
+    super.forgetTargets();
+    this.journal.unswept = new WeakSet();
+  }
+
   override foreseen(change: () => void): void {
     this.writeAs("rules", change);
   }

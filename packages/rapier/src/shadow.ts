@@ -27,7 +27,10 @@ export function createShadow(live: Live): Shadow<Body> {
       const isCurrent = !current().copy.changed && entry.type !== FIXED;
       return { ...(isCurrent ? entry.state : entry.read()) };
     },
-    launch: controls.launch,
+    launch(copy, launch) {
+      current().launched = true;
+      controls.launch(copy, launch);
+    },
     add: (body) => current().pruner.has(body),
     copyOf: (body) => current().copy.find(body)?.body ?? body,
 

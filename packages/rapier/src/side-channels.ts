@@ -3,6 +3,7 @@
 // asleep: bodies that have parted may share an island until it is split, and one is split in each step.
 import { type Collider, DYNAMIC, FIXED } from "./engine.js";
 import type { Entry } from "./entry.js";
+import type { Part } from "./geometry.js";
 import type { Space } from "./space.js";
 
 /** Every body that is awake has a hand in it. */
@@ -89,4 +90,13 @@ export function hasRivals(space: Space, entry: Entry, { pairs, joints }: Constra
   let count = joints;
   for (let i = 0; i < pairs.length; i += 2) count += space.manifolds(pairs[i], pairs[i + 1]);
   return count > 1;
+}
+
+/** The engine sweeps a body that moves half its thickness in a step. This share of its box is safely less. */
+const SWEPT_SHARE = 0.1;
+
+export function maySweep({ type, pace, geometry }: Entry, timestep: number): boolean {
+  const thin = ({ own: { box } }: Part) =>
+    pace * timestep > SWEPT_SHARE * Math.min(box[2] - box[0], box[3] - box[1]);
+  return type === DYNAMIC && geometry.parts.some(thin);
 }

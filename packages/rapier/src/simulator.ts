@@ -24,6 +24,7 @@ import {
   findTie,
   hasRivals,
   isOrderShared,
+  maySweep,
 } from "./side-channels.js";
 
 /** A body that a shadow simulates. After a step, `swept` is where it could have met another in it. */
@@ -41,6 +42,8 @@ export class Simulator {
   /** By live body, in the live order. */
   readonly movers = new Map<Body, Mover>();
   readonly pruner: Pruner;
+  /** True if the live world is to get a launch too, which brings its sweeps up to date. */
+  launched = false;
   private readonly contacts: Contacts;
   private readonly crowding: Crowding;
   /** True for one mover that is sure to have an island to itself, as it was not awake. */
@@ -127,6 +130,11 @@ export class Simulator {
     if (!mover.stirred || !entry.enabled) return;
     widen(area, swept, scene.timestep * entry.pace);
     scene.fixturesIn(area, this.meetFixed);
+    if (this.copy.engine.cachesTargets && !this.launched && maySweep(entry, scene.timestep)) {
+      scene.fixturesIn(area, (fixture) => {
+        this.exact &&= !this.live.journal.unswept.has(fixture.entry);
+      });
+    }
     // Whatever is awake has a recording of its own, which the core holds this one against.
     (this.host.subject ? scene.moversIn : scene.sleepersIn)(area, this.meetMover);
   }

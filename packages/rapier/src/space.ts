@@ -4,6 +4,7 @@ import {
   type Collider,
   DYNAMIC,
   type Engine,
+  FIXED,
   isRigidBody,
   slotOf,
   type World,
@@ -147,10 +148,19 @@ export class Space {
   remove(entry: Entry): void {
     const { body } = entry;
     if (entry.removed) return;
+    if (entry.type === FIXED) this.forgetTargets();
     this.foreseen(() => {
       if (isRigidBody(body)) this.world.removeRigidBody(body);
       else this.world.removeCollider(body, true);
     });
+  }
+
+  /** Has the sweeps list the fixed colliders anew, as those of a restored snapshot do. */
+  forgetTargets(): void {
+    const { ccdSolver } = this.world;
+    if (!this.engine.cachesTargets) return;
+    ccdSolver.free();
+    ccdSolver.raw = new this.engine.rapier.CCDSolver().raw;
   }
 
   loadOf(entry: Entry): Load {
