@@ -49,6 +49,19 @@ describe.each(engines)("a busy world on $name", (engine) => {
     },
   );
 
+  it.skipIf(engine.recordings === false)(
+    "does not simulate the movers between a held body's place and its path",
+    () => {
+      const { sim, movers, launch } = busy(4);
+      const held = sim.ball(600, 0);
+      sim.hold(held);
+      let calls = 0;
+      sim.predictor.addRule({ bodies: [movers[0]], beforeStep: () => calls++ });
+      sim.predictor.search(held, { vary: launch, accept: () => false, tries: 5, steps: 100 });
+      expect(calls).toBeLessThan(3 * 100);
+    },
+  );
+
   it("stays exact through frames of previews, as a far mover is sent across the path", () => {
     const { sim, movers, ball, launch } = busy();
     for (let frame = 0; frame < 5; frame++) {

@@ -10,7 +10,7 @@ import type { PathWriter } from "./path-writer.js";
 import type { Background, Footprint } from "./recordings/background.js";
 import type { LateJoin } from "./recordings/late-join.js";
 import { Tracer } from "./recordings/tracer.js";
-import { BLOCK, type Trail } from "./recordings/trail.js";
+import { BLOCK, Trail } from "./recordings/trail.js";
 import { shortForms } from "./short-forms.js";
 import { type Observer, Simulation } from "./simulation.js";
 import type { Survey } from "./survey.js";
@@ -79,12 +79,11 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     this.ignores = ignores && ((a, b) => (a === body ? ignores(b) : b === body && ignores(a)));
     this.passesThrough = movers.size === 1 ? ignores : undefined;
     for (const mover of background ? movers : []) {
-      const tracer = new Tracer(
-        mover,
-        survey.isFixed(mover) ? survey.scene.bounds(mover) : undefined,
-      );
+      const tracer = new Tracer(mover);
       this.tracers.set(mover, tracer);
       this.trails.push(tracer.trail);
+      // Recordings take a fixed body to stay put. One box around both places would hold all between them.
+      if (survey.isFixed(mover)) this.trails.push(Trail.still(survey.scene.bounds(mover)));
     }
   }
 

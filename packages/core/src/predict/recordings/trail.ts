@@ -16,6 +16,14 @@ export class Trail {
   private blocks = new Ring(4, 2);
   private block = -1;
 
+  /** A trail that is this box in every step. */
+  static still(box: Box): Trail {
+    const trail = new Trail();
+    trail.boxes = trail.blocks = new Ring(4, 1);
+    trail.boxes.data.set(box);
+    return trail;
+  }
+
   /** Adds the next step. Those before `first` may be forgotten. */
   add(step: number, box: Box, first: number): void {
     const i = this.boxes.next(step, first);
