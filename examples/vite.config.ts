@@ -9,8 +9,10 @@ export default defineConfig({
   base: "./",
   resolve: { alias },
   build: {
-    // Phaser is one large module, and only its own page loads it.
-    chunkSizeWarningLimit: 2000,
-    rolldownOptions: { input: [here("index.html"), here("phaser.html"), here("slingshot.html")] },
+    // Phaser and Rapier are large modules, each loaded only where it is used.
+    chunkSizeWarningLimit: 4000,
+    rolldownOptions: {
+      input: ["index.html", "phaser.html", "arcade.html", "slingshot.html"].map(here),
+    },
   },
 });

@@ -6,7 +6,7 @@ import { Gesture } from "./page/gesture.ts";
 import { Keyboard } from "./page/keyboard.ts";
 import { runLoop } from "./page/loop.ts";
 import { listenToPointer } from "./page/pointer.ts";
-import { showReadout } from "./page/readout.ts";
+import { showNotice, showReadout } from "./page/readout.ts";
 import { fromHash, type State, toHash } from "./page/state.ts";
 import { scenes } from "./scenes/index.ts";
 import { engines } from "./stage/engines.ts";
@@ -17,48 +17,61 @@ import { Stage } from "./stage/stage.ts";
 const canvas = element<HTMLCanvasElement>("board");
 const pen = new Pen(canvas);
 let state = fromHash(location.hash);
-let stage: Stage<unknown>;
-let play: Play;
-const gesture = new Gesture(() => play);
+/** Nothing runs while an engine is loading. */
+let running: { stage: Stage<unknown>; play: Play } | undefined;
+/** How many starts have been asked for. Only the latest goes ahead. */
+let starts = 0;
+const gesture = new Gesture(() => running?.play);
 const keyboard = new Keyboard(canvas, gesture);
 const address = new Address((hash) => {
   state = fromHash(hash);
   open();
 });
 
-function restart(): void {
-  const scene = scenes[state.scene];
+async function restart(): Promise<void> {
+  const start = ++starts;
+  const { title, load } = engines[state.engine];
   gesture.cancel();
-  stage?.predictor.dispose();
-  stage = new Stage(engines[state.engine].create(), state, scene.without);
-  play = scene.start(stage);
+  running?.play.dispose?.();
+  running?.stage.dispose();
+  running = undefined;
+  pen.clear();
+  showNotice(`Loading ${title}…`);
+  const create = await load().catch((error) => console.error(error));
+  if (start !== starts) return;
+  if (!create) return showNotice(`${title} did not load. Reload the page, or pick another engine.`);
+
+  const scene = scenes[state.scene];
+  const stage = new Stage(create(), state, scene.without);
+  running = { stage, play: scene.start(stage) };
+  showReadout(stage);
   // For the browser's console: `playground.stage.predictor` is the live handle.
   Object.assign(window, { playground: { stage, pen } });
 }
 
 /** Shows the state's scene from its start. */
-function open(): void {
+function open(): Promise<void> {
   buildOption(state.scene, change);
   showControls(state);
   showCode(state.scene, engines[state.engine].adapter);
-  restart();
+  return restart();
 }
 
 function change(changed: Partial<State>): void {
   state = { ...state, ...changed };
-  // A world keeps one engine for life. All else changes in the running world.
-  if (changed.engine) {
-    open();
-  } else {
-    showControls(state);
-    const flying = stage.meter.body !== undefined;
-    stage.tune(state);
-    play.retune(flying);
-  }
   address.write(toHash(state));
+  // A world keeps one engine for life. All else changes in the running world.
+  if (changed.engine) return void open();
+  showControls(state);
+  if (!running) return;
+  const flying = running.stage.meter.body !== undefined;
+  running.stage.tune(state);
+  running.play.retune(flying);
 }
 
 function frame(): void {
+  if (!running) return;
+  const { stage, play } = running;
   play.update?.();
   pen.clear();
   pen.wind(stage.settings.wind + stage.gust, stage.time);
@@ -70,11 +83,12 @@ function frame(): void {
 }
 
 buildControls(change);
-open();
 element("restart").onclick = restart;
 listenToPointer(canvas, gesture);
-runLoop(
-  () => state.rate,
-  () => stage.step(),
-  frame,
+open().finally(() =>
+  runLoop(
+    () => state.rate,
+    () => running?.stage.step(),
+    frame,
+  ),
 );

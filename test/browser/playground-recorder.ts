@@ -17,7 +17,8 @@ export interface Take {
   real: { name: string; points: Point[] }[];
 }
 
-type EngineBody = { getWorldCenter(): Point } | { position: Point | Float32Array };
+type EngineBody =
+  { getWorldCenter(): Point } | { translation(): Point } | { position: Point | Float32Array };
 
 export interface Playground {
   playground: { stage: Stage<EngineBody>; pen: Pen };
@@ -70,6 +71,7 @@ export function record(from: "release" | "at once"): void {
   const inPixels = (body: EngineBody, { x, y }: Point) =>
     "frictionAir" in body ? { x, y } : { x: x * 50, y: 600 - y * 50 };
   const place = (body: EngineBody) => {
+    if ("translation" in body) return inPixels(body, body.translation());
     const at = "getWorldCenter" in body ? body.getWorldCenter() : body.position;
     return inPixels(body, "x" in at ? at : { x: at[0], y: at[1] });
   };

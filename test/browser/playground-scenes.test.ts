@@ -1,5 +1,7 @@
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { ENTRANCE, EXIT } from "../../examples/playground/stage/level-layout.js";
+import { POCKETS } from "../../examples/playground/stage/table.js";
 import { launchChromium } from "./chromium.js";
 import { type Point, type Site, serveExamples } from "./examples-site.js";
 import {
@@ -49,6 +51,16 @@ const SCRIPTS: Record<string, Script> = {
       expect(rebounds(trail(take, "ball"))).toBeGreaterThan(0);
     },
   },
+  level: {
+    outcome: "the ball goes through the portal and comes off the blocks",
+    gesture: [[450, 300]],
+    verify(take) {
+      const ball = trail(take, "ball");
+      const jump = ball.findIndex((point) => distance(point, EXIT) < 0.01);
+      expect(distance(ball[jump - 1], ENTRANCE)).toBeLessThan(60);
+      expect(ball.slice(jump + 1).some(({ x }, i) => x < ball[jump + i].x)).toBe(true);
+    },
+  },
   aim: {
     outcome: "the ball passes through the very point that was clicked",
     gesture: [[520, 240]],
@@ -80,6 +92,18 @@ const SCRIPTS: Record<string, Script> = {
     verify(take) {
       expect(take.dotsBefore).toHaveLength(2);
       expect(reach(trail(take, "red"))).toBeGreaterThan(100);
+    },
+  },
+  pot: {
+    outcome: "the ball that was picked ends in a pocket, and the white does not",
+    gesture: [[690, 390]],
+    late: true,
+    verify(take) {
+      const toPocket = (name: string) =>
+        Math.min(...POCKETS.map((pocket) => distance(pocket, last(trail(take, name)))));
+      expect(take.predicted.map(({ name }) => name)).toEqual(["ball", "yellow"]);
+      expect(toPocket("yellow")).toBeLessThan(31);
+      expect(toPocket("ball")).toBeGreaterThan(30);
     },
   },
   artillery: {

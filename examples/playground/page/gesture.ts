@@ -8,29 +8,29 @@ type Source = number | "keyboard";
 export class Gesture {
   private source?: Source;
 
-  constructor(private readonly play: () => Play) {}
+  constructor(private readonly play: () => Play | undefined) {}
 
   press(source: Source, point: Vec): void {
     if (this.source !== undefined) return;
     this.source = source;
-    this.play().press?.(point);
+    this.play()?.press?.(point);
   }
 
   move(source: Source, point: Vec): void {
     const pressed = this.source !== undefined;
-    if (!pressed || source === this.source) this.play().move?.(point, pressed);
+    if (!pressed || source === this.source) this.play()?.move?.(point, pressed);
   }
 
   release(source: Source, point: Vec): void {
     if (source !== this.source) return;
     this.source = undefined;
-    this.play().release?.(point);
+    this.play()?.release?.(point);
   }
 
   /** Ends this source's press, or with no source any press, without letting go. */
   cancel(source = this.source): void {
     if (source === undefined || source !== this.source) return;
     this.source = undefined;
-    this.play().cancel?.();
+    this.play()?.cancel?.();
   }
 }

@@ -21,3 +21,10 @@ export function showReadout({ meter, status, refusal }: Stage<unknown>): void {
   setText("progress", status);
   setText("refusal", refusal);
 }
+
+/** Empties the readout, and says why no scene is running. */
+export function showNotice(notice: string): void {
+  for (const id of ["error", "cost"]) setText(id, "–");
+  for (const id of ["steps", "calls", "drift", "progress"]) setText(id, "");
+  setText("refusal", notice);
+}

@@ -2,18 +2,16 @@ import type { Launch, Path, Vec } from "truearc";
 import { atMost, distance, minus, plus, times, withLength } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
-import type { Stage, Traits } from "../stage/stage.ts";
+import type { Stage } from "../stage/stage.ts";
+import { addCushions, drawTable, POCKET_RADIUS, POCKETS, RADIUS, RESIN } from "../stage/table.ts";
 
-const RADIUS = 16;
-const CENTRE = { x: 450, y: 300 };
 const SPOTS = [
   { x: 250, y: 370 },
   { x: 560, y: 260 },
 ];
-const POCKETS = [66, 450, 834].flatMap((x) => [96, 504].map((y) => ({ x, y })));
 const RED = "#ff6b57";
 
-const sunk = (point: Vec) => POCKETS.some((pocket) => distance(point, pocket) < 26);
+const sunk = (point: Vec) => POCKETS.some((pocket) => distance(point, pocket) < POCKET_RADIUS);
 
 export const pool: Scene = {
   title: "Pool",
@@ -24,12 +22,9 @@ export const pool: Scene = {
 
 function start<B>(stage: Stage<B>): Play {
   const { predictor, view } = stage;
-  const cushion: Traits = { colour: null, friction: 0 };
-  for (const y of [40, 560]) stage.box({ x: 450, y }, 1000, 100, cushion);
-  for (const x of [10, 890]) stage.box({ x, y: 300 }, 100, 600, cushion);
-  const resin: Traits = { type: "dynamic", bounce: 0.9, friction: 0, drag: 0.75 };
-  const cue = stage.circle(SPOTS[0], RADIUS, { ...resin, name: "ball", colour: "#fbf7ea" });
-  const red = stage.circle(SPOTS[1], RADIUS, { ...resin, name: "red", colour: RED });
+  addCushions(stage);
+  const cue = stage.circle(SPOTS[0], RADIUS, { ...RESIN, name: "ball", colour: "#fbf7ea" });
+  const red = stage.circle(SPOTS[1], RADIUS, { ...RESIN, name: "red", colour: RED });
   let pointer: Vec | undefined;
   let stroke = { x: 0, y: 0 };
   let aiming = true;
@@ -100,12 +95,7 @@ function start<B>(stage: Stage<B>): Play {
       respot(red, cue);
       lineUp();
     },
-    backdrop(pen) {
-      pen.body({ width: 850, height: 490 }, CENTRE, 0, "#6e4428");
-      pen.body({ width: 806, height: 446 }, CENTRE, 0, "#0f5a45");
-      pen.body({ width: 780, height: 420 }, CENTRE, 0, "#17785c");
-      for (const pocket of POCKETS) pen.disc(pocket, 26, COLOURS.ink);
-    },
+    backdrop: drawTable,
     draw(pen) {
       // #region truearc
       pen.dots(path.points(stage.dotted));

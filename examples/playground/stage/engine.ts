@@ -16,6 +16,8 @@ export interface Blueprint {
   bounce: number;
   friction: number;
   sensor: boolean;
+  /** Bodies with this set pass through each other, as the links of a rope do. */
+  apart: boolean;
 }
 
 /** The little that scenes need from a physics engine. Everything is in the engine's own units. */
@@ -27,6 +29,8 @@ export interface Engine<B> {
   /** One pixel, one pixel per second and one pixel per second squared. */
   readonly units: { length: number; speed: number; acceleration: number };
   create(blueprint: Blueprint): B;
+  /** Ties two bodies' centres together, as far apart as they are now. */
+  tie(a: B, b: B): void;
   position(body: B): Vec;
   /** Clockwise on the board, in radians. */
   turn(body: B): number;
@@ -38,4 +42,8 @@ export interface Engine<B> {
   /** `rate` is how fast the body's speed decays, per second. */
   setDamping(body: B, rate: number): void;
   step(stepsPerSecond: number): void;
+  /** A new, empty world of the same engine. */
+  another(): Engine<B>;
+  /** Gives back memory that is not the garbage collector's. */
+  free?(): void;
 }

@@ -2,7 +2,7 @@ import { createPredictor, viewport } from "@truearc/matter";
 import Matter from "matter-js";
 import type { Engine } from "./engine.ts";
 
-const { Bodies, Body, Composite } = Matter;
+const { Bodies, Body, Composite, Constraint } = Matter;
 
 /** Matter's circles are polygons. Large ones need this many sides to look round. */
 const MAX_SIDES = 64;
@@ -16,18 +16,20 @@ export function matterEngine(): Engine<Matter.Body> {
     view: viewport(),
     units: { length: 1, speed: 1 / 60, acceleration: 1e-6 },
 
-    create({ shape, position: { x, y }, type, bounce, friction, sensor }) {
+    create({ shape, position: { x, y }, type, bounce, friction, sensor, apart }) {
       // Matter's friction grips far harder than the same number does in the other engines.
       const options = { restitution: bounce, friction: friction ** 3, isSensor: sensor };
       const body =
         "radius" in shape
           ? Bodies.circle(x, y, shape.radius, options, MAX_SIDES)
           : Bodies.rectangle(x, y, shape.width, shape.height, options);
+      if (apart) body.collisionFilter.group = -1;
       if (type !== "dynamic") Body.setStatic(body, true);
       Composite.add(engine.world, body);
       return body;
     },
 
+    tie: (bodyA, bodyB) => Composite.add(engine.world, Constraint.create({ bodyA, bodyB })),
     position: (body) => ({ ...body.position }),
     turn: (body) => body.angle,
     mass: (body) => body.mass,
@@ -48,5 +50,6 @@ export function matterEngine(): Engine<Matter.Body> {
     },
 
     step: (stepsPerSecond) => Matter.Engine.update(engine, 1000 / stepsPerSecond),
+    another: matterEngine,
   };
 }

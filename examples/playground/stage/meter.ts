@@ -21,7 +21,10 @@ export class Meter<B> {
   private unwatch?: () => void;
   private readonly samples = new Map<string, number[]>();
 
-  constructor(private readonly engine: Engine<B>) {
+  constructor(
+    private readonly engine: Engine<B>,
+    private readonly exists: (body: B) => boolean,
+  ) {
     const { predictor } = engine;
     this.predictor = {
       ...predictor,
@@ -69,6 +72,7 @@ export class Meter<B> {
     if (!path) return;
     this.step++;
     for (const each of [path, ...path.others]) {
+      if (!this.exists(each.body)) continue;
       const gap = distance(engine.position(each.body), each.at(this.step).position);
       this.error = Math.max(this.error, gap / engine.units.length);
     }

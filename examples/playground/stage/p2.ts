@@ -1,5 +1,14 @@
 import { createPredictor, viewport } from "@truearc/p2";
-import { Body, Box, Circle, ContactMaterial, Material, vec2, World } from "p2-es";
+import {
+  Body,
+  Box,
+  Circle,
+  ContactMaterial,
+  DistanceConstraint,
+  Material,
+  vec2,
+  World,
+} from "p2-es";
 import { BOARD, type Engine, PIXELS_PER_METRE } from "./engine.ts";
 
 const TYPES = { static: Body.STATIC, kinematic: Body.KINEMATIC, dynamic: Body.DYNAMIC };
@@ -31,14 +40,16 @@ export function p2Engine(): Engine<Body> {
     view: viewport({ scale: PIXELS_PER_METRE, flipY: true, origin: [0, BOARD.height] }),
     units: { length: pixel, speed: pixel, acceleration: pixel },
 
-    create({ shape, position: { x, y }, type, bounce, friction, sensor }) {
-      const options = { ...shape, sensor, material: materialFor(bounce, friction) };
+    create({ shape, position: { x, y }, type, bounce, friction, sensor, apart }) {
+      const filter = { collisionGroup: apart ? 2 : 1, collisionMask: apart ? 1 : 3 };
+      const options = { ...shape, ...filter, sensor, material: materialFor(bounce, friction) };
       const body = new Body({ type: TYPES[type], mass: 1, position: [x, y] });
       body.addShape("radius" in shape ? new Circle(options) : new Box(options));
       world.addBody(body);
       return body;
     },
 
+    tie: (a, b) => world.addConstraint(new DistanceConstraint(a, b)),
     position: ({ position }) => ({ x: position[0], y: position[1] }),
     turn: (body) => -body.angle,
     mass: (body) => body.mass,
@@ -59,5 +70,6 @@ export function p2Engine(): Engine<Body> {
     },
 
     step: (stepsPerSecond) => world.step(1 / stepsPerSecond),
+    another: p2Engine,
   };
 }

@@ -1,5 +1,5 @@
 import { createPredictor, viewport } from "@truearc/planck";
-import { type Body, Box, Circle, World } from "planck";
+import { type Body, Box, Circle, DistanceJoint, World } from "planck";
 import { BOARD, type Engine, PIXELS_PER_METRE } from "./engine.ts";
 
 /** planck, in metres with y up. */
@@ -12,15 +12,22 @@ export function planckEngine(): Engine<Body> {
     view: viewport({ scale: PIXELS_PER_METRE, flipY: true, origin: [0, BOARD.height] }),
     units: { length: pixel, speed: pixel, acceleration: pixel },
 
-    create({ shape, position, type, bounce, friction, sensor }) {
+    create({ shape, position, type, bounce, friction, sensor, apart }) {
       const body = world.createBody({ type, position });
       body.createFixture(
         "radius" in shape ? new Circle(shape.radius) : new Box(shape.width / 2, shape.height / 2),
-        { density: 1, restitution: bounce, friction, isSensor: sensor },
+        {
+          density: 1,
+          restitution: bounce,
+          friction,
+          isSensor: sensor,
+          filterGroupIndex: apart ? -1 : 0,
+        },
       );
       return body;
     },
 
+    tie: (a, b) => world.createJoint(new DistanceJoint({}, a, b, a.getPosition(), b.getPosition())),
     position: (body) => body.getWorldCenter().clone(),
     turn: (body) => -body.getAngle(),
     mass: (body) => body.getMass(),
@@ -41,5 +48,6 @@ export function planckEngine(): Engine<Body> {
     },
 
     step: (stepsPerSecond) => world.step(1 / stepsPerSecond),
+    another: planckEngine,
   };
 }

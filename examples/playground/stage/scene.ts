@@ -35,6 +35,8 @@ export interface Play {
   backdrop?(pen: Pen): void;
   /** Draws over the bodies. */
   draw(pen: Pen): void;
+  /** The scene is being left. */
+  dispose?(): void;
 }
 
 export interface Scene {

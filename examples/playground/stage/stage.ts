@@ -28,6 +28,7 @@ export class Stage<B> {
   readonly predictor: Predictor<B>;
   readonly view: View;
   readonly meter: Meter<B>;
+  /** The bodies in the world. A rule that removes one deletes it here too. */
   readonly things = new Map<B, Thing>();
   /** Evenly spaced dots on the board, for `path.points`. */
   readonly dotted: PointsOptions;
@@ -49,7 +50,7 @@ export class Stage<B> {
     settings: Settings,
     private readonly without: Scene["without"] = [],
   ) {
-    this.meter = new Meter(engine);
+    this.meter = new Meter(engine, (body) => this.things.has(body));
     this.predictor = this.meter.predictor;
     this.view = engine.view;
     this.dotted = { spacing: this.length(15), view: this.view };
@@ -135,6 +136,12 @@ export class Stage<B> {
     this.engine.hold(body, this.view.toWorld(at));
   }
 
+  /** Sets a dynamic body down at a point of the board, at rest. */
+  place(body: B, at: Vec): void {
+    const still = { velocity: [0, 0], angle: 0, angularVelocity: 0 };
+    this.predictor.launch(body, { ...still, from: this.view.toWorld(at) });
+  }
+
   /** Where a body is on the board. */
   where(body: B): Vec {
     return this.view.toScreen(this.engine.position(body));
@@ -177,6 +184,11 @@ export class Stage<B> {
     }
   }
 
+  dispose(): void {
+    this.predictor.dispose();
+    this.engine.free?.();
+  }
+
   private stepWorld(): void {
     const { wind, sail } = this;
     if (wind && sail && !this.held.has(sail.body)) this.engine.applyForce(sail.body, wind);
@@ -185,9 +197,10 @@ export class Stage<B> {
   }
 
   private add(at: Vec, shape: Shape, scaled: Shape, traits: Traits): B {
-    const { type = "static", bounce = 0, friction = 0.6, sensor = false } = traits;
+    const { type = "static", bounce = 0, friction = 0.6, sensor = false, apart = false } = traits;
     const position = this.view.toWorld(at);
-    const body = this.engine.create({ shape: scaled, position, type, bounce, friction, sensor });
+    const make = { type, bounce, friction, sensor, apart };
+    const body = this.engine.create({ shape: scaled, position, ...make });
     this.things.set(body, { ...traits, shape });
     this.damp(body, traits);
     return body;
