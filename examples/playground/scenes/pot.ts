@@ -68,7 +68,8 @@ function start<B>(stage: Stage<B>): Play {
     return (turn: number, power: number) => {
       const side = 2 * turn - 1;
       const angle = Math.atan2(y, x) + 1.5 * graze * side + (Math.PI - 1.5 * graze) * side ** 9;
-      const speed = (600 + 700 * power) * (1 + stage.settings.damping / 2);
+      // Any faster, and at 30 Hz a ball could get through a cushion.
+      const speed = 600 + 1100 * power;
       return {
         velocity: stage.velocity({ x: speed * Math.cos(angle), y: speed * Math.sin(angle) }),
       };
