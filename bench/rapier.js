@@ -101,7 +101,8 @@ async function memory() {
     return { shot: pegField(sim) };
   });
   const call = (_, frame) => preview(game, frame, { steps: 30 });
-  play(game, PREDICTIONS / 10, call);
+  // The allocator takes memory in pieces of about a megabyte, and needs some thousand frames to find its level.
+  play(game, PREDICTIONS / 2, call);
   const before = bytes();
   play(game, PREDICTIONS, call);
   const grown = bytes() - before;

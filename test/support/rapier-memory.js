@@ -11,7 +11,8 @@ export async function loadWithMemory() {
   let memory;
   WebAssembly.instantiate = async (...args) => {
     const made = await instantiate(...args);
-    memory = made.instance.exports.memory;
+    // Node may make an instance of its own meanwhile, from a module and not from bytes.
+    memory = made.instance?.exports.memory ?? memory;
     return made;
   };
   await rapier.init().finally(() => Object.assign(WebAssembly, { instantiate }));

@@ -10,6 +10,7 @@ import {
   type World,
 } from "./engine.js";
 import { clear, enclose, type Geometry, geometryOf } from "./geometry.js";
+import type { HiddenState } from "./hidden-state.js";
 import type { Mass } from "./mass.js";
 
 /** A force and a torque about the centre of mass, in single precision. */
@@ -54,6 +55,8 @@ export class Entry {
   canSleep?: boolean;
   /** The colliders in its own world of the parts of this geometry. */
   colliders?: { geometry: Geometry; list: readonly Collider[] };
+  /** For a live body: its hidden state, and the world's `version` when that was read. */
+  hidden?: { version: number; state?: HiddenState };
   /** For a copy: the step at which its hidden state was last read. */
   lookedAt?: number;
   /** Caches, which an edit clears. */

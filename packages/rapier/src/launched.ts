@@ -57,6 +57,16 @@ function isWorthALook(copy: Entry): boolean {
   return true;
 }
 
+/** One call may describe a live body many times, so its hidden state is kept until a step or an edit. */
+function lookUp(live: Live, entry: Entry, body: RigidBody): HiddenState | undefined {
+  const { engine, world } = entry.space;
+  if (entry !== entry.source || live.journal.edited.has(entry))
+    return hiddenStateOf(engine, world, body);
+  if (entry.hidden?.version !== live.version)
+    entry.hidden = { version: live.version, state: hiddenStateOf(engine, world, body) };
+  return entry.hidden.state && { ...entry.hidden.state };
+}
+
 /** Works out what `applyLaunch` would do, and changes nothing. `slow` is a speed above which nothing sleeps. */
 export function launched(
   live: Live,
@@ -78,7 +88,9 @@ export function launched(
   const flier: Flier = {
     x,
     y,
-    ...rotationOf(entry, turn),
+    // Right for a body that has not turned. Any other's is read below, or set by the launch.
+    cos: Math.cos(turn),
+    sin: Math.sin(turn),
     vx: f(moving.x),
     vy: f(moving.y),
     spin: f(angularVelocity ?? body.angvel()),
@@ -101,7 +113,7 @@ export function launched(
   const needsHidden = needsRotation || needsSleep || !isCentred;
   if (needsHidden && source !== entry && !isWorthALook(entry)) flier.certain = false;
   else if (needsHidden) {
-    const hidden = hiddenStateOf(entry.space.engine, entry.space.world, body);
+    const hidden = lookUp(live, entry, body);
     flier.hidden = hidden;
     flier.certain = !!hidden;
     source.canSleep ??= hidden?.canSleep;

@@ -28,6 +28,8 @@ export class Live extends Space {
   readonly census: Census = new Census(this, this.journal);
   /** The entries of the copies that shadows have handed out. */
   readonly copies = new WeakMap<Body, Entry>();
+  /** Counts the engine's steps, those of no length included. */
+  version = 0;
   /** `world.timestep` as it was in the last step. */
   lastTimestep?: number;
   /** Whether the game's hooks ran in the last step. Until one has been seen, they may have. */
@@ -158,6 +160,7 @@ export class Live extends Space {
     } finally {
       this.locked = false;
     }
+    this.version++;
     this.journal.endStep();
     if (unload) this.unnoticed(unload);
   }
