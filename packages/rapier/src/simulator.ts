@@ -48,6 +48,7 @@ export class Simulator {
   private readonly crowding: Crowding;
   /** True for one mover that is sure to have an island to itself, as it was not awake. */
   private readonly isAlone: boolean;
+  private readonly mayMissJoints: boolean;
   private exact = true;
   /** The pairs that the game's hooks, which a copy does not run, would have been asked about in this step. */
   private readonly unanswered: [number, number][] = [];
@@ -71,6 +72,7 @@ export class Simulator {
     const held = new Set(bodies);
     for (const body of held.size > 1 ? scene.bodies : held) if (held.has(body)) this.hold(body);
     this.isAlone = held.size === 1 && !live.entryOf(bodies[0]).awake;
+    this.mayMissJoints = live.engine.modern && (!live.known || live.journal.rejoined.length > 0);
     this.pruner = new Pruner(live, this.copy, this.movers);
     this.pruner.start(scene, host.lasting);
     // A joint that went before the handle was made may have left its two ends in one island.
@@ -159,7 +161,7 @@ export class Simulator {
     widen(area, entry.box, scene.slack);
     extend(swept, area[0], area[1], area[2], area[3]);
     this.listConstraints(mover);
-    if (mover.joints && copy.engine.modern) this.exact &&= !this.sleepsApart(entry);
+    if (mover.joints && this.mayMissJoints) this.exact &&= !this.sleepsApart(entry);
     host.writes(FAR_BODIES, entry.original);
     if (!copy.engine.modern) this.exact &&= !hasRivals(copy, entry, mover);
     else if (fellAsleep || isOrderShared(copy, entry, mover, this.crowding, host.lasting))
