@@ -62,6 +62,22 @@ describe.each(engines)("a busy world on $name", (engine) => {
     },
   );
 
+  it.skipIf(engine.recordings === false)(
+    "stops asking a rule about a long path that is no longer wanted",
+    () => {
+      const { sim, movers, ball, launch } = busy(2);
+      let calls = 0;
+      sim.predictor.addRule({ bodies: [movers[0]], beforeStep: () => calls++ });
+      sim.predictor.predict(ball, { ...launch(), steps: 1000 });
+      for (let frame = 0; frame < 12; frame++) {
+        sim.step();
+        calls = 0;
+        sim.predictor.predict(ball, launch());
+      }
+      expect(calls).toBeLessThan(200);
+    },
+  );
+
   it("stays exact through frames of previews, as a far mover is sent across the path", () => {
     const { sim, movers, ball, launch } = busy();
     for (let frame = 0; frame < 5; frame++) {

@@ -268,6 +268,94 @@ describe.each(engines)("rules on $name", (engine) => {
     expectError("disposed", /disposed/, () => other.addRule(rule));
   });
 
+  it("copies instances in data, refuses a whole game object there, and lets the game read and set it", () => {
+    class Tank {
+      fuel = 30;
+      burn() {
+        return this.fuel-- > 0;
+      }
+    }
+    const { sim, ball, predictor } = scene();
+    predictor.dataOf(ball).tank = new Tank();
+    predictor.addRule({ beforeStep: (self) => self.data.tank.burn() && push(sim, self, 5) });
+    predictor.predict(ball);
+    expect(predictor.dataOf(ball).tank.fuel).toBe(30);
+    expectExact(sim, ball, { steps: 40 });
+    expect([predictor.dataOf(ball).tank.fuel, sim.state(ball).x > 0]).toEqual([-10, true]);
+    predictor.dataOf(ball).tank.scene = Array.from({ length: 500 }, () => ({}));
+    expectError("bad-input", /data\.tank is a large object/, () => predictor.predict(ball));
+  });
+
+  it("follows an object that the data of two far bodies share", () => {
+    const sim = engine.create({ gravity: [0, 0], sleep: false });
+    const [ball, scout] = [sim.ball(0, 0), sim.ball(100, 0)];
+    sim.wall(105, 0, 1, 9);
+    sim.setVelocity(scout, sim.speed(6, 0));
+    const { predictor } = sim;
+    const team = { alarm: false };
+    for (const body of [ball, scout]) predictor.dataOf(body).team = team;
+    predictor.addRule({
+      beforeStep: (self) => self.body === ball && self.data.team.alarm && push(sim, self, 4),
+      onHit: ({ self }) => Object.assign(self.data.team, { alarm: true }),
+    });
+    expect(expectExact(sim, ball, { velocity: [0, 0] }).at(180).position.x).toBeGreaterThan(
+      sim.unit,
+    );
+  });
+
+  it("tells a second hit of the same step that the body has been removed", () => {
+    const { sim, ball, predictor } = scene();
+    const pockets = [-0.5, 0.5].map((x) => sim.wall(x, 1, 1, 1, { sensor: true }));
+    let score = 0;
+    predictor.addRule({
+      bodies: pockets,
+      onHit({ other }, world) {
+        if (other.removed) return;
+        other.remove();
+        if (world.live) score++;
+      },
+    });
+    sim.run(90);
+    expect([score, sim.bodies().includes(ball)]).toEqual([1, false]);
+  });
+
+  it("goes on calling beforeStep for a kinematic body that has stood still", () => {
+    const sim = engine.create({ sleep: true });
+    const lift = sim.add({ size: [3, 0.5], x: 0, y: 0, type: "kinematic" });
+    const steps = [];
+    sim.predictor.addRule({
+      bodies: [lift],
+      beforeStep: (_, { step, live }) => live && steps.push(step),
+    });
+    sim.run(200);
+    expect(steps.length).toBe(200);
+  });
+
+  it("refuses a rule that would change the live world from a prediction, or predict without end", () => {
+    const { sim, ball, predictor } = scene();
+    const before = sim.state(ball);
+    const calls = {
+      launch: () => predictor.launch(ball, { from: sim.point(9, 9) }),
+      addRule: () => predictor.addRule({ onHit() {} }),
+      dispose: () => predictor.dispose(),
+      "without end": () => predictor.predict(ball),
+    };
+    for (const [name, beforeStep] of Object.entries(calls)) {
+      const stop = predictor.addRule({ beforeStep });
+      expectError("bad-input", new RegExp(`${name}.*world\\.live`), () => predictor.predict(ball));
+      stop();
+    }
+    expect(sim.state(ball)).toEqual(before);
+    expectExact(sim, ball, { steps: 30 });
+  });
+
+  it("does not call a target out of range that a bumper may reach", () => {
+    const { sim, ball, predictor } = scene();
+    predictor.addRule({ onHit: ({ self }) => self.setVelocity(sim.speed(20, 20)) });
+    const miss = predictor.aim(ball, sim.point(30, 15), { maxSpeed: 2 * sim.speedUnit });
+    expect(miss.reason).toBe("not-found");
+  });
+
   it("is honoured by aim and jump, and is no drift", () => {
     const { sim, ball, predictor } = scene();
     predictor.addRule({

@@ -21,7 +21,7 @@ import type { VecLike } from "./math/vector.js";
 import { launchIn, type PredictOptions } from "./predict/options.js";
 import type { Path } from "./predict/path.js";
 import { predict } from "./predict/predict.js";
-import type { Rule } from "./rules/rule.js";
+import type { Rule, RuleData } from "./rules/rule.js";
 
 /** The options of `flight`. */
 export interface FlightOptions extends Launch {
@@ -74,6 +74,8 @@ export interface Predictor<B, In = B> {
    * the function that removes it.
    */
   addRule(rule: Rule<B, In>): () => void;
+  /** A body's live `data`, for the game to read or set outside its rules. */
+  dataOf(body: In): RuleData;
   /** Ends this handle's rules, follows and watches, and takes its hooks out of the engine. */
   dispose(): void;
 }
@@ -91,7 +93,10 @@ export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> 
       return flightOf(handle.stepper(body, launch), readExternalForce(options.forceEachStep));
     },
 
-    launch: (body, launch) => applyLaunch(handle, body, launch),
+    launch(body, launch) {
+      handle.checkLive("launch");
+      applyLaunch(handle, body, launch);
+    },
 
     // A Shot holds the field that `by` names, which the solver's own types do not track.
     aim: (body, target, options = {}) =>
@@ -102,9 +107,16 @@ export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> 
       solved(handle, () => putt(handle, body, spot, options)) as never,
     search: (body, options) => solved(handle, () => search(handle, body, options)),
     startSearch: (body, options) => startSearch(handle, body, options),
-    follow: (body, route, options) => follow(handle, body, route, options),
+    follow(body, route, options) {
+      handle.checkLive("follow");
+      return follow(handle, body, route, options);
+    },
     watch: (body, path, onDrift) => watch(handle, body, path, onDrift),
     addRule: (rule) => addRule(handle, rule as Rule<B, unknown>),
-    dispose: () => handle.dispose(),
+    dataOf: (body) => handle.world.data.get(handle.anyBody("body", body)),
+    dispose() {
+      handle.checkLive("dispose");
+      handle.dispose();
+    },
   };
 }

@@ -48,7 +48,7 @@ export class Launcher<B> extends Ballistics {
   readonly affine: boolean;
   /** True if any rule is at work, and if one acts on this body before each step. */
   readonly ruled: boolean;
-  readonly steered: boolean;
+  readonly ruledEachStep: boolean;
   /** True if the game may let the body pass through something solid. */
   readonly mayPass: boolean;
   readonly effort: Effort<B>;
@@ -86,7 +86,7 @@ export class Launcher<B> extends Ballistics {
     this.constrained = stepper.constrained;
     this.affine = !stepper.constrained && !varying && stepper.irregularSteps < Infinity;
     this.ruled = rules.length > 0;
-    this.steered = this.world.steered;
+    this.ruledEachStep = this.world.ruledEachStep;
     this.mayPass = !!conditions.contactRule || rules.some((rule) => rule.onContact);
   }
 

@@ -53,7 +53,7 @@ export function putt<B>(
   return withLauncher(handle, body, options, 0, (launcher) => {
     const { scheme, gravity } = launcher.stepper;
     const damped = Math.abs(scheme.a) < 1;
-    const braked = launcher.steered || !launcher.affine;
+    const braked = launcher.ruledEachStep || !launcher.affine;
     // A force that is a function may be a brake, whatever it is at the start.
     const pushed = typeof options.forceEachStep === "function" ? gravity : launcher.acceleration;
     if (pushed.x || pushed.y || (!damped && !braked)) {
@@ -139,7 +139,7 @@ function underBraking<B>(launcher: Launcher<B>, spot: Vec): Tuning<B> {
     next({ track, steps: end }, velocity) {
       const went = minus(track.get(end), start);
       // An engine's own drag slows each axis by itself, and a rule's the whole velocity.
-      if (!launcher.steered && launcher.stepper.irregularSteps === Infinity)
+      if (!launcher.ruledEachStep && launcher.stepper.irregularSteps === Infinity)
         return { x: alongX(velocity.x, went.x, way.x), y: alongY(velocity.y, went.y, way.y) };
       const [speed, length] = [speedOf(velocity), speedOf(went)];
       if (!length) return withLength(way, 2 * speed);

@@ -61,11 +61,8 @@ export class Surroundings<B> {
 
   /** Whether a rule might carry the body where no arc leads, as a portal does. */
   mayDivert(): boolean {
-    const { conditions, survey } = this.forecast;
-    if (conditions.rules.some((rule) => rule.beforeStep)) return true;
-    const hasSensor = (body: B) => this.outlines(body, true).length > this.outlines(body).length;
-    const hears = conditions.collide && conditions.rules.some((rule) => rule.onHit);
-    return hears && survey.scene.bodies.some(hasSensor);
+    const { rules, collide } = this.forecast.conditions;
+    return rules.some((rule) => rule.beforeStep || collide);
   }
 
   /** A forecast of what another body does if the aimed one leaves it alone. */

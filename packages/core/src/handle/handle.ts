@@ -40,6 +40,15 @@ export class Handle<B> {
     if (this.disposed) fail("disposed", "This predictor was disposed; create a new one.");
   }
 
+  /** Refuses a change to the live world from a callback that is running in a prediction. */
+  checkLive(call: string): void {
+    if (!this.world.predicted.depth) return;
+    fail(
+      "bad-input",
+      `${call} was called in a prediction, where it would change the live world. Use the rule's Actors, or put the call under if (world.live).`,
+    );
+  }
+
   /** The body that a user's value stands for, wherever it is. */
   anyBody(name: string, value: unknown): B {
     this.checkOpen();

@@ -24,6 +24,8 @@ export class LiveWorld<B> {
   rules: readonly CheckedRule<B>[] = [];
   runner?: LiveRules;
   readonly data = new DataStore<B>();
+  /** Counts the rules' callbacks that are running in predictions, one inside another. */
+  readonly predicted = { depth: 0 };
   readonly timesteps = new TimestepHistory();
   /** Steps that have ended since the hook went in. */
   steps = 0;

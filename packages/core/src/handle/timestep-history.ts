@@ -35,11 +35,11 @@ export class TimestepHistory {
     this.ring[this.count++ % RECENT_STEPS] = timestep;
     const { setting, odd } = this;
     this.odd = 0;
-    if (!setting || sameTimestep(timestep, setting)) {
+    if (!setting || timestep === setting) {
       this.setting = timestep;
       return;
     }
-    if (odd && sameTimestep(timestep, odd)) {
+    if (timestep === odd) {
       this.setting = timestep;
       return;
     }

@@ -5,13 +5,14 @@ import { fail } from "../input/error.js";
 import { boundaryOf } from "../predict/conditions.js";
 import { CheckedRule } from "../rules/checked-rule.js";
 import { ContactLog } from "../rules/contact-log.js";
+import type { RuledWorld } from "../rules/direct-access.js";
 import type { Rule } from "../rules/rule.js";
 import { RuleRunner } from "../rules/runner.js";
-import type { Venue } from "../rules/world-stage.js";
 
 /** The `addRule` call. */
 export function addRule<B>(handle: Handle<B>, given: Rule<B, unknown>): () => void {
   handle.checkOpen();
+  handle.checkLive("addRule");
   const live = handle.live("addRule");
   const { world } = handle;
   // A rule that is added inside a step starts with the next one.
@@ -25,17 +26,21 @@ export function addRule<B>(handle: Handle<B>, given: Rule<B, unknown>): () => vo
   }
   world.runner ??= runLive(handle, live);
   world.rules = [...world.rules, rule];
-  return handle.untilDisposed(() => {
+  const stop = handle.untilDisposed(() => {
     world.rules = world.rules.filter((each) => each !== rule);
     if (!world.stepping) world.runner?.update();
   });
+  return () => {
+    handle.checkLive("The function that removes a rule");
+    stop();
+  };
 }
 
 /** Runs whatever rules the world has at the start of each step. */
 function runLive<B>(handle: Handle<B>, live: LiveTier<B>): LiveRules {
   const { world } = handle;
   const { controls } = live;
-  const venue: Venue<B> = {
+  const ruled: RuledWorld<B> = {
     controls,
     liveControls: controls,
     data: world.data,
@@ -46,7 +51,7 @@ function runLive<B>(handle: Handle<B>, live: LiveTier<B>): LiveRules {
     unfollow: (body) => world.drivers.get(body)?.end?.(false),
   };
   const log = new ContactLog<B>((body) => controls.read(body));
-  const runner = new RuleRunner([], venue, log, boundaryOf(handle), true);
+  const runner = new RuleRunner([], ruled, log, boundaryOf(handle), true);
   let unlisten: (() => void) | undefined;
 
   /** Listens to just the contact events that the rules need. */

@@ -1,7 +1,7 @@
 import { type ExternalForce, readExternalForce } from "../flight/stepper.js";
 import type { State } from "../flight/track.js";
 import type { Handle } from "../handle/handle.js";
-import { reject } from "../input/error.js";
+import { fail, reject } from "../input/error.js";
 import { optional, readCount, readFlag, readFunction, readLimit } from "../input/read.js";
 import { type Boundary, CheckedRule } from "../rules/checked-rule.js";
 import type { ContactRule } from "./contact-rule.js";
@@ -66,7 +66,14 @@ function readRules<B>(
   handle: Handle<B>,
   whatIfs: PathOptions<B, unknown>["rules"],
 ): readonly CheckedRule<B>[] {
-  const { rules, steps } = handle.world;
+  const { rules, steps, predicted } = handle.world;
+  // One level is a callback that looks ahead. A second means that it meets itself there.
+  if (predicted.depth > 1) {
+    fail(
+      "bad-input",
+      "A rule predicts from inside its own prediction, without end. Put that call under if (world.live).",
+    );
+  }
   for (const rule of rules) rule.refresh();
   if (whatIfs === undefined) return rules;
   if (!Array.isArray(whatIfs)) reject("rules", "a list of rules", whatIfs);
@@ -92,8 +99,9 @@ export function readStop<B>(maxHits: number | undefined): Stop<B> | undefined {
 }
 
 /** A rule may outlast the handle that added the world's first, so this does not ask whether that is disposed. */
-export function boundaryOf<B>({ adapter }: Handle<B>): Boundary<B> {
+export function boundaryOf<B>({ adapter, world }: Handle<B>): Boundary<B> {
   return {
+    predicted: world.predicted,
     body: (name, value) =>
       adapter.toBody(value) ?? reject(name, "a body of this engine", value, "not-a-body"),
     isBody: (value) => adapter.toBody(value) !== undefined,

@@ -18,6 +18,11 @@ export class Deadline {
     this.grace = GRACE * budget;
   }
 
+  /** A deadline for a part of the work, which may take this share of the time that is left. */
+  part(share: number): Deadline {
+    return this.limited ? new Deadline(share * Math.max(0, this.end - performance.now())) : this;
+  }
+
   /** Once true, it stays true. */
   passed(): boolean {
     if (!this.limited || this.over) return this.over;

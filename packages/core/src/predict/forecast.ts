@@ -3,13 +3,12 @@ import type { Handle } from "../handle/handle.js";
 import type { Launched } from "../input/launch.js";
 import { reachOf } from "../math/outline.js";
 import type { Conditions, Stop } from "./conditions.js";
-import { FreeFlight } from "./free-flight.js";
 import { limitPaths } from "./limits.js";
 import { PathBuffer } from "./path.js";
 import { PathWriter } from "./path-writer.js";
-import { playBack } from "./playback.js";
 import { Background } from "./recordings/background.js";
-import { type Ending, Run } from "./run.js";
+import { runWithRestarts } from "./restarts.js";
+import type { Ending } from "./run.js";
 import { Survey } from "./survey.js";
 
 /**
@@ -24,7 +23,7 @@ export class Forecast<B> {
   /** Steps simulated so far, times the bodies that moved in them. Bodies that no path met do not count. */
   work = 0;
   private own?: Survey<B>;
-  private reach?: number;
+  private knownRadius?: number;
 
   constructor(
     readonly handle: Handle<B>,
@@ -33,7 +32,7 @@ export class Forecast<B> {
     /** A forecast of the same call, whose look at the world this one shares. */
     private readonly parent?: Forecast<B>,
     /** True if other bodies do not count, and nor do rules that act only through them. */
-    private readonly alone = false,
+    private readonly guessing = false,
   ) {}
 
   /** A forecast for another body or under other conditions, within the same call. Its rules are the same. */
@@ -56,7 +55,7 @@ export class Forecast<B> {
   }
 
   /** Whether a rule acts on the body before each step, so that no closed form or stepper can fly it. */
-  get steered(): boolean {
+  get ruledEachStep(): boolean {
     const { rules } = this.conditions;
     return (
       rules.length > 0 && rules.some((rule) => rule.beforeStep && rule.covers(this.body, true))
@@ -75,8 +74,8 @@ export class Forecast<B> {
   /** How far the body's shapes reach from its centre of mass. */
   get radius(): number {
     const { copy } = this.handle;
-    this.reach ??= reachOf(copy.outlines(this.body, true), copy.read(this.body));
-    return this.reach;
+    this.knownRadius ??= reachOf(copy.outlines(this.body, true), copy.read(this.body));
+    return this.knownRadius;
   }
 
   /** Fills `path` with the body's next `steps` steps after a launch. */
@@ -124,24 +123,37 @@ export class Forecast<B> {
       return;
     }
     const writer = new PathWriter(path, steps, stop, until);
-    const ending = this.simulate(writer, launch, free && !this.steered);
-    this.work += ending.steps;
+    const ending = this.simulate(writer, launch, free && !this.ruledEachStep);
+    this.work += ending.work + ending.steps;
     writer.end(ending.steps, Math.min(trusted, ending.exactSteps), ending.endedBy);
   }
 
   /** Chooses how the bodies that the path does not start with are to be known. */
-  private simulate(writer: PathWriter<B>, launch: Launched | undefined, free: boolean): Ending {
+  private simulate(
+    writer: PathWriter<B>,
+    launch: Launched | undefined,
+    free: boolean,
+  ): Ending & { work: number } {
     const { handle, body, conditions, survey } = this;
     const { scene } = survey;
     const subjects = [body, ...conditions.also];
     const settle = (movers: Set<B>, background?: Background<B>) =>
-      this.settle(writer, launch, free, movers, background);
+      runWithRestarts({
+        survey,
+        conditions,
+        writer,
+        launch,
+        movers,
+        background,
+        radius: free ? () => this.radius : undefined,
+        leftAlone: !!background && this.leavesAlone(launch),
+      });
     if (!conditions.prune || scene.coupling === "all")
       return settle(new Set([...scene.bodies, ...subjects]));
 
     const start = survey.connect(new Set(), subjects);
     const passesAll = !conditions.collide && start.size === 1 && !conditions.rules.length;
-    if (this.alone || passesAll) return settle(start);
+    if (this.guessing || passesAll) return settle(start);
     if (scene.coupling === "links") {
       // A rule that runs for any other body may reach out to these.
       const contained = conditions.rules.every(
@@ -156,81 +168,9 @@ export class Forecast<B> {
       const moving = survey.active.filter((each) => !midStep || !background.wasResting(each));
       return settle(survey.connect(start, moving));
     }
-    return background.use((this.parent ?? this).survey, () =>
+    return background.use((this.parent ?? this).survey, conditions.deadline, () =>
       settle(survey.connect(new Set(), subjects, background.islandOf), background),
     );
-  }
-
-  /** Runs with more and more movers until no body is lacking. */
-  private settle(
-    writer: PathWriter<B>,
-    launch: Launched | undefined,
-    free: boolean,
-    movers: Set<B>,
-    background?: Background<B>,
-  ): Ending {
-    const { body, conditions, survey } = this;
-    const { deadline, ignores, collide, externalForce } = conditions;
-    const blocks = (other: B) =>
-      collide &&
-      other !== body &&
-      !ignores?.(other) &&
-      !background?.accountsFor(other) &&
-      (survey.scene.coupling !== "links" || survey.isFixed(other));
-    const leftAlone = background && this.leavesAlone(launch);
-    // What an earlier run had verified is still the start of the path if time runs out in a later one.
-    let best = { steps: 0, hits: writer.paths.map(({ hits }) => hits) };
-
-    // The steps for which the body is known to meet no other mover.
-    let alone = 0;
-
-    for (let restarts = 0; ; restarts++) {
-      if (leftAlone && movers.size > 1) {
-        const insist = 2 * movers.size > survey.active.length;
-        const ending = playBack(background, writer, survey.now, deadline, insist);
-        if (ending) return ending;
-      }
-      const late = alone
-        ? background?.lateJoin(
-            [...movers].filter((each) => each !== body),
-            alone,
-          )
-        : undefined;
-      const lone = free && (movers.size === 1 || !!late) && survey.scene.coupling !== "all";
-      const run = new Run({
-        survey,
-        conditions,
-        writer,
-        launch,
-        movers,
-        late,
-        background: background?.holdsMoreThan(movers) ? background : undefined,
-        freeFlight: lone
-          ? new FreeFlight(survey.scene, body, this.radius, blocks, externalForce)
-          : undefined,
-      });
-      const ending = run.fly();
-      this.work += run.work;
-      if (ending && (ending.endedBy !== "budget" || ending.steps >= best.steps)) return ending;
-      if (movers.size === 1) alone = run.verified;
-      if (run.refused) alone = 0;
-      if (!ending && run.verified >= best.steps) {
-        best = { steps: run.verified, hits: writer.paths.map(({ hits }) => hits) };
-      }
-      if (ending || deadline.passed()) {
-        for (const [i, each] of writer.paths.entries()) each.hits = best.hits[i];
-        return {
-          steps: best.steps,
-          exactSteps: Math.min(best.steps, run.exactSteps),
-          endedBy: "budget",
-        };
-      }
-      survey.connect(
-        movers,
-        survey.widen(run.lacking, restarts, () => true),
-        background?.islandOf,
-      );
-    }
   }
 
   /** Whether the path is just what its bodies will do anyway. */

@@ -14,7 +14,7 @@ export function limitWork(bodies: number, steps: number): void {
   if (isWithinLimit(bodies, steps)) return;
   fail(
     "over-limit",
-    `${steps} steps of ${bodies} moving bodies are over the limit of ${MAX_BODY_STEPS} body steps. Ask for fewer steps, or give a budget.`,
+    `${steps} steps of ${bodies} moving bodies are over the limit of ${MAX_BODY_STEPS} body steps. Ask for fewer steps, or end the path with maxHits, until or a budget.`,
   );
 }
 

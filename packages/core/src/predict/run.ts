@@ -1,41 +1,19 @@
 import type { Shadow } from "../adapter/shadow.js";
-import type { Launched } from "../input/launch.js";
-import type { Box } from "../math/box.js";
 import { norm } from "../math/vector.js";
-import { boundaryOf, type Conditions } from "./conditions.js";
-import type { FreeFlight } from "./free-flight.js";
+import type { Attempt } from "./attempt.js";
+import { boundaryOf } from "./conditions.js";
 import { isWithinLimit, limitWork } from "./limits.js";
 import type { EndedBy } from "./path.js";
-import type { PathWriter } from "./path-writer.js";
-import type { Background, Footprint } from "./recordings/background.js";
-import type { LateJoin } from "./recordings/late-join.js";
-import { Tracer } from "./recordings/tracer.js";
-import { BLOCK, Trail } from "./recordings/trail.js";
+import { BLOCK } from "./recordings/trail.js";
+import { RunObserver } from "./run-observer.js";
 import { shortForms } from "./short-forms.js";
-import { type Observer, Simulation } from "./simulation.js";
-import type { Survey } from "./survey.js";
+import { Simulation } from "./simulation.js";
 
 /** Where a path ends, and why. */
 export interface Ending {
   steps: number;
   exactSteps: number;
   endedBy: EndedBy;
-}
-
-/** What one try at a path starts from. */
-export interface Attempt<B> {
-  survey: Survey<B>;
-  conditions: Conditions<B>;
-  writer: PathWriter<B>;
-  launch: Launched | undefined;
-  /** The bodies that are simulated from step 0. */
-  movers: Set<B>;
-  /** The future of the other bodies, if there are any that matter. */
-  background: Background<B> | undefined;
-  /** Given if the body is the only mover, so that the stepper can take over where nothing is near. */
-  freeFlight: FreeFlight<B> | undefined;
-  /** Given if all movers but the predicted body join later. */
-  late: LateJoin<B> | undefined;
 }
 
 /** Solver steps before a try to hand back to the stepper. The wait doubles while tries gain little. */
@@ -47,44 +25,21 @@ const OPENING_WORK = 8;
 const NO_TOUCHES: never[] = [];
 
 /** One try at filling a path by simulating some bodies. It fails if they turn out to need others. */
-export class Run<B> implements Observer<B>, Footprint<B> {
-  readonly subject: B;
-  readonly lasting = false;
-  readonly ignores?: (a: B, b: B) => boolean;
-  readonly passesThrough?: (body: B) => boolean;
-  readonly movers: Set<B>;
-  readonly trails: Trail[] = [];
-  readonly altered = new Map<B, Box>();
-  readonly channels = new Set<object>();
-  /** The bodies for want of which it failed. */
-  readonly lacking = new Set<B>();
+export class Run<B> {
+  readonly observer: RunObserver<B>;
   /** The path is right up to this step, whatever becomes of the run. */
   verified = 0;
   /** True if it failed only because the shadow could not take in the late movers. */
   refused = false;
   /** Body steps taken, with an allowance for copying. */
   work = 0;
-  private readonly tracers = new Map<B, Tracer<B>>();
-  private step = 0;
-  exactSteps = Infinity;
+  private readonly subject: B;
   /** The path holds free flight up to this step. */
   private clear = 0;
 
   constructor(private readonly attempt: Attempt<B>) {
-    const { conditions, writer, movers, background, survey } = attempt;
-    const { body } = writer.path;
-    const ignores = conditions.collide ? conditions.ignores : () => true;
-    this.subject = body;
-    this.movers = movers;
-    this.ignores = ignores && ((a, b) => (a === body ? ignores(b) : b === body && ignores(a)));
-    this.passesThrough = movers.size === 1 ? ignores : undefined;
-    for (const mover of background ? movers : []) {
-      const tracer = new Tracer(mover);
-      this.tracers.set(mover, tracer);
-      this.trails.push(tracer.trail);
-      // Recordings take a fixed body to stay put. One box around both places would hold all between them.
-      if (survey.isFixed(mover)) this.trails.push(Trail.still(survey.scene.bounds(mover)));
-    }
+    this.observer = new RunObserver(attempt);
+    this.subject = attempt.writer.path.body;
   }
 
   /** Undefined if it lacks some bodies. */
@@ -97,19 +52,20 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     if (this.clear < steps)
       return survey.handle.shadows.lend((shadow) => this.stepThrough(this.open(shadow)));
     if (background || writer.until) return this.stepThrough();
-    this.step = steps;
+    this.observer.step = steps;
     return this.ending(steps, "steps");
   }
 
   private open(shadow: Shadow<B>): Simulation<B> {
     const { survey, conditions, writer, launch, late } = this.attempt;
-    const movers = late ? new Set([this.subject]) : this.movers;
+    const movers = late ? new Set([this.subject]) : this.attempt.movers;
     const own = shortForms(conditions, writer.path, boundaryOf(survey.handle), survey.now);
     const rules = own ? [own, ...conditions.rules] : conditions.rules;
-    const simulation = new Simulation(survey, shadow, movers, rules, this);
+    const simulation = new Simulation(survey, shadow, movers, rules, this.observer);
     const copy = simulation.held(this.subject);
     // Steps that a checkpoint spares count too, so that a search's answer does not depend on having one.
-    this.work += OPENING_WORK * this.movers.size + (late ? late.step * late.bodies.length : 0);
+    this.work +=
+      OPENING_WORK * this.attempt.movers.size + (late ? late.step * late.bodies.length : 0);
     if (conditions.release) simulation.controls.release(copy, true);
     if (conditions.externalForce) simulation.controls.clearForce?.(copy);
     if (launch) {
@@ -135,16 +91,16 @@ export class Run<B> implements Observer<B>, Footprint<B> {
           simulation?.skipSpan(this.subject, path.track, step, this.clear - 1))
       )
         step = this.clear;
-      this.step = step;
+      this.observer.step = step;
       const solved = simulation && this.clear < steps && this.solve(simulation);
       if (!solved) this.traceFreeFlight();
-      if (this.lacking.size) return undefined;
+      if (this.observer.lacking.size) return undefined;
       let endedBy = writer.endStep(step, solved || NO_TOUCHES);
       const costly = solved || writer.until;
       if (!endedBy && costly && step < steps && conditions.deadline.passed()) endedBy = "budget";
       if (endedBy || step === steps || step - this.verified >= BLOCK) {
         this.verify();
-        if (this.lacking.size) return undefined;
+        if (this.observer.lacking.size) return undefined;
         if (this.verified < step) return this.ending(this.verified, "budget");
         if (endedBy) return this.ending(step, endedBy);
       }
@@ -166,7 +122,8 @@ export class Run<B> implements Observer<B>, Footprint<B> {
 
   /** Takes a step in the shadow. Gives the contacts that began, or false if the stepper's step would do. */
   private solve(simulation: Simulation<B>): ReturnType<Simulation<B>["afterStep"]> | false {
-    const { step, attempt } = this;
+    const { attempt } = this;
+    const { step } = this.observer;
     const { path, paths } = attempt.writer;
     const { shadow } = simulation;
     simulation.beforeStep();
@@ -183,7 +140,7 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     this.work += simulation.movers.size;
     for (const each of paths) each.track.put(step, shadow.read(simulation.held(each.body)));
     const first = attempt.survey.now + this.verified + 1;
-    for (const tracer of step > this.verified ? this.tracers.values() : []) {
+    for (const tracer of step > this.verified ? this.observer.tracers.values() : []) {
       tracer.trace(simulation, shadow.read(simulation.held(tracer.body)), first);
     }
     return touches;
@@ -191,8 +148,8 @@ export class Run<B> implements Observer<B>, Footprint<B> {
 
   private traceFreeFlight(): void {
     const { freeFlight, writer, survey } = this.attempt;
-    const { step } = this;
-    const tracer = this.tracers.get(this.subject);
+    const { step } = this.observer;
+    const tracer = this.observer.tracers.get(this.subject);
     if (!tracer || !freeFlight || step <= this.verified) return;
     const box = freeFlight.swept(writer.path.track, step - 1, step);
     tracer.add(survey.now + step, box, survey.now + this.verified + 1);
@@ -201,7 +158,7 @@ export class Run<B> implements Observer<B>, Footprint<B> {
   /** Checks the steps since the last check against the background, as far as the deadline allows. */
   private verify(): void {
     const { background, survey, conditions, writer } = this.attempt;
-    const { step, movers, lacking } = this;
+    const { step, movers, lacking } = this.observer;
     const { now } = survey;
     if (step <= this.verified) return;
     // The first steps show which bodies are at rest, and so cost nothing.
@@ -216,74 +173,24 @@ export class Run<B> implements Observer<B>, Footprint<B> {
     if (lacking.size) return;
     const reached = background.reach(now + step, movers, conditions.deadline);
     if (reached <= now + this.verified) return;
-    for (const body of background.metBy(this, now + this.verified + 1, reached)) lacking.add(body);
+    for (const body of background.metBy(this.observer, now + this.verified + 1, reached))
+      lacking.add(body);
     if (!lacking.size) this.verified = reached - now;
     else if (movers.size === 1) {
       // The nearer to the meeting that a checkpoint may be, the less is left to simulate.
-      const meetsAt = (next: number) => background.metBy(this, now + next, now + next).length > 0;
+      const meetsAt = (next: number) =>
+        background.metBy(this.observer, now + next, now + next).length > 0;
       while (now + this.verified + 1 < reached && !meetsAt(this.verified + 1)) this.verified++;
     }
   }
 
   private moving(steps: number): number {
-    const { movers, attempt } = this;
+    const { movers, survey } = this.attempt;
     if (isWithinLimit(movers.size, steps)) return movers.size;
-    return [...movers].filter((body) => attempt.survey.activity(body) === "active").length;
+    return [...movers].filter((body) => survey.activity(body) === "active").length;
   }
 
   private ending(steps: number, endedBy: EndedBy): Ending {
-    return { steps, exactSteps: Math.min(steps, this.exactSteps), endedBy };
+    return { steps, exactSteps: Math.min(steps, this.observer.exactSteps), endedBy };
   }
-
-  isElsewhere(body: B): boolean {
-    const { background, conditions, survey } = this.attempt;
-    // A mover that the simulation does not hold is still to join it.
-    if (this.movers.has(body) || background?.accountsFor(body)) return true;
-    return !conditions.rules.length && !!this.passesThrough?.(body) && !survey.isFixed(body);
-  }
-
-  lacks(body: B): void {
-    this.lacking.add(body);
-  }
-
-  wants(a: B, b: B): boolean {
-    const { writer } = this.attempt;
-    return writer.follows(a) || writer.follows(b);
-  }
-
-  probes(box: Box, mover: B): void {
-    const { survey } = this.attempt;
-    this.tracers.get(mover)?.probe(box);
-    // Nothing there says where the bodies that were left out have got to.
-    if (survey.scene.coupling !== "links") return;
-    for (const body of survey.active) if (!this.movers.has(body)) this.lacks(body);
-  }
-
-  ties(): void {}
-
-  /** Whatever rests on the body, or is joined to it, would notice that it has gone. */
-  alters(body: B): void {
-    const { survey } = this.attempt;
-    if (this.altered.has(body)) return;
-    const box = survey.scene.bounds(body);
-    const visit = (other: B) => {
-      if (!this.movers.has(other) && !this.isElsewhere(other) && !survey.isFixed(other))
-        this.lacks(other);
-    };
-    this.altered.set(body, box);
-    survey.scene.near(box, visit);
-    survey.scene.links(body, (other) => {
-      if (!this.movers.has(other) && !survey.isFixed(other)) this.lacks(other);
-    });
-  }
-
-  inexact(): void {
-    this.exactSteps = Math.min(this.exactSteps, Math.max(0, this.step - 1));
-  }
-
-  reads(channel: object): void {
-    this.channels.add(channel);
-  }
-
-  writes(): void {}
 }

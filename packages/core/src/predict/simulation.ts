@@ -7,9 +7,9 @@ import type { Vec } from "../math/vector.js";
 import type { CheckedRule } from "../rules/checked-rule.js";
 import { ContactLog, type Touch } from "../rules/contact-log.js";
 import type { DataStore } from "../rules/data.js";
+import type { RuledWorld, Use } from "../rules/direct-access.js";
 import type { Driver } from "../rules/driver.js";
 import { RuleRunner } from "../rules/runner.js";
-import type { Use, Venue } from "../rules/world-stage.js";
 import { boundaryOf } from "./conditions.js";
 import type { Survey } from "./survey.js";
 
@@ -33,7 +33,7 @@ export interface Observer<B> extends Pick<ShadowHost<B>, "subject" | "lasting" |
 }
 
 /** A shadow together with the rules and the follows that act in it. */
-export class Simulation<B> implements Venue<B> {
+export class Simulation<B> implements RuledWorld<B> {
   /** The world's step count, run on into the future. */
   steps: number;
   data!: DataStore<B>;

@@ -31,10 +31,14 @@ export class Survey<B> {
     const { drivers } = this.handle.world;
     const acts =
       (drivers.size && drivers.has(body)) ||
-      (activity === "fixed" &&
-        this.naming.length &&
-        this.naming.some((rule) => rule.covers(body, false)));
+      (this.naming.length && this.isCalledAtRest(body, activity));
     return acts && this.handle.membership(body) === "in" ? "active" : activity;
+  }
+
+  /** Only a dynamic body's sleep stops a rule's `beforeStep`. */
+  private isCalledAtRest(body: B, activity: Activity): boolean {
+    if (activity === "asleep" && this.handle.adapter.live?.controls.isDynamic(body)) return false;
+    return this.naming.some((rule) => rule.covers(body, false));
   }
 
   /** Whether a body can join a shadow at any step, because it never changes. */

@@ -2,35 +2,35 @@ import { fail } from "../input/error.js";
 import type { Launch } from "../input/launch.js";
 import { optional, readNumber, readVec } from "../input/read.js";
 import type { Vec, VecLike } from "../math/vector.js";
+import type { BodyAccess } from "./body-access.js";
 import type { Boundary } from "./checked-rule.js";
 import type { Actor, RuleData } from "./rule.js";
-import type { Stage } from "./stage.js";
 
 /** Tells Actors whether their callback is still running. */
 export interface Scope<B> {
   readonly boundary: Boundary<B>;
-  /** The stage, while the callback of this number is running. Otherwise it throws. */
-  stageOf(call: number): Stage<B>;
+  /** The access, while the callback of this number is running. Otherwise it throws. */
+  accessOf(call: number): BodyAccess<B>;
 }
 
 function readOnly(name: string, instead: string): never {
   fail("bad-input", `An Actor's ${name} cannot be assigned. Use ${instead}.`);
 }
 
-/** Checks what a rule passes, and hands it to the stage. */
-export class StageActor<B> implements Actor<B> {
+/** Checks what a rule passes, and hands it to the access. */
+export class CheckedActor<B> implements Actor<B> {
   constructor(
     readonly body: B,
     private readonly scope: Scope<B>,
     private readonly call: number,
   ) {}
 
-  private get stage(): Stage<B> {
-    return this.scope.stageOf(this.call);
+  private get access(): BodyAccess<B> {
+    return this.scope.accessOf(this.call);
   }
 
   get position(): Vec {
-    const { x, y } = this.stage.read(this.body);
+    const { x, y } = this.access.read(this.body);
     return { x, y };
   }
   set position(_value: Vec) {
@@ -38,7 +38,7 @@ export class StageActor<B> implements Actor<B> {
   }
 
   get velocity(): Vec {
-    const { vx, vy } = this.stage.read(this.body);
+    const { vx, vy } = this.access.read(this.body);
     return { x: vx, y: vy };
   }
   set velocity(_value: Vec) {
@@ -46,59 +46,63 @@ export class StageActor<B> implements Actor<B> {
   }
 
   get angle(): number {
-    return this.stage.read(this.body).angle;
+    return this.access.read(this.body).angle;
   }
   set angle(_value: number) {
     readOnly("angle", "launch({ angle })");
   }
 
   get angularVelocity(): number {
-    return this.stage.read(this.body).spin;
+    return this.access.read(this.body).spin;
   }
   set angularVelocity(_value: number) {
     readOnly("angularVelocity", "setVelocity(velocity, spin)");
   }
 
   get mass(): number {
-    return this.stage.massOf(this.body);
+    return this.access.massOf(this.body);
+  }
+
+  get removed(): boolean {
+    return this.access.isRemoved(this.body);
   }
 
   get data(): RuleData {
-    return this.stage.dataOf(this.body);
+    return this.access.dataOf(this.body);
   }
   set data(_value: RuleData) {
     readOnly("data", "its fields");
   }
 
   applyForce(force: VecLike, point?: VecLike): void {
-    this.stage.applyForce(this.body, readVec("force", force), optional(readVec, "point", point));
+    this.access.applyForce(this.body, readVec("force", force), optional(readVec, "point", point));
   }
 
   applyTorque(torque: number): void {
-    this.stage.applyTorque(this.body, readNumber("torque", torque));
+    this.access.applyTorque(this.body, readNumber("torque", torque));
   }
 
   setVelocity(velocity: VecLike, spin?: number): void {
     const checked = readVec("velocity", velocity);
-    this.stage.setVelocity(this.body, checked, optional(readNumber, "spin", spin));
+    this.access.setVelocity(this.body, checked, optional(readNumber, "spin", spin));
   }
 
   setDamping(linear: number, angular?: number): void {
     if (angular !== undefined) readNumber("The angular damping", angular, 0);
-    this.stage.setDamping(this.body, readNumber("The linear damping", linear, 0), angular);
+    this.access.setDamping(this.body, readNumber("The linear damping", linear, 0), angular);
   }
 
   launch(launch: Launch): void {
-    const { stage } = this;
+    const { access } = this;
     const checked = this.scope.boundary.launch(this.body, launch);
-    if (checked) stage.launch(this.body, checked);
+    if (checked) access.launch(this.body, checked);
   }
 
   release(): void {
-    this.stage.release(this.body);
+    this.access.release(this.body);
   }
 
   remove(): void {
-    this.stage.remove(this.body);
+    this.access.remove(this.body);
   }
 }

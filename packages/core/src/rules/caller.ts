@@ -1,10 +1,10 @@
 import type { ContactChange } from "../adapter/contact-listener.js";
 import { fail } from "../input/error.js";
 import { readNumber, readVec } from "../input/read.js";
-import { type Scope, StageActor } from "./actor.js";
+import { CheckedActor, type Scope } from "./actor.js";
+import type { BodyAccess, RuleEvent } from "./body-access.js";
 import type { Boundary, CheckedRule } from "./checked-rule.js";
 import type { Actor, RuleWorld } from "./rule.js";
-import type { RuleEvent, Stage } from "./stage.js";
 
 /** Calls rules' callbacks with the Actors and the world that they expect. */
 export class Caller<B> implements Scope<B> {
@@ -16,7 +16,7 @@ export class Caller<B> implements Scope<B> {
   private readonly world: { -readonly [K in keyof RuleWorld]: RuleWorld<B, unknown>[K] };
 
   constructor(
-    public stage: Stage<B>,
+    public access: BodyAccess<B>,
     readonly boundary: Boundary<B>,
     live: boolean,
   ) {
@@ -24,21 +24,21 @@ export class Caller<B> implements Scope<B> {
       step: 0,
       live,
       actor: (value) => {
-        const stage = this.stageOf(this.running);
+        const access = this.accessOf(this.running);
         const body =
-          value instanceof StageActor ? value.body : boundary.body("actor()'s body", value);
-        stage.reach(body);
+          value instanceof CheckedActor ? value.body : boundary.body("actor()'s body", value);
+        access.reach(body);
         return this.actor(body);
       },
       near: (point, radius) =>
-        this.stageOf(this.running)
+        this.accessOf(this.running)
           .near(readVec("point", point), readNumber("radius", radius, 0))
           .map((body) => this.actor(body)),
     };
   }
 
-  stageOf(call: number): Stage<B> {
-    if (call && call === this.running) return this.stage;
+  accessOf(call: number): BodyAccess<B> {
+    if (call && call === this.running) return this.access;
     return fail(
       "bad-input",
       "An Actor, contact or world was used after its callback had ended. Keep actor.body, and ask world.actor(body) for it again.",
@@ -52,23 +52,27 @@ export class Caller<B> implements Scope<B> {
     body: B,
     event?: RuleEvent<B>,
   ): ContactChange | undefined {
-    const { stage, world } = this;
+    const { access, world } = this;
     let change: ContactChange | undefined;
+    const { predicted } = this.boundary;
+    const deeper = world.live ? 0 : 1;
     this.running = ++this.calls;
+    predicted.depth += deeper;
     world.step = this.steps - rule.origin;
-    stage.enter(slot, body, event);
+    access.enter(slot, body, event);
     try {
       if (event) change = this.meet(rule, body, event);
       else rule.beforeStep?.call(rule.source, this.actor(body), world);
     } finally {
       this.running = 0;
-      stage.leave(change);
+      predicted.depth -= deeper;
+      access.leave(change);
     }
     return change;
   }
 
   private actor(body: B): Actor<B> {
-    return new StageActor(body, this, this.running);
+    return new CheckedActor(body, this, this.running);
   }
 
   private meet(rule: CheckedRule<B>, body: B, event: RuleEvent<B>): ContactChange | undefined {
@@ -85,7 +89,7 @@ export class Caller<B> implements Scope<B> {
     const call = this.running;
     let change: ContactChange | undefined;
     const changed = () => {
-      this.stageOf(call);
+      this.accessOf(call);
       change ??= { pass: false };
       return change;
     };

@@ -6,6 +6,8 @@ import type { Rule } from "./rule.js";
 
 /** Checks the bodies and launches that rules name. */
 export interface Boundary<B> {
+  /** Counts the callbacks that are running in predictions on this world, one inside another. */
+  readonly predicted: { depth: number };
   body(name: string, value: unknown): B;
   launch(body: B, launch: Launch): Launched | undefined;
   isBody(value: unknown): boolean;

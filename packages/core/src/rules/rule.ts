@@ -1,7 +1,7 @@
 import type { Launch } from "../input/launch.js";
 import type { Vec, VecLike } from "../math/vector.js";
 
-/** What rules keep for one body. Plain objects, arrays, Maps and Sets in it are copied for a prediction. */
+/** What rules keep for one body. A prediction works on a deep copy, in which bodies stay themselves. */
 // biome-ignore lint/suspicious/noExplicitAny: the game decides what it holds, and reads it back without casts.
 export type RuleData = Record<string, any>;
 
@@ -19,6 +19,8 @@ export interface Actor<B = unknown> {
   readonly angularVelocity: number;
   /** Infinity unless the body is dynamic. */
   readonly mass: number;
+  /** True if it is not in the world, as when an earlier hit of this step has removed it. */
+  readonly removed: boolean;
   /** Empty at first. A prediction works on a copy. */
   readonly data: RuleData;
   /** Acts for one step, at the centre of mass or at a world point. */
@@ -86,7 +88,7 @@ export interface RuleHit<B = unknown> extends Meeting<B> {
 
 /** Game logic that touches physics. truearc runs it alike in the live world and in predictions. */
 export interface Rule<B = unknown, In = B> {
-  /** Each of these is `self` in turn. Default: every dynamic body. A list may be changed later. */
+  /** Each of these is `self` in turn. Default: every dynamic body. A list may be changed later. A test sees the live body, so it must not depend on motion. */
   bodies?: readonly In[] | ((body: B) => boolean);
   /** Before each step, for each of them that is awake. */
   beforeStep?(self: Actor<B>, world: RuleWorld<B, In>): void;

@@ -1,11 +1,11 @@
 import type { ContactChange, Locate } from "../adapter/contact-listener.js";
 import { type Vec, withLength } from "../math/vector.js";
+import type { RuleEvent } from "./body-access.js";
 import { Caller } from "./caller.js";
 import type { Boundary, CheckedRule } from "./checked-rule.js";
 import type { ContactLog, Touch } from "./contact-log.js";
+import { DirectAccess, type RuledWorld } from "./direct-access.js";
 import { PairFlags } from "./pair-flags.js";
-import type { RuleEvent } from "./stage.js";
-import { type Venue, WorldStage } from "./world-stage.js";
 
 /** A normal this near to level belongs to an upright wall. */
 const UPRIGHT = 1e-9;
@@ -16,25 +16,25 @@ const UPRIGHT = 1e-9;
  */
 export class RuleRunner<B> {
   readonly caller: Caller<B>;
-  readonly stage: WorldStage<B>;
+  readonly access: DirectAccess<B>;
   private readonly passing: PairFlags<B>[] = [];
   private failure?: { error: unknown };
 
   constructor(
     public rules: readonly CheckedRule<B>[],
-    private readonly venue: Venue<B>,
+    private readonly world: RuledWorld<B>,
     private readonly log: ContactLog<B>,
     boundary: Boundary<B>,
     private readonly live: boolean,
   ) {
-    this.stage = new WorldStage(venue);
-    this.caller = new Caller(this.stage, boundary, live);
+    this.access = new DirectAccess(world);
+    this.caller = new Caller(this.access, boundary, live);
   }
 
   /** `steps` is the world's count of steps that have ended. */
   beforeStep(steps: number): void {
-    const { venue, rules } = this;
-    const { controls } = venue;
+    const { world, rules } = this;
+    const { controls } = world;
     this.caller.steps = steps;
     try {
       for (let slot = 0; slot < rules.length; slot++) {
@@ -43,10 +43,11 @@ export class RuleRunner<B> {
         if (!rule.beforeStep) continue;
         // A rule may add and remove bodies, so the world's own list is not walked.
         for (const body of rule.listed ?? controls.bodies().slice()) {
-          const copy = venue.copyOf(body);
-          if (!copy || !rule.covers(body, controls.isDynamic(copy))) continue;
+          const copy = world.copyOf(body);
+          const dynamic = !!copy && controls.isDynamic(copy);
+          if (!copy || !rule.covers(body, dynamic)) continue;
           if (controls.membership(copy) !== "in") continue;
-          if (rule.evenAsleep || controls.isAwake(copy)) this.call(slot, body);
+          if (rule.evenAsleep || !dynamic || controls.isAwake(copy)) this.call(slot, body);
         }
       }
     } catch (error) {
@@ -108,7 +109,7 @@ export class RuleRunner<B> {
     const { rules } = this;
     this.caller.steps = steps;
     try {
-      this.stage.endStep();
+      this.access.endStep();
     } catch (error) {
       this.failure ??= { error };
     }
@@ -125,8 +126,8 @@ export class RuleRunner<B> {
   }
 
   private tell(slot: number, touch: Touch<B>, self: B, other: B, sign: number): void {
-    const copy = this.venue.copyOf(self);
-    if (!copy || this.venue.controls.membership(copy) !== "in") return;
+    const copy = this.world.copyOf(self);
+    if (!copy || this.world.controls.membership(copy) !== "in") return;
     if (!this.covers(this.rules[slot], self)) return;
     const { point, sensor, solid, impulse, approachSpeed } = touch;
     const normal = withLength(touch.normal, sign);
@@ -161,8 +162,8 @@ export class RuleRunner<B> {
   }
 
   private isDynamic(body: B): boolean {
-    const copy = this.venue.copyOf(body);
-    return !!copy && this.venue.controls.isDynamic(copy);
+    const copy = this.world.copyOf(body);
+    return !!copy && this.world.controls.isDynamic(copy);
   }
 
   private passingOf(slot: number): PairFlags<B> {

@@ -2,14 +2,18 @@ import type { ContactChange } from "../adapter/contact-listener.js";
 import type { Kinematics } from "../flight/track.js";
 import type { Launched } from "../input/launch.js";
 import type { Vec } from "../math/vector.js";
+import type { BodyAccess, RuleEvent } from "./body-access.js";
 import type { DataStore } from "./data.js";
 import type { RuleData } from "./rule.js";
-import type { RuleEvent, Stage } from "./stage.js";
 
 /** All that some callbacks read and did, in order. It is kept flat, as it is read through in every frame. */
 export class Tape {
   readonly numbers: number[] = [];
   readonly objects: unknown[] = [];
+
+  get size(): number {
+    return this.numbers.length + this.objects.length;
+  }
 }
 
 /** Thrown through a callback that has left its tape, since nothing is known of what it would read next. */
@@ -20,6 +24,7 @@ enum Op {
   Read,
   Mass,
   Data,
+  Removed,
   Reach,
   Near,
   Force,
@@ -32,10 +37,10 @@ enum Op {
 }
 
 /**
- * Stands between rules and a world. Given the world's stage, it writes what passes on a tape. Without
+ * Stands between rules and a world. Given the world's access, it writes what passes on a tape. Without
  * one, it answers reads from the tape, and checks that the rules do just what they did before.
  */
-export class TapedStage<B> implements Stage<B> {
+export class TapedAccess<B> implements BodyAccess<B> {
   tape = new Tape();
   /** How far the tape has been read. */
   number = 0;
@@ -46,7 +51,7 @@ export class TapedStage<B> implements Stage<B> {
 
   constructor(
     private readonly source: { data: DataStore<B> },
-    private readonly inner?: Stage<B>,
+    private readonly inner?: BodyAccess<B>,
     /** Gives whatever a call is to be filed under. */
     private readonly owner?: () => unknown,
   ) {}
@@ -84,7 +89,15 @@ export class TapedStage<B> implements Stage<B> {
   }
 
   dataOf(body: B): RuleData {
-    return this.op(Op.Data, body).inner?.dataOf(body) ?? this.source.data.get(body);
+    const { data } = this.source;
+    const record = this.op(Op.Data, body).inner?.dataOf(body) ?? data.get(body);
+    // A body that is found to share its data has to be recorded with the others.
+    this.note(data.sharersOf(body).size);
+    return record;
+  }
+
+  isRemoved(body: B): boolean {
+    return this.op(Op.Removed, body).answer(this.inner?.isRemoved(body));
   }
 
   reach(body: B): void {

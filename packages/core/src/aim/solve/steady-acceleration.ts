@@ -14,7 +14,7 @@ const STEADY_WITHIN = 1e-3;
  * Each answer is still flown, which shows where it is not.
  */
 export function allowForRules<B>(launcher: Launcher<B>): void {
-  if (!launcher.steered || !launcher.affine) return;
+  if (!launcher.ruledEachStep || !launcher.affine) return;
   const { scheme, pendingAcceleration: pending } = launcher.stepper;
   const { track } = launcher.free(ZERO, PROBE_STEPS);
   const [early, late] = [PROBE_STEPS / 2, PROBE_STEPS].map((step) => {

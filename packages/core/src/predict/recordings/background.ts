@@ -3,12 +3,12 @@ import { type Box, emptyBox, overlap } from "../../math/box.js";
 import type { Deadline } from "../deadline.js";
 import { MAX_KEPT_STEPS } from "../limits.js";
 import type { Survey } from "../survey.js";
-import { Archive } from "./archive.js";
 import { Extension } from "./extend.js";
 import { isExposed, islandsOf, type RecordedIsland, regionAround, regionOf } from "./islands.js";
 import { type LateJoin, lateJoin } from "./late-join.js";
 import type { RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
+import { RecordingCache } from "./recording-cache.js";
 import type { Trail } from "./trail.js";
 
 /** What a prediction has done that recorded bodies might notice, or that might have noticed them. */
@@ -35,7 +35,7 @@ const backgrounds = new WeakMap<object, unknown>();
 export class Background<B> {
   /** True while a prediction is using it, so that one from inside a callback must not. */
   busy = false;
-  private readonly archive = new Archive<B>();
+  private readonly cache = new RecordingCache<B>();
   private survey!: Survey<B>;
   private extension!: Extension<B>;
   /** The regions of exposed islands, for this survey, and the step up to which each holds. */
@@ -45,7 +45,7 @@ export class Background<B> {
     let background = backgrounds.get(handle) as Background<B> | undefined;
     if (!background) {
       const made = new Background<B>();
-      handle.untilDisposed(() => made.archive.clear());
+      handle.untilDisposed(() => made.cache.clear());
       backgrounds.set(handle, made);
       background = made;
     }
@@ -53,19 +53,19 @@ export class Background<B> {
   }
 
   /** Lends it, up to date with a survey. */
-  use<T>(survey: Survey<B>, work: () => T): T {
+  use<T>(survey: Survey<B>, deadline: Deadline, work: () => T): T {
     this.busy = true;
     try {
       if (survey !== this.survey) {
         this.survey = survey;
-        this.extension = new Extension(this.archive, survey);
+        this.extension = new Extension(this.cache, survey);
         this.regions.clear();
-        this.archive.sync(survey);
+        this.cache.sync(survey, deadline);
       }
       return work();
     } catch (error) {
       // A recording may have been left in mid-step.
-      this.archive.clear();
+      this.cache.clear();
       this.survey = undefined as never;
       throw error;
     } finally {
@@ -74,29 +74,31 @@ export class Background<B> {
   }
 
   accountsFor(body: B): boolean {
-    return this.archive.accountsFor(body);
+    return this.cache.accountsFor(body);
   }
 
   /** Whether a body was at rest for good when it was last looked at. */
   wasResting(body: B): boolean {
-    return !!this.archive.members.get(body)?.island.cycle;
+    return !!this.cache.members.get(body)?.island.cycle;
   }
 
-  readonly islandOf = (body: B): Iterable<B> | undefined => this.archive.members.get(body)?.island;
+  readonly islandOf = (body: B): Iterable<B> | undefined => this.cache.members.get(body)?.island;
 
   /** False if it holds nothing but these bodies. */
   holdsMoreThan(movers: ReadonlySet<B>): boolean {
-    const { members, unrecorded } = this.archive;
+    const { members, unrecorded } = this.cache;
     if (members.size + unrecorded.size > movers.size) return true;
     return [...members.keys(), ...unrecorded].some((body) => !movers.has(body));
   }
 
   /** The bodies that it would take too much memory to record for this many steps. Usually none. */
   beyondLimit(steps: number, movers: ReadonlySet<B>): B[] {
-    const { members, recordings, unrecorded } = this.archive;
-    if ((members.size + unrecorded.size) * steps <= MAX_KEPT_STEPS) return [];
+    const { recordings, unrecorded } = this.cache;
+    let weight = unrecorded.size;
+    for (const recording of recordings) weight += recording.weight;
+    if (weight * steps <= MAX_KEPT_STEPS) return [];
     const moving = [...unrecorded, ...[...recordings].flatMap((each) => [...each.members.keys()])];
-    return moving.length * steps > MAX_KEPT_STEPS ? moving.filter((body) => !movers.has(body)) : [];
+    return moving.filter((body) => !movers.has(body));
   }
 
   /** Records all but `movers` up to a step, or as far as the deadline allows, and gives how far that is. */
@@ -143,7 +145,7 @@ export class Background<B> {
       if (wrong) for (const body of island) if (!movers.has(body)) met.push(body);
     };
 
-    const { resting, members: recorded } = this.archive;
+    const { resting, members: recorded } = this.cache;
     for (const box of [hull, ...altered.values()]) resting.around(box, look);
     for (const mover of movers) {
       const member = recorded.get(mover);
@@ -151,7 +153,7 @@ export class Background<B> {
       if (member?.island.cycle && member.island.members.length > 1) joinedAtRest.add(member.island);
     }
     for (const island of joinedAtRest) look(island);
-    for (const recording of this.archive.recordings) {
+    for (const recording of this.cache.recordings) {
       const { hasTies, usesChannels, lastInexact, end } = recording;
       const byPlaceAlone = !altered.size && !channels.size && !hasTies;
       const mayStray = (usesChannels || lastInexact > now) && end > now;
@@ -168,7 +170,7 @@ export class Background<B> {
   }
 
   lateJoin(bodies: readonly B[], clear: number): LateJoin<B> | undefined {
-    return lateJoin(this.archive, this.survey, bodies, clear);
+    return lateJoin(this.cache, this.survey, bodies, clear);
   }
 
   /**
@@ -176,25 +178,25 @@ export class Background<B> {
    * `insist` is true, all bodies go into one recording, in which they can.
    */
   vouches(bodies: readonly B[], insist: boolean): boolean {
-    const { archive, survey } = this;
+    const { cache, survey } = this;
     const doubtful = (recording: Recording<B>) =>
-      recording.usesChannels && (!recording.ownsChannels(survey) || archive.unrecorded.size > 0);
-    const recordings = [...archive.recordings];
+      recording.usesChannels && (!recording.ownsChannels(survey) || cache.unrecorded.size > 0);
+    const recordings = [...cache.recordings];
     if (recordings.some((each) => each.lastInexact > survey.now)) return false;
     if (recordings.some(doubtful)) {
       if (!insist) return false;
       const all = recordings.flatMap((each) => [...each.members.keys()]);
-      this.extension.record([...all, ...archive.unrecorded, ...bodies], true);
+      this.extension.record([...all, ...cache.unrecorded, ...bodies], true);
     }
-    const missing = bodies.filter((body) => !archive.members.has(body));
-    if (missing.length) this.extension.record([...missing, ...archive.unrecorded], true);
+    const missing = bodies.filter((body) => !cache.members.has(body));
+    if (missing.length) this.extension.record([...missing, ...cache.unrecorded], true);
     return true;
   }
 
   /** A recorded body, with its recording unless it is at rest. */
   find(body: B): { member: RecordedBody<B>; recording?: Recording<B> } | undefined {
-    const member = this.archive.members.get(body);
-    const recording = [...this.archive.recordings].find(({ members }) => members.has(body));
+    const member = this.cache.members.get(body);
+    const recording = [...this.cache.recordings].find(({ members }) => members.has(body));
     return member && { member, recording };
   }
 

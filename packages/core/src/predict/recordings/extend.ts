@@ -1,10 +1,10 @@
 import { emptyBox, grown } from "../../math/box.js";
 import type { Deadline } from "../deadline.js";
 import type { Survey } from "../survey.js";
-import type { Archive } from "./archive.js";
 import { islandsOf, type RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 import { Recording } from "./recording.js";
+import type { RecordingCache } from "./recording-cache.js";
 import { BLOCK } from "./trail.js";
 
 /** A new recording is searched for islands at rest during this many steps. After that, once in each call. */
@@ -23,7 +23,7 @@ export class Extension<B> {
   private readonly floors = new Map<Recording<B>, number>();
 
   constructor(
-    private readonly archive: Archive<B>,
+    private readonly cache: RecordingCache<B>,
     private readonly survey: Survey<B>,
   ) {}
 
@@ -32,27 +32,30 @@ export class Extension<B> {
    * The `joined` bodies are being simulated by the caller, so theirs is not needed.
    */
   reach(to: number, joined: ReadonlySet<B>, deadline: Deadline): number {
-    const { archive, survey } = this;
+    const { cache, survey } = this;
     for (;;) {
-      const waiting = [...archive.unrecorded].filter((body) => !joined.has(body));
+      const waiting = [...cache.unrecorded].filter((body) => !joined.has(body));
       if (waiting.length && deadline.passed()) return survey.now;
-      const isSteered = (body: B) => archive.steered.has(body as object);
+      const isSteered = (body: B) => cache.steered.has(body as object);
       this.record(
         waiting.filter((body) => !isSteered(body)),
         true,
       );
       this.record(
-        waiting.filter((body) => archive.unrecorded.has(body)),
+        waiting.filter((body) => cache.unrecorded.has(body)),
         false,
       );
 
-      const needed = [...archive.recordings].filter((each) => hasOthers(each, joined));
+      const needed = [...cache.recordings].filter((each) => hasOthers(each, joined));
       if (!needed.every((each) => this.extend(each, to, deadline))) continue;
-      const reached = needed.reduce((least, { end }) => Math.min(least, end), to);
+      const reached = needed.reduce(
+        (least, { end, replayed }) => Math.min(least, end, replayed),
+        to,
+      );
       if (!needed.every((each) => this.check(each, reached, joined))) continue;
       for (const each of needed) {
         const young = each.born.deref() === survey && each.end <= survey.now + SETTLING_STEPS;
-        if (young) archive.retire(each, survey.now);
+        if (young) cache.retire(each, survey.now);
       }
       return reached;
     }
@@ -60,38 +63,41 @@ export class Extension<B> {
 
   /** Starts one recording of these bodies and of all that they depend on, in place of any that they have. */
   record(seeds: Iterable<B>, lasting: boolean): void {
-    const { archive, survey } = this;
+    const { cache, survey } = this;
     const bodies = new Set<B>();
-    const islandOf = (body: B) => archive.members.get(body)?.island;
+    const islandOf = (body: B) => cache.members.get(body)?.island;
     for (let more = [...seeds]; more.length; ) {
       survey.connect(bodies, more, islandOf);
       const fixed = [...bodies].filter((body) => survey.isFixed(body));
       const watches = (member: RecordedBody<B>) => fixed.some((body) => member.ties.has(body));
       more = fixed.length
-        ? [...archive.members.values()].filter(watches).map(({ body }) => body)
+        ? [...cache.members.values()].filter(watches).map(({ body }) => body)
         : [];
       more = more.filter((body) => !bodies.has(body));
     }
     if (!bodies.size) return;
-    if (!archive.scenery.known) archive.scenery.update(survey, archive.accountsFor);
-    archive.discard(
+    if (!cache.stillBodies.known) cache.stillBodies.update(survey, cache.accountsFor);
+    cache.discard(
       survey,
       [...bodies].flatMap((body) => islandOf(body) ?? []),
     );
     for (const body of bodies) {
-      archive.unrecorded.delete(body);
-      archive.scenery.forget(body);
+      cache.unrecorded.delete(body);
+      cache.stillBodies.forget(body);
       if (survey.handle.membership(body) === "foreign") bodies.delete(body);
     }
-    const recording = new Recording(survey, bodies, lasting, archive.accountsFor);
-    for (const other of archive.recordings) other.solitary = false;
-    recording.solitary = !archive.recordings.size && !archive.unrecorded.size;
-    archive.recordings.add(recording);
-    for (const [body, member] of recording.members) archive.members.set(body, member);
+    const recording = new Recording(survey, bodies, lasting, cache.accountsFor);
+    for (const other of cache.recordings) other.solitary = false;
+    recording.solitary = !cache.recordings.size && !cache.unrecorded.size;
+    cache.recordings.add(recording);
+    for (const [body, member] of recording.members) cache.members.set(body, member);
   }
 
   /** False if something had to be recorded anew. */
   private extend(recording: Recording<B>, to: number, deadline: Deadline): boolean {
+    recording.need(to);
+    // Its rules' data is not known at its end, so it cannot go on from there.
+    if (recording.replayed < Infinity) return true;
     const floor = deadline.limited ? this.floorOf(recording, to) : 0;
     while (recording.end < floor || (recording.end < to && !deadline.passed())) {
       if (!recording.open) {
@@ -110,7 +116,7 @@ export class Extension<B> {
   /** A recording that the live world caught up with would have to be started again, in every call. */
   private floorOf(recording: Recording<B>, to: number): number {
     if (!recording.lasting) return 0;
-    const gain = Math.min(this.archive.stride, MOST_STRIDE) + 1;
+    const gain = Math.min(this.cache.stride, MOST_STRIDE) + 1;
     const floor = this.floors.get(recording) ?? recording.end + gain;
     this.floors.set(recording, floor);
     return Math.min(floor, Math.max(to, this.survey.now + gain));
@@ -118,13 +124,13 @@ export class Extension<B> {
 
   /** Records again the islands that have reached bodies which their recording does not hold, with those. */
   private supply(recording: Recording<B>): void {
-    const { archive, survey } = this;
+    const { cache, survey } = this;
     const { scene } = survey;
     const { lacking, members, end } = recording;
     const bodies = survey.widen(
       lacking.keys(),
       this.restarts++,
-      (body) => !archive.accountsFor(body),
+      (body) => !cache.accountsFor(body),
     );
     // Islands that share side channels stay right only together, and a new recording has little to lose.
     const whole = recording.usesChannels && recording.born.deref() === survey;
@@ -140,15 +146,15 @@ export class Extension<B> {
 
   /** Looks for bodies of other recordings that a recording's bodies meet. False if there were any. */
   private check(recording: Recording<B>, to: number, joined: ReadonlySet<B>): boolean {
-    const { archive, survey } = this;
-    const alone = archive.members.size === recording.members.size;
+    const { cache, survey } = this;
+    const alone = cache.members.size === recording.members.size;
     while (!alone && recording.checked < to) {
       const from = recording.checked + 1;
       const last = Math.min(to, from | (BLOCK - 1));
       const met = this.meetings(recording, from, last);
       // An island that the caller simulates for itself need not be recorded again for this call.
       const spare = met.filter(({ members }) => joined.has(members[0].body));
-      if (spare.length) archive.discard(survey, spare);
+      if (spare.length) cache.discard(survey, spare);
       else if (met.length) this.merge(met);
       if (met.length) return false;
       recording.checked = last;
@@ -158,18 +164,18 @@ export class Extension<B> {
   }
 
   private merge(islands: RecordedIsland<B>[]): void {
-    const { archive, survey } = this;
+    const { cache, survey } = this;
     const met = islands.flatMap((island) => [...island]);
-    const lasting = !met.some((body) => archive.steered.has(body as object));
+    const lasting = !met.some((body) => cache.steered.has(body as object));
     // Two islands that meet are the usual case, and widening for them would take in bystanders.
     const restarts = Math.max(0, this.restarts++ - 2);
     // Widening does not find bodies that are out of the world, and two could take turns for ever.
-    if (restarts > MOST_WIDENINGS) this.record(archive.members.keys(), lasting);
-    else this.record(survey.widen(met, restarts, archive.accountsFor), lasting);
+    if (restarts > MOST_WIDENINGS) this.record(cache.members.keys(), lasting);
+    else this.record(survey.widen(met, restarts, cache.accountsFor), lasting);
   }
 
   private meetings(recording: Recording<B>, from: number, to: number): RecordedIsland<B>[] {
-    const { archive } = this;
+    const { cache } = this;
     const hull = recording.hull.enclose(emptyBox(), from, to);
     const met = new Set<RecordedIsland<B>>();
     const compare = (other: RecordedBody<B>, last: number) => {
@@ -178,8 +184,8 @@ export class Extension<B> {
         if (trail.meets(other.trail, from, last)) met.add(island).add(other.island);
       }
     };
-    for (const { members } of archive.resting) for (const other of members) compare(other, to);
-    for (const each of archive.recordings) {
+    for (const { members } of cache.resting) for (const other of members) compare(other, to);
+    for (const each of cache.recordings) {
       const last = Math.min(to, each.end);
       if (each === recording || !each.hull.meets(recording.hull, from, last)) continue;
       for (const other of each.members.values()) compare(other, last);

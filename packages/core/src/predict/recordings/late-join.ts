@@ -1,7 +1,7 @@
 import type { Checkpoint } from "../../adapter/shadow.js";
 import type { Survey } from "../survey.js";
-import type { Archive } from "./archive.js";
 import { isExposed, islandsOf } from "./islands.js";
+import type { RecordingCache } from "./recording-cache.js";
 
 /** Recorded bodies that join a run at a later step than 0, from a checkpoint. */
 export interface LateJoin<B> {
@@ -19,12 +19,12 @@ const SAVING_STEPS = 120;
 
 /** The latest way to take in some recorded bodies that a shot has left alone up to step `clear`, if there is one. */
 export function lateJoin<B>(
-  archive: Archive<B>,
+  cache: RecordingCache<B>,
   { now, handle }: Survey<B>,
   bodies: readonly B[],
   clear: number,
 ): LateJoin<B> | undefined {
-  const recording = [...archive.recordings].find(({ members }) => members.has(bodies[0]));
+  const recording = [...cache.recordings].find(({ members }) => members.has(bodies[0]));
   if (!recording || recording.lastInexact > now || bodies.length < FEWEST_BODIES) return undefined;
   const members = bodies.flatMap((body) => recording.members.get(body) ?? []);
   // A checkpoint holds only the engine's state, and not that of rules or follows.

@@ -2,14 +2,15 @@ import type { Checkpoint, Recorder } from "../../adapter/shadow.js";
 import { type Box, emptyBox, extend } from "../../math/box.js";
 import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { Touch } from "../../rules/contact-log.js";
-import { Tape, TapedStage } from "../../rules/tape.js";
+import { Tape, TapedAccess } from "../../rules/tape.js";
+import type { Deadline } from "../deadline.js";
 import { type Observer, Simulation } from "../simulation.js";
 import type { Survey } from "../survey.js";
 import { coverageOf, liveFingerprint, withDriver } from "./agreement.js";
 import { partition, type RecordedIsland } from "./islands.js";
 import { GONE, RecordedBody } from "./recorded-body.js";
 import { replay } from "./replay.js";
-import { Trail } from "./trail.js";
+import { BLOCK, Trail } from "./trail.js";
 
 /** Islands are worked out afresh once in this many live steps. */
 const PARTITION_EVERY = 64;
@@ -19,6 +20,12 @@ const CHECKPOINT_EVERY = 12;
 
 /** One of up to this many bodies also saves in its first call, before a shot has met it. That takes some megabytes. */
 const MOST_SAVED_UNASKED = 200;
+
+/** A recording whose rules are asked again in each call is given up once this many calls have used under half of it. */
+const MOST_IDLE_CALLS = 8;
+
+/** This many entries of a tape take about the memory of one recorded body step. */
+const ENTRIES_PER_BODY_STEP = 4;
 
 /** How much a simulation has to listen for under these rules. */
 function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
@@ -42,6 +49,8 @@ export class Recording<B> implements Observer<B> {
   /** The last step that may differ from the live world's. */
   lastInexact = -1;
   usesChannels = false;
+  /** The last step that may be used in this call, if the deadline cut the replay of its rules short. */
+  replayed = Infinity;
   /** True once a rule has looked at a fixed body. */
   hasTies = false;
   /** True while it has held every active body from its start, so that nothing else has used a side channel. */
@@ -53,11 +62,12 @@ export class Recording<B> implements Observer<B> {
   private readonly tapes = new Map<number, Tape>();
   /** The state of the side channels after each step, while it is solitary. */
   private readonly channels = new Map<number, number | undefined>();
-  private readonly taped?: TapedStage<B>;
+  private readonly taped?: TapedAccess<B>;
   private readonly demand: number;
   private now: number;
   private partitioned: number;
   private sound = true;
+  private idleCalls = 0;
 
   constructor(
     private survey: Survey<B>,
@@ -83,8 +93,10 @@ export class Recording<B> implements Observer<B> {
     this.noteLinks(simulation);
     const { runner } = simulation;
     if (!runner) return;
-    this.taped = new TapedStage(simulation, runner.stage, () => this.noteCall(simulation.focused));
-    runner.caller.stage = this.taped;
+    this.taped = new TapedAccess(simulation, runner.access, () =>
+      this.noteCall(simulation.focused),
+    );
+    runner.caller.access = this.taped;
   }
 
   /** False once it has given its shadow back, so that it cannot grow. */
@@ -92,8 +104,19 @@ export class Recording<B> implements Observer<B> {
     return !!this.simulation;
   }
 
+  /** The memory that each of its steps takes, in body steps. */
+  get weight(): number {
+    return this.members.size + (this.tapes.get(this.end)?.size ?? 0) / ENTRIES_PER_BODY_STEP;
+  }
+
+  /** Notes that a call needs it up to a step. */
+  need(step: number): void {
+    if (2 * (step - this.now + BLOCK) >= this.end - this.now) this.idleCalls = 0;
+  }
+
   /** Whether it can serve in a later call at all. */
   serves(survey: Survey<B>): boolean {
+    if (this.tapes.size && this.idleCalls >= MOST_IDLE_CALLS) return false;
     // Only a step to come shows whether a changed fixed body is near its members.
     return this.end > survey.now && demandOf(survey.rules) <= this.demand;
   }
@@ -107,6 +130,7 @@ export class Recording<B> implements Observer<B> {
   resume(
     survey: Survey<B>,
     changed: readonly B[],
+    deadline: Deadline,
     onChange: (island: RecordedIsland<B>) => void,
   ): void {
     for (; this.now < survey.now; this.now++) {
@@ -119,7 +143,9 @@ export class Recording<B> implements Observer<B> {
     this.checked = Math.max(this.checked, survey.now);
     this.simulation?.resume(survey, changed);
     if (this.taped) {
-      const data = replay(survey, this.tapes, this.end, onChange);
+      const { reached, data } = replay(survey, this.tapes, this.end, deadline, onChange);
+      this.replayed = reached < this.end ? reached : Infinity;
+      this.idleCalls++;
       if (this.simulation?.runner) {
         this.simulation.data = data;
         this.simulation.runner.rules = survey.rules;

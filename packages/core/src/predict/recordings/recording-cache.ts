@@ -1,13 +1,17 @@
+import type { Deadline } from "../deadline.js";
 import type { Survey } from "../survey.js";
 import { agrees } from "./agreement.js";
 import { islandsOf, periodOf, type RecordedIsland } from "./islands.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RestingIslands } from "./resting.js";
-import { Scenery } from "./scenery.js";
+import { StillBodies } from "./still-bodies.js";
+
+/** Asking the rules again may take this share of a budget. The path needs the rest. */
+const REPLAY_SHARE = 0.6;
 
 /** A handle's recordings. It keeps those that the live world still agrees with, and discards the rest. */
-export class Archive<B> {
+export class RecordingCache<B> {
   readonly recordings = new Set<Recording<B>>();
   /** The islands that repeat themselves for ever, and so need no shadow. */
   readonly resting = new RestingIslands<B>();
@@ -17,7 +21,7 @@ export class Archive<B> {
   readonly unrecorded = new Set<B>();
   /** Bodies whose last recording did not last one step: the game is steering them. */
   readonly steered = new WeakSet<object>();
-  readonly scenery = new Scenery<B>();
+  readonly stillBodies = new StillBodies<B>();
   /** The steps that the live world took before the last call that followed any. */
   stride = 1;
   private settings?: number;
@@ -28,7 +32,7 @@ export class Archive<B> {
   readonly accountsFor = (body: B): boolean => this.members.has(body) || this.unrecorded.has(body);
 
   /** Brings it up to date with the live world. */
-  sync(survey: Survey<B>): void {
+  sync(survey: Survey<B>, deadline: Deadline): void {
     const { scene, handle, now } = survey;
     const { varies } = handle.world.timesteps;
     const settings = survey.active.length ? scene.fingerprints?.settings() : undefined;
@@ -39,8 +43,8 @@ export class Archive<B> {
     this.settings = settings;
     if (this.unrecorded.size) for (const each of this.recordings) each.solitary = false;
     this.unrecorded.clear();
-    if (this.members.size) this.validate(survey, varies);
-    else this.scenery.clear();
+    if (this.members.size) this.validate(survey, varies, deadline.part(REPLAY_SHARE));
+    else this.stillBodies.clear();
     for (const body of survey.active) if (!this.members.has(body)) this.unrecorded.add(body);
     if (this.now >= 0 && now > this.now) this.stride = now - this.now;
     this.now = now;
@@ -97,16 +101,16 @@ export class Archive<B> {
     this.resting.clear();
     this.members.clear();
     this.unrecorded.clear();
-    this.scenery.clear();
+    this.stillBodies.clear();
   }
 
   private holdsActive(survey: Survey<B>): boolean {
     return survey.active.some((body) => this.members.has(body));
   }
 
-  private validate(survey: Survey<B>, varies: boolean): void {
+  private validate(survey: Survey<B>, varies: boolean, deadline: Deadline): void {
     const { now } = survey;
-    const { fixed, places } = this.scenery.update(survey, (body) => this.members.has(body));
+    const { fixed, places } = this.stillBodies.update(survey, (body) => this.members.has(body));
     const stale: RecordedIsland<B>[] = [];
 
     const check = (island: RecordedIsland<B>, end: number) => {
@@ -133,7 +137,7 @@ export class Archive<B> {
     this.discard(survey, stale.splice(0));
 
     for (const recording of this.recordings) {
-      recording.resume(survey, fixed, (island) => this.discard(survey, [island]));
+      recording.resume(survey, fixed, deadline, (island) => this.discard(survey, [island]));
       this.retire(recording, now);
     }
   }

@@ -3,15 +3,15 @@ import type { Kinematics } from "../flight/track.js";
 import { fail } from "../input/error.js";
 import type { Launched } from "../input/launch.js";
 import { distance, type Vec } from "../math/vector.js";
+import type { BodyAccess, RuleEvent } from "./body-access.js";
 import type { DataStore } from "./data.js";
 import type { RuleData } from "./rule.js";
-import type { RuleEvent, Stage } from "./stage.js";
 
 /** What a rule wants with a body: to look, to change its data or remove it, or to change its motion. */
 export type Use = "read" | "alter" | "move";
 
 /** A world that rules act in: the live one or a shadow. */
-export interface Venue<B> {
+export interface RuledWorld<B> {
   readonly controls: Controls<B>;
   /** The live world's controls, for reading a body that is not simulated here. */
   readonly liveControls: Controls<B>;
@@ -29,15 +29,15 @@ export interface Venue<B> {
 }
 
 /** Carries out what rules ask for. Changes asked for in mid-step wait until the step ends. */
-export class WorldStage<B> implements Stage<B> {
+export class DirectAccess<B> implements BodyAccess<B> {
   private midStep = false;
   private waiting: (() => void)[] = [];
 
-  constructor(private readonly venue: Venue<B>) {}
+  constructor(private readonly world: RuledWorld<B>) {}
 
   enter(_slot: number, self: B, event?: RuleEvent<B>): void {
     this.midStep = event?.kind === "contact";
-    this.venue.focus(self, event?.other);
+    this.world.focus(self, event?.other);
   }
 
   leave(): void {
@@ -51,32 +51,39 @@ export class WorldStage<B> implements Stage<B> {
   }
 
   read(body: B): Kinematics {
-    const { venue } = this;
-    const copy = venue.use(body, "read");
-    return copy ? venue.controls.read(copy) : venue.liveControls.read(body);
+    const { world } = this;
+    const copy = world.use(body, "read");
+    return copy ? world.controls.read(copy) : world.liveControls.read(body);
   }
 
   massOf(body: B): number {
-    const { venue } = this;
-    const copy = venue.use(body, "read");
-    return copy ? venue.controls.massOf(copy) : venue.liveControls.massOf(body);
+    const { world } = this;
+    const copy = world.use(body, "read");
+    return copy ? world.controls.massOf(copy) : world.liveControls.massOf(body);
   }
 
   dataOf(body: B): RuleData {
-    this.venue.use(body, "alter");
-    return this.venue.data.get(body);
+    const { world } = this;
+    const data = world.data.get(body);
+    world.use(body, "alter");
+    for (const sharer of world.data.sharersOf(body)) world.use(sharer, "alter");
+    return data;
+  }
+
+  isRemoved(body: B): boolean {
+    return !this.present(body, "read");
   }
 
   reach(body: B): void {
-    this.venue.use(body, "read");
+    this.world.use(body, "read");
   }
 
   near(point: Vec, radius: number): B[] {
-    const { venue } = this;
+    const { world } = this;
     const found: { body: B; at: Vec; gap: number }[] = [];
-    for (const body of venue.candidates(point, radius)) {
-      const copy = venue.copyOf(body);
-      const at = copy ? venue.controls.read(copy) : venue.liveControls.read(body);
+    for (const body of world.candidates(point, radius)) {
+      const copy = world.copyOf(body);
+      const at = copy ? world.controls.read(copy) : world.liveControls.read(body);
       const gap = distance(at, point);
       if (gap <= radius && this.present(body, "read")) found.push({ body, at, gap });
     }
@@ -88,63 +95,63 @@ export class WorldStage<B> implements Stage<B> {
     const copy = this.dynamic(body);
     if (!copy) return;
     if (this.midStep) this.waiting.push(() => this.applyForce(body, force, point));
-    else this.venue.controls.applyForce(copy, force, point);
+    else this.world.controls.applyForce(copy, force, point);
   }
 
   applyTorque(body: B, torque: number): void {
     this.change(
       () => this.dynamic(body),
-      (copy) => this.venue.controls.applyTorque(copy, torque),
+      (copy) => this.world.controls.applyTorque(copy, torque),
     );
   }
 
   setVelocity(body: B, velocity: Vec, spin?: number): void {
     this.change(
       () => this.present(body, "move"),
-      (copy) => this.venue.controls.setVelocity(copy, velocity, spin),
+      (copy) => this.world.controls.setVelocity(copy, velocity, spin),
     );
   }
 
   setDamping(body: B, linear: number, angular?: number): void {
     this.change(
       () => this.present(body, "move"),
-      (copy) => this.venue.controls.setDamping(copy, linear, angular),
+      (copy) => this.world.controls.setDamping(copy, linear, angular),
     );
   }
 
   release(body: B): void {
     this.change(
       () => this.present(body, "move"),
-      (copy) => this.venue.controls.release(copy, false),
+      (copy) => this.world.controls.release(copy, false),
     );
   }
 
   remove(body: B): void {
-    const { venue } = this;
+    const { world } = this;
     this.change(
       () => this.present(body, "alter"),
       (copy) => {
-        venue.unfollow(body);
-        venue.controls.remove(copy);
+        world.unfollow(body);
+        world.controls.remove(copy);
       },
     );
   }
 
   launch(body: B, launch: Launched): void {
-    const { venue } = this;
+    const { world } = this;
     const launchable = () => {
-      const copy = venue.use(body, "move");
+      const copy = world.use(body, "move");
       const membership = copy
-        ? venue.controls.membership(copy)
-        : venue.liveControls.membership(body);
+        ? world.controls.membership(copy)
+        : world.liveControls.membership(body);
       if (membership === "foreign") {
         fail("not-in-world", "A rule launched a body that was destroyed or is in another world.");
       }
       return copy;
     };
     this.change(launchable, (copy) => {
-      venue.unfollow(body);
-      venue.controls.launch(copy, launch);
+      world.unfollow(body);
+      world.controls.launch(copy, launch);
     });
   }
 
@@ -157,12 +164,12 @@ export class WorldStage<B> implements Stage<B> {
   }
 
   private present(body: B, use: Use): B | undefined {
-    const copy = this.venue.use(body, use);
-    return copy && this.venue.controls.membership(copy) === "in" ? copy : undefined;
+    const copy = this.world.use(body, use);
+    return copy && this.world.controls.membership(copy) === "in" ? copy : undefined;
   }
 
   private dynamic(body: B): B | undefined {
     const copy = this.present(body, "read");
-    return copy && this.venue.controls.isDynamic(copy) ? copy : undefined;
+    return copy && this.world.controls.isDynamic(copy) ? copy : undefined;
   }
 }

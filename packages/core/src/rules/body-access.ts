@@ -14,7 +14,7 @@ export type RuleEvent<B> = { other: B; point: Vec; normal: Vec } & (
 type Changes = "applyForce" | "applyTorque" | "setVelocity" | "setDamping" | "remove";
 
 /** All that a rule's callbacks can read and do, by live body. */
-export interface Stage<B> extends Pick<Controls<B>, Changes> {
+export interface BodyAccess<B> extends Pick<Controls<B>, Changes> {
   /** A callback of the rule in this slot starts. With no event, it is `beforeStep`. */
   enter(slot: number, self: B, event?: RuleEvent<B>): void;
   /** It has ended, and asked for this change to its contact. */
@@ -22,6 +22,7 @@ export interface Stage<B> extends Pick<Controls<B>, Changes> {
   read(body: B): Kinematics;
   massOf(body: B): number;
   dataOf(body: B): RuleData;
+  isRemoved(body: B): boolean;
   /** The rule has named a body. */
   reach(body: B): void;
   near(point: Vec, radius: number): readonly B[];

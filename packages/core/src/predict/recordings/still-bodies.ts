@@ -13,8 +13,8 @@ interface Entry<B> {
   seen: number;
 }
 
-/** What has become of the scenery since the last look. */
-export interface SceneryChange<B> {
+/** What has become of the still bodies since the last look. */
+export interface StillChange<B> {
   /** Bodies that are newly fixed, are no longer, or were changed. */
   fixed: B[];
   /** Where a recorded body would now meet something else than it did. */
@@ -22,7 +22,7 @@ export interface SceneryChange<B> {
 }
 
 /** The fixed and the sleeping bodies, as recordings take them to be. */
-export class Scenery<B> {
+export class StillBodies<B> {
   private readonly entries = new Map<B, Entry<B>>();
   /** The entries by their place in the last scene, which mostly spares the look-up. */
   private order: (Entry<B> | undefined)[] = [];
@@ -32,11 +32,11 @@ export class Scenery<B> {
     return this.updates > 0;
   }
 
-  update(survey: Survey<B>, isRecorded: (body: B) => boolean): SceneryChange<B> {
+  update(survey: Survey<B>, isRecorded: (body: B) => boolean): StillChange<B> {
     const { scene } = survey;
     const fingerprints = scene.fingerprints as Fingerprints<B>;
     const { entries, order } = this;
-    const change: SceneryChange<B> = { fixed: [], places: [] };
+    const change: StillChange<B> = { fixed: [], places: [] };
     const seen = ++this.updates;
     let count = 0;
 
@@ -77,7 +77,7 @@ export class Scenery<B> {
     return change;
   }
 
-  /** Takes a body out of the scenery with no change reported, as a recording now holds it. */
+  /** Takes a body out of the still bodies with no change reported, as a recording now holds it. */
   forget(body: B): void {
     if (this.entries.delete(body)) this.order = [];
   }

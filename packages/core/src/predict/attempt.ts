@@ -1,0 +1,23 @@
+import type { Launched } from "../input/launch.js";
+import type { Conditions } from "./conditions.js";
+import type { FreeFlight } from "./free-flight.js";
+import type { PathWriter } from "./path-writer.js";
+import type { Background } from "./recordings/background.js";
+import type { LateJoin } from "./recordings/late-join.js";
+import type { Survey } from "./survey.js";
+
+/** What one try at a path starts from. */
+export interface Attempt<B> {
+  survey: Survey<B>;
+  conditions: Conditions<B>;
+  writer: PathWriter<B>;
+  launch: Launched | undefined;
+  /** The bodies that are simulated from step 0. */
+  movers: Set<B>;
+  /** The future of the other bodies, if there are any that matter. */
+  background: Background<B> | undefined;
+  /** Given if the body is the only mover, so that the stepper can take over where nothing is near. */
+  freeFlight: FreeFlight<B> | undefined;
+  /** Given if all movers but the predicted body join later. */
+  late: LateJoin<B> | undefined;
+}

@@ -1,0 +1,82 @@
+import type { Attempt } from "./attempt.js";
+import { FreeFlight } from "./free-flight.js";
+import { playBack } from "./playback.js";
+import { type Ending, Run } from "./run.js";
+
+/** What the first try at a path starts from. */
+export interface Start<B> extends Omit<Attempt<B>, "freeFlight" | "late"> {
+  /** How far the body's shapes reach from its centre of mass. Given only if the stepper can fly it. */
+  radius: (() => number) | undefined;
+  /** True if the paths are just what their bodies will do anyway. */
+  leftAlone: boolean;
+}
+
+/** Runs with more and more movers until no body is lacking. Also gives the work that the runs took. */
+export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
+  const { survey, conditions, writer, launch, movers, background, radius, leftAlone } = start;
+  const { body } = writer.path;
+  let work = 0;
+  const { deadline, ignores, collide, externalForce } = conditions;
+  const blocks = (other: B) =>
+    collide &&
+    other !== body &&
+    !ignores?.(other) &&
+    !background?.accountsFor(other) &&
+    (survey.scene.coupling !== "links" || survey.isFixed(other));
+  // What an earlier run had verified is still the start of the path if time runs out in a later one.
+  let best = { steps: 0, hits: writer.paths.map(({ hits }) => hits) };
+
+  // The steps for which the body is known to meet no other mover.
+  let loneSteps = 0;
+
+  for (let restarts = 0; ; restarts++) {
+    if (leftAlone && background && movers.size > 1) {
+      const insist = 2 * movers.size > survey.active.length;
+      const ending = playBack(background, writer, survey.now, deadline, insist);
+      if (ending) return { ...ending, work };
+    }
+    const late = loneSteps
+      ? background?.lateJoin(
+          [...movers].filter((each) => each !== body),
+          loneSteps,
+        )
+      : undefined;
+    const lone = (movers.size === 1 || !!late) && survey.scene.coupling !== "all";
+    const run = new Run({
+      survey,
+      conditions,
+      writer,
+      launch,
+      movers,
+      late,
+      background: background?.holdsMoreThan(movers) ? background : undefined,
+      freeFlight:
+        lone && radius
+          ? new FreeFlight(survey.scene, body, radius(), blocks, externalForce)
+          : undefined,
+    });
+    const ending = run.fly();
+    work += run.work;
+    if (ending && (ending.endedBy !== "budget" || ending.steps >= best.steps))
+      return { ...ending, work };
+    if (movers.size === 1) loneSteps = run.verified;
+    if (run.refused) loneSteps = 0;
+    if (!ending && run.verified >= best.steps) {
+      best = { steps: run.verified, hits: writer.paths.map(({ hits }) => hits) };
+    }
+    if (ending || deadline.passed()) {
+      for (const [i, each] of writer.paths.entries()) each.hits = best.hits[i];
+      return {
+        steps: best.steps,
+        exactSteps: Math.min(best.steps, run.observer.exactSteps),
+        endedBy: "budget",
+        work,
+      };
+    }
+    survey.connect(
+      movers,
+      survey.widen(run.observer.lacking, restarts, () => true),
+      background?.islandOf,
+    );
+  }
+}
