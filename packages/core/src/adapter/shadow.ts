@@ -22,7 +22,8 @@ export interface ShadowHost<B> extends ContactListener<B> {
   inexact(): void;
   /**
    * Says that the outcome of the step under way depends on a side channel: state that bodies share
-   * without touching, such as the order of a broadphase. Any lasting object can stand for one.
+   * without touching, such as the order of a broadphase. Any lasting object can stand for one,
+   * and a live body for state of its own that only meeting it changes.
    * `body` is a mover that is affected.
    */
   reads(channel: object, body: B): void;

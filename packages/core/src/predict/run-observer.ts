@@ -1,6 +1,6 @@
 import type { Box } from "../math/box.js";
 import type { Attempt } from "./attempt.js";
-import type { Footprint } from "./recordings/background.js";
+import type { Footprint } from "./recordings/meetings.js";
 import { Tracer } from "./recordings/tracer.js";
 import { Trail } from "./recordings/trail.js";
 import type { Observer } from "./simulation.js";
@@ -16,6 +16,7 @@ export class RunObserver<B> implements Observer<B>, Footprint<B> {
   readonly trails: Trail[] = [];
   readonly altered = new Map<B, Box>();
   readonly channels = new Set<object>();
+  readonly written = new Set<object>();
   /** The bodies for want of which the run has failed. */
   readonly lacking = new Set<B>();
   /** The step that is being taken. */
@@ -89,5 +90,7 @@ export class RunObserver<B> implements Observer<B>, Footprint<B> {
     this.channels.add(channel);
   }
 
-  writes(): void {}
+  writes(channel: object): void {
+    this.written.add(channel);
+  }
 }

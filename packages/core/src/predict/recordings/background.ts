@@ -1,28 +1,13 @@
 import type { Handle } from "../../handle/handle.js";
-import { type Box, emptyBox, overlap } from "../../math/box.js";
 import type { Deadline } from "../deadline.js";
 import { MAX_KEPT_STEPS } from "../limits.js";
 import type { Survey } from "../survey.js";
 import { Extension } from "./extend.js";
-import { isExposed, islandsOf, type RecordedIsland, regionAround, regionOf } from "./islands.js";
 import { type LateJoin, lateJoin } from "./late-join.js";
+import { type Footprint, Meetings } from "./meetings.js";
 import type { RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RecordingCache } from "./recording-cache.js";
-import type { Trail } from "./trail.js";
-
-/** What a prediction has done that recorded bodies might notice, or that might have noticed them. */
-export interface Footprint<B> {
-  /** The bodies that it simulates. */
-  readonly movers: ReadonlySet<B>;
-  readonly trails: readonly Trail[];
-  /** The fixed bodies that its rules have altered, and where they are. */
-  readonly altered: ReadonlyMap<B, Box>;
-  /** The side channels that it has read. */
-  readonly channels: ReadonlySet<object>;
-  /** Bodies that it passes through, if it has one mover. */
-  readonly passesThrough?: (body: B) => boolean;
-}
 
 const backgrounds = new WeakMap<object, unknown>();
 
@@ -38,8 +23,7 @@ export class Background<B> {
   private readonly cache = new RecordingCache<B>();
   private survey!: Survey<B>;
   private extension!: Extension<B>;
-  /** The regions of exposed islands, for this survey, and the step up to which each holds. */
-  private readonly regions = new Map<RecordedIsland<B>, { end: number; box?: Box }>();
+  private meetings!: Meetings<B>;
 
   static of<B>(handle: Handle<B>): Background<B> {
     let background = backgrounds.get(handle) as Background<B> | undefined;
@@ -59,7 +43,7 @@ export class Background<B> {
       if (survey !== this.survey) {
         this.survey = survey;
         this.extension = new Extension(this.cache, survey);
-        this.regions.clear();
+        this.meetings = new Meetings(this.cache, survey);
         this.cache.sync(survey, deadline);
       }
       return work();
@@ -108,65 +92,7 @@ export class Background<B> {
 
   /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */
   metBy(footprint: Footprint<B>, from: number, to: number): B[] {
-    const { movers, trails, altered, channels, passesThrough } = footprint;
-    const { now } = this.survey;
-    const hull = trails.reduce((box, trail) => trail.enclose(box, from, to), emptyBox());
-    const met: B[] = [];
-    const joinedAtRest = new Set<RecordedIsland<B>>();
-
-    const meets = ({ body, trail, ties, writes, island }: RecordedBody<B>): boolean => {
-      if (trail.meetsBox(hull, from, to) && trails.some((each) => each.meets(trail, from, to))) {
-        // A rule's `near` finds even a body that is passed through.
-        if (!passesThrough?.(body) || this.survey.rules.length) return true;
-      }
-      if (altered.size)
-        for (const box of altered.values()) if (trail.meetsBox(box, from, to)) return true;
-      if (ties.size)
-        for (const each of ties) if (movers.has(each) || altered.has(each)) return true;
-      if (!writes.size) return false;
-      // An island at rest goes on writing whatever it wrote in its cycle.
-      const since = island.cycle?.since ?? now;
-      for (const each of channels) if ((writes.get(each) ?? since) > since) return true;
-      return false;
-    };
-    const look = (island: RecordedIsland<B>, region?: Box) => {
-      const { members } = island;
-      const joined = movers.has(members[0].body);
-      // A recording that has grown may have linked a simulated body to others.
-      const wrong =
-        members.some(
-          (member) => movers.has(member.body) !== joined || (!joined && meets(member)),
-        ) ||
-        (!joined &&
-          region &&
-          overlap(region, hull) &&
-          !members.every(({ body }) => passesThrough?.(body)) &&
-          trails.some((each) => each.meetsBox(region, from, to)));
-      if (wrong) for (const body of island) if (!movers.has(body)) met.push(body);
-    };
-
-    const { resting, members: recorded } = this.cache;
-    for (const box of [hull, ...altered.values()]) resting.around(box, look);
-    for (const mover of movers) {
-      const member = recorded.get(mover);
-      // A simulated body may have come to rest with others since the run began.
-      if (member?.island.cycle && member.island.members.length > 1) joinedAtRest.add(member.island);
-    }
-    for (const island of joinedAtRest) look(island);
-    for (const recording of this.cache.recordings) {
-      const { hasTies, usesChannels, lastInexact, end } = recording;
-      const byPlaceAlone = !altered.size && !channels.size && !hasTies;
-      const mayStray = (usesChannels || lastInexact > now) && end > now;
-      const apart =
-        byPlaceAlone &&
-        (mayStray
-          ? !overlap(regionAround(recording.hull.enclose(emptyBox(), now + 1, end)), hull)
-          : !recording.hull.meetsBox(hull, from, to));
-      if (apart && !holdsAny(recording, movers)) continue;
-      for (const island of islandsOf(recording.members.values()))
-        look(island, this.regionOf(recording, island));
-    }
-    return met;
+    return this.meetings.of(footprint, from, to);
   }
 
   lateJoin(bodies: readonly B[], clear: number): LateJoin<B> | undefined {
@@ -199,23 +125,4 @@ export class Background<B> {
     const recording = [...this.cache.recordings].find(({ members }) => members.has(body));
     return member && { member, recording };
   }
-
-  /** Where an island may get to, if its recording may be off in the last bits. */
-  private regionOf(recording: Recording<B>, island: RecordedIsland<B>): Box | undefined {
-    const { now } = this.survey;
-    const { end, lastInexact, usesChannels } = recording;
-    if (end <= now || (!usesChannels && lastInexact <= now)) return undefined;
-    let known = this.regions.get(island);
-    if (known?.end !== end) {
-      const exposed = lastInexact > now || isExposed(island, now);
-      known = { end, box: exposed ? regionOf(island, now, end) : undefined };
-      this.regions.set(island, known);
-    }
-    return known.box;
-  }
-}
-
-function holdsAny<B>({ members }: Recording<B>, bodies: ReadonlySet<B>): boolean {
-  for (const body of bodies) if (members.has(body)) return true;
-  return false;
 }

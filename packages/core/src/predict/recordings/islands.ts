@@ -56,12 +56,13 @@ function repeats<B>(member: RecordedBody<B>, period: number, now: number, end: n
   return true;
 }
 
-/** Whether an island reads a side channel after this step, so that other bodies may change its last bits. */
-export function isExposed<B>({ members }: RecordedIsland<B>, now: number): boolean {
+/** The side channels that an island reads after this step. Whoever writes one may change its last bits. */
+export function channelsOf<B>({ members }: RecordedIsland<B>, now: number): object[] {
+  const channels = new Set<object>();
   for (const { reads } of members) {
-    if (reads.size) for (const step of reads.values()) if (step > now) return true;
+    if (reads.size) for (const [channel, step] of reads) if (step > now) channels.add(channel);
   }
-  return false;
+  return [...channels];
 }
 
 /** The region that an exposed island is taken to stay in up to `end`, whatever its last bits. */

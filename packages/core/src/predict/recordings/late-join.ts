@@ -1,6 +1,6 @@
 import type { Checkpoint } from "../../adapter/shadow.js";
 import type { Survey } from "../survey.js";
-import { isExposed, islandsOf } from "./islands.js";
+import { channelsOf, islandsOf } from "./islands.js";
 import type { RecordingCache } from "./recording-cache.js";
 
 /** Recorded bodies that join a run at a later step than 0, from a checkpoint. */
@@ -32,7 +32,7 @@ export function lateJoin<B>(
     ({ body, lastCall }) => lastCall <= now && !handle.world.drivers.has(body),
   );
   if (members.length < bodies.length || !plain) return undefined;
-  if (islandsOf(members).some((island) => isExposed(island, now))) return undefined;
+  if (islandsOf(members).some((island) => channelsOf(island, now).length)) return undefined;
 
   recording.savesUntil = now + SAVING_STEPS;
   for (let step = clear; step > 0; step--) {

@@ -51,6 +51,8 @@ export class Recording<B> implements Observer<B> {
   usesChannels = false;
   /** The last step that may be used in this call, if the deadline cut the replay of its rules short. */
   replayed = Infinity;
+  /** The last step in which any member writes each side channel. */
+  readonly written = new WeakMap<object, number>();
   /** True once a rule has looked at a fixed body. */
   hasTies = false;
   /** True while it has held every active body from its start, so that nothing else has used a side channel. */
@@ -251,6 +253,7 @@ export class Recording<B> implements Observer<B> {
 
   writes(channel: object, mover: B): void {
     this.members.get(mover)?.writes.set(channel, this.end + 1);
+    this.written.set(channel, this.end + 1);
   }
 
   private noteCall(body: B): RecordedBody<B> | undefined {

@@ -43,6 +43,13 @@ export class RestingIslands<B> implements Iterable<RecordedIsland<B>> {
     for (const island of this.index.reaching) visit(island);
   }
 
+  /** Whether any of them writes a side channel in its cycle. Ask after `around`. */
+  writes(channel: object): boolean {
+    return !!this.index?.reaching.some(({ members }) =>
+      members.some(({ writes }) => writes.has(channel)),
+    );
+  }
+
   [Symbol.iterator](): Iterator<RecordedIsland<B>> {
     return this.islands.values();
   }

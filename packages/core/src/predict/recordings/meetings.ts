@@ -1,0 +1,133 @@
+import { type Box, emptyBox, overlap } from "../../math/box.js";
+import type { Survey } from "../survey.js";
+import { channelsOf, islandsOf, type RecordedIsland, regionAround, regionOf } from "./islands.js";
+import type { RecordedBody } from "./recorded-body.js";
+import type { Recording } from "./recording.js";
+import type { RecordingCache } from "./recording-cache.js";
+import type { Trail } from "./trail.js";
+
+/** What a prediction has done that recorded bodies might notice, or that might have noticed them. */
+export interface Footprint<B> {
+  /** The bodies that it simulates. */
+  readonly movers: ReadonlySet<B>;
+  readonly trails: readonly Trail[];
+  /** The fixed bodies that its rules have altered, and where they are. */
+  readonly altered: ReadonlyMap<B, Box>;
+  /** The side channels that it has read. */
+  readonly channels: ReadonlySet<object>;
+  /** Those that it has written. */
+  readonly written: ReadonlySet<object>;
+  /** Bodies that it passes through, if it has one mover. */
+  readonly passesThrough?: (body: B) => boolean;
+}
+
+/** What is known of an island whose recording may be off in the last bits. */
+interface Exposure {
+  /** The end of its recording when this was worked out. */
+  end: number;
+  channels: object[];
+  region?: Box;
+}
+
+/** Holds the predictions of one call against the recordings. */
+export class Meetings<B> {
+  private readonly exposures = new Map<RecordedIsland<B>, Exposure>();
+
+  constructor(
+    private readonly cache: RecordingCache<B>,
+    private readonly survey: Survey<B>,
+  ) {}
+
+  /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */
+  of(footprint: Footprint<B>, from: number, to: number): B[] {
+    const { movers, trails, altered, channels, passesThrough } = footprint;
+    const { now } = this.survey;
+    const hull = trails.reduce((box, trail) => trail.enclose(box, from, to), emptyBox());
+    const met: B[] = [];
+    const joinedAtRest = new Set<RecordedIsland<B>>();
+
+    const meets = ({ body, trail, ties, writes, island }: RecordedBody<B>): boolean => {
+      if (trail.meetsBox(hull, from, to) && trails.some((each) => each.meets(trail, from, to))) {
+        // A rule's `near` finds even a body that is passed through.
+        if (!passesThrough?.(body) || this.survey.rules.length) return true;
+      }
+      if (altered.size)
+        for (const box of altered.values()) if (trail.meetsBox(box, from, to)) return true;
+      if (ties.size)
+        for (const each of ties) if (movers.has(each) || altered.has(each)) return true;
+      if (!writes.size) return false;
+      // An island at rest goes on writing whatever it wrote in its cycle.
+      const since = island.cycle?.since ?? now;
+      for (const each of channels) if ((writes.get(each) ?? since) > since) return true;
+      return false;
+    };
+    const look = (island: RecordedIsland<B>, region?: Box) => {
+      const { members } = island;
+      const joined = movers.has(members[0].body);
+      // A recording that has grown may have linked a simulated body to others.
+      const wrong =
+        members.some(
+          (member) => movers.has(member.body) !== joined || (!joined && meets(member)),
+        ) ||
+        (!joined &&
+          region &&
+          overlap(region, hull) &&
+          !members.every(({ body }) => passesThrough?.(body)) &&
+          trails.some((each) => each.meetsBox(region, from, to)));
+      if (wrong) for (const body of island) if (!movers.has(body)) met.push(body);
+    };
+
+    const { resting, members: recorded } = this.cache;
+    for (const box of [hull, ...altered.values()]) resting.around(box, look);
+    for (const mover of movers) {
+      const member = recorded.get(mover);
+      // A simulated body may have come to rest with others since the run began.
+      if (member?.island.cycle && member.island.members.length > 1) joinedAtRest.add(member.island);
+    }
+    for (const island of joinedAtRest) look(island);
+    for (const recording of this.cache.recordings) {
+      const { hasTies, usesChannels, lastInexact, end } = recording;
+      const byPlaceAlone = !altered.size && !channels.size && !hasTies;
+      const mayStray = (usesChannels || lastInexact > now) && end > now;
+      const apart =
+        byPlaceAlone &&
+        (mayStray
+          ? !overlap(regionAround(recording.hull.enclose(emptyBox(), now + 1, end)), hull)
+          : !recording.hull.meetsBox(hull, from, to));
+      if (apart && !holdsAny(recording, movers)) continue;
+      for (const island of islandsOf(recording.members.values()))
+        look(island, this.regionOf(recording, island, footprint));
+    }
+    return met;
+  }
+
+  /** Where an island may get to, if its recording may be off in the last bits. */
+  private regionOf(
+    recording: Recording<B>,
+    island: RecordedIsland<B>,
+    footprint: Footprint<B>,
+  ): Box | undefined {
+    const { now } = this.survey;
+    const { end, lastInexact, usesChannels } = recording;
+    if (end <= now || (!usesChannels && lastInexact <= now)) return undefined;
+    let known = this.exposures.get(island);
+    if (known?.end !== end) {
+      known = { end, channels: channelsOf(island, now) };
+      this.exposures.set(island, known);
+    }
+    // A shot in free flight reports no writes, and could make any but those to a body.
+    const inUse = (channel: object) =>
+      this.survey.handle.adapter.toBody(channel) !== channel ||
+      footprint.written.has(channel) ||
+      [...this.cache.recordings].some(({ written }) => (written.get(channel) ?? now) > now) ||
+      this.cache.resting.writes(channel);
+    if (lastInexact <= now && !known.channels.some(inUse)) return undefined;
+    known.region ??= regionOf(island, now, end);
+    return known.region;
+  }
+}
+
+function holdsAny<B>({ members }: Recording<B>, bodies: ReadonlySet<B>): boolean {
+  for (const body of bodies) if (members.has(body)) return true;
+  return false;
+}
