@@ -18,8 +18,12 @@ export interface ShadowHost<B> extends ContactListener<B> {
   meet(body: B): void;
   /** Whether these two pass through each other as if a filter said so. */
   ignores?(a: B, b: B): boolean;
-  /** Says that the step under way, or in `open` the first, may differ from the live world's. */
-  inexact(): void;
+  /**
+   * Says that the step under way, or in `open` the first, may differ from the live world's. Give a
+   * `cause` if the subject may go somewhere else altogether, as where the game's code decides a contact.
+   * It is a sentence for the user. `aim` and `search` then vouch for nothing from that step on.
+   */
+  inexact(cause?: string): void;
   /**
    * Says that the outcome of the step under way depends on a side channel: state that bodies share
    * without touching, such as the order of a broadphase. Any lasting object can stand for one,

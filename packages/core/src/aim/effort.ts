@@ -26,6 +26,9 @@ export class Effort<B> {
   /** The best launch so far, and what stopped it. */
   closest?: Shot<B>;
   hit?: Miss<B>["hit"];
+  /** Why some flight could not be trusted, and why the target's motion cannot be. */
+  flightDoubt?: string;
+  targetDoubt?: string;
   private work = 0;
 
   constructor(private readonly deadline: Deadline) {}

@@ -7,8 +7,8 @@ import { type Effort, GaveUp } from "./effort.js";
 import type { Miss, Shot } from "./shot.js";
 import { checkTimestep } from "./timestep.js";
 
-/** A step of the stepper alone counts as this share of a body step in a shadow. */
-const STEPPER_WORK = 1 / 32;
+/** A step of a flight that opens no shadow counts as this share of a body step, with the solving around it. */
+const SOLVING_WORK = 1 / 32;
 
 /** Flies one launch. `other` is a body whose path is wanted too. */
 export type Fly<B> = (steps: number, stop?: Stop<B>, other?: B) => PathBuffer<B>;
@@ -83,7 +83,8 @@ export class Flights<B> {
     const before = forecast.work;
     effort.begin();
     forecast.run(path, launch, Math.min(Math.ceil(steps), MAX_STEPS), stop);
-    effort.spend(forecast.work - before || STEPPER_WORK * steps);
+    effort.spend(forecast.work - before || SOLVING_WORK * steps);
+    effort.flightDoubt ??= path.doubt?.cause;
     if (path.endedBy === "budget") throw new GaveUp();
     return path;
   }

@@ -12,7 +12,7 @@ import { type Hit, PathBuffer } from "../predict/path.js";
 import { Effort, GaveUp } from "./effort.js";
 import { Flights, type Fly } from "./flights.js";
 import type { ShotOptions } from "./options.js";
-import { type By, type Miss, type Shot, withGameRules } from "./shot.js";
+import { type By, doubted, type Miss, type Shot, withGameRules } from "./shot.js";
 import { Ballistics, forceLag } from "./solve/ballistics.js";
 import { Surroundings } from "./surroundings.js";
 
@@ -136,10 +136,19 @@ export class Launcher<B> extends Ballistics {
     return withGameRules(shot, this.options);
   }
 
-  /** The Shot of an arrival, if that `holds` under the timesteps that the game really takes too. */
+  /** The Shot of an arrival, if nothing is in doubt before it and it `holds` under the game's real timesteps too. */
   confirm(arrival: Arrival<B>, holds: (fly: Fly<B>, stretch: number) => boolean) {
-    const launch = () => this.launch(arrival.velocity);
-    return this.flights.underRealTimesteps(this.shot(arrival), launch, holds);
+    const shot = this.shot(arrival);
+    const cause = this.effort.targetDoubt ?? this.doubtBefore(arrival);
+    if (cause) return doubted(cause, shot);
+    return this.flights.underRealTimesteps(shot, () => this.launch(arrival.velocity), holds);
+  }
+
+  private doubtBefore({ velocity, n, hit }: Arrival<B>): string | undefined {
+    if (!this.effort.flightDoubt) return undefined;
+    const { doubt } = this.real(velocity, hit?.step ?? n);
+    // Whatever the game makes of touching the target, the body has got there.
+    return doubt && doubt.step !== hit?.step ? doubt.cause : undefined;
   }
 
   /** The launch that leaves the body with this velocity. On a locked axis it can do nothing. */
@@ -180,9 +189,14 @@ export function withLauncher<B>(
     const answer = use(launcher);
     if (answer.ok || (answer.reason !== "blocked" && answer.reason !== "out-of-range"))
       return answer;
-    if (!launcher.ruled || !launcher.surroundings().mayDivert()) return answer;
-    const message = `${answer.message} A rule may allow a shot that was not found.`;
-    return { ...answer, reason: "not-found", message };
+    const { targetDoubt, flightDoubt } = launcher.effort;
+    const cause =
+      launcher.ruled && launcher.surroundings().mayDivert()
+        ? "A rule may allow a shot that was not found."
+        : (targetDoubt ?? flightDoubt);
+    return cause
+      ? { ...answer, reason: "not-found", message: `${answer.message} ${cause}` }
+      : answer;
   } catch (error) {
     if (error instanceof GaveUp) return launcher.effort.answer();
     throw error;

@@ -104,6 +104,11 @@ export function missed<B>(reason: MissReason, message: string, closest?: Shot<B>
   return { ok: false, reason, message, ...(closest && { closest }) } as Miss<B>;
 }
 
+/** The answer for a shot that gets there only if the game does not interfere. */
+export function doubted<B>(cause: string, shot: Shot<B>): Miss<B> {
+  return missed("not-found", `No shot was found that is sure to get there. ${cause}`, shot);
+}
+
 const SHOWN_DECIMALS = 3;
 
 /** A sentence on where the best shot is stopped. */

@@ -93,6 +93,12 @@ export function hitData({ body: _, ...data }: Hit): HitData {
 
 const SVG_KEYS: Keys<{ view?: View }> = { view: true };
 
+/** The step in which a path may go wrong by more than its last bits, and why. It is 0 if all of it may. */
+export interface Doubt {
+  step: number;
+  cause: string;
+}
+
 /** The one implementation of {@link Path}. It can be filled again and again. */
 export class PathBuffer<B> implements Path<B> {
   body!: B;
@@ -107,6 +113,7 @@ export class PathBuffer<B> implements Path<B> {
   stepper!: Stepper;
   externalForce?: ExternalForce;
   collides = true;
+  doubt?: Doubt;
 
   /** Starts over at a stepper's first state, with room for `steps`. */
   begin(body: B, stepper: Stepper, steps: number): void {
@@ -116,6 +123,7 @@ export class PathBuffer<B> implements Path<B> {
     if (this.track.xy !== before) this.xy = this.track.xy;
     this.body = body;
     this.stepper = stepper;
+    this.doubt = undefined;
     if (this.hits.length) this.hits = [];
   }
 

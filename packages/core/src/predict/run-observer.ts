@@ -1,5 +1,6 @@
 import type { Box } from "../math/box.js";
 import type { Attempt } from "./attempt.js";
+import type { Doubt } from "./path.js";
 import type { Footprint } from "./recordings/meetings.js";
 import { Tracer } from "./recordings/tracer.js";
 import { Trail } from "./recordings/trail.js";
@@ -22,6 +23,7 @@ export class RunObserver<B> implements Observer<B>, Footprint<B> {
   /** The step that is being taken. */
   step = 0;
   exactSteps = Infinity;
+  doubt?: Doubt;
 
   constructor(private readonly attempt: Attempt<B>) {
     const { conditions, writer, movers, background, survey } = attempt;
@@ -82,8 +84,9 @@ export class RunObserver<B> implements Observer<B>, Footprint<B> {
     });
   }
 
-  inexact(): void {
+  inexact(cause?: string): void {
     this.exactSteps = Math.min(this.exactSteps, Math.max(0, this.step - 1));
+    if (cause) this.doubt ??= { step: this.step, cause };
   }
 
   reads(channel: object): void {

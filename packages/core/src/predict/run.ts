@@ -3,7 +3,7 @@ import { norm } from "../math/vector.js";
 import type { Attempt } from "./attempt.js";
 import { boundaryOf } from "./conditions.js";
 import { isWithinLimit, limitWork } from "./limits.js";
-import type { EndedBy } from "./path.js";
+import type { Doubt, EndedBy } from "./path.js";
 import { BLOCK } from "./recordings/trail.js";
 import { RunObserver } from "./run-observer.js";
 import { shortForms } from "./short-forms.js";
@@ -14,6 +14,7 @@ export interface Ending {
   steps: number;
   exactSteps: number;
   endedBy: EndedBy;
+  doubt?: Doubt;
 }
 
 /** Solver steps before a try to hand back to the stepper. The wait doubles while tries gain little. */
@@ -191,6 +192,7 @@ export class Run<B> {
   }
 
   private ending(steps: number, endedBy: EndedBy): Ending {
-    return { steps, exactSteps: Math.min(steps, this.observer.exactSteps), endedBy };
+    const { exactSteps, doubt } = this.observer;
+    return { steps, exactSteps: Math.min(steps, exactSteps), endedBy, doubt };
   }
 }

@@ -27,7 +27,7 @@ export interface Observer<B> extends Pick<ShadowHost<B>, "subject" | "lasting" |
   ties(body: B, mover: B): void;
   /** A rule has removed a fixed body, or used its data. */
   alters(body: B, mover: B): void;
-  inexact(): void;
+  inexact(cause?: string): void;
   reads(channel: object, mover: B): void;
   writes(channel: object, mover: B): void;
 }
@@ -76,7 +76,7 @@ export class Simulation<B> implements RuledWorld<B> {
           ? (a, b, locate, first) => runner.solving(a, b, locate, first)
           : undefined,
       solves: runner && ((a, b) => runner.solves(a, b)),
-      inexact: () => observer.inexact(),
+      inexact: (cause) => observer.inexact(cause),
       reads: (channel, mover) => observer.reads(channel, mover),
       writes: (channel, mover) => observer.writes(channel, mover),
     });

@@ -8,14 +8,11 @@ import { polish } from "../solve/polish.js";
 import type { Solution } from "../solve/solution.js";
 import type { Solver } from "../solve/solver.js";
 import type { Barriers } from "./barriers.js";
-import type { Surface } from "./surface.js";
+import { landingRange, type Surface } from "./surface.js";
 import { tunnelled } from "./tunnel.js";
 
 /** Steps flown past the arrival, since engines report a touch up to this much later. */
 export const OVERRUN = 3;
-
-/** A landing counts if it is this many radii from the spot. */
-const SAME_SPOT = 1.5;
 
 /** Whether a hit stops a shot. One in the first step is the ground that the body is leaving. */
 export function deflects(hit: Hit<unknown>): boolean {
@@ -204,8 +201,7 @@ export class Clearance<B> {
 
   /** Engines find a contact only at whole steps, so a step's travel is allowed on top. */
   landingRange(path: PathBuffer<B>, step: number): number {
-    const { tolerance, radius } = this.solver.launcher;
     const { vx, vy } = path.track.get(step - 1);
-    return tolerance ?? SAME_SPOT * radius + norm(vx, vy) * Math.abs(path.stepper.scheme.c);
+    return landingRange(this.solver.launcher, norm(vx, vy));
   }
 }

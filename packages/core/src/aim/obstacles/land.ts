@@ -1,3 +1,4 @@
+import { fail } from "../../input/error.js";
 import { evenly } from "../../math/sampling.js";
 import { distance, dot, minus, type Vec } from "../../math/vector.js";
 import type { Hit } from "../../predict/path.js";
@@ -67,6 +68,12 @@ export function land<B>(
   const { launcher, constraint } = problem;
   const { effort } = launcher;
   const platform = platformOf(launcher, goal, up);
+  if (!platform && terrain && !goal.body) {
+    fail(
+      "conflict",
+      "land needs a body to land on, and the engine has none at that point. It cannot rest a body on solidAt terrain.",
+    );
+  }
   if (!platform) return missed("out-of-range", "The target has no top with room to land on.");
   const { spots } = platform;
   const anyTime = !constraint.steps && !constraint.residual;

@@ -13,7 +13,7 @@ import type { Launcher } from "../launcher.js";
 import { speedOf } from "../solve/arc.js";
 import { type Goal, goalsOn, type WholeGoal } from "../target.js";
 import { facesAmong, lengthOf, pointsAlong } from "./faces.js";
-import { LANDING_DEPTH, surfaceAt } from "./surface.js";
+import { LANDING_DEPTH, landingRange, surfaceAt } from "./surface.js";
 
 /** The top of a target, as a place to land on. */
 export interface Platform<B> {
@@ -38,9 +38,6 @@ const OVERHANGS = [0.25, 0.5, 0.75];
 
 /** A point stands for the places this many radii to either side of it. */
 const AROUND_POINT = [-0.75, -0.375, 0, 0.375, 0.75];
-
-/** A landing counts if it is this many radii from the point, and a step's travel more. */
-const SAME_SPOT = 1.5;
 
 /** The platform that a target body, or a point on a surface, stands for. */
 export function platformOf<B>(
@@ -91,9 +88,7 @@ export function platformOf<B>(
     moves,
     spots: AROUND_POINT.map((share) => pointOf(plus(centre, along, share * radius))),
     isTop(hit) {
-      const travel =
-        norm(hit.approachSpeed, speedOf(hit.state.velocity)) * Math.abs(stepper.scheme.c);
-      const range = launcher.tolerance ?? SAME_SPOT * radius + travel;
+      const range = landingRange(launcher, norm(hit.approachSpeed, speedOf(hit.state.velocity)));
       if (!moves) return surface.isReachedBy(hit, range);
       return (
         hit.body === body && isLevel(hit) && distance(hit.point, carried.at(hit.step)) <= range

@@ -136,3 +136,14 @@ export function holds<B>(launcher: Launcher<B>, { point, normal }: ContactPoint)
   const depth = dot(minus(from, path.track.get(DROP_STEPS)), normal);
   return path.hits.some((hit) => hit.solid) || depth < (pace * DROP_STEPS) / 2;
 }
+
+/** A landing counts if it is this many radii from the point, and a step's travel more. */
+const SAME_SPOT = 1.5;
+
+/** How far from a point on a surface a body that comes in at this speed may land. */
+export function landingRange<B>(
+  { tolerance, radius, stepper }: Launcher<B>,
+  speed: number,
+): number {
+  return tolerance ?? SAME_SPOT * radius + speed * Math.abs(stepper.scheme.c);
+}

@@ -4,13 +4,14 @@ import { givenFields, type Launched } from "../../input/launch.js";
 import { checkOptions, optional, readCount, readFunction } from "../../input/read.js";
 import { readConditions, readStop, type Stop } from "../../predict/conditions.js";
 import { Forecast } from "../../predict/forecast.js";
-import { launchIn, readSteps } from "../../predict/options.js";
-import { type Path, PathBuffer } from "../../predict/path.js";
+import { launchIn, PATH_KEYS, readSteps } from "../../predict/options.js";
+import { PathBuffer } from "../../predict/path.js";
 import { readUntil } from "../../predict/until.js";
 import { missed, withGameRules } from "../shot.js";
 import { withToJSON } from "../shot-data.js";
-import { checkTimestep } from "../timestep.js";
+
 import type { Tries, Values } from "./descent.js";
+import { whyFragile } from "./fragility.js";
 import { type Found, SEARCH_KEYS, type SearchMiss, type SearchOptions } from "./options.js";
 import { evenOrder, homingOrder } from "./order.js";
 
@@ -18,7 +19,7 @@ const DEFAULT_TRIES = 1000;
 const MAX_TRIES = 1_000_000;
 const MAX_DIMENSIONS = 3;
 
-/** After this many accepted launches have failed under the game's timesteps, the rest would too. */
+/** After this many accepted launches have proved fragile, the rest would too. */
 const MAX_FRAGILE = 8;
 
 /** A launch that has been tried. */
@@ -58,6 +59,12 @@ export class Searcher<B> {
     const score = optional(readFunction, "score", options.score);
     if (!accept && !score) fail("bad-input", "search needs accept, score or both; got neither.");
     const dimensions = readCount("dimensions", options.dimensions ?? 1, 1, MAX_DIMENSIONS);
+    if (options.vary.length > dimensions) {
+      fail(
+        "conflict",
+        `vary takes ${options.vary.length} arguments, but dimensions is ${dimensions}.`,
+      );
+    }
     this.tries = readCount("tries", options.tries ?? DEFAULT_TRIES, 1, MAX_TRIES);
     this.body = handle.body("body", body, {});
     readSteps(options, handle.seconds());
@@ -84,7 +91,7 @@ export class Searcher<B> {
     if (!tried) return false;
     if (accept?.(tried.path)) {
       const found = this.found(tried, this.tried + 1);
-      const miss = this.checkTimestep(tried, found, accept);
+      const miss = whyFragile(tried, found, this.options, this.stop);
       if (miss && forecast.conditions.deadline.passed()) return false;
       if (!miss) this.result = found;
       else if (this.fragile.push(miss) === MAX_FRAGILE) this.giveUp("");
@@ -122,7 +129,13 @@ export class Searcher<B> {
 
   private fly(forecast: Forecast<B>, values: Values): Tried<B> | undefined {
     const { handle, options, path } = this;
-    const launch = launchIn("vary()", options.vary(...(values as [number, number, number])));
+    const given = options.vary(...(values as [number, number, number]));
+    const launch = launchIn("vary()", given);
+    const stray =
+      "ok" in given
+        ? undefined
+        : Object.keys(given).find((key) => key in PATH_KEYS && !(key in options));
+    if (stray) fail("conflict", `vary() gives only a launch. Give ${stray} to search itself.`);
     handle.body("body", this.body, launch);
     forecast.run(path, launch, readSteps(options, handle.seconds()), this.stop);
     if (path.endedBy === "budget") return undefined;
@@ -147,20 +160,5 @@ export class Searcher<B> {
       path,
     };
     return withToJSON(withGameRules(found as Found<B>, this.options));
-  }
-
-  /** A count of `steps` stays a count under another timestep, and a duration stays a duration. */
-  private checkTimestep(
-    { forecast, launch }: Tried<B>,
-    found: Found<B>,
-    accept: (path: Path<B>) => boolean,
-  ): SearchMiss<B> | undefined {
-    const { handle, options } = this;
-    const path = new PathBuffer<B>();
-    return checkTimestep(forecast, found, (other) => {
-      const steps = readSteps(options, handle.seconds(other.conditions.timestep));
-      other.run(path, launch, steps, this.stop);
-      return path.endedBy !== "budget" && accept(path);
-    }) as SearchMiss<B> | undefined;
   }
 }

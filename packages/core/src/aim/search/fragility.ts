@@ -1,0 +1,50 @@
+import type { Launched } from "../../input/launch.js";
+import { plus, ZERO } from "../../math/vector.js";
+import type { Stop } from "../../predict/conditions.js";
+import type { Forecast } from "../../predict/forecast.js";
+import { readSteps } from "../../predict/options.js";
+import { PathBuffer } from "../../predict/path.js";
+import { doubted } from "../shot.js";
+import { checkTimestep } from "../timestep.js";
+import type { Found, SearchMiss, SearchOptions } from "./options.js";
+
+/** A launch whose path is not exact is also tried this many roundings harder and softer. */
+const NUDGES = [16, -16];
+
+function scaled(launch: Launched, factor: number): Launched {
+  const [velocity, impulse, force] = [launch.velocity, launch.impulse, launch.force].map(
+    (each) => each && plus(ZERO, each, factor),
+  );
+  return { ...launch, velocity, impulse, force };
+}
+
+/** The Miss for an accepted launch whose outcome may not come about in the live world. */
+export function whyFragile<B>(
+  {
+    forecast,
+    launch,
+    path: tried,
+  }: { forecast: Forecast<B>; launch?: Launched; path: PathBuffer<B> },
+  found: Found<B>,
+  options: SearchOptions<B, unknown>,
+  stop: Stop<B> | undefined,
+): SearchMiss<B> | undefined {
+  const { handle } = forecast;
+  const { doubt, stepper, steps } = tried;
+  if (doubt && (doubt.step < steps || tried.endedBy !== "hit"))
+    return doubted(doubt.cause, found) as SearchMiss<B>;
+
+  const path = new PathBuffer<B>();
+  // A count of `steps` stays a count under another timestep, and a duration stays a duration.
+  const holds = (world: Forecast<B>, variant = launch) => {
+    world.run(path, variant, readSteps(options, handle.seconds(world.conditions.timestep)), stop);
+    return path.endedBy !== "budget" && !!options.accept?.(path);
+  };
+  const miss = checkTimestep(forecast, found, (other) => holds(other));
+  // A search from mid-step is made again when it is launched.
+  if (miss || found.exact || !launch || handle.midStep()) return miss as SearchMiss<B> | undefined;
+  if (NUDGES.every((nudge) => holds(forecast, scaled(launch, 1 + nudge * stepper.precision))))
+    return undefined;
+  const cause = `The outcome turns on the last bits, and the path is exact for only ${tried.exactSteps} steps.`;
+  return doubted(cause, found) as SearchMiss<B>;
+}
