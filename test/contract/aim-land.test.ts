@@ -151,7 +151,8 @@ describe.each(engines)("aim with land on $name", (engine) => {
     expect(high.sim.predictor.aim(high.hero, high.ledge, { ...high.options, land: false }).ok).toBe(
       true,
     );
-    expect(high.answer.reason).toBe("out-of-range");
+    // The rule that stops the hero might also carry it, for all that `aim` knows.
+    expect(high.answer.reason).toBe(engine.friction === false ? "not-found" : "out-of-range");
     expect(high.answer.neededVelocity.y).toBeGreaterThan(14 * sim.speedUnit);
   });
 

@@ -95,7 +95,11 @@ describe.each(engines)("free flight on $name", (engine) => {
         ).toBeLessThan(slack);
         const [from, to] = [real[Math.floor(step)].angle, real[Math.ceil(step)].angle];
         // Between wrapped angles that are half a turn apart, there is no telling which way it went.
-        if (engine.wrapsAngle && Math.abs(shortest(to - from)) > 1 && step % 1) continue;
+        const turn = Math.max(
+          Math.abs(shortest(to - from)),
+          Math.abs(flight.at(step).angularVelocity) / sim.hz,
+        );
+        if (engine.wrapsAngle && turn > 1 && step % 1) continue;
         const angle = from + shortest(to - from) * (step % 1);
         expect(shortest(flight.at(step).angle - angle)).toBeCloseTo(0, engine.single ? 2 : 6);
       }

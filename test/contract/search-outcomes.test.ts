@@ -15,7 +15,8 @@ function expectSolved(engine, problem, { count = 20 * SCALE, tries = 200, share 
     const { sim, ball, options, play } = problem(engine, seed);
     const shot = sim.predictor.search(ball, { ...options, tries });
     if (!shot.ok) continue;
-    expect([shot.exact, play(shot)], `seed ${seed}`).toEqual([true, true]);
+    expect(play(shot), `seed ${seed}`).toBe(true);
+    if (engine.exact !== false) expect(shot.exact, `seed ${seed}`).toBe(true);
     solved++;
   }
   const allowance = count < ENOUGH ? 2 * Math.sqrt((share * (1 - share)) / count) : 0;

@@ -60,9 +60,8 @@ describe.each(engines)("search on $name", (engine) => {
     ]);
   });
 
-  it.skipIf(engine.varyingTimestep === false)(
-    "under frames of 18 to 30 ms, refuses a chaotic drop but serves a plain one",
-    () => {
+  it("under frames of 18 to 30 ms, refuses chaotic drops and serves those that do get there", () => {
+    const drop = (slot, steps, height) => {
       const { sim, ball, slotOf, into } = plinko(engine);
       const [random, usual] = [seeded(31), sim.timestep];
       const predictor = sim.createPredictor({});
@@ -73,18 +72,20 @@ describe.each(engines)("search on $name", (engine) => {
         }
       };
       play(100);
-      for (const slot of [1, 4]) {
-        const miss = predictor.search(ball, { ...into(slot), steps: 240 });
-        expect(miss).toMatchObject({ reason: "timestep", closest: { exact: false } });
-      }
-      const vary = (t) => ({ from: sim.point(9 * t, 2.2), velocity: [0, 0] });
-      const shot = predictor.search(ball, { ...into(5), vary, steps: 100 });
-      expect(shot).toMatchObject({ ok: true, exact: false });
-      predictor.launch(ball, shot);
-      play(100);
-      expect(slotOf(sim.state(ball))).toBe(5);
-    },
-  );
+      const low = height && { vary: (t) => ({ from: sim.point(9 * t, height), velocity: [0, 0] }) };
+      const answer = predictor.search(ball, { ...into(slot), ...low, steps, tries: 100 });
+      if (!answer.ok) return answer.reason;
+      expect(answer.exact).toBe(false);
+      predictor.launch(ball, answer);
+      play(steps);
+      expect(slotOf(sim.state(ball))).toBe(slot);
+      return "ok";
+    };
+    // In Phaser 3 so slow a ball does not bounce, and its drops are not chaotic.
+    const fromTop = engine.name.startsWith("Phaser 3") ? "ok" : "timestep";
+    expect([1, 4].map((slot) => drop(slot, 240))).toEqual([fromTop, fromTop]);
+    expect(drop(5, 100, 2.2)).toBe("ok");
+  });
 
   it("covers the range evenly, and answers not-found after its tries", () => {
     const { sim, ball, into } = plinko(engine);

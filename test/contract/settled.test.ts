@@ -2,13 +2,12 @@ import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.js";
 import { expectExact, gap } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
-import { tower } from "../support/scenes.js";
 
 /**
  * Predicts some bodies in every few frames of a running game, and holds each path against what the
- * engine then did. Gives how far each body got after frame `since`.
+ * engine then did. Gives how far each body got after the first few frames.
  */
-function expectForeseen(sim, bodies, { frames, every, steps, since = every }) {
+function expectForeseen(sim, bodies, { frames, every, steps }) {
   const paths = [];
   const real = [];
   for (let frame = 0; frame <= frames + steps; frame++) {
@@ -29,33 +28,41 @@ function expectForeseen(sim, bodies, { frames, every, steps, since = every }) {
       expect(wrong < 0 || wrong > path.exactSteps, `frame ${frame}`).toBe(true);
     else expect([wrong, path.exactSteps], `frame ${frame}`).toEqual([-1, steps]);
   }
-  return bodies.map((_, i) => gap(real[since][i], real.at(-1)[i]) / sim.unit);
+  return bodies.map((_, i) => gap(real[every][i], real.at(-1)[i]) / sim.unit);
 }
 
 describe.each(engines)("bodies that seem settled on $name", (engine) => {
-  it("sees a tall stack that stands for a while, and in p2 then falls on the ball", () => {
-    const sim = engine.create({ sleep: false });
-    sim.floor();
-    tower(sim, 0, 1, 9);
-    const balls = [-3, 3].map((x) => sim.ball(x, 0.3));
-    const moves = expectForeseen(sim, balls, { frames: 949, every: 40, steps: 250, since: 100 });
-    if (engine.family === "p2") expect(Math.max(...moves)).toBeGreaterThan(0.1);
-  });
+  // How much it takes to upset a pile differs between engines, so each test has some to choose from.
+  const toppling = it.skipIf(engine.turning === false);
 
-  it.each([-1, 1])("sees a crate on the very edge of a ledge tip over, to side %d", (side) => {
-    const moves = [0, 1e-7, 1e-5].flatMap((overhang) => {
+  toppling("sees a tall stack that stands for a while, and then falls on the ball", () => {
+    const moves = [0, 0.085, 0.095].flatMap((lean) => {
       const sim = engine.create({ sleep: false });
-      sim.wall(-side, 2, 2, 4);
-      sim.add({ size: [1, 1], x: side * overhang, y: 4.5, restitution: 0 });
-      sim.wall(1.5 * side, 2, 2, 1);
-      const ball = sim.ball(1.3 * side, 3, { radius: 0.5, restitution: 0 });
-      return expectForeseen(sim, [ball], { frames: 90, every: 6, steps: 240 });
+      sim.floor();
+      for (let i = 0; i < 9; i++) sim.crate(lean * i, 0.4 + 0.8 * i);
+      const balls = [-3, 3].map((x) => sim.ball(x, 0.3));
+      const frames = lean ? 200 : 949;
+      return expectForeseen(sim, balls, { frames, every: 40, steps: 250 });
     });
-    if (engine.family !== "matter" && !engine.recyclesContacts && engine.turning !== false)
-      expect(Math.max(...moves)).toBeGreaterThan(0.1);
+    expect(Math.max(...moves)).toBeGreaterThan(0.1);
   });
 
-  it("sees a column of balls give way", () => {
+  toppling.each([-1, 1])(
+    "sees a crate on the very edge of a ledge tip over, to side %d",
+    (side) => {
+      const moves = [0, 1e-7, 1e-5, 0.1].flatMap((overhang) => {
+        const sim = engine.create({ sleep: false });
+        sim.wall(-side, 2, 2, 4);
+        sim.add({ size: [1, 1], x: side * overhang, y: 4.5, restitution: 0 });
+        sim.wall(1.5 * side, 2, 2, 1);
+        const ball = sim.ball(1.3 * side, 3, { radius: 0.5, restitution: 0 });
+        return expectForeseen(sim, [ball], { frames: 90, every: 6, steps: 240 });
+      });
+      expect(Math.max(...moves)).toBeGreaterThan(0.1);
+    },
+  );
+
+  toppling("sees a column of balls give way", () => {
     const offset = engine.recyclesContacts ? 0.03 : 1e-6;
     const moves = [10, 33].flatMap((gravity) => {
       const sim = engine.create({ sleep: false, gravity: [0, -gravity] });
@@ -65,17 +72,23 @@ describe.each(engines)("bodies that seem settled on $name", (engine) => {
       const crates = [-1.8, 1.8].map((x) => sim.crate(x, 0.4));
       return expectForeseen(sim, crates, { frames: 120, every: 10, steps: 240 });
     });
-    if (engine.turning !== false) expect(Math.max(...moves)).toBeGreaterThan(0.01);
+    expect(Math.max(...moves)).toBeGreaterThan(0.01);
   });
 
-  it("sees a heavily damped crate that stands on its corner fall over", () => {
-    const sim = engine.create({ sleep: false, hz: 30, gravity: [0, -20] });
-    sim.floor();
-    const pose = { x: 0, y: Math.SQRT1_2, angle: Math.PI / 4 + 1e-5 };
-    sim.add({ size: [1, 1], ...pose, restitution: 0, friction: 0.8, damping: 12 });
-    const ball = sim.ball(-1.05, 0.1, { radius: 0.1, restitution: 0 });
-    const [move] = expectForeseen(sim, [ball], { frames: 150, every: 10, steps: 250 });
-    if (engine.family === "planck") expect(move).toBeGreaterThan(1);
+  toppling("sees a damped crate that stands on its corner fall over", () => {
+    const moves = [
+      [1e-5, 12, 0.8],
+      [1e-2, 2, 0.8],
+      [-0.05, 0.5, 0.8],
+    ].flatMap(([tilt, damping, friction]) => {
+      const sim = engine.create({ sleep: false, hz: 30, gravity: [0, -20] });
+      sim.floor();
+      const pose = { x: 0, y: Math.SQRT1_2, angle: Math.PI / 4 + tilt };
+      sim.add({ size: [1, 1], ...pose, restitution: 0, friction, damping });
+      const balls = [-1.05, 0.95].map((x) => sim.ball(x, 0.1, { radius: 0.1, restitution: 0 }));
+      return expectForeseen(sim, balls, { frames: 150, every: 10, steps: 250 });
+    });
+    expect(Math.max(...moves)).toBeGreaterThan(engine.family === "planck" ? 1 : 0.03);
   });
 
   it("sees a large body drift slowly into the path", () => {

@@ -21,9 +21,7 @@ function game(engine) {
   return { sim, predictor, ball, launch, frame, frames, preview };
 }
 
-const cases = engines.filter((engine) => engine.varyingTimestep !== false);
-
-describe.each(cases)("the timestep that a handle on $name learns", (engine) => {
+describe.each(engines)("the timestep that a handle on $name learns", (engine) => {
   it.each([0.02, 12, 20, 30, 250])(
     "is not changed by one of %f ms among wobbling frames",
     (odd) => {

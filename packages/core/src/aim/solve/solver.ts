@@ -18,6 +18,9 @@ const STEPPED_RATIO = 1.25;
 /** With no acceleration, slower is always possible. The least speed is then the one for this time. */
 const WEIGHTLESS_SECONDS = 10;
 
+/** A soft joint gives way to any launch that is hard enough. One this many times too fast is not looked beyond. */
+const TEARING = 10;
+
 /** Puts any arc that breaks a limit behind every arc that keeps it. */
 const PENALTY = 1e12;
 
@@ -76,7 +79,9 @@ export class Solver<B> {
         (constraint.residual ? curve(last) / curve(before) > 1 : beyond > this.limits.maxSpeed)
       )
         break;
-      if (launcher.constrained && this.grid.every((n) => Number.isNaN(arcAt(n).x))) break;
+      const hopeless = (n: number) =>
+        !(speedOf(arcAt(n)) <= TEARING * (constraint.speed ?? this.limits.maxSpeed));
+      if (launcher.constrained && this.grid.every(hopeless)) break;
     }
     return arcs;
   }

@@ -13,6 +13,9 @@ const SLOW_SHARE = 0.9;
 /** Guesses are kept to this share of the speed cap. Past the cap, more speed changes nothing. */
 const UNDER_CAP = 0.99;
 
+/** An axis that does not answer may be past a cap of its own. Its speed is halved up to this many times. */
+const RETREATS = 3;
+
 /** A Newton step of more than this many nudges comes from a flight that hardly answers its launch. */
 const MAX_LEAP = 1e8;
 
@@ -90,6 +93,7 @@ export function steppedArcs<B>(
     const noise = () => launcher.noise(best.velocity, point, n);
     // Slopes that are carried over cost no flight. They are measured only when they fail.
     let measure = false;
+    let retreats = 0;
 
     for (
       let i = 0, slow = 0;
@@ -101,7 +105,16 @@ export function steppedArcs<B>(
       const slope = (axis: Vec) =>
         plus(ZERO, minus(endOf(plus(velocity, axis, nudge)), end), 1 / nudge);
       if (measure) slopes = [slope(AXES[0]), slope(AXES[1])];
-      const change = correction(slopes, minus(point, end));
+      const error = minus(point, end);
+      const capped = AXES.find(
+        (axis, j) =>
+          !speedOf(slopes[j]) && dot(velocity, axis) && Math.abs(dot(error, axis)) > noise(),
+      );
+      if (capped && measure && retreats++ < RETREATS) {
+        best = fly(plus(velocity, capped, -dot(velocity, capped) / 2));
+        continue;
+      }
+      const change = correction(slopes, error);
       const tries = speedOf(change) < MAX_LEAP * nudge ? (measure ? HALVINGS : 1) : 0;
       for (let half = 0; half < tries && best.miss >= miss; half++) {
         const next = fly(plus(velocity, change, 0.5 ** half));
