@@ -45,12 +45,12 @@ function range(engine, steps = 40) {
 }
 
 describe.each(engines)("search with a score on $name", (engine) => {
-  const hilly = it.skipIf(!engine.create().terrain || engine.slopes === false);
+  const hilly = it.skipIf(engine.slopes === false);
 
   // p2's heightfield now and then throws a ball back, to a spot that no launch near that one reaches.
   const share = engine.family === "p2" ? 0.9 : 0.95;
 
-  hilly("leaves a grenade within 0.1 m of the enemy within 200 tries", () => {
+  it("leaves a grenade within 0.1 m of the enemy within 200 tries", () => {
     expectSolved(engine, grenade, { share });
   });
 

@@ -71,7 +71,18 @@ it.each(examples.filter(({ code }) => !code.includes('"phaser"')))(
   },
 );
 
-it.each(pages)("links only to files that exist in $name", ({ name, text }) => {
-  const links = [...text.matchAll(/\]\(([^)#]+)[^)]*\)/g)].map(([, link]) => link);
-  expect(links.filter((link) => !existsSync(join(root, dirname(name), link)))).toEqual([]);
+const anchorsOf = (text) =>
+  [...text.matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
+    heading
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+
+it.each(pages)("links only to files and headings that exist in $name", ({ name, text }) => {
+  const dead = [...text.matchAll(/\]\(([^)#]*)#?([^)]*)\)/g)].filter(([, link, anchor]) => {
+    const file = link ? join(root, dirname(name), link) : join(root, name);
+    return !existsSync(file) || (anchor && !anchorsOf(readFileSync(file, "utf8")).includes(anchor));
+  });
+  expect(dead.map(([link]) => link)).toEqual([]);
 });

@@ -112,19 +112,11 @@ function start<B>(stage: Stage<B>): Play {
   }
 
   return {
-    press(point) {
-      sling.grab(point);
-      load();
-    },
-    move: (point) => sling.drag(point),
-    release() {
-      sling.letGo();
-      load();
+    ...sling.gestures(load, () => {
       path = preview(shot());
       predictor.launch(ball, shot());
       fly();
-    },
-    cancel: () => sling.letGo(),
+    }),
     retune(flying) {
       second.stage.tune(stage.settings);
       if (!flying) return load();

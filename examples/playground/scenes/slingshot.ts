@@ -50,18 +50,10 @@ function start<B>(stage: Stage<B>): Play {
   }
 
   return {
-    press(point) {
-      sling.grab(point);
-      load();
-    },
-    move: (point) => sling.drag(point),
-    release() {
-      sling.letGo();
-      load();
+    ...sling.gestures(load, () => {
       letGo();
       fly();
-    },
-    cancel: () => sling.letGo(),
+    }),
     retune(flying) {
       if (!flying) return load();
       preview();

@@ -1,6 +1,7 @@
 import type { Vec } from "truearc";
 import { atMost, minus, plus, times } from "./geometry.ts";
 import { COLOURS, type Pen } from "./pen.ts";
+import type { Play } from "./scene.ts";
 import { GROUND } from "./stage.ts";
 
 const ANCHOR = { x: 160, y: 410 };
@@ -26,17 +27,30 @@ export class Sling {
     return times(this.pull, -STIFFNESS);
   }
 
-  grab(point: Vec): void {
-    this.touched = true;
-    this.grip = minus(point, this.pull);
-  }
-
-  drag(point: Vec): void {
-    if (this.grip) this.pull = atMost(minus(point, this.grip), MAX_PULL);
-  }
-
-  letGo(): void {
-    this.grip = undefined;
+  /** A scene's answers to the pointer. `load` puts the ball in the pouch, and `shoot` lets it fly. */
+  gestures(
+    load: () => void,
+    shoot: () => void,
+  ): Pick<Play, "press" | "move" | "release" | "cancel"> {
+    const cancel = () => {
+      this.grip = undefined;
+    };
+    return {
+      press: (point) => {
+        this.touched = true;
+        this.grip = minus(point, this.pull);
+        load();
+      },
+      move: (point) => {
+        if (this.grip) this.pull = atMost(minus(point, this.grip), MAX_PULL);
+      },
+      release() {
+        cancel();
+        load();
+        shoot();
+      },
+      cancel,
+    };
   }
 
   draw(pen: Pen, loaded: boolean, time: number): void {
