@@ -3,7 +3,6 @@ import { BodyMap } from "truearc/adapter";
 import { Contacts } from "./contacts.js";
 import { bodyControls, type Phase, readStepped } from "./controls.js";
 import { blankBody, copyBody, copyMover, copySettings, privateWorld } from "./copy.js";
-import { glide } from "./glide.js";
 import {
   type Body,
   holds,
@@ -20,6 +19,7 @@ import { MoverTree } from "./mover-tree.js";
 import type { Observer } from "./observer.js";
 import type { ArcadeScene } from "./scene.js";
 import { ShadowPairs } from "./shadow-pairs.js";
+import { skipSpan } from "./skip-span.js";
 import { StandIns } from "./stand-ins.js";
 import { isUnforeseeable } from "./unforeseeable.js";
 
@@ -190,7 +190,7 @@ export class ArcadeShadow implements Shadow<Part> {
 
   skipSpan(part: Part, track: Track, first: number, last: number): boolean {
     this.beginStep();
-    if (!glide(part as Body, track, first, last, this.world._frameTime)) return false;
+    if (!skipSpan(part as Body, track, first, last, this.world._frameTime)) return false;
     this.contacts.beginStep();
     return true;
   }

@@ -6,7 +6,7 @@ import { alwaysSetsAngle, StandIn } from "./sprite.js";
  * Takes a copy through whole frames of free flight, given their velocities. A track does not hold the sprite's
  * position, so that is worked out again. False, with nothing done, if the body turns or is about to change size.
  */
-export function glide(
+export function skipSpan(
   body: Body,
   { rest }: Track,
   first: number,
