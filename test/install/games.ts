@@ -9,6 +9,8 @@ export interface Game {
   entry: string;
   /** How an ES module imports the engine. */
   binding: "* as engine" | "engine";
+  /** A file of test/support that loads the engine, if its own entry needs a browser. */
+  headless?: string;
   /** The functions of shots.js that plain Node can run. */
   shots: string[];
   /** The file in typed/ that has to type-check. */
@@ -31,6 +33,13 @@ const p2es = {
   typed: "p2-es.ts",
 } as const;
 const phaser = { engine: "phaser", entry: "matter/phaser", binding: "* as engine" } as const;
+const arcade = {
+  ...phaser,
+  entry: "arcade",
+  headless: "arcade-scene.js",
+  shots: ["arcade"] as string[],
+  typed: "arcade.ts",
+} as const;
 
 export const GAMES: Game[] = [
   { ...planck, version: "1.5.0" },
@@ -64,6 +73,6 @@ export const GAMES: Game[] = [
   },
   { ...phaser, version: "4.3.0", shots: [], typed: "phaser.ts" },
   { ...phaser, version: "3.90.0", shots: [], typed: "phaser.ts" },
-  { ...phaser, entry: "arcade", version: "4.3.0", shots: [], typed: "arcade.ts" },
-  { ...phaser, entry: "arcade", version: "3.90.0", shots: [], typed: "arcade.ts" },
+  { ...arcade, version: "4.3.0" },
+  { ...arcade, version: "3.90.0" },
 ];

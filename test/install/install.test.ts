@@ -48,13 +48,14 @@ const RESOLUTIONS = [
 ];
 
 for (const { source, prefix, add } of SOURCES) {
-  for (const { engine, version, typings, entry, binding, shots, typed } of GAMES) {
+  for (const { engine, version, typings, entry, binding, headless, shots, typed } of GAMES) {
     describe(`a game on ${engine} ${version} with ${entry}, installed from ${source}`, () => {
       const project = mkdtempSync(join(inject("release"), "game-"));
 
       beforeAll(async () => {
         await add(project, entry, [`${engine}@${version}`, ...(typings ? [typings] : [])]);
         cpSync("test/install/shots.js", join(project, "shots.mjs"));
+        if (headless) cpSync(join("test/support", headless), join(project, "headless.mjs"));
       });
 
       test("gets no other engine", () => {
@@ -81,7 +82,8 @@ for (const { source, prefix, add } of SOURCES) {
 
         for (const shot of shots) {
           test(`predicts the ${shot} shot exactly through ${loader}`, async () => {
-            const lines = [load(binding, engine), load("* as shots", "./shots.mjs")];
+            const module = headless ? "./headless.mjs" : engine;
+            const lines = [load(binding, module), load("* as shots", "./shots.mjs")];
             expectExact(await evaluate(`shots.${shot}(engine, adapter)`, ...lines));
           });
         }

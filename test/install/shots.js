@@ -80,6 +80,18 @@ export async function phaser({ Game, CANVAS }, { createPredictor }) {
   });
 }
 
+/** Takes the headless scenes of test/support, which are made of the installed Phaser's own classes. */
+export function arcade({ arcadeScene, loadArcade }, { createPredictor }) {
+  const scene = arcadeScene(loadArcade("phaser"), { gravity: { y: 300 } });
+  const ball = scene.disc(100, 300, 10);
+  ball.body.setBounce(0.6);
+  scene.physics.add.collider(ball, scene.box(400, 400, 4000, 40, true));
+  return play(createPredictor(scene), ball, { x: 120, y: -90 }, () => {
+    scene.frame();
+    return [ball.body.center.x, ball.body.center.y];
+  });
+}
+
 /** The compat builds have to be initialised, and the bundler build has no need of it. */
 export async function rapier(RAPIER, { createPredictor }) {
   await RAPIER.init?.();
