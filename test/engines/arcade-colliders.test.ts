@@ -71,11 +71,11 @@ function randomGame(engine, random) {
     colliders.push(add[random.chance(0.8) ? "collider" : "overlap"](...pair()));
   for (let i = random.whole(2, 6); i; i--) addCollider();
 
-  const byHand = random.chance(0.3) && pair();
-  const slider = random.chance(0.2) && random.pick(movers);
+  const byHand = random.chance(0.3) ? [pair()] : [];
+  let slider = random.chance(0.2) && random.pick(movers);
   const tiles = layer.filterTiles((tile) => tile.y === 9);
   scene.update = () => {
-    if (byHand) scene.physics.collide(...byHand);
+    for (const sides of byHand) scene.physics.collide(...sides);
     if (slider?.body) scene.physics.collideTiles(slider, tiles);
   };
   const changes = [
@@ -90,7 +90,48 @@ function randomGame(engine, random) {
     () => walls.getLength() > 1 && walls.getChildren()[0].destroy(),
     () => loose[0].body && game.world.disable(loose[0]),
   ];
-  return { ...game, movers, change: () => random.pick(changes)() };
+  const { world } = game;
+  const cell = () => [random.whole(1, 18), random.whole(1, 8)];
+  const area = () => [0, 0, 400, 200].map((least) => least + random.between(0, 150));
+  const sceneryChanges = [
+    () => {
+      const tile = layer.getTileAt(...cell(), true);
+      if (tile) Object.assign(tile, { index: 1 }).setCollision(true);
+    },
+    () => layer.removeTileAt(...cell()),
+    () => layer.setCollision(random.pick([1, 2]), random.chance(0.7)),
+    () => layer.setPosition(random.between(-20, 20), random.between(-20, 20)),
+    () => add.collider(random.pick(groups), tileLayer(engine, scene, ROOM).setPosition(40, -30)),
+    () => world.setBounds(...area()),
+    () => world.setBoundsCollision(...[0, 0, 0, 0].map(() => random.chance(0.7))),
+    () => random.pick(movers).body?.setBoundsRectangle(new engine.module.Rectangle(...area())),
+    () => random.pick(movers).body?.setCollideWorldBounds(random.chance(0.7), 0.3, 0.9),
+  ];
+  const handChanges = [
+    () => byHand.push(pair()),
+    () => byHand.shift(),
+    () => byHand.reverse(),
+    () => {
+      slider = random.chance(0.5) && random.pick(movers);
+    },
+  ];
+  return {
+    ...game,
+    movers,
+    change: () => random.pick(changes)(),
+    changeScenery: () => random.pick(sceneryChanges)(),
+    changeHandPairs: () => random.pick(handChanges)(),
+  };
+}
+
+/** Launches a body and runs the game, which has to give every exact step of the path. */
+function expectPlayed({ scene, predictor }, body, launch, path, label) {
+  predictor.launch(body, launch);
+  for (let step = 1; step <= path.exactSteps; step++) {
+    scene.frame();
+    if (body.center.x !== path.xy[2 * step] || body.center.y !== path.xy[2 * step + 1])
+      expect.fail(`${label}, step ${step}`);
+  }
 }
 
 describe.each(family("arcade"))("random colliders on $name", (engine) => {
@@ -98,7 +139,8 @@ describe.each(family("arcade"))("random colliders on $name", (engine) => {
     const total = { steps: 0, exactSteps: 0, hits: 0 };
     for (let seed = 0; seed < 25 * SCALE; seed++) {
       const random = seeded(seed);
-      const { scene, predictor, movers, change } = randomGame(engine, random);
+      const game = randomGame(engine, random);
+      const { scene, predictor, movers, change } = game;
       for (let shot = 0; shot < 4; shot++) {
         scene.frame();
         while (random.chance(0.5)) change();
@@ -110,12 +152,7 @@ describe.each(family("arcade"))("random colliders on $name", (engine) => {
         const before = shot === 0 && seed < 5 && snapshot(scene);
         const path = predictor.predict(body, launch);
         if (before) expect(snapshot(scene) === before, `seed ${seed}`).toBe(true);
-        predictor.launch(body, launch);
-        for (let step = 1; step <= path.exactSteps; step++) {
-          scene.frame();
-          if (body.center.x !== path.xy[2 * step] || body.center.y !== path.xy[2 * step + 1])
-            expect.fail(`seed ${seed}, shot ${shot}, step ${step}`);
-        }
+        expectPlayed(game, body, launch, path, `seed ${seed}, shot ${shot}`);
         total.steps += path.steps;
         total.exactSteps += path.exactSteps;
         total.hits += path.hits.length;
@@ -123,5 +160,33 @@ describe.each(family("arcade"))("random colliders on $name", (engine) => {
     }
     expect(total.exactSteps / total.steps).toBeGreaterThan(0.95);
     expect(total.hits).toBeGreaterThan(100 * SCALE);
+  });
+
+  it("keeps up as tilemaps, bounds and the pairs that are collided by hand change between frames", () => {
+    const total = { steps: 0, exactSteps: 0, tiles: 0, bounds: 0 };
+    for (let seed = 0; seed < 12 * SCALE; seed++) {
+      const random = seeded(seed);
+      const game = randomGame(engine, random);
+      for (let shot = 0; shot < 12; shot++) {
+        // The handle learns these from the frame in which the game first runs them.
+        if (random.chance(0.6)) game.changeHandPairs();
+        game.scene.frame();
+        while (random.chance(0.7)) game.changeScenery();
+        const { body } = random.pick(game.movers);
+        const launch = {
+          from: [random.between(150, 400), random.between(100, 200)],
+          velocity: [random.between(-600, 600), random.between(-600, 600)],
+          steps: 40,
+        };
+        const path = game.predictor.predict(body, launch);
+        expectPlayed(game, body, launch, path, `seed ${seed}, shot ${shot}`);
+        total.steps += path.steps;
+        total.exactSteps += path.exactSteps;
+        total.tiles += path.hits.filter((hit) => hit.body.index).length;
+        total.bounds += path.hits.filter((hit) => hit.body === body.customBoundsRectangle).length;
+      }
+    }
+    expect(total.exactSteps / total.steps).toBeGreaterThan(0.9);
+    expect(Math.min(total.tiles, total.bounds)).toBeGreaterThan(30 * SCALE);
   });
 });
