@@ -1,5 +1,5 @@
 import { createPredictor } from "@truearc/arcade";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { arcadeGame, arcadeLevels, expectFlown, ROOM, tileLayer } from "../support/arcade-games.js";
 import { arcadeScene, loadArcade } from "../support/arcade-scene.js";
 import { family } from "../support/engines.js";
@@ -135,7 +135,7 @@ describe.each(family("arcade"))("$name", (engine) => {
     Object.assign(ball.body, { onCollide: true, onOverlap: true, onWorldBounds: true });
     const never = expect.unreachable;
     add.collider(ball, layer, never);
-    add.overlap(ball, layer, never, never);
+    add.overlap(ball, layer, never);
     add.collider(ball, shelf, never, never);
     layer.setTileIndexCallback(2, never).setTileLocationCallback(16, 9, 3, 1, never);
     for (const event of ["collide", "tilecollide", "tileoverlap", "worldstep"])
@@ -190,13 +190,6 @@ describe.each(family("arcade"))("$name", (engine) => {
     expect(predictor.predict(ball).exactSteps).toBe(0);
   });
 
-  it("calls no step exact for a body whose update the game has replaced, and does not run that", () => {
-    const { scene, predictor } = arcadeGame(engine);
-    const { body } = scene.box(0, 0, 10, 10);
-    body.update = expect.unreachable;
-    expect(predictor.predict(body, { collide: false }).exactSteps).toBe(0);
-  });
-
   it("says what Arcade cannot do, and what is wrong with its options", () => {
     const { scene, predictor } = arcadeGame(engine);
     const [ball, wall] = [scene.box(0, 0, 10, 10), scene.box(0, 0, 10, 10, true)];
@@ -205,15 +198,45 @@ describe.each(family("arcade"))("$name", (engine) => {
       predictor.follow(wall, [[5, 5]], { duration: 1 }),
     );
     expectError("unsupported", /0 or 1/, () => predictor.predict(ball, { gravityScale: 2 }));
-    const old = arcadeScene(loadArcade("phaser-3.60"));
-    expectError("unsupported", /3.90 and 4/, () => createPredictor(old));
     expectError("bad-input", /Arcade physics/, () => createPredictor({}));
     expectError("bad-input", /collide\[0\] must be a pair/, () =>
       createPredictor(scene, { collide: [ball, wall] }),
     );
     expectError("bad-input", /syncEachStep/, () => createPredictor(scene, { syncEachStep: 1 }));
-    const { body } = ball;
-    ball.destroy();
-    expectError("not-in-world", /destroyed/, () => predictor.predict(body, { velocity: [1, 1] }));
   });
+
+  it("takes a destroyed sprite for a body that has left the world, and not for a point", () => {
+    for (const isStatic of [false, true]) {
+      const game = arcadeGame(engine);
+      const { scene, add, predictor } = game;
+      const [ball, enemy] = [scene.box(0, 0, 10, 10), scene.box(0, 90, 99, 10, isStatic)];
+      add.collider(ball, enemy);
+      const { body } = enemy;
+      enemy.destroy();
+      for (const gone of [enemy, body, enemy, body]) {
+        const calls = [
+          () => predictor.aim(ball, gone),
+          () => predictor.aim(ball, gone, { land: true }),
+          () => predictor.predict(gone, { velocity: [1, 1] }),
+          () => predictor.predict(ball, { also: [gone] }),
+          () => predictor.launch(gone, { velocity: [1, 1] }),
+        ];
+        for (const call of calls) expectError("not-in-world", /destroyed/, call);
+        const stop = predictor.addRule({ bodies: [gone], beforeStep: expect.unreachable });
+        const launch = { from: [0, 0], velocity: [0, 0], steps: 60, ignore: [gone] };
+        expect(expectFlown(game, ball, launch).hits).toEqual([]);
+        stop();
+      }
+    }
+  });
+});
+
+it.each(["3.60", "3.80"])("refuses Phaser %s, by name if it tells its version", (version) => {
+  const { load, ...classes } = loadArcade(`phaser-${version}`);
+  const create = () => createPredictor(arcadeScene(classes));
+  expectError("unsupported", /Phaser before 3.90. truearc supports 3.90 and 4/, create);
+  const Arcade = { World: load("physics/arcade/World") };
+  vi.stubGlobal("Phaser", { VERSION: load("const").VERSION, Physics: { Arcade } });
+  onTestFinished(() => void vi.unstubAllGlobals());
+  expectError("unsupported", new RegExp(`Phaser ${version}`), create);
 });

@@ -6,6 +6,32 @@ const PIXELS = 40;
 
 const motionOf = ({ position, velocity }) => [position.x, position.y, velocity.x, velocity.y];
 
+/** What stands in for the world's `separate` while a collider runs. */
+let watcher;
+
+/** Runs `act` with another watcher, or with none. */
+function watchedBy(next, act) {
+  const former = watcher;
+  watcher = next;
+  try {
+    return act();
+  } finally {
+    watcher = former;
+  }
+}
+
+const watchable = new Map();
+
+/**
+ * A World whose `separate` can be watched. A replaced one rightly makes every path inexact, so it is Phaser's
+ * own whenever anything but a collider looks.
+ */
+function watchablePrototype(own) {
+  if (!watchable.has(own))
+    watchable.set(own, Object.create(own, { separate: { get: () => watcher ?? own.separate } }));
+  return watchable.get(own);
+}
+
 /** One Arcade scene in which every mover collides with every other body, as in the other engines. */
 export class ArcadeSim extends Sim {
   accelerationUnit = PIXELS;
@@ -86,7 +112,7 @@ export class ArcadeSim extends Sim {
         changes(...twins, () => separate.call(world, ...twins, null, null, false)) || stuck(a, b)
       );
     };
-    world.separate = (a, b, process, context, overlapOnly) => {
+    const watch = (a, b, process, context, overlapOnly) => {
       if (!world.intersects(a, b)) return false;
       const key =
         Math.min(this.ids.get(a), this.ids.get(b)) * 1e6 +
@@ -113,6 +139,11 @@ export class ArcadeSim extends Sim {
       if (changes(a, b, solve) || (admitted && stuck(a, b))) touch(false);
       return collided;
     };
+    const outermost = (...values) => watchedBy(undefined, () => watch(...values));
+    const collideObjects = (...values) =>
+      watchedBy(outermost, () => world.collideObjects(...values));
+    Object.setPrototypeOf(world, watchablePrototype(Object.getPrototypeOf(world)));
+    for (const collider of world.colliders._pending) collider.world = { collideObjects };
   }
 
   stepEngine() {

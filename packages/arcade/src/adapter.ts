@@ -19,7 +19,7 @@ import {
   type World,
 } from "./internals.js";
 import { applyLaunch, checkLaunch, disable, launchVelocity, repositions } from "./launch.js";
-import { membershipIn } from "./membership.js";
+import { isDestroyed, membershipIn } from "./membership.js";
 import type { Observer } from "./observer.js";
 import { names } from "./pairs.js";
 import { ArcadeScene, bodiesOf } from "./scene.js";
@@ -28,7 +28,7 @@ import { ArcadeShadow } from "./shadow.js";
 import { outlineOf, wallsOf } from "./shapes.js";
 import { isPlain } from "./sprite.js";
 import { ArcadeStepper } from "./stepper.js";
-import { isUnforeseeable } from "./unforeseeable.js";
+import { whyBodyIsUnforeseeable, whyWorldIsUnforeseeable } from "./unforeseeable.js";
 
 function standingStill(part: Part, timestep: number): Motion {
   const scheme = { timestep, a: 1, b: 0, c: 0, d: 0, maxSpeed: Infinity };
@@ -65,7 +65,7 @@ export function arcadeAdapter(observer: Observer, given: number | undefined): Ad
       !isPlain(part) ||
       (home === world &&
         (observer.phase === "by hand" ||
-          isUnforeseeable(systems, [part]) ||
+          !!(whyWorldIsUnforeseeable(observer) ?? whyBodyIsUnforeseeable(systems, part)) ||
           hand.expected().some((pair) => pair.ofTiles && names(pair.object1, part))));
     if (!launch || !repositions(part, launch))
       return new ArcadeStepper(home, part, launchVelocity(part, launch, h), h, constrained);
@@ -92,9 +92,8 @@ export function arcadeAdapter(observer: Observer, given: number | undefined): Ad
     toBody(value) {
       if (typeof value !== "object" || !value) return undefined;
       const part = ((value as Sprite).body ?? value) as Part;
-      return isBody(part) || (isTile(part) && "faceTop" in part) || isBounds(part)
-        ? part
-        : undefined;
+      const known = isBody(part) || (isTile(part) && "faceTop" in part) || isBounds(part);
+      return known || isDestroyed(part) ? part : undefined;
     },
 
     copy: {

@@ -1,6 +1,6 @@
 import type Phaser from "phaser";
 import type { Predictor, PredictorOptions, Vec } from "truearc";
-import { bindPredictor, fail, readTimestep, reject } from "truearc/adapter";
+import { bindPredictor, readTimestep, reject } from "truearc/adapter";
 import { arcadeAdapter } from "./adapter.js";
 import {
   bodyOf,
@@ -12,6 +12,7 @@ import {
   type World,
 } from "./internals.js";
 import { observerOf } from "./observer.js";
+import { checkVersion } from "./version.js";
 import type { Systems } from "./wrap.js";
 
 export * from "truearc";
@@ -89,8 +90,7 @@ export function createPredictor(scene: Phaser.Scene, options: ArcadeOptions = {}
   const world = scene?.physics?.world as unknown as World | undefined;
   if (!world?.staticTree)
     return reject("scene", "a running Phaser scene with Arcade physics", scene);
-  if (!("singleStep" in world))
-    fail("unsupported", "This Phaser's Arcade steps differently. truearc supports 3.90 and 4.");
+  checkVersion(world);
   if (syncEachStep !== undefined && typeof syncEachStep !== "boolean")
     reject("syncEachStep", "true or false", syncEachStep);
   const named = () => [...readPairs("collide", collide), ...readPairs("overlap", overlap)];

@@ -9,16 +9,16 @@ export type Solvers = Pick<World, "separate" | "collideSpriteVsTilesHandler" | "
 type Call = (this: unknown, a: unknown, b: unknown) => unknown;
 
 /**
- * Wraps a world's solvers so that they tell `contacts` what they do. `attends` is false for calls that are no part
- * of a step, and `ignores` true for two parts that pass through each other.
+ * Wraps a world's solvers, which are `beneath`, so that they tell `contacts` what they do. `attends` is false for
+ * calls that are no part of a step, and `ignores` true for two parts that pass through each other.
  */
 export function instrument(
   world: World,
+  beneath: Solvers,
   contacts: Contacts,
   attends: () => boolean,
   ignores?: (a: Body, b: Part) => boolean,
 ): Solvers {
-  const { separate, collideSpriteVsTilesHandler: separateTiles, updateMotion } = world;
   const run = (callback: Callback, context: unknown, a: unknown, b: unknown) =>
     (callback as Call).call(context, a, b);
 
@@ -36,7 +36,7 @@ export function instrument(
     const { x: qx, y: qy } = q;
     const { x: wx, y: wy } = w;
     reached = false;
-    const collided = separate.call(world, one, two, reach, null, false);
+    const collided = beneath.separate.call(world, one, two, reach, null, false);
     const first = p.x !== px || p.y !== py || v.x !== vx || v.y !== vy;
     const second = isMover(b) && (q.x !== qx || q.y !== qy || w.x !== wx || w.y !== wy);
     if (first || second || (reached && isEmbedded(a, b)))
@@ -62,7 +62,7 @@ export function instrument(
       });
       return !!meeting;
     };
-    const collided = separate.call(world, one, two, admit, context, overlapOnly);
+    const collided = beneath.separate.call(world, one, two, admit, context, overlapOnly);
     if (meeting) contacts.part(meeting);
     return collided;
   };
@@ -74,7 +74,7 @@ export function instrument(
       const a = flipped ? two : one;
       const b = flipped ? one : two;
       if (!attends() || !isMover(a))
-        return separate.call(world, one, two, process, context, overlapOnly);
+        return beneath.separate.call(world, one, two, process, context, overlapOnly);
       if (!(contacts.listener || ignores || process || overlapOnly))
         return separateQuietly(one, two, a, b);
       return separateHeard(one, two, process, context, overlapOnly);
@@ -83,7 +83,7 @@ export function instrument(
     collideSpriteVsTilesHandler(sprite, tiles, collided, process, context, overlapOnly, isLayer) {
       const body = bodyOf(sprite) as Body;
       if (!attends() || !isMover(body))
-        return separateTiles.call(
+        return beneath.collideSpriteVsTilesHandler.call(
           world,
           sprite,
           tiles,
@@ -122,7 +122,7 @@ export function instrument(
         part();
         if (collided) run(collided, context, first, tile);
       };
-      const any = separateTiles.call(
+      const any = beneath.collideSpriteVsTilesHandler.call(
         world,
         sprite,
         tiles,
@@ -138,7 +138,7 @@ export function instrument(
 
     // Phaser moves the body and holds it within its bounds as soon as this returns.
     updateMotion(body, delta) {
-      updateMotion.call(world, body, delta);
+      beneath.updateMotion.call(world, body, delta);
       if (!body.collideWorldBounds || !attends()) return;
       const { position, velocity, customBoundsRectangle: bounds } = body;
       const checked = world.checkCollision;

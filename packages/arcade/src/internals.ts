@@ -178,6 +178,7 @@ export interface World {
   add(body: Body): void;
   update(time: number, delta: number): void;
   step(delta: number): void;
+  singleStep?(): void;
   postUpdate(): void;
   emit(event: string, ...values: unknown[]): boolean;
   updateMotion(body: Body, delta: number): void;

@@ -6,7 +6,7 @@ import { instrument } from "./instrument.js";
 import { listed, type Pair, type Side, type World } from "./internals.js";
 import { Pace } from "./pace.js";
 import { noteResting } from "./resting.js";
-import { type Systems, wrapWorld } from "./wrap.js";
+import { methodsBeneath, type Systems, wrapWorld } from "./wrap.js";
 
 const isSolid = (pair: Pair) => !pair.overlapOnly;
 
@@ -31,6 +31,9 @@ export class Observer {
   lastTimestep?: number;
   readonly contacts: Contacts;
   readonly hand = new HandPairs();
+  /** The methods that a handle gives the world, and those that they pass calls on to. */
+  readonly wrappers: Partial<World>;
+  readonly beneath: World;
   private readonly pace = new Pace();
   private hooks?: StepHooks;
   /** How many of the game's own `collide` and `overlap` calls are running. */
@@ -41,16 +44,22 @@ export class Observer {
     readonly systems: Systems,
   ) {
     this.contacts = new Contacts(world);
+    this.beneath = methodsBeneath(world);
+    this.wrappers = { ...this.wrapFrames(), ...this.wrapSolvers() };
   }
 
   readonly midStep = (): boolean => this.phase === "solving" || this.phase === "by hand";
+
+  collidesByHand(): boolean {
+    return this.hand.expected().some(isSolid);
+  }
 
   /** The coming steps that frames cannot change, as far as the last frames tell. */
   foreseeable(): number {
     const { world, pace } = this;
     if (!world.fixedStep) return pace.known ? Infinity : 0;
     const length = world._frameTimeMS * world.timeScale;
-    const byHand = this.hand.expected().some(isSolid);
+    const byHand = this.collidesByHand();
     if (this.syncEachStep && !byHand) return Infinity;
     if (world.stepsLastFrame && (this.phase === "before" || world._elapsed >= length)) return 0;
     const fps = this.systems.game?.loop?.targetFps;
@@ -61,7 +70,7 @@ export class Observer {
   /** Returns the function that unhooks. */
   hook(hooks: StepHooks): () => void {
     const { world, systems } = this;
-    const unwrap = wrapWorld(world, systems, { ...this.wrapFrames(), ...this.wrapSolvers() });
+    const unwrap = wrapWorld(world, systems, this.wrappers);
     this.hooks = hooks;
     noteResting(world, this.contacts.now);
     return () => {
@@ -73,19 +82,18 @@ export class Observer {
   }
 
   private wrapFrames(): Pick<World, "update" | "step" | "postUpdate" | "emit"> {
-    const { world } = this;
-    const { update, step, postUpdate, emit } = world;
+    const { world, beneath } = this;
     return {
       update: (time, delta) => {
         // With no bodies a fixed step's clock stands still. A varying step is just the frame, so its length is known.
         if (world.isPaused || (!world.bodies.size && world.fixedStep))
-          return update.call(world, time, delta);
+          return beneath.update.call(world, time, delta);
         const length = world._frameTimeMS * world.timeScale;
         this.pace.add(delta, length);
         try {
           if (!world.fixedStep) this.begin(delta * 0.001);
           else if (world._elapsed + delta >= length) this.begin(world._frameTime);
-          update.call(world, time, delta);
+          beneath.update.call(world, time, delta);
           if (this.phase === "solving") this.end();
         } catch (error) {
           // The scene will not get to end this frame, so the bodies would be left ahead of their sprites.
@@ -109,25 +117,25 @@ export class Observer {
           body.preUpdate(false, delta);
         }
         world.stepsLastFrame = steps || 1;
-        step.call(world, delta);
+        beneath.step.call(world, delta);
       },
       emit: (event, ...values) => {
         if (event === "worldstep" && this.phase === "solving") this.endUnlessWaiting();
-        return emit.call(world, event, ...values);
+        return beneath.emit.call(world, event, ...values);
       },
       postUpdate: () => {
         if (this.phase === "by hand") this.end();
         if (world.stepsLastFrame) this.hand.endFrame();
-        postUpdate.call(world);
+        beneath.postUpdate.call(world);
       },
     };
   }
 
   private wrapSolvers(): Partial<World> {
-    const { world } = this;
-    const { collideObjects } = world;
+    const { world, beneath } = this;
     const solvers = instrument(
       world,
+      beneath,
       this.contacts,
       () => this.phase === "solving" && this.depth < 2,
     );
@@ -136,7 +144,7 @@ export class Observer {
       collideObjects: (object1, object2, collided, process, context, overlapOnly) => {
         const phase = this.enter(object1, object2, overlapOnly, process, false);
         try {
-          return collideObjects.call(
+          return beneath.collideObjects.call(
             world,
             object1,
             object2,

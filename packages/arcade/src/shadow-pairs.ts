@@ -1,12 +1,12 @@
 import type { ShadowHost } from "truearc/adapter";
 import type { Contacts } from "./contacts.js";
 import { hasCallback } from "./copy.js";
+import type { Doubts } from "./doubts.js";
 import { instrument } from "./instrument.js";
 import {
   type Body,
   bodyOf,
   isMover,
-  isTile,
   type Pair,
   type Part,
   type Side,
@@ -21,9 +21,6 @@ import type { StandIns } from "./stand-ins.js";
 /** With more movers than this, a pair is kept without asking whether it names one. */
 const FEW_MOVERS = 8;
 
-/** Whether the game separates this body itself, in a callback. */
-const isCustom = (body: Body) => body.customSeparateX || body.customSeparateY;
-
 /** A pair as a shadow runs it. It has the shape of a collider, so that Phaser runs it in its place in the step. */
 interface Replay extends Pair {
   active: true;
@@ -33,6 +30,9 @@ interface Replay extends Pair {
 /** Runs the game's colliders, and the pairs that it collides by hand, in a shadow. None of its callbacks is called. */
 export class ShadowPairs {
   private host?: ShadowHost<Part>;
+  private doubts?: Doubts;
+  /** The game's pair that is being run. */
+  private running?: Pair;
   private byHand: Replay[] = [];
   private movers: readonly Body[] = [];
 
@@ -47,12 +47,10 @@ export class ShadowPairs {
       const other = original(b);
       if (this.host?.ignores?.(original(a), other)) return true;
       if (!isMover(other)) this.host?.meet(other);
-      if (this.solid && (isTile(b) ? hasCallback(other as Tile) : isCustom(b as Body)))
-        this.undecided();
-      if (this.solid && isCustom(a)) this.undecided();
+      this.doubts?.meet(this.running as Pair, original(a), other);
       return false;
     };
-    const solvers = instrument(world, contacts, () => true, ignores);
+    const solvers = instrument(world, Object.getPrototypeOf(world), contacts, () => true, ignores);
     world.updateMotion = solvers.updateMotion;
 
     world.separate = (one, two, ...rest) => {
@@ -76,16 +74,8 @@ export class ShadowPairs {
     };
   }
 
-  /** Whether the pair that is being run separates what it names. */
-  private solid = false;
-
-  /** Stands where the game's own code would say whether two collide. They do, unless a rule answers for it. */
-  private readonly undecided = (): boolean => {
-    if (!this.host?.solving) this.host?.inexact();
-    return true;
-  };
-
-  open(scene: ArcadeScene, movers: readonly Body[], host: ShadowHost<Part>): void {
+  open(scene: ArcadeScene, movers: readonly Body[], host: ShadowHost<Part>, doubts: Doubts): void {
+    this.doubts = doubts;
     this.host = host;
     this.movers = movers;
     this.world.colliders._active = this.replays(scene.colliders);
@@ -102,36 +92,30 @@ export class ShadowPairs {
   }
 
   close(): void {
-    this.host = undefined;
+    this.host = this.doubts = this.running = undefined;
     this.movers = this.byHand = this.world.colliders._active = [];
   }
 
   private replays(pairs: readonly Pair[]): Replay[] {
     const { world, standIns, movers } = this;
     const replays: Replay[] = [];
-    for (const {
-      object1: first,
-      object2: second,
-      overlapOnly,
-      processCallback,
-      ofTiles,
-    } of pairs) {
+    for (const pair of pairs) {
+      const { object1: first, object2: second, overlapOnly, ofTiles } = pair;
       const named = (body: Body) => names(first, body) || (!ofTiles && names(second, body));
       if (!first || (movers.length <= FEW_MOVERS && !movers.some(named))) continue;
       const object1 = standIns.side(first);
       const object2 = second && (ofTiles ? second : standIns.side(second));
       if (!object1 || (second && !object2)) continue;
-      const process = processCallback && !overlapOnly ? this.undecided : null;
       const update = () => {
-        this.solid = !overlapOnly;
-        if (!ofTiles) world.collideObjects(object1, object2, null, process, null, overlapOnly);
+        this.running = pair;
+        if (!ofTiles) world.collideObjects(object1, object2, null, null, null, overlapOnly);
         else if (bodyOf(object1 as Sprite)?.enable) {
           const tiles = object2 as Side as unknown as Tile[];
           world.collideSpriteVsTilesHandler(
             object1 as Sprite,
             tiles,
             null,
-            process,
+            null,
             null,
             overlapOnly,
             false,

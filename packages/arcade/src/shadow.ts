@@ -3,6 +3,7 @@ import { BodyMap } from "truearc/adapter";
 import { Contacts } from "./contacts.js";
 import { bodyControls, type Phase, readStepped } from "./controls.js";
 import { blankBody, copyBody, copyMover, copySettings, privateWorld } from "./copy.js";
+import { Doubts } from "./doubts.js";
 import {
   type Body,
   holds,
@@ -21,7 +22,6 @@ import type { ArcadeScene } from "./scene.js";
 import { ShadowPairs } from "./shadow-pairs.js";
 import { skipSpan } from "./skip-span.js";
 import { StandIns } from "./stand-ins.js";
-import { isUnforeseeable } from "./unforeseeable.js";
 
 /** A private World that goes through the same frames as the game: one step, the pairs collided by hand, the sprites. */
 export class ArcadeShadow implements Shadow<Part> {
@@ -38,6 +38,7 @@ export class ArcadeShadow implements Shadow<Part> {
   /** Live bodies that only take up room in the tree, until the frame in which the world drops them ends. */
   private doomed: Body[] = [];
   private host!: ShadowHost<Part>;
+  private doubts!: Doubts;
   private phase: Phase = "between";
 
   constructor(private readonly observer: Observer) {
@@ -95,8 +96,8 @@ export class ArcadeShadow implements Shadow<Part> {
       if (copy.collideWorldBounds) host.meet(body.customBoundsRectangle);
       for (const contact of observer.contacts.now.of(body)) contacts.now.add(contact);
     }
-    if (isUnforeseeable(observer.systems, this.movers)) host.inexact();
-    this.pairs.open(scene, this.movers, host);
+    this.doubts = new Doubts(observer, host, this.movers);
+    this.pairs.open(scene, this.movers, host, this.doubts);
     this.enlist();
     if (observer.phase === "by hand") this.pairs.catchUp(observer.hand.outstanding());
     contacts.listener = host;
@@ -171,6 +172,7 @@ export class ArcadeShadow implements Shadow<Part> {
     const { world, contacts } = this;
     this.phase = "solving";
     contacts.beginStep();
+    this.doubts.beginStep();
     world.update(0, world._frameTimeMS);
     contacts.endStep();
     this.pairs.runByHand();

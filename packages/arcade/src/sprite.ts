@@ -3,6 +3,7 @@
 import type { Vec } from "truearc";
 import { engineClass } from "truearc/adapter";
 import { type Body, DEGREES, RADIANS, type Sprite } from "./internals.js";
+import { isPhasers } from "./overrides.js";
 
 /** A body further than this from its sprite, in px, was not put there by rounding: the game has moved the sprite. */
 const MOVED = 1e-7;
@@ -144,8 +145,10 @@ export function alwaysSetsAngle(body: Body): boolean {
     const still = { x: 0, y: 0, set() {} };
     const gameObject = { angle: "" };
     const fields = { position: still, prevFrame: still, autoFrame: still, allowRotation: true };
-    const { postUpdate } = engineClass(body, "updateCenter").prototype as Body;
-    postUpdate.call({ ...fields, gameObject, deltaZ: () => 0 });
+    const own: Body = engineClass(body, "updateCenter").prototype;
+    // A patch would not know what to make of these fields, and no step is exact under one.
+    if (!isPhasers(own, "postUpdate")) return true;
+    own.postUpdate.call({ ...fields, gameObject, deltaZ: () => 0 });
     sets = gameObject.angle !== "";
     rounding.set(prototype, sets);
   }

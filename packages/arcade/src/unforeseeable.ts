@@ -1,6 +1,9 @@
-import { engineClass } from "truearc/adapter";
-import type { Body, Container } from "./internals.js";
+import { type Body, type Container, DYNAMIC } from "./internals.js";
+import type { Observer } from "./observer.js";
+import { replacedInBody, replacedInWorld } from "./overrides.js";
 import type { Systems } from "./wrap.js";
+
+const NONE: never[] = [];
 
 /** A tween, whose data are the properties that it drives, or a chain, whose data are tweens. */
 interface Tween {
@@ -29,23 +32,32 @@ function isCarried(container: Container | null | undefined): boolean {
   return !!container && (!!container.body?.moves || isCarried(container.parentContainer));
 }
 
-/** Whether the game has replaced a method by which this body moves. A copy has Phaser's own. */
-function isOverridden(body: Body): boolean {
-  const own: Body = engineClass(body, "updateCenter").prototype;
-  return (
-    body.update !== own.update ||
-    body.preUpdate !== own.preUpdate ||
-    body.postUpdate !== own.postUpdate
-  );
+const moves = (what: string, fix: string) =>
+  `${what} moves a body that the shot depends on, which cannot be foreseen. ${fix}`;
+
+const BY_FOLLOW = "Move it with follow, or by its velocity.";
+const TWEEN = moves("A tween", BY_FOLLOW);
+const DIRECT = moves("directControl", BY_FOLLOW);
+const CONTAINER = moves("A container", "Take the body out of the container.");
+
+const replaced = (method: string) =>
+  `The game has replaced ${method}, which cannot be foreseen. Write what that does as a rule.`;
+
+/** A sentence for the user, if something other than Phaser's physics is seen to move this body. */
+export function whyBodyIsUnforeseeable({ tweens }: Systems, body: Body): string | undefined {
+  for (const tween of (tweens?.tweens ?? NONE) as Tween[]) if (drives(tween, body)) return TWEEN;
+  if (body.directControl && (body.velocity.x || body.velocity.y)) return DIRECT;
+  if (body.physicsType === DYNAMIC && isCarried(body.gameObject?.parentContainer)) return CONTAINER;
+  const method = replacedInBody(body);
+  return method && replaced(`a body's ${method}`);
 }
 
-/** Whether something other than Phaser's physics is seen to move one of these bodies. */
-export function isUnforeseeable({ tweens }: Systems, bodies: readonly Body[]): boolean {
-  const running = (tweens?.tweens ?? []) as Tween[];
-  for (const body of bodies) {
-    if (body.directControl && (body.velocity.x || body.velocity.y)) return true;
-    if (isOverridden(body) || isCarried(body.gameObject?.parentContainer)) return true;
-    for (const tween of running) if (drives(tween, body)) return true;
-  }
-  return false;
+/** The same for all bodies of a world at once. */
+export function whyWorldIsUnforeseeable({
+  world,
+  wrappers,
+  beneath,
+}: Observer): string | undefined {
+  const method = replacedInWorld(world, wrappers, beneath);
+  return method && replaced(`the world's ${method}`);
 }

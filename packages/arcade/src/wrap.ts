@@ -12,6 +12,12 @@ interface Listener {
   context: unknown;
 }
 
+/** The methods that a world would have without the wrappers that it is about to get, later patches of its class included. */
+export function methodsBeneath(world: World): World {
+  const own = Object.entries(world).filter(([, value]) => typeof value === "function");
+  return Object.assign(Object.create(Object.getPrototypeOf(world)), Object.fromEntries(own));
+}
+
 /** Gives a world methods of its own in place of its present ones, and returns the function that takes them away. */
 export function wrapWorld(world: World, { events }: Systems, wrappers: Partial<World>): () => void {
   const names = Object.keys(wrappers) as (keyof World)[];
@@ -27,7 +33,7 @@ export function wrapWorld(world: World, { events }: Systems, wrappers: Partial<W
   }
 
   const { update, postUpdate } = world;
-  Object.assign(world, wrappers);
+  Object.defineProperties(world, Object.getOwnPropertyDescriptors(wrappers));
   relink({ update, postUpdate });
 
   return () => {
