@@ -4,6 +4,7 @@ import type { Phase } from "./controls.js";
 import { HandPairs } from "./hand-pairs.js";
 import { instrument } from "./instrument.js";
 import { listed, type Pair, type Side, type World } from "./internals.js";
+import { overrideTest } from "./overrides.js";
 import { Pace } from "./pace.js";
 import { noteResting } from "./resting.js";
 import { methodsBeneath, type Systems, wrapWorld } from "./wrap.js";
@@ -31,9 +32,11 @@ export class Observer {
   lastTimestep?: number;
   readonly contacts: Contacts;
   readonly hand = new HandPairs();
+  /** The name of a method of the world that the game has replaced, if there is one. */
+  readonly replacedMethod: () => string | undefined;
   /** The methods that a handle gives the world, and those that they pass calls on to. */
-  readonly wrappers: Partial<World>;
-  readonly beneath: World;
+  private readonly wrappers: Partial<World>;
+  private readonly beneath: World;
   private readonly pace = new Pace();
   private hooks?: StepHooks;
   /** How many of the game's own `collide` and `overlap` calls are running. */
@@ -46,6 +49,7 @@ export class Observer {
     this.contacts = new Contacts(world);
     this.beneath = methodsBeneath(world);
     this.wrappers = { ...this.wrapFrames(), ...this.wrapSolvers() };
+    this.replacedMethod = overrideTest(world, this.wrappers, this.beneath);
   }
 
   readonly midStep = (): boolean => this.phase === "solving" || this.phase === "by hand";

@@ -5,47 +5,48 @@ import type { Body, World } from "./internals.js";
 
 type Methods = Record<string, unknown>;
 
-/** The methods that a step or a launch calls. Those that a class or a version lacks are passed over. */
-const WORLD_METHODS = [
-  "update",
-  "step",
-  "postUpdate",
-  "updateTree",
-  "updateMotion",
-  "computeVelocity",
-  "computeAngularVelocity",
-  "collideObjects",
-  "collideHandler",
-  "canCollide",
-  "collideSpriteVsSprite",
-  "collideSpriteVsGroup",
-  "collideGroupVsGroup",
-  "collideGroupVsSelf",
-  "collideSpriteVsTilemapLayer",
-  "collideGroupVsTilemapLayer",
-  "collideSpriteVsTilesHandler",
-  "intersects",
-  "circleBodyIntersects",
-  "separate",
-  "separateCircle",
+// The methods that a step or a launch calls. They are spelt out, since every prediction reads them and a loop
+// over names costs as much as a flight. Those that a class or a version lacks are passed over.
+const worldMethods = (world: Methods) => [
+  world.update,
+  world.step,
+  world.postUpdate,
+  world.updateTree,
+  world.updateMotion,
+  world.computeVelocity,
+  world.computeAngularVelocity,
+  world.collideObjects,
+  world.collideHandler,
+  world.canCollide,
+  world.collideSpriteVsSprite,
+  world.collideSpriteVsGroup,
+  world.collideGroupVsGroup,
+  world.collideGroupVsSelf,
+  world.collideSpriteVsTilemapLayer,
+  world.collideGroupVsTilemapLayer,
+  world.collideSpriteVsTilesHandler,
+  world.intersects,
+  world.circleBodyIntersects,
+  world.separate,
+  world.separateCircle,
 ];
-const BODY_METHODS = [
-  "preUpdate",
-  "update",
-  "postUpdate",
-  "resetFlags",
-  "updateFromGameObject",
-  "updateBounds",
-  "updateCenter",
-  "checkWorldBounds",
-  "processX",
-  "processY",
-  "deltaX",
-  "deltaY",
-  "deltaZ",
-  "deltaAbsX",
-  "deltaAbsY",
-  "setVelocity",
+const bodyMethods = (body: Methods) => [
+  body.preUpdate,
+  body.update,
+  body.postUpdate,
+  body.resetFlags,
+  body.updateFromGameObject,
+  body.updateBounds,
+  body.updateCenter,
+  body.checkWorldBounds,
+  body.processX,
+  body.processY,
+  body.deltaX,
+  body.deltaY,
+  body.deltaZ,
+  body.deltaAbsX,
+  body.deltaAbsY,
+  body.setVelocity,
 ];
 
 /** Phaser's methods call no other function on `this`, as a wrapper does. */
@@ -68,58 +69,71 @@ export function isPhasers(prototype: object, name: string): boolean {
   return head === "function" || head === headOf(methods, "destroy");
 }
 
+type List = (object: Methods) => unknown[];
+
 /** Phaser's own methods of one class. */
 class Stock {
+  /** In the order of the list. The first function that is found to be Phaser's stays the only one. */
   private readonly own: unknown[] = [];
 
   constructor(
     private readonly prototype: Methods,
-    private readonly names: readonly string[],
+    private readonly list: List,
   ) {}
 
-  /** The name of a method that is not Phaser's. Where `object` has one of `wrappers`, the one `beneath` counts. */
-  replacedIn(object: object, wrappers?: object, beneath?: object): string | undefined {
-    const { names, own } = this;
-    for (let i = 0; i < names.length; i++) {
-      const name = names[i];
-      let method = (object as Methods)[name];
-      if (method === own[i]) continue;
-      if (wrappers && method === (wrappers as Methods)[name]) method = (beneath as Methods)[name];
-      if (method !== own[i] && !this.adopts(i, method)) return name;
+  /** The name of the first of an object's listed methods that is not Phaser's. */
+  replaced(methods: unknown[]): string | undefined {
+    const { own, prototype } = this;
+    for (let i = 0; i < methods.length; i++) {
+      if (methods[i] === own[i]) continue;
+      const inherited = this.list(prototype)[i];
+      const name = inherited ? this.nameOf(inherited) : undefined;
+      if (!name) continue;
+      if (own[i] || methods[i] !== inherited || !isPhasers(prototype, name)) return name;
+      own[i] = inherited;
     }
     return undefined;
   }
 
-  /** The first function that is found to be Phaser's stays the only one. */
-  private adopts(i: number, method: unknown): boolean {
-    const { prototype, names, own } = this;
-    if (own[i] || method !== prototype[names[i]] || !isPhasers(prototype, names[i])) return false;
-    own[i] = method;
-    return true;
+  private nameOf(method: unknown): string | undefined {
+    const { prototype } = this;
+    return Object.getOwnPropertyNames(prototype).find(
+      (name) => Object.getOwnPropertyDescriptor(prototype, name)?.value === method,
+    );
   }
 }
 
 const stocks = new WeakMap<object, Stock>();
 
 /** `method` is one that only Phaser's class and its subclasses have. */
-function stockOf(object: object, method: string, names: readonly string[]): Stock {
+function stockOf(object: object, method: string, list: List): Stock {
   const key = Object.getPrototypeOf(object);
   let stock = stocks.get(key);
   if (!stock) {
-    stock = new Stock(engineClass(object, method).prototype, names);
+    stock = new Stock(engineClass(object, method).prototype, list);
     stocks.set(key, stock);
   }
   return stock;
 }
 
+const methodsOf = (object: object) => object as Methods;
+
 /** The name of a method of a body that the game has replaced, if there is one. */
 export const replacedInBody = (body: Body): string | undefined =>
-  stockOf(body, "updateCenter", BODY_METHODS).replacedIn(body);
+  stockOf(body, "updateCenter", bodyMethods).replaced(bodyMethods(methodsOf(body)));
 
-/** The same for a world. A handle's own `wrappers` do not count, and the methods `beneath` them do. */
-export const replacedInWorld = (
+/** Gives the same test for a world. A handle's own `wrappers` do not count, and the methods `beneath` them do. */
+export function overrideTest(
   world: World,
   wrappers: object,
   beneath: World,
-): string | undefined =>
-  stockOf(world, "computeVelocity", WORLD_METHODS).replacedIn(world, wrappers, beneath);
+): () => string | undefined {
+  const stock = stockOf(world, "computeVelocity", worldMethods);
+  const wrapping = worldMethods(methodsOf(wrappers));
+  return () => {
+    const methods = worldMethods(methodsOf(world));
+    const inner = worldMethods(methodsOf(beneath));
+    for (let i = 0; i < methods.length; i++) if (methods[i] === wrapping[i]) methods[i] = inner[i];
+    return stock.replaced(methods);
+  };
+}

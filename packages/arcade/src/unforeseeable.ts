@@ -1,6 +1,6 @@
 import { type Body, type Container, DYNAMIC } from "./internals.js";
 import type { Observer } from "./observer.js";
-import { replacedInBody, replacedInWorld } from "./overrides.js";
+import { replacedInBody } from "./overrides.js";
 import type { Systems } from "./wrap.js";
 
 const NONE: never[] = [];
@@ -53,11 +53,7 @@ export function whyBodyIsUnforeseeable({ tweens }: Systems, body: Body): string 
 }
 
 /** The same for all bodies of a world at once. */
-export function whyWorldIsUnforeseeable({
-  world,
-  wrappers,
-  beneath,
-}: Observer): string | undefined {
-  const method = replacedInWorld(world, wrappers, beneath);
+export function whyWorldIsUnforeseeable(observer: Observer): string | undefined {
+  const method = observer.replacedMethod();
   return method && replaced(`the world's ${method}`);
 }
