@@ -1,5 +1,5 @@
 import type { Vec } from "truearc";
-import type { ContactListener, ContactPoint, Impact } from "truearc/adapter";
+import type { ContactListener, ContactPoint, Impact, Locate } from "truearc/adapter";
 import { type Contact, ContactBook, type Kind } from "./contact-book.js";
 import { convey, Loans, velocityOf, yields } from "./contact-change.js";
 import { blankBody, copyBody, copyBounds, copySettings, muted, privateWorld } from "./copy.js";
@@ -100,7 +100,8 @@ export class Contacts {
 
   /** `a` is a mover, here and below. */
   overlap(a: Body, b: Part): void {
-    this.note(a, b, "sensor", () => nearest(a, b));
+    if (this.listener) this.note(a, b, "sensor", () => nearest(a, b));
+    else this.enter(a, b, "sensor");
   }
 
   /** Gives nothing if a rule lets the two pass. */
@@ -124,7 +125,7 @@ export class Contacts {
     this.loans.giveBack();
     if (!meeting.contact) {
       if (!meeting.joined(a, b)) return;
-      if (!this.listener) return void this.note(a, b, "solid");
+      if (!this.listener) return void this.enter(a, b, "solid");
       this.report(meeting);
     }
     const { impact, where, contact } = meeting;
@@ -150,6 +151,7 @@ export class Contacts {
     side: Exclude<Kind, "solid" | "sensor">,
     bounds: Body["customBoundsRectangle"],
   ): void {
+    if (!this.listener) return void this.enter(body, bounds, side);
     const axis = side === "left" || side === "right" ? "x" : "y";
     const sign = side === "left" || side === "up" ? -1 : 1;
     const edge = ({ left: "x", up: "y", right: "right", down: "bottom" } as const)[side];
@@ -183,19 +185,19 @@ export class Contacts {
     return meeting.contact;
   }
 
-  /** Enters a contact in the book, and tells the listener once in a step, however many colliders name the pair. */
-  private note(
-    body: Body,
-    other: Part,
-    kind: Kind,
-    locate: () => ContactPoint | undefined = () => undefined,
-  ): [Contact, Impact?] {
+  /** Enters a contact in the book. With no listener there is no more to do. */
+  enter(a: Body, b: Part, kind: Kind): Contact {
+    return this.now.add({ a: this.original(a), b: this.original(b), kind, change: undefined });
+  }
+
+  /** The same, and tells the listener once in a step, however many colliders name the pair. */
+  private note(body: Body, other: Part, kind: Kind, locate: Locate): [Contact, Impact?] {
     const { listener, now, last } = this;
     const a = this.original(body);
     const b = this.original(other);
     const known = listener && now.find(a, b, kind);
     if (known) return [known];
-    const contact = now.add({ a, b, kind, change: undefined });
+    const contact = this.enter(body, other, kind);
     if (!listener) return [contact];
     const sensor = kind === "sensor";
     const impact = last.find(a, b, kind) ? undefined : listener.began(a, b, sensor, locate);

@@ -39,8 +39,7 @@ export function instrument(
     const collided = beneath.separate.call(world, one, two, reach, null, false);
     const first = p.x !== px || p.y !== py || v.x !== vx || v.y !== vy;
     const second = isMover(b) && (q.x !== qx || q.y !== qy || w.x !== wx || w.y !== wy);
-    if (first || second || (reached && isEmbedded(a, b)))
-      contacts.now.add({ a, b, kind: "solid", change: undefined });
+    if (first || second || (reached && isEmbedded(a, b))) contacts.enter(a, b, "solid");
     return collided;
   }
 
