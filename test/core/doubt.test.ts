@@ -51,6 +51,14 @@ describe("a step that an adapter doubts", () => {
     expect(predictor.aim(ball, [3, 1])).toMatchObject({ ok: true, exact: true });
   });
 
+  it("spoils a shot at a target that meets it first", () => {
+    const { sim, ball, predictor } = game(CAUSE);
+    const target = sim.ball(6, 3);
+    sim.setVelocity(target, sim.speed(0, 9));
+    expect(predictor.aim(ball, target, { steps: 3 }).ok).toBe(true);
+    expect(predictor.aim(ball, target, { steps: 40 }).message).toContain(CAUSE);
+  });
+
   it("makes a search pass over the launches that meet it", () => {
     const { sim, ball, predictor } = game(CAUSE);
     const vary = (t) => ({ velocity: [2, 30 * t] });

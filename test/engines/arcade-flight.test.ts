@@ -99,6 +99,18 @@ describe.each(family("arcade"))("free flight on $name", (engine) => {
     });
   });
 
+  it("aims at a long fall, for which a free arc would start above the cap", () => {
+    const { scene, predictor } = arcadeGame(engine);
+    const [first, second] = [0, 1].map(() => scene.box(0, 0, 16, 16));
+    for (const { body } of [first, second]) body.setMaxVelocity(1000, 250);
+    first.body.setVelocity(80, -100);
+
+    const target = at(centres(scene, first, 240), 240);
+    const shot = predictor.aim(second, target, { from: [0, 0], steps: 240 });
+    predictor.launch(second, shot);
+    expect(gap(at(centres(scene, second, 240), 240), target)).toBeLessThan(1e-4);
+  });
+
   it("gives no shot where a cap or drag puts the target out of reach", () => {
     const { scene, predictor } = arcadeGame(engine);
     const sprite = scene.box(0, 0, 16, 16);

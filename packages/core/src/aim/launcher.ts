@@ -139,13 +139,15 @@ export class Launcher<B> extends Ballistics {
   /** The Shot of an arrival, if nothing is in doubt before it and it `holds` under the game's real timesteps too. */
   confirm(arrival: Arrival<B>, holds: (fly: Fly<B>, stretch: number) => boolean) {
     const shot = this.shot(arrival);
-    const cause = this.effort.targetDoubt ?? this.doubtBefore(arrival);
+    const cause = this.doubtBefore(arrival);
     if (cause) return doubted(cause, shot);
     return this.flights.underRealTimesteps(shot, () => this.launch(arrival.velocity), holds);
   }
 
   private doubtBefore({ velocity, n, hit }: Arrival<B>): string | undefined {
-    if (!this.effort.flightDoubt) return undefined;
+    const { targetDoubt, flightDoubt } = this.effort;
+    if (targetDoubt && targetDoubt.step < (hit?.step ?? n)) return targetDoubt.cause;
+    if (!flightDoubt) return undefined;
     const { doubt } = this.real(velocity, hit?.step ?? n);
     // Whatever the game makes of touching the target, the body has got there.
     return doubt && doubt.step !== hit?.step ? doubt.cause : undefined;
@@ -193,7 +195,7 @@ export function withLauncher<B>(
     const cause =
       launcher.ruled && launcher.surroundings().mayDivert()
         ? "A rule may allow a shot that was not found."
-        : (targetDoubt ?? flightDoubt);
+        : (targetDoubt?.cause ?? flightDoubt);
     return cause
       ? { ...answer, reason: "not-found", message: `${answer.message} ${cause}` }
       : answer;

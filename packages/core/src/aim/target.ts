@@ -48,7 +48,7 @@ export function goalsOn<B>(launcher: Launcher<B>, body: B): (point: Vec) => Goal
       launcher.effort.begin();
       forecast.run(path, undefined, Math.min(path.steps * 4 || FIRST_LEAD, MAX_STEPS));
       launcher.effort.spend(forecast.work - before);
-      if (path.doubt?.step === 0) launcher.effort.targetDoubt = path.doubt.cause;
+      launcher.effort.targetDoubt ??= path.doubt;
       if (path.endedBy === "budget") throw new GaveUp();
     }
     return path.track.get(Math.min(step, path.steps));
