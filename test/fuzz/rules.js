@@ -93,11 +93,11 @@ const makers = {
     return {
       bodies: [random.pick([game.ball, ...level.movers])],
       onHit({ self }, world) {
-        const twin = world.actor(half);
-        if (twin.data.used) return;
-        twin.data.used = true;
+        const piece = world.actor(half);
+        if (piece.data.used) return;
+        piece.data.used = true;
         const { x, y } = self.position;
-        twin.launch({ from: [x, y + sim.unit], velocity: sim.speed(-2, 5) });
+        piece.launch({ from: [x, y + sim.unit], velocity: sim.speed(-2, 5) });
       },
     };
   },

@@ -14,7 +14,7 @@ export function rapierAdapter(engine: Engine, world: World, given?: number): Ada
   const timestep = () => intendedTimestep(given ?? world.timestep) || undefined;
   const controls = controlsOf(
     () => live,
-    () => live.census.update().bodies.filter((body) => live.entryOf(body).enabled),
+    () => live.index.update().bodies.filter((body) => live.entryOf(body).enabled),
   );
 
   function outlines(body: Body, sensors?: boolean): Outline[] {
@@ -76,7 +76,7 @@ export function rapierAdapter(engine: Engine, world: World, given?: number): Ada
     },
 
     copy: {
-      bodies: () => live.census.update().bodies,
+      bodies: () => live.index.update().bodies,
       read: controls.read,
       outlines,
       createShadow: () => createShadow(live),

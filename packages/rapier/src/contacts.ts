@@ -1,5 +1,5 @@
 import { type ContactListener, fail } from "truearc/adapter";
-import type { Query } from "./census.js";
+import type { Query } from "./body-index.js";
 import {
   type Body,
   type Collider,

@@ -15,9 +15,11 @@ import { restore, type Stepping, steppingOf } from "./snapshot.js";
 import { Space } from "./space.js";
 
 /** The body of another world that has the same handle, if that slot still holds it. */
-function twinIn(world: World, body: Body): Body | undefined {
-  const twin = isRigidBody(body) ? world.getRigidBody(body.handle) : world.getCollider(body.handle);
-  return twin?.handle === body.handle ? twin : undefined;
+function counterpartIn(world: World, body: Body): Body | undefined {
+  const counterpart = isRigidBody(body)
+    ? world.getRigidBody(body.handle)
+    : world.getCollider(body.handle);
+  return counterpart?.handle === body.handle ? counterpart : undefined;
 }
 
 /**
@@ -63,7 +65,7 @@ export class Copy extends Space {
       entry.retire();
       this.entries.set(body, entry);
     } else if (!entry) {
-      const original = twinIn(this.live.world, body);
+      const original = counterpartIn(this.live.world, body);
       entry = new Entry(this, body, original && this.live.entryOf(original));
       this.entries.set(body, entry);
       if (original) this.byOriginal.set(original, entry);
@@ -75,8 +77,8 @@ export class Copy extends Space {
   find(original: Body): Entry | undefined {
     const known = this.byOriginal.get(original);
     if (known) return known;
-    const twin = twinIn(this.world, original);
-    return twin && this.entryOf(twin);
+    const counterpart = counterpartIn(this.world, original);
+    return counterpart && this.entryOf(counterpart);
   }
 
   override foreseen(change: () => void): void {
@@ -103,11 +105,11 @@ export class Copy extends Space {
 
   /** Takes a live body's copy out of the simulation. That wakes whatever the narrow phase pairs it with. */
   omit(original: Body): void {
-    const twin = twinIn(this.world, original);
-    if (!twin) return;
-    if (!isRigidBody(twin)) twin.setEnabled(false);
-    else if (this.engine.modern) this.disable(twin);
-    else this.remove(this.entryOf(twin));
+    const counterpart = counterpartIn(this.world, original);
+    if (!counterpart) return;
+    if (!isRigidBody(counterpart)) counterpart.setEnabled(false);
+    else if (this.engine.modern) this.disable(counterpart);
+    else this.remove(this.entryOf(counterpart));
   }
 
   /** Whether a joint has ever been removed from the world. */

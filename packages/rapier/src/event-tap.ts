@@ -1,4 +1,4 @@
-import type { Census } from "./census.js";
+import type { BodyIndex } from "./body-index.js";
 import { COLLISION_EVENTS, type EventQueue, pairKey, type Rapier } from "./engine.js";
 import { intercept } from "./intercept.js";
 import type { Journal } from "./journal.js";
@@ -60,7 +60,7 @@ export class EventTap {
   /** The roster for which all movers have the flag. */
   private roster = -1;
 
-  constructor(private readonly live: Space & { journal: Journal; census: Census }) {
+  constructor(private readonly live: Space & { journal: Journal; index: BodyIndex }) {
     live.journal.onEvents = (handle) => {
       this.lent.delete(handle);
       this.roster = -1;
@@ -126,7 +126,7 @@ export class EventTap {
     if (this.roster === live.journal.roster) return;
     this.roster = live.journal.roster;
     for (const handle of this.lent) if (!live.collider(handle)) this.lent.delete(handle);
-    for (const { geometry } of live.census.movers) {
+    for (const { geometry } of live.index.movers) {
       for (const { collider } of geometry.parts) {
         const events = collider.activeEvents();
         if (events & COLLISION_EVENTS) continue;

@@ -151,8 +151,8 @@ export class Journal {
       else if (name === "remove") space.links(entry, (other) => this.disturb(other));
       else if (name === "coSetActiveEvents") this.onEvents?.(handle);
       else if (name === "coSetActiveHooks") this.noteHooks(collider, second);
-      const twin = /Combine.*Voxel|Propagate/.test(name) && space.collider(second);
-      if (twin) this.reshape(space.ownerOf(twin));
+      const neighbour = /Combine.*Voxel|Propagate/.test(name) && space.collider(second);
+      if (neighbour) this.reshape(space.ownerOf(neighbour));
       this.reshape(entry);
     });
   }

@@ -1,5 +1,5 @@
 import { type ContactListener, fail, type StepHooks } from "truearc/adapter";
-import { Census } from "./census.js";
+import { BodyIndex } from "./body-index.js";
 import { Contacts } from "./contacts.js";
 import {
   type Body,
@@ -25,7 +25,7 @@ const lives = new WeakMap<World, Live>();
 /** The game's world. All handles on it share this. */
 export class Live extends Space {
   readonly journal: Journal = new Journal(this);
-  readonly census: Census = new Census(this, this.journal);
+  readonly index: BodyIndex = new BodyIndex(this, this.journal);
   /** The entries of the copies that shadows have handed out. */
   readonly copies = new WeakMap<Body, Entry>();
   /** Counts the engine's steps, those of no length included. */
@@ -90,10 +90,10 @@ export class Live extends Space {
     if (entry.type === DYNAMIC && entry.enabled && !isStale) return massOf(body);
     if (entry.mass) return entry.mass;
     const copy = restore(this.engine.rapier, this.world, this.world.takeSnapshot());
-    const twin = copy.getRigidBody(body.handle);
-    makeDynamic(twin);
-    entry.mass = massOf(twin);
-    entry.extent = hiddenStateOf(this.engine, copy, twin)?.extent;
+    const counterpart = copy.getRigidBody(body.handle);
+    makeDynamic(counterpart);
+    entry.mass = massOf(counterpart);
+    entry.extent = hiddenStateOf(this.engine, copy, counterpart)?.extent;
     copy.free();
     return entry.mass;
   }
@@ -166,13 +166,13 @@ export class Live extends Space {
   }
 
   private prepare(listener: ContactListener<Body>): Contacts {
-    const census = this.census.update();
+    const index = this.index.update();
     const contacts = new Contacts(this, listener, this.journal.hooked, this.asked);
     contacts.beginStep();
-    for (const entry of census.movers) entry.read();
+    for (const entry of index.movers) entry.read();
     if (listener.solving) {
-      const fixturesIn = census.fixturesIn();
-      contacts.ask(census.movers, (box, visit) =>
+      const fixturesIn = index.fixturesIn();
+      contacts.ask(index.movers, (box, visit) =>
         fixturesIn(box, ({ part }) => visit(part.collider)),
       );
     }

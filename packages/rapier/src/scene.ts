@@ -1,5 +1,5 @@
 import { type Box, boxTree, fingerprint, grown, type Scene } from "truearc/adapter";
-import type { Fixture, Query } from "./census.js";
+import type { Fixture, Query } from "./body-index.js";
 import { type Body, FIXED } from "./engine.js";
 import type { Entry } from "./entry.js";
 import type { Live } from "./live.js";
@@ -18,12 +18,11 @@ export interface RapierScene extends Scene<Body> {
 }
 
 /** Whether a body's steps depend on bodies that it never comes near. */
-export function couplesAll({ world, engine, census }: Live): boolean {
+export function couplesAll({ world, engine, index }: Live): boolean {
   // An impact anywhere splits the step for all. 0.19 also solves small islands together.
   if (world.maxCcdSubsteps > 1) return true;
   return (
-    !engine.modern &&
-    census.update().movers.some((each) => each.rigid?.additionalSolverIterations())
+    !engine.modern && index.update().movers.some((each) => each.rigid?.additionalSolverIterations())
   );
 }
 
@@ -33,8 +32,8 @@ export function isIndivisible({ world }: Live): boolean {
 }
 
 function settingsOf(live: Live): number {
-  const { world, journal, usesHooks, census } = live;
-  const crowding = crowdingOf(live, census.movers.length);
+  const { world, journal, usesHooks, index } = live;
+  const crowding = crowdingOf(live, index.movers.length);
   const parameters = world.integrationParameters;
   return fingerprint
     .add(world.gravity.x)
@@ -52,24 +51,24 @@ function settingsOf(live: Live): number {
     .take();
 }
 
-function lazyIndex(entries: readonly Entry[], wanted: (entry: Entry) => boolean): Query<Entry> {
-  let index: Query<Entry> | undefined;
+function lazyTree(entries: readonly Entry[], wanted: (entry: Entry) => boolean): Query<Entry> {
+  let tree: Query<Entry> | undefined;
   return (box, visit) => {
-    index ??= boxTree(entries.filter(wanted), (entry) => entry.measure());
-    index(box, visit);
+    tree ??= boxTree(entries.filter(wanted), (entry) => entry.measure());
+    tree(box, visit);
   };
 }
 
 export function survey(live: Live, timestep: number): RapierScene {
-  const census = live.census.update();
-  const { bodies, movers } = census;
+  const index = live.index.update();
+  const { bodies, movers } = index;
   const { slack } = live;
-  const fixturesIn = census.fixturesIn();
+  const fixturesIn = index.fixturesIn();
   let snapshot: Uint8Array | undefined;
   let disturbed: Set<Entry> | undefined;
 
-  const moversIn = lazyIndex(movers, (entry) => entry.enabled);
-  const sleepersIn = lazyIndex(movers, (entry) => entry.enabled && !entry.awake);
+  const moversIn = lazyTree(movers, (entry) => entry.enabled);
+  const sleepersIn = lazyTree(movers, (entry) => entry.enabled && !entry.awake);
 
   /** An edit wakes the body, and whatever the broadphase pairs it with before or after. */
   function isDisturbed(sleeper: Entry): boolean {

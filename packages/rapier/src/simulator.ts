@@ -1,5 +1,5 @@
 import { emptyBox, extend, type ShadowHost } from "truearc/adapter";
-import type { Query } from "./census.js";
+import type { Query } from "./body-index.js";
 import { Contacts } from "./contacts.js";
 import { Copy } from "./copy.js";
 import {

@@ -1,5 +1,5 @@
 import { boxTree, type ContactPoint, emptyBox } from "truearc/adapter";
-import type { Query } from "./census.js";
+import type { Query } from "./body-index.js";
 import { type Collider, DYNAMIC, pairKey, RECYCLE_DISTANCE, slotOf } from "./engine.js";
 import type { Entry } from "./entry.js";
 import { widen } from "./geometry.js";

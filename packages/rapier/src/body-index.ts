@@ -15,12 +15,12 @@ export interface Fixture {
 export type Query<T> = (box: Box, visit: (item: T) => void) => void;
 
 /** The live world's bodies, and an index of the fixed ones. Each is rebuilt only after an edit to it. */
-export class Census {
+export class BodyIndex {
   bodies: Body[] = [];
   /** All that are not of the fixed type. */
   movers: Entry[] = [];
   private fixed: Entry[] = [];
-  private index?: Query<Fixture>;
+  private tree?: Query<Fixture>;
   /** By fixed body, with the revision that they hold for. */
   private readonly fixtures = new WeakMap<Entry, { revision: number; list: Fixture[] }>();
   private roster = -1;
@@ -34,7 +34,7 @@ export class Census {
   update(): this {
     const { journal, space } = this;
     journal.catchUp();
-    if (this.scenery !== journal.scenery) this.index = undefined;
+    if (this.scenery !== journal.scenery) this.tree = undefined;
     this.scenery = journal.scenery;
     if (this.roster === journal.roster) return this;
     this.roster = journal.roster;
@@ -43,7 +43,7 @@ export class Census {
     const entries = this.bodies.map((body) => space.entryOf(body));
     const fixed = entries.filter(({ type }) => type === FIXED);
     if (fixed.length !== this.fixed.length || fixed.some((entry, i) => entry !== this.fixed[i]))
-      this.index = undefined;
+      this.tree = undefined;
     this.fixed = fixed;
     this.movers = entries.filter(({ type }) => type !== FIXED);
     return this;
@@ -51,11 +51,11 @@ export class Census {
 
   /** Finds the colliders of fixed bodies, and leaves each such body's `box` up to date. */
   fixturesIn(): Query<Fixture> {
-    this.index ??= boxTree(
+    this.tree ??= boxTree(
       this.fixed.flatMap((entry) => this.fixturesOf(entry)),
       ({ box }) => box,
     );
-    return this.index;
+    return this.tree;
   }
 
   private fixturesOf(entry: Entry): Fixture[] {
