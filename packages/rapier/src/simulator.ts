@@ -2,15 +2,9 @@ import { emptyBox, extend, type ShadowHost } from "truearc/adapter";
 import type { Query } from "./body-index.js";
 import { Contacts } from "./contacts.js";
 import { Copy } from "./copy.js";
-import {
-  type Body,
-  COLLISION_EVENTS,
-  type Collider,
-  type EventQueue,
-  FIXED,
-  SOLVE,
-} from "./engine.js";
+import { type Body, COLLISION_EVENTS, type Collider, type EventQueue, FIXED } from "./engine.js";
 import type { Entry } from "./entry.js";
+import { GameHooks } from "./game-hooks.js";
 import { widen } from "./geometry.js";
 import { openPassage, type Reach } from "./ignore.js";
 import type { Live } from "./live.js";
@@ -45,13 +39,12 @@ export class Simulator {
   /** True if the live world is to get a launch too, which brings its sweeps up to date. */
   launched = false;
   private readonly contacts: Contacts;
+  private readonly gameHooks?: GameHooks;
   private readonly crowding: Crowding;
   /** True for one mover that is sure to have an island to itself, as it was not awake. */
   private readonly isAlone: boolean;
   private readonly mayMissJoints: boolean;
   private exact = true;
-  /** The pairs that the game's hooks, which a copy does not run, would have been asked about in this step. */
-  private readonly unanswered: [number, number][] = [];
 
   constructor(
     private readonly live: Live,
@@ -63,12 +56,7 @@ export class Simulator {
     this.copy = new Copy(live, scene);
     this.crowding = crowdingOf(live, scene.movers.length);
     this.contacts = new Contacts(this.copy, host, live.journal.hooked, live.asked);
-    const note = (a: number, b: number) => this.unanswered.push([a, b]) > 0;
-    if (live.usesHooks)
-      this.contacts.game = {
-        filterContactPair: (a, b) => (note(a, b) ? SOLVE : null),
-        filterIntersectionPair: note,
-      };
+    if (live.usesHooks) this.contacts.game = this.gameHooks = new GameHooks(this.copy, host);
     const held = new Set(bodies);
     for (const body of held.size > 1 ? scene.bodies : held) if (held.has(body)) this.hold(body);
     this.isAlone = held.size === 1 && !live.entryOf(bodies[0]).awake;
@@ -96,8 +84,7 @@ export class Simulator {
     copy.changed = false;
     const tied = findTie(copy, contacts.started);
     if (tied) this.readsFarBodies(tied);
-    if (this.unanswered.length && this.unanswered.splice(0).some((pair) => this.needsGame(...pair)))
-      this.exact = false;
+    if (this.gameHooks?.endStep() === false) this.exact = false;
     if (!this.exact) host.inexact();
   }
 
@@ -213,13 +200,5 @@ export class Simulator {
     );
     contacts.ignored = passage.pairs;
     this.exact &&= passage.exact;
-  }
-
-  /** Whether the game's hook would have had a say about a pair, with no rule in its place. */
-  private needsGame(a: number, b: number): boolean {
-    const { copy, host } = this;
-    const [first, second] = [copy.collider(a), copy.collider(b)];
-    if (!first || !second) return false;
-    return !host.solves?.(copy.ownerOf(first).original, copy.ownerOf(second).original);
   }
 }
