@@ -10,6 +10,7 @@ export class Level {
   fixed = [];
   movers = [];
   joints = [];
+  putToSleep = new Set();
 
   constructor(engine, random) {
     this.engine = engine;
@@ -86,6 +87,16 @@ export class Level {
     this.joints.push({ ends: [a, b], drop: this.sim.join(a, b, springy) });
   }
 
+  sleep(body) {
+    this.sim.sleep?.(body);
+    this.putToSleep.add(body);
+  }
+
+  /** Whether a joint holds a body that the game has put to sleep at some time. */
+  get hasJoinedSleeper() {
+    return this.joints.some(({ ends }) => ends.some((body) => this.putToSleep.has(body)));
+  }
+
   /** Forgets the joints of a body, and with `drop` takes them out of the world. */
   unjoin(body, drop) {
     const own = this.joints.filter(({ ends }) => ends.includes(body));
@@ -123,7 +134,7 @@ export class Level {
         mover && sim.applyForce(mover, sim.forceFor(mover, random.between(-200, 200), 100)),
       damp: () => mover && sim.setDamping(mover, random.between(0, 4)),
       weigh: () => mover && sim.setMass(mover, sim.mass(mover) * random.between(0.5, 2)),
-      "put to sleep": () => mover && sim.sleep?.(mover),
+      "put to sleep": () => mover && this.sleep(mover),
       join: () => this.join(any, this.nearest(any), random.chance(0.5)),
       unjoin: () => this.joints.length && this.unjoin(random.pick(this.joints).ends[1], true),
       gravity: () => sim.setGravity(random.pick([0, 0, 2]), random.between(-14, -5)),

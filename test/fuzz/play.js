@@ -14,7 +14,7 @@ export function play(engine, seed, flights) {
   const { predictor } = sim;
   const shape = random.pick([{}, {}, { size: [0.5, 0.4] }, { compound: true }]);
   const game = { strength: 2, ball: sim.ball(0, 10, { ...shape, added: random.chance(0.7) }) };
-  const tally = { flights: 0, steps: 0, exactSteps: 0, hits: 0 };
+  const tally = { flights: 0, steps: 0, exactSteps: 0, excusedSteps: 0, hits: 0 };
   const history = [];
   const added = [];
   const ruled = random.chance(0.6);
@@ -128,6 +128,9 @@ export function play(engine, seed, flights) {
     const { options, beforeStep, rule } = conditions();
     const shot = { ...launch(), ...options };
     const path = predictor.predict(game.ball, shot);
+    // Rapier's snapshots do not tell when such a body's joints take hold again.
+    if (engine.family === "rapier" && level.hasJoinedSleeper)
+      tally.excusedSteps += path.steps - path.exactSteps;
     const watched = [path, ...path.others].map((each) => ({
       path: each,
       from: 0,

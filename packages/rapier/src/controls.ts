@@ -23,6 +23,7 @@ export function applyLaunch(entry: Entry, launch: Launched): void {
   const body = launchable(entry);
   makeDynamic(body);
   entry.knownType = DYNAMIC;
+  entry.outdated = true;
   body.wakeUp();
   if (from || angle !== undefined) {
     const origin = originFor(from ?? body.worldCom(), body.localCom(), angle ?? body.rotation());
@@ -46,6 +47,7 @@ function applyForce(entry: Entry, body: RigidBody, force: Vec, point?: Vec): voi
 /** A position-based kinematic body has no velocity of its own, so it is sent one step's worth further. */
 function setVelocity(entry: Entry, body: RigidBody, velocity: Vec, spin?: number): void {
   if (entry.type === FIXED) return;
+  entry.outdated = true;
   body.wakeUp();
   if (entry.type !== BY_POSITION) {
     body.setLinvel(velocity, true);

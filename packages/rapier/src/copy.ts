@@ -27,7 +27,7 @@ function counterpartIn(world: World, body: Body): Body | undefined {
  * the order of things, so a copy starts whole and has bodies taken out.
  */
 export class Copy extends Space {
-  /** True if a rule or a launch may have changed a body since its entry was last brought up to date. */
+  /** True if a rule or a launch may have woken a body since the last step. */
   changed = true;
   private stepping: Stepping;
   private readonly byOriginal = new Map<Body, Entry>();
@@ -36,7 +36,7 @@ export class Copy extends Space {
     private readonly live: Live,
     scene: RapierScene,
   ) {
-    super(live.engine, restore(live.engine.rapier, live.world, scene.snapshot()));
+    super(live.engine, restore(live.engine.rapier, live.world, scene.snapshot()), live);
     this.steps = live.steps;
     this.stepping = steppingOf(live.engine.rapier, this.world);
     this.world.timestep = scene.timestep;
@@ -45,7 +45,9 @@ export class Copy extends Space {
 
   step(queue: EventQueue, hooks: PhysicsHooks): void {
     const unload = this.applyLoads();
+    this.forcedSleep.beginStep();
     this.stepping.step(queue, hooks);
+    this.forcedSleep.endStep();
     this.steps++;
     unload?.();
   }
@@ -98,7 +100,7 @@ export class Copy extends Space {
     if (removed) return;
     if (entry.type === FIXED) this.forgetTargets();
     entry.retire();
-    this.changed = true;
+    entry.outdated = this.changed = true;
     if (isRigidBody(body)) this.world.removeRigidBody(body);
     else this.world.removeCollider(body, true);
   }

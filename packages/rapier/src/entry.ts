@@ -9,6 +9,7 @@ import {
   type RigidBody,
   type World,
 } from "./engine.js";
+import type { ForcedSleep } from "./forced-sleep.js";
 import { clear, enclose, type Geometry, geometryOf } from "./geometry.js";
 import type { HiddenState } from "./hidden-state.js";
 import type { Mass } from "./mass.js";
@@ -26,6 +27,7 @@ export interface Home {
   readonly world: World;
   readonly steps: number;
   readonly reporting: boolean;
+  readonly forcedSleep: ForcedSleep;
   jointsOf(entry: Entry, visit: (other: Entry, joint: number) => void): void;
   loadOf(entry: Entry): Load;
 }
@@ -47,6 +49,8 @@ export class Entry {
   readonly state: Kinematics = { x: 0, y: 0, vx: 0, vy: 0, angle: 0, spin: 0 };
   /** As of the last `measure`. */
   readonly box = emptyBox();
+  /** For a copy: true if it has been placed or given a velocity since the last `observe`. */
+  outdated = true;
   /** What acts in the coming step only. The engine's own forces stay until they are reset. */
   load?: Load;
   /** The mass that it would fly with, kept while that is costly to find. */
@@ -97,8 +101,12 @@ export class Entry {
     return this.type !== FIXED && this.enabled;
   }
 
+  /** Whether the engine moves it. */
   get awake(): boolean {
-    return this.movable && !this.rigid?.isSleeping();
+    const { rigid } = this;
+    if (!rigid || this.type === FIXED) return false;
+    const { active } = this.space.forcedSleep;
+    return (!rigid.isSleeping() || active.has(rigid.handle)) && rigid.isEnabled();
   }
 
   get geometry(): Geometry {
@@ -135,6 +143,7 @@ export class Entry {
   /** Brings `state` and `box` up to date. */
   observe(): void {
     this.measure(this.read().angle);
+    this.outdated = false;
   }
 
   /** No point of it was faster than this at the last `read`. */
@@ -163,7 +172,7 @@ export class Entry {
     let joints = 0;
     space.jointsOf(this, () => joints++);
     fingerprint.add(this.revision).add(type).add(joints);
-    fingerprint.add(rigid.isSleeping() ? -1 : space.steps);
+    fingerprint.add(this.awake ? space.steps : -1);
     fingerprint.add(state.x).add(state.y).add(state.angle);
     fingerprint.add(state.vx).add(state.vy).add(state.spin);
     fingerprint.add(rigid.linearDamping()).add(rigid.angularDamping()).add(rigid.gravityScale());

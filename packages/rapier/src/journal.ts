@@ -46,6 +46,7 @@ export class Journal {
   attach(): () => void {
     const { world } = this.space;
     world.forEachCollider((collider) => this.noteHooks(collider));
+    if (this.space.engine.modern) this.space.forcedSleep.find();
     const stops = [
       intercept(world.bodies.raw, (name, call) => this.onBodies(name, call)),
       // By the time that the raw set hears of a removal, the body's colliders and joints are unlisted.
@@ -125,8 +126,12 @@ export class Journal {
     if (KIND_EDIT.test(name)) return this.withBody(call, (entry) => this.reweigh(entry));
     if (!BODY_EDIT.test(name)) return undefined;
     const resets = name.startsWith("rbReset");
+    const { engine, forcedSleep } = this.space;
+    const sleeps = name === "rbSleep" && engine.modern;
     return this.withBody(call, (entry) => {
       this.edit(entry);
+      if (forcedSleep.woken.size && entry.enabled) forcedSleep.woken.clear();
+      if (sleeps && entry.awake) forcedSleep.active.add(entry.body.handle);
       if (resets && entry.type !== DYNAMIC) entry.mass = undefined;
     });
   }

@@ -154,6 +154,7 @@ export class Live extends Space {
   private stepEngine(step: Method, args: unknown[], advances: boolean): void {
     const unload =
       advances && this.loaded.size ? this.unnoticed(() => this.applyLoads()) : undefined;
+    this.forcedSleep.beginStep();
     this.locked = true;
     try {
       step(...args);
@@ -161,6 +162,7 @@ export class Live extends Space {
       this.locked = false;
     }
     this.version++;
+    this.forcedSleep.endStep();
     this.journal.endStep();
     if (unload) this.unnoticed(unload);
   }

@@ -103,7 +103,7 @@ export function survey(live: Live, timestep: number): RapierScene {
     activity(body) {
       const entry = live.entryOf(body);
       if (!entry.movable) return "fixed";
-      return entry.rigid?.isSleeping() && !isDisturbed(entry) ? "asleep" : "active";
+      return entry.awake || isDisturbed(entry) ? "active" : "asleep";
     },
 
     bounds(body): Box {

@@ -24,7 +24,7 @@ export function createShadow(live: Live): Shadow<Body> {
     controls,
     read(copy) {
       const entry = entryOf(copy);
-      const isCurrent = !current().copy.changed && entry.type !== FIXED;
+      const isCurrent = !entry.outdated && entry.type !== FIXED;
       return { ...(isCurrent ? entry.state : entry.read()) };
     },
     launch(copy, launch) {
@@ -62,7 +62,7 @@ export function createShadow(live: Live): Shadow<Body> {
 
       fingerprint(copy) {
         const entry = entryOf(copy);
-        if (current().copy.changed) entry.read();
+        if (entry.outdated) entry.read();
         return entry.fingerprint();
       },
 

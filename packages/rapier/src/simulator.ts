@@ -25,7 +25,7 @@ import {
 export interface Mover extends Reach, Constraints {
   /** False while it sleeps undisturbed. */
   stirred: boolean;
-  wasAwake: boolean;
+  awake: boolean;
 }
 
 const area = emptyBox();
@@ -95,7 +95,7 @@ export class Simulator {
       entry,
       swept: emptyBox(),
       stirred: true,
-      wasAwake: entry.awake,
+      awake: entry.awake,
       pairs: [],
       joints: 0,
     };
@@ -112,11 +112,12 @@ export class Simulator {
   private lookAhead(mover: Mover): void {
     const { scene } = this;
     const { entry, swept } = mover;
-    if (this.copy.changed) entry.observe();
+    const mayDiffer = entry.outdated || (this.copy.changed && !mover.awake);
+    if (entry.outdated) entry.observe();
     widen(swept, entry.box, scene.slack);
-    mover.wasAwake = entry.awake;
-    mover.stirred ||= mover.wasAwake;
-    if (!mover.stirred || !entry.enabled) return;
+    if (mayDiffer) mover.awake = entry.awake;
+    mover.stirred ||= mover.awake;
+    if (!mover.awake && !(mover.stirred && entry.enabled)) return;
     widen(area, swept, scene.timestep * entry.pace);
     scene.fixturesIn(area, this.meetFixed);
     if (this.copy.engine.cachesTargets && !this.launched && maySweep(entry, scene.timestep)) {
@@ -141,14 +142,15 @@ export class Simulator {
     const { entry, swept } = mover;
     const { awake } = entry;
     const moved = mover.stirred || awake;
-    const fellAsleep = mover.wasAwake && !awake && entry.movable && !this.isAlone;
-    mover.stirred = awake;
+    const fellAsleep = mover.awake && !awake && entry.movable && !this.isAlone;
+    mover.stirred = mover.awake = awake;
     if (!moved) return;
     entry.observe();
     widen(area, entry.box, scene.slack);
     extend(swept, area[0], area[1], area[2], area[3]);
     this.listConstraints(mover);
     if (mover.joints && this.mayMissJoints) this.exact &&= !this.sleepsApart(entry);
+    if (mover.joints && this.mayLackJoints(entry)) this.exact = false;
     host.writes(FAR_BODIES, entry.original);
     if (!copy.engine.modern) this.exact &&= !hasRivals(copy, entry, mover);
     else if (fellAsleep || isOrderShared(copy, entry, mover, this.crowding, host.lasting))
@@ -170,6 +172,12 @@ export class Simulator {
       apart ||= entry.movable && other.movable && other.awake !== entry.awake;
     });
     return apart;
+  }
+
+  /** Whether the live solver may be going on without a body's joints, as the game once put it to sleep. */
+  private mayLackJoints({ body: { handle } }: Entry): boolean {
+    const { copy, live, launched } = this;
+    return copy.forcedSleep.woken.has(handle) || (!launched && live.forcedSleep.woken.has(handle));
   }
 
   /** Says that the step has depended on far bodies. */

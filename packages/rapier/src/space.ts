@@ -10,6 +10,7 @@ import {
   type World,
 } from "./engine.js";
 import { Entry, type Load } from "./entry.js";
+import { ForcedSleep } from "./forced-sleep.js";
 
 const f = Math.fround;
 
@@ -39,12 +40,16 @@ export class Space {
   reporting = false;
   /** The entries that have a `load`. */
   readonly loaded = new Set<Entry>();
+  readonly forcedSleep: ForcedSleep;
   protected readonly entries = new WeakMap<Body, Entry>();
 
   constructor(
     readonly engine: Engine,
     readonly world: World,
-  ) {}
+    source?: Space,
+  ) {
+    this.forcedSleep = new ForcedSleep(world, source?.forcedSleep.active);
+  }
 
   /** The entry of a body of this world. Asks nothing of WASM. */
   entryOf(body: Body): Entry {

@@ -104,8 +104,9 @@ export class RapierStepper implements Stepper {
     // An edit may wake it or restart its sleep timer, and so change how long it stays or goes.
     const drowsy = flier.asleep || !!flier.hidden?.sleepTime;
     const mayWake = drowsy && entry === entry.source && live.unsettled && type !== FIXED;
+    const isForced = flier.asleep && entry.awake;
     this.constrained =
-      joined || mayWake || type === BY_POSITION || !flier.certain || couplesAll(live);
+      joined || isForced || mayWake || type === BY_POSITION || !flier.certain || couplesAll(live);
   }
 
   run(track: Track, from: number, to: number, push?: ForceAtStep): number {
