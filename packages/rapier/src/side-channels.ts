@@ -22,11 +22,22 @@ export interface Crowding {
   joints: boolean;
 }
 
-export function crowdingOf({ world }: Space, movers: number): Crowding {
-  return {
-    contacts: movers >= LARGE_CONTACT_COLOUR,
-    joints: world.impulseJoints.len() >= LARGE_JOINT_COLOUR,
-  };
+export function crowdingOf(space: Space, movers: number): Crowding {
+  return { contacts: movers >= LARGE_CONTACT_COLOUR, joints: mayFillJointColour(space) };
+}
+
+/** A joint between two dynamic bodies takes up both in its colour, so a rope fills one at half its length. */
+function mayFillJointColour(space: Space): boolean {
+  const { impulseJoints } = space.world;
+  if (impulseJoints.len() < LARGE_JOINT_COLOUR) return false;
+  const linked = new Set<Entry>();
+  let anchored = 0;
+  return impulseJoints.getAll().some((joint) => {
+    const ends = [joint.body1(), joint.body2()].map((body) => space.entryOf(body));
+    if (ends.some(({ type }) => type !== DYNAMIC)) anchored++;
+    else for (const end of ends) linked.add(end);
+    return anchored + linked.size / 2 >= LARGE_JOINT_COLOUR;
+  });
 }
 
 /** The body's contact pairs, as its own collider and the other in turn, and the number of its joints. */
