@@ -9,7 +9,7 @@ const COLLIDER_EDIT = /^co(Set|Combine|Propagate)/;
 const JOINT_EDIT = /^joint(Set|Configure)/;
 
 /** The edits of a body that may change its mass, or whether it is part of the scenery. */
-const KIND_EDIT = /^rb(SetBodyType|SetEnabled|SetAdditionalMass|Lock|Recompute)/;
+const KIND_EDIT = /^rb(SetEnabled|SetAdditionalMass|Lock|Recompute)/;
 
 /**
  * Hears the game's edits to the live world. Much of what they set cannot be read back, and reading
@@ -25,6 +25,8 @@ export class Journal {
   readonly reweighed = new Set<Entry>();
   /** The ends of the joints that have been added or removed since the last step. */
   readonly rejoined: [RigidBody, RigidBody][] = [];
+  /** True if one that was removed had no fixed end. */
+  hasPartedMovers = false;
   /** The colliders on which the game has set a hook. */
   readonly hooked = new Set<number>();
   /** The bodies that the sweeps of 0.20 may take to be as they were before an edit. */
@@ -87,6 +89,7 @@ export class Journal {
     if (this.edited.size) this.edited.clear();
     if (this.reweighed.size) this.reweighed.clear();
     this.rejoined.length = 0;
+    this.hasPartedMovers = false;
   }
 
   private edit(entry: Entry): void {
@@ -107,10 +110,10 @@ export class Journal {
     };
   }
 
-  private withBody(call: Method, note: (entry: Entry) => void): Method {
-    return this.ahead(call, (handle) => {
+  private withBody(call: Method, note: (entry: Entry, value: number) => void): Method {
+    return this.ahead(call, (handle, value) => {
       const body = this.space.world.getRigidBody(handle);
-      if (body?.handle === handle) note(this.space.entryOf(body));
+      if (body?.handle === handle) note(this.space.entryOf(body), value);
     });
   }
 
@@ -122,6 +125,12 @@ export class Journal {
         this.newBodies.push(handle);
         return handle;
       };
+    }
+    // A game may hold a body in each frame, and finding its mass anew takes a copy of the world.
+    if (name === "rbSetBodyType") {
+      return this.withBody(call, (entry, type) =>
+        type === entry.rigid?.bodyType() ? this.edit(entry) : this.reweigh(entry),
+      );
     }
     if (KIND_EDIT.test(name)) return this.withBody(call, (entry) => this.reweigh(entry));
     if (!BODY_EDIT.test(name)) return undefined;
@@ -172,7 +181,10 @@ export class Journal {
     if (name !== "remove" && !JOINT_EDIT.test(name)) return undefined;
     return this.ahead(call, (handle) => {
       const joint = world.getImpulseJoint(handle);
-      if (joint?.handle === handle) this.rejoin(joint.body1(), joint.body2(), name === "remove");
+      if (joint?.handle !== handle) return;
+      const [a, b] = [joint.body1(), joint.body2()];
+      this.rejoin(a, b, name === "remove");
+      this.hasPartedMovers ||= name === "remove" && !a.isFixed() && !b.isFixed();
     });
   }
 

@@ -7,6 +7,7 @@ import type { Entry } from "./entry.js";
 import { GameHooks } from "./game-hooks.js";
 import { widen } from "./geometry.js";
 import { openPassage, type Reach } from "./ignore.js";
+import { JointDoubts } from "./joint-doubts.js";
 import type { Live } from "./live.js";
 import { Pruner } from "./pruner.js";
 import type { RapierScene } from "./scene.js";
@@ -43,8 +44,14 @@ export class Simulator {
   private readonly crowding: Crowding;
   /** True for one mover that is sure to have an island to itself, as it was not awake. */
   private readonly isAlone: boolean;
-  private readonly mayMissJoints: boolean;
+  private readonly jointDoubts?: JointDoubts;
+  /** True if no live mover is left out, so that there is none to look for. */
+  private readonly holdsAll: boolean;
   private exact = true;
+  /** True once a prediction has depended on far bodies, which its host needs to hear only once. */
+  private hasReadFarBodies = false;
+  /** The number of joints in the copy when the movers' were counted. A copy only loses joints. */
+  private joints = -1;
 
   constructor(
     private readonly live: Live,
@@ -59,8 +66,11 @@ export class Simulator {
     if (live.usesHooks) this.contacts.game = this.gameHooks = new GameHooks(this.copy, host);
     const held = new Set(bodies);
     for (const body of held.size > 1 ? scene.bodies : held) if (held.has(body)) this.hold(body);
+    this.countJoints();
     this.isAlone = held.size === 1 && !live.entryOf(bodies[0]).awake;
-    this.mayMissJoints = live.engine.modern && (!live.known || live.journal.rejoined.length > 0);
+    this.holdsAll =
+      !host.lasting && scene.movers.every((each) => held.has(each.body) || !each.enabled);
+    if (live.engine.modern) this.jointDoubts = new JointDoubts(live, this.copy);
     this.pruner = new Pruner(live, this.copy, this.movers);
     this.pruner.start(scene, host.lasting);
     // A joint that went before the handle was made may have left its two ends in one island.
@@ -80,6 +90,7 @@ export class Simulator {
     for (const pair of contacts.started)
       for (const each of pair) host.meet(copy.ownerOf(each).original);
     contacts.report();
+    this.countJoints();
     for (const mover of movers.values()) this.lookBack(mover);
     copy.changed = false;
     const tied = findTie(copy, contacts.started);
@@ -101,7 +112,7 @@ export class Simulator {
     };
     this.movers.set(body, mover);
     this.live.copies.set(entry.body, entry);
-    this.listConstraints(mover);
+    if (!this.host.subject) this.listPairs(mover);
     const { load } = entry.source;
     if (load) Object.assign(copy.loadOf(entry), load);
     for (const collider of copy.collidersOf(entry))
@@ -125,6 +136,7 @@ export class Simulator {
         this.exact &&= !this.live.journal.unswept.has(fixture.entry);
       });
     }
+    if (this.holdsAll) return;
     // Whatever is awake has a recording of its own, which the core holds this one against.
     (this.host.subject ? scene.moversIn : scene.sleepersIn)(area, this.meetMover);
   }
@@ -148,41 +160,34 @@ export class Simulator {
     entry.observe();
     widen(area, entry.box, scene.slack);
     extend(swept, area[0], area[1], area[2], area[3]);
-    this.listConstraints(mover);
-    if (mover.joints && this.mayMissJoints) this.exact &&= !this.sleepsApart(entry);
-    if (mover.joints && this.mayLackJoints(entry)) this.exact = false;
+    this.exact &&= !this.jointDoubts?.cover(entry, mover.joints, this.launched);
     host.writes(FAR_BODIES, entry.original);
+    if (this.hasReadFarBodies) return;
+    this.listPairs(mover);
     if (!copy.engine.modern) this.exact &&= !hasRivals(copy, entry, mover);
     else if (fellAsleep || isOrderShared(copy, entry, mover, this.crowding, host.lasting))
       this.readsFarBodies(entry);
   }
 
-  private listConstraints(mover: Mover): void {
-    const { copy } = this;
-    const { entry, pairs } = mover;
-    pairs.length = mover.joints = 0;
-    copy.pairsOf(entry, (own: Collider, other: Collider) => pairs.push(own, other));
-    copy.jointsOf(entry, () => mover.joints++);
+  private listPairs({ entry, pairs }: Mover): void {
+    pairs.length = 0;
+    this.copy.pairsOf(entry, (own: Collider, other: Collider) => pairs.push(own, other));
   }
 
-  /** Joined bodies sleep and wake together, unless the copy's islands have missed their joint. */
-  private sleepsApart(entry: Entry): boolean {
-    let apart = false;
-    this.copy.jointsOf(entry, (other) => {
-      apart ||= entry.movable && other.movable && other.awake !== entry.awake;
-    });
-    return apart;
-  }
-
-  /** Whether the live solver may be going on without a body's joints, as the game once put it to sleep. */
-  private mayLackJoints({ body: { handle } }: Entry): boolean {
-    const { copy, live, launched } = this;
-    return copy.forcedSleep.woken.has(handle) || (!launched && live.forcedSleep.woken.has(handle));
+  private countJoints(): void {
+    const joints = this.copy.world.impulseJoints.len();
+    if (joints === this.joints) return;
+    this.joints = joints;
+    for (const mover of this.movers.values()) {
+      mover.joints = 0;
+      this.copy.jointsOf(mover.entry, () => mover.joints++);
+    }
   }
 
   /** Says that the step has depended on far bodies. */
   private readsFarBodies({ original }: Entry): void {
     this.host.reads(FAR_BODIES, original);
+    this.hasReadFarBodies = !!this.host.subject && this.copy.engine.modern;
     // A recording leaves sleepers out, and their going has reshuffled the engine's lists too.
     if (!this.host.subject && this.pruner.hasOmitted) this.host.inexact();
   }
