@@ -11,6 +11,8 @@ export class Level {
   movers = [];
   joints = [];
   putToSleep = new Set();
+  /** Whether a joint has come or gone since the last step began. */
+  jointsChanged = false;
 
   constructor(engine, random) {
     this.engine = engine;
@@ -23,6 +25,13 @@ export class Level {
     for (let i = random.whole(0, 8); i; i--) this.addMover();
     for (let i = random.whole(0, 2); i; i--) this.addStack();
     if (random.chance(0.4)) this.addRope();
+  }
+
+  run(steps) {
+    for (let step = 0; step < steps; step++) {
+      this.jointsChanged = false;
+      this.sim.step();
+    }
   }
 
   floor(x) {
@@ -84,6 +93,7 @@ export class Level {
 
   join(a, b, springy) {
     if (this.engine.joints === false || !a || !b || a === b) return;
+    this.jointsChanged = true;
     this.joints.push({ ends: [a, b], drop: this.sim.join(a, b, springy) });
   }
 
@@ -101,6 +111,7 @@ export class Level {
   unjoin(body, drop) {
     const own = this.joints.filter(({ ends }) => ends.includes(body));
     this.joints = this.joints.filter((joint) => !own.includes(joint));
+    this.jointsChanged ||= own.length > 0;
     if (drop) for (const joint of own) joint.drop();
   }
 

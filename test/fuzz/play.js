@@ -128,8 +128,8 @@ export function play(engine, seed, flights) {
     const { options, beforeStep, rule } = conditions();
     const shot = { ...launch(), ...options };
     const path = predictor.predict(game.ball, shot);
-    // Rapier's snapshots do not tell when such a body's joints take hold again.
-    if (engine.family === "rapier" && level.hasJoinedSleeper)
+    // Rapier's snapshots lack what a change of joints does to islands, and whether a woken body's joints have taken hold.
+    if (engine.family === "rapier" && (level.jointsChanged || level.hasJoinedSleeper))
       tally.excusedSteps += path.steps - path.exactSteps;
     const watched = [path, ...path.others].map((each) => ({
       path: each,
@@ -142,7 +142,7 @@ export function play(engine, seed, flights) {
       if (step) {
         began = [];
         beforeStep?.();
-        sim.step();
+        level.run(1);
       }
       if (!beforeStep && random.chance(0.04)) {
         const body = random.pick([game.ball, ...level.movers]);
@@ -158,14 +158,14 @@ export function play(engine, seed, flights) {
     tally.hits += path.hits.length;
   }
 
-  sim.run(random.pick([0, 5, 200]));
+  level.run(random.pick([0, 5, 200]));
   while (tally.flights < flights) {
     const steered = random.chance(0.2) && random.pick(level.movers);
     for (let frame = random.whole(0, 5); frame > 0; frame--) {
       if (random.chance(0.25)) change();
       if (level.movers.includes(steered)) sim.setVelocity(steered, level.velocity(3));
       preview();
-      sim.run(random.pick([0, 1, 1, 1, 2, 40]));
+      level.run(random.pick([0, 1, 1, 1, 2, 40]));
     }
     while (random.chance(0.4)) change();
     fly();
