@@ -72,11 +72,9 @@ describe.each(family("rapier"))("$name", (engine) => {
       it("casts no doubt on a shot that only comes near it, or ends on it", () => {
         const { platform, ball, predictor } = level();
         const near = predictor.aim(ball, [0, 2.475], { steps: 42 });
-        expect([near.ok, near.exact, predictor.aim(ball, platform).ok]).toEqual([
-          true,
-          false,
-          true,
-        ]);
+        expect([near.ok, predictor.aim(ball, platform).ok]).toEqual([true, true]);
+        // From 0.20 the engine asks about shapes that are this far apart.
+        if (engine.exact) expect(near.exact).toBe(false);
       });
 
       it("casts no doubt on a shot while another body meets it", () => {
