@@ -21,5 +21,7 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     exclude: ["test/browser/**", "test/install/**"],
     testTimeout: 120_000,
+    // Rapier's own `init` warns of the way in which it calls itself.
+    onConsoleLog: (text) => !text.startsWith("using deprecated parameters"),
   },
 });

@@ -1,6 +1,6 @@
 // One preview in each frame of a running world, against 180 steps of that world.
 import { busyScenes } from "../test/support/busy-scenes.js";
-import { baselineOf, preview, timeFrames } from "./frames.js";
+import { baselineOf, preview, timeGames } from "./frames.js";
 import { note, report, reportFrames } from "./report.js";
 
 /** With `steady`, the 99th-percentile frame has to be under a fifth of the baseline. */
@@ -10,11 +10,11 @@ function row(name, { frames = 240, target, steady = false, first = false }) {
     name,
     baseline: (engine) => baselineOf(engine, build, frames),
     run(engine, baseline) {
-      let hits = 0;
-      const times = timeFrames(engine, build, frames, (game, frame) => {
-        hits += Math.min(1, preview(game, frame).hits.length);
+      let misses = 0;
+      const times = timeGames(engine, build, frames, (game, frame) => {
+        misses += preview(game, frame).hits.length ? -1 : 1;
       });
-      if (hits < times.length / 2) throw new Error("The shots do not hit what they should.");
+      if (misses > 0) throw new Error("The shots do not hit what they should.");
       reportFrames(name, times, baseline, { target, limit: steady ? baseline / 5 : Infinity });
       if (times.length < frames) note("", `   cut short at ${times.length} of ${frames} frames`);
       if (first) report("  a handle's first call", times[0], baseline);
@@ -28,7 +28,7 @@ export default [
   row("pegs, 100 far balls, a steered body", { target: 12, steady: true }),
   row("a lob, far ropes and towers", { target: 30, steady: true }),
   row("a lob onto 100 jostling balls", { frames: 100, target: 4 }),
-  row("a shot through 100 jostling balls", { frames: 20, target: 1 }),
+  row("a shot through 100 jostling balls", { frames: 40, target: 1 }),
   row("pegs, 100 far balls on the same ground", { frames: 100 }),
   row("pegs, 100 far balls, wind, blocks", { target: 8 }),
   row("pegs, 1,000 far balls", { frames: 100, first: true }),

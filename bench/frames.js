@@ -1,5 +1,5 @@
 // How a running world is timed. A scene is as in test/support/busy-scenes.js.
-import { timeOnce } from "./measure.js";
+import { mean, timeOnce } from "./measure.js";
 
 /** A baseline is the time of this many steps. */
 export const STEPS = 180;
@@ -77,6 +77,12 @@ export function timeFrames(engine, build, frames, call) {
   }
   cold = false;
   return play(setUp(engine, build), frames, call, LONGEST_GAME);
+}
+
+/** The same for the middle one of three games. Like the baseline, it needs whole games to settle. */
+export function timeGames(engine, build, frames, call) {
+  const games = Array.from({ length: 3 }, () => timeFrames(engine, build, frames, call));
+  return games.sort((a, b) => mean(a) - mean(b))[1];
 }
 
 /** The usual call: a preview of that frame's shot, into the last frame's path. */

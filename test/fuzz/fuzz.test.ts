@@ -8,7 +8,10 @@ const FLIGHTS = 10;
 /** The least share of steps that paths must vouch for. Rapier 0.19 vouches for none past simultaneous contacts. */
 const LEAST_EXACT = { usually: 0.99, inexactEngine: 0.5 };
 
-const seeds = Array.from({ length: Math.ceil(8 * SCALE) }, (_, i) => i);
+/** On Rapier, a simulated body in these shares an island with one that is not, and that island meets another. */
+const RARE_GAMES = [84, 315];
+
+const seeds = [...new Set([...Array(Math.ceil(8 * SCALE)).keys(), ...RARE_GAMES])];
 
 describe.each(engines)("random games on $name", (engine) => {
   const total = { flights: 0, steps: 0, exactSteps: 0, excusedSteps: 0, hits: 0 };

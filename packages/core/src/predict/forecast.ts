@@ -6,6 +6,7 @@ import type { Conditions, Stop } from "./conditions.js";
 import { limitPaths } from "./limits.js";
 import { PathBuffer } from "./path.js";
 import { PathWriter } from "./path-writer.js";
+import { RecentMovers } from "./recent-movers.js";
 import { Background } from "./recordings/background.js";
 import { runWithRestarts } from "./restarts.js";
 import type { Ending } from "./run.js";
@@ -22,6 +23,8 @@ import { Survey } from "./survey.js";
 export class Forecast<B> {
   /** Steps simulated so far, times the bodies that moved in them. Bodies that no path met do not count. */
   work = 0;
+  /** `predict` puts the body's own here. Other calls start afresh, so that their work is the same every time. */
+  recent?: RecentMovers<B>;
   private own?: Survey<B>;
   private knownRadius?: number;
 
@@ -138,6 +141,8 @@ export class Forecast<B> {
     const { handle, body, conditions, survey } = this;
     const { scene } = survey;
     const subjects = [body, ...conditions.also];
+    this.recent ??= new RecentMovers();
+    const { recent } = this;
     const settle = (movers: Set<B>, background?: Background<B>) =>
       runWithRestarts({
         survey,
@@ -148,6 +153,7 @@ export class Forecast<B> {
         background,
         radius: free ? () => this.radius : undefined,
         leftAlone: !!background && this.leavesAlone(launch),
+        recent,
       });
     if (!conditions.prune || scene.coupling === "all")
       return settle(new Set([...scene.bodies, ...subjects]));

@@ -3,6 +3,7 @@ import { readConditions, readStop } from "./conditions.js";
 import { Forecast } from "./forecast.js";
 import { launchIn, type PredictOptions, readSteps } from "./options.js";
 import { type Path, PathBuffer, readPath } from "./path.js";
+import { RecentMovers } from "./recent-movers.js";
 import { readUntil } from "./until.js";
 
 export function predict<B>(
@@ -16,6 +17,8 @@ export function predict<B>(
   const path = readPath("into", options.into ?? new PathBuffer<B>());
   const conditions = readConditions(handle, options);
   conditions.until = readUntil(handle, body, options);
-  new Forecast(handle, body, conditions).run(path, launch, steps, readStop(options.maxHits));
+  const forecast = new Forecast(handle, body, conditions);
+  forecast.recent = RecentMovers.of(body);
+  forecast.run(path, launch, steps, readStop(options.maxHits));
   return path;
 }

@@ -1,6 +1,7 @@
 import type { Attempt } from "./attempt.js";
 import { FreeFlight } from "./free-flight.js";
 import { playBack } from "./playback.js";
+import type { RecentMovers } from "./recent-movers.js";
 import { type Ending, Run } from "./run.js";
 
 /** What the first try at a path starts from. */
@@ -9,11 +10,13 @@ export interface Start<B> extends Omit<Attempt<B>, "freeFlight" | "late"> {
   radius: (() => number) | undefined;
   /** True if the paths are just what their bodies will do anyway. */
   leftAlone: boolean;
+  recent: RecentMovers<B>;
 }
 
 /** Runs with more and more movers until no body is lacking. Also gives the work that the runs took. */
 export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
-  const { survey, conditions, writer, launch, movers, background, radius, leftAlone } = start;
+  const { survey, conditions, writer, launch, movers, background, radius, leftAlone, recent } =
+    start;
   const { body } = writer.path;
   let work = 0;
   const { deadline, ignores, collide, externalForce } = conditions;
@@ -57,6 +60,7 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
     });
     const ending = run.fly();
     work += run.work;
+    if (ending && restarts) recent.keep(movers);
     if (ending && (ending.endedBy !== "budget" || ending.steps >= best.steps))
       return { ...ending, work };
     if (movers.size === 1) loneSteps = run.verified;
@@ -73,9 +77,13 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
         work,
       };
     }
+    const { lacking } = run.observer;
+    const likely = [...recent.along(lacking)].filter(
+      (each) => survey.handle.membership(each) === "in" && !survey.isFixed(each),
+    );
     survey.connect(
       movers,
-      survey.widen(run.observer.lacking, restarts, () => true),
+      [...survey.widen(lacking, restarts, () => true), ...likely],
       background?.islandOf,
     );
   }

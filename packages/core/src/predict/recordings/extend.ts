@@ -153,7 +153,7 @@ export class Extension<B> {
       const last = Math.min(to, from | (BLOCK - 1));
       const met = this.meetings(recording, from, last);
       // An island that the caller simulates for itself need not be recorded again for this call.
-      const spare = met.filter(({ members }) => joined.has(members[0].body));
+      const spare = met.filter(({ members }) => members.every(({ body }) => joined.has(body)));
       if (spare.length) cache.discard(survey, spare);
       else if (met.length) this.merge(met);
       if (met.length) return false;

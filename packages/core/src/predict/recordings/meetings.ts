@@ -87,7 +87,7 @@ export class Meetings<B> {
     for (const island of joinedAtRest) look(island);
     for (const recording of this.cache.recordings) {
       const { hasTies, usesChannels, lastInexact, end } = recording;
-      const byPlaceAlone = !altered.size && !channels.size && !hasTies;
+      const byPlaceAlone = !altered.size && !hasTies && !writesAny(recording, channels, now);
       const mayStray = (usesChannels || lastInexact > now) && end > now;
       const apart =
         byPlaceAlone &&
@@ -129,5 +129,14 @@ export class Meetings<B> {
 
 function holdsAny<B>({ members }: Recording<B>, bodies: ReadonlySet<B>): boolean {
   for (const body of bodies) if (members.has(body)) return true;
+  return false;
+}
+
+function writesAny<B>(
+  { written }: Recording<B>,
+  channels: ReadonlySet<object>,
+  now: number,
+): boolean {
+  for (const channel of channels) if ((written.get(channel) ?? now) > now) return true;
   return false;
 }

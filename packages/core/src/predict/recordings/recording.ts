@@ -24,6 +24,9 @@ const MOST_SAVED_UNASKED = 200;
 /** A recording whose rules are asked again in each call is given up once this many calls have used under half of it. */
 const MOST_IDLE_CALLS = 8;
 
+/** A recording of steered bodies takes their fingerprints for this many steps. */
+const MOST_COMPARED_STEPS = BLOCK;
+
 /** This many entries of a tape take about the memory of one recorded body step. */
 const ENTRIES_PER_BODY_STEP = 4;
 
@@ -181,13 +184,15 @@ export class Recording<B> implements Observer<B> {
     }
 
     const hull = emptyBox();
+    // One that will not last has only to show, in the next call, whether the game still steers its bodies.
+    const compared = this.lasting || step <= now + MOST_COMPARED_STEPS;
     for (const member of this.members.values()) {
       const copy = simulation.held(member.body);
       const state = shadow.read(copy);
       let fingerprint = member.absent;
       if (!taped || simulation.controls.membership(copy) === "in") {
         const driver = drivers.size ? drivers.get(member.body) : undefined;
-        fingerprint = withDriver(recorder.fingerprint(copy), driver);
+        fingerprint = compared ? withDriver(recorder.fingerprint(copy), driver) : Number.NaN;
         member.absent = GONE;
       }
       member.put(step, state, fingerprint, now);
