@@ -1,23 +1,19 @@
 // The time that a call takes, over its `budget`.
 import { busyScenes } from "../test/support/busy-scenes.js";
-import { play, preview, setUp } from "./frames.js";
+import { preview, timeGames } from "./frames.js";
 import { mean, percentile } from "./measure.js";
 import { reportAtMost } from "./report.js";
 
 const LIMIT = 1.5;
-const FRAMES = 100;
-
-/** In microseconds. */
-const WARM_UP = 1_000_000;
+const FRAMES = 200;
 
 /** `call` says whether its answer is whole. */
 function row(label, scene, budget, call) {
   const name = `budget ${budget}, ${label}`;
   function run(engine) {
-    const warmUp = (game, frame) => call(game, frame, 4 * budget);
-    play(setUp(engine, busyScenes[scene]), 3 * FRAMES, warmUp, WARM_UP);
     let whole = Infinity;
-    const times = play(setUp(engine, busyScenes[scene]), FRAMES, (game, frame) => {
+    const times = timeGames(engine, busyScenes[scene], FRAMES, (game, frame) => {
+      if (!frame) whole = Infinity;
       if (call(game, frame, budget)) whole = Math.min(whole, frame + 1);
     });
     const shares = times.map((micros) => micros / 1000 / budget);

@@ -1,6 +1,6 @@
 // Bounces and aiming among 700 pegs and 300 resting crates, against stepping that whole world.
 import { crowd, tower } from "../test/support/scenes.js";
-import { baselineOf, play, preview, setUp, timeFrames } from "./frames.js";
+import { baselineOf, play, preview, setUp, timeFrames, timeGames } from "./frames.js";
 import { median } from "./measure.js";
 import { report, reportAtMost, reportFrames } from "./report.js";
 
@@ -35,7 +35,7 @@ function row(name, build, call, { frames = FRAMES, target, first } = {}) {
     name,
     baseline,
     run(engine, steps) {
-      const times = timeFrames(engine, build, frames, call);
+      const times = timeGames(engine, build, frames, call);
       if (first) report("1,000 bodies, a handle's first call", times[0], steps);
       reportFrames(name, times.slice(1), steps, { target });
     },

@@ -1,5 +1,5 @@
 // How a cost grows with the size of what is asked for.
-import { baselineOf, preview, timeFrames } from "./frames.js";
+import { baselineOf, preview, timeFrames, timeGames } from "./frames.js";
 import { mean, median, time, timeOnce } from "./measure.js";
 import { reportAtMost, reportFrames } from "./report.js";
 
@@ -38,10 +38,10 @@ function bulletHell(sim) {
 
 function manyBodies(engine, baseline) {
   const frames = 40;
-  const each = timeFrames(engine, bulletHell, frames, ({ predictor, bullets }) =>
+  const each = timeGames(engine, bulletHell, frames, ({ predictor, bullets }) =>
     bullets.map((bullet) => predictor.predict(bullet)),
   );
-  const together = timeFrames(engine, bulletHell, frames, ({ predictor, bullets }) =>
+  const together = timeGames(engine, bulletHell, frames, ({ predictor, bullets }) =>
     predictor.predict(bullets[0], { also: bullets.slice(1) }),
   );
   reportFrames("50 bullets, one predict with also", together, baseline);

@@ -1,5 +1,6 @@
 import { matterScheme, type Vec } from "truearc";
 import {
+  blankKinematics,
   type Controls,
   fail,
   type Kinematics,
@@ -12,12 +13,16 @@ import type { Host } from "./host.js";
 import { type Body, boxOf, type Constraint, type Engine, meets } from "./internals.js";
 
 /** A body's state from what Matter integrates. `body.velocity` is only a by-product, and often stale. */
-export function read(body: Body): Kinematics {
+export function read(body: Body, into = blankKinematics()): Kinematics {
   const { x, y } = body.position;
   const rate = MATTER_BASE_DELTA / body.deltaTime;
-  const vx = (x - body.positionPrev.x) * rate;
-  const vy = (y - body.positionPrev.y) * rate;
-  return { x, y, vx, vy, angle: body.angle, spin: (body.angle - body.anglePrev) * rate };
+  into.x = x;
+  into.y = y;
+  into.vx = (x - body.positionPrev.x) * rate;
+  into.vy = (y - body.positionPrev.y) * rate;
+  into.angle = body.angle;
+  into.spin = (body.angle - body.anglePrev) * rate;
+  return into;
 }
 
 /** Whether an earlier overlap or constraint is still moving a body. */

@@ -1,5 +1,6 @@
 import { p2Scheme, type Vec } from "truearc";
 import {
+  blankKinematics,
   type Controls,
   checkBody,
   type Kinematics,
@@ -44,8 +45,15 @@ export function applyLaunch(body: Body, launch: Launched): void {
   if (force) body.applyForce([force.x, force.y], lever);
 }
 
-export function read({ position, velocity, angle, angularVelocity: spin }: Body): Kinematics {
-  return { x: position[0], y: position[1], vx: velocity[0], vy: velocity[1], angle, spin };
+export function read(body: Body, into = blankKinematics()): Kinematics {
+  const { position, velocity } = body;
+  into.x = position[0];
+  into.y = position[1];
+  into.vx = velocity[0];
+  into.vy = velocity[1];
+  into.angle = body.angle;
+  into.spin = body.angularVelocity;
+  return into;
 }
 
 function setVelocity(body: Body, velocity: Vec, spin?: number): void {

@@ -1,5 +1,12 @@
 import { planckScheme, type Vec } from "truearc";
-import { type Controls, type Kinematics, type Launched, placed, ZERO } from "truearc/adapter";
+import {
+  blankKinematics,
+  type Controls,
+  type Kinematics,
+  type Launched,
+  placed,
+  ZERO,
+} from "truearc/adapter";
 import { type Body, edgesOf, listOf, type World } from "./internals/index.js";
 
 /** Launches a live body, a shadow's copy or the stepper's stand-in, so that all three agree. */
@@ -21,12 +28,15 @@ export function applyLaunch(body: Body, launch: Launched): void {
   if (force) body.applyForce(force, point ?? sweep.c, true);
 }
 
-export function read({
-  m_sweep: { c, a },
-  m_linearVelocity: v,
-  m_angularVelocity: spin,
-}: Body): Kinematics {
-  return { x: c.x, y: c.y, vx: v.x, vy: v.y, angle: a, spin };
+export function read(body: Body, into = blankKinematics()): Kinematics {
+  const { m_sweep: sweep, m_linearVelocity: velocity } = body;
+  into.x = sweep.c.x;
+  into.y = sweep.c.y;
+  into.vx = velocity.x;
+  into.vy = velocity.y;
+  into.angle = sweep.a;
+  into.spin = body.m_angularVelocity;
+  return into;
 }
 
 /** The controls of the live world or of a shadow. `original` gives the live body behind a copy. */

@@ -22,21 +22,6 @@ export function inOrder<T>(items: Iterable<T>, rank: (item: T) => number): T[] {
   return [...items].sort((a, b) => rank(a) - rank(b));
 }
 
-/**
- * Adds a late body to a sweep-and-prune list. Those are sorted stably by left edge, so only bodies
- * with the same edge have to be in the live order; that order decides which contact is solved first.
- */
-export function insertByEdge<T>(
-  list: T[],
-  item: T,
-  edge: (item: T) => number,
-  rank: (item: T) => number,
-): void {
-  const left = edge(item);
-  const place = list.findIndex((other) => edge(other) === left && rank(other) > rank(item));
-  list.splice(place < 0 ? list.length : place, 0, item);
-}
-
 /** Finds the contacts or joints that have a given body at either end. The index is built on first use. */
 export function byEnds<T, B>(
   items: readonly T[],

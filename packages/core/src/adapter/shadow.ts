@@ -44,7 +44,8 @@ export interface Shadow<B> {
   open(scene: Scene<B>, movers: readonly B[], host: ShadowHost<B>): void;
   /** The copy of a live body. The methods below take copies. */
   copyOf(body: B): B;
-  read(copy: B): Kinematics;
+  /** It may fill `into` and give that back, which spares a step its garbage. */
+  read(copy: B, into?: Kinematics): Kinematics;
   launch(copy: B, launch: Launched): void;
   /** One step of the engine's own solver. */
   step(): void;

@@ -29,6 +29,16 @@ export interface Kinematics {
   spin: number;
 }
 
+/** A state to be filled in. */
+export const blankKinematics = (): Kinematics => ({
+  x: NaN,
+  y: NaN,
+  vx: NaN,
+  vy: NaN,
+  angle: NaN,
+  spin: NaN,
+});
+
 export const velocityOf = ({ vx, vy }: Kinematics): Vec => ({ x: vx, y: vy });
 
 /** Makes the public form of a state. `centre` is the centre of mass in the body's own frame. */
@@ -96,8 +106,15 @@ export class Track {
     rest[4 * step + 3] = spin;
   }
 
+  /** It does not call `set`, as each number would be boxed wherever that call is not inlined. */
   put(step: number, now: Kinematics): void {
-    this.set(step, now.x, now.y, now.vx, now.vy, now.angle, now.spin);
+    const { xy, rest } = this;
+    xy[2 * step] = now.x;
+    xy[2 * step + 1] = now.y;
+    rest[4 * step] = now.vx;
+    rest[4 * step + 1] = now.vy;
+    rest[4 * step + 2] = now.angle;
+    rest[4 * step + 3] = now.spin;
   }
 
   /** The state at a step. A fraction lies on the line between its neighbours. */

@@ -1,4 +1,5 @@
 import type { Shadow } from "../adapter/shadow.js";
+import { blankKinematics } from "../flight/track.js";
 import { norm } from "../math/vector.js";
 import type { Attempt } from "./attempt.js";
 import { boundaryOf } from "./conditions.js";
@@ -24,6 +25,8 @@ const HANDBACK_EVERY = 8;
 const OPENING_WORK = 8;
 
 const NO_TOUCHES: never[] = [];
+
+const state = blankKinematics();
 
 /** One try at filling a path by simulating some bodies. It fails if they turn out to need others. */
 export class Run<B> {
@@ -139,10 +142,13 @@ export class Run<B> {
     shadow.step();
     const touches = simulation.afterStep();
     this.work += simulation.movers.size;
-    for (const each of paths) each.track.put(step, shadow.read(simulation.held(each.body)));
+    for (const each of paths) each.track.put(step, shadow.read(simulation.held(each.body), state));
+    const { tracers } = this.observer;
+    if (!tracers.size || step <= this.verified) return touches;
     const first = attempt.survey.now + this.verified + 1;
-    for (const tracer of step > this.verified ? this.observer.tracers.values() : []) {
-      tracer.trace(simulation, shadow.read(simulation.held(tracer.body)), first);
+    for (const tracer of tracers.values()) {
+      const copy = simulation.held(tracer.body);
+      tracer.trace(simulation, copy, shadow.read(copy, state), first);
     }
     return touches;
   }

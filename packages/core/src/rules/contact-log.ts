@@ -21,7 +21,9 @@ const NONE: never[] = [];
 /** Collects the contacts that begin in one step. */
 export class ContactLog<B> {
   private touches: Touch<B>[] = NONE;
+  /** The first `indexed` of them by their first body. Most logs are never searched. */
   private readonly byBody = new Map<B, Touch<B>[]>();
+  private indexed = 0;
 
   constructor(private readonly read: (body: B) => Kinematics) {}
 
@@ -50,13 +52,17 @@ export class ContactLog<B> {
     };
     if (this.touches === NONE) this.touches = [];
     this.touches.push(touch);
-    if (!this.byBody.get(a)?.push(touch)) this.byBody.set(a, [touch]);
+
     return touch;
   }
 
   /** This step's solid touches between two bodies. */
   between(a: B, b: B): readonly Touch<B>[] {
     if (this.touches === NONE) return NONE;
+    for (; this.indexed < this.touches.length; this.indexed++) {
+      const touch = this.touches[this.indexed];
+      if (!this.byBody.get(touch.a)?.push(touch)) this.byBody.set(touch.a, [touch]);
+    }
     const touches = [...(this.byBody.get(a) ?? NONE), ...(this.byBody.get(b) ?? NONE)];
     return touches.filter((touch) => !touch.sensor && (touch.b === a || touch.b === b));
   }
@@ -64,7 +70,8 @@ export class ContactLog<B> {
   /** Gives this step's touches, and starts on the next. */
   endStep(): readonly Touch<B>[] {
     const { touches } = this;
-    if (touches !== NONE) this.byBody.clear();
+    if (this.indexed) this.byBody.clear();
+    this.indexed = 0;
     this.touches = NONE;
     return touches;
   }

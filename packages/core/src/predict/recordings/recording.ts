@@ -1,4 +1,5 @@
 import type { Checkpoint, Recorder } from "../../adapter/shadow.js";
+import { blankKinematics } from "../../flight/track.js";
 import { type Box, emptyBox, extend } from "../../math/box.js";
 import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { Touch } from "../../rules/contact-log.js";
@@ -29,6 +30,8 @@ const MOST_COMPARED_STEPS = BLOCK;
 
 /** This many entries of a tape take about the memory of one recorded body step. */
 const ENTRIES_PER_BODY_STEP = 4;
+
+const scratch = blankKinematics();
 
 /** How much a simulation has to listen for under these rules. */
 function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
@@ -188,7 +191,7 @@ export class Recording<B> implements Observer<B> {
     const compared = this.lasting || step <= now + MOST_COMPARED_STEPS;
     for (const member of this.members.values()) {
       const copy = simulation.held(member.body);
-      const state = shadow.read(copy);
+      const state = shadow.read(copy, scratch);
       let fingerprint = member.absent;
       if (!taped || simulation.controls.membership(copy) === "in") {
         const driver = drivers.size ? drivers.get(member.body) : undefined;
@@ -196,7 +199,7 @@ export class Recording<B> implements Observer<B> {
         member.absent = GONE;
       }
       member.put(step, state, fingerprint, now);
-      const box = member.trace(simulation, state, now + 1);
+      const box = member.trace(simulation, copy, state, now + 1);
       extend(hull, box[0], box[1], box[2], box[3]);
     }
     this.hull.add(step, hull, now + 1);

@@ -23,11 +23,11 @@ export class Tracer<B> {
   }
 
   /**
-   * Adds the step that a simulation has just ended, and left the body in this state. Gives its box,
+   * Adds the step that a simulation has just ended, and left the body's copy in this state. Gives its box,
    * which the next call overwrites.
    */
-  trace(simulation: Simulation<B>, now: Kinematics, first: number): Box {
-    simulation.shadow.recorder?.swept(simulation.held(this.body), box);
+  trace(simulation: Simulation<B>, copy: B, now: Kinematics, first: number): Box {
+    simulation.shadow.recorder?.swept(copy, box);
     // `near` goes by centres, which need not lie within the shapes.
     extend(box, now.x, now.y, now.x, now.y);
     this.add(simulation.steps, box, first);
