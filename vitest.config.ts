@@ -21,6 +21,10 @@ export default defineConfig({
     include: ["test/**/*.test.ts"],
     exclude: ["test/browser/**", "test/install/**"],
     testTimeout: 120_000,
+    maxWorkers: "100%",
+    // Warming the engines up again for each file would take as long as the tests of the quick run do.
+    // biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
+    isolate: !!process.env.ENGINES,
     // Rapier's own `init` warns of the way in which it calls itself.
     onConsoleLog: (text) => !text.startsWith("using deprecated parameters"),
   },

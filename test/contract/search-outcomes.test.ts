@@ -51,7 +51,8 @@ describe.each(engines)("search with a score on $name", (engine) => {
   const share = engine.family === "p2" ? 0.9 : 0.95;
 
   it("leaves a grenade within 0.1 m of the enemy within 200 tries", () => {
-    expectSolved(engine, grenade, { share });
+    // Arcade's hills are steps, whose problems are quick but more often hard.
+    expectSolved(engine, grenade, { share, count: (engine.slopes === false ? 40 : 20) * SCALE });
   });
 
   it.runIf(engine.family === "p2")("does so in 95% of problems on hills made of boxes", () => {

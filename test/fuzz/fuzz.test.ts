@@ -11,9 +11,10 @@ const LEAST_EXACT = { usually: 0.99, inexactEngine: 0.5 };
 /** On Rapier, a simulated body in these shares an island with one that is not, and that island meets another. */
 const RARE_GAMES = [84, 315];
 
-const seeds = [...new Set([...Array(Math.ceil(8 * SCALE)).keys(), ...RARE_GAMES])];
+const usual = [...Array(Math.ceil(8 * SCALE)).keys()];
 
 describe.each(engines)("random games on $name", (engine) => {
+  const seeds = [...new Set([...usual, ...(engine.family === "rapier" ? RARE_GAMES : [])])];
   const total = { flights: 0, steps: 0, exactSteps: 0, excusedSteps: 0, hits: 0 };
 
   it.each(seeds)("has no wrong step in game %d.", (seed) => {
