@@ -75,6 +75,8 @@ const CALLS = {
 export default Object.entries(CALLS).map(([name, call]) => ({
   name,
   run(engine) {
+    if (name.endsWith("land") && engine.friction === false)
+      return note(name, "   nothing stops a body that slides on this engine");
     const worlds = Object.entries({ still, busy }).map(([world, build]) => {
       const times = timeFrames(engine, build, FRAMES, call).slice(1);
       return { world, usual: mean(times), slow: percentile(times, 0.99) };

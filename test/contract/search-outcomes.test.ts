@@ -10,15 +10,19 @@ const ENOUGH = 200;
 
 /** Expects the outcome to come about in the real engine in a share of seeded problems, and after every `ok`. */
 function expectSolved(engine, problem, { count = 20 * SCALE, tries = 200, share = 0.95 } = {}) {
-  let solved = 0;
+  const needed = [];
   for (let seed = 0; seed < count; seed++) {
     const { sim, ball, options, play } = problem(engine, seed);
     const shot = sim.predictor.search(ball, { ...options, tries });
     if (!shot.ok) continue;
     expect(play(shot), `seed ${seed}`).toBe(true);
     if (engine.exact !== false) expect(shot.exact, `seed ${seed}`).toBe(true);
-    solved++;
+    needed.push(shot.tries);
   }
+  const solved = needed.length;
+  const median = needed.sort((a, b) => a - b)[count >> 1];
+  if (SCALE > 1)
+    console.info(engine.name, `${problem.name}: ${solved} of ${count}, median ${median} tries`);
   const allowance = count < ENOUGH ? 2 * Math.sqrt((share * (1 - share)) / count) : 0;
   expect(solved / count).toBeGreaterThanOrEqual(share - allowance);
 }

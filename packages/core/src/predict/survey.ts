@@ -5,8 +5,12 @@ import { boxTree } from "../math/box-tree.js";
 import type { CheckedRule } from "../rules/checked-rule.js";
 import { wholeScene } from "./whole-scene.js";
 
+let surveys = 0;
+
 /** One call's look at the live world: the adapter's scene, and what rules and follows add to it. */
 export class Survey<B> {
+  /** Tells it from other surveys, for what must not keep it alive. */
+  readonly id = ++surveys;
   readonly scene: Scene<B>;
   /** The live world's step count, from which all steps of shadows are counted on. */
   readonly now: number;

@@ -54,7 +54,7 @@ export class Extension<B> {
       );
       if (!needed.every((each) => this.check(each, reached, joined))) continue;
       for (const each of needed) {
-        const young = each.born.deref() === survey && each.end <= survey.now + SETTLING_STEPS;
+        const young = each.born === survey.id && each.end <= survey.now + SETTLING_STEPS;
         if (young) cache.retire(each, survey.now);
       }
       return reached;
@@ -133,7 +133,7 @@ export class Extension<B> {
       (body) => !cache.accountsFor(body),
     );
     // Islands that share side channels stay right only together, and a new recording has little to lose.
-    const whole = recording.usesChannels && recording.born.deref() === survey;
+    const whole = recording.usesChannels && recording.born === survey.id;
     for (const [body, mover] of lacking) {
       const place = grown(scene.bounds(body), scene.slack);
       const near = [...members.values()].filter(({ trail }) => trail.meetsBox(place, end, end));

@@ -47,8 +47,8 @@ export class Recording<B> implements Observer<B> {
   readonly touches = new Map<number, readonly Touch<B>[]>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */
   readonly lacking = new Map<B, B | undefined>();
-  /** The survey that it was started from. */
-  readonly born: WeakRef<Survey<B>>;
+  /** The id of the survey that it was started from. */
+  readonly born: number;
   /** The last step that is recorded, and the last that has been checked against other recordings. */
   end: number;
   checked: number;
@@ -84,7 +84,7 @@ export class Recording<B> implements Observer<B> {
     private readonly accountedFor: (body: B) => boolean,
   ) {
     const { handle, scene, now, rules } = survey;
-    this.born = new WeakRef(survey);
+    this.born = survey.id;
     this.end = this.checked = this.now = this.partitioned = now;
     this.demand = demandOf(rules);
     if (lasting && bodies.size <= MOST_SAVED_UNASKED) this.savesUntil = now;
