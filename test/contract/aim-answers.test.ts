@@ -12,7 +12,7 @@ function fire(sim, body, shot, extra = 0, beforeStep = undefined) {
   const events = sim.recordHits(body);
   sim.predictor.launch(body, shot);
   const flight = record(sim, body, shot.steps + extra, beforeStep);
-  return { flight, hits: events.filter((hit) => hit.step > 1) };
+  return { flight, events, hits: events.filter((hit) => hit.step > 1) };
 }
 
 describe.each(engines)("shots that exist on $name", (engine) => {
@@ -34,7 +34,10 @@ describe.each(engines)("shots that exist on $name", (engine) => {
       return { sim, random, walls, body: sim.ball(0, 1.5, { damping: 0.1 }) };
     };
     const found = [];
-    for (let seed = 0; found.length < 24 * SCALE; seed++) {
+    // In these the only shots, on some engines, land beside the point or on the other face of its corner.
+    const narrow = [470, 494, 863, 1227, 1286, 566, 714, 858];
+    for (let i = 0; found.length < narrow.length + 24 * SCALE; i++) {
+      const seed = narrow[i] ?? i - narrow.length;
       const known = level(seed);
       const [elevation, speed] = [
         known.random.between(0.2, 1.4),
@@ -51,9 +54,13 @@ describe.each(engines)("shots that exist on $name", (engine) => {
       const shot = sim.predictor.aim(body, seed % 4 < 2 ? wall : place.point, options);
       found.push(shot.ok);
       if (!shot.ok) expect(shot.reason, `seed ${seed}`).toBe("not-found");
-      else if (shot.hit) expect(fire(sim, body, shot, 3).hits[0].step).toBe(shot.hit.step);
+      else if (shot.hit) {
+        const { hits, events } = fire(sim, body, shot, 3);
+        expect((shot.hit.step > 1 ? hits : events)[0].step, `seed ${seed}`).toBe(shot.hit.step);
+      }
     }
-    expect(found.filter(Boolean).length / found.length).toBeGreaterThan(0.95);
+    const usual = found.slice(narrow.length);
+    expect(usual.filter(Boolean).length / usual.length).toBeGreaterThan(0.95);
   });
 
   it("hands ignore and collide on to predict", () => {

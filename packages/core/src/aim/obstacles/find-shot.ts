@@ -34,6 +34,9 @@ const MAX_FACE_FLIGHTS = 600;
 /** A target body that has not left its place in this many seconds is taken to stay there. */
 const STAYS_SECONDS = 3;
 
+/** A shot that gets within this many radii of a point on a surface does not show that none can land there. */
+const NEAR_MISS = 2;
+
 /** A face is a top if its normal is within 45° of up. */
 const TOP = Math.SQRT1_2;
 
@@ -101,8 +104,12 @@ export function findShot<B>(
 
   const tried = clearances.filter((each) => each.solution.best);
   const hit = clearances.find((each) => each.blocker)?.blocker;
-  if (!tried.length) return solution.miss();
-  if (hit && tried.every((each) => each.conclusive)) return blocked(hit, effort.closest);
+
+  const { surface } = clearance.finish;
+  if (!tried.length) return surface ? { ...solution.miss(), reason: "not-found" } : solution.miss();
+  // A point at a corner stands for one of its faces, and a shot may still reach it on the other.
+  if (hit && !surface?.atCorner && tried.every((each) => each.conclusive))
+    return blocked(hit, effort.closest);
   const message = hit
     ? `No clear shot was found. ${whereStopped(hit)}`
     : "The shot does not arrive, or is too fast for the engine to see it touch.";
@@ -119,9 +126,10 @@ function isOneWay<B>({ launcher }: Problem<B>, body: B): boolean {
   return tops.length > 0 && holds(launcher, tops[tops.length >> 1]);
 }
 
-/** Whether a target body whose centre is out of range may have a part that is not. */
-function mayStillTouch<B>({ solver, solution }: Clearance<B>): boolean {
+/** Whether a target body or a surface, whose middle is out of range, may have a part that is not. */
+function mayStillTouch<B>({ solver, solution, finish }: Clearance<B>): boolean {
   const { launcher, goal } = solver;
+  if (finish.surface) return (solution.closest?.miss ?? 0) <= NEAR_MISS * launcher.radius;
   if (!goal.body || !launcher.collides) return false;
   const size = reachOf(launcher.surroundings().outlines(goal.body, true), goal.at(0));
   return (solution.closest?.miss ?? 0) <= size + launcher.radius;
@@ -147,7 +155,10 @@ function aimBeside<B>(
   const { finish } = clearance;
   for (const spot of finish.surface?.around ?? []) {
     const solution = new Solution(problem, stillGoal(spot));
-    const arrival = new Clearance(solution, finish).direct(true);
+    const beside = new Clearance(solution, finish);
+    const arrival =
+      beside.direct(true) ??
+      (anyTime && solution.best ? findClearArc(beside, solution.best.n) : undefined);
     if (arrival) return arrival;
     // Where an arc only grazes what stops it, one to a place in between may get by.
     const arcs = solution.best && !anyTime ? [solution.best.arc, ...solution.others] : [];

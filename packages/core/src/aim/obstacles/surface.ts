@@ -13,6 +13,7 @@ import type { Launcher } from "../launcher.js";
 /** The place on a solid surface that a target point stands for. */
 export interface Surface<B> extends ContactPoint {
   body: B;
+  atCorner: boolean;
   /** Where the projectile's centre is when it has just landed there. */
   centre: Vec;
   /** Other places for its centre from which it lands near enough, nearest first. */
@@ -55,7 +56,7 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface<B> | u
     .bodiesNear(target, (MAX_DEPTH + 1) * radius)
     .flatMap((body) => surroundings.outlines(body).map((outline) => ({ body, outline })));
   const solid = (point: Vec) => shapes.some(({ outline }) => contains(outline, point));
-  let found: (ContactPoint & { body: B }) | undefined;
+  let found: (ContactPoint & { body: B; atCorner: boolean }) | undefined;
   let nearest = MAX_DEPTH * radius;
 
   for (const { body, outline } of shapes) {
@@ -77,7 +78,9 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface<B> | u
       // An edge that faces another solid, as between two tiles, is no surface.
       if (gap >= nearest || solid(plus(point, normal, radius / 4))) continue;
       nearest = gap;
-      found = { body, point, normal };
+      const atCorner =
+        !!outward && [edge.from, edge.to].some((end) => distance(end, core) < radius / 4);
+      found = { body, point, normal, atCorner };
     }
   }
   if (!found) return undefined;
