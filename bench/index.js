@@ -9,6 +9,7 @@ const PARTS = [
   "open-air",
   "crowded",
   "busy",
+  "levels",
   "misses",
   "options",
   "outcomes",

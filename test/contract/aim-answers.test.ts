@@ -34,8 +34,8 @@ describe.each(engines)("shots that exist on $name", (engine) => {
       return { sim, random, walls, body: sim.ball(0, 1.5, { damping: 0.1 }) };
     };
     const found = [];
-    // In these the only shots, on some engines, land beside the point or on the other face of its corner.
-    const narrow = [470, 494, 863, 1227, 1286, 566, 714, 858];
+    // In these the only shots, on some engines, land beside the point, round its corner or through a slit.
+    const narrow = [470, 494, 863, 1227, 1286, 566, 714, 858, 1516, 2661];
     for (let i = 0; found.length < narrow.length + 24 * SCALE; i++) {
       const seed = narrow[i] ?? i - narrow.length;
       const known = level(seed);

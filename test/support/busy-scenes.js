@@ -8,9 +8,9 @@ import { seeded } from "./random.js";
 const STEPS = 180;
 
 /** A hand that drags to and fro: from -1 to 1, and never the same in two frames. */
-const drag = (frame) => Math.sin(0.3 + frame / 17);
+export const drag = (frame) => Math.sin(0.3 + frame / 17);
 
-const launchOf = (sim, from, velocity, more) => ({
+export const launchOf = (sim, from, velocity, more) => ({
   from: sim.point(...from),
   velocity: sim.speed(...velocity),
   steps: STEPS,

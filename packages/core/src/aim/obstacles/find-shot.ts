@@ -108,7 +108,7 @@ export function findShot<B>(
   const { surface } = clearance.finish;
   if (!tried.length) return surface ? { ...solution.miss(), reason: "not-found" } : solution.miss();
   // A point at a corner stands for one of its faces, and a shot may still reach it on the other.
-  if (hit && !surface?.atCorner && tried.every((each) => each.conclusive))
+  if (hit && !surface?.atCorner && [clearance, ...tried].every((each) => each.conclusive))
     return blocked(hit, effort.closest);
   const message = hit
     ? `No clear shot was found. ${whereStopped(hit)}`
@@ -193,6 +193,9 @@ function aimAtFaces<B>(
     if (arrival) return arrival;
     clearances.push(clearance);
   }
+  // With one arc for each place, a gap may lie between two that are stopped by different things, or not at all.
+  const stoppers = new Set(clearances.slice(1).map(({ blocker }) => blocker?.body));
+  if (!anyTime && stoppers.size > 1) centre.conclusive = false;
   for (const clearance of anyTime ? clearances.slice(1) : []) {
     const { best } = clearance.solution;
     if (launcher.effort.flights > MAX_FACE_FLIGHTS) clearance.conclusive = false;
