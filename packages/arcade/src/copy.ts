@@ -1,13 +1,7 @@
-import type { Vec } from "truearc";
-import { clone, engineClass } from "truearc/adapter";
+import { clone, engineClass, setVec } from "truearc/adapter";
 import { type Body, isMover, type Tree, type World } from "./internals.js";
 import type { Bounds, Sides, Tile } from "./scenery.js";
 import { StandIn } from "./sprite.js";
-
-export function setVec(to: Vec, { x, y }: Vec): void {
-  to.x = x;
-  to.y = y;
-}
 
 function copySides(to: Sides, from: Sides): void {
   to.none = from.none;

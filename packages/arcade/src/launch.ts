@@ -1,6 +1,5 @@
 import type { Vec } from "truearc";
-import { checkBody, checkNumbers, fail, type Launched, reject } from "truearc/adapter";
-import { setVec } from "./copy.js";
+import { checkBody, checkNumbers, fail, type Launched, reject, setVec } from "truearc/adapter";
 import { type Body, DEGREES, isMover, type Part, type World } from "./internals.js";
 import { isAhead } from "./sprite.js";
 

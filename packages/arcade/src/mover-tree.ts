@@ -1,5 +1,4 @@
-import { clone } from "truearc/adapter";
-import { setVec } from "./copy.js";
+import { clone, setVec } from "truearc/adapter";
 import type { Body, Tree } from "./internals.js";
 import type { Query } from "./scenery.js";
 

@@ -1,4 +1,4 @@
-import type { Recorder } from "truearc/adapter";
+import { keep, type Recorder } from "truearc/adapter";
 import { copyConstraint, copyPair } from "./copy.js";
 import { mix, visitLinks } from "./fingerprints.js";
 import type { Body, Constraint, Pair } from "./internals.js";
@@ -16,13 +16,6 @@ interface Saved {
   constraints: Constraint[];
   /** False if the order of the broadphase or the world is not one that another shadow could work out. */
   plain: boolean;
-}
-
-/** Takes out of a list what is not wanted. */
-function keep<T>(list: T[], wanted: (item: T) => boolean): void {
-  let count = 0;
-  for (const item of list) if (wanted(item)) list[count++] = item;
-  list.length = count;
 }
 
 export function createRecorder(cast: IslandCast): Recorder<Body> {

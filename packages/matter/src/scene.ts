@@ -1,4 +1,4 @@
-import { type Activity, ranker, type Scene } from "truearc/adapter";
+import { type Activity, byEnds, ranker, type Scene } from "truearc/adapter";
 import { allConstraints, type Roll } from "./composites.js";
 import { hasLeftovers } from "./controls.js";
 import { BodyFingerprints, mix, settingsFingerprint, visitLinks } from "./fingerprints.js";
@@ -38,20 +38,6 @@ const NONE: never[] = [];
 const otherIn = ({ collision: { parentA, parentB } }: Pair, body: Body) =>
   parentA === body ? parentB : parentB === body && parentA;
 
-function indexBy<T>(
-  items: readonly T[],
-  ...ends: ((item: T) => Body | undefined)[]
-): Map<Body, T[]> {
-  const index = new Map<Body, T[]>();
-  for (const item of items) {
-    for (const end of ends) {
-      const body = end(item);
-      if (body && !index.get(body)?.push(item)) index.set(body, [item]);
-    }
-  }
-  return index;
-}
-
 /**
  * States in which pairs do not follow from where bodies are, so that no body can be left out: the broadphase
  * was cleared or holds a body twice, or time stands still, when 0.20 lets no pair expire.
@@ -85,16 +71,13 @@ export function surveyor(
     const { world } = engine;
     const pairs = engine.pairs.list;
     const constraints = allConstraints(world);
-    const joints = indexBy(
-      constraints,
-      ({ bodyA }) => bodyA?.parent,
-      ({ bodyB }) => bodyB?.parent,
-    );
+    const jointsOf = byEnds(constraints, ({ bodyA, bodyB }) => [bodyA?.parent, bodyB?.parent]);
+    const indexedPairsOf = byEnds(pairs, ({ collision }) => [collision.parentA, collision.parentB]);
     const runsGameCode = host.runsGameCode();
     const addedRank = world.bodies.length - 0.5;
     const bodyRank = (body: Body) => ranks.get(body) ?? addedRank;
     let places: Places | undefined;
-    let touches: Map<Body, Pair[]> | undefined;
+
     let scans = 0;
     let hashed = false;
 
@@ -102,23 +85,17 @@ export function surveyor(
       if (body.wrapBounds) return "active";
       if (body.isStatic)
         return body.positionImpulse.x || body.positionImpulse.y ? "active" : "fixed";
-      if (!body.isSleeping || (joints.size && joints.has(body))) return "active";
+      if (!body.isSleeping || jointsOf(body).length) return "active";
       return body.force.x || body.force.y || hasLeftovers(body) ? "active" : "asleep";
     }
 
     function pairsAround(body: Body): readonly Pair[] {
-      if (++scans <= SCANS_BEFORE_INDEX) return pairs;
-      touches ??= indexBy(
-        pairs,
-        ({ collision }) => collision.parentA,
-        ({ collision }) => collision.parentB,
-      );
-      return touches.get(body) ?? NONE;
+      return ++scans <= SCANS_BEFORE_INDEX ? pairs : indexedPairsOf(body);
     }
 
     /** Matter goes on solving the constraints of a body that was removed, so such a body ties others together. */
     function constraintsFrom(body: Body, into = new Set<Constraint>()): Set<Constraint> {
-      for (const constraint of joints.get(body) ?? NONE) {
+      for (const constraint of jointsOf(body)) {
         if (into.has(constraint)) continue;
         into.add(constraint);
         for (const end of [constraint.bodyA?.parent, constraint.bodyB?.parent])
@@ -176,7 +153,7 @@ export function surveyor(
           const other = otherIn(pair, body);
           if (other && ranks.has(other)) visit(other);
         }
-        if (!joints.has(body)) return;
+        if (!jointsOf(body).length) return;
         for (const { bodyA, bodyB } of constraintsFrom(body)) {
           if (bodyA && ranks.has(bodyA.parent)) visit(bodyA.parent);
           if (bodyB && ranks.has(bodyB.parent)) visit(bodyB.parent);
@@ -192,7 +169,7 @@ export function surveyor(
       },
 
       constraintsOf(held) {
-        if (!joints.size) return NONE;
+        if (!constraints.length) return NONE;
         const found = new Set<Constraint>();
         for (const body of held) constraintsFrom(body, found);
         return found.size ? constraints.filter((each) => found.has(each)) : NONE;

@@ -1,4 +1,4 @@
-import type { Box } from "truearc/adapter";
+import { type Box, keep } from "truearc/adapter";
 import { isEs } from "./access.js";
 import { bodyLike, copyBody } from "./copy.js";
 import type { Body, World } from "./internals.js";
@@ -7,12 +7,6 @@ import type { P2Scene } from "./scene.js";
 
 /** This many movers would mostly find each other in the scene's index, so they get one of the rest. */
 const CROWD = 16;
-
-function keep<T>(list: T[], wanted: (item: T) => boolean): void {
-  let length = 0;
-  for (const item of list) if (wanted(item)) list[length++] = item;
-  list.length = length;
-}
 
 /** The bodies of a shadow world, kept in the live world's orders. */
 export class Members {

@@ -1,11 +1,5 @@
-import type { Vec } from "truearc";
-import { fingerprint, type Kinematics } from "truearc/adapter";
+import { fingerprint, type Kinematics, setVec } from "truearc/adapter";
 import type { Body, World } from "./internals/index.js";
-
-export function setVec(to: Vec, from: Vec): void {
-  to.x = from.x;
-  to.y = from.y;
-}
 
 /** Writes a pose and a velocity into a body, and leaves its transform and its boxes alone. */
 export function setMotion(body: Body, now: Kinematics): void {

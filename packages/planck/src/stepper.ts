@@ -1,9 +1,16 @@
 import { planckScheme, type Scheme, type Vec } from "truearc";
-import type { ForceAtStep, Kinematics, Launched, Stepper, Track } from "truearc/adapter";
+import {
+  type ForceAtStep,
+  type Kinematics,
+  type Launched,
+  type Stepper,
+  setVec,
+  type Track,
+} from "truearc/adapter";
 import { read } from "./controls.js";
 import type { Body } from "./internals/index.js";
 import type { ProbeWorld } from "./probe-world.js";
-import { setMotion, setVec } from "./state.js";
+import { setMotion } from "./state.js";
 
 /** Steps this near a cap, as a share of it, are left to the engine. */
 const NEAR_CAP = 1 - 1e-9;

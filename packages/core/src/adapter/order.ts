@@ -22,6 +22,13 @@ export function inOrder<T>(items: Iterable<T>, rank: (item: T) => number): T[] {
   return [...items].sort((a, b) => rank(a) - rank(b));
 }
 
+/** Takes out of a list what is not wanted, in place, since an engine may hold on to the list. */
+export function keep<T>(list: T[], wanted: (item: T) => boolean): void {
+  let count = 0;
+  for (const item of list) if (wanted(item)) list[count++] = item;
+  list.length = count;
+}
+
 /** Finds the contacts or joints that have a given body at either end. The index is built on first use. */
 export function byEnds<T, B>(
   items: readonly T[],

@@ -56,6 +56,11 @@ export function across(v: Vec): Vec {
   return { x: -v.y, y: v.x };
 }
 
+export function setVec(to: Vec, from: Vec): void {
+  to.x = from.x;
+  to.y = from.y;
+}
+
 export function clamp(value: number, low: number, high: number): number {
   return Math.min(Math.max(value, low), high);
 }

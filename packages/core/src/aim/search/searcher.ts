@@ -9,7 +9,6 @@ import { PathBuffer } from "../../predict/path.js";
 import { readUntil } from "../../predict/until.js";
 import { missed, withGameRules } from "../shot.js";
 import { withToJSON } from "../shot-data.js";
-
 import type { Tries, Values } from "./descent.js";
 import { whyFragile } from "./fragility.js";
 import { type Found, SEARCH_KEYS, type SearchMiss, type SearchOptions } from "./options.js";

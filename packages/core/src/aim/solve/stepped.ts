@@ -106,11 +106,13 @@ export function steppedArcs<B>(
         plus(ZERO, minus(endOf(plus(velocity, axis, nudge)), end), 1 / nudge);
       if (measure) slopes = [slope(AXES[0]), slope(AXES[1])];
       const error = minus(point, end);
-      const capped = AXES.find(
-        (axis, j) =>
-          !speedOf(slopes[j]) && dot(velocity, axis) && Math.abs(dot(error, axis)) > noise(),
-      );
-      if (capped && measure && retreats++ < RETREATS) {
+      const capped =
+        measure &&
+        AXES.find(
+          (axis, j) =>
+            !speedOf(slopes[j]) && dot(velocity, axis) && Math.abs(dot(error, axis)) > noise(),
+        );
+      if (capped && retreats++ < RETREATS) {
         best = fly(plus(velocity, capped, -dot(velocity, capped) / 2));
         continue;
       }
