@@ -104,9 +104,11 @@ export function findShot<B>(
 
   const tried = clearances.filter((each) => each.solution.best);
   const hit = clearances.find((each) => each.blocker)?.blocker;
-
   const { surface } = clearance.finish;
-  if (!tried.length) return surface ? { ...solution.miss(), reason: "not-found" } : solution.miss();
+  if (!tried.length) {
+    const miss = solution.miss();
+    return surface || !clearance.conclusive ? { ...miss, reason: "not-found" } : miss;
+  }
   // A point at a corner stands for one of its faces, and a shot may still reach it on the other.
   if (hit && !surface?.atCorner && [clearance, ...tried].every((each) => each.conclusive))
     return blocked(hit, effort.closest);
@@ -193,9 +195,8 @@ function aimAtFaces<B>(
     if (arrival) return arrival;
     clearances.push(clearance);
   }
-  // With one arc for each place, a gap may lie between two that are stopped by different things, or not at all.
-  const stoppers = new Set(clearances.slice(1).map(({ blocker }) => blocker?.body));
-  if (!anyTime && stoppers.size > 1) centre.conclusive = false;
+  // Under a constraint each place has one or two arcs, and a shot between those may still graze the body.
+  if (!anyTime) centre.conclusive = false;
   for (const clearance of anyTime ? clearances.slice(1) : []) {
     const { best } = clearance.solution;
     if (launcher.effort.flights > MAX_FACE_FLIGHTS) clearance.conclusive = false;
