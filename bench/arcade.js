@@ -1,10 +1,16 @@
 // Arcade's own targets. The baselines are bare scenes of Phaser's classes, which no handle has hooked.
+import { once } from "node:events";
+import { isMainThread, parentPort, Worker } from "node:worker_threads";
 import { createPredictor } from "@truearc/arcade";
 import { arcadeScene } from "../test/support/arcade-scene.js";
-import { time } from "./measure.js";
-import { report, reportAtMost, reportTime } from "./report.js";
+import { drag } from "../test/support/busy-scenes.js";
+import { newest } from "../test/support/engines.js";
+import { mean, time, timeOnce } from "./measure.js";
+import { report, reportAtMost, reportFrames, reportTime } from "./report.js";
 
 const STEPS = 180;
+const WARM_UP = 5000;
+const FRAMES = 2000;
 const START = { x: 403, y: 20 };
 const VELOCITY = { x: 130, y: -40 };
 
@@ -65,15 +71,34 @@ function privateWorld({ scene, ball }) {
   });
 }
 
-function predict({ scene, ball }, more) {
+/** Free flight is too short to time singly. */
+function freeFlight({ scene, ball }) {
   const predictor = createPredictor(scene);
-  const options = { velocity: VELOCITY, steps: STEPS, ...more };
+  const options = { velocity: VELOCITY, steps: STEPS, collide: false };
   options.into = predictor.predict(ball, options);
-  if (options.collide !== false && options.into.hits.length < 3)
-    throw new Error("The shot does not bounce.");
-  const call = () => predictor.predict(ball, options);
-  for (let warmUp = 0; warmUp < 5000; warmUp++) call();
-  return time(call);
+  return time(() => predictor.predict(ball, options));
+}
+
+/** The times of a preview in each frame of a running scene, whose ball is held in the sling. */
+function previews({ scene, ball }) {
+  const predictor = createPredictor(scene);
+  ball.body.moves = false;
+  let into;
+  const preview = (frame) => {
+    const velocity = { x: VELOCITY.x + 10 * drag(frame), y: VELOCITY.y };
+    into = predictor.predict(ball, { velocity, steps: STEPS, into });
+    return into.hits.length;
+  };
+
+  let hits = 0;
+  const times = Array.from({ length: WARM_UP + FRAMES }, (_, frame) => {
+    scene.frame();
+    return timeOnce(() => {
+      hits += preview(frame);
+    });
+  });
+  if (hits < 3 * times.length) throw new Error("The shot does not bounce.");
+  return times.slice(WARM_UP);
 }
 
 const rows = [
@@ -81,29 +106,35 @@ const rows = [
     name: "Arcade, free flight",
     baseline: (engine) => stepAllTheWay(openAir(engine)),
     async run(engine, baseline) {
-      report(this.name, await predict(openAir(engine), { collide: false }), baseline, 30);
+      report(this.name, await freeFlight(openAir(engine)), baseline, 30);
     },
   },
   {
     name: "Arcade, a shot among 1,000 static bodies",
     baseline: async (engine) => [
       await stepAllTheWay(field(engine)),
-      await privateWorld(field(engine)),
+      (await once(new Worker(import.meta.filename, { execArgv: [] }), "message"))[0],
     ],
-    async run(engine, [live, copied]) {
-      const micros = await predict(field(engine));
-      report(this.name, micros, copied, 3);
-      report("  against the live world's own steps", micros, live);
+    run(engine, [live, copied]) {
+      const times = previews(field(engine));
+      reportFrames(this.name, times, copied, { target: 3 });
+      report("  against the live world's own steps", mean(times), live);
     },
   },
   {
     name: "Arcade, the same with 1,000 untied movers",
-    async run(engine) {
-      const [alone, among] = [await predict(field(engine)), await predict(field(engine, 1000))];
+    run(engine) {
+      const [alone, among] = [0, 1000].map((movers) => mean(previews(field(engine, movers))));
       reportTime(this.name, among);
       reportAtMost("  times the cost without them", among / alone, 1.2);
     },
   },
 ];
+
+// The private World's copies would slow Phaser's code for the previews too, so it is timed in a thread of its own.
+if (!isMainThread)
+  parentPort.postMessage(
+    await privateWorld(field(newest.find(({ family }) => family === "arcade"))),
+  );
 
 export default rows;
