@@ -1,4 +1,4 @@
-import { type Activity, byEnds, ranker, type Scene } from "truearc/adapter";
+import { type Activity, ranker, type Scene } from "truearc/adapter";
 import { allConstraints, type Roll } from "./composites.js";
 import { hasLeftovers } from "./controls.js";
 import { BodyFingerprints, mix, settingsFingerprint, visitLinks } from "./fingerprints.js";
@@ -38,6 +38,21 @@ const NONE: never[] = [];
 const otherIn = ({ collision: { parentA, parentB } }: Pair, body: Body) =>
   parentA === body ? parentB : parentB === body && parentA;
 
+/** Like `byEnds`, but with no list made for each item, which costs a tenth of a preview among many pairs. */
+function indexBy<T>(
+  items: readonly T[],
+  ...ends: ((item: T) => Body | undefined)[]
+): Map<Body, T[]> {
+  const index = new Map<Body, T[]>();
+  for (const item of items) {
+    for (const end of ends) {
+      const body = end(item);
+      if (body && !index.get(body)?.push(item)) index.set(body, [item]);
+    }
+  }
+  return index;
+}
+
 /**
  * States in which pairs do not follow from where bodies are, so that no body can be left out: the broadphase
  * was cleared or holds a body twice, or time stands still, when 0.20 lets no pair expire.
@@ -71,13 +86,16 @@ export function surveyor(
     const { world } = engine;
     const pairs = engine.pairs.list;
     const constraints = allConstraints(world);
-    const jointsOf = byEnds(constraints, ({ bodyA, bodyB }) => [bodyA?.parent, bodyB?.parent]);
-    const indexedPairsOf = byEnds(pairs, ({ collision }) => [collision.parentA, collision.parentB]);
+    const joints = indexBy(
+      constraints,
+      ({ bodyA }) => bodyA?.parent,
+      ({ bodyB }) => bodyB?.parent,
+    );
     const runsGameCode = host.runsGameCode();
     const addedRank = world.bodies.length - 0.5;
     const bodyRank = (body: Body) => ranks.get(body) ?? addedRank;
     let places: Places | undefined;
-
+    let touches: Map<Body, Pair[]> | undefined;
     let scans = 0;
     let hashed = false;
 
@@ -85,17 +103,23 @@ export function surveyor(
       if (body.wrapBounds) return "active";
       if (body.isStatic)
         return body.positionImpulse.x || body.positionImpulse.y ? "active" : "fixed";
-      if (!body.isSleeping || jointsOf(body).length) return "active";
+      if (!body.isSleeping || (joints.size && joints.has(body))) return "active";
       return body.force.x || body.force.y || hasLeftovers(body) ? "active" : "asleep";
     }
 
     function pairsAround(body: Body): readonly Pair[] {
-      return ++scans <= SCANS_BEFORE_INDEX ? pairs : indexedPairsOf(body);
+      if (++scans <= SCANS_BEFORE_INDEX) return pairs;
+      touches ??= indexBy(
+        pairs,
+        ({ collision }) => collision.parentA,
+        ({ collision }) => collision.parentB,
+      );
+      return touches.get(body) ?? NONE;
     }
 
     /** Matter goes on solving the constraints of a body that was removed, so such a body ties others together. */
     function constraintsFrom(body: Body, into = new Set<Constraint>()): Set<Constraint> {
-      for (const constraint of jointsOf(body)) {
+      for (const constraint of joints.get(body) ?? NONE) {
         if (into.has(constraint)) continue;
         into.add(constraint);
         for (const end of [constraint.bodyA?.parent, constraint.bodyB?.parent])
@@ -153,7 +177,7 @@ export function surveyor(
           const other = otherIn(pair, body);
           if (other && ranks.has(other)) visit(other);
         }
-        if (!jointsOf(body).length) return;
+        if (!joints.has(body)) return;
         for (const { bodyA, bodyB } of constraintsFrom(body)) {
           if (bodyA && ranks.has(bodyA.parent)) visit(bodyA.parent);
           if (bodyB && ranks.has(bodyB.parent)) visit(bodyB.parent);
@@ -169,7 +193,7 @@ export function surveyor(
       },
 
       constraintsOf(held) {
-        if (!constraints.length) return NONE;
+        if (!joints.size) return NONE;
         const found = new Set<Constraint>();
         for (const body of held) constraintsFrom(body, found);
         return found.size ? constraints.filter((each) => found.has(each)) : NONE;
