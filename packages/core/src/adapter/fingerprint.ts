@@ -1,8 +1,5 @@
-/** Numbers that are gathered before they are hashed together. */
-const BATCH = 256;
-
-const numbers = new Float64Array(BATCH);
-const words = new Int32Array(numbers.buffer);
+const double = new Float64Array(1);
+const words = new Int32Array(double.buffer);
 const identities = new WeakMap<object, number>();
 let lastIdentity = 0;
 
@@ -11,13 +8,11 @@ let lastIdentity = 0;
  * a fingerprint is taken in one go: `fingerprint.add(x).add(y).take()`.
  */
 class Fingerprint {
-  private count = 0;
-  private hash = 0;
+  private readonly values: number[] = [];
 
-  /** -0 counts as 0. */
+  /** -0 counts as 0. This is kept so short that it is always inlined, since a call would box its number. */
   add(value: number): this {
-    numbers[this.count] = value + 0;
-    if (++this.count === BATCH) this.flush();
+    this.values.push(value);
     return this;
   }
 
@@ -43,21 +38,16 @@ class Fingerprint {
 
   /** Gives the hash of what was added, and starts over. */
   take(): number {
-    this.flush();
-    const { hash } = this;
-    this.hash = 0;
-    return hash;
-  }
-
-  private flush(): void {
-    let { hash } = this;
-    for (let i = 0; i < 2 * this.count; i += 2) {
-      hash = Math.imul(hash ^ words[i], 0x9e3779b1);
-      hash = Math.imul(hash ^ (hash >>> 15) ^ words[i + 1], 0x85ebca6b);
-      hash = ((hash ^ (hash >>> 13)) + 1) | 0;
+    const { values } = this;
+    // The two halves of the numbers are hashed side by side, as neither has to wait for the other.
+    let low = values.length;
+    let high = 0;
+    while (values.length) {
+      double[0] = (values.pop() as number) + 0;
+      low = Math.imul(low ^ (low >>> 15) ^ words[0], 0x9e3779b1);
+      high = Math.imul(high ^ (high >>> 13) ^ words[1], 0x85ebca6b);
     }
-    this.hash = hash;
-    this.count = 0;
+    return Math.imul(low ^ (low >>> 15), 0xc2b2ae35) ^ high;
   }
 }
 
