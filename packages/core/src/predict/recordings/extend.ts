@@ -57,6 +57,7 @@ export class Extension<B> {
         const young = each.born === survey.id && each.end <= survey.now + SETTLING_STEPS;
         if (young) cache.retire(each, survey.now);
       }
+      cache.horizon = Math.max(cache.horizon, reached - survey.now);
       return reached;
     }
   }
@@ -86,7 +87,9 @@ export class Extension<B> {
       cache.stillBodies.forget(body);
       if (survey.handle.membership(body) === "foreign") bodies.delete(body);
     }
-    const recording = new Recording(survey, bodies, lasting, cache.accountsFor);
+    // A lasting one may come to rest at once, and otherwise grows its buffers only in its first call.
+    const steps = lasting ? 0 : cache.lastHorizon;
+    const recording = new Recording(survey, bodies, lasting, cache.accountsFor, steps);
     for (const other of cache.recordings) other.solitary = false;
     recording.solitary = !cache.recordings.size && !cache.unrecorded.size;
     cache.recordings.add(recording);

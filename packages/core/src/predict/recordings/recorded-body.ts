@@ -22,15 +22,18 @@ export class RecordedBody<B> extends Tracer<B> {
   lastCall = -1;
   /** Its fingerprint in steps for which it is not in the world. */
   absent = GONE;
-  private readonly states = new Ring(7, 2 * BLOCK);
+  private readonly states: Ring;
 
   constructor(
     body: B,
     home: Box | undefined,
     /** A hash of which rules cover it. */
     readonly coverage: number,
+    /** How many steps it is expected to hold at once. */
+    steps: number,
   ) {
-    super(body, home);
+    super(body, home, steps);
+    this.states = new Ring(7, steps + 2 * BLOCK);
   }
 
   /** Adds the next step. Those before `first` may be forgotten. */

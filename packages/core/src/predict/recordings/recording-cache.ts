@@ -24,6 +24,9 @@ export class RecordingCache<B> {
   readonly stillBodies = new StillBodies<B>();
   /** The steps that the live world took before the last call that followed any. */
   stride = 1;
+  /** The most steps that this call has needed so far, and that the last one did. */
+  horizon = 0;
+  lastHorizon = 0;
   private settings?: number;
   private timestep?: number;
   private now = -1;
@@ -48,6 +51,8 @@ export class RecordingCache<B> {
     for (const body of survey.active) if (!this.members.has(body)) this.unrecorded.add(body);
     if (this.now >= 0 && now > this.now) this.stride = now - this.now;
     this.now = now;
+    this.lastHorizon = this.horizon;
+    this.horizon = 0;
   }
 
   /** Forgets the future of some islands. Their bodies are to be recorded again. */

@@ -41,8 +41,7 @@ function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
 export class Recording<B> implements Observer<B> {
   readonly members = new Map<B, RecordedBody<B>>();
-  /** The box around all its members, in each step. */
-  readonly hull = new Trail();
+
   /** The contacts that begin, by step. */
   readonly touches = new Map<number, readonly Touch<B>[]>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */
@@ -67,6 +66,7 @@ export class Recording<B> implements Observer<B> {
   readonly checkpoints = new Map<number, Checkpoint>();
   savesUntil = -1;
   private simulation?: Simulation<B>;
+  private knownHull?: Trail;
   private readonly tapes = new Map<number, Tape>();
   /** The state of the side channels after each step, while it is solitary. */
   private readonly channels = new Map<number, number | undefined>();
@@ -82,15 +82,18 @@ export class Recording<B> implements Observer<B> {
     bodies: Set<B>,
     readonly lasting: boolean,
     private readonly accountedFor: (body: B) => boolean,
+    /** How many steps it is expected to take. */
+    steps: number,
   ) {
     const { handle, scene, now, rules } = survey;
+    this.knownHull = new Trail(steps);
     this.born = survey.id;
     this.end = this.checked = this.now = this.partitioned = now;
     this.demand = demandOf(rules);
     if (lasting && bodies.size <= MOST_SAVED_UNASKED) this.savesUntil = now;
     for (const body of bodies) {
       const home = survey.isFixed(body) ? scene.bounds(body) : undefined;
-      const member = new RecordedBody(body, home, coverageOf(survey, body));
+      const member = new RecordedBody(body, home, coverageOf(survey, body), steps);
       const fingerprint = liveFingerprint(survey, body);
       if (handle.membership(body) === "out") member.absent = fingerprint;
       member.put(now, handle.copy.read(body), fingerprint, now);
@@ -110,6 +113,12 @@ export class Recording<B> implements Observer<B> {
   /** False once it has given its shadow back, so that it cannot grow. */
   get open(): boolean {
     return !!this.simulation;
+  }
+
+  /** A box around all its members, in each step. */
+  get hull(): Trail {
+    this.knownHull ??= Trail.around(this.members.values(), this.now + 1, this.end);
+    return this.knownHull;
   }
 
   /** The memory that each of its steps takes, in body steps. */
@@ -202,7 +211,7 @@ export class Recording<B> implements Observer<B> {
       const box = member.trace(simulation, copy, state, now + 1);
       extend(hull, box[0], box[1], box[2], box[3]);
     }
-    this.hull.add(step, hull, now + 1);
+    this.knownHull?.add(step, hull, now + 1);
     this.end = step;
     if (recorder.save && now <= this.savesUntil && step % CHECKPOINT_EVERY === 0) {
       this.checkpoints.set(step, recorder.save());
@@ -213,6 +222,7 @@ export class Recording<B> implements Observer<B> {
   drop(islands: readonly RecordedIsland<B>[]): void {
     const bodies = islands.flatMap((island) => [...island]);
     for (const body of bodies) this.members.delete(body);
+    this.knownHull = undefined;
     if (this.members.size) this.simulation?.drop(bodies);
     else this.close();
   }
@@ -271,10 +281,11 @@ export class Recording<B> implements Observer<B> {
   }
 
   private noteLinks({ shadow }: Simulation<B>): void {
-    const { members } = this;
-    shadow.recorder?.links((a, b) => {
-      const other = members.get(b);
-      if (other) members.get(a)?.link(other, this.end + 1);
-    });
+    if (this.members.size > 1) shadow.recorder?.links(this.link);
   }
+
+  private readonly link = (a: B, b: B): void => {
+    const other = this.members.get(b);
+    if (other) this.members.get(a)?.link(other, this.end + 1);
+  };
 }

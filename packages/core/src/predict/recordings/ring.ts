@@ -3,11 +3,12 @@ export class Ring {
   data: Float64Array;
   private mask: number;
 
-  /** `rows` is a power of two. With one row, every number stands for that row. */
+  /** It starts with room for at least `least` rows. With one row, every number stands for that row. */
   constructor(
     private readonly width: number,
-    rows: number,
+    least: number,
   ) {
+    const rows = 1 << (32 - Math.clz32(least - 1));
     this.data = new Float64Array(width * rows);
     this.mask = rows - 1;
   }

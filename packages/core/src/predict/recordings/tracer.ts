@@ -7,7 +7,7 @@ const box = emptyBox();
 
 /** Writes down the space in which one mover of a simulation could affect, or be affected by, other bodies. */
 export class Tracer<B> {
-  readonly trail = new Trail();
+  readonly trail: Trail;
   /** Where its rules have looked in the step under way. */
   private probed?: Box;
 
@@ -15,7 +15,10 @@ export class Tracer<B> {
     readonly body: B,
     /** The place of a body that other simulations take to be fixed there. It stays claimed. */
     private readonly home?: Box,
-  ) {}
+    steps?: number,
+  ) {
+    this.trail = new Trail(steps);
+  }
 
   probe(area: Box): void {
     this.probed ??= emptyBox();

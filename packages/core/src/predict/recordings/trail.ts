@@ -12,9 +12,15 @@ function meet(a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number):
 
 /** The box that a body sweeps in each of a run of steps. Steps are numbered by the world's count at their end. */
 export class Trail {
-  private boxes = new Ring(4, 2 * BLOCK);
-  private blocks = new Ring(4, 2);
+  private boxes: Ring;
+  private blocks: Ring;
   private block = -1;
+
+  /** `steps` is how many it is expected to hold at once. */
+  constructor(steps = 0) {
+    this.boxes = new Ring(4, steps + 2 * BLOCK);
+    this.blocks = new Ring(4, (steps >> BLOCK_BITS) + 2);
+  }
 
   /** A trail that is this box in every step. */
   static still(box: Box): Trail {
@@ -22,6 +28,19 @@ export class Trail {
     trail.boxes = trail.blocks = new Ring(4, 1);
     trail.boxes.data.set(box);
     return trail;
+  }
+
+  /** A trail that holds those of some bodies in these steps, block by block. */
+  static around(bodies: Iterable<{ trail: Trail }>, from: number, to: number): Trail {
+    const all = [...bodies];
+    const hull = new Trail(Math.max(0, to - from));
+    let box = emptyBox();
+    for (let step = from; step <= to; step++) {
+      if (step === from || step % BLOCK === 0)
+        box = all.reduce((around, { trail }) => trail.enclose(around, step, step), emptyBox());
+      hull.add(step, box, from);
+    }
+    return hull;
   }
 
   /** Adds the next step. Those before `first` may be forgotten. */
