@@ -1,6 +1,6 @@
 // Matter's objects as they are at run time in 0.19, 0.20 and Phaser's forks of them.
 import type { Vec } from "truearc";
-import type { Box, ListenerTable } from "truearc/adapter";
+import { type Box, emptyBox, type ListenerTable } from "truearc/adapter";
 
 /** Where plugins keep their state on a body, a composite or an engine. */
 export type Plugged = Record<string, unknown>;
@@ -164,8 +164,12 @@ export interface Engine {
 /** The parts that collide. A compound's first part is only its hull. */
 export const solidParts = ({ parts }: Body): Body[] => (parts.length > 1 ? parts.slice(1) : parts);
 
-export function boxOf({ bounds: { min, max } }: Body): Box {
-  return [min.x, min.y, max.x, max.y];
+export function boxOf({ bounds: { min, max } }: Body, box: Box = emptyBox()): Box {
+  box[0] = min.x;
+  box[1] = min.y;
+  box[2] = max.x;
+  box[3] = max.y;
+  return box;
 }
 
 export function meets({ bounds: { min, max } }: Body, box: Box): boolean {

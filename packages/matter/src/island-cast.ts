@@ -1,17 +1,10 @@
-import type { ShadowHost } from "truearc/adapter";
+import type { Neighbours, ShadowHost } from "truearc/adapter";
 import type { Cast } from "./cast.js";
 import { copyConstraint, copyPair } from "./copy.js";
 import type { Host } from "./host.js";
-import {
-  type Body,
-  type Constraint,
-  type Engine,
-  emptyEngine,
-  meets,
-  type Pair,
-} from "./internals.js";
+import { type Body, type Constraint, type Engine, emptyEngine, type Pair } from "./internals.js";
 import { Member } from "./member.js";
-import { findNeighbours } from "./neighbours.js";
+
 import type { Replica } from "./replica.js";
 import type { MatterScene } from "./scene.js";
 import { catchUp } from "./sleep.js";
@@ -21,7 +14,7 @@ import { Sweep } from "./sweep.js";
 const IDLE_STEPS = 16;
 
 /** Some movers, and the fixed bodies that they reach. */
-export class IslandCast implements Cast {
+export class IslandCast implements Cast, Neighbours<Body, Member> {
   scene!: MatterScene;
   host!: ShadowHost<Body>;
   /** By live body, and by copy. */
@@ -160,13 +153,8 @@ export class IslandCast implements Cast {
     const places = this.scene.places();
     if (++this.steps % IDLE_STEPS === 0) this.dismissIdle();
     for (const mover of movers) sweep.track(mover);
-    for (const mover of movers) {
-      const { box, neighbours } = mover;
-      // Where an active body is now says nothing to a shadow that runs ahead. It has a recording.
-      findNeighbours(mover, places, !this.host.lasting, this.members);
-      for (let i = 0; i < neighbours.length; i++)
-        if (meets(neighbours[i], box)) this.meet(neighbours[i], mover);
-    }
+    for (const mover of movers)
+      mover.neighbourhood.search(mover.box, places, this.host.lasting, this, mover);
     // Matter's sort makes garbage unless the list holds a single body.
     if (movers.length === 1 && sweep.size > 1) sweep.keep(this.isInUse);
   }
@@ -182,7 +170,11 @@ export class IslandCast implements Cast {
     sweep.track(movers[0]);
   }
 
-  private meet(body: Body, mover: Member): void {
+  isMover(body: Body): boolean {
+    return this.members.get(body)?.fixed === false;
+  }
+
+  meet(body: Body, mover: Member): void {
     let member = this.members.get(body);
     if (!member) {
       this.host.meet(body);

@@ -1,4 +1,4 @@
-import { type Box, emptyBox } from "truearc/adapter";
+import { type Box, emptyBox, Neighbourhood } from "truearc/adapter";
 import type { Body } from "./internals.js";
 
 /** A body in a shadow that holds part of the world. */
@@ -10,10 +10,7 @@ export class Member {
   reached = 0;
   /** For a mover: its box at the last collision detection. */
   readonly box: Box = emptyBox();
-  /** A larger box, the bodies in it that are not movers, and the edition of the scene's places that gave them. */
-  readonly surroundings: Box = emptyBox();
-  readonly neighbours: Body[] = [];
-  edition = -1;
+  readonly neighbourhood = new Neighbourhood<Body>();
   /** Its left edge at that time, and the last other one that it had since the order was reset. */
   edge = NaN;
   formerEdge = NaN;

@@ -91,8 +91,7 @@ export function createRecorder(cast: IslandCast): Recorder<Body> {
       keep(world.constraints, ({ bodyA, bodyB }) => !isGone(bodyA) && !isGone(bodyB));
       expel(gone);
       cast.setMovers(cast.movers.filter(({ copy }) => !gone.has(copy)));
-      // A mover that was left out of the others' neighbours may now be asleep among them.
-      for (const mover of cast.movers) mover.edition = -1;
+      for (const mover of cast.movers) mover.neighbourhood.forget();
     },
 
     resume(scene, changed) {

@@ -1,11 +1,10 @@
-import { type Activity, ranker, type Scene } from "truearc/adapter";
+import { type Activity, type Places, ranker, type Scene, SpatialIndex } from "truearc/adapter";
 import { allConstraints, type Roll } from "./composites.js";
 import { hasLeftovers } from "./controls.js";
 import { BodyFingerprints, mix, settingsFingerprint, visitLinks } from "./fingerprints.js";
 import type { Host } from "./host.js";
 import { type Body, boxOf, type Constraint, type Engine, type Pair } from "./internals.js";
 import { OrderWatch } from "./order-watch.js";
-import { type Places, SpatialIndex } from "./spatial-index.js";
 
 /** Look-ups of a body's pairs that are made by scanning, before an index is built. Most calls need fewer. */
 const SCANS_BEFORE_INDEX = 6;
@@ -20,7 +19,7 @@ export interface MatterScene extends Scene<Body> {
   readonly hashes: BodyFingerprints;
   /** Whether the broadphase's order has been reset since the last survey. */
   readonly reordered: boolean;
-  places(): Places;
+  places(): Places<Body>;
   has(body: Body): boolean;
   /** A body's place in the world's order. One that a launch adds comes between its own bodies and its composites'. */
   bodyRank(body: Body): number;
@@ -74,7 +73,7 @@ export function surveyor(
   clock: () => number,
 ): (timestep: number) => MatterScene {
   const { engine } = host;
-  const index = new SpatialIndex();
+  const index = new SpatialIndex<Body>(boxOf);
   const order = new OrderWatch(engine);
   const hashes = new BodyFingerprints(engine);
   let linkHashes = new Int32Array(0);
@@ -94,7 +93,7 @@ export function surveyor(
     const runsGameCode = host.runsGameCode();
     const addedRank = world.bodies.length - 0.5;
     const bodyRank = (body: Body) => ranks.get(body) ?? addedRank;
-    let places: Places | undefined;
+    let places: Places<Body> | undefined;
     let touches: Map<Body, Pair[]> | undefined;
     let scans = 0;
     let hashed = false;

@@ -1,4 +1,4 @@
-import { type Body, type Engine, emptyList, type Pair } from "./internals.js";
+import { type Body, boxOf, type Engine, emptyList, type Pair } from "./internals.js";
 import type { Member } from "./member.js";
 import type { MatterScene } from "./scene.js";
 
@@ -74,15 +74,10 @@ export class Sweep {
 
   /** Takes note of where a mover is as the list is about to be sorted. */
   track(mover: Member): void {
-    const { min, max } = mover.copy.bounds;
-    const { box } = mover;
-    box[0] = min.x;
-    box[1] = min.y;
-    box[2] = max.x;
-    box[3] = max.y;
-    if (min.x === mover.edge) return;
+    const edge = boxOf(mover.copy, mover.box)[0];
+    if (edge === mover.edge) return;
     mover.formerEdge = mover.edge;
-    mover.edge = min.x;
+    mover.edge = edge;
     mover.inherited = false;
   }
 

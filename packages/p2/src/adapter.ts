@@ -1,6 +1,12 @@
-import { type Adapter, type Controls, checkBody, checkNumbers } from "truearc/adapter";
+import {
+  type Adapter,
+  type Controls,
+  checkBody,
+  checkNumbers,
+  SpatialIndex,
+} from "truearc/adapter";
 import { holds } from "./access.js";
-import { Boxes } from "./boxes.js";
+import { Boxes, readBox } from "./boxes.js";
 import { applyLaunch, bodyControls, checkMass, inRuleOrder } from "./controls.js";
 import { standIns } from "./copy.js";
 import { type Body, DYNAMIC, STATIC, type World } from "./internals.js";
@@ -45,6 +51,7 @@ export function p2Adapter(
   const standIn = standIns();
   const overrides = new Overrides(world);
   const boxes = new Boxes();
+  const index = new SpatialIndex<Body>((body, into) => readBox(boxes.next(body), into));
   const hook = LiveHook.of(world);
 
   const controls: Controls<Body> = {
@@ -109,7 +116,9 @@ export function p2Adapter(
       createShadow: () => createShadow(world, overrides),
     },
 
-    islands: { survey: (dt) => new P2Scene(world, dt, overrides, boxes, hook.countReturns()) },
+    islands: {
+      survey: (dt) => new P2Scene(world, dt, overrides, boxes, index, hook.countReturns()),
+    },
 
     live: {
       controls,

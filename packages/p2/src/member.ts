@@ -1,4 +1,4 @@
-import { type Box, emptyBox } from "truearc/adapter";
+import { type Box, emptyBox, Neighbourhood } from "truearc/adapter";
 import type { Body } from "./internals.js";
 
 /** A live body in a shadow. Its copy's `world` is null while it is "out". */
@@ -17,6 +17,7 @@ export class Member {
   /** -1 if it came to that edge from below and 1 if from above, or 0 if it has been there all along. */
   side = 0;
   readonly swept: Box = emptyBox();
+  readonly neighbourhood = new Neighbourhood<Body>();
 
   constructor(
     readonly body: Body,

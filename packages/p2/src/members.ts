@@ -1,12 +1,9 @@
-import { type Box, keep } from "truearc/adapter";
+import { keep } from "truearc/adapter";
 import { isEs } from "./access.js";
 import { bodyLike, copyBody } from "./copy.js";
 import type { Body, World } from "./internals.js";
 import { Member } from "./member.js";
 import type { P2Scene } from "./scene.js";
-
-/** This many movers would mostly find each other in the scene's index, so they get one of the rest. */
-const CROWD = 16;
 
 /** The bodies of a shadow world, kept in the live world's orders. */
 export class Members {
@@ -20,7 +17,7 @@ export class Members {
   /** Members from earlier runs, to be filled again. */
   private readonly spares = new WeakMap<Body, Member>();
   private readonly fixed: Member[] = [];
-  private others?: P2Scene["near"];
+
   private arrivals = 0;
   private disordered = false;
 
@@ -45,25 +42,9 @@ export class Members {
   /** The live body behind a copy. A live body is its own. */
   readonly original = (copy: Body): Body => this.byCopy.get(copy)?.body ?? copy;
 
-  /** Visits the live bodies whose boxes meet a box. It may leave out the movers. */
-  near(box: Box, visit: (body: Body) => void): void {
-    const { scene } = this;
-    if (this.movers.length < CROWD) scene.near(box, visit);
-    else {
-      this.others ??= scene.index(scene.bodies.filter((body) => !this.get(body)?.mover));
-      this.others(box, visit);
-    }
-  }
-
-  /** Goes by another look at the live world from now on. */
-  use(scene: P2Scene): void {
-    this.scene = scene;
-    this.others = undefined;
-  }
-
   /** Copies the movers in. */
   open(scene: P2Scene, bodies: readonly Body[]): void {
-    this.use(scene);
+    this.scene = scene;
     this.first = isEs(this.world) ? scene.bodies.find(({ index }) => index === 0) : undefined;
     for (const body of bodies) this.enlist(this.add(body));
   }
@@ -100,6 +81,7 @@ export class Members {
     member.mover = member.listed = member.joined = false;
     member.seen = member.arrival = member.side = 0;
     member.edge = Number.NaN;
+    member.neighbourhood.forget();
     member.swept.fill(Infinity, 0, 2).fill(-Infinity, 2);
     member.returns = this.scene.returnsOf(body);
     this.byBody.set(body, member);
@@ -185,6 +167,7 @@ export class Members {
       this.byBody.delete(body);
       this.byCopy.delete(copy);
     }
+    for (const { neighbourhood } of this.movers) neighbourhood.forget();
   }
 
   /** Brings the bodies' order and indices up to date. Only a naive broadphase minds where fixed ones are. */

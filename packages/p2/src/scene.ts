@@ -1,12 +1,12 @@
 import {
   type Activity,
   type Box,
-  boxTree,
   byEnds,
-  emptyBox,
   type Fingerprints,
+  type Places,
   ranker,
   type Scene,
+  type SpatialIndex,
 } from "truearc/adapter";
 import { endsOf, isEs, sleepsByIsland } from "./access.js";
 import { type Boxes, readBox } from "./boxes.js";
@@ -42,7 +42,7 @@ export class P2Scene implements Scene<Body> {
   readonly sweepRank: (body: Body) => number;
   readonly constraintsOf: (body: Body) => readonly Constraint[];
   readonly springsOf: (body: Body) => readonly Link[];
-  private tree?: Scene<Body>["near"];
+  private found?: Places<Body>;
   private islands?: Map<unknown, Body[]>;
 
   constructor(
@@ -50,6 +50,7 @@ export class P2Scene implements Scene<Body> {
     readonly timestep: number,
     overrides: Overrides,
     private readonly boxes: Boxes,
+    private readonly index: SpatialIndex<Body>,
     /** How often a body has left the world and come back, which puts it last in every order. */
     readonly returnsOf: (body: Body) => number,
   ) {
@@ -77,14 +78,13 @@ export class P2Scene implements Scene<Body> {
   }
 
   near(box: Box, visit: (body: Body) => void): void {
-    this.tree ??= this.index(this.bodies);
-    this.tree(box, visit);
+    this.places.still(box, visit);
+    this.places.active(box, visit);
   }
 
-  /** Makes a `near` for some of the bodies. */
-  index(bodies: readonly Body[]): Scene<Body>["near"] {
-    const spare = emptyBox();
-    return boxTree(bodies, (body) => readBox(this.boxes.next(body), spare));
+  get places(): Places<Body> {
+    this.found ??= this.index.look(this.bodies, (body) => this.activity(body) === "active");
+    return this.found;
   }
 
   activity(body: Body): Activity {

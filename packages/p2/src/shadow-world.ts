@@ -1,11 +1,11 @@
-import { type Box, extend, listen, type ShadowHost } from "truearc/adapter";
+import { type Box, extend, listen, type Neighbours, type ShadowHost } from "truearc/adapter";
 import { endsOf, isEs, listenersOf, sleepsByIsland } from "./access.js";
 import { readBox } from "./boxes.js";
 import { broadphaseLike, type Sweep, watchBroadphase } from "./broadphase.js";
 import { ContactReporter } from "./contacts.js";
 import type { LinkSite } from "./copy-links.js";
 import { emptyWorld } from "./engine.js";
-import type { Body, Link, World } from "./internals.js";
+import { type Body, DYNAMIC, type Link, type World } from "./internals.js";
 import { Members } from "./members.js";
 import type { Overrides } from "./overrides.js";
 import { usePairTables } from "./pair-table.js";
@@ -20,7 +20,7 @@ import { solveByIsland } from "./solver.js";
 const LINGER = 8;
 
 /** A private p2 World with copies of some live bodies, and the step that keeps it true to the live one. */
-export class ShadowWorld implements Sweep {
+export class ShadowWorld implements Sweep, Neighbours<Body, undefined> {
   readonly world: World;
   readonly members: Members;
   host!: ShadowHost<Body>;
@@ -110,11 +110,12 @@ export class ShadowWorld implements Sweep {
   step(dt: number): void {
     const { world, members, channels, sandbox } = this;
     const partial = members.scene.coupling !== "all";
-    this.cast.length = 0;
+    if (this.cast.length) this.cast.length = 0;
     if (partial) this.gather();
     members.restoreOrder();
     channels.beforeStep();
     if (sandbox) this.stepOverridden(sandbox, dt);
+    else if (this.isOneIsland()) this.stepUnsplit(dt);
     else world.step(dt);
     this.contacts.finish();
     if (!partial) return;
@@ -130,6 +131,7 @@ export class ShadowWorld implements Sweep {
   /** Visits the pairs of movers that have had to do with each other in the last step. */
   links(visit: (a: Body, b: Body) => void): void {
     const { world, members } = this;
+
     const pair = (a: Body, b: Body) => {
       const first = members.of(a);
       const second = first?.mover ? members.of(b) : undefined;
@@ -147,7 +149,7 @@ export class ShadowWorld implements Sweep {
   }
 
   casting(box: Box): void {
-    this.members.near(box, this.reach);
+    this.members.scene.near(box, this.meet);
   }
 
   found(box: Box, copies: Body[]): void {
@@ -180,11 +182,16 @@ export class ShadowWorld implements Sweep {
       if (mover.copy.aabbNeedsUpdate) mover.copy.updateAABB();
       members.noteEdge(mover);
     }
-    for (const { copy, swept } of members.movers)
-      members.near(readBox(copy.aabb, swept), this.reach);
+    const { places } = members.scene;
+    for (const { copy, swept, neighbourhood } of members.movers)
+      neighbourhood.search(readBox(copy.aabb, swept), places, this.host.lasting, this, undefined);
   }
 
-  private readonly reach = (body: Body): void => {
+  isMover(body: Body): boolean {
+    return !!this.members.get(body)?.mover;
+  }
+
+  readonly meet = (body: Body): void => {
     const { members } = this;
     let member = members.get(body);
     if (member?.mover) return;
@@ -204,6 +211,24 @@ export class ShadowWorld implements Sweep {
     member.joined = true;
     if (!member.listed && member.copy.world) members.list(member);
     return member.copy;
+  }
+
+  /** Whether p2-es would hand its solver all equations at once, in the order in which they came. */
+  private isOneIsland(): boolean {
+    const { world } = this;
+    const { movers, scene } = this.members;
+    if (movers.length !== 1 || world.constraints.length || !isEs(world) || !world.islandSplit)
+      return false;
+    const { type, index } = movers[0].copy;
+    return type === DYNAMIC && index > 0 && scene.coupling !== "all" && !sleepsByIsland(world);
+  }
+
+  /** Sorting the equations by island takes a seventh of a small world's step, and makes most of its garbage. */
+  private stepUnsplit(dt: number): void {
+    const { world } = this;
+    world.islandSplit = false;
+    world.step(dt);
+    world.islandSplit = true;
   }
 
   /** The game's own `step` may divide its time, and then a step of it is no step of the engine's. */

@@ -93,7 +93,7 @@ export function createShadow(live: World, overrides: Overrides): Shadow<Body> {
 
     resume(scene, changed) {
       const { members } = shadow;
-      members.use(scene as P2Scene);
+      members.scene = scene as P2Scene;
       if (!changed.length) return;
       // Had the end of a joint changed in any way that counts, so would its mover's fingerprint.
       const stale = changed.map((body) => members.get(body)).filter((each) => each && !each.joined);

@@ -1,43 +1,40 @@
-import { type Box, boxTree, emptyBox, extend, overlap, type Scene } from "truearc/adapter";
-import { type Body, boxOf, meets } from "./internals.js";
+import { type Box, emptyBox } from "../math/box.js";
+import { boxTree } from "../math/box-tree.js";
 
-type Query = Scene<Body>["near"];
+type Query<B> = (box: Box, visit: (body: B) => void) => void;
+
+/** Fills `into` with a body's broadphase box, and gives that back. */
+type BoxReader<B> = (body: B, into: Box) => Box;
 
 /** The kept tree is built anew once more than this share of the still bodies are not in it. */
 const MAX_LOOSE_SHARE = 1 / 8;
 
-/** Building a tree costs about as much as this many passes over its bodies. */
-const SCANS_BEFORE_TREE = 8;
-
 /** Finds the bodies of one scene by their boxes. */
-export interface Places {
+export interface Places<B> {
   /** The fixed and the sleeping bodies. */
-  still: Query;
-  active: Query;
+  still: Query<B>;
+  active: Query<B>;
+  boxOf: BoxReader<B>;
   /** Stays the same from scene to scene for as long as `still` gives the same answers. */
   edition: number;
 }
 
-/** Skips boxes that miss all the bodies, and builds a tree only for the others. */
-function lazyTree(bodies: readonly Body[]): Query {
-  const hull = emptyBox();
-  for (const { bounds } of bodies)
-    extend(hull, bounds.min.x, bounds.min.y, bounds.max.x, bounds.max.y);
-  let tree: Query | undefined;
-  let scans = 0;
+const spare = emptyBox();
+
+/** A tree that is not built unless it is asked. */
+function lazyTree<B>(bodies: readonly B[], boxOf: BoxReader<B>): Query<B> {
+  let tree: Query<B> | undefined;
   return (box, visit) => {
-    if (!overlap(hull, box)) return;
-    if (++scans > SCANS_BEFORE_TREE) {
-      tree ??= boxTree(bodies, boxOf);
-      tree(box, visit);
-    } else for (const body of bodies) if (meets(body, box)) visit(body);
+    if (!bodies.length) return;
+    tree ??= boxTree(bodies, (body) => boxOf(body, spare));
+    tree(box, visit);
   };
 }
 
-/** Matter has no spatial index. This one keeps its tree of still bodies from one call to the next. */
-export class SpatialIndex {
-  private readonly slots = new Map<Body, number>();
-  private bodies: Body[] = [];
+/** For engines that have no spatial index. It keeps its tree of still bodies from one call to the next. */
+export class SpatialIndex<B> {
+  private readonly slots = new Map<B, number>();
+  private bodies: B[] = [];
   private boxes = new Float64Array(0);
   /** For each slot, the last look that found its body still and in its box. */
   private seen = new Uint32Array(0);
@@ -46,10 +43,12 @@ export class SpatialIndex {
   private lastKept = 0;
   private tree: (box: Box, visit: (slot: number) => void) => void = () => {};
 
-  look(bodies: readonly Body[], isActive: (body: Body) => boolean): Places {
-    const { boxes } = this;
-    const active: Body[] = [];
-    let loose: Body[] = [];
+  constructor(private readonly boxOf: BoxReader<B>) {}
+
+  look(bodies: readonly B[], isActive: (body: B) => boolean): Places<B> {
+    const { boxes, boxOf } = this;
+    const active: B[] = [];
+    let loose: B[] = [];
     const look = ++this.looks;
     let kept = 0;
     let next = 0;
@@ -62,14 +61,14 @@ export class SpatialIndex {
       }
       // Bodies mostly come in the order of their slots.
       const slot = this.bodies[next] === body ? next : (this.slots.get(body) ?? -1);
-      const { min, max } = body.bounds;
+      const box = boxOf(body, spare);
       if (slot >= 0) next = slot + 1;
       const stayed =
         slot >= 0 &&
-        boxes[4 * slot] === min.x &&
-        boxes[4 * slot + 1] === min.y &&
-        boxes[4 * slot + 2] === max.x &&
-        boxes[4 * slot + 3] === max.y;
+        boxes[4 * slot] === box[0] &&
+        boxes[4 * slot + 1] === box[1] &&
+        boxes[4 * slot + 2] === box[2] &&
+        boxes[4 * slot + 3] === box[3];
       if (stayed) {
         changed ||= this.seen[slot] !== look - 1;
         this.seen[slot] = look;
@@ -84,13 +83,14 @@ export class SpatialIndex {
       loose = [];
     }
     return {
-      still: this.query(look, lazyTree(loose)),
-      active: lazyTree(active),
+      still: this.query(look, lazyTree(loose, boxOf)),
+      active: lazyTree(active, boxOf),
+      boxOf,
       edition: this.edition,
     };
   }
 
-  private build(still: Body[], order: readonly Body[]): void {
+  private build(still: B[], order: readonly B[]): void {
     const wanted = new Set(still);
     const bodies = order.filter((body) => wanted.delete(body));
     this.slots.clear();
@@ -98,7 +98,7 @@ export class SpatialIndex {
     this.boxes = new Float64Array(4 * bodies.length);
     this.seen = new Uint32Array(bodies.length).fill(this.looks);
     this.tree = boxTree([...bodies.keys()], (slot) => {
-      const box = boxOf(bodies[slot]);
+      const box = this.boxOf(bodies[slot], spare);
       this.slots.set(bodies[slot], slot);
       for (let side = 0; side < 4; side++) this.boxes[4 * slot + side] = box[side];
       return box;
@@ -106,9 +106,9 @@ export class SpatialIndex {
   }
 
   /** A callback may predict, so a later look at the same world can come while this one is in use. */
-  private query(look: number, loose: Query): Query {
+  private query(look: number, loose: Query<B>): Query<B> {
     const { tree, bodies, seen } = this;
-    let visitor: (body: Body) => void;
+    let visitor: (body: B) => void;
     const visitSlot = (slot: number) => {
       if (seen[slot] >= look) visitor(bodies[slot]);
     };
