@@ -1,4 +1,4 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { engines } from "../support/engines.js";
 import { agreement, expectError, expectExact } from "../support/oracle.js";
 import { seeded } from "../support/random.js";
@@ -126,6 +126,27 @@ describe.each(engines)("a busy world on $name", (engine) => {
       sim.predictor.predict(ball, { ...options, budget: 0 }),
     );
   });
+
+  it.skipIf(engine.recordings === false)(
+    "stops recording under a budget that cannot hold a step of the movers, until it is raised",
+    () => {
+      const { sim, ball, movers, launch } = busy(10);
+      // On this clock nothing takes time but a step of one far mover, which takes 10 ms.
+      let now = 0;
+      const clock = vi.spyOn(performance, "now").mockImplementation(() => now);
+      onTestFinished(() => clock.mockRestore());
+      sim.predictor.addRule({ bodies: [movers[0]], beforeStep: () => (now += 10) });
+      const late = Array.from({ length: 200 }, () => {
+        sim.step();
+        const start = now;
+        sim.predictor.predict(ball, { ...launch(), budget: 4 });
+        return now - start > 6;
+      });
+      expect(late[0]).toBe(true);
+      expect(late.slice(100).filter(Boolean).length).toBeLessThan(15);
+      expect(sim.predictor.predict(ball, { ...launch(), budget: 1e6 }).endedBy).toBe("steps");
+    },
+  );
 
   it("refuses too much work, and too many long paths, before it has done much", () => {
     const { sim, movers } = busy(60);

@@ -3,19 +3,22 @@ declare const performance: { now(): number };
 /** Work is begun only if it should end within this share of the budget past it. */
 const GRACE = 0.2;
 
+/** A call has overrun if it is this share of its budget late, and by enough milliseconds to matter to a frame. */
+const LATE_SHARE = 0.5;
+const LATE_MS = 2;
+
 /** When a call has to be done by. It is asked between pieces of work, and takes the next to be like the last. */
 export class Deadline {
   readonly limited: boolean;
   private readonly end: number;
-  private readonly grace: number;
+
   private asked?: number;
   private over = false;
 
   /** `budget` is in milliseconds from now. */
-  constructor(budget = Infinity) {
+  constructor(readonly budget = Infinity) {
     this.limited = budget < Infinity;
     this.end = this.limited ? performance.now() + budget : Infinity;
-    this.grace = GRACE * budget;
   }
 
   /** A deadline for a part of the work, which may take this share of the time that is left. */
@@ -29,8 +32,14 @@ export class Deadline {
     const now = performance.now();
     const piece = now - (this.asked ?? now);
     this.asked = now;
-    this.over = now >= this.end || now + piece > this.end + this.grace;
+    this.over = now >= this.end || now + piece > this.end + GRACE * this.budget;
     return this.over;
+  }
+
+  overrun(): boolean {
+    return (
+      this.limited && performance.now() > this.end + Math.max(LATE_SHARE * this.budget, LATE_MS)
+    );
   }
 }
 

@@ -46,7 +46,9 @@ export class Background<B> {
         this.meetings = new Meetings(this.cache, survey);
         this.cache.sync(survey, deadline);
       }
-      return work();
+      const result = work();
+      this.cache.pace.check(deadline);
+      return result;
     } catch (error) {
       // A recording may have been left in mid-step.
       this.cache.clear();

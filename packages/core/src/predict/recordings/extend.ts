@@ -35,7 +35,7 @@ export class Extension<B> {
     const { cache, survey } = this;
     for (;;) {
       const waiting = [...cache.unrecorded].filter((body) => !joined.has(body));
-      if (waiting.length && deadline.passed()) return survey.now;
+      if (waiting.length && (cache.pace.paused || deadline.passed())) return survey.now;
       const isSteered = (body: B) => cache.steered.has(body as object);
       this.record(
         waiting.filter((body) => !isSteered(body)),
@@ -100,7 +100,7 @@ export class Extension<B> {
   private extend(recording: Recording<B>, to: number, deadline: Deadline): boolean {
     recording.need(to);
     // Its rules' data is not known at its end, so it cannot go on from there.
-    if (recording.replayed < Infinity) return true;
+    if (recording.replayed < Infinity || this.cache.pace.paused) return true;
     const floor = deadline.limited ? this.floorOf(recording, to) : 0;
     while (recording.end < floor || (recording.end < to && !deadline.passed())) {
       if (!recording.open) {
@@ -108,6 +108,7 @@ export class Extension<B> {
         return false;
       }
       recording.step();
+
       if (recording.lacking.size) {
         this.supply(recording);
         return false;

@@ -2,6 +2,7 @@ import type { Deadline } from "../deadline.js";
 import type { Survey } from "../survey.js";
 import { agrees } from "./agreement.js";
 import { islandsOf, periodOf, type RecordedIsland } from "./islands.js";
+import { Pace } from "./pace.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RestingIslands } from "./resting.js";
@@ -22,6 +23,7 @@ export class RecordingCache<B> {
   /** Bodies whose last recording did not last one step: the game is steering them. */
   readonly steered = new WeakSet<object>();
   readonly stillBodies = new StillBodies<B>();
+  readonly pace = new Pace();
   /** The steps that the live world took before the last call that followed any. */
   stride = 1;
   /** The most steps that this call has needed so far, and that the last one did. */
@@ -38,6 +40,7 @@ export class RecordingCache<B> {
   sync(survey: Survey<B>, deadline: Deadline): void {
     const { scene, handle, now } = survey;
     const { varies } = handle.world.timesteps;
+    this.pace.begin(deadline);
     const settings = survey.active.length ? scene.fingerprints?.settings() : undefined;
     const sameStep = scene.timestep === this.timestep;
     if (settings !== this.settings || !(sameStep || varies) || !this.holdsActive(survey))
