@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { afterEach, describe, expect, it } from "vitest";
 import { overrideTest } from "../../packages/matter/src/overrides.js";
 import { family, versions } from "../support/engines.js";
-import { agreement, expectExact, snapshot } from "../support/oracle.js";
+import { agreement, expectDoubt, expectExact, snapshot } from "../support/oracle.js";
 
 const require = createRequire(import.meta.url);
 
@@ -88,6 +88,7 @@ describe.each(family("matter").filter((engine) => !engine.phaser))(
       const { predictor } = sim;
       const before = snapshot(sim.world);
       const path = predictor.predict(player);
+      expectDoubt(sim, player, /acts on a live body/);
       expect(snapshot(sim.world) === before).toBe(true);
       expect([path.exactSteps, agreement(sim, path)]).toEqual([10, 10]);
     });

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { describe, expect, it, vi } from "vitest";
 import { family } from "../support/engines.js";
-import { agreement, expectError, expectExact, snapshot } from "../support/oracle.js";
+import { agreement, expectDoubt, expectError, expectExact, snapshot } from "../support/oracle.js";
 
 describe.each(family("p2"))("a game's own objects on $name", (engine) => {
   const p2 = engine.module;
@@ -173,6 +173,7 @@ describe.each(family("p2"))("a game's own objects on $name", (engine) => {
     expectExact(sim, ball, launch);
     spin.equations[0].computeGW = () => ball.angularVelocity;
     expect(sim.predictor.predict(ball, launch).exactSteps).toBe(0);
+    expectDoubt(sim, ball, /its own computeGW/);
   });
 
   it("runs the overrides of a World and its solver", () => {

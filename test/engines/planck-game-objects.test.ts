@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { createPredictor } from "@truearc/planck";
 import { describe, expect, it } from "vitest";
 import { family } from "../support/engines.js";
-import { agreement, expectError, expectExact, snapshot } from "../support/oracle.js";
+import { agreement, expectDoubt, expectError, expectExact, snapshot } from "../support/oracle.js";
 
 const THROW = { velocity: [6, 3] };
 
@@ -89,6 +89,7 @@ describe.each(family("planck"))("a game's own code on $name", (engine) => {
         synchronize();
       };
       sim.predictor.predict(ball, { ...THROW, collide });
+      expectDoubt(sim, ball, /a method of this body/, { collide });
       expect(calls).toBe(0);
       expect(expectHonest(sim, ball, { ...THROW, collide }).exactSteps).toBe(0);
     },
@@ -104,7 +105,20 @@ describe.each(family("planck"))("a game's own code on $name", (engine) => {
     }
     const sim = engine.create();
     sim.world = new Windy({ gravity: { x: 0, y: -10 } });
-    expect(expectHonest(sim, sim.ball(0, 5), THROW).exactSteps).toBe(0);
+    const ball = sim.ball(0, 5);
+    expectDoubt(sim, ball, /a part of planck's step/);
+    expect(expectHonest(sim, ball, THROW).exactSteps).toBe(0);
+  });
+
+  it("still aims in a world whose step the game has only wrapped", () => {
+    const { sim, ball } = scene();
+    const step = sim.world.step.bind(sim.world);
+    sim.world.step = (...args) => step(...args);
+    const shot = sim.predictor.aim(ball, [2, 6], { steps: 30 });
+    expect(shot).toMatchObject({ ok: true, exact: false });
+    sim.predictor.launch(ball, shot);
+    sim.run(30);
+    expect(sim.state(ball)).toMatchObject({ x: expect.closeTo(2), y: expect.closeTo(6) });
   });
 
   it("claims no exact step while the engine's solver is patched", () => {
@@ -116,6 +130,7 @@ describe.each(family("planck"))("a game's own code on $name", (engine) => {
       solveIsland.call(this, step);
     };
     try {
+      expectDoubt(sim, ball, /a part of planck's step/, { collide: false });
       expect(expectHonest(sim, ball, { ...THROW, collide: false }).exactSteps).toBe(0);
     } finally {
       prototype.solveIsland = solveIsland;
@@ -152,6 +167,7 @@ describe.each(family("planck"))("a game's own code on $name", (engine) => {
       }
     }
     sim.world.createJoint(new Winch({}, wall, ball, wall.getPosition(), ball.getPosition()));
+    expectDoubt(sim, ball, /initVelocityConstraints of a joint/);
     expect(expectHonest(sim, ball, THROW).exactSteps).toBe(0);
   });
 

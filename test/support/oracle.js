@@ -101,3 +101,14 @@ export function snapshot(root) {
   }
   return lines.join();
 }
+
+/** Neither `aim` nor `search` vouches for a throw that `predict` shows, and both name the cause. */
+export function expectDoubt(sim, body, cause, options) {
+  const { predictor } = sim;
+  const launch = { velocity: sim.speed(1, 2) };
+  const more = { steps: 20, ...options };
+  const end = predictor.predict(body, { ...launch, ...more }).at(20).position;
+  const search = { vary: () => launch, accept: () => true, tries: 2, ...more };
+  for (const miss of [predictor.aim(body, end, more), predictor.search(body, search)])
+    expect(miss).toMatchObject({ reason: "not-found", message: expect.stringMatching(cause) });
+}

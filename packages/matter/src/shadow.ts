@@ -118,7 +118,10 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
       // The game's own solver may do something once in each call.
       if (foreignSolver && tap.split) host?.inexact();
       tap.endStep();
-      if (restoreLive?.()) host?.inexact();
+      if (restoreLive?.())
+        host?.inexact(
+          "A plugin or an override acts on a live body, not on the one that it is given.",
+        );
     },
 
     close() {

@@ -10,7 +10,7 @@ export interface LinkSite {
   /** Given if the game's code runs in a step. */
   sandbox?: Sandbox;
   /** Says that a copy has a function that may be bound to live objects. */
-  inexact(): void;
+  inexact(cause: string): void;
 }
 
 /** Any will do, since they are overwritten. The game's bodies are not to be woken. */
@@ -31,7 +31,8 @@ function copyFields(to: object, from: object, { sandbox, inexact }: LinkSite): v
     if (typeof value === "function") {
       if (Object.hasOwn(to, key) && String(own[key]) === String(value)) continue;
       // Only a function that stands in for one of the engine's is called in a step.
-      if (key in to) inexact();
+      if (key in to)
+        inexact(`The game has given a joint its own ${key}, which may be bound to live objects.`);
       own[key] = value;
     } else if (typeof value !== "object" || !value) own[key] = value;
     else if (isVector(value)) {

@@ -60,7 +60,11 @@ export class ShadowWorld implements Sweep, Neighbours<Body, undefined> {
   }
 
   get site(): LinkSite {
-    return { world: this.world, sandbox: this.sandbox, inexact: () => this.host.inexact() };
+    return {
+      world: this.world,
+      sandbox: this.sandbox,
+      inexact: (cause) => this.host.inexact(cause),
+    };
   }
 
   open(scene: P2Scene, bodies: readonly Body[], host: ShadowHost<Body>): void {

@@ -63,7 +63,8 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
 
     describe(body, launch, timestep) {
       const exact = overrides.plainWorld() && overrides.plainBody(body);
-      return new PlanckStepper(probe, body, timestep, launch, exact);
+      const doubt = exact ? undefined : overrides.doubtAbout(body);
+      return new PlanckStepper(probe, body, timestep, launch, exact, doubt);
     },
 
     launch: applyLaunch,

@@ -44,7 +44,7 @@ const isBody = (value: object): value is Body => "m_sweep" in value;
 /** What copying a joint needs of the shadow that it goes into. */
 export interface JointHome {
   bodyOf(body: Body): Body | undefined;
-  inexact(): void;
+  inexact(cause: string): void;
 }
 
 /** A copy of a joint between the copies of its bodies. It runs none of the game's constructors. */
@@ -107,7 +107,7 @@ function copyGameJoint(joint: Joint, home: JointHome): Joint {
         // A private field, most likely: only the game's constructor could have given the copy one.
         method = undefined;
       }
-      home.inexact();
+      home.inexact(`The ${name} of a joint of the game's cannot run on a copy.`);
       return engine?.call(copy, step) ?? true;
     };
     Object.assign(copy, { [name]: guarded });

@@ -51,6 +51,8 @@ const FIXTURE_FILTER = /^[^.]*(\.m_filter\w+[^.]*){8}$/;
 const BODY_FILTER = /^[^.]*(\.(m_type|m_jointList|next|other|joint|m_collideConnected)\b[^.]*){7}$/;
 const COMMENTS = /\/\/.*|\/\*[\s\S]*?\*\//g;
 
+const ADVICE = "Write what it does as a rule.";
+
 const verdicts = new WeakMap<object, boolean>();
 
 function matches(method: unknown, source: RegExp): boolean {
@@ -90,14 +92,20 @@ export class Overrides {
 
   /** Whether the world steps by the engine's own code. */
   plainWorld(): boolean {
-    const { live, engineBody } = this;
-    const engine = engineBody.m_world;
-    return (
-      (live.step === engine.step || stepIsAlias(live)) &&
-      sameWorldMethods(methodsOf(live), methodsOf(engine)) &&
-      sameSolverMethods(methodsOf(live.m_solver), methodsOf(engine.m_solver)) &&
-      this.unpatched()
-    );
+    return this.inheritsStep() && this.inheritsRest() && this.unpatched();
+  }
+
+  /**
+   * Why a body may go elsewhere than a prediction says. A wrapper that the game has put around `step` is
+   * taken to be its loop, like a listener, and gives no cause.
+   */
+  doubtAbout(body: Body): string | undefined {
+    if (!this.plainBody(body)) return `The game has replaced a method of this body. ${ADVICE}`;
+    const wrapsAtMost =
+      (this.inheritsStep() || Object.hasOwn(this.live, "step")) &&
+      this.inheritsRest() &&
+      steppingMethods(this.engineBody).every((method, i) => !i || matches(method, PATTERNS[i]));
+    return wrapsAtMost ? undefined : `The game has replaced a part of planck's step. ${ADVICE}`;
   }
 
   plainBody(body: Body): boolean {
@@ -119,6 +127,19 @@ export class Overrides {
     if (filter !== this.bodyFilter && !matches(filter, BODY_FILTER)) return false;
     this.bodyFilter = filter;
     return true;
+  }
+
+  private inheritsStep(): boolean {
+    return this.live.step === this.engineBody.m_world.step || stepIsAlias(this.live);
+  }
+
+  private inheritsRest(): boolean {
+    const { live } = this;
+    const engine = this.engineBody.m_world;
+    return (
+      sameWorldMethods(methodsOf(live), methodsOf(engine)) &&
+      sameSolverMethods(methodsOf(live.m_solver), methodsOf(engine.m_solver))
+    );
   }
 
   private unpatched(): boolean {

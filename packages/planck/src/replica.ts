@@ -81,9 +81,9 @@ export class Replica {
     return this.bodyMap.copies.get(body);
   }
 
-  inexact(): void {
+  inexact(cause?: string): void {
     this.exact = false;
-    this.host.inexact();
+    this.host.inexact(cause);
   }
 
   /** The copy of a proxy. A fixed body's are made one by one, since a chain can have thousands. */

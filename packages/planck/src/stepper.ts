@@ -39,6 +39,7 @@ export class PlanckStepper implements Stepper {
     launch: Launched | undefined,
     /** False if the game has replaced any of the engine's code that this stands for. */
     private readonly exact: boolean,
+    readonly doubt: string | undefined,
   ) {
     const limits = probe.limits();
     const body = probe.load(source, launch);

@@ -81,6 +81,7 @@ export class Launcher<B> extends Ballistics {
     this.tolerance = optional(readPositive, "tolerance", options.tolerance);
     this.world = new Forecast(handle, body, conditions);
     this.effort = new Effort(conditions.deadline);
+    this.effort.flightDoubt = stepper.doubt;
     this.flights = new Flights(this.world, path, this.effort);
     this.collides = conditions.collide;
     this.constrained = stepper.constrained;

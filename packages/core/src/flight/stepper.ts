@@ -41,6 +41,8 @@ export interface Stepper {
   precision: number;
   /** True if joints, other bodies or the game's own code act on it even in mid-air, so that only a shadow is right. */
   constrained: boolean;
+  /** A sentence for the user, if code of the game's that cannot be run may send the body elsewhere from the start. */
+  doubt?: string;
   /** The factor by which the engine stretches this body's time, where it has one. */
   timeScale?: number;
   /** True if the engine may stop a fast body at a surface, and solve the contact only in the next step. */

@@ -129,7 +129,7 @@ export class Forecast<B> {
     const ending = this.simulate(writer, launch, free && !this.ruledEachStep);
     this.work += ending.work + ending.steps;
     writer.end(ending.steps, Math.min(trusted, ending.exactSteps), ending.endedBy);
-    path.doubt = ending.doubt;
+    path.doubt ??= ending.doubt;
   }
 
   /** Chooses how the bodies that the path does not start with are to be known. */

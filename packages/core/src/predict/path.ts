@@ -123,7 +123,7 @@ export class PathBuffer<B> implements Path<B> {
     if (this.track.xy !== before) this.xy = this.track.xy;
     this.body = body;
     this.stepper = stepper;
-    this.doubt = undefined;
+    this.doubt = stepper.doubt ? { step: 0, cause: stepper.doubt } : undefined;
     if (this.hits.length) this.hits = [];
   }
 
