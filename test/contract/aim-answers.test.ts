@@ -35,7 +35,10 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     };
     const found = [];
     // In these the only shots, on some engines, land beside the point, round its corner or through a slit.
-    const narrow = [470, 494, 863, 1227, 1286, 566, 714, 858, 1516, 1780, 2368, 2661, 4165];
+    const narrow = [
+      470, 494, 863, 1227, 1286, 566, 714, 858, 1516, 1780, 2368, 2661, 2935, 4165, 4643, 5967,
+      6854, 9975, 15807,
+    ];
     for (let i = 0; found.length < narrow.length + 24 * SCALE; i++) {
       const seed = narrow[i] ?? i - narrow.length;
       const known = level(seed);

@@ -23,8 +23,14 @@ interface Wall<B> {
 /**
  * Whether fixed walls shut all of `points` off from the start, so that no shot reaches them however it
  * bounces. It fills a grid outward from them; if the fill gets to the start or off the grid, they may not.
+ * `standIns` are points that only stand for a surface or a `target` body, so one inside a wall shows nothing.
  */
-export function isEnclosed<B>(launcher: Launcher<B>, points: Vec[], target?: B): boolean {
+export function isEnclosed<B>(
+  launcher: Launcher<B>,
+  points: Vec[],
+  standIns: boolean,
+  target?: B,
+): boolean {
   if (launcher.mayPass || !points.length) return false;
   const surroundings = launcher.surroundings();
   const inner = surroundings.innerRadius();
@@ -46,7 +52,7 @@ export function isEnclosed<B>(launcher: Launcher<B>, points: Vec[], target?: B):
     if (body === target || !surroundings.isFixed(body)) continue;
     for (const outline of surroundings.outlines(body)) {
       const number = walls.push({ body });
-      if (target) seeds = seeds.filter((point) => !contains(outline, point));
+      if (standIns) seeds = seeds.filter((point) => !contains(outline, point));
       for (const edge of edgesOf(outline)) {
         const [from, to] = clipped(edge, middle, half);
         const pieces = Math.ceil(distance(from, to) / (size / 2));

@@ -110,7 +110,7 @@ export function findShot<B>(
     return surface || !clearance.conclusive ? { ...miss, reason: "not-found" } : miss;
   }
   // A point at a corner stands for one of its faces, and a shot may still reach it on the other.
-  if (hit && !surface?.atCorner && [clearance, ...tried].every((each) => each.conclusive))
+  if (hit && !surface?.ambiguous && [clearance, ...tried].every((each) => each.conclusive))
     return blocked(hit, effort.closest);
   const message = hit
     ? `No clear shot was found. ${whereStopped(hit)}`
@@ -137,15 +137,16 @@ function mayStillTouch<B>({ solver, solution, finish }: Clearance<B>): boolean {
   return (solution.closest?.miss ?? 0) <= size + launcher.radius;
 }
 
-function isShutOff<B>({ solver }: Clearance<B>): boolean {
+function isShutOff<B>({ solver, finish: { surface } }: Clearance<B>): boolean {
   const { launcher, goal } = solver;
-  if (!goal.body) return !goal.moves && isEnclosed(launcher, [goal.at(0)]);
+  const beside = surface?.otherSide ? [surface.otherSide] : [];
+  if (!goal.body) return !goal.moves && isEnclosed(launcher, [goal.at(0), ...beside], !!surface);
   const outlines = launcher.surroundings().outlines(goal.body, true);
   // A body that a game drives goes through walls, so only one that stays where it is counts.
   const later = goal.at(launcher.toSteps(STAYS_SECONDS));
   if (distance(later, goal.at(0)) > launcher.radius) return false;
   const points = pointsAlong(outlines, lengthOf(outlines) / MAX_FACES).map(({ point }) => point);
-  return isEnclosed(launcher, [goal.at(0), ...points], goal.body);
+  return isEnclosed(launcher, [goal.at(0), ...points], true, goal.body);
 }
 
 /** Aims at the other places from which the body would land near enough to a point on a surface. */

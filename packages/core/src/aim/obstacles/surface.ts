@@ -13,7 +13,10 @@ import type { Launcher } from "../launcher.js";
 /** The place on a solid surface that a target point stands for. */
 export interface Surface<B> extends ContactPoint {
   body: B;
-  atCorner: boolean;
+  /** True if the point may stand for another face as well, as at a corner. */
+  ambiguous: boolean;
+  /** A place just off an unlike face that the point may stand for as well. */
+  otherSide?: Vec;
   /** Where the projectile's centre is when it has just landed there. */
   centre: Vec;
   /** Other places for its centre from which it lands near enough, nearest first. */
@@ -42,6 +45,13 @@ const AROUND = [
   [-0.6, 0.7],
 ];
 
+const NUDGES = [
+  { x: 1, y: 0 },
+  { x: -1, y: 0 },
+  { x: 0, y: 1 },
+  { x: 0, y: -1 },
+];
+
 /** A point is too near a surface for the projectile's centre within this many of its reaches. */
 const TOO_NEAR = 1.1;
 
@@ -49,7 +59,11 @@ const TOO_NEAR = 1.1;
 const LEVEL_ENOUGH = 0.3;
 
 /** The surface that a point is on, just inside or just above. */
-export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface<B> | undefined {
+export function surfaceAt<B>(
+  launcher: Launcher<B>,
+  target: Vec,
+  nudged = false,
+): Surface<B> | undefined {
   const { radius, up, stepper } = launcher;
   const surroundings = launcher.surroundings();
   const shapes = surroundings
@@ -58,13 +72,14 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface<B> | u
   const solid = (point: Vec) => shapes.some(({ outline }) => contains(outline, point));
   let found: (ContactPoint & { body: B; atCorner: boolean }) | undefined;
   let nearest = MAX_DEPTH * radius;
+  const faces: ContactPoint[] = [];
 
   for (const { body, outline } of shapes) {
     const thin = outline.points.length > 1 && outline.radius < radius / MAX_DEPTH;
     const outward = outline.closed ? outwardSign(outline) : 0;
     for (const edge of edgesOf(outline)) {
       const core = nearestOn(edge, target);
-      if (distance(core, target) - outline.radius > nearest) continue;
+      if (distance(core, target) - outline.radius > nearest + radius) continue;
       const side = normalOf(edge);
       const facing = up && Math.abs(dot(side, up)) > LEVEL_ENOUGH ? up : minus(stepper.start, core);
       // A polygon is landed on from outside, a line from above or the near side, a round shape anywhere.
@@ -76,12 +91,19 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface<B> | u
       // At a corner two faces are equally near, and the upper one is what a player means.
       const gap = distance(point, target) - (up ? 1e-3 * radius * dot(normal, up) : 0);
       // An edge that faces another solid, as between two tiles, is no surface.
-      if (gap >= nearest || solid(plus(point, normal, radius / 4))) continue;
+      if (solid(plus(point, normal, radius / 4))) continue;
+      faces.push({ point, normal });
+      if (gap >= nearest) continue;
       nearest = gap;
       const atCorner =
         !!outward && [edge.from, edge.to].some((end) => distance(end, core) < radius / 4);
       found = { body, point, normal, atCorner };
     }
+  }
+  // Where two walls overlap, the nearest part of each face may lie in the other, with open air just beside it.
+  for (const way of found || nudged || !solid(target) ? [] : NUDGES) {
+    const beside = surfaceAt(launcher, plus(target, way, radius), true);
+    if (beside && distance(beside.point, target) < nearest) return { ...beside, ambiguous: true };
   }
   if (!found) return undefined;
   const { point, normal } = found;
@@ -120,7 +142,15 @@ export function surfaceAt<B>(launcher: Launcher<B>, target: Vec): Surface<B> | u
   const around = AROUND.map(([along, out]) =>
     plus(plus(point, across(normal), along * radius), normal, out * reach),
   );
-  return { ...found, centre, around, isReachedBy };
+  // A point in the middle of a thin wall may mean either side of it.
+  const other = faces.find((face) => {
+    const alike = dot(face.normal, normal);
+    const range = alike > -SAME_FACE ? radius : 3 * distance(target, point);
+    return alike < SAME_FACE && distance(face.point, point) <= range;
+  });
+  const otherSide = other && plus(other.point, other.normal, LANDING_DEPTH * reach);
+
+  return { ...found, ambiguous: found.atCorner || !!other, otherSide, centre, around, isReachedBy };
 }
 
 /** A body is dropped on a face from this many inner radii off, at that many a step, for this many steps. */
