@@ -46,6 +46,7 @@ export class Pairs {
   constructor(
     private readonly replica: Replica,
     private readonly order: ContactOrder,
+    private readonly hasSleepers: () => boolean,
   ) {}
 
   /** Takes over the live world's pending moves. */
@@ -91,7 +92,7 @@ export class Pairs {
       this.moved = leaf.userData;
       query(tree.m_root, leaf.aabb, this.pair);
       this.order.created(newest, this.moved.fixture.m_body);
-      if (host.lasting && this.moved.fixture.m_body.m_world === world)
+      if (host.lasting && this.moved.fixture.m_body.m_world === world && this.hasSleepers())
         queryLive(engine.live.m_broadPhase.m_tree.m_root, leaf.aabb, this.meetSleeper);
     }
   };

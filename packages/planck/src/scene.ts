@@ -21,6 +21,7 @@ export interface PlanckScene extends Scene<Body> {
   contactRank(contact: Contact): number;
   jointRank(joint: Joint): number;
   timeToSleep(): number;
+  hasSleepers(): boolean;
   linearSlop(): number;
   /** A sum that changes with the number of proxies, and with the last bits of any static body's pose. */
   scenerySum(): number;
@@ -69,8 +70,8 @@ function scenerySumOf(world: World): number {
   return sum;
 }
 
-function once(compute: () => number): () => number {
-  let value: number | undefined;
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
   return () => {
     value ??= compute();
     return value;
@@ -114,6 +115,9 @@ export function survey(engine: Engine, timestep: number): PlanckScene {
     bodies,
     timeToSleep,
     scenerySum,
+    hasSleepers: once(() =>
+      bodies.some((body) => !body.m_awakeFlag && body.m_type !== "static" && body.m_activeFlag),
+    ),
     linearSlop: once(() => settings.linearSlop()),
     // A sub-stepping world halts every body when any one has an impact.
     coupling: world.m_subStepping || !world.m_stepComplete ? "all" : "contact",

@@ -55,7 +55,7 @@ export class PlanckShadow implements Shadow<Body> {
     this.replica = new Replica(engine, world);
     const { original } = this.replica.bodyMap;
     this.order = new ContactOrder(this.replica);
-    this.pairs = new Pairs(this.replica, this.order);
+    this.pairs = new Pairs(this.replica, this.order, () => this.recorder.scene.hasSleepers());
     this.poses = new StaticPoses(this.replica);
     this.recorder = new PlanckRecorder(this.replica, this.poses);
     this.events = new ContactEvents(original);

@@ -117,6 +117,18 @@ export class Track {
     rest[4 * step + 3] = now.spin;
   }
 
+  /** Fills `into` with the state at a whole step, which makes no garbage. */
+  read(step: number, into: Kinematics): Kinematics {
+    const { xy, rest } = this;
+    into.x = xy[2 * step];
+    into.y = xy[2 * step + 1];
+    into.vx = rest[4 * step];
+    into.vy = rest[4 * step + 1];
+    into.angle = rest[4 * step + 2];
+    into.spin = rest[4 * step + 3];
+    return into;
+  }
+
   /** The state at a step. A fraction lies on the line between its neighbours. */
   get(step: number): Kinematics {
     const { xy, rest } = this;

@@ -132,7 +132,7 @@ export class Run<B> {
     const { shadow } = simulation;
     simulation.beforeStep();
     if (step <= this.clear) {
-      const next = path.track.get(step);
+      const next = path.track.read(step, state);
       const awake = norm(next.vx, next.vy) >= path.stepper.sleepSpeed;
       if (awake && shadow.skipStep?.(simulation.held(this.subject), next)) {
         simulation.afterStep();
@@ -147,7 +147,7 @@ export class Run<B> {
     if (!tracers.size || step <= this.verified) return touches;
     const first = attempt.survey.now + this.verified + 1;
     for (const tracer of tracers.values()) {
-      const copy = simulation.held(tracer.body);
+      const copy = tracer.copyIn(simulation);
       tracer.trace(simulation, copy, shadow.read(copy, state), first);
     }
     return touches;

@@ -199,7 +199,7 @@ export class Recording<B> implements Observer<B> {
     // One that will not last has only to show, in the next call, whether the game still steers its bodies.
     const compared = this.lasting || step <= now + MOST_COMPARED_STEPS;
     for (const member of this.members.values()) {
-      const copy = simulation.held(member.body);
+      const copy = member.copyIn(simulation);
       const state = shadow.read(copy, scratch);
       let fingerprint = member.absent;
       if (!taped || simulation.controls.membership(copy) === "in") {

@@ -10,6 +10,7 @@ export class Tracer<B> {
   readonly trail: Trail;
   /** Where its rules have looked in the step under way. */
   private probed?: Box;
+  private copy?: B;
 
   constructor(
     readonly body: B,
@@ -18,6 +19,12 @@ export class Tracer<B> {
     steps?: number,
   ) {
     this.trail = new Trail(steps);
+  }
+
+  /** The body's copy, in the one simulation that it is traced in. */
+  copyIn(simulation: Simulation<B>): B {
+    this.copy ??= simulation.held(this.body);
+    return this.copy;
   }
 
   probe(area: Box): void {
