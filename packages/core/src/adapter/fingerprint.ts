@@ -3,6 +3,12 @@ const words = new Int32Array(double.buffer);
 const identities = new WeakMap<object, number>();
 let lastIdentity = 0;
 
+/** Spreads each bit over the others. No two words give the same. */
+function stir(word: number): number {
+  const product = Math.imul(word ^ (word >>> 16), 0x9e3779b1);
+  return product ^ (product >>> 13);
+}
+
 /**
  * Hashes a run of values to 32 bits, so that any changed bit changes the result. There is one, since
  * a fingerprint is taken in one go: `fingerprint.add(x).add(y).take()`.
@@ -39,15 +45,13 @@ class Fingerprint {
   /** Gives the hash of what was added, and starts over. */
   take(): number {
     const { values } = this;
-    // The two halves of the numbers are hashed side by side, as neither has to wait for the other.
-    let low = values.length;
-    let high = 0;
+    let hash = values.length;
     while (values.length) {
       double[0] = (values.pop() as number) + 0;
-      low = Math.imul(low ^ (low >>> 15) ^ words[0], 0x9e3779b1);
-      high = Math.imul(high ^ (high >>> 13) ^ words[1], 0x85ebca6b);
+      // Round numbers differ only in their top bits. Each is stirred by itself, or the next could undo it.
+      hash = stir(hash ^ stir(stir(words[0]) ^ words[1]));
     }
-    return Math.imul(low ^ (low >>> 15), 0xc2b2ae35) ^ high;
+    return hash;
   }
 }
 
