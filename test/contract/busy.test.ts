@@ -127,26 +127,67 @@ describe.each(engines)("a busy world on $name", (engine) => {
     );
   });
 
-  it.skipIf(engine.recordings === false)(
-    "stops recording under a budget that cannot hold a step of the movers, until it is raised",
-    () => {
-      const { sim, ball, movers, launch } = busy(10);
-      // On this clock nothing takes time but a step of one far mover, which takes 10 ms.
+  describe.skipIf(engine.recordings === false)("on a clock that only rules move on", () => {
+    /** `slow(bodies)` makes each step of those take 10 ms. `late` plays frames, and counts the calls that overran. */
+    function timed() {
+      const game = busy(10);
+      const { sim, ball, launch } = game;
       let now = 0;
       const clock = vi.spyOn(performance, "now").mockImplementation(() => now);
       onTestFinished(() => clock.mockRestore());
-      sim.predictor.addRule({ bodies: [movers[0]], beforeStep: () => (now += 10) });
-      const late = Array.from({ length: 200 }, () => {
-        sim.step();
-        const start = now;
-        sim.predictor.predict(ball, { ...launch(), budget: 4 });
-        return now - start > 6;
-      });
-      expect(late[0]).toBe(true);
-      expect(late.slice(100).filter(Boolean).length).toBeLessThan(15);
-      expect(sim.predictor.predict(ball, { ...launch(), budget: 1e6 }).endedBy).toBe("steps");
-    },
-  );
+      const slow = (bodies) => sim.predictor.addRule({ bodies, beforeStep: () => (now += 10) });
+      const preview = (budget) => sim.predictor.predict(ball, { ...launch(), budget });
+      const late = (frames) =>
+        Array.from({ length: frames }, (_, frame) => {
+          sim.step();
+          const start = now;
+          preview(4 + (frame % 2) / 10);
+          return now - start > 6.2;
+        }).filter(Boolean).length;
+      return { ...game, slow, preview, late };
+    }
+
+    it("stops recording under a budget that cannot hold a step of the movers, until it is raised", () => {
+      const { movers, slow, preview, late } = timed();
+      slow([movers[0]]);
+      expect([late(8), late(100) < 40, late(100) < 15]).toEqual([8, true, true]);
+      expect([preview(4).steps, preview(1e6).steps]).toEqual([0, 100]);
+    });
+
+    it("records again as soon as most of the movers have gone", () => {
+      const { sim, movers, slow, preview, late } = timed();
+      slow([movers[0]]);
+      late(200);
+      for (const body of movers.slice(0, -1)) sim.remove(body);
+      expect(preview(4).steps).toBe(100);
+    });
+
+    it("goes on recording where it is the shot that overruns", () => {
+      const { ball, slow, preview, late } = timed();
+      const stop = slow([ball]);
+      expect(late(200)).toBe(200);
+      stop();
+      expect(preview(4).steps).toBe(100);
+    });
+  });
+
+  it("notices a far body whose velocity changes from one pair of round numbers to another", () => {
+    const sim = engine.create({ gravity: [0, 0], sleep: false });
+    const [ball, saw] = [
+      sim.ball(-8, -8),
+      sim.add({ size: [2, 2], x: 0, y: 0, type: "kinematic" }),
+    ];
+    sim.setVelocity(saw, sim.speed(4, 3));
+    const launch = { velocity: sim.speed(0, 2) };
+    for (let frame = 0; frame < 10; frame++) {
+      sim.predictor.predict(ball, launch);
+      sim.step();
+    }
+    sim.setVelocity(saw, sim.speed(-5, -3));
+    const path = expectExact(sim, ball, launch);
+    // Matter's kinematic bodies do not move by their velocity.
+    if (engine.family !== "matter") expect(path.hits[0].body).toBe(saw);
+  });
 
   it("refuses too much work, and too many long paths, before it has done much", () => {
     const { sim, movers } = busy(60);

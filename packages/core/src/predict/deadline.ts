@@ -3,10 +3,6 @@ declare const performance: { now(): number };
 /** Work is begun only if it should end within this share of the budget past it. */
 const GRACE = 0.2;
 
-/** A call has overrun if it is this share of its budget late, and by enough milliseconds to matter to a frame. */
-const LATE_SHARE = 0.5;
-const LATE_MS = 2;
-
 /** When a call has to be done by. It is asked between pieces of work, and takes the next to be like the last. */
 export class Deadline {
   readonly limited: boolean;
@@ -34,12 +30,6 @@ export class Deadline {
     this.asked = now;
     this.over = now >= this.end || now + piece > this.end + GRACE * this.budget;
     return this.over;
-  }
-
-  overrun(): boolean {
-    return (
-      this.limited && performance.now() > this.end + Math.max(LATE_SHARE * this.budget, LATE_MS)
-    );
   }
 }
 

@@ -44,11 +44,10 @@ export class Background<B> {
         this.survey = survey;
         this.extension = new Extension(this.cache, survey);
         this.meetings = new Meetings(this.cache, survey);
-        this.cache.sync(survey, deadline);
+        this.cache.pace.begin(deadline, survey.active.length);
+        this.cache.pace.time(() => this.cache.sync(survey, deadline));
       }
-      const result = work();
-      this.cache.pace.check(deadline);
-      return result;
+      return work();
     } catch (error) {
       // A recording may have been left in mid-step.
       this.cache.clear();
@@ -89,7 +88,7 @@ export class Background<B> {
 
   /** Records all but `movers` up to a step, or as far as the deadline allows, and gives how far that is. */
   reach(to: number, movers: ReadonlySet<B>, deadline: Deadline): number {
-    return this.extension.reach(to, movers, deadline);
+    return this.cache.pace.time(() => this.extension.reach(to, movers, deadline));
   }
 
   /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */
