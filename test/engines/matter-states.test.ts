@@ -48,6 +48,46 @@ describe.each(family("matter"))("states of $name", (engine) => {
   const { Body, Composite, Constraint, Engine, Events, Resolver, Sleeping } = engine.module;
   const shot = (sim) => ({ from: sim.point(-4, 3), velocity: sim.speed(6, 1) });
 
+  it("follows a sleeping floor that is switched on as a belt", () => {
+    const sim = engine.create({ sleep: true });
+    const floor = sim.floor();
+    const hero = Object.assign(sim.crate(0, 0.4, { restitution: 0.3 }), {
+      sleepThreshold: Infinity,
+    });
+    sim.run(300);
+    Body.setVelocity(floor, { x: 2, y: 0 });
+    Body.setVelocity(hero, sim.speed(0, 8));
+    const path = sim.predictor.predict(hero);
+    expect([path.hits.length > 0, agreement(sim, path)]).toEqual([true, 180]);
+  });
+
+  // The other versions throw in their own step once a body is NaN.
+  it.runIf(engine.name === "Matter 0.20")(
+    "follows a world whose broadphase is upset by bodies that are NaN",
+    () => {
+      for (let seed = 0; seed < 40; seed++) {
+        const random = seeded(seed);
+        const sim = engine.create();
+        sim.floor();
+        const bodies = Array.from({ length: 14 }, (_, i) =>
+          sim[i % 2 ? "ball" : "crate"](random.between(-20, 20), random.between(0.5, 6), {
+            restitution: 0.5,
+          }),
+        );
+        const ball = sim.ball(0, 9);
+        for (let frame = 0; frame < 10; frame++) {
+          if (frame >= 3 && frame < 4 + (seed % 4))
+            Body.setVelocity(bodies[frame], { x: Number.NaN, y: seed % 2 ? Number.NaN : 0 });
+          sim.step();
+        }
+        const launch = { velocity: sim.speed(random.between(-8, 8), 2), steps: 150 };
+        const path = sim.predictor.predict(ball, launch);
+        sim.predictor.launch(ball, launch);
+        expect(agreement(sim, path), `seed ${seed}`).toBe(150);
+      }
+    },
+  );
+
   function yard(options) {
     const sim = engine.create(options);
     const floor = sim.floor();

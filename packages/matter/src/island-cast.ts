@@ -7,7 +7,7 @@ import { Member } from "./member.js";
 
 import type { Replica } from "./replica.js";
 import type { MatterScene } from "./scene.js";
-import { catchUp } from "./sleep.js";
+import { catchUp, staysAsleep } from "./sleep.js";
 import { Sweep } from "./sweep.js";
 
 /** A fixed body leaves the broadphase when no mover has come near it for between one and two times this many steps. */
@@ -208,8 +208,7 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
     const { bodies } = this.world;
     const since = this.steps - IDLE_STEPS;
     this.sweep.keep(({ fixed, reached }) => !fixed || reached >= since);
-    // A static body that has fallen asleep stays as it is.
     for (let i = bodies.length - 1; i >= this.movers.length; i--)
-      if (bodies[i].isSleeping && bodies[i].sleepCounter > 0) bodies.splice(i, 1);
+      if (staysAsleep(bodies[i])) bodies.splice(i, 1);
   }
 }

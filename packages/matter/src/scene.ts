@@ -52,9 +52,12 @@ function indexBy<T>(
   return index;
 }
 
+const isLost = ({ isStatic, position, positionPrev, force }: Body) =>
+  !isStatic && Number.isNaN(position.x + positionPrev.x + positionPrev.y + force.x + force.y);
+
 /**
  * States in which pairs do not follow from where bodies are, so that no body can be left out: the broadphase
- * was cleared or holds a body twice, or time stands still, when 0.20 lets no pair expire.
+ * was cleared, holds a body twice or cannot sort one that is NaN, or time stands still, when 0.20 lets no pair expire.
  */
 function isIrregular(
   { world, detector, pairs, timing }: Engine,
@@ -62,6 +65,7 @@ function isIrregular(
   timestamp: number,
 ): boolean {
   if (roll.ranks.size < roll.bodies.length || !timing.timeScale) return true;
+  if (roll.bodies.some(isLost)) return true;
   if (!world.isModified && detector.bodies.length !== roll.bodies.length) return true;
   return pairs.list.some((pair) => pair.timeUpdated >= timestamp && !pair.activeContacts);
 }

@@ -51,3 +51,8 @@ export function catchUp(
     }
   }
 }
+
+/** Whether more steps would leave a static body as it is. One that is given a velocity, as a belt is, counts down again. */
+export function staysAsleep({ isSleeping, sleepCounter, sleepThreshold, motion }: Body): boolean {
+  return isSleeping && sleepCounter > 0 && sleepThreshold > 0 && motion === 0;
+}
