@@ -120,6 +120,24 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     }
   });
 
+  it("does not take a hit far behind a surface for a landing on it", () => {
+    for (const limit of ["speed", "maxSpeed"]) {
+      for (let speed = 7; speed < 10; speed += 0.5) {
+        const sim = engine.create();
+        sim.wall(10, 6, 6, 0.5);
+        sim.wall(10, 2.875, 0.4, 5.75);
+        const options = { [limit]: speed * sim.speedUnit };
+        // Even straight up, such a shot stays below the platform's top.
+        expect(sim.predictor.aim(sim.ball(8, 1), sim.point(10, 6.25), options).ok).toBe(false);
+      }
+    }
+    const sim = engine.create();
+    sim.floor();
+    sim.wall(10, 4, 1, 8);
+    const shot = sim.predictor.aim(sim.ball(0, 1), sim.point(10.5, 0.5), { elevation: 0.3 });
+    expect(shot.ok).toBe(false);
+  });
+
   it("lands fast on a floor of tiles", () => {
     const random = seeded(5);
     const sim = engine.create();

@@ -113,11 +113,16 @@ export function surfaceAt<B>(
   const centre = plus(point, normal, LANDING_DEPTH * reach);
 
   /** A fast body sinks in before it is stopped, and may then meet the buried side of the next tile. */
-  function surfaced(hit: ContactPoint): ContactPoint {
+  function surfaced(hit: ContactPoint, range: number): ContactPoint {
     const height = dot(minus(hit.point, point), normal);
     if (Math.abs(dot(hit.normal, normal)) >= SAME_FACE || height > radius / 4) return hit;
     const above = plus(hit.point, normal, -height);
-    const ground = surroundings.outlinesNear(above, 3 * radius);
+    const ground = surroundings.outlinesNear(above, 3 * radius + range);
+    // One that is below the surface and in open air has not come through it.
+    const middle = plus(hit.point, hit.normal, reach);
+    const sunk =
+      dot(minus(middle, point), normal) > 0 || ground.some((each) => contains(each, middle));
+    if (height < -range || !sunk) return hit;
     const isGround = (side: number) => {
       const under = plus(plus(above, across(normal), side * radius), normal, -radius / 4);
       return ground.some((outline) => contains(outline, under));
@@ -126,7 +131,7 @@ export function surfaceAt<B>(
   }
 
   function isReachedBy(touch: ContactPoint, range: number): boolean {
-    const hit = surfaced(touch);
+    const hit = surfaced(touch, range);
     if (dot(hit.normal, normal) < SAME_FACE || distance(hit.point, point) > range) return false;
     const way = [plus(point, normal, radius / 4), centre, plus(hit.point, hit.normal, reach)];
     const edges = surroundings.outlinesNear(point, range + radius).flatMap(edgesOf);
