@@ -108,7 +108,9 @@ export function expectDoubt(sim, body, cause, options) {
   const launch = { velocity: sim.speed(1, 2) };
   const more = { steps: 20, ...options };
   const end = predictor.predict(body, { ...launch, ...more }).at(20).position;
-  const search = { vary: () => launch, accept: () => true, tries: 2, ...more };
-  for (const miss of [predictor.aim(body, end, more), predictor.search(body, search)])
+  const searches = [{ accept: () => true }, { score: () => 0 }].map((judge) =>
+    predictor.search(body, { vary: () => launch, tries: 2, ...judge, ...more }),
+  );
+  for (const miss of [predictor.aim(body, end, more), ...searches])
     expect(miss).toMatchObject({ reason: "not-found", message: expect.stringMatching(cause) });
 }

@@ -18,6 +18,13 @@ function scaled(launch: Launched, factor: number): Launched {
   return { ...launch, velocity, impulse, force };
 }
 
+/** The Miss for a launch that the game's own code may divert before its path has ended. */
+export function whyDoubted<B>(path: PathBuffer<B>, found: Found<B>): SearchMiss<B> | undefined {
+  const { doubt, steps, endedBy } = path;
+  if (!doubt || (doubt.step >= steps && endedBy === "hit")) return undefined;
+  return doubted(doubt.cause, found) as SearchMiss<B>;
+}
+
 /** The Miss for an accepted launch whose outcome may not come about in the live world. */
 export function whyFragile<B>(
   {
@@ -30,9 +37,9 @@ export function whyFragile<B>(
   stop: Stop<B> | undefined,
 ): SearchMiss<B> | undefined {
   const { handle } = forecast;
-  const { doubt, stepper, steps } = tried;
-  if (doubt && (doubt.step < steps || tried.endedBy !== "hit"))
-    return doubted(doubt.cause, found) as SearchMiss<B>;
+  const { stepper } = tried;
+  const doubt = whyDoubted(tried, found);
+  if (doubt) return doubt;
 
   const path = new PathBuffer<B>();
   // A count of `steps` stays a count under another timestep, and a duration stays a duration.

@@ -10,7 +10,7 @@ import { readUntil } from "../../predict/until.js";
 import { missed, withGameRules } from "../shot.js";
 import { withToJSON } from "../shot-data.js";
 import type { Tries, Values } from "./descent.js";
-import { whyFragile } from "./fragility.js";
+import { whyDoubted, whyFragile } from "./fragility.js";
 import { type Found, SEARCH_KEYS, type SearchMiss, type SearchOptions } from "./options.js";
 import { evenOrder, homingOrder } from "./order.js";
 
@@ -121,8 +121,11 @@ export class Searcher<B> {
     }
     const { best, tries } = this;
     if (this.options.accept) this.giveUp(`None of ${tries} launches was accepted.`);
-    else if (best) this.result = this.found(best, tries);
-    else this.giveUp(`All ${tries} launches scored Infinity.`);
+    else if (best) {
+      const found = this.found(best, tries);
+      const miss = whyDoubted(best.path, found);
+      this.result = miss ? withToJSON(miss) : found;
+    } else this.giveUp(`All ${tries} launches scored Infinity.`);
     return true;
   }
 
