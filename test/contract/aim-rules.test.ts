@@ -101,6 +101,29 @@ describe.each(engines)("aim, jump and putt under rules on $name", (engine) => {
     expect(gap(fire(sim, body, shot)[60], sim.point(14, 1))).toBeLessThan(near);
   });
 
+  it("does not count a body that a rule has removed as arriving, unless that is on its arrival", () => {
+    const sim = engine.create();
+    const [body, wall] = [sim.ball(0, 2), sim.wall(-6, 2, 1, 4)];
+    const fuse = [{ bodies: [body], beforeStep: (self, { step }) => step === 20 && self.remove() }];
+    const aim = (target, more) => sim.predictor.aim(body, target, { rules: fuse, ...more });
+    const drone = (step) => sim.point(10 - step / 30, 3);
+    for (const miss of [aim(drone), aim(sim.point(4, 3), { steps: 60 })])
+      expect(miss.reason).toBe("not-found");
+    const shot = aim(sim.point(4, 3), { steps: 20 });
+    expect(gap(fire(sim, body, shot)[20], sim.point(4, 3))).toBeLessThan(near);
+    expect(aim(wall, { rules: [{ onHit: ({ self }) => self.remove() }] }).hit.body).toBe(wall);
+  });
+
+  it("does not land on a platform that removes what touches it", () => {
+    const sim = engine.create();
+    const [hero, lava] = [sim.crate(0, 0.4, { friction: 0.9 }), sim.wall(4, 2, 5, 0.4)];
+    const rules = [{ bodies: [lava], onHit: ({ other }) => other.remove() }];
+    const reasons = [[], rules].map(
+      (each) => sim.predictor.aim(hero, lava, { land: true, rules: each }).reason,
+    );
+    expect(reasons).toEqual([undefined, "not-found"]);
+  });
+
   it.each(Object.keys(rules))("jumps to a height under %s", (name) => {
     const sim = engine.create();
     const body = sim.ball(3.5, 0);

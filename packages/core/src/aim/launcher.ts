@@ -140,7 +140,7 @@ export class Launcher<B> extends Ballistics {
   /** The Shot of an arrival, if nothing is in doubt before it and it `holds` under the game's real timesteps too. */
   confirm(arrival: Arrival<B>, holds: (fly: Fly<B>, stretch: number) => boolean) {
     const shot = this.shot(arrival);
-    const cause = this.doubtBefore(arrival);
+    const cause = this.doubtBefore(arrival) ?? this.removalBefore(arrival);
     if (cause) return doubted(cause, shot);
     return this.flights.underRealTimesteps(shot, () => this.launch(arrival.velocity), holds);
   }
@@ -152,6 +152,14 @@ export class Launcher<B> extends Ballistics {
     const { doubt } = this.real(velocity, hit?.step ?? n);
     // Whatever the game makes of touching the target, the body has got there.
     return doubt && doubt.step !== hit?.step ? doubt.cause : undefined;
+  }
+
+  /** The path of a body that a rule has removed stands still, and may seem to be waiting at the goal. */
+  private removalBefore({ velocity, n, hit }: Arrival<B>): string | undefined {
+    if (!this.ruled) return undefined;
+    const arrives = hit?.step ?? n;
+    const { lastTaken } = this.real(velocity, arrives);
+    return lastTaken < arrives ? `A rule removes the body after step ${lastTaken}.` : undefined;
   }
 
   /** The launch that leaves the body with this velocity. On a locked axis it can do nothing. */

@@ -114,6 +114,8 @@ export class PathBuffer<B> implements Path<B> {
   externalForce?: ExternalForce;
   collides = true;
   doubt?: Doubt;
+  /** The last step that the body takes, if a rule then removes it. */
+  lastTaken = Infinity;
 
   /** Starts over at a stepper's first state, with room for `steps`. */
   begin(body: B, stepper: Stepper, steps: number): void {
@@ -124,6 +126,7 @@ export class PathBuffer<B> implements Path<B> {
     this.body = body;
     this.stepper = stepper;
     this.doubt = stepper.doubt ? { step: 0, cause: stepper.doubt } : undefined;
+    this.lastTaken = Infinity;
     if (this.hits.length) this.hits = [];
   }
 

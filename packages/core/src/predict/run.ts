@@ -131,6 +131,8 @@ export class Run<B> {
     const { path, paths } = attempt.writer;
     const { shadow } = simulation;
     simulation.beforeStep();
+    if (simulation.runner && simulation.controls.membership(simulation.held(this.subject)) !== "in")
+      path.lastTaken = Math.min(path.lastTaken, step - 1);
     if (step <= this.clear) {
       const next = path.track.read(step, state);
       const awake = norm(next.vx, next.vy) >= path.stepper.sleepSpeed;

@@ -113,7 +113,8 @@ export function land<B>(
       platform
         .supports(path.track.get(step))
         .some((body) => isStanding(launcher, body, path, step, hit.normal));
-    if (path.endedBy === "steps" && steps.every(stands)) return { hit, path };
+    if (path.endedBy === "steps" && path.lastTaken === Infinity && steps.every(stands))
+      return { hit, path };
     slid = true;
     return undefined;
   };
@@ -179,7 +180,7 @@ export function land<B>(
   }
   const { hit, closest } = effort;
   const cause = slid
-    ? "Those that land on it slide, roll or bounce off."
+    ? `Those that land on it slide, roll or bounce off${launcher.ruled ? ", or a rule takes them away" : ""}.`
     : hit
       ? whereStopped(hit)
       : "";
