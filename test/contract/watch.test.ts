@@ -6,6 +6,13 @@ const cases = engines.flatMap((engine) =>
   [30, 60, 120].map((hz) => ({ name: engine.name, engine, hz })),
 );
 
+const FREEZE = {
+  planck: (_, body) => body.setStatic(),
+  matter: (sim, body) => sim.hold(body),
+  p2: (_, body) => Object.assign(body, { type: 2, velocity: [0, 0] }).updateMassProperties(),
+  rapier: (_, body) => body.setBodyType(1, true),
+};
+
 describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
   /** Throws a ball along a watched path, lets `meddle` act before each step, and gives the reports. */
   function drifts(meddle, options = {}, ruleFor = undefined) {
@@ -57,6 +64,16 @@ describe.each(cases)("watch on $name at $hz Hz", ({ engine, hz }) => {
     expect(reports).toMatchObject([{ cause, step, message: expect.stringMatching(fix) }]);
     expect(reports[0].distance).toBeCloseTo(reports[0].real, 12);
   });
+
+  it.runIf(engine.family in FREEZE)(
+    "does not take a body that is made static for a change of gravity",
+    () => {
+      const reports = drifts((sim, body, step) => step === 7 && FREEZE[engine.family](sim, body));
+      expect(reports).toMatchObject([
+        { cause: "moved", step: 8, message: expect.stringMatching(/static/) },
+      ]);
+    },
+  );
 
   it.skipIf(engine.torque === false)("sees a turn that leaves the position as foreseen", () => {
     const spin = (sim, body, step) => {

@@ -98,7 +98,9 @@ const bySettings: Explainer = ({ stepper, settings }, { timestep, settings: live
   if (settings.timeScale !== live.timeScale) {
     return { cause: "timestep", message: `A time scale changed. ${AGAIN}` };
   }
-  const { gravity, precision, scheme, spinScheme } = settings;
+  const { gravity, precision, scheme, spinScheme, inverseMass } = settings;
+  if (distance(inverseMass, ZERO) && !distance(live.inverseMass, ZERO))
+    return { cause: "moved", message: "The game made the body static or kinematic." };
   if (distance(gravity, live.gravity) > ROUNDINGS * precision * norm(gravity.x, gravity.y)) {
     const message = `Gravity changed from ${show(gravity)} to ${show(live.gravity)}. ${AGAIN}`;
     return { cause: "gravity", message };
