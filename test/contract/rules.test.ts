@@ -286,6 +286,22 @@ describe.each(engines)("rules on $name", (engine) => {
     expectError("bad-input", /data\.tank is a large object/, () => predictor.predict(ball));
   });
 
+  it("gives dataOf a prediction's own copy in its callbacks, and refuses it in a test of bodies", () => {
+    const { sim, ball, predictor } = scene();
+    const beforeStep = (self) => {
+      const data = predictor.dataOf(self.body);
+      data.steps = (data.steps ?? 0) + 1;
+      if (data.steps > 10) push(sim, self, 5);
+    };
+    predictor.addRule({ bodies: [ball], beforeStep });
+    predictor.predict(ball);
+    expect(predictor.dataOf(ball)).toEqual({});
+    expect(expectExact(sim, ball, { steps: 40 }).at(40).position.x).toBeGreaterThan(0);
+    const rules = [{ bodies: (body) => predictor.dataOf(body).steps > 50, beforeStep }];
+    expectError("bad-input", /bodies test called dataOf/, () => predictor.predict(ball, { rules }));
+    expect(predictor.dataOf(ball)).toEqual({ steps: 40 });
+  });
+
   it("follows an object that the data of two far bodies share", () => {
     const sim = engine.create({ gravity: [0, 0], sleep: false });
     const [ball, scout] = [sim.ball(0, 0), sim.ball(100, 0)];

@@ -15,7 +15,7 @@ import { type Follower, follow } from "./live/follow/follow.js";
 import type { FollowOptions } from "./live/follow/plan.js";
 import type { Route } from "./live/follow/route.js";
 import { applyLaunch, solved } from "./live/launch.js";
-import { addRule } from "./live/rules.js";
+import { addRule, dataOf } from "./live/rules.js";
 import { watch } from "./live/watch.js";
 import type { VecLike } from "./math/vector.js";
 import { launchIn, type PredictOptions } from "./predict/options.js";
@@ -113,7 +113,7 @@ export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> 
     },
     watch: (body, path, onDrift) => watch(handle, body, path, onDrift),
     addRule: (rule) => addRule(handle, rule as Rule<B, unknown>),
-    dataOf: (body) => handle.world.data.get(handle.anyBody("body", body)),
+    dataOf: (body) => dataOf(handle, body),
     dispose() {
       handle.checkLive("dispose");
       handle.dispose();

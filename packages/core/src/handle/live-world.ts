@@ -1,5 +1,5 @@
 import type { Adapter, StepHooks } from "../adapter/adapter.js";
-import type { CheckedRule } from "../rules/checked-rule.js";
+import type { CheckedRule, Running } from "../rules/checked-rule.js";
 import { DataStore } from "../rules/data.js";
 import type { Driver } from "../rules/driver.js";
 import { TimestepHistory } from "./timestep-history.js";
@@ -24,8 +24,7 @@ export class LiveWorld<B> {
   rules: readonly CheckedRule<B>[] = [];
   runner?: LiveRules;
   readonly data = new DataStore<B>();
-  /** Counts the rules' callbacks that are running in predictions, one inside another. */
-  readonly predicted = { depth: 0 };
+  readonly running: Running<B> = { depth: 0, access: undefined, testing: false };
   readonly timesteps = new TimestepHistory();
   /** Steps that have ended since the hook went in. */
   steps = 0;

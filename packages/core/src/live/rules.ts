@@ -6,7 +6,7 @@ import { boundaryOf } from "../predict/conditions.js";
 import { CheckedRule } from "../rules/checked-rule.js";
 import { ContactLog } from "../rules/contact-log.js";
 import type { RuledWorld } from "../rules/direct-access.js";
-import type { Rule } from "../rules/rule.js";
+import type { Rule, RuleData } from "../rules/rule.js";
 import { RuleRunner } from "../rules/runner.js";
 
 /** The `addRule` call. */
@@ -34,6 +34,19 @@ export function addRule<B>(handle: Handle<B>, given: Rule<B, unknown>): () => vo
     handle.checkLive("The function that removes a rule");
     stop();
   };
+}
+
+/** The `dataOf` call. Inside a prediction's callback it gives that prediction's copy, as an Actor does. */
+export function dataOf<B>(handle: Handle<B>, value: unknown): RuleData {
+  const body = handle.anyBody("body", value);
+  const { running, data } = handle.world;
+  if (running.testing) {
+    fail(
+      "bad-input",
+      "A rule's bodies test called dataOf, but data may change along a path, and the test is not asked again. Cover every body that it may apply to, and test self.data in the callback.",
+    );
+  }
+  return running.access ? running.access.dataOf(body) : data.get(body);
 }
 
 /** Runs whatever rules the world has at the start of each step. */

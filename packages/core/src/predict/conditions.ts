@@ -66,9 +66,9 @@ function readRules<B>(
   handle: Handle<B>,
   whatIfs: PathOptions<B, unknown>["rules"],
 ): readonly CheckedRule<B>[] {
-  const { rules, steps, predicted } = handle.world;
+  const { rules, steps, running } = handle.world;
   // One level is a callback that looks ahead. A second means that it meets itself there.
-  if (predicted.depth > 1) {
+  if (running.depth > 1) {
     fail(
       "bad-input",
       "A rule predicts from inside its own prediction, without end. Put that call under if (world.live).",
@@ -101,7 +101,7 @@ export function readStop<B>(maxHits: number | undefined): Stop<B> | undefined {
 /** A rule may outlast the handle that added the world's first, so this does not ask whether that is disposed. */
 export function boundaryOf<B>({ adapter, world }: Handle<B>): Boundary<B> {
   return {
-    predicted: world.predicted,
+    running: world.running,
     body: (name, value) =>
       adapter.toBody(value) ?? reject(name, "a body of this engine", value, "not-a-body"),
     isBody: (value) => adapter.toBody(value) !== undefined,

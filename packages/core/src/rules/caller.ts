@@ -12,7 +12,7 @@ export class Caller<B> implements Scope<B> {
   steps = 0;
   private calls = 0;
   /** The number of the callback that is running, or 0. */
-  private running = 0;
+  private current = 0;
   private readonly world: { -readonly [K in keyof RuleWorld]: RuleWorld<B, unknown>[K] };
 
   constructor(
@@ -24,21 +24,21 @@ export class Caller<B> implements Scope<B> {
       step: 0,
       live,
       actor: (value) => {
-        const access = this.accessOf(this.running);
+        const access = this.accessOf(this.current);
         const body =
           value instanceof CheckedActor ? value.body : boundary.body("actor()'s body", value);
         access.reach(body);
         return this.actor(body);
       },
       near: (point, radius) =>
-        this.accessOf(this.running)
+        this.accessOf(this.current)
           .near(readVec("point", point), readNumber("radius", radius, 0))
           .map((body) => this.actor(body)),
     };
   }
 
   accessOf(call: number): BodyAccess<B> {
-    if (call && call === this.running) return this.access;
+    if (call && call === this.current) return this.access;
     return fail(
       "bad-input",
       "An Actor, contact or world was used after its callback had ended. Keep actor.body, and ask world.actor(body) for it again.",
@@ -54,25 +54,28 @@ export class Caller<B> implements Scope<B> {
   ): ContactChange | undefined {
     const { access, world } = this;
     let change: ContactChange | undefined;
-    const { predicted } = this.boundary;
+    const { running } = this.boundary;
+    const outer = running.access;
     const deeper = world.live ? 0 : 1;
-    this.running = ++this.calls;
-    predicted.depth += deeper;
+    this.current = ++this.calls;
+    running.depth += deeper;
+    if (deeper) running.access = access;
     world.step = this.steps - rule.origin;
     access.enter(slot, body, event);
     try {
       if (event) change = this.meet(rule, body, event);
       else rule.beforeStep?.call(rule.source, this.actor(body), world);
     } finally {
-      this.running = 0;
-      predicted.depth -= deeper;
+      this.current = 0;
+      running.depth -= deeper;
+      running.access = outer;
       access.leave(change);
     }
     return change;
   }
 
   private actor(body: B): Actor<B> {
-    return new CheckedActor(body, this, this.running);
+    return new CheckedActor(body, this, this.current);
   }
 
   private meet(rule: CheckedRule<B>, body: B, event: RuleEvent<B>): ContactChange | undefined {
@@ -86,7 +89,7 @@ export class Caller<B> implements Scope<B> {
       return undefined;
     }
 
-    const call = this.running;
+    const call = this.current;
     let change: ContactChange | undefined;
     const changed = () => {
       this.accessOf(call);

@@ -1,13 +1,23 @@
 import { fail, reject } from "../input/error.js";
 import type { Launch, Launched } from "../input/launch.js";
 import { checkOptions, type Keys, optional, readFunction } from "../input/read.js";
+import type { BodyAccess } from "./body-access.js";
 import { PairFlags } from "./pair-flags.js";
 import type { Rule } from "./rule.js";
 
+/** The game's rule code that is running on one world. */
+export interface Running<B> {
+  /** Counts the callbacks that are running in predictions, one inside another. */
+  depth: number;
+  /** How the innermost of those reaches bodies. */
+  access: BodyAccess<B> | undefined;
+  /** True while a rule's `bodies` test is being asked. */
+  testing: boolean;
+}
+
 /** Checks the bodies and launches that rules name. */
 export interface Boundary<B> {
-  /** Counts the callbacks that are running in predictions on this world, one inside another. */
-  readonly predicted: { depth: number };
+  readonly running: Running<B>;
   body(name: string, value: unknown): B;
   launch(body: B, launch: Launch): Launched | undefined;
   isBody(value: unknown): boolean;
@@ -67,6 +77,14 @@ export class CheckedRule<B> {
   }
 
   covers(body: B, dynamic: boolean): boolean {
-    return this.listed ? this.listed.has(body) : this.test ? !!this.test(body) : dynamic;
+    if (!this.test) return this.listed ? this.listed.has(body) : dynamic;
+    const { running } = this.boundary;
+    const { testing } = running;
+    running.testing = true;
+    try {
+      return !!this.test(body);
+    } finally {
+      running.testing = testing;
+    }
   }
 }
