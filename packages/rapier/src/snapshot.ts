@@ -1,6 +1,7 @@
 import { fail } from "truearc/adapter";
 import type { EventQueue, PhysicsHooks, Rapier, World } from "./engine.js";
 import type { Method } from "./intercept.js";
+import { lazyWorld } from "./lazy-world.js";
 
 /** A private world from a snapshot. The caller frees it. */
 export function restore(rapier: Rapier, source: World, snapshot: Uint8Array): World {
@@ -8,10 +9,15 @@ export function restore(rapier: Rapier, source: World, snapshot: Uint8Array): Wo
   const shell =
     source.serializationPipeline.raw.deserializeAll(snapshot) ??
     fail("unsupported", "Rapier could not restore a snapshot of this world.");
-  const world = rapier.World.fromRaw(shell);
+  const world = lazyWorld(rapier, shell);
   shell.free();
   world.profilerEnabled = false;
   return world;
+}
+
+/** A world's sets as arguments of a raw call. Before 0.21 there is none of soft bodies, and no argument for it. */
+export function rawsOf(sets: readonly ({ raw: unknown } | undefined)[]): unknown[] {
+  return sets.flatMap((set) => (set ? [set.raw] : []));
 }
 
 /** A way to step a private world, and to give back what that holds. */
@@ -29,9 +35,8 @@ export function steppingOf(rapier: Rapier, world: World): Stepping {
   const gravity = rapier.VectorOps.intoRaw(world.gravity);
   const { integrationParameters, islands, broadPhase, narrowPhase, bodies, colliders } = world;
   const sets = [integrationParameters, islands, broadPhase, narrowPhase, bodies, colliders];
-  // Before 0.21 there is no set of soft bodies, and no argument for it.
   const more = [world.softBodies, world.impulseJoints, world.multibodyJoints, world.ccdSolver];
-  const raws = [...sets, ...more].filter(Boolean).map(({ raw }) => raw);
+  const raws = rawsOf([...sets, ...more]);
   const pipeline = world.physicsPipeline.raw;
   const step = (pipeline.stepWithEvents as Method).bind(pipeline, gravity, ...raws);
   return {
