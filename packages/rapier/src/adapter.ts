@@ -6,10 +6,12 @@ import { Live } from "./live.js";
 import { survey } from "./scene.js";
 import { createShadow } from "./shadow.js";
 import { moved } from "./shapes.js";
+import { Stage } from "./stage.js";
 import { MAX_SPEED, RapierStepper } from "./stepper.js";
 
 export function rapierAdapter(engine: Engine, world: World, given?: number): Adapter<Body> {
   const live = Live.of(engine, world);
+  const stage = new Stage(live);
   const { RigidBody, Collider } = engine.rapier;
   const timestep = () => intendedTimestep(given ?? world.timestep) || undefined;
   const controls = controlsOf(
@@ -79,7 +81,7 @@ export function rapierAdapter(engine: Engine, world: World, given?: number): Ada
       bodies: () => live.index.update().bodies,
       read: controls.read,
       outlines,
-      createShadow: () => createShadow(live),
+      createShadow: () => createShadow(live, stage),
     },
 
     islands: { survey: (step) => survey(live, step) },

@@ -10,7 +10,6 @@ import {
 } from "./engine.js";
 import { Entry } from "./entry.js";
 import type { Live } from "./live.js";
-import type { RapierScene } from "./scene.js";
 import { restore, type Stepping, steppingOf } from "./snapshot.js";
 import { Space } from "./space.js";
 
@@ -34,12 +33,13 @@ export class Copy extends Space {
 
   constructor(
     private readonly live: Live,
-    scene: RapierScene,
+    snapshot: Uint8Array,
+    timestep: number,
   ) {
-    super(live.engine, restore(live.engine.rapier, live.world, scene.snapshot()), live);
+    super(live.engine, restore(live.engine.rapier, live.world, snapshot), live);
     this.steps = live.steps;
     this.stepping = steppingOf(live.engine.rapier, this.world);
-    this.world.timestep = scene.timestep;
+    this.world.timestep = timestep;
     if (this.engine.modern) for (const ends of live.journal.rejoined) this.relink(ends);
   }
 

@@ -35,6 +35,8 @@ export class Journal {
   roster = 0;
   scenery = 0;
   settings = 0;
+  /** A count of the changes to bodies that are fixed or disabled, or may become so. */
+  stillEdits = 0;
   /** Told of a collider that has been made, or whose events the game has set. */
   onEvents?: (handle: number) => void;
   private revisions = 0;
@@ -97,6 +99,7 @@ export class Journal {
     if (this.space.engine.cachesTargets && this.space.steps) this.unswept.add(entry);
     if (this.author === "game") entry.revision = ++this.revisions;
     if (entry.knownType === FIXED) this.scenery++;
+    if (!entry.movable) this.stillEdits++;
   }
 
   /** Wraps a method so that `note` hears of each call first. */
@@ -208,6 +211,7 @@ export class Journal {
     this.edit(entry);
     this.reweighed.add(entry);
     this.roster++;
+    this.stillEdits++;
     if (!entry.removed) entry.mass = entry.extent = entry.knownType = undefined;
   }
 

@@ -20,6 +20,11 @@ export class Pruner {
     private readonly held: ReadonlyMap<Body, unknown>,
   ) {}
 
+  /** For a copy of a stage, which has no movable body to begin with. */
+  startBare(): void {
+    this.complete = this.hasOmitted = true;
+  }
+
   /** Sleepers cost nothing either, so they stay unless the live ones may change meanwhile. */
   start(scene: RapierScene, lasting: boolean): void {
     const others = scene.movers.filter((entry) => !this.held.has(entry.body) && entry.enabled);

@@ -1,4 +1,11 @@
-import { type Box, boxTree, fingerprint, grown, type Scene } from "truearc/adapter";
+import {
+  type Box,
+  boxTree,
+  type Fingerprints,
+  fingerprint,
+  grown,
+  type Scene,
+} from "truearc/adapter";
 import type { Fixture, Query } from "./body-index.js";
 import { type Body, FIXED } from "./engine.js";
 import type { Entry } from "./entry.js";
@@ -9,6 +16,7 @@ import { hasSoftBodies } from "./snapshot.js";
 export interface RapierScene extends Scene<Body> {
   /** The live world's snapshot, taken on first use. */
   snapshot(): Uint8Array;
+  readonly fingerprints: Fingerprints<Body>;
   readonly movers: readonly Entry[];
   readonly fixturesIn: Query<Fixture>;
   /** Finds the bodies that are not of the fixed type, by their live places. */

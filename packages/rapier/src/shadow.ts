@@ -5,9 +5,10 @@ import type { Entry } from "./entry.js";
 import type { Live } from "./live.js";
 import type { RapierScene } from "./scene.js";
 import { Simulator } from "./simulator.js";
+import type { Stage } from "./stage.js";
 
 /** Each opening restores a snapshot and each closing frees it. Only the event queue is kept between. */
-export function createShadow(live: Live): Shadow<Body> {
+export function createShadow(live: Live, stage: Stage): Shadow<Body> {
   const queue: EventQueue = new live.engine.rapier.EventQueue(true);
   let simulator: Simulator | undefined;
   /** What was in use when WASM trapped cannot be freed, and trying would hide the error. */
@@ -35,7 +36,7 @@ export function createShadow(live: Live): Shadow<Body> {
     copyOf: (body) => current().copy.find(body)?.body ?? body,
 
     open(scene, movers, host) {
-      simulator = new Simulator(live, scene as RapierScene, movers, host, queue);
+      simulator = new Simulator(live, scene as RapierScene, movers, host, queue, stage);
     },
 
     step() {

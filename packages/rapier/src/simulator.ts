@@ -21,6 +21,7 @@ import {
   isOrderShared,
   maySweep,
 } from "./side-channels.js";
+import type { Stage } from "./stage.js";
 
 /** A body that a shadow simulates. After a step, `swept` is where it could have met another in it. */
 export interface Mover extends Reach, Constraints {
@@ -59,8 +60,10 @@ export class Simulator {
     bodies: readonly Body[],
     private readonly host: ShadowHost<Body>,
     private readonly queue: EventQueue,
+    stage: Stage,
   ) {
-    this.copy = new Copy(live, scene);
+    const staged = host.subject && stage.snapshotFor(scene, bodies);
+    this.copy = new Copy(live, staged ?? scene.snapshot(), scene.timestep);
     this.crowding = crowdingOf(live, scene.movers.length);
     this.contacts = new Contacts(this.copy, host, live.journal.hooked, live.asked);
     if (live.usesHooks) this.contacts.game = this.gameHooks = new GameHooks(this.copy, host);
@@ -72,7 +75,8 @@ export class Simulator {
       !host.lasting && scene.movers.every((each) => held.has(each.body) || !each.enabled);
     if (live.engine.modern) this.jointDoubts = new JointDoubts(live, this.copy);
     this.pruner = new Pruner(live, this.copy, this.movers);
-    this.pruner.start(scene, host.lasting);
+    if (staged) this.pruner.startBare();
+    else this.pruner.start(scene, host.lasting);
     // A joint that went before the handle was made may have left its two ends in one island.
     if (live.known || !live.engine.modern) return;
     const loose = [...this.movers.values()].filter(({ entry }) => entry.type !== FIXED);
@@ -170,8 +174,13 @@ export class Simulator {
   }
 
   private listPairs({ entry, pairs }: Mover): void {
-    pairs.length = 0;
-    this.copy.pairsOf(entry, (own: Collider, other: Collider) => pairs.push(own, other));
+    let count = 0;
+    this.copy.pairsOf(entry, (own, other) => {
+      pairs[count++] = own;
+      pairs[count++] = other;
+    });
+    // Emptying it first would throw its storage away in every step.
+    while (pairs.length > count) pairs.pop();
   }
 
   private countJoints(): void {
