@@ -22,8 +22,10 @@ export interface Mass extends Forces {
 }
 
 export function massOf(body: RigidBody): Mass {
+  const { force, torque } = forcesOf(body);
   return {
-    ...forcesOf(body),
+    force,
+    torque,
     inverse: body.effectiveInvMass(),
     inverseInertia: body.effectiveWorldInvInertia(),
     centre: body.localCom(),

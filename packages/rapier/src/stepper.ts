@@ -78,7 +78,8 @@ export class RapierStepper implements Stepper {
     this.flier = flier;
     this.sleep = sleep;
     const { vx, vy, spin, load } = flier;
-    this.start = { ...centreOf(flier, centre), vx, vy, angle: angleOf(flier.cos, flier.sin), spin };
+    const { x, y } = centreOf(flier, centre);
+    this.start = { x, y, vx, vy, angle: angleOf(flier.cos, flier.sin), spin };
     this.centre = centre;
     this.inverseMass = inverse;
     if (force.x || force.y)
@@ -126,12 +127,14 @@ export class RapierStepper implements Stepper {
     const pose = { x: flier.x, y: flier.y, cos: flier.cos, sin: flier.sin };
     // A game that applies a force in each step has to reset the last one first.
     const standing = push ? { x: 0, y: 0 } : own.force;
-    let { x, y, vx, vy, angle, spin } = this.start;
-    let { x: loadX, y: loadY, torque } = flier.load;
-    let { cos, sin } = pose;
     let awake = !flier.asleep && own.type !== FIXED && own.type !== BY_POSITION;
     let steady = false;
-    if (awake) ({ x, y } = centreOf(pose, centre));
+    const { start } = this;
+    const at = awake ? centreOf(pose, centre) : start;
+    // These are single already. Rounding tells the JIT that they are numbers, or it would box them in each step.
+    let [x, y, vx, vy] = [f(at.x), f(at.y), f(start.vx), f(start.vy)];
+    let [angle, spin, cos, sin] = [f(start.angle), f(start.spin), f(pose.cos), f(pose.sin)];
+    let [loadX, loadY, torque] = [f(flier.load.x), f(flier.load.y), f(flier.load.torque)];
 
     for (let step = from; step < to; step++) {
       if (push && dynamic) {
