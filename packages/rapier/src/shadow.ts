@@ -1,4 +1,4 @@
-import { emptyBox, type Shadow } from "truearc/adapter";
+import { blankKinematics, emptyBox, type Shadow } from "truearc/adapter";
 import { controlsOf } from "./controls.js";
 import { type Body, type EventQueue, FIXED } from "./engine.js";
 import type { Entry } from "./entry.js";
@@ -23,10 +23,17 @@ export function createShadow(live: Live, stage: Stage): Shadow<Body> {
 
   return {
     controls,
-    read(copy) {
+    read(copy, into = blankKinematics()) {
       const entry = entryOf(copy);
       const isCurrent = !entry.outdated && entry.type !== FIXED;
-      return { ...(isCurrent ? entry.state : entry.read()) };
+      const state = isCurrent ? entry.state : entry.read();
+      into.x = state.x;
+      into.y = state.y;
+      into.vx = state.vx;
+      into.vy = state.vy;
+      into.angle = state.angle;
+      into.spin = state.spin;
+      return into;
     },
     launch(copy, launch) {
       current().launched = true;
