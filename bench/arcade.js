@@ -79,8 +79,8 @@ function freeFlight({ scene, ball }) {
   return time(() => predictor.predict(ball, options));
 }
 
-/** The times of a preview in each frame of a running scene, whose ball is held in the sling. */
-function previews({ scene, ball }) {
+/** The times of a preview in each frame of a running scene, whose ball is held in the sling. `beside` runs too. */
+function previews({ scene, ball }, beside) {
   const predictor = createPredictor(scene);
   ball.body.moves = false;
   let into;
@@ -93,6 +93,7 @@ function previews({ scene, ball }) {
   let hits = 0;
   const times = Array.from({ length: WARM_UP + FRAMES }, (_, frame) => {
     scene.frame();
+    beside?.frame();
     return timeOnce(() => {
       hits += preview(frame);
     });
@@ -127,6 +128,10 @@ const rows = [
       const [alone, among] = [0, 1000].map((movers) => mean(previews(field(engine, movers))));
       reportTime(this.name, among);
       reportAtMost("  times the cost without them", among / alone, 1.2);
+      // A large step pushes a preview's code and data out of the processor's caches, whichever world takes it.
+      const apart = mean(previews(field(engine), field(engine, 1000).scene));
+      reportTime("  with them in a scene that has no handle", apart);
+      reportAtMost("  times that cost", among / apart, 1.2);
     },
   },
 ];

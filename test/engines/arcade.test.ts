@@ -7,6 +7,24 @@ import { expectError, gap, snapshot } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
 
 describe.each(family("arcade"))("$name", (engine) => {
+  it("reads nothing of the movers that no collider ties to a shot", () => {
+    const game = arcadeGame(engine);
+    const floor = game.add.staticGroup();
+    floor.add(game.scene.box(400, 300, 800, 20, true));
+    const ball = game.scene.box(400, 200, 12, 12);
+    game.add.collider(ball, floor);
+    const others = game.add.group([390, 410].map((x) => game.scene.box(x, 250, 12, 12)));
+    for (const side of [floor, others]) game.add.collider(others, side);
+    game.scene.frame();
+    let reads = 0;
+    for (const { body } of others.getChildren()) {
+      for (const [key, value] of Object.entries(body))
+        Object.defineProperty(body, key, { get: () => ++reads && value });
+    }
+    expect(game.predictor.predict(ball, { velocity: [10, 0] }).hits).toHaveLength(1);
+    expect(reads).toBe(0);
+  });
+
   it("gives a brick shooter's first hit at 1,000 px/s, and the rebound", () => {
     for (let degrees = 25; degrees < 160; degrees += 10) {
       const game = arcadeGame(engine, { gravity: { y: 0 } });
