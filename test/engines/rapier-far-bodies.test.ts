@@ -14,6 +14,17 @@ describe.each(family("rapier"))("$name", (engine) => {
     sim.world.createImpulseJoint(data, a, b, true);
   }
 
+  /** The order of a shape's pieces seldom changes a bit, so this checks that the path is run again with the far bodies. */
+  function expectFarBodiesTakenIn(sim, body, shot) {
+    if (!engine.exact) return;
+    sim.predictor.predict(body, shot);
+    const restores = vi.spyOn(RAPIER.World, "fromRaw");
+    sim.predictor.predict(body, shot);
+    const runs = restores.mock.calls.length;
+    restores.mockRestore();
+    expect(runs).toBeGreaterThan(1);
+  }
+
   it("is exact on tiles that share one body, or have none, while far bodies move", () => {
     for (let seed = 0; seed < 8 * SCALE; seed++) {
       const random = seeded(seed);
@@ -59,7 +70,29 @@ describe.each(family("rapier"))("$name", (engine) => {
         sim.add({ size: [3, 0.4], x: 92 + 3.5 * i, y: random.between(0.3, 3) });
       const plank = sim.add({ size: [4, 0.4], x: 0, y: 1, angle: 0.1 });
       sim.step();
-      expectExact(sim, plank, { velocity: [random.between(-3, 3), 0], steps: 90 }, `seed ${seed}`);
+      const shot = { velocity: [random.between(-3, 3), 0], steps: 90 };
+      expectFarBodiesTakenIn(sim, plank, shot);
+      expectExact(sim, plank, shot, `seed ${seed}`);
+    }
+  });
+
+  it("is exact for a body of many pieces on a plain floor, while far ones like it land", () => {
+    const points = Float32Array.from({ length: 12 }, (_, i) => (i % 2 ? 0 : 0.4 * i - 2));
+    for (let seed = 0; seed < 4 * SCALE; seed++) {
+      const random = seeded(seed);
+      const sim = engine.create({ sleep: false });
+      sim.wall(50, -1, 140, 2);
+      const comb = (x, y) => {
+        const body = sim.add({ size: [4, 0.2], x, y });
+        sim.attach(body, ColliderDesc.polyline(points).setTranslation(0, -0.3));
+        return body;
+      };
+      for (let i = 0; i < 5; i++) comb(70 + 6 * i, random.between(0.4, 3));
+      const body = comb(0, 1);
+      sim.step();
+      const shot = { velocity: [random.between(-3, 3), 0], steps: 90 };
+      expectFarBodiesTakenIn(sim, body, shot);
+      expectExact(sim, body, shot, `seed ${seed}`);
     }
   });
 

@@ -14,12 +14,16 @@ export interface Fixture {
 
 export type Query<T> = (box: Box, visit: (item: T) => void) => void;
 
+const isComposite = ({ geometry }: Entry) => geometry.composite;
+
 /** The live world's bodies, and an index of the fixed ones. Each is rebuilt only after an edit to it. */
 export class BodyIndex {
   bodies: Body[] = [];
   /** All that are not of the fixed type. */
   movers: Entry[] = [];
   private fixed: Entry[] = [];
+  /** Whether a fixed body is made of pieces, as of the tree. */
+  private fixedPieces = false;
   private tree?: Query<Fixture>;
   /** By fixed body, with the revision that they hold for. */
   private readonly fixtures = new WeakMap<Entry, { revision: number; list: Fixture[] }>();
@@ -51,11 +55,19 @@ export class BodyIndex {
 
   /** Finds the colliders of fixed bodies, and leaves each such body's `box` up to date. */
   fixturesIn(): Query<Fixture> {
-    this.tree ??= boxTree(
+    if (this.tree) return this.tree;
+    this.fixedPieces = this.fixed.some(isComposite);
+    this.tree = boxTree(
       this.fixed.flatMap((entry) => this.fixturesOf(entry)),
       ({ box }) => box,
     );
     return this.tree;
+  }
+
+  /** Whether any body has a shape that is made of several pieces. */
+  hasComposite(): boolean {
+    this.fixturesIn();
+    return this.fixedPieces || this.movers.some(isComposite);
   }
 
   private fixturesOf(entry: Entry): Fixture[] {

@@ -1,7 +1,7 @@
 // The ways in which bodies that never meet change each other's last bits, from 0.20 on. Most come down to
 // the order in which the solver takes a body's constraints. The other is the step in which a body falls
 // asleep: bodies that have parted may share an island until it is split, and one is split in each step.
-import { type Collider, DYNAMIC, FIXED } from "./engine.js";
+import { type Collider, DYNAMIC, FIXED, pairKey } from "./engine.js";
 import type { Entry } from "./entry.js";
 import type { Part } from "./geometry.js";
 import type { Space } from "./space.js";
@@ -78,14 +78,15 @@ export function isOrderShared(
  */
 export function findTie(space: Space, started: readonly Collider[][]): Entry | undefined {
   if (started.length < 2) return undefined;
-  const seen = new Set<string>();
-  for (const pair of started) {
-    if (pair.some((collider) => collider.isSensor())) continue;
-    const owners = pair.map((collider) => space.ownerOf(collider));
-    const key = owners
-      .map(({ rigid }) => rigid?.handle)
-      .sort()
-      .join();
+  const seen = new Set<number>();
+  for (const [a, b] of started) {
+    if (a.isSensor() || b.isSensor()) continue;
+    const owners = [space.ownerOf(a), space.ownerOf(b)];
+    const first = owners[0].rigid ?? owners[1].rigid;
+    const second = owners[1].rigid ?? first;
+    if (!first || !second) continue;
+    // No body has a contact with itself, so that key is free to stand for the bare colliders.
+    const key = pairKey(first.handle, second.handle);
     if (seen.has(key)) return owners.find(({ type }) => type !== FIXED);
     seen.add(key);
   }

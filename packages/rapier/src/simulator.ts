@@ -48,6 +48,8 @@ export class Simulator {
   private readonly jointDoubts?: JointDoubts;
   /** True if no live mover is left out, so that there is none to look for. */
   private readonly holdsAll: boolean;
+  /** False if no number of contacts could make their order depend on far bodies. */
+  private readonly countsContacts: boolean;
   private exact = true;
   /** True once a prediction has depended on far bodies, which its host needs to hear only once. */
   private hasReadFarBodies = false;
@@ -65,6 +67,8 @@ export class Simulator {
     const staged = host.subject && stage.snapshotFor(scene, bodies);
     this.copy = new Copy(live, staged ?? scene.snapshot(), scene.timestep);
     this.crowding = crowdingOf(live, scene.movers.length);
+    this.countsContacts =
+      !live.engine.modern || this.crowding.contacts || live.index.hasComposite();
     this.contacts = new Contacts(this.copy, host, live.journal.hooked, live.asked);
     if (live.usesHooks) this.contacts.game = this.gameHooks = new GameHooks(this.copy, host);
     const held = new Set(bodies);
@@ -167,7 +171,8 @@ export class Simulator {
     this.exact &&= !this.jointDoubts?.cover(entry, mover.joints, this.launched);
     host.writes(FAR_BODIES, entry.original);
     if (this.hasReadFarBodies) return;
-    this.listPairs(mover);
+    // A recording needs them for its links too.
+    if (this.countsContacts || !host.subject) this.listPairs(mover);
     if (!copy.engine.modern) this.exact &&= !hasRivals(copy, entry, mover);
     else if (fellAsleep || isOrderShared(copy, entry, mover, this.crowding, host.lasting))
       this.readsFarBodies(entry);
