@@ -29,6 +29,7 @@ export interface Home {
   readonly reporting: boolean;
   readonly forcedSleep: ForcedSleep;
   jointsOf(entry: Entry, visit: (other: Entry, joint: number) => void): void;
+  countJoints(entry: Entry): number;
   loadOf(entry: Entry): Load;
 }
 
@@ -169,8 +170,7 @@ export class Entry {
     const { rigid, state, load, space, type } = this;
     if (!rigid || type === FIXED || !rigid.isEnabled())
       return fingerprint.add(this.revision).add(type).flag(this.enabled).take();
-    let joints = 0;
-    space.jointsOf(this, () => joints++);
+    const joints = space.countJoints(this);
     fingerprint.add(this.revision).add(type).add(joints);
     fingerprint.add(this.awake ? space.steps : -1);
     fingerprint.add(state.x).add(state.y).add(state.angle);

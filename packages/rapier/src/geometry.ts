@@ -57,7 +57,8 @@ export function geometryOf(rapier: Rapier, world: World, body: Body): Geometry {
     ({ outlines }) =>
       outlines.length > 1 || outlines.some(({ closed, points }) => !closed && points.length > 2),
   );
-  return { parts, composite, ...extentOf(parts.flatMap(({ outlines }) => outlines)) };
+  const { box, reach } = extentOf(parts.flatMap(({ outlines }) => outlines));
+  return { parts, composite, box, reach };
 }
 
 /** Grows `into` until it holds an extent whose frame has this origin and angle. */

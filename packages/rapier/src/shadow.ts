@@ -76,13 +76,13 @@ export function createShadow(live: Live, stage: Stage): Shadow<Body> {
 
       links(visit) {
         const { copy, movers } = current();
-        for (const [body, { entry, pairs, joints }] of movers) {
-          const link = (other: Entry) => {
-            const moves = entry.type !== FIXED || other.type !== FIXED;
-            if (moves && movers.has(other.original)) visit(body, other.original);
-          };
-          for (let i = 1; i < pairs.length; i += 2) link(copy.ownerOf(pairs[i]));
-          if (joints) copy.jointsOf(entry, link);
+        const link = (entry: Entry, other: Entry) => {
+          const moves = entry.type !== FIXED || other.type !== FIXED;
+          if (moves && movers.has(other.original)) visit(entry.original, other.original);
+        };
+        for (const { entry, pairs, joints } of movers.values()) {
+          for (let i = 1; i < pairs.length; i += 2) link(entry, copy.ownerOf(pairs[i]));
+          if (joints) copy.jointsOf(entry, (other) => link(entry, other));
         }
       },
 

@@ -192,10 +192,7 @@ export class Simulator {
     const joints = this.copy.world.impulseJoints.len();
     if (joints === this.joints) return;
     this.joints = joints;
-    for (const mover of this.movers.values()) {
-      mover.joints = 0;
-      this.copy.jointsOf(mover.entry, () => mover.joints++);
-    }
+    for (const mover of this.movers.values()) mover.joints = this.copy.countJoints(mover.entry);
   }
 
   /** Says that the step has depended on far bodies. */

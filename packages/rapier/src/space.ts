@@ -124,6 +124,12 @@ export class Space {
     });
   }
 
+  countJoints(entry: Entry): number {
+    let count = 0;
+    if (this.world.impulseJoints.len()) this.jointsOf(entry, () => count++);
+    return count;
+  }
+
   /** Visits the colliders that the narrow phase pairs with a body's, touching or not. */
   pairsOf(entry: Entry, visit: (own: Collider, other: Collider) => void): void {
     for (const own of this.collidersOf(entry)) {

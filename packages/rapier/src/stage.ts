@@ -62,11 +62,7 @@ export class Stage {
 
   /** A stage has no joints, as taking some out reorders the rest. */
   private standsApart(entry: Entry): boolean {
-    let apart = !entry.movable;
-    this.live.jointsOf(entry, () => {
-      apart = false;
-    });
-    return apart;
+    return !entry.movable && !this.live.countJoints(entry);
   }
 
   /** Whether an edit of a still body is pending. The live world would take that in one step with the launch. */

@@ -98,10 +98,9 @@ export class RapierStepper implements Stepper {
     this.irregularSteps = still || inverseInertia * own.torque ? Infinity : this.fitSpin();
     if (!launch && entry === entry.source) Object.assign(this.start, entry.read());
 
-    let joined = world.multibodyJoints.len() > 0 && hasMultibodyJoint(entry, body);
-    entry.space.jointsOf(entry, () => {
-      joined = true;
-    });
+    const joined =
+      entry.space.countJoints(entry) > 0 ||
+      (world.multibodyJoints.len() > 0 && hasMultibodyJoint(entry, body));
     // An edit may wake it or restart its sleep timer, and so change how long it stays or goes.
     const drowsy = flier.asleep || !!flier.hidden?.sleepTime;
     const mayWake = drowsy && entry === entry.source && live.unsettled && type !== FIXED;
