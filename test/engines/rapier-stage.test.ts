@@ -3,6 +3,7 @@ import { ballPit, pegField } from "../support/busy-scenes.js";
 import { family } from "../support/engines.js";
 import { expectExact } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
+import { fixedScenes } from "../support/scenes.js";
 
 describe.each(family("rapier"))("$name: one snapshot for many frames", (engine) => {
   const { ColliderDesc, RigidBodyDesc, RigidBodyType } = engine.module;
@@ -127,6 +128,36 @@ describe.each(family("rapier"))("$name: one snapshot for many frames", (engine) 
         expectExact(sim, ball, launch, `seed ${seed}`);
       }
     });
+  });
+
+  it("gives what the whole world gives, in each frame of a game that goes on changing", () => {
+    for (let seed = 0; seed < 6 * SCALE; seed++) {
+      const random = seeded(seed);
+      const sim = engine.create();
+      random.pick(Object.values(fixedScenes))(sim, random);
+      ballPit(sim, 100, 8);
+      const shape = random.pick([{ radius: 0.3 }, { size: [0.9, 0.4], angle: 0.3 }]);
+      const held = random.pick([{ added: false }, { type: "static" }]);
+      const body = sim.add({ x: 0, y: 14, compound: random.chance(0.3), ...shape, ...held });
+      const spawned = [];
+      const launch = () => ({
+        velocity: [random.between(-6, 6), random.between(-40, 0)],
+        steps: 80,
+      });
+      for (let frame = 0; frame < 30; frame++) {
+        if (random.chance(0.05)) sim.changeSetting(random);
+        if (random.chance(0.1)) spawned.push(sim.ball(random.between(-40, 40), 12));
+        if (random.chance(0.1) && spawned.length) sim.remove(spawned.shift());
+        const options = launch();
+        const [path, whole] = [true, false].map((prune) =>
+          sim.predictor.predict(body, { ...options, prune }),
+        );
+        const length = 2 * Math.min(path.exactSteps, whole.exactSteps) + 2;
+        expect(path.xy.slice(0, length), `seed ${seed}`).toEqual(whole.xy.slice(0, length));
+        sim.run(random.whole(1, 4));
+      }
+      expectExact(sim, body, launch(), `seed ${seed}`);
+    }
   });
 
   // Two contacts that begin together are solved in an order that far bodies have left behind.
