@@ -51,6 +51,15 @@ describe.each(family("planck"))("a game's own code on $name", (engine) => {
     expect(expectExact(sim, ball, THROW).at(180).position.x).toBeGreaterThan(6);
   });
 
+  it("takes a filter's 0 for no and its silence for yes, as planck does", () => {
+    const { sim, ground, wall, ball } = scene();
+    setFilter([ball, wall, ground], function (other) {
+      if ([this, other].some((each) => each.getBody() === wall)) return 0;
+    });
+    const { hits } = expectExact(sim, ball, THROW);
+    expect(new Set(hits.map((hit) => hit.body))).toEqual(new Set([ground]));
+  });
+
   it("asks a body's own filter, and asks again when a variable that it reads has changed", () => {
     const { sim, wall, ball } = scene();
     let ghost = false;

@@ -114,7 +114,7 @@ export class Pairs {
     if (meets && !replica.fixturesCollide(second.fixture, first.fixture)) return;
     const ownFirst = replica.proxyOf(first);
     const ownSecond = replica.proxyOf(second);
-    if (ownFirst && ownSecond) world.createContact(ownFirst, ownSecond);
+    if (ownFirst && ownSecond) replica.contacts.create(ownFirst, ownSecond);
   };
 
   /**

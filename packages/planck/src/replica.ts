@@ -1,4 +1,5 @@
 import { BodyMap, type ShadowHost } from "truearc/adapter";
+import { ContactList } from "./contact-list.js";
 import type { Engine } from "./engine.js";
 import { GameFilters } from "./game-filters.js";
 import {
@@ -20,6 +21,7 @@ import { copyForNextStep } from "./state.js";
 export class Replica {
   readonly bodyMap = new BodyMap<Body>();
   readonly tree: MirrorTree;
+  readonly contacts: ContactList;
   host!: ShadowHost<Body>;
   /** False once it has had to leave out some of the game's code. */
   exact = true;
@@ -33,6 +35,7 @@ export class Replica {
     readonly world: World,
   ) {
     this.tree = new MirrorTree(world.m_broadPhase.m_tree);
+    this.contacts = new ContactList(world);
     this.spares = new Spares(world);
     this.filters = new GameFilters(this.bodyMap, () => this.spares.body());
   }
@@ -101,28 +104,12 @@ export class Replica {
     return this.tree.leafOf(this.engine.live.m_broadPhase.m_tree.m_nodes[proxy.proxyId]);
   }
 
-  /** Adds a contact with the impulses that warm-start it. Creating it wakes both bodies. */
   addContact(contact: Contact): void {
-    const { world } = this;
     const { m_indexA: childA, m_indexB: childB } = contact;
     const [a, b] = [contact.m_fixtureA.m_proxies[childA], contact.m_fixtureB.m_proxies[childB]].map(
       (proxy) => this.leafOf(proxy) && this.proxyOf(proxy),
     );
-    if (!a || !b) return;
-    const copy = contact.constructor.create(a.fixture, childA, b.fixture, childB);
-    copy.m_manifold.set(contact.m_manifold);
-    copy.m_friction = contact.m_friction;
-    copy.m_restitution = contact.m_restitution;
-    copy.m_tangentSpeed = contact.m_tangentSpeed;
-    copy.m_enabledFlag = contact.m_enabledFlag;
-    copy.m_touchingFlag = contact.m_touchingFlag;
-    copy.m_filterFlag = contact.m_filterFlag;
-    copy.m_toi = contact.m_toi;
-    copy.m_toiCount = contact.m_toiCount;
-    copy.m_toiFlag = contact.m_toiFlag;
-    copy.m_next = world.m_contactList;
-    if (copy.m_next) copy.m_next.m_prev = copy;
-    world.m_contactList = copy;
+    if (a && b) this.contacts.copy(contact, a, b);
   }
 
   addJoint(joint: Joint): void {
@@ -143,8 +130,8 @@ export class Replica {
 
   clear(): void {
     const { world, spares } = this;
-    // Contacts come from a pool that all worlds share, and are costly to make.
-    while (world.m_contactList) world.destroyContact(world.m_contactList);
+
+    while (world.m_contactList) this.contacts.destroy(world.m_contactList);
     world.m_bodyList = world.m_jointList = null;
     for (const copies of this.fixtures.values())
       for (const fixture of copies.values()) spares.keepFixture(fixture);

@@ -173,7 +173,7 @@ export class PlanckShadow implements Shadow<Body> {
   private wire(): void {
     const { world, replica, events, order, recorder } = this;
     const tree = world.m_broadPhase.m_tree;
-    const { destroyContact } = world;
+
     const { removeLeaf } = tree;
     world.findNewContacts = this.pairs.find;
     world.preSolve = events.preSolve;
@@ -184,7 +184,7 @@ export class PlanckShadow implements Shadow<Body> {
     };
     world.destroyContact = (contact) => {
       order.destroyed(contact);
-      destroyContact.call(world, contact);
+      replica.contacts.destroy(contact);
     };
     tree.removeLeaf = (leaf) => {
       const body = leaf.userData?.fixture.m_body;

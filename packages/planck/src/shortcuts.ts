@@ -4,6 +4,7 @@ import {
   type Contact,
   type Fixture,
   isMoving,
+  passesFilters,
   type World,
 } from "./internals/index.js";
 
@@ -61,12 +62,6 @@ function neverSwept({ m_fixtureA: { m_body: a }, m_fixtureB: { m_body: b } }: Co
   return a.m_type === "dynamic" && b.m_type === "dynamic" && !a.m_bulletFlag && !b.m_bulletFlag;
 }
 
-function needsFiltering(world: World): boolean {
-  for (let contact = world.m_contactList; contact; contact = contact.m_next)
-    if (contact.m_filterFlag) return true;
-  return false;
-}
-
 /** Told of each search for impacts that is not skipped. */
 export interface ImpactWatcher {
   /** The contacts whose shapes are apart have their `m_toiFlag` set. */
@@ -87,7 +82,6 @@ function rewind(body: Body): void {
 export function addShortcuts(world: World, margin: () => number, watcher: ImpactWatcher): void {
   const { m_solver: solver, m_broadPhase: broadPhase } = world;
   const { solveWorldTOI } = solver;
-  const { updateContacts } = world;
 
   // Setting an array's length is slow, and the engine does it four times for each island.
   solver.clear = () => {
@@ -103,18 +97,19 @@ export function addShortcuts(world: World, margin: () => number, watcher: Impact
     !contact.m_touchingFlag && contact.m_enabledFlag && (ballsApart(contact) ?? apart(contact));
 
   world.updateContacts = () => {
-    if (needsFiltering(world)) {
-      updateContacts.call(world);
-      return;
-    }
     for (let contact = world.m_contactList, next = contact; contact; contact = next) {
-      const { m_fixtureA: a, m_fixtureB: b } = contact;
+      const { m_fixtureA: a, m_fixtureB: b, m_filterFlag: refiltered } = contact;
       next = contact.m_next;
+      if (refiltered && !passesFilters(a, b)) {
+        world.destroyContact(contact);
+        continue;
+      }
+      if (refiltered) contact.m_filterFlag = false;
       if (!isMoving(a.m_body) && !isMoving(b.m_body)) continue;
       const idA = a.m_proxies[contact.m_indexA].proxyId;
       const idB = b.m_proxies[contact.m_indexB].proxyId;
       if (!broadPhase.testOverlap(idA, idB)) world.destroyContact(contact);
-      else if (!staysIdle(contact)) contact.update(world);
+      else if (refiltered || !staysIdle(contact)) contact.update(world);
     }
   };
 

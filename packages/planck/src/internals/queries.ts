@@ -1,4 +1,4 @@
-import type { Body, Edge, FixtureProxy } from "./world.js";
+import type { Body, Edge, Fixture, FixtureProxy } from "./world.js";
 
 /** One of planck's linked lists as an array, newest first. */
 export function listOf<T extends { m_next: T | null }>(first: T | null): T[] {
@@ -22,4 +22,9 @@ export function proxiesOf(body: Body): FixtureProxy[] {
 /** planck updates a contact only if this holds for one of its bodies. */
 export function isMoving(body: Body): boolean {
   return body.m_awakeFlag && body.m_type !== "static";
+}
+
+/** Asks the filters of two copies, in planck's order. */
+export function passesFilters(a: Fixture, b: Fixture): boolean {
+  return b.m_body.shouldCollide(a.m_body) && b.shouldCollide(a);
 }

@@ -28,10 +28,17 @@ export interface Fixture {
   shouldCollide(other: Fixture): boolean;
 }
 
+export interface ContactEdge {
+  contact: Contact;
+  other: Body;
+  prev: ContactEdge | null;
+  next: ContactEdge | null;
+}
+
 export interface Contact {
-  constructor: {
-    create(a: Fixture, childA: number, b: Fixture, childB: number): Contact;
-  };
+  m_nodeA: ContactEdge;
+  m_nodeB: ContactEdge;
+  m_evaluateFcn: unknown;
   m_prev: Contact | null;
   m_next: Contact | null;
   m_fixtureA: Fixture;
@@ -51,6 +58,7 @@ export interface Contact {
   m_islandFlag: boolean;
   v_pointCount: number;
   v_points: { normalImpulse: number; velocityBias: number }[];
+  initialize(a: Fixture, childA: number, b: Fixture, childB: number, evaluate: unknown): void;
   update(world: World): void;
   initConstraint(step: TimeStep): void;
   initVelocityConstraint(step: TimeStep): void;
@@ -82,7 +90,7 @@ export interface Body {
   m_prev: Body | null;
   m_next: Body | null;
   m_fixtureList: Fixture | null;
-  m_contactList: Edge<{ contact: Contact }>;
+  m_contactList: ContactEdge | null;
   m_jointList: Edge<{ joint: Joint }>;
   m_type: "static" | "kinematic" | "dynamic";
   m_xf: Transform;
