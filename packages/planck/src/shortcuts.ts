@@ -62,12 +62,15 @@ function neverSwept({ m_fixtureA: { m_body: a }, m_fixtureB: { m_body: b } }: Co
   return a.m_type === "dynamic" && b.m_type === "dynamic" && !a.m_bulletFlag && !b.m_bulletFlag;
 }
 
-/** Told of each search for impacts that is not skipped. */
+const isGrounded = ({ m_fixtureA: a, m_fixtureB: b }: Contact) =>
+  a.m_body.m_type === "static" || b.m_body.m_type === "static";
+
+/** Told of each search for impacts that is not skipped, with the contacts that have a static body. */
 export interface ImpactWatcher {
   /** The contacts whose shapes are apart have their `m_toiFlag` set. */
-  beforeImpacts(): void;
+  beforeImpacts(grounded: readonly Contact[]): void;
   /** The bodies that took part have an `alpha0`. */
-  afterImpacts(): void;
+  afterImpacts(grounded: readonly Contact[]): void;
 }
 
 function rewind(body: Body): void {
@@ -82,6 +85,7 @@ function rewind(body: Body): void {
 export function addShortcuts(world: World, margin: () => number, watcher: ImpactWatcher): void {
   const { m_solver: solver, m_broadPhase: broadPhase } = world;
   const { solveWorldTOI } = solver;
+  const grounded: Contact[] = [];
 
   // Setting an array's length is slow, and the engine does it four times for each island.
   solver.clear = () => {
@@ -116,25 +120,30 @@ export function addShortcuts(world: World, margin: () => number, watcher: Impact
   // The engine starts this phase by forgetting every time of impact, unless it is resuming one. So that
   // is done here, with those of shapes that are apart already marked as "none".
   solver.solveWorldTOI = (step) => {
-    if (world.m_stepComplete) {
-      let needed = false;
-      for (let contact = world.m_contactList; contact; contact = contact.m_next) {
-        contact.m_toiFlag = neverSwept(contact) || apart(contact);
-        contact.m_islandFlag = false;
-        contact.m_toiCount = 0;
-        contact.m_toi = 1;
-        needed ||= !contact.m_toiFlag;
-      }
-      if (!needed) return;
-      for (let body = world.m_bodyList; body; body = body.m_next) rewind(body);
-      world.m_stepComplete = false;
+    const newest = world.m_contactList;
+    const fresh = world.m_stepComplete;
+    let needed = !fresh;
+    while (grounded.pop());
+    for (let contact = newest; contact; contact = contact.m_next) {
+      if (isGrounded(contact)) grounded.push(contact);
+      if (!fresh) continue;
+      contact.m_toiFlag = neverSwept(contact) || apart(contact);
+      contact.m_islandFlag = false;
+      contact.m_toiCount = 0;
+      contact.m_toi = 1;
+      needed ||= !contact.m_toiFlag;
     }
-    watcher.beforeImpacts();
+    if (!needed) return;
+    if (fresh) for (let body = world.m_bodyList; body; body = body.m_next) rewind(body);
+    world.m_stepComplete = false;
+    watcher.beforeImpacts(grounded);
     solveWorldTOI.call(solver, step);
-    watcher.afterImpacts();
+    for (let made = world.m_contactList; made && made !== newest; made = made.m_next)
+      if (isGrounded(made)) grounded.push(made);
+    watcher.afterImpacts(grounded);
     if (!world.m_stepComplete) return;
     // Fixed bodies are not in the body list, so those that took part are made ready for the next search now.
-    for (let contact = world.m_contactList; contact; contact = contact.m_next) {
+    for (const contact of grounded) {
       rewind(contact.m_fixtureA.m_body);
       rewind(contact.m_fixtureB.m_body);
     }

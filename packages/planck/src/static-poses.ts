@@ -54,18 +54,17 @@ export class StaticPoses implements ImpactWatcher {
     }
   }
 
-  beforeImpacts(): void {
-    for (let contact = this.replica.world.m_contactList; contact; contact = contact.m_next) {
+  beforeImpacts(grounded: readonly Contact[]): void {
+    for (const contact of grounded) {
       const { m_body: a } = contact.m_fixtureA;
       const { m_body: b } = contact.m_fixtureB;
       if (!contact.m_toiFlag) this.use(a, b, false);
-      const mover = a.m_type === "static" ? b : b.m_type === "static" ? a : undefined;
-      if (mover && !mover.m_awakeFlag) this.dormant.push(contact);
+      if (!(a.m_type === "static" ? b : a).m_awakeFlag) this.dormant.push(contact);
     }
   }
 
-  afterImpacts(): void {
-    for (let contact = this.replica.world.m_contactList; contact; contact = contact.m_next) {
+  afterImpacts(grounded: readonly Contact[]): void {
+    for (const contact of grounded) {
       const { m_body: a } = contact.m_fixtureA;
       const { m_body: b } = contact.m_fixtureB;
       if ((a.m_type === "static" ? b : a).m_sweep.alpha0) this.use(a, b, true);
