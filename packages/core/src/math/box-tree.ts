@@ -28,18 +28,19 @@ export function boxTree<T>(
   items: readonly T[],
   bounds: (item: T) => Box,
 ): (box: Box, visit: (item: T) => void) => void {
-  const boxes = new Float64Array(4 * items.length);
-  const order = new Int32Array(items.length);
-  let count = 0;
+  // Typed arrays cost microseconds to make, and many trees last for one call.
+  const boxes: number[] = [];
+  const order: number[] = [];
   for (let i = 0; i < items.length; i++) {
     const box = bounds(items[i]);
+    boxes.push(
+      Math.max(box[0], -FAR),
+      Math.max(box[1], -FAR),
+      Math.min(box[2], FAR),
+      Math.min(box[3], FAR),
+    );
     // An empty box, or one of a body that has gone NaN, meets nothing.
-    if (!(box[0] <= box[2] && box[1] <= box[3])) continue;
-    boxes[4 * i] = Math.max(box[0], -FAR);
-    boxes[4 * i + 1] = Math.max(box[1], -FAR);
-    boxes[4 * i + 2] = Math.min(box[2], FAR);
-    boxes[4 * i + 3] = Math.min(box[3], FAR);
-    order[count++] = i;
+    if (box[0] <= box[2] && box[1] <= box[3]) order.push(i);
   }
 
   function enclose(start: number, end: number): Node {
@@ -102,6 +103,6 @@ export function boxTree<T>(
     }
   }
 
-  const root = enclose(0, count);
+  const root = enclose(0, order.length);
   return (box, visit) => query(root, box, visit);
 }
