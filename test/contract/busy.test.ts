@@ -94,20 +94,25 @@ describe.each(engines)("a busy world on $name", (engine) => {
     expect(hits[0].body).toBe(movers[0]);
   });
 
-  it("gives each of many bodies the path that it then takes", () => {
-    const { sim, movers } = busy();
-    for (let frame = 0; frame < 3; frame++) {
-      for (const body of movers) sim.predictor.predict(body, { steps: 60 });
-      sim.step();
-    }
-    const [first, ...others] = movers.map((body) => sim.predictor.predict(body, { steps: 60 }));
-    const exactSteps = Math.min(...[first, ...others].map((path) => path.exactSteps));
-    const real = sim.recordHits(first.body);
-    expect(agreement(sim, Object.assign(first, { others }))).toBeGreaterThanOrEqual(exactSteps);
-    if (engine.exact === false) return;
-    expect(exactSteps).toBe(60);
-    expect(first.hits.map(({ step }) => step)).toEqual(real.map(({ step }) => step));
-  });
+  it.each([0, 2])(
+    "gives each of many bodies the path that it then takes, after %i previews",
+    (previews) => {
+      const { sim, ball, launch, movers } = busy();
+      for (let i = 0; i < previews; i++) sim.predictor.predict(ball, launch());
+      for (let frame = 0; frame < 3; frame++) {
+        for (const body of movers) sim.predictor.predict(body, { steps: 60 });
+        sim.step();
+      }
+      const [first, ...others] = movers.map((body) => sim.predictor.predict(body, { steps: 60 }));
+      const exactSteps = Math.min(...[first, ...others].map((path) => path.exactSteps));
+      const real = sim.recordHits(first.body);
+      expect(agreement(sim, Object.assign(first, { others }))).toBeGreaterThanOrEqual(exactSteps);
+      if (engine.exact === false) return;
+      expect(exactSteps).toBe(60);
+      expect(real.length).toBeGreaterThan(0);
+      expect(first.hits.map(({ step }) => step)).toEqual(real.map(({ step }) => step));
+    },
+  );
 
   it("ends a path early under a budget, and it is still true and grows from call to call", () => {
     const { sim, ball, launch } = busy(60);

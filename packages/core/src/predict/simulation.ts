@@ -19,7 +19,7 @@ export interface Observer<B> extends Pick<ShadowHost<B>, "subject" | "lasting" |
   isElsewhere(body: B): boolean;
   /** The simulation is wrong from the step under way, because it does not hold this body. */
   lacks(body: B, mover?: B): void;
-  /** Whether the contacts that begin between two bodies are wanted. */
+  /** A contact begins between two bodies. Says whether its details are wanted. */
   wants(a: B, b: B): boolean;
   /** A rule has looked for bodies in a box. */
   probes(box: Box, mover: B): void;

@@ -110,8 +110,11 @@ export class Background<B> {
       recording.usesChannels && (!recording.ownsChannels(survey) || cache.unrecorded.size > 0);
     const recordings = [...cache.recordings];
     if (recordings.some((each) => each.lastInexact > survey.now)) return false;
-    if (recordings.some(doubtful)) {
-      if (!insist) return false;
+    const inDoubt = recordings.some(doubtful);
+    if (inDoubt && !insist) return false;
+    const lackTouches = !cache.playsBack && recordings.length > 0;
+    cache.playsBack = true;
+    if (inDoubt || lackTouches) {
       const all = recordings.flatMap((each) => [...each.members.keys()]);
       this.extension.record([...all, ...cache.unrecorded, ...bodies], true);
     }

@@ -87,9 +87,7 @@ export class Extension<B> {
       cache.stillBodies.forget(body);
       if (survey.handle.membership(body) === "foreign") bodies.delete(body);
     }
-    // A lasting one may come to rest at once, and otherwise grows its buffers only in its first call.
-    const steps = lasting ? 0 : cache.lastHorizon;
-    const recording = new Recording(survey, bodies, lasting, cache.accountsFor, steps);
+    const recording = new Recording(survey, bodies, lasting, cache);
     for (const other of cache.recordings) other.solitary = false;
     recording.solitary = !cache.recordings.size && !cache.unrecorded.size;
     cache.recordings.add(recording);

@@ -29,6 +29,8 @@ export class RecordingCache<B> {
   /** The most steps that this call has needed so far, and that the last one did. */
   horizon = 0;
   lastHorizon = 0;
+  /** True once a path has been read from a recording. Until then none keeps its contacts, which are dear. */
+  playsBack = false;
   private settings?: number;
   private timestep?: number;
   private now = -1;

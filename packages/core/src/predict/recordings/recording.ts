@@ -38,11 +38,18 @@ function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
   return rules.some((rule) => rule.onContact) ? 2 : Math.sign(rules.length);
 }
 
+/** What a recording needs of the cache that keeps it. */
+interface Keeper<B> {
+  accountsFor(body: B): boolean;
+  readonly lastHorizon: number;
+  readonly playsBack: boolean;
+}
+
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
 export class Recording<B> implements Observer<B> {
   readonly members = new Map<B, RecordedBody<B>>();
 
-  /** The contacts that begin, by step. */
+  /** The contacts that begin, by step, if paths are played back. */
   readonly touches = new Map<number, readonly Touch<B>[]>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */
   readonly lacking = new Map<B, B | undefined>();
@@ -81,11 +88,11 @@ export class Recording<B> implements Observer<B> {
     private survey: Survey<B>,
     bodies: Set<B>,
     readonly lasting: boolean,
-    private readonly accountedFor: (body: B) => boolean,
-    /** How many steps it is expected to take. */
-    steps: number,
+    private readonly keeper: Keeper<B>,
   ) {
     const { handle, scene, now, rules } = survey;
+    // A lasting one may come to rest at once, and otherwise grows its buffers only in its first call.
+    const steps = lasting ? 0 : keeper.lastHorizon;
     this.knownHull = new Trail(steps);
     this.born = survey.id;
     this.end = this.checked = this.now = this.partitioned = now;
@@ -189,11 +196,7 @@ export class Recording<B> implements Observer<B> {
     this.noteLinks(simulation);
     const touches = simulation.afterStep();
     if (taped?.tape.numbers.length) this.tapes.set(step, taped.tape);
-    if (touches.length) this.touches.set(step, touches);
-    for (const { a, b } of touches) {
-      for (const member of [this.members.get(a), this.members.get(b)])
-        if (member) member.lastTouch = step;
-    }
+    if (touches.length && this.keeper.playsBack) this.touches.set(step, touches);
 
     const hull = emptyBox();
     // One that will not last has only to show, in the next call, whether the game still steers its bodies.
@@ -233,15 +236,18 @@ export class Recording<B> implements Observer<B> {
   }
 
   isElsewhere(body: B): boolean {
-    return this.accountedFor(body);
+    return this.keeper.accountsFor(body);
   }
 
   lacks(body: B, mover?: B): void {
     this.lacking.set(body, mover);
   }
 
-  wants(): boolean {
-    return true;
+  wants(a: B, b: B): boolean {
+    const [first, second] = [this.members.get(a), this.members.get(b)];
+    if (first) first.lastTouch = this.end + 1;
+    if (second) second.lastTouch = this.end + 1;
+    return this.keeper.playsBack;
   }
 
   probes(box: Box, mover: B): void {
