@@ -1,50 +1,9 @@
 import type { BodyIndex } from "./body-index.js";
-import { COLLISION_EVENTS, type EventQueue, pairKey, type Rapier } from "./engine.js";
-import { intercept } from "./intercept.js";
+import { COLLISION_EVENTS, type EventQueue, pairKey } from "./engine.js";
+
 import type { Journal } from "./journal.js";
+import { type CollisionEvent, Relay } from "./relay.js";
 import type { Space } from "./space.js";
-
-type CollisionEvent = [first: number, second: number, started: boolean];
-
-/** Whether a queue drops its events as each step starts. That cannot be read, so it is tried out. */
-function drainsItself(rapier: Rapier, queue: EventQueue): boolean {
-  const world = new rapier.World({ x: 0, y: 0 });
-  const sensor = rapier.ColliderDesc.ball(1).setSensor(true).setActiveEvents(COLLISION_EVENTS);
-  world.createCollider(sensor);
-  world.createCollider(sensor, world.createRigidBody(rapier.RigidBodyDesc.dynamic()));
-  world.step(queue);
-  world.step(queue);
-  world.free();
-  let kept = false;
-  queue.drainCollisionEvents(() => {
-    kept = true;
-  });
-  return !kept;
-}
-
-/** Holds the events that were taken out of a game's queue, and gives them when the game drains it. */
-class Relay {
-  readonly events: CollisionEvent[] = [];
-  readonly drainsItself: boolean;
-  readonly stop: () => void;
-  /** The queue's own way to drain. */
-  readonly drain: (take: (...event: CollisionEvent) => void) => void;
-
-  constructor(rapier: Rapier, queue: EventQueue) {
-    const { events } = this;
-    this.drain = queue.drainCollisionEvents.bind(queue);
-    this.drain((...event) => events.push(event));
-    this.drainsItself = drainsItself(rapier, queue);
-    this.stop = intercept(queue, (name, call) => {
-      if (name !== "drainCollisionEvents" && name !== "clear") return undefined;
-      return (take) => {
-        const held = events.splice(0);
-        if (typeof take === "function") for (const event of held) take(...event);
-        call(take);
-      };
-    });
-  }
-}
 
 /**
  * Hears the live world's collision events for rules. A step takes one queue, and reports only colliders
@@ -54,8 +13,9 @@ export class EventTap {
   private readonly lent = new Set<number>();
   /** Pairs whose start the game was not told of. */
   private readonly hidden = new Set<number>();
-  private readonly relays = new Map<EventQueue, Relay>();
+
   private own?: EventQueue;
+  /** That of the queue which the game last stepped with. */
   private relay?: Relay;
   /** The roster for which all movers have the flag. */
   private roster = -1;
@@ -71,16 +31,10 @@ export class EventTap {
   open(queue?: EventQueue): EventQueue {
     const { rapier } = this.live.engine;
     this.lend();
-    this.relay = undefined;
-    if (!queue) {
-      this.own ??= new rapier.EventQueue(true);
-      return this.own;
-    }
-    for (const [other] of this.relays) if (!other.raw) this.relays.delete(other);
-    this.relay = this.relays.get(queue) ?? new Relay(rapier, queue);
-    this.relays.set(queue, this.relay);
-    if (this.relay.drainsItself) this.relay.events.length = 0;
-    return queue;
+    this.use(queue && Relay.of(rapier, queue, this));
+    if (queue) return queue;
+    this.own ??= new rapier.EventQueue(true);
+    return this.own;
   }
 
   /** Visits all of the step's events. */
@@ -95,19 +49,20 @@ export class EventTap {
   }
 
   /** For a step in which no rule listens. */
-  close(queue?: EventQueue): void {
+  close(): void {
     this.takeBack();
-    const relay = queue && this.relays.get(queue);
-    if (!relay || (relay.events.length && !relay.drainsItself)) return;
-    relay.stop();
-    this.relays.delete(queue);
+    this.use(undefined);
   }
 
-  /** A relay that holds events stays in place, so that the game still gets them. */
   free(): void {
     if (this.live.world.colliders) this.takeBack();
-    for (const relay of this.relays.values()) if (!relay.events.length) relay.stop();
+    this.use(undefined);
     this.own?.free();
+  }
+
+  private use(relay: Relay | undefined): void {
+    if (relay !== this.relay) this.relay?.release(this);
+    this.relay = relay;
   }
 
   private isWanted(a: number, b: number, start: boolean): boolean {

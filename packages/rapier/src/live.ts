@@ -40,6 +40,7 @@ export class Live extends Space {
   asked?: ReadonlySet<number>;
   /** True while WASM is stepping, when any call on the world would break it. */
   private locked = false;
+  private unhooked = false;
   private listener?: ContactListener<Body>;
   private tap?: EventTap;
 
@@ -109,8 +110,9 @@ export class Live extends Space {
     return () => {
       for (const stop of stops) stop();
       lives.delete(this.world);
+      this.unhooked = true;
       if (this.world.bodies) this.spendLoads();
-      this.tap?.free();
+      if (!this.midStep) this.freeTap();
     };
   }
 
@@ -138,17 +140,24 @@ export class Live extends Space {
         this.tap ??= new EventTap(this);
         contacts.game = queue && physicsHooks;
         args.splice(-2, 2, this.tap.open(queue), contacts.hooks);
-      } else this.tap?.close(queue);
+      } else this.tap?.close();
       this.stepEngine(step, args, timestep > 0);
       if (contacts) this.tap?.drain(contacts.hear);
       contacts?.report();
       if (timestep) this.asked = contacts?.asked;
     } finally {
       this.midStep = false;
+      // A rule may have disposed of the last handle.
+      if (this.unhooked) this.freeTap();
     }
     if (!timestep) return;
     this.steps++;
     hooks.after();
+  }
+
+  private freeTap(): void {
+    this.tap?.free();
+    this.tap = undefined;
   }
 
   private stepEngine(step: Method, args: unknown[], advances: boolean): void {

@@ -71,7 +71,7 @@ export function follow<B>(
     },
     () => {
       drivers.delete(body);
-      if (halt) controls.halt(body);
+      if (halt && handle.membership(body) !== "foreign") controls.halt(body);
     },
   );
   driver.end = (toRest) => {
