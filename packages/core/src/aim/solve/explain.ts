@@ -61,7 +61,12 @@ function limitBroken<B>(solver: Solver<B>, arcs: Arc[], closest?: Shot<B>): Miss
   if (limits.maxVelocity && limits.overAxis(arc)) {
     const [needs, most] = [arc, limits.maxVelocity].map(({ x, y }) => `(${brief(x)}, ${brief(y)})`);
     const message = `The shot needs a velocity of ${needs}, and maxVelocity is ${most}.`;
-    return { ...outOfRange(message), neededVelocity: { x: arc.x, y: arc.y } };
+    // The engine bends a launch that is over its cap, and those are not tried.
+    const reason =
+      norm(limits.maxVelocity.x, limits.maxVelocity.y) > launcher.cap
+        ? "not-found"
+        : "out-of-range";
+    return { ...missed(reason, message, closest), neededVelocity: { x: arc.x, y: arc.y } };
   }
   if (!limits.allow(arc, arc.point)) {
     const message = `The shot needs a speed of ${brief(speed)}, and minSpeed is ${brief(limits.minSpeed)}.`;
