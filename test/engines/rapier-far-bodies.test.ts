@@ -40,6 +40,23 @@ describe.each(family("rapier"))("$name", (engine) => {
     }
   });
 
+  it("is exact for a bullet whose sweep finds several tiles, while far bodies move", () => {
+    for (let seed = 0; seed < 30 * SCALE; seed++) {
+      const random = seeded(seed);
+      const sim = engine.create({ sleep: false });
+      for (let x = -15; x < 15; x++) sim.wall(x, -0.5, 1, 1);
+      ballPit(sim, 200, 3);
+      const bullet = sim.add({ size: [0.8, 0.3], x: 0, y: 3, added: false, restitution: 0.6 });
+      bullet.enableCcd(true);
+      sim.predictor.predict(bullet, { velocity: [0, 0], steps: 0 });
+      sim.run(3);
+      const from = [random.between(-8, 0), random.between(2, 6)];
+      const velocity = [random.between(0, 10), random.between(-15, 0)];
+      const angularVelocity = random.between(-3, 3);
+      expectExact(sim, bullet, { from, velocity, angularVelocity, steps: 90 }, `seed ${seed}`);
+    }
+  });
+
   // Rapier solves a large set of like constraints ahead of the small sets, wherever its bodies are.
   it.each(["contacts", "joints"])(
     "is exact while a far crowd of %s changes the solver's order",

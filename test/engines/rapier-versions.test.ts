@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { loadRapiers } from "../support/engines.js";
-import { agreement, expectExact } from "../support/oracle.js";
+import { agreement, expectExact, gap } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
 import { fixedScenes } from "../support/scenes.js";
 
@@ -8,6 +8,27 @@ const builds = await loadRapiers(Infinity);
 
 describe("Rapier 0.19", () => {
   const engine = builds.find(({ exact }) => !exact);
+
+  it.each([3, 130])(
+    "follows the contact that a disabled body has left behind, among %i far movers",
+    (count) => {
+      const sim = engine.create({ sleep: false });
+      sim.wall(0, -1, 2000, 2);
+      for (let i = 0; i < count; i++) sim.ball(300 + i, 2, { restitution: 1 });
+      const [spent, next] = [-20, -21].map((x) => sim.ball(x, 3, { added: false }));
+      sim.predictor.launch(spent, { from: [0, 1], velocity: [4, 0] });
+      sim.run(100);
+      spent.setEnabled(false);
+      // With nothing in its place, the engine itself may trap.
+      sim.ball(-40, 90);
+      sim.run(4);
+      const launch = { from: [-15, 3], velocity: [-3, 9], steps: 60 };
+      const path = sim.predictor.predict(next, launch);
+      sim.predictor.launch(next, launch);
+      sim.run(60);
+      expect([path.exactSteps, gap(sim.state(next), path.at(60).position)]).toEqual([0, 0]);
+    },
+  );
 
   it("is exact through single contacts, and says where simultaneous ones begin", () => {
     let [lowered, wrong] = [0, 0];

@@ -10,7 +10,7 @@ import type { Fixture, Query } from "./body-index.js";
 import { type Body, FIXED } from "./engine.js";
 import type { Entry } from "./entry.js";
 import type { Live } from "./live.js";
-import { crowdingOf } from "./side-channels.js";
+import { crowdingOf, hasLeftContact } from "./side-channels.js";
 import { hasSoftBodies } from "./snapshot.js";
 
 export interface RapierScene extends Scene<Body> {
@@ -26,11 +26,15 @@ export interface RapierScene extends Scene<Body> {
 }
 
 /** Whether a body's steps depend on bodies that it never comes near. */
-export function couplesAll({ world, engine, index }: Live): boolean {
+export function couplesAll(live: Live): boolean {
+  const { world, engine, index } = live;
   // An impact anywhere splits the step for all. 0.19 also solves small islands together.
   if (world.maxCcdSubsteps > 1) return true;
   return (
-    !engine.modern && index.update().movers.some((each) => each.rigid?.additionalSolverIterations())
+    !engine.modern &&
+    index
+      .update()
+      .movers.some((each) => each.rigid?.additionalSolverIterations() || hasLeftContact(live, each))
   );
 }
 

@@ -107,6 +107,24 @@ export function hasRivals(space: Space, entry: Entry, { pairs, joints }: Constra
 /** The engine sweeps a body that moves half its thickness in a step. This share of its box is safely less. */
 const SWEPT_SHARE = 0.1;
 
+/** Whether a body's sweep asks the broadphase for its targets, whose order then decides where it stops, to the last bit. */
+export function isBullet(entry: Entry, timestep: number): boolean {
+  return maySweep(entry, timestep) && !!entry.rigid?.isCcdEnabled();
+}
+
+/**
+ * 0.19 goes on solving the contacts of a body that was disabled while it touched something, on whichever
+ * body has taken its place in the solver.
+ */
+export function hasLeftContact(space: Space, entry: Entry): boolean {
+  let found = false;
+  if (space.engine.modern || entry.enabled) return found;
+  space.pairsOf(entry, (own, other) => {
+    found ||= space.manifolds(own, other) > 0;
+  });
+  return found;
+}
+
 export function maySweep({ type, pace, geometry }: Entry, timestep: number): boolean {
   const thin = ({ own: { box } }: Part) =>
     pace * timestep > SWEPT_SHARE * Math.min(box[2] - box[0], box[3] - box[1]);

@@ -1,4 +1,4 @@
-import { emptyBox, extend, type ShadowHost } from "truearc/adapter";
+import { type Box, emptyBox, extend, grown, overlap, type ShadowHost } from "truearc/adapter";
 import type { Query } from "./body-index.js";
 import { Contacts } from "./contacts.js";
 import { Copy } from "./copy.js";
@@ -17,7 +17,9 @@ import {
   crowdingOf,
   FAR_BODIES,
   findTie,
+  hasLeftContact,
   hasRivals,
+  isBullet,
   isOrderShared,
   maySweep,
 } from "./side-channels.js";
@@ -28,6 +30,8 @@ export interface Mover extends Reach, Constraints {
   /** False while it sleeps undisturbed. */
   stirred: boolean;
   awake: boolean;
+  /** True if its sweep in the step under way has more than one target. */
+  hasTargets: boolean;
 }
 
 const area = emptyBox();
@@ -115,6 +119,7 @@ export class Simulator {
       swept: emptyBox(),
       stirred: true,
       awake: entry.awake,
+      hasTargets: false,
       pairs: [],
       joints: 0,
     };
@@ -123,6 +128,11 @@ export class Simulator {
     if (!this.host.subject) this.listPairs(mover);
     const { load } = entry.source;
     if (load) Object.assign(copy.loadOf(entry), load);
+    if (hasLeftContact(copy, entry)) {
+      this.exact = false;
+      // Any edit of its colliders would end that contact, which the live world goes on having.
+      if (body !== this.host.subject) return;
+    }
     for (const collider of copy.collidersOf(entry))
       collider.setActiveEvents(collider.activeEvents() | COLLISION_EVENTS);
   }
@@ -139,6 +149,7 @@ export class Simulator {
     if (!mover.awake && !(mover.stirred && entry.enabled)) return;
     widen(area, swept, scene.timestep * entry.pace);
     scene.fixturesIn(area, this.meetFixed);
+    mover.hasTargets = isBullet(entry, scene.timestep) && this.countIn(area, mover) > 1;
     if (this.copy.engine.cachesTargets && !this.launched && maySweep(entry, scene.timestep)) {
       scene.fixturesIn(area, (fixture) => {
         this.exact &&= !this.live.journal.unswept.has(fixture.entry);
@@ -170,12 +181,29 @@ export class Simulator {
     extend(swept, area[0], area[1], area[2], area[3]);
     this.exact &&= !this.jointDoubts?.cover(entry, mover.joints, this.launched);
     host.writes(FAR_BODIES, entry.original);
+    // Only a sweep that has stopped the body leaves it beside a target.
+    if (mover.hasTargets && this.countIn(area, mover)) this.readsFarBodies(entry);
     if (this.hasReadFarBodies) return;
     // A recording needs them for its links too.
     if (this.countsContacts || !host.subject) this.listPairs(mover);
     if (!copy.engine.modern) this.exact &&= !hasRivals(copy, entry, mover);
     else if (fellAsleep || isOrderShared(copy, entry, mover, this.crowding, host.lasting))
       this.readsFarBodies(entry);
+  }
+
+  /** How many colliders of other bodies may be in a box. */
+  private countIn(box: Box, { entry }: Mover): number {
+    let count = 0;
+    this.scene.fixturesIn(box, () => count++);
+    for (const { entry: other } of this.movers.values()) {
+      if (
+        other !== entry &&
+        other.movable &&
+        overlap(grown(other.box, this.scene.timestep * other.pace), box)
+      )
+        count += other.geometry.parts.length;
+    }
+    return count;
   }
 
   private listPairs({ entry, pairs }: Mover): void {
