@@ -153,21 +153,25 @@ describe.each(engines)("search with a score on $name", (engine) => {
     expect(land(shot)).toMatchObject(endOf(shot.path));
   });
 
-  it("searches again at the launch, if it was called in a collision callback", () => {
-    const { sim, ball, toward, search } = range(engine);
-    const score = toward(3, 2);
-    const vary = (t, u) => ({ velocity: sim.speed(10 * t, 10 * u) });
-    let shot = null;
-    sim.onBegin(() => {
-      if (shot) return;
-      shot = search({ dimensions: 2, vary, score, accept: (path) => score(path) < 1e-3 });
-      sim.predictor.launch(ball, shot);
-    });
-    sim.predictor.launch(ball, { velocity: sim.speed(4, -5) });
-    while (!shot) sim.step();
-    sim.run(40);
-    expect(gap(sim.state(ball), sim.point(3, 2)) / sim.unit).toBeLessThan(1e-3);
-  });
+  it.each(["search", "advance"])(
+    "searches again at the launch, if %s was called in a collision callback",
+    (call) => {
+      const { sim, ball, toward, search: atOnce, start } = range(engine);
+      const search = call === "search" ? atOnce : (options) => start(options).advance(1000);
+      const score = toward(3, 2);
+      const vary = (t, u) => ({ velocity: sim.speed(10 * t, 10 * u) });
+      let shot = null;
+      sim.onBegin(() => {
+        if (shot) return;
+        shot = search({ dimensions: 2, vary, score, accept: (path) => score(path) < 1e-3 });
+        sim.predictor.launch(ball, shot);
+      });
+      sim.predictor.launch(ball, { velocity: sim.speed(4, -5) });
+      while (!shot) sim.step();
+      sim.run(40);
+      expect(gap(sim.state(ball), sim.point(3, 2)) / sim.unit).toBeLessThan(1e-3);
+    },
+  );
 
   it("honours the world's rules, and hands what-ifs on", () => {
     const { sim, ball, toward, search, land } = range(engine);

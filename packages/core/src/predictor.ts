@@ -14,7 +14,7 @@ import type { Drift } from "./live/drift.js";
 import { type Follower, follow } from "./live/follow/follow.js";
 import type { FollowOptions } from "./live/follow/plan.js";
 import type { Route } from "./live/follow/route.js";
-import { applyLaunch, solved } from "./live/launch.js";
+import { applyLaunch, provisional, solved } from "./live/launch.js";
 import { addRule, dataOf } from "./live/rules.js";
 import { watch } from "./live/watch.js";
 import type { VecLike } from "./math/vector.js";
@@ -106,7 +106,11 @@ export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> 
     putt: (body, spot, options = {}) =>
       solved(handle, () => putt(handle, body, spot, options)) as never,
     search: (body, options) => solved(handle, () => search(handle, body, options)),
-    startSearch: (body, options) => startSearch(handle, body, options),
+    startSearch: (body, options) =>
+      startSearch(handle, body, options, (result) =>
+        // Its budget is for one frame's share, and a launch has to have the whole answer.
+        provisional(handle, result, () => search(handle, body, { ...options, budget: undefined })),
+      ),
     follow(body, route, options) {
       handle.checkLive("follow");
       return follow(handle, body, route, options);

@@ -16,7 +16,15 @@ type Provisional = Launch & { [RESOLVE]?: () => Shot<unknown> | Miss<unknown> };
  * `launch` takes effect, so the Shot is marked to be solved again at that moment.
  */
 export function solved<B, A extends Shot<B> | Miss<B>>(handle: Handle<B>, solve: () => A): A {
-  const answer = withToJSON(solve());
+  return provisional(handle, withToJSON(solve()), solve);
+}
+
+/** Marks an answer that has just been found, if that was in mid-step. */
+export function provisional<B, A extends Shot<B> | Miss<B>>(
+  handle: Handle<B>,
+  answer: A,
+  solve: () => A,
+): A {
   return handle.adapter.live?.midStep() ? Object.assign(answer, { [RESOLVE]: solve }) : answer;
 }
 

@@ -52,6 +52,7 @@ export function startSearch<B>(
   handle: Handle<B>,
   body: unknown,
   options: SearchOptions<B, unknown>,
+  onResult: (result: Found<B> | SearchMiss<B>) => void,
 ): Search<B> {
   const searcher = new Searcher(handle, body, options);
   // A try that time cut short gets further in the next call, as long as recordings carry work over.
@@ -65,6 +66,7 @@ export function startSearch<B>(
       return searcher.result;
     },
     advance(amount = {}) {
+      const { result: before } = searcher;
       const given = typeof amount === "number" ? { tries: amount } : amount;
       checkOptions("advance", given, ADVANCE_KEYS);
       const budget = readLimit("budget", given.budget ?? options.budget);
@@ -76,6 +78,7 @@ export function startSearch<B>(
         else if (++stall.calls === MAX_STALLS)
           searcher.giveUp(`One try takes longer than the budget of ${budget} ms.`);
       }
+      if (searcher.result && !before) onResult(searcher.result);
       return searcher.result;
     },
   };
