@@ -138,6 +138,78 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     expect(shot.ok).toBe(false);
   });
 
+  /** Expects each shot that is ok to touch its target in the real engine, and gives how many were. */
+  function countTouches(count, problem) {
+    let found = 0;
+    for (let i = 0; i < count; i++) {
+      const sim = engine.create();
+      const { target, options, radius = 0.1 } = problem(sim, i);
+      const body = sim.ball(0, 1, { radius });
+      const { predictor } = sim;
+      sim.step();
+      const shot = predictor.aim(body, target, options);
+      if (!shot.ok) continue;
+      const { events } = fire(sim, body, shot, 5);
+      expect(
+        events.some((hit) => hit.body === target),
+        `problem ${i}`,
+      ).toBe(true);
+      found++;
+    }
+    return found;
+  }
+
+  it("does not take skipping a small or a fast body for touching it", () => {
+    const coin = (sim, i) => ({
+      target: sim.peg(10 + 0.037 * i, 3, { radius: 0.15, sensor: true }),
+      options: { speed: 50 * sim.speedUnit },
+    });
+    const drone = (sim, i) => {
+      const target = sim.ball(40 + 0.13 * i, 8, { radius: 0.15 });
+      sim.setVelocity(target, sim.speed(-30, 0));
+      return { target, options: { speed: 30 * sim.speedUnit } };
+    };
+    expect([countTouches(20, coin) > 0, countTouches(12, drone) > 0]).toEqual([true, true]);
+  });
+
+  it("does not take landing on terrain beside a body for touching it", () => {
+    const mine = (depth) => (sim) => ({
+      target: sim.peg(10, -depth, { radius: 0.15 }),
+      radius: 0.3,
+      options: { solidAt: ({ y }, radius) => y < radius },
+    });
+    expect([countTouches(1, mine(-0.15)), countTouches(1, mine(0.4))]).toEqual([1, 0]);
+  });
+
+  it("counts a bounce in the first step", () => {
+    const sim = engine.create({ gravity: [0, 0] });
+    for (const side of [-1, 1]) {
+      sim.wall(0, 5 + 5.5 * side, 18, 1, { restitution: 0.9 });
+      sim.wall(8.5 * side, 5, 1, 12, { restitution: 0.9 });
+    }
+    const body = sim.ball(-7.68, 5, { restitution: 0.9 });
+    const options = { bounces: 1, minBounces: 1, speed: 15 * sim.speedUnit };
+    const shots = [1, 3, 7, 9]
+      .map((y) => sim.predictor.aim(body, sim.point(2, y), options))
+      .filter(({ ok }) => ok);
+    expect(shots.length).toBeGreaterThan(0);
+    for (const shot of shots) expect(sim.predictor.predict(body, shot).hits.length).toBe(1);
+  });
+
+  it("does not call a target shut in that comes out and goes back", () => {
+    const sim = engine.create();
+    for (const side of [-1, 1]) {
+      sim.wall(3, 2 + 2 * side, 4, 0.4);
+      sim.wall(3 + 2 * side, 2, 0.4, 4.4);
+    }
+    const target = sim.ball(3, 1, { type: "kinematic" });
+    const route = [sim.point(3, 1), sim.point(3, 5.5)];
+    sim.predictor.follow(target, route, { duration: 1.5, loop: "back-and-forth" });
+    const body = sim.ball(-1, 3, { radius: 0.2 });
+    expect(sim.predictor.aim(body, target, { duration: 1.5 }).ok).toBe(true);
+    expect(sim.predictor.aim(body, target).reason).not.toBe("blocked");
+  });
+
   it("lands fast on a floor of tiles", () => {
     const random = seeded(5);
     const sim = engine.create();

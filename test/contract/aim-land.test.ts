@@ -92,6 +92,30 @@ describe.each(engines)("aim with land on $name", (engine) => {
     return sim;
   }
 
+  it("does not take leaning on a low step for standing on it", () => {
+    for (let seed = 0; seed < 8; seed++) {
+      const random = seeded(seed);
+      const sim = create();
+      sim.floor();
+      const [x, width, height] = [
+        random.between(2, 6),
+        random.between(0.6, 2),
+        random.between(0.2, 0.3),
+      ];
+      const [step, hero] = [
+        sim.wall(x, height / 2, width, height),
+        sim.ball(0, 0.31, { friction: 0.4 }),
+      ];
+
+      sim.run(10);
+      const shot = sim.predictor.aim(hero, step, { land: true });
+      if (!shot.ok) continue;
+      sim.predictor.launch(hero, shot);
+      sim.run(shot.hit.step + STAY);
+      expect(sim.state(hero).y / sim.unit, `seed ${seed}`).toBeGreaterThan(0.35);
+    }
+  });
+
   it("stays on fixed, one-way and moving platforms in at least 99% of problems with a known answer", () => {
     let [known, stayed] = [0, 0];
     for (let seed = 0; known < PROBLEMS; seed++) {

@@ -114,6 +114,39 @@ describe.each(engines)("aim, jump and putt under rules on $name", (engine) => {
     expect(aim(wall, { rules: [{ onHit: ({ self }) => self.remove() }] }).hit.body).toBe(wall);
   });
 
+  it("does not reach a target that a rule has removed, or take a removal for rest or a peak", () => {
+    const fuse = (body, when) => ({
+      rules: [{ bodies: [body], beforeStep: (self, { step }) => step === when && self.remove() }],
+    });
+    const sim = engine.create();
+    const [body, target] = [sim.ball(0, 1), sim.peg(10, 5)];
+    sim.predictor.predict(body);
+    sim.step();
+    const table = engine.create({ gravity: [0, 0] });
+    const puck = table.ball(0, 0, { damping: 1 });
+    const answers = [
+      sim.predictor.aim(body, target, { steps: 60, ...fuse(target, 10) }),
+      sim.predictor.jump(body, 3 * sim.unit, fuse(body, 20)),
+      table.predictor.putt(puck, table.point(5, 0), fuse(puck, 30)),
+    ];
+    expect(answers.map(({ reason }) => reason)).toEqual(["not-found", "not-found", "not-found"]);
+  });
+
+  it("does not land on a platform that crumbles before the two seconds are over", () => {
+    const reasons = [150, 117].map((delay) => {
+      const sim = engine.create();
+      const [hero, ledge] = [sim.crate(0, 0.4, { friction: 0.9 }), sim.wall(4, 2, 5, 0.4)];
+      const crumble = {
+        bodies: [ledge],
+        onHit: ({ self }, { step }) =>
+          Object.assign(self.data, { at: self.data.at ?? step + delay }),
+        beforeStep: (self, { step }) => step === self.data.at && self.remove(),
+      };
+      return sim.predictor.aim(hero, ledge, { land: true, rules: [crumble] }).reason;
+    });
+    expect(reasons).toEqual([undefined, "not-found"]);
+  });
+
   it("does not land on a platform that removes what touches it", () => {
     const sim = engine.create();
     const [hero, lava] = [sim.crate(0, 0.4, { friction: 0.9 }), sim.wall(4, 2, 5, 0.4)];

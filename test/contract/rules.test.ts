@@ -299,7 +299,35 @@ describe.each(engines)("rules on $name", (engine) => {
     expect(expectExact(sim, ball, { steps: 40 }).at(40).position.x).toBeGreaterThan(0);
     const rules = [{ bodies: (body) => predictor.dataOf(body).steps > 50, beforeStep }];
     expectError("bad-input", /bodies test called dataOf/, () => predictor.predict(ball, { rules }));
+    for (const option of ["until", "solidAt"]) {
+      const read = () => void predictor.dataOf(ball);
+      expectError("bad-input", /dataOf was called from an option/, () =>
+        predictor.predict(ball, { [option]: read }),
+      );
+    }
     expect(predictor.dataOf(ball)).toEqual({ steps: 40 });
+  });
+
+  it("refuses the live data and a live launch to a path's options", () => {
+    const { ball, predictor } = scene();
+    const forceEachStep = () => void predictor.dataOf(ball);
+    expectError("bad-input", /dataOf was called/, () => predictor.predict(ball, { forceEachStep }));
+    const until = () => predictor.launch(ball, { velocity: [1, 1] });
+    expectError("bad-input", /in a prediction/, () => predictor.predict(ball, { until }));
+  });
+
+  it("does not take a teleport for travel", () => {
+    const sim = engine.create({ gravity: [0, 0] });
+    const [ball, portal] = [sim.ball(0, 0), sim.wall(3, 0, 0.5, 1, { sensor: true })];
+    sim.predictor.addRule({
+      bodies: [portal],
+      onHit: ({ other }) => other.launch({ from: sim.point(20, 0) }),
+    });
+    const solidAt = ({ x }) => Math.abs(x / sim.unit - 10) < 1;
+    const path = expectExact(sim, ball, { velocity: sim.speed(6, 0), steps: 60, solidAt });
+    const crossings = [1, 10, 21].map((x) => path.crossings({ x: x * sim.unit }).length);
+    expect([path.steps, crossings]).toEqual([60, [1, 0, 1]]);
+    expect(path.closestTo(sim.point(10, 0)).position.x / sim.unit).toBeLessThan(3);
   });
 
   it("follows an object that the data of two far bodies share", () => {

@@ -122,8 +122,8 @@ export class Launcher<B> extends Ballistics {
     return this.flights.contacts(this.launch(velocity), steps);
   }
 
-  /** Flies the body from another place, to learn what it would touch there. */
-  probe(from: Vec, velocity = ZERO, steps = 1): PathBuffer<B> {
+  /** Flies the body from another place, to learn what it would touch there. An engine may pair it only as the first step ends. */
+  probe(from: Vec, velocity = ZERO, steps = 2): PathBuffer<B> {
     return this.flights.inWorld({ ...this.pose, from, velocity })(steps);
   }
 
@@ -138,9 +138,9 @@ export class Launcher<B> extends Ballistics {
   }
 
   /** The Shot of an arrival, if nothing is in doubt before it and it `holds` under the game's real timesteps too. */
-  confirm(arrival: Arrival<B>, holds: (fly: Fly<B>, stretch: number) => boolean) {
+  confirm(arrival: Arrival<B>, holds: (fly: Fly<B>, stretch: number) => boolean, target?: B) {
     const shot = this.shot(arrival);
-    const cause = this.doubtBefore(arrival) ?? this.removalBefore(arrival);
+    const cause = this.doubtBefore(arrival) ?? this.removalBefore(arrival, target);
     if (cause) return doubted(cause, shot);
     return this.flights.underRealTimesteps(shot, () => this.launch(arrival.velocity), holds);
   }
@@ -155,11 +155,15 @@ export class Launcher<B> extends Ballistics {
   }
 
   /** The path of a body that a rule has removed stands still, and may seem to be waiting at the goal. */
-  private removalBefore({ velocity, n, hit }: Arrival<B>): string | undefined {
+  private removalBefore({ velocity, n, hit }: Arrival<B>, target?: B): string | undefined {
     if (!this.ruled) return undefined;
     const arrives = hit?.step ?? n;
-    const { lastTaken } = this.real(velocity, arrives);
-    return lastTaken < arrives ? `A rule removes the body after step ${lastTaken}.` : undefined;
+    const path = this.real(velocity, arrives, undefined, hit ? undefined : target);
+    const gone = [path, ...path.others].find(({ lastTaken }) => lastTaken < arrives);
+    return (
+      gone &&
+      `A rule removes the ${gone === path ? "body" : "target"} after step ${gone.lastTaken}.`
+    );
   }
 
   /** The launch that leaves the body with this velocity. On a locked axis it can do nothing. */

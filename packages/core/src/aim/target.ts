@@ -14,6 +14,8 @@ export interface Goal<B> {
   at(step: number): Vec;
   moves: boolean;
   body?: B;
+  /** The last step of a body that a rule is going to remove, as far as it has been asked about. */
+  lastStep?(): number;
 }
 
 /** Steps for which a target body is first predicted. Each further run is four times as long. */
@@ -57,6 +59,7 @@ export function goalsOn<B>(launcher: Launcher<B>, body: B): (point: Vec) => Goal
   return (point) => ({
     body,
     moves: true,
+    lastStep: () => path.lastTaken,
     at(step) {
       const then = poseAt(step);
       return placed(point.x - now.x, point.y - now.y, then, then.angle - now.angle);

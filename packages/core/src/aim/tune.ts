@@ -3,7 +3,7 @@ import { atMost, type Vec } from "../math/vector.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
 import type { Arrival, Launcher } from "./launcher.js";
 import { deflects } from "./obstacles/clearance.js";
-import { blocked, type Miss, missed, type Shot } from "./shot.js";
+import { blocked, type Miss, missed, type Shot, whereStopped } from "./shot.js";
 import { speedOf } from "./solve/arc.js";
 import { tooFast } from "./solve/explain.js";
 
@@ -46,6 +46,7 @@ export function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Mis
   let best: (Arrival<B> & { good: boolean; wanted: number }) | undefined;
   let wanted = first;
   let obstacle: Hit<B> | undefined;
+  let isRemoved = false;
   for (let run = 0, idle = 0; run < TUNING_RUNS && idle < (best?.good ? 1 : IDLE_RUNS); run++) {
     const velocity = atMost(wanted, fastest);
     const path = launcher.real(velocity, steps);
@@ -62,6 +63,7 @@ export function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Mis
     idle = best && miss >= best.miss ? idle + 1 : 0;
     if (!idle) {
       const good = miss <= (launcher.tolerance ?? tolerance);
+      isRemoved = path.lastTaken <= n;
       const needs = asked > fastest && !run ? asked : speedOf(wanted);
       best = { velocity, n, miss, exactSteps: path.exactSteps, good, wanted: needs };
       launcher.effort.closest = launcher.shot(best);
@@ -70,6 +72,9 @@ export function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Mis
   }
 
   if (!best) return missed("not-found", `The body ${tuning.never} within ${steps} steps.`);
+  // The path of a body that a rule has removed stands still, which is neither rest nor a peak.
+  if (isRemoved)
+    return missed("not-found", "A rule removes the body on its way.", launcher.shot(best));
   const { velocity, miss } = best;
   if (best.good) {
     return launcher.confirm(best, (fly, stretch) => {
@@ -79,7 +84,13 @@ export function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Mis
   }
   const closest = launcher.shot(best);
   // A touch that spoils nothing, as on a smooth wall beside a jump, is no obstacle.
-  if (obstacle) return blocked(obstacle, closest);
+  if (obstacle && launcher.surroundings().isFixed(obstacle.body)) return blocked(obstacle, closest);
+  // One that gives way may be pushed aside by a harder shot.
+  if (obstacle)
+    return {
+      ...missed("not-found", `No clear shot was found. ${whereStopped(obstacle)}`, closest),
+      hit: obstacle,
+    };
   const failure =
     tooFast(launcher, best.wanted, closest) ??
     missed("not-found", "No launch was found that gets there.", closest);

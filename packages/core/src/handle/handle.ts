@@ -42,7 +42,7 @@ export class Handle<B> {
 
   /** Refuses a change to the live world from a callback that is running in a prediction. */
   checkLive(call: string): void {
-    if (!this.world.running.depth) return;
+    if (!this.world.running.paths) return;
     fail(
       "bad-input",
       `${call} was called in a prediction, where it would change the live world. Use the rule's Actors, or put the call under if (world.live).`,

@@ -24,7 +24,7 @@ export class LiveWorld<B> {
   rules: readonly CheckedRule<B>[] = [];
   runner?: LiveRules;
   readonly data = new DataStore<B>();
-  readonly running: Running<B> = { depth: 0, access: undefined, testing: false };
+  readonly running: Running<B> = { paths: 0, depth: 0, access: undefined, testing: false };
   readonly timesteps = new TimestepHistory();
   /** Steps that have ended since the hook went in. */
   steps = 0;

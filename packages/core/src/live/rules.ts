@@ -46,7 +46,14 @@ export function dataOf<B>(handle: Handle<B>, value: unknown): RuleData {
       "A rule's bodies test called dataOf, but data may change along a path, and the test is not asked again. Cover every body that it may apply to, and test self.data in the callback.",
     );
   }
-  return running.access ? running.access.dataOf(body) : data.get(body);
+  if (running.access) return running.access.dataOf(body);
+  if (running.paths) {
+    fail(
+      "bad-input",
+      "dataOf was called from an option such as until or forceEachStep, which would see the live data and not the path's. Write that logic as a rule, or read the data before the call.",
+    );
+  }
+  return data.get(body);
 }
 
 /** Runs whatever rules the world has at the start of each step. */

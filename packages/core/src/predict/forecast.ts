@@ -83,6 +83,21 @@ export class Forecast<B> {
 
   /** Fills `path` with the body's next `steps` steps after a launch. */
   run(path: PathBuffer<B>, launch: Launched | undefined, steps: number, stop?: Stop<B>): void {
+    const { running } = this.handle.world;
+    running.paths++;
+    try {
+      this.fill(path, launch, steps, stop);
+    } finally {
+      running.paths--;
+    }
+  }
+
+  private fill(
+    path: PathBuffer<B>,
+    launch: Launched | undefined,
+    steps: number,
+    stop?: Stop<B>,
+  ): void {
     const { handle, body, conditions } = this;
     const { also, collide, externalForce, rules, until } = conditions;
     const timestep = conditions.timestep ?? handle.timestep();
@@ -91,6 +106,7 @@ export class Forecast<B> {
     path.begin(body, stepper, steps);
     path.externalForce = externalForce;
     path.collides = collide;
+    path.leeway = rules.length ? this.radius : Infinity;
     if (also.length || path.others.length) {
       path.others = also.map((each, i) => {
         const other = path.others[i] ?? new PathBuffer<B>();
@@ -99,6 +115,7 @@ export class Forecast<B> {
           handle.stepper(each, each === body ? launch : undefined, timestep),
           steps,
         );
+        other.leeway = path.leeway;
         return other;
       });
     }

@@ -62,13 +62,17 @@ export function pointsAlong(xy: Float64Array, options: PointsOptions): Vec[] {
 }
 
 /** The first fractional step at which the line through a path's `xy` is nearest to a point. */
-export function nearestStep(xy: Float64Array, point: Vec): number {
+export function nearestStep(
+  xy: Float64Array,
+  point: Vec,
+  jumps: (step: number) => boolean,
+): number {
   let from = pointAt(xy, 0);
   let best = 0;
   let least = distance(from, point);
   for (let step = 1; 2 * step < xy.length; step++) {
     const to = pointAt(xy, step);
-    const share = nearestShare(from, to, point);
+    const share = jumps(step) ? 1 : nearestShare(from, to, point);
     const gap = distance(between(from, to, share), point);
     if (gap < least) {
       least = gap;

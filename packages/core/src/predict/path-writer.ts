@@ -33,8 +33,10 @@ export class PathWriter<B> {
 
   /** Starts again from step 0. */
   rewind(): void {
-    for (const each of this.paths) if (each.hits.length) each.hits = [];
-    this.path.lastTaken = Infinity;
+    for (const each of this.paths) {
+      if (each.hits.length) each.hits = [];
+      each.lastTaken = Infinity;
+    }
   }
 
   /** Ends a step whose states the paths now hold. Says why, if they end with it. */

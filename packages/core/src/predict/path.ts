@@ -4,7 +4,7 @@ import { checkFinite, type State, Track, toState } from "../flight/track.js";
 import { reject } from "../input/error.js";
 import { checkOptions, type Keys, readNumber, readVec } from "../input/read.js";
 import type { View } from "../input/viewport.js";
-import { dot, type Vec, type VecLike } from "../math/vector.js";
+import { distance, dot, norm, type Vec, type VecLike } from "../math/vector.js";
 import { nearestStep, type PointsOptions, pointAt, pointsAlong } from "./path-points.js";
 
 /** The beginning of a contact. */
@@ -99,6 +99,9 @@ export interface Doubt {
   cause: string;
 }
 
+/** A body that moves this many times as far as its speed explains, and its radius more, was put there. */
+const TELEPORT_RATIO = 2;
+
 /** The one implementation of {@link Path}. It can be filled again and again. */
 export class PathBuffer<B> implements Path<B> {
   body!: B;
@@ -116,6 +119,8 @@ export class PathBuffer<B> implements Path<B> {
   doubt?: Doubt;
   /** The last step that the body takes, if a rule then removes it. */
   lastTaken = Infinity;
+  /** How far beyond its speed a step may take the body before that counts as a rule's teleport. */
+  leeway = Infinity;
 
   /** Starts over at a stepper's first state, with room for `steps`. */
   begin(body: B, stepper: Stepper, steps: number): void {
@@ -143,6 +148,16 @@ export class PathBuffer<B> implements Path<B> {
     return toState(this.track.get(step), step, this.stepper.scheme.timestep, this.stepper.centre);
   }
 
+  /** Whether a rule moved the body in a step, so that it was never on the line between the step's ends. */
+  isTeleported(step: number): boolean {
+    if (this.leeway === Infinity) return false;
+    const [from, to] = [this.track.get(step - 1), this.track.get(step)];
+    const speed = Math.max(norm(from.vx, from.vy), norm(to.vx, to.vy));
+    return (
+      distance(from, to) > TELEPORT_RATIO * speed * Math.abs(this.stepper.scheme.c) + this.leeway
+    );
+  }
+
   at(step: number): State {
     return this.state(readNumber("step", step, 0, this.steps));
   }
@@ -159,11 +174,14 @@ export class PathBuffer<B> implements Path<B> {
   crossings(line: Line): number[] {
     const [point, normal] = readLine(line);
     const level = dot(point, normal);
-    return crossingsUpTo((step) => dot(pointAt(this.xy, step), normal) - level, this.steps);
+    const steps = crossingsUpTo((step) => dot(pointAt(this.xy, step), normal) - level, this.steps);
+    return steps.filter((step) => Number.isInteger(step) || !this.isTeleported(Math.ceil(step)));
   }
 
   closestTo(point: VecLike): State {
-    return this.state(nearestStep(this.xy, readVec("point", point)));
+    return this.state(
+      nearestStep(this.xy, readVec("point", point), (step) => this.isTeleported(step)),
+    );
   }
 
   toJSON(): PathData {

@@ -25,6 +25,7 @@ const HANDBACK_EVERY = 8;
 const OPENING_WORK = 8;
 
 const NO_TOUCHES: never[] = [];
+const NO_PATHS: never[] = [];
 
 const state = blankKinematics();
 
@@ -131,8 +132,10 @@ export class Run<B> {
     const { path, paths } = attempt.writer;
     const { shadow } = simulation;
     simulation.beforeStep();
-    if (simulation.runner && simulation.controls.membership(simulation.held(this.subject)) !== "in")
-      path.lastTaken = Math.min(path.lastTaken, step - 1);
+    for (const each of simulation.runner ? paths : NO_PATHS) {
+      if (simulation.controls.membership(simulation.held(each.body)) !== "in")
+        each.lastTaken = Math.min(each.lastTaken, step - 1);
+    }
     if (step <= this.clear) {
       const next = path.track.read(step, state);
       const awake = norm(next.vx, next.vy) >= path.stepper.sleepSpeed;

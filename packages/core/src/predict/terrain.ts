@@ -31,10 +31,13 @@ export function terrainOf(
 
   const entries: Terrain["entries"] = () => {
     let leaving = false;
-    return ({ track }, step) => {
+    return (path, step) => {
+      const { track } = path;
       const start = pointAt(track.xy, 0);
       if (step === 1) leaving = isSolid(start);
-      return samples(pointAt(track.xy, step - 1), pointAt(track.xy, step)).find((point) => {
+      const end = pointAt(track.xy, step);
+      const way = path.isTeleported(step) ? [end] : samples(pointAt(track.xy, step - 1), end);
+      return way.find((point) => {
         const solid = isSolid(point);
         leaving &&= solid && distance(point, start) < radius;
         return solid && !leaving;

@@ -5,8 +5,10 @@ import type { BodyAccess } from "./body-access.js";
 import { PairFlags } from "./pair-flags.js";
 import type { Rule } from "./rule.js";
 
-/** The game's rule code that is running on one world. */
+/** What is running on one world that may call the game's code. */
 export interface Running<B> {
+  /** Counts the paths that are being predicted, one inside another. */
+  paths: number;
   /** Counts the callbacks that are running in predictions, one inside another. */
   depth: number;
   /** How the innermost of those reaches bodies. */

@@ -13,7 +13,7 @@ import {
 import type { Arrival } from "../launcher.js";
 import { speedOf } from "../solve/arc.js";
 import { meets } from "../solve/constraint.js";
-import { isTeleported } from "../solve/polish.js";
+
 import { fanSeed, mirrorSeeds } from "./bank-seeds.js";
 import { type Clearance, deflects } from "./clearance.js";
 import { tunnelled } from "./tunnel.js";
@@ -125,7 +125,7 @@ export function bank<B>(
     const offsetAt = (n: number) => minus(path.track.get(n), goal.at(n));
     let [best, least] = [0, Infinity];
     for (let step = from; step < to; step++) {
-      if (launcher.ruled && isTeleported(path, step + 1, launcher.radius)) continue;
+      if (path.isTeleported(step + 1)) continue;
       const [here, next] = [offsetAt(step), offsetAt(step + 1)];
       const t = nearestShare(here, next, ZERO);
       const gap = speedOf(between(here, next, t));

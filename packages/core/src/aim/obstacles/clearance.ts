@@ -3,20 +3,24 @@ import { distance, dot, minus, nearestShare, norm, type Vec, ZERO } from "../../
 import type { Hit, PathBuffer } from "../../predict/path.js";
 import type { Terrain } from "../../predict/terrain.js";
 import type { Arrival } from "../launcher.js";
-import type { Arc } from "../solve/arc.js";
+import { type Arc, speedOf } from "../solve/arc.js";
 import { polish } from "../solve/polish.js";
 import type { Solution } from "../solve/solution.js";
 import type { Solver } from "../solve/solver.js";
 import type { Barriers } from "./barriers.js";
+import { isTouchable } from "./faces.js";
 import { landingRange, type Surface } from "./surface.js";
 import { tunnelled } from "./tunnel.js";
 
 /** Steps flown past the arrival, since engines report a touch up to this much later. */
 export const OVERRUN = 3;
 
-/** Whether a hit stops a shot. One in the first step is the ground that the body is leaving. */
-export function deflects(hit: Hit<unknown>): boolean {
-  return hit.solid && hit.step > 1;
+/** A body that comes at a face with less than this share of its speed only moves along it. */
+const GLANCING = 0.1;
+
+/** Whether a hit stops a shot. One in the first step is the ground that the body is leaving, unless it runs into that. */
+export function deflects({ solid, step, approachSpeed, state }: Hit<unknown>): boolean {
+  return solid && (step > 1 || approachSpeed > GLANCING * speedOf(state.velocity));
 }
 
 /** What is in the way, and what counts as arriving beyond passing through the goal. */
@@ -61,11 +65,11 @@ export class Clearance<B> {
     return hit.solid && !!this.finish.surface?.isReachedBy(hit, this.landingRange(path, hit.step));
   }
 
-  /** Whether passing the goal is enough. It is not for a body that is there to be touched. */
+  /** Whether passing the goal is enough. It is not for a body that can be touched. This overwrites the launcher's path. */
   passingCounts(): boolean {
     const { goal, launcher } = this.solver;
     this.needsTouch ??=
-      !!goal.body && launcher.probe(goal.at(0)).hits.some((hit) => hit.body === goal.body);
+      !!goal.body && launcher.collides && isTouchable(launcher, goal.body, goal.at(0));
     return !this.needsTouch;
   }
 
@@ -103,11 +107,17 @@ export class Clearance<B> {
     this.lastBlocker = alternative ? barriers.stopOf(arc) : undefined;
     if (this.lastBlocker) return undefined;
     const { launcher, goal } = solver;
+    // A touch comes before the time aimed for, but not by half.
+    if ((goal.lastStep?.() ?? Infinity) < arc.n / 2) {
+      this.conclusive = false;
+      return undefined;
+    }
     let landed: Arrival<B> | undefined;
     let brushed: Arrival<B> | undefined;
     let last: PathBuffer<B> | undefined;
     let stop: Hit<B | null> | undefined;
     let touched = false;
+    const landsOnTerrain = !!terrain && this.passingCounts();
     const tunnels = (until: number) => {
       const checked = alternative && launcher.collides;
       const wall = checked && last ? tunnelled(launcher, last, until, goal.body) : undefined;
@@ -118,12 +128,18 @@ export class Clearance<B> {
       const path = this.fly(velocity, n);
       const { exactSteps } = path;
       const hit = path.hits.at(-1);
-      const ground = terrain?.firstHit(path, Math.min(Math.ceil(n), path.steps));
+      const arrives = !!hit && this.arrives(hit, path);
+      let ground = terrain?.firstHit(path, Math.min(Math.ceil(n), path.steps));
+      // It may be touching its target already as it meets the terrain.
+      const atOnce = arrives && goal.body && ground?.step === hit.step;
+      if (ground && atOnce && distance(ground.point, hit.point) <= launcher.radius)
+        ground = undefined;
       const point = goal.at(n);
       const arrived = ground
-        ? distance(ground.point, point) <= this.landingRange(path, ground.step) &&
+        ? landsOnTerrain &&
+          distance(ground.point, point) <= this.landingRange(path, ground.step) &&
           (ground.step >= n || terrain?.joins(ground.point, point))
-        : hit && this.arrives(hit, path);
+        : arrives;
       last = path;
       if (arrived) {
         if (tunnels((ground ?? hit)?.step ?? n)) return undefined;

@@ -18,20 +18,24 @@ export function confirmArrival<B>(
   goal: Goal<B>,
   arrival: Arrival<B>,
 ): Shot<B> | Miss<B> {
-  return launcher.confirm(arrival, (fly, stretch) => {
-    const { n, hit, velocity } = arrival;
-    const path = fly(n * (1 + TIME_SLACK) * stretch + OVERRUN);
-    const stride = Math.abs(path.stepper.scheme.c);
-    if (hit && hit.body === goal.body)
-      return path.hits.some((each) => each.body === hit.body && each.solid === hit.solid);
-    const range = launcher.tolerance ?? (launcher.radius || stride * speedOf(velocity));
-    if (!hit) return nearestPass(path, goal, stretch, n * (1 - TIME_SLACK)) <= range;
-    const isSame = ({ solid, point, step }: Hit<B>) => {
-      const { vx, vy } = path.track.get(step - 1);
-      return solid && distance(point, hit.point) <= range + stride * norm(vx, vy);
-    };
-    return path.hits.some(isSame);
-  });
+  return launcher.confirm(
+    arrival,
+    (fly, stretch) => {
+      const { n, hit, velocity } = arrival;
+      const path = fly(n * (1 + TIME_SLACK) * stretch + OVERRUN);
+      const stride = Math.abs(path.stepper.scheme.c);
+      if (hit && hit.body === goal.body)
+        return path.hits.some((each) => each.body === hit.body && each.solid === hit.solid);
+      const range = launcher.tolerance ?? (launcher.radius || stride * speedOf(velocity));
+      if (!hit) return nearestPass(path, goal, stretch, n * (1 - TIME_SLACK)) <= range;
+      const isSame = ({ solid, point, step }: Hit<B>) => {
+        const { vx, vy } = path.track.get(step - 1);
+        return solid && distance(point, hit.point) <= range + stride * norm(vx, vy);
+      };
+      return path.hits.some(isSame);
+    },
+    goal.body,
+  );
 }
 
 /** How near a path comes to a goal from the goal's step `from` on. `stretch` of its steps make one of the goal's. */

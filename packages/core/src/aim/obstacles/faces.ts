@@ -1,3 +1,4 @@
+import { velocityOf } from "../../flight/track.js";
 import {
   type ContactPoint,
   contains,
@@ -119,4 +120,18 @@ export function nearestEdge(edges: Edge[], point: Vec): Edge | undefined {
     if (gap < least) [nearest, least] = [edge, gap];
   }
   return nearest;
+}
+
+/** The most shapes of a target that are tried, to see whether any can be touched. */
+const MOST_TRIED_SHAPES = 4;
+
+/** Whether the aimed body touches another that it is put into: at its middle, which may be open air, or at a shape. */
+export function isTouchable<B>(launcher: Launcher<B>, body: B, middle: Vec): boolean {
+  const surroundings = launcher.surroundings();
+  const velocity = velocityOf(surroundings.read(body));
+  const touchesAt = (from: Vec) =>
+    launcher.probe(from, velocity).hits.some((hit) => hit.body === body);
+  if (touchesAt(middle)) return true;
+  const shapes = surroundings.outlines(body, true).slice(0, MOST_TRIED_SHAPES);
+  return shapes.some(({ points }) => touchesAt(points[0]));
 }

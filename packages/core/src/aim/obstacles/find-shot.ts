@@ -143,8 +143,8 @@ function isShutOff<B>({ solver, finish: { surface } }: Clearance<B>): boolean {
   if (!goal.body) return !goal.moves && isEnclosed(launcher, [goal.at(0), ...beside], !!surface);
   const outlines = launcher.surroundings().outlines(goal.body, true);
   // A body that a game drives goes through walls, so only one that stays where it is counts.
-  const later = goal.at(launcher.toSteps(STAYS_SECONDS));
-  if (distance(later, goal.at(0)) > launcher.radius) return false;
+  for (let step = goal.moves ? launcher.toSteps(STAYS_SECONDS) : 0; step > 0; step--)
+    if (distance(goal.at(step), goal.at(0)) > launcher.radius) return false;
   const points = pointsAlong(outlines, lengthOf(outlines) / MAX_FACES).map(({ point }) => point);
   return isEnclosed(launcher, [goal.at(0), ...points], true, goal.body);
 }

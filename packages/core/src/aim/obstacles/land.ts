@@ -101,7 +101,11 @@ export function land<B>(
         hit.body !== landing.body
       );
     };
-    const path = fly(latest + stay, fails, platform.moves ? platform.body : undefined);
+    const path = fly(
+      latest + stay,
+      fails,
+      platform.moves || launcher.ruled ? platform.body : undefined,
+    );
     const hit = path.hits.find(deflects);
     const ground = terrain?.firstHit(path, hit?.step ?? path.steps);
     if (ground || !hit || !platform.isTop(hit)) {
@@ -113,8 +117,8 @@ export function land<B>(
       platform
         .supports(path.track.get(step))
         .some((body) => isStanding(launcher, body, path, step, hit.normal));
-    if (path.endedBy === "steps" && path.lastTaken === Infinity && steps.every(stands))
-      return { hit, path };
+    const remain = [path, ...path.others].every(({ lastTaken }) => lastTaken === Infinity);
+    if (path.endedBy === "steps" && remain && steps.every(stands)) return { hit, path };
     slid = true;
     return undefined;
   };

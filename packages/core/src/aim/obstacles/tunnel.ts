@@ -10,7 +10,7 @@ import { between, distance, plus, type Vec } from "../../math/vector.js";
 import type { Hit, PathBuffer } from "../../predict/path.js";
 import { samplesBetween } from "../../predict/terrain.js";
 import type { Launcher } from "../launcher.js";
-import { isTeleported } from "../solve/polish.js";
+
 import { RIM } from "./faces.js";
 
 /** Steps that are asked about at once, since most of a path is far from any wall. */
@@ -73,7 +73,7 @@ export function tunnelled<B>(
       const walls = wallsNear(...circleAround(points.slice(step - 1, step + STRETCH)));
       edges = walls.flatMap((wall) => shapeOf(wall).edges);
     }
-    if (launcher.ruled && isTeleported(path, step, radius)) continue;
+    if (path.isTeleported(step)) continue;
     const [from, to] = [points[step - 1], points[step]];
     for (const edge of edges) {
       const spot = crossing(edge, from, to);

@@ -1,4 +1,4 @@
-import { distance, minus, norm, plus, type Vec, ZERO } from "../../math/vector.js";
+import { minus, norm, plus, type Vec, ZERO } from "../../math/vector.js";
 import type { PathBuffer } from "../../predict/path.js";
 import { type Arc, type FlownArc, speedOf } from "./arc.js";
 import type { Solver } from "./solver.js";
@@ -18,20 +18,10 @@ const SAME_ARC = 4;
 /** Where a rule has turned a flight, it may arrive this many radians off the direction asked for. */
 const ARRIVAL_SLACK = 1e-3;
 
-/** A body that moves this many times as far as its speed explains, and its radius more, was put there. */
-const TELEPORT_RATIO = 2;
-
-/** Whether a rule moved the body in a step, so that it was never on the line between the step's ends. */
-export function isTeleported(path: PathBuffer<unknown>, step: number, radius: number): boolean {
-  const [from, to] = [path.track.get(step - 1), path.track.get(step)];
-  const speed = Math.max(norm(from.vx, from.vy), norm(to.vx, to.vy));
-  return distance(from, to) > TELEPORT_RATIO * speed * Math.abs(path.stepper.scheme.c) + radius;
-}
-
 /** Whether a flight that rules may have changed really comes to step `n`, and in the way asked for. */
 function endsRight<B>({ launcher, constraint }: Solver<B>, arc: Arc, path: PathBuffer<B>): boolean {
   const { n } = arc;
-  if (n % 1 && isTeleported(path, Math.ceil(n), launcher.radius)) return false;
+  if (n % 1 && path.isTeleported(Math.ceil(n))) return false;
   if (!constraint.residual || constraint.project) return true;
   const { vx, vy } = path.track.get(n);
   const perStep = constraint.whole
