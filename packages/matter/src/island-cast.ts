@@ -4,7 +4,6 @@ import { copyConstraint, copyPair } from "./copy.js";
 import type { Host } from "./host.js";
 import { type Body, type Constraint, type Engine, emptyEngine, type Pair } from "./internals.js";
 import { Member } from "./member.js";
-
 import type { Replica } from "./replica.js";
 import type { MatterScene } from "./scene.js";
 import { catchUp, staysAsleep } from "./sleep.js";

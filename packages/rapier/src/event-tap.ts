@@ -1,6 +1,5 @@
 import type { BodyIndex } from "./body-index.js";
 import { COLLISION_EVENTS, type EventQueue, pairKey } from "./engine.js";
-
 import type { Journal } from "./journal.js";
 import { type CollisionEvent, Relay } from "./relay.js";
 import type { Space } from "./space.js";

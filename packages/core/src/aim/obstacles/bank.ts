@@ -13,7 +13,6 @@ import {
 import type { Arrival } from "../launcher.js";
 import { speedOf } from "../solve/arc.js";
 import { meets } from "../solve/constraint.js";
-
 import { fanSeed, mirrorSeeds } from "./bank-seeds.js";
 import { type Clearance, deflects } from "./clearance.js";
 import { tunnelled } from "./tunnel.js";

@@ -1,5 +1,6 @@
 import { between, distance, minus, nearestShare, norm, ZERO } from "../../math/vector.js";
 import type { Hit, PathBuffer } from "../../predict/path.js";
+import type { Fly } from "../flights.js";
 import type { Arrival, Launcher } from "../launcher.js";
 import type { Miss, Shot } from "../shot.js";
 import { speedOf } from "../solve/arc.js";
@@ -18,24 +19,21 @@ export function confirmArrival<B>(
   goal: Goal<B>,
   arrival: Arrival<B>,
 ): Shot<B> | Miss<B> {
-  return launcher.confirm(
-    arrival,
-    (fly, stretch) => {
-      const { n, hit, velocity } = arrival;
-      const path = fly(n * (1 + TIME_SLACK) * stretch + OVERRUN);
-      const stride = Math.abs(path.stepper.scheme.c);
-      if (hit && hit.body === goal.body)
-        return path.hits.some((each) => each.body === hit.body && each.solid === hit.solid);
-      const range = launcher.tolerance ?? (launcher.radius || stride * speedOf(velocity));
-      if (!hit) return nearestPass(path, goal, stretch, n * (1 - TIME_SLACK)) <= range;
-      const isSame = ({ solid, point, step }: Hit<B>) => {
-        const { vx, vy } = path.track.get(step - 1);
-        return solid && distance(point, hit.point) <= range + stride * norm(vx, vy);
-      };
-      return path.hits.some(isSame);
-    },
-    goal.body,
-  );
+  const holds = (fly: Fly<B>, stretch: number) => {
+    const { n, hit, velocity } = arrival;
+    const path = fly(n * (1 + TIME_SLACK) * stretch + OVERRUN);
+    const stride = Math.abs(path.stepper.scheme.c);
+    if (hit && hit.body === goal.body)
+      return path.hits.some((each) => each.body === hit.body && each.solid === hit.solid);
+    const range = launcher.tolerance ?? (launcher.radius || stride * speedOf(velocity));
+    if (!hit) return nearestPass(path, goal, stretch, n * (1 - TIME_SLACK)) <= range;
+    const isSame = ({ solid, point, step }: Hit<B>) => {
+      const { vx, vy } = path.track.get(step - 1);
+      return solid && distance(point, hit.point) <= range + stride * norm(vx, vy);
+    };
+    return path.hits.some(isSame);
+  };
+  return launcher.confirm(arrival, holds, goal.body);
 }
 
 /** How near a path comes to a goal from the goal's step `from` on. `stretch` of its steps make one of the goal's. */

@@ -154,7 +154,6 @@ export function surfaceAt<B>(
     return alike < SAME_FACE && distance(face.point, point) <= range;
   });
   const otherSide = other && plus(other.point, other.normal, LANDING_DEPTH * reach);
-
   return { ...found, ambiguous: found.atCorner || !!other, otherSide, centre, around, isReachedBy };
 }
 

@@ -10,7 +10,6 @@ import { between, distance, plus, type Vec } from "../../math/vector.js";
 import type { Hit, PathBuffer } from "../../predict/path.js";
 import { samplesBetween } from "../../predict/terrain.js";
 import type { Launcher } from "../launcher.js";
-
 import { RIM } from "./faces.js";
 
 /** Steps that are asked about at once, since most of a path is far from any wall. */
