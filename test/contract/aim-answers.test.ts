@@ -172,6 +172,25 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     expect([countTouches(20, coin) > 0, countTouches(12, drone) > 0]).toEqual([true, true]);
   });
 
+  it("does not take passing through the middle of a hollow body for touching it", () => {
+    const bowl = (sim, i) => ({
+      target: sim.terrain(8 + i, [6, 0, 0, 0, 0, 0, 0, 6]),
+      options: { apex: 9 * sim.unit },
+    });
+    expect(countTouches(3, bowl)).toBeGreaterThan(0);
+  });
+
+  it("does not call a putt blocked by a ball that it could push aside", () => {
+    const reasonWith = (type) => {
+      const sim = engine.create({ gravity: [0, 0] });
+      const body = sim.ball(0, 0, { damping: 1 });
+      sim.ball(3, 0, { damping: 1, type });
+      return sim.predictor.putt(body, sim.point(6, 0)).reason;
+    };
+    expect(reasonWith("static")).toBe("blocked");
+    expect(reasonWith("dynamic")).not.toBe("blocked");
+  });
+
   it("does not take landing on terrain beside a body for touching it", () => {
     const mine = (depth) => (sim) => ({
       target: sim.peg(10, -depth, { radius: 0.15 }),

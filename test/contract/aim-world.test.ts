@@ -109,6 +109,22 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     );
   });
 
+  it.each([true, false])(
+    "does not tunnel through a plank across a corridor (added: %s)",
+    (added) => {
+      for (let i = 0; i < 8; i++) {
+        const sim = engine.create();
+        // planck's swept test would stop every shot.
+        sim.world.setContinuousPhysics?.(false);
+        for (const y of [-1, 1]) sim.wall(5, y, 20, 1);
+        sim.wall(5 + 0.11 * i, 0, 0.06, 0.94);
+        const body = sim.ball(0, 0, { radius: 0.1, added });
+        sim.step();
+        expect(sim.predictor.aim(body, sim.point(10, 0)).ok, `plank ${i}`).toBe(false);
+      }
+    },
+  );
+
   it("does not tunnel a large ball through a thin wall, in its last step or any other", () => {
     for (const [radius, thickness] of [
       [0.5, 0.2],

@@ -119,6 +119,17 @@ describe.each(family("arcade"))("free flight on $name", (engine) => {
     expect(predictor.aim(sprite, [50, -50]).ok).toBe(true);
   });
 
+  it("does not rule out a launch within maxVelocity that the body's maxSpeed bends", () => {
+    const { scene, predictor } = arcadeGame(engine, { gravity: { y: 600 } });
+    const [first, second] = [0, 1].map(() => scene.box(0, 0, 12, 12));
+    for (const { body } of [first, second]) body.setMaxSpeed(437);
+    first.body.setVelocity(440, -200);
+
+    const target = at(centres(scene, first, 89), 89);
+    const shot = predictor.aim(second, target, { from: [0, 0], maxVelocity: [445, 205] });
+    expect(shot.reason).not.toBe("out-of-range");
+  });
+
   it("gives a damped ball's place at any time and where it stops, and putts one with linear drag", () => {
     const { scene, predictor } = arcadeGame(engine, { gravity: { y: 0 } });
     const ball = scene.disc(100, 100, 8);
