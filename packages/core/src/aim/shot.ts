@@ -118,6 +118,11 @@ export function whereStopped({ point, step }: Hit<unknown>): string {
   return `The best is blocked at (${x}, ${y}) in step ${step}.`;
 }
 
+/** The answer for a best shot that is stopped, where another may yet get there. */
+export function stopped<B>(hit: Hit<B | null>, closest?: Shot<B>): Miss<B> {
+  return { ...missed("not-found", `No clear shot was found. ${whereStopped(hit)}`, closest), hit };
+}
+
 export function blocked<B>(hit: Hit<B | null>, closest?: Shot<B>): Miss<B> {
   return { ...missed("blocked", `No allowed shot is clear. ${whereStopped(hit)}`, closest), hit };
 }

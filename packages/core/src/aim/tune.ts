@@ -3,7 +3,7 @@ import { atMost, type Vec } from "../math/vector.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
 import type { Arrival, Launcher } from "./launcher.js";
 import { deflects } from "./obstacles/clearance.js";
-import { blocked, type Miss, missed, type Shot, whereStopped } from "./shot.js";
+import { blocked, type Miss, missed, type Shot, stopped } from "./shot.js";
 import { speedOf } from "./solve/arc.js";
 import { tooFast } from "./solve/explain.js";
 
@@ -86,11 +86,7 @@ export function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Mis
   // A touch that spoils nothing, as on a smooth wall beside a jump, is no obstacle.
   if (obstacle && launcher.surroundings().isFixed(obstacle.body)) return blocked(obstacle, closest);
   // One that gives way may be pushed aside by a harder shot.
-  if (obstacle)
-    return {
-      ...missed("not-found", `No clear shot was found. ${whereStopped(obstacle)}`, closest),
-      hit: obstacle,
-    };
+  if (obstacle) return stopped(obstacle, closest);
   const failure =
     tooFast(launcher, best.wanted, closest) ??
     missed("not-found", "No launch was found that gets there.", closest);

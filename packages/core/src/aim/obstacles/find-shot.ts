@@ -2,7 +2,7 @@ import { reachOf } from "../../math/outline.js";
 import { distance, dot, plus } from "../../math/vector.js";
 import type { Terrain } from "../../predict/terrain.js";
 import type { Arrival } from "../launcher.js";
-import { blocked, type Miss, missed, type Shot, whereStopped } from "../shot.js";
+import { blocked, type Miss, missed, type Shot, stopped } from "../shot.js";
 import { Solution } from "../solve/solution.js";
 import type { Problem } from "../solve/solver.js";
 import { stillGoal, type WholeGoal } from "../target.js";
@@ -112,10 +112,9 @@ export function findShot<B>(
   // A point at a corner stands for one of its faces, and a shot may still reach it on the other.
   if (hit && !surface?.ambiguous && [clearance, ...tried].every((each) => each.conclusive))
     return blocked(hit, effort.closest);
-  const message = hit
-    ? `No clear shot was found. ${whereStopped(hit)}`
-    : "The shot does not arrive, or is too fast for the engine to see it touch.";
-  return { ...missed("not-found", message, effort.closest), ...(hit && { hit }) };
+  if (hit) return stopped(hit, effort.closest);
+  const message = "The shot does not arrive, or is too fast for the engine to see it touch.";
+  return missed("not-found", message, effort.closest);
 }
 
 /** Whether a body is solid from above, so that a rule that lets the aimed one into it makes it a platform. */
