@@ -17,7 +17,6 @@ export class Members {
   /** Members from earlier runs, to be filled again. */
   private readonly spares = new WeakMap<Body, Member>();
   private readonly fixed: Member[] = [];
-
   private arrivals = 0;
   private disordered = false;
 

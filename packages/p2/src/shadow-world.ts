@@ -135,7 +135,6 @@ export class ShadowWorld implements Sweep, Neighbours<Body, undefined> {
   /** Visits the pairs of movers that have had to do with each other in the last step. */
   links(visit: (a: Body, b: Body) => void): void {
     const { world, members } = this;
-
     const pair = (a: Body, b: Body) => {
       const first = members.of(a);
       const second = first?.mover ? members.of(b) : undefined;

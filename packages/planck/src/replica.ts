@@ -130,7 +130,6 @@ export class Replica {
 
   clear(): void {
     const { world, spares } = this;
-
     while (world.m_contactList) this.contacts.destroy(world.m_contactList);
     world.m_bodyList = world.m_jointList = null;
     for (const copies of this.fixtures.values())

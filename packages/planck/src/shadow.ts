@@ -173,7 +173,6 @@ export class PlanckShadow implements Shadow<Body> {
   private wire(): void {
     const { world, replica, events, order, recorder } = this;
     const tree = world.m_broadPhase.m_tree;
-
     const { removeLeaf } = tree;
     world.findNewContacts = this.pairs.find;
     world.preSolve = events.preSolve;

@@ -12,7 +12,6 @@ export class EventTap {
   private readonly lent = new Set<number>();
   /** Pairs whose start the game was not told of. */
   private readonly hidden = new Set<number>();
-
   private own?: EventQueue;
   /** That of the queue which the game last stepped with. */
   private relay?: Relay;

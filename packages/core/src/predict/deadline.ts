@@ -7,7 +7,6 @@ const GRACE = 0.2;
 export class Deadline {
   readonly limited: boolean;
   private readonly end: number;
-
   private asked?: number;
   private over = false;
 

@@ -106,7 +106,6 @@ export class Extension<B> {
         return false;
       }
       recording.step();
-
       if (recording.lacking.size) {
         this.supply(recording);
         return false;

@@ -42,7 +42,6 @@ export class RecordingCache<B> {
   sync(survey: Survey<B>, deadline: Deadline): void {
     const { scene, handle, now } = survey;
     const { varies } = handle.world.timesteps;
-
     const settings = survey.active.length ? scene.fingerprints?.settings() : undefined;
     const sameStep = scene.timestep === this.timestep;
     if (settings !== this.settings || !(sameStep || varies) || !this.holdsActive(survey))

@@ -48,7 +48,6 @@ interface Keeper<B> {
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
 export class Recording<B> implements Observer<B> {
   readonly members = new Map<B, RecordedBody<B>>();
-
   /** The contacts that begin, by step, if paths are played back. */
   readonly touches = new Map<number, readonly Touch<B>[]>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */
