@@ -1,5 +1,9 @@
-/** What is remembered only ever grows, so it is forgotten after this many uses. */
-const MOST_USES = 4;
+/** What is remembered only ever grows, so it is forgotten after some uses: more, the less it has proved to hold too many. */
+const FEWEST_USES = 4;
+const MOST_USES = 64;
+
+/** Forgetting was in vain if the next path needed this share as many bodies. */
+const MUCH_THE_SAME = 0.75;
 
 const byBody = new WeakMap<object, unknown>();
 
@@ -10,6 +14,9 @@ const byBody = new WeakMap<object, unknown>();
 export class RecentMovers<B> {
   private movers?: ReadonlySet<B>;
   private uses = 0;
+  private allowed = FEWEST_USES;
+  /** How many were forgotten for the path under way. */
+  private forgotten = 0;
 
   /** The one that lasts from each preview of a body to the next. */
   static of<B>(body: B): RecentMovers<B> {
@@ -22,10 +29,18 @@ export class RecentMovers<B> {
     const { movers } = this;
     this.movers = undefined;
     if (!movers || ![...lacking].some((body) => movers.has(body))) return [];
-    return ++this.uses % MOST_USES ? movers : [];
+    if (++this.uses < this.allowed) return movers;
+    this.uses = 0;
+    this.forgotten = movers.size;
+    return [];
   }
 
   keep(movers: ReadonlySet<B>): void {
+    if (this.forgotten) {
+      const inVain = movers.size >= MUCH_THE_SAME * this.forgotten;
+      this.allowed = inVain ? Math.min(4 * this.allowed, MOST_USES) : FEWEST_USES;
+    }
+    this.forgotten = 0;
     this.movers = movers;
   }
 }
