@@ -56,7 +56,8 @@ function phaserEngine(name, folder, restingThresholds) {
   const create = (options = {}) => {
     const world = new World({ sys: {} }, { autoUpdate: false });
     const { Body: body, Resolver: resolver, Constraint: constraint, Detector: detector } = matter;
-    const scene = { matter: { world, body, resolver, constraint, detector } };
+    const { Collision: collision, Pair: pair } = matter;
+    const scene = { matter: { world, body, resolver, constraint, detector, collision, pair } };
     const createPredictor = (given) => onPhaser(scene, given);
     return Object.assign(
       new MatterSim(matter, { engine: world.engine, createPredictor }, options),

@@ -1,6 +1,6 @@
 import { fingerprint } from "truearc/adapter";
 import type { Host } from "./host.js";
-import type { Body, Constraint, Engine, Pair, Vertex } from "./internals.js";
+import type { Body, Constraint, Pair, Vertex } from "./internals.js";
 
 /** The settings of an engine that a step reads, apart from gravity and the time scale. Shadows copy these. */
 export const ENGINE_SETTINGS = [
@@ -54,8 +54,11 @@ function addMotion(body: Body, sleeping: boolean): void {
   if (sleeping) fingerprint.add(body.motion);
 }
 
-/** Leaves out what a step does to a static body, which is nothing that others feel. */
-function stateOf(body: Body, links: number, sleeping: boolean): number {
+/**
+ * `links` is a hash of the body's pairs, its constraints and its revision. What a step does to a static body
+ * is left out, as it is nothing that others feel.
+ */
+export function fingerprintOf(body: Body, links: number, sleeping: boolean): number {
   const { parts, positionPrev, positionImpulse, collisionFilter: filter, _original } = body;
   fingerprint
     .add(links)
@@ -81,38 +84,6 @@ function stateOf(body: Body, links: number, sleeping: boolean): number {
   else addMotion(body, sleeping);
   for (let i = 0; i < parts.length; i++) addShape(parts[i]);
   return fingerprint.take();
-}
-
-/**
- * Takes the fingerprints of one world's bodies. Most of a level is never reached by a recorded body, and
- * until one is, only its place matters. So the rest of its state counts only in how it differs from then.
- */
-export class BodyFingerprints {
-  private readonly reached = new WeakMap<Body, number>();
-
-  constructor(private readonly engine: Engine) {}
-
-  /** To be called for each static live body that a recording copies. */
-  reach(body: Body): void {
-    if (!this.reached.has(body))
-      this.reached.set(body, stateOf(body, 0, this.engine.enableSleeping));
-  }
-
-  /** `body` is `live` or its copy. `links` is a hash of its pairs, its constraints and its revision. */
-  of(body: Body, live: Body, links: number): number {
-    const { enableSleeping } = this.engine;
-    if (!body.isStatic) return stateOf(body, links, enableSleeping);
-    const then = this.reached.get(live);
-    const change = then === undefined ? 0 : then ^ stateOf(body, 0, enableSleeping);
-    const { position, bounds } = body;
-    fingerprint.add(mix(links, change)).add(position.x).add(position.y);
-    return fingerprint
-      .add(bounds.min.x)
-      .add(bounds.min.y)
-      .add(bounds.max.x)
-      .add(bounds.max.y)
-      .take();
-  }
 }
 
 const vertexKey = (vertex: Vertex | null | undefined, { bodyA }: Pair) =>
@@ -162,7 +133,7 @@ export const mix = (hash: number, next: number): number =>
 
 /** Gives each dynamic body the fingerprints of its pairs and constraints, in the order in which they are solved. */
 export function visitLinks(
-  pairs: Engine["pairs"]["list"],
+  pairs: readonly Pair[],
   constraints: readonly Constraint[],
   visit: (body: Body, hash: number) => void,
 ): void {

@@ -15,6 +15,8 @@ export interface Modules {
     _timeCorrection: boolean;
     _baseDelta: number;
   };
+  Collision: { collides(a: Body, b: Body, pairs: unknown): unknown };
+  Pair: { id(a: Body, b: Body): string };
   Resolver: {
     solveVelocity(pairs: Pair[], delta: number): void;
     _restingThresh: number;

@@ -6,11 +6,15 @@ import { type Body, type Constraint, type Engine, emptyEngine, type Pair } from 
 import { Member } from "./member.js";
 import type { Replica } from "./replica.js";
 import type { MatterScene } from "./scene.js";
+import { Shortcuts } from "./shortcuts.js";
 import { catchUp, staysAsleep } from "./sleep.js";
 import { Sweep } from "./sweep.js";
 
 /** A fixed body leaves the broadphase when no mover has come near it for between one and two times this many steps. */
 const IDLE_STEPS = 16;
+
+/** Fewer movers than this have too few pairs to pay for the shortcuts. */
+const FEWEST_FOR_SHORTCUTS = 4;
 
 /** Some movers, and the fixed bodies that they reach. */
 export class IslandCast implements Cast, Neighbours<Body, Member> {
@@ -25,6 +29,7 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
   readonly world = emptyEngine({ x: 0, y: 0 }).world;
   /** Goes up whenever a step is taken. */
   steps = 0;
+  private readonly shortcuts: Shortcuts;
   private live?: Body[];
   private additions = 0;
 
@@ -36,6 +41,7 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
     const { world } = this;
     world.cache = { allBodies: world.bodies, allConstraints: world.constraints, allComposites: [] };
     this.sweep = new Sweep(engine, this.memberOf);
+    this.shortcuts = new Shortcuts(matter.matter);
   }
 
   readonly memberOf = (copy: Body): Member => this.byCopy.get(copy) as Member;
@@ -54,6 +60,7 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
   }
 
   close(): void {
+    this.shortcuts.takeBack();
     this.sweep.fill([]);
     this.members.clear();
     this.byCopy.clear();
@@ -64,7 +71,7 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
 
   enrol(body: Body, copy: Body, fixed: boolean): Member {
     const member = new Member(body, copy, fixed);
-    if (body.isStatic && !this.host.subject) this.scene.hashes.reach(body);
+
     member.revision = this.scene.order.revisionOf(body);
     this.members.set(body, member);
     this.byCopy.set(copy, member);
@@ -149,16 +156,18 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
 
   detecting(): void {
     const { movers, sweep } = this;
-    const places = this.scene.places();
+    const { places } = this.scene;
     if (++this.steps % IDLE_STEPS === 0) this.dismissIdle();
     for (const mover of movers) sweep.track(mover);
     for (const mover of movers)
-      mover.neighbourhood.search(mover.box, places, this.host.lasting, this, mover);
+      mover.neighbourhood.search(mover.box, places, this.host.stillOnly, this, mover);
     // Matter's sort makes garbage unless the list holds a single body.
     if (movers.length === 1 && sweep.size > 1) sweep.keep(this.isInUse);
+    if (movers.length >= FEWEST_FOR_SHORTCUTS) this.shortcuts.put();
   }
 
   detected(): void {
+    this.shortcuts.takeBack();
     this.sweep.visitReliant(this.rely);
   }
 

@@ -13,7 +13,7 @@ const STEP_FUNCTIONS: Record<string, Record<string, string>> = {
   Sleeping: { update: "l9hl", afterCollisions: "17z4", set: "8kel" },
   Constraint: { preSolveAll: "q5o", solveAll: "mkay", solve: "ue7w", postSolveAll: "ygwe" },
   Detector: { collisions: "yrp6 d0e2", canCollide: "vntp", _compareBoundsX: "h8v4" },
-  Collision: { collides: "5cxp 3523" },
+  Collision: { collides: "5cxp 3523", _overlapAxes: "7ekt" },
   Pairs: { update: "lrzz 4wb0" },
   Pair: { create: "ndp7 l12e", update: "pzzi uqds" },
   Resolver: {

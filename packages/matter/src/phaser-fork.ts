@@ -14,9 +14,9 @@ export interface PhaserPhysics {
   resolver: Modules["Resolver"];
   constraint: Modules["Constraint"];
   detector?: object;
-  collision?: object;
+  collision: Modules["Collision"];
   pairs?: object;
-  pair?: object;
+  pair: Modules["Pair"];
   bounds?: object;
   vertices?: object;
 }

@@ -1,6 +1,6 @@
 import { keep, type Recorder } from "truearc/adapter";
 import { copyConstraint, copyPair } from "./copy.js";
-import { mix, visitLinks } from "./fingerprints.js";
+import { fingerprintOf, mix, visitLinks } from "./fingerprints.js";
 import type { Body, Constraint, Pair } from "./internals.js";
 import type { IslandCast } from "./island-cast.js";
 import type { Member } from "./member.js";
@@ -72,8 +72,8 @@ export function createRecorder(cast: IslandCast): Recorder<Body> {
         for (const mover of cast.movers) mover.links = 0;
         visitLinks(pairs.list, world.constraints, addLink);
       }
-      const { body, links, revision } = memberOf(copy);
-      return cast.scene.hashes.of(copy, body, mix(links, revision));
+      const { links, revision } = memberOf(copy);
+      return fingerprintOf(copy, mix(links, revision), engine.enableSleeping);
     },
 
     links(visit) {

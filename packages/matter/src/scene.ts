@@ -1,36 +1,21 @@
-import { type Activity, type Places, ranker, type Scene, SpatialIndex } from "truearc/adapter";
+import {
+  type Activity,
+  type Box,
+  type Fingerprints,
+  type Places,
+  ranker,
+  type Scene,
+  SpatialIndex,
+} from "truearc/adapter";
 import { allConstraints, type Roll } from "./composites.js";
 import { hasLeftovers } from "./controls.js";
-import { BodyFingerprints, mix, settingsFingerprint, visitLinks } from "./fingerprints.js";
+import { fingerprintOf, mix, settingsFingerprint, visitLinks } from "./fingerprints.js";
 import type { Host } from "./host.js";
 import { type Body, boxOf, type Constraint, type Engine, type Pair } from "./internals.js";
 import { OrderWatch } from "./order-watch.js";
 
-/** Look-ups of a body's pairs that are made by scanning, before an index is built. Most calls need fewer. */
+/** This many bodies have their pairs found by scanning, before an index is built. Most calls ask about fewer. */
 const SCANS_BEFORE_INDEX = 6;
-
-/** A scene, with the live order of things. */
-export interface MatterScene extends Scene<Body> {
-  /** Whether the game's code runs inside each update. */
-  readonly runsGameCode: boolean;
-  /** The engine's timestamp before the coming step. */
-  readonly timestamp: number;
-  readonly order: OrderWatch;
-  readonly hashes: BodyFingerprints;
-  /** Whether the broadphase's order has been reset since the last survey. */
-  readonly reordered: boolean;
-  places(): Places<Body>;
-  has(body: Body): boolean;
-  /** A body's place in the world's order. One that a launch adds comes between its own bodies and its composites'. */
-  bodyRank(body: Body): number;
-  readonly addedRank: number;
-  /** A body's place in the broadphase's own list, which decides ties. */
-  sweepRank(body: Body): number;
-  /** The pairs of these bodies, in the live order. */
-  pairsOf(bodies: ReadonlyMap<Body, unknown>): Pair[];
-  /** The same for constraints, with those that reach them through bodies which have left the world. */
-  constraintsOf(bodies: Iterable<Body>): Constraint[];
-}
 
 const NONE: never[] = [];
 
@@ -70,146 +55,198 @@ function isIrregular(
   return pairs.list.some((pair) => pair.timeUpdated >= timestamp && !pair.activeContacts);
 }
 
-/** Gives the function that surveys a host's world. What lasts from one survey to the next is kept here. */
+/** What lasts from one survey of a world to the next. */
+interface Kept {
+  readonly index: SpatialIndex<Body>;
+  readonly order: OrderWatch;
+  /** By rank, a hash of each body's pairs and constraints. */
+  linkHashes: Int32Array;
+}
+
+/** A scene, with the live order of things. */
+export class MatterScene implements Scene<Body> {
+  readonly bodies: readonly Body[];
+  readonly coupling: "contact" | "all";
+  readonly slack = 0;
+  readonly fingerprints: Fingerprints<Body>;
+  /** Whether the game's code runs inside each update. */
+  readonly runsGameCode: boolean;
+  readonly order: OrderWatch;
+  /** Whether the broadphase's order has been reset since the last survey. */
+  readonly reordered: boolean;
+  /** The place in the world's order of a body that a launch adds: between its own bodies and its composites'. */
+  readonly addedRank: number;
+  /** A body's place in the broadphase's own list, which decides ties. */
+  readonly sweepRank: (body: Body) => number;
+  private readonly ranks: ReadonlyMap<Body, number>;
+  private readonly pairs: readonly Pair[];
+  private readonly constraints: readonly Constraint[];
+  private readonly joints: Map<Body, Constraint[]>;
+  private found?: Places<Body>;
+  /** The pairs of the bodies that have been asked about, or of all. */
+  private touches = new Map<Body, Pair[]>();
+  private indexed = false;
+  private hashed = false;
+
+  constructor(
+    host: Host,
+    roll: Roll,
+    private readonly kept: Kept,
+    readonly timestep: number,
+    /** The engine's timestamp before the coming step. */
+    readonly timestamp: number,
+  ) {
+    const { engine } = host;
+    const { world } = engine;
+    this.bodies = roll.bodies;
+    this.ranks = roll.ranks;
+    this.pairs = engine.pairs.list;
+    this.constraints = allConstraints(world);
+    this.joints = indexBy(
+      this.constraints,
+      ({ bodyA }) => bodyA?.parent,
+      ({ bodyB }) => bodyB?.parent,
+    );
+    this.runsGameCode = host.runsGameCode();
+    this.coupling = this.runsGameCode || isIrregular(engine, roll, timestamp) ? "all" : "contact";
+    this.order = kept.order;
+    this.reordered = kept.order.update(roll.ranks, timestamp);
+    this.addedRank = world.bodies.length - 0.5;
+    // Matter puts the broadphase back in the world's order whenever something is added or removed.
+    this.sweepRank = world.isModified
+      ? (body) => this.bodyRank(body)
+      : ranker(engine.detector.bodies);
+    this.fingerprints = {
+      settings: () => settingsFingerprint(host),
+      of: (body) => {
+        const links = mix(body.isStatic ? 0 : this.linkHash(body), kept.order.revisionOf(body));
+        return fingerprintOf(body, links, engine.enableSleeping);
+      },
+    };
+  }
+
+  get places(): Places<Body> {
+    this.found ??= this.kept.index.look(this.bodies, (body) => this.activity(body) === "active");
+    return this.found;
+  }
+
+  get still(): Places<Body>["still"] {
+    return this.places.still;
+  }
+
+  has(body: Body): boolean {
+    return this.ranks.has(body);
+  }
+
+  /** A body's place in the world's order. */
+  bodyRank(body: Body): number {
+    return this.ranks.get(body) ?? this.addedRank;
+  }
+
+  activity(body: Body): Activity {
+    if (body.wrapBounds) return "active";
+    if (body.isStatic) return body.positionImpulse.x || body.positionImpulse.y ? "active" : "fixed";
+    if (!body.isSleeping || (this.joints.size && this.joints.has(body))) return "active";
+    return body.force.x || body.force.y || hasLeftovers(body) ? "active" : "asleep";
+  }
+
+  bounds(body: Body): Box {
+    return boxOf(body);
+  }
+
+  near(box: Box, visit: (body: Body) => void): void {
+    this.still.near(box, visit);
+    this.places.active(box, visit);
+  }
+
+  links(body: Body, visit: (body: Body) => void): void {
+    const { ranks } = this;
+    // Whether a pair outlives its contact depends on the sleep of both its bodies, wherever they are.
+    for (const pair of body.isStatic ? NONE : this.pairsAround(body)) {
+      const other = otherIn(pair, body);
+      if (other && ranks.has(other)) visit(other);
+    }
+    if (!this.joints.has(body)) return;
+    for (const { bodyA, bodyB } of this.constraintsFrom(body)) {
+      if (bodyA && ranks.has(bodyA.parent)) visit(bodyA.parent);
+      if (bodyB && ranks.has(bodyB.parent)) visit(bodyB.parent);
+    }
+  }
+
+  /** The pairs of these bodies, in the live order. */
+  pairsOf(held: ReadonlyMap<Body, unknown>): readonly Pair[] {
+    const [only] = held.keys();
+    if (held.size === 1) return this.pairsAround(only);
+    return this.pairs.filter(
+      ({ collision }) => held.has(collision.parentA) || held.has(collision.parentB),
+    );
+  }
+
+  /** The same for constraints, with those that reach them through bodies which have left the world. */
+  constraintsOf(held: Iterable<Body>): Constraint[] {
+    if (!this.joints.size) return NONE;
+    const found = new Set<Constraint>();
+    for (const body of held) this.constraintsFrom(body, found);
+    return found.size ? this.constraints.filter((each) => found.has(each)) : NONE;
+  }
+
+  private pairsAround(body: Body): readonly Pair[] {
+    if (this.indexed || this.touches.has(body)) return this.touches.get(body) ?? NONE;
+    if (this.touches.size < SCANS_BEFORE_INDEX) {
+      this.touches.set(
+        body,
+        this.pairs.filter((pair) => otherIn(pair, body)),
+      );
+    } else {
+      this.indexed = true;
+      this.touches = indexBy(
+        this.pairs,
+        ({ collision }) => collision.parentA,
+        ({ collision }) => collision.parentB,
+      );
+    }
+    return this.touches.get(body) ?? NONE;
+  }
+
+  /** Matter goes on solving the constraints of a body that was removed, so such a body ties others together. */
+  private constraintsFrom(body: Body, into = new Set<Constraint>()): Set<Constraint> {
+    for (const constraint of this.joints.get(body) ?? NONE) {
+      if (into.has(constraint)) continue;
+      into.add(constraint);
+      for (const end of [constraint.bodyA?.parent, constraint.bodyB?.parent])
+        if (end && !end.isStatic && !this.ranks.has(end)) this.constraintsFrom(end, into);
+    }
+    return into;
+  }
+
+  private linkHash(body: Body): number {
+    if (!this.hashed) this.hashLinks();
+    const rank = this.ranks.get(body);
+    return rank === undefined ? 0 : this.kept.linkHashes[rank];
+  }
+
+  private hashLinks(): void {
+    const { kept, bodies, ranks } = this;
+    this.hashed = true;
+    if (kept.linkHashes.length < bodies.length) kept.linkHashes = new Int32Array(2 * bodies.length);
+    const hashes = kept.linkHashes.fill(0);
+    visitLinks(this.pairs, this.constraints, (end, hash) => {
+      const rank = ranks.get(end);
+      if (rank !== undefined) hashes[rank] = mix(hashes[rank], hash);
+    });
+  }
+}
+
+/** Gives the function that surveys a host's world. */
 export function surveyor(
   host: Host,
   roll: Roll,
   clock: () => number,
 ): (timestep: number) => MatterScene {
-  const { engine } = host;
   const index = new SpatialIndex<Body>(boxOf);
-  const order = new OrderWatch(engine);
-  const hashes = new BodyFingerprints(engine);
-  let linkHashes = new Int32Array(0);
-
+  const kept = { index, order: new OrderWatch(host.engine), linkHashes: new Int32Array(0) };
   return (timestep) => {
     roll.update();
-    const timestamp = clock();
-    const { bodies, ranks } = roll;
-    const { world } = engine;
-    const pairs = engine.pairs.list;
-    const constraints = allConstraints(world);
-    const joints = indexBy(
-      constraints,
-      ({ bodyA }) => bodyA?.parent,
-      ({ bodyB }) => bodyB?.parent,
-    );
-    const runsGameCode = host.runsGameCode();
-    const addedRank = world.bodies.length - 0.5;
-    const bodyRank = (body: Body) => ranks.get(body) ?? addedRank;
-    let places: Places<Body> | undefined;
-    let touches: Map<Body, Pair[]> | undefined;
-    let scans = 0;
-    let hashed = false;
-
-    function activity(body: Body): Activity {
-      if (body.wrapBounds) return "active";
-      if (body.isStatic)
-        return body.positionImpulse.x || body.positionImpulse.y ? "active" : "fixed";
-      if (!body.isSleeping || (joints.size && joints.has(body))) return "active";
-      return body.force.x || body.force.y || hasLeftovers(body) ? "active" : "asleep";
-    }
-
-    function pairsAround(body: Body): readonly Pair[] {
-      if (++scans <= SCANS_BEFORE_INDEX) return pairs;
-      touches ??= indexBy(
-        pairs,
-        ({ collision }) => collision.parentA,
-        ({ collision }) => collision.parentB,
-      );
-      return touches.get(body) ?? NONE;
-    }
-
-    /** Matter goes on solving the constraints of a body that was removed, so such a body ties others together. */
-    function constraintsFrom(body: Body, into = new Set<Constraint>()): Set<Constraint> {
-      for (const constraint of joints.get(body) ?? NONE) {
-        if (into.has(constraint)) continue;
-        into.add(constraint);
-        for (const end of [constraint.bodyA?.parent, constraint.bodyB?.parent])
-          if (end && !end.isStatic && !ranks.has(end)) constraintsFrom(end, into);
-      }
-      return into;
-    }
-
-    function linkHash(body: Body): number {
-      if (!hashed) {
-        hashed = true;
-        if (linkHashes.length < bodies.length) linkHashes = new Int32Array(2 * bodies.length);
-        linkHashes.fill(0);
-        visitLinks(pairs, constraints, (end, hash) => {
-          const rank = ranks.get(end);
-          if (rank !== undefined) linkHashes[rank] = mix(linkHashes[rank], hash);
-        });
-      }
-      const rank = ranks.get(body);
-      return rank === undefined ? 0 : linkHashes[rank];
-    }
-
-    const scene: MatterScene = {
-      bodies,
-      coupling: runsGameCode || isIrregular(engine, roll, timestamp) ? "all" : "contact",
-      slack: 0,
-      timestep,
-      runsGameCode,
-      timestamp,
-      order,
-      hashes,
-      reordered: order.update(ranks, timestamp),
-      activity,
-      bounds: boxOf,
-      has: (body) => ranks.has(body),
-      bodyRank,
-      addedRank,
-      // Matter puts the broadphase back in the world's order whenever something is added or removed.
-      sweepRank: world.isModified ? bodyRank : ranker(engine.detector.bodies),
-
-      places() {
-        places ??= index.look(bodies, (body) => activity(body) === "active");
-        return places;
-      },
-
-      near(box, visit) {
-        const { still, active } = scene.places();
-        still(box, visit);
-        active(box, visit);
-      },
-
-      links(body, visit) {
-        // Whether a pair outlives its contact depends on the sleep of both its bodies, wherever they are.
-        for (const pair of body.isStatic ? NONE : pairsAround(body)) {
-          const other = otherIn(pair, body);
-          if (other && ranks.has(other)) visit(other);
-        }
-        if (!joints.has(body)) return;
-        for (const { bodyA, bodyB } of constraintsFrom(body)) {
-          if (bodyA && ranks.has(bodyA.parent)) visit(bodyA.parent);
-          if (bodyB && ranks.has(bodyB.parent)) visit(bodyB.parent);
-        }
-      },
-
-      pairsOf(held) {
-        const [only] = held.keys();
-        if (held.size === 1) return pairsAround(only).filter((pair) => otherIn(pair, only));
-        return pairs.filter(
-          ({ collision }) => held.has(collision.parentA) || held.has(collision.parentB),
-        );
-      },
-
-      constraintsOf(held) {
-        if (!joints.size) return NONE;
-        const found = new Set<Constraint>();
-        for (const body of held) constraintsFrom(body, found);
-        return found.size ? constraints.filter((each) => found.has(each)) : NONE;
-      },
-
-      fingerprints: {
-        settings: () => settingsFingerprint(host),
-        of(body) {
-          const links = mix(body.isStatic ? 0 : linkHash(body), order.revisionOf(body));
-          return hashes.of(body, body, links);
-        },
-      },
-    };
-    return scene;
+    return new MatterScene(host, roll, kept, timestep, clock());
   };
 }

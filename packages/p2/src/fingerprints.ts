@@ -25,9 +25,9 @@ const LINK_FIELDS = (
   "steerValue engineForce localForwardVector localPosition stiffness damping restLength restAngle"
 ).split(" ");
 
-/** The same of their equations. */
+/** The same of their equations, but for the Jacobian, which follows the bodies. */
 const EQUATION_FIELDS = (
-  "enabled minForce maxForce maxBias stiffness relaxation offset relativeVelocity angle ratio G " +
+  "enabled minForce maxForce maxBias stiffness relaxation offset relativeVelocity angle ratio " +
   "needsUpdate timeStep a b epsilon restitution firstImpact frictionCoefficient"
 ).split(" ");
 
@@ -82,12 +82,15 @@ function addShape(shape: Shape): void {
 
 const bit = (value: unknown, place: number) => (value ? 1 << place : 0);
 
-/** All but its joints, its contacts and its box. */
+function addMotion({ position, velocity, angle, angularVelocity }: Body): void {
+  fingerprint.add(position[0]).add(position[1]).add(angle);
+  fingerprint.add(velocity[0]).add(velocity[1]).add(angularVelocity);
+}
+
+/** All but its motion, its joints, its contacts and its box. */
 function addBody(body: Body): void {
   const { position, velocity, force, massMultiplier, type } = body;
   fingerprint.add(body.id).add(8 * type + 2 * body.sleepState + bit(body.collisionResponse, 0));
-  fingerprint.add(position[0]).add(position[1]).add(body.angle);
-  fingerprint.add(velocity[0]).add(velocity[1]).add(body.angularVelocity);
   for (const shape of body.shapes) addShape(shape);
   // Nothing else is read of a static body with no mass, and no launch can move it.
   if (type === STATIC && body.mass === Number.MAX_VALUE && !body.invMass) return;
@@ -119,21 +122,29 @@ function addBody(body: Body): void {
   );
 }
 
+function addEquation(equation: Equation, moving: boolean): void {
+  addFields(equation, EQUATION_FIELDS);
+  if (moving) for (const entry of equation.G) fingerprint.add(entry);
+}
+
 /** A link as one of its ends sees it. The other end has no recording to answer for it unless it is dynamic. */
-function addLink(link: Link, body: Body): void {
+function addLink(link: Link, body: Body, moving: boolean): void {
   const [a, b] = endsOf(link);
   const other = a === body ? b : a;
   fingerprint.add(a.id).add(b.id);
-  if (other.type !== DYNAMIC) addBody(other);
-  // Both ends are in one island, so one of them can answer for the rest.
-  else if (body === b) return;
+  // Two dynamic ends are in one island, so one of them can answer for the rest.
+  if (other.type === DYNAMIC && body === b) return;
+  if (other.type !== DYNAMIC) {
+    addMotion(other);
+    addBody(other);
+  }
   addFields(link, LINK_FIELDS);
   const { equations } = link as Partial<Constraint>;
   if (!equations) return;
-  for (const equation of equations) addFields(equation, EQUATION_FIELDS);
+  for (const equation of equations) addEquation(equation, moving);
   for (const key of NAMED_EQUATIONS) {
     const equation = fieldsOf(link)[key] as Equation | undefined;
-    if (equation && !equations.includes(equation)) addFields(equation, EQUATION_FIELDS);
+    if (equation && !equations.includes(equation)) addEquation(equation, moving);
   }
 }
 
@@ -145,11 +156,24 @@ const scramble = (id: number, kind: number) => {
 /** Small enough that engines keep it as an integer. */
 const SUM_MASK = 0x3fffffff;
 
+function note(sums: Map<number, number>, { id, type }: Body, hash: number): void {
+  if (type === DYNAMIC) sums.set(id, ((sums.get(id) ?? 0) + hash) & SUM_MASK);
+}
+
+function barredIn(disabled: readonly Body[]): Map<number, number> {
+  const sums = new Map<number, number>();
+  for (const [i, body] of disabled.entries())
+    note(sums, body, scramble(disabled[i ^ 1].id, DISABLED));
+  return sums;
+}
+
 /** Fingerprints the bodies of one world, live or shadow. */
 export class Fingerprinter {
-  /** By body id, a hash of whom it touched in the last step and may not touch, in any order. */
+  /** By body id, a hash of whom it touched in the last step, in any order. */
   private readonly partners = new Map<number, number>();
   private partnersKnown = false;
+  /** The same of whom it may not touch. */
+  private barred?: Map<number, number>;
   private constraintsOf?: (body: Body) => readonly Constraint[];
   private springsOf?: (body: Body) => readonly Link[];
 
@@ -160,55 +184,65 @@ export class Fingerprinter {
 
   /** To be called when the world has stepped. */
   forgetContacts(): void {
+    this.barred = undefined;
     this.partnersKnown = false;
   }
 
   forgetLinks(): void {
     this.constraintsOf = this.springsOf = undefined;
-    this.partnersKnown = false;
+    this.forgetContacts();
   }
 
   /** `returns` is how often the body has left the world and come back. `lags` is as for `Boxes`. */
   of(body: Body, returns: number, lags: boolean): number {
-    const { constraints, springs } = this.world;
-    addBody(body);
-    fingerprint.add(returns);
+    addMotion(body);
     if (lags || !integrates(body)) addBox(this.boxes.next(body));
     if (body.type === DYNAMIC) {
       if (!this.partnersKnown) this.findPartners();
       fingerprint.add(this.partners.get(body.id) ?? 0);
     }
+    return this.withSettings(body, returns, true);
+  }
+
+  apartFromMotion(body: Body, returns: number, lags: boolean): number {
+    fingerprint.flag(lags);
+    return this.withSettings(body, returns, false);
+  }
+
+  private withSettings(body: Body, returns: number, moving: boolean): number {
+    const { constraints, springs, disabledBodyCollisionPairs: disabled } = this.world;
+    addBody(body);
+    fingerprint.add(returns);
+    if (disabled.length && body.type === DYNAMIC) {
+      this.barred ??= barredIn(disabled);
+      fingerprint.add(this.barred.get(body.id) ?? 0);
+    } else fingerprint.add(0);
     if (springs.length && body.invMass) {
       this.springsOf ??= byEnds(springs, endsOf);
-      for (const spring of this.springsOf(body)) addLink(spring, body);
+      for (const spring of this.springsOf(body)) addLink(spring, body, moving);
     }
     if (constraints.length && body.invMass && (body.type === DYNAMIC || body.type === STATIC)) {
       this.constraintsOf ??= byEnds(constraints, endsOf);
-      for (const constraint of this.constraintsOf(body)) addLink(constraint, body);
+      for (const constraint of this.constraintsOf(body)) addLink(constraint, body, moving);
     }
     return fingerprint.take();
   }
 
   private findPartners(): void {
-    const { narrowphase, overlapKeeper, disabledBodyCollisionPairs: disabled } = this.world;
+    const { partners } = this;
+    const { narrowphase, overlapKeeper } = this.world;
     const { keys, data } = overlapKeeper.overlappingShapesCurrentState;
-    this.partners.clear();
+    partners.clear();
     this.partnersKnown = true;
     for (const { bodyA, bodyB } of narrowphase.contactEquations) {
-      this.note(bodyA, scramble(bodyB.id, CONTACT));
-      this.note(bodyB, scramble(bodyA.id, CONTACT));
+      note(partners, bodyA, scramble(bodyB.id, CONTACT));
+      note(partners, bodyB, scramble(bodyA.id, CONTACT));
     }
     for (const key of keys) {
       const { bodyA, shapeA, bodyB, shapeB } = data[key];
       const hash = scramble(pairOf(shapeA.id, shapeB.id), OVERLAP);
-      this.note(bodyA, hash);
-      this.note(bodyB, hash);
+      note(partners, bodyA, hash);
+      note(partners, bodyB, hash);
     }
-    for (let i = 0; i < disabled.length; i++)
-      this.note(disabled[i], scramble(disabled[i ^ 1].id, DISABLED));
-  }
-
-  private note({ id, type }: Body, hash: number): void {
-    if (type === DYNAMIC) this.partners.set(id, ((this.partners.get(id) ?? 0) + hash) & SUM_MASK);
   }
 }

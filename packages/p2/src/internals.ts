@@ -123,6 +123,8 @@ export interface Equation extends Link {
   stiffness: number;
   relaxation: number;
   relativeVelocity: number;
+  /** The Jacobian. */
+  G: Iterable<number>;
   /** The force that the solver last found for it. */
   multiplier: number;
 }

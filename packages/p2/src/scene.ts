@@ -70,6 +70,11 @@ export class P2Scene implements Scene<Body> {
     this.fingerprints = {
       settings: () => settingsFingerprint(world),
       of: (body) => fingerprinter.of(body, returnsOf(body), boxes.lags(body)),
+      // With sleep on, bodies at rest stop by themselves.
+      apartFromMotion:
+        world.sleepMode === NO_SLEEPING
+          ? (body) => fingerprinter.apartFromMotion(body, returnsOf(body), boxes.lags(body))
+          : undefined,
     };
   }
 
@@ -78,8 +83,12 @@ export class P2Scene implements Scene<Body> {
   }
 
   near(box: Box, visit: (body: Body) => void): void {
-    this.places.still(box, visit);
+    this.still.near(box, visit);
     this.places.active(box, visit);
+  }
+
+  get still(): Places<Body>["still"] {
+    return this.places.still;
   }
 
   get places(): Places<Body> {

@@ -187,7 +187,7 @@ export class ShadowWorld implements Sweep, Neighbours<Body, undefined> {
     }
     const { places } = members.scene;
     for (const { copy, swept, neighbourhood } of members.movers)
-      neighbourhood.search(readBox(copy.aabb, swept), places, this.host.lasting, this, undefined);
+      neighbourhood.search(readBox(copy.aabb, swept), places, this.host.stillOnly, this, undefined);
   }
 
   isMover(body: Body): boolean {

@@ -28,20 +28,19 @@ export class Neighbourhood<B> {
   }
 
   /**
-   * Reports each live body that is not a mover and whose box meets `box`. Active ones are left out for a
-   * `lasting` shadow: it runs ahead, so where they are now says nothing to it, and they have recordings.
+   * Reports each live body that is not a mover and whose box meets `box`. With `stillOnly`, active ones are left out.
    */
   search<M>(
     box: Box,
     places: Places<B>,
-    lasting: boolean,
+    stillOnly: boolean,
     shadow: Neighbours<B, M>,
     mover: M,
   ): void {
     const { around, bodies, boxes } = this;
     const inside =
       box[0] >= around[0] && box[1] >= around[1] && box[2] <= around[2] && box[3] <= around[3];
-    if (!inside || this.edition !== places.edition) this.fill(box, places, lasting, shadow);
+    if (!inside || this.edition !== places.still.edition) this.fill(box, places, stillOnly, shadow);
     for (let k = 0, i = 0; k < this.count; k++, i += 4) {
       const meetsInX = boxes[i] <= box[2] && boxes[i + 2] >= box[0];
       if (meetsInX && boxes[i + 1] <= box[3] && boxes[i + 3] >= box[1])
@@ -52,14 +51,14 @@ export class Neighbourhood<B> {
   private fill(
     box: Box,
     places: Places<B>,
-    lasting: boolean,
+    stillOnly: boolean,
     shadow: Pick<Neighbours<B, never>, "isMover">,
   ): void {
     const { around, bodies, boxes } = this;
     const shorter = Math.min(box[2] - box[0], box[3] - box[1]);
     const margin = shorter < Infinity ? MARGIN * shorter : 0;
     for (let side = 0; side < 4; side++) around[side] = box[side] + (side < 2 ? -margin : margin);
-    this.edition = places.edition;
+    this.edition = places.still.edition;
     this.count = 0;
     const note = (body: B) => {
       if (shadow.isMover(body)) return;
@@ -67,7 +66,7 @@ export class Neighbourhood<B> {
       for (let side = 0; side < 4; side++) boxes[4 * this.count + side] = its[side];
       bodies[this.count++] = body;
     };
-    places.still(around, note);
-    if (!lasting) places.active(around, note);
+    places.still.near(around, note);
+    if (!stillOnly) places.active(around, note);
   }
 }

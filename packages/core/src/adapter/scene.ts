@@ -29,10 +29,21 @@ export interface Scene<B> {
    * one `mover`, those that it can never meet may be left out.
    */
   near(box: Box, visit: (body: B) => void, mover?: B): void;
+  /**
+   * The fixed and the sleeping bodies alone, as a `SpatialIndex` has them. Give it only if shadows `meet` every
+   * body that a mover's box does, whatever their filters. Those that none has met are then not fingerprinted.
+   */
+  readonly still?: StillPlaces<B>;
   /** Visits the bodies that have to be simulated with this one wherever they are. */
   links(body: B, visit: (body: B) => void): void;
   /** With these, and shadows that have a `recorder`, active bodies far from a path cost next to nothing. */
   readonly fingerprints?: Fingerprints<B>;
+}
+
+export interface StillPlaces<B> {
+  near(box: Box, visit: (body: B) => void): void;
+  /** Stays the same from scene to scene for as long as `near` gives the same answers. */
+  readonly edition: number;
 }
 
 /** Hashes, made with `Fingerprint`, that tell whether the live world still agrees with a recording. */
@@ -46,6 +57,11 @@ export interface Fingerprints<B> {
    * decides how others meet it, and nothing that their meeting it changes.
    */
   of(body: B): number;
+  /**
+   * The same without its pose, its velocities and what follows from them, such as its contacts. For an engine
+   * whose rounding keeps bodies at rest trembling, so that they never repeat a fingerprint.
+   */
+  apartFromMotion?(body: B): number;
   /** The state of all side channels. It shows that a body has used one, even if that body is gone again. */
   channels?(): number;
 }

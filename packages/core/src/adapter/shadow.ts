@@ -11,6 +11,8 @@ export interface ShadowHost<B> extends ContactListener<B> {
   readonly subject?: B;
   /** True if the shadow will be stepped on in later frames, so that it cannot read the live world lazily. */
   readonly lasting: boolean;
+  /** True if recordings account for all active bodies, so that `meet` need only be told of still ones. */
+  readonly stillOnly: boolean;
   /**
    * To be called for each body that the broadphase is about to reach. It calls `add` for a fixed one.
    * Any other that the shadow does not hold is not there, and the core deals with that.

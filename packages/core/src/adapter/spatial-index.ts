@@ -1,5 +1,6 @@
 import { type Box, emptyBox } from "../math/box.js";
 import { boxTree } from "../math/box-tree.js";
+import type { StillPlaces } from "./scene.js";
 
 type Query<B> = (box: Box, visit: (body: B) => void) => void;
 
@@ -11,12 +12,9 @@ const MAX_LOOSE_SHARE = 1 / 8;
 
 /** Finds the bodies of one scene by their boxes. */
 export interface Places<B> {
-  /** The fixed and the sleeping bodies. */
-  still: Query<B>;
+  still: StillPlaces<B>;
   active: Query<B>;
   boxOf: BoxReader<B>;
-  /** Stays the same from scene to scene for as long as `still` gives the same answers. */
-  edition: number;
 }
 
 const spare = emptyBox();
@@ -83,10 +81,9 @@ export class SpatialIndex<B> {
       loose = [];
     }
     return {
-      still: this.query(look, lazyTree(loose, boxOf)),
+      still: { near: this.query(look, lazyTree(loose, boxOf)), edition: this.edition },
       active: lazyTree(active, boxOf),
       boxOf,
-      edition: this.edition,
     };
   }
 

@@ -21,6 +21,8 @@ export class FreeFlight<B> {
 
   constructor(
     private readonly scene: Scene<B>,
+    /** The bodies that may be in its way. */
+    private readonly others: Pick<Scene<B>, "near">,
     private readonly body: B,
     /** How far the body's shapes reach from its centre of mass. */
     private readonly radius: number,
@@ -85,7 +87,7 @@ export class FreeFlight<B> {
   /** The last of these steps before something is near. Less than `first` if it is from the start. */
   private clearUntil(track: Track, first: number, last: number): number {
     this.found = false;
-    this.scene.near(this.swept(track, first, last), this.visit, this.body);
+    this.others.near(this.swept(track, first, last), this.visit, this.body);
     if (!this.found) return last;
     const middle = (first + last) >> 1;
     if (middle === first) return first - 1;

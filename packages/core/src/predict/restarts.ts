@@ -55,7 +55,14 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
       background: background?.holdsMoreThan(movers) ? background : undefined,
       freeFlight:
         lone && radius
-          ? new FreeFlight(survey.scene, body, radius(), blocks, externalForce)
+          ? new FreeFlight(
+              survey.scene,
+              (background && survey.scene.still) || survey.scene,
+              body,
+              radius(),
+              blocks,
+              externalForce,
+            )
           : undefined,
     });
     const ending = run.fly();

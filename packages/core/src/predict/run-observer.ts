@@ -10,6 +10,7 @@ import type { Observer } from "./simulation.js";
 export class RunObserver<B> implements Observer<B>, Footprint<B> {
   readonly subject: B;
   readonly lasting = false;
+  readonly stillOnly: boolean;
   readonly ignores?: (a: B, b: B) => boolean;
   readonly passesThrough?: (body: B) => boolean;
   readonly movers: Set<B>;
@@ -30,6 +31,7 @@ export class RunObserver<B> implements Observer<B>, Footprint<B> {
     const { body } = writer.path;
     const ignores = conditions.collide ? conditions.ignores : () => true;
     this.subject = body;
+    this.stillOnly = !!background;
     this.movers = movers;
     this.ignores = ignores && ((a, b) => (a === body ? ignores(b) : b === body && ignores(a)));
     this.passesThrough = movers.size === 1 ? ignores : undefined;

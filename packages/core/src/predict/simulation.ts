@@ -14,7 +14,10 @@ import { boundaryOf } from "./conditions.js";
 import type { Survey } from "./survey.js";
 
 /** Whoever runs a simulation: a prediction or a recording. `mover` is the one on whose account it happens. */
-export interface Observer<B> extends Pick<ShadowHost<B>, "subject" | "lasting" | "ignores"> {
+export interface Observer<B>
+  extends Pick<ShadowHost<B>, "subject" | "lasting" | "stillOnly" | "ignores"> {
+  /** It has copied in a fixed body. */
+  holds?(body: B): void;
   /** Whether a body is accounted for elsewhere, so that where it is now does not matter. */
   isElsewhere(body: B): boolean;
   /** The simulation is wrong from the step under way, because it does not hold this body. */
@@ -67,6 +70,7 @@ export class Simulation<B> implements RuledWorld<B> {
     shadow.open(survey.scene, [...movers], {
       subject: observer.subject,
       lasting: observer.lasting,
+      stillOnly: observer.stillOnly,
       ignores: observer.ignores,
       meet: (body) => this.meet(body),
       began: (a, b, sensor, locate) =>
@@ -216,6 +220,7 @@ export class Simulation<B> implements RuledWorld<B> {
       return;
     }
     this.copies.set(body, this.shadow.copyOf(body));
+    this.observer.holds?.(body);
   }
 
   private read(body: B): Kinematics {

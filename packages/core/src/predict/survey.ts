@@ -39,6 +39,11 @@ export class Survey<B> {
     return acts && this.handle.membership(body) === "in" ? "active" : activity;
   }
 
+  /** Whether a rule or a follow may make a body active that the scene takes to be still. */
+  get movesStillBodies(): boolean {
+    return this.handle.world.drivers.size + this.naming.length > 0;
+  }
+
   /** Only a dynamic body's sleep stops a rule's `beforeStep`. */
   private isCalledAtRest(body: B, activity: Activity): boolean {
     if (activity === "asleep" && this.handle.adapter.live?.controls.isDynamic(body)) return false;
@@ -89,7 +94,8 @@ export class Survey<B> {
         expanded.add(island);
         for (const each of island) add(each);
       }
-      if (!island && scene.coupling === "contact") scene.near(scene.bounds(body), visit);
+      if (!island && scene.coupling === "contact" && this.handle.membership(body) !== "out")
+        scene.near(scene.bounds(body), visit);
       scene.links(body, visit);
     }
     return into;

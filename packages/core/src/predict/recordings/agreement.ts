@@ -4,6 +4,7 @@ import { distance, norm } from "../../math/vector.js";
 import type { Driver } from "../../rules/driver.js";
 import type { Survey } from "../survey.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
+import { keepsTo } from "./tremors.js";
 
 /** Under a varying timestep, a body may be this share of its size away from its recording. */
 const NEAR_ENOUGH = 0.2;
@@ -37,8 +38,11 @@ export function withDriver<B>(own: number, driver: Driver<B> | undefined): numbe
 }
 
 /** The fingerprint that a recording has to hold for a live body's present step. */
-export function liveFingerprint<B>({ scene, handle }: Survey<B>, body: B): number {
-  const membership = handle.membership(body);
+export function liveFingerprint<B>(
+  { scene, handle }: Survey<B>,
+  body: B,
+  membership = handle.membership(body),
+): number {
   if (membership === "foreign") return GONE;
   const own = (scene.fingerprints as Fingerprints<B>).of(body);
   const { drivers } = handle.world;
@@ -48,16 +52,19 @@ export function liveFingerprint<B>({ scene, handle }: Survey<B>, body: B): numbe
 
 /** Whether a live body is just as its recording says. */
 export function agrees<B>(survey: Survey<B>, member: RecordedBody<B>, varies: boolean): boolean {
-  const { body } = member;
+  const { body, tremor } = member;
   const { handle, now } = survey;
   const expected = member.fingerprintAt(now);
   if (expected === GONE) return handle.membership(body) !== "in";
-  const found = liveFingerprint(survey, body);
-  if (found === GONE || coverageOf(survey, body) !== member.coverage) return false;
-  if (found === expected || !varies) return found === expected;
+  const membership = handle.membership(body);
+  if (membership === "foreign" || coverageOf(survey, body) !== member.coverage) return false;
+  const same = tremor
+    ? membership === "in" && keepsTo(survey, body, tremor)
+    : liveFingerprint(survey, body, membership) === expected;
+  if (same || !varies) return same;
 
   // No path is exact under a varying timestep, so a recording that is nearly right will do.
-  if (handle.membership(body) !== "in") return false;
+  if (membership !== "in") return false;
   const [live, recorded] = [handle.copy.read(body), member.stateAt(now)];
   const [minX, minY, maxX, maxY] = survey.scene.bounds(body);
   const speedUnit = handle.adapter.live?.speedUnit ?? 1;

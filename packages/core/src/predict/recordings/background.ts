@@ -118,7 +118,11 @@ export class Background<B> {
       const all = recordings.flatMap((each) => [...each.members.keys()]);
       this.extension.record([...all, ...cache.unrecorded, ...bodies], true);
     }
-    const missing = bodies.filter((body) => !cache.members.has(body));
+    cache.tremors.spare(bodies, survey.now);
+    const missing = bodies.filter((body) => {
+      const member = cache.members.get(body);
+      return !member || member.tremor;
+    });
     if (missing.length) this.extension.record([...missing, ...cache.unrecorded], true);
     return true;
   }

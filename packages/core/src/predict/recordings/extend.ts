@@ -34,6 +34,7 @@ export class Extension<B> {
   reach(to: number, joined: ReadonlySet<B>, deadline: Deadline): number {
     const { cache, survey } = this;
     for (;;) {
+      cache.discard(survey, cache.tremors.outlastedBy(to - survey.now));
       const waiting = [...cache.unrecorded].filter((body) => !joined.has(body));
       if (waiting.length && (cache.pace.paused || deadline.passed())) return survey.now;
       const isSteered = (body: B) => cache.steered.has(body as object);
@@ -55,7 +56,7 @@ export class Extension<B> {
       if (!needed.every((each) => this.check(each, reached, joined))) continue;
       for (const each of needed) {
         const young = each.born === survey.id && each.end <= survey.now + SETTLING_STEPS;
-        if (young) cache.retire(each, survey.now);
+        if (young) cache.retire(each, survey);
       }
       cache.horizon = Math.max(cache.horizon, reached - survey.now);
       return reached;

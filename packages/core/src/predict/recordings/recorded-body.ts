@@ -8,6 +8,16 @@ import { BLOCK } from "./trail.js";
 /** Stands for the fingerprint of a body that a rule has removed. Real ones are whole numbers. */
 export const GONE = 0.5;
 
+/** How a body trembles in place. */
+export interface Tremor {
+  /** Its pose, with the greatest speed that it has along each axis and about its centre. */
+  readonly state: Kinematics;
+  /** Its fingerprint, motion apart. */
+  readonly fingerprint: number;
+  /** Takes a speed to the distance that it makes in a step. */
+  readonly perStep: number;
+}
+
 /** What one body is going to do if the game leaves it alone. Steps are numbered by the world's count. */
 export class RecordedBody<B> extends Tracer<B> {
   island: Island<B, RecordedBody<B>> = new Island<B, RecordedBody<B>>(this);
@@ -22,6 +32,8 @@ export class RecordedBody<B> extends Tracer<B> {
   lastCall = -1;
   /** Its fingerprint in steps for which it is not in the world. */
   absent = GONE;
+  /** Set if it is at rest but for its last bits, so that its recorded states are not the live ones. */
+  tremor?: Tremor;
   private readonly states: Ring;
 
   constructor(
@@ -60,6 +72,19 @@ export class RecordedBody<B> extends Tracer<B> {
       angle: data[i + 4],
       spin: data[i + 5],
     };
+  }
+
+  /** The greatest size of each of its velocities in these steps. */
+  topSpeeds(from: number, to: number): Pick<Kinematics, "vx" | "vy" | "spin"> {
+    const { data } = this.states;
+    const top = { vx: 0, vy: 0, spin: 0 };
+    for (let step = from; step <= to; step++) {
+      const i = this.states.at(step);
+      top.vx = Math.max(top.vx, Math.abs(data[i + 2]));
+      top.vy = Math.max(top.vy, Math.abs(data[i + 3]));
+      top.spin = Math.max(top.spin, Math.abs(data[i + 5]));
+    }
+    return top;
   }
 
   fingerprintAt(step: number): number {

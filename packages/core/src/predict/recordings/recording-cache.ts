@@ -7,6 +7,7 @@ import { GONE, type RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RestingIslands } from "./resting.js";
 import { StillBodies } from "./still-bodies.js";
+import { Tremors } from "./tremors.js";
 
 /** Asking the rules again may take this share of a budget. The path needs the rest. */
 const REPLAY_SHARE = 0.6;
@@ -23,6 +24,7 @@ export class RecordingCache<B> {
   /** Bodies whose last recording did not last one step: the game is steering them. */
   readonly steered = new WeakSet<object>();
   readonly stillBodies = new StillBodies<B>();
+  readonly tremors = new Tremors<B>();
   readonly pace = new Pace();
   /** The steps that the live world took before the last call that followed any. */
   stride = 1;
@@ -73,8 +75,11 @@ export class RecordingCache<B> {
     for (const island of doomed) {
       island.discarded = true;
       this.resting.delete(island);
+      this.tremors.forget(island, survey.now);
       for (const body of island) {
         this.members.delete(body);
+        if (survey.handle.membership(body) === "in" && survey.activity(body) !== "active")
+          this.stillBodies.expectNewcomer();
         // A sleeper may have been recorded as knocked aside, so those that pass its place are checked anew.
         if (survey.handle.membership(body) === "in" && !survey.isFixed(body))
           this.unrecorded.add(body);
@@ -83,12 +88,16 @@ export class RecordingCache<B> {
   }
 
   /** Takes the islands that have come to repeat themselves out of a recording. */
-  retire(recording: Recording<B>, now: number): void {
+  retire(recording: Recording<B>, survey: Survey<B>): void {
+    const { now } = survey;
+    const horizon = Math.max(this.horizon, this.lastHorizon);
     // Until a stretch has been checked, another recording may yet turn out to disturb it.
     const end = Math.min(recording.end, recording.checked);
     const retired = islandsOf(recording.members.values()).filter((island) => {
       const period = periodOf(island, now, recording.end);
-      if (!period || now + period > end) return false;
+      if (!period)
+        return recording.lastInexact <= now && this.tremors.settle(survey, island, end, horizon);
+      if (now + period > end) return false;
       for (const { trail } of island.members) trail.freeze(now + 1, now + period);
       island.cycle = { since: now, period };
       return true;
@@ -108,6 +117,7 @@ export class RecordingCache<B> {
     for (const recording of this.recordings) recording.close();
     this.recordings.clear();
     this.resting.clear();
+    this.tremors.clear();
     this.members.clear();
     this.unrecorded.clear();
     this.stillBodies.clear();
@@ -147,7 +157,7 @@ export class RecordingCache<B> {
 
     for (const recording of this.recordings) {
       recording.resume(survey, fixed, deadline, (island) => this.discard(survey, [island]));
-      this.retire(recording, now);
+      this.retire(recording, survey);
     }
   }
 

@@ -11,6 +11,7 @@ import { coverageOf, liveFingerprint, withDriver } from "./agreement.js";
 import { partition, type RecordedIsland } from "./islands.js";
 import { GONE, RecordedBody } from "./recorded-body.js";
 import { replay } from "./replay.js";
+import type { StillBodies } from "./still-bodies.js";
 import { BLOCK, Trail } from "./trail.js";
 
 /** Islands are worked out afresh once in this many live steps. */
@@ -41,12 +42,14 @@ function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
 /** What a recording needs of the cache that keeps it. */
 interface Keeper<B> {
   accountsFor(body: B): boolean;
+  readonly stillBodies: StillBodies<B>;
   readonly lastHorizon: number;
   readonly playsBack: boolean;
 }
 
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
 export class Recording<B> implements Observer<B> {
+  readonly stillOnly = true;
   readonly members = new Map<B, RecordedBody<B>>();
   /** The contacts that begin, by step, if paths are played back. */
   readonly touches = new Map<number, readonly Touch<B>[]>();
@@ -236,6 +239,10 @@ export class Recording<B> implements Observer<B> {
 
   isElsewhere(body: B): boolean {
     return this.keeper.accountsFor(body);
+  }
+
+  holds(body: B): void {
+    this.keeper.stillBodies.reach(this.survey, body);
   }
 
   lacks(body: B, mover?: B): void {

@@ -8,7 +8,9 @@ interface Entry<B> {
   readonly body: B;
   box: Box;
   fixed: boolean;
-  hash: number;
+  /** Whether `hash` is of all that others may notice, and not just of the box. */
+  whole: boolean;
+  hash: number | undefined;
   /** The number of the last update that found it. */
   seen: number;
 }
@@ -21,11 +23,17 @@ export interface StillChange<B> {
   places: Box[];
 }
 
-/** The fixed and the sleeping bodies, as recordings take them to be. */
+/**
+ * The fixed and the sleeping bodies, as recordings take them to be. A recording holds any sleeper that it meets,
+ * so of the others only the place matters. In a scene that has `still`, so it is with fixed bodies that none has reached.
+ */
 export class StillBodies<B> {
   private readonly entries = new Map<B, Entry<B>>();
   /** The entries by their place in the last scene, which mostly spares the look-up. */
   private order: (Entry<B> | undefined)[] = [];
+  private readonly reached = new Set<B>();
+  /** That of the still bodies' places, while the entries are known to be just those bodies. */
+  private edition?: number;
   private updates = 0;
 
   get known(): boolean {
@@ -33,39 +41,35 @@ export class StillBodies<B> {
   }
 
   update(survey: Survey<B>, isRecorded: (body: B) => boolean): StillChange<B> {
-    const { scene } = survey;
-    const fingerprints = scene.fingerprints as Fingerprints<B>;
     const { entries, order } = this;
+    const { bodies, still } = survey.scene;
     const change: StillChange<B> = { fixed: [], places: [] };
     const seen = ++this.updates;
-    let count = 0;
+    const edition = survey.movesStillBodies ? undefined : still?.edition;
+    if (edition !== undefined && edition === this.edition) {
+      for (const body of this.reached) {
+        const entry = entries.get(body);
+        if (entry) this.compare(survey, entry, survey.isFixed(body), change);
+      }
+      return change;
+    }
+    this.edition = edition;
 
-    for (let i = 0; i < scene.bodies.length; i++) {
-      const body = scene.bodies[i];
+    let count = 0;
+    for (let i = 0; i < bodies.length; i++) {
+      const body = bodies[i];
       const activity = survey.activity(body);
       if (activity === "active") continue;
       let entry = order[i]?.body === body ? order[i] : entries.get(body);
       if (!entry && isRecorded(body)) continue;
-      const fixed = activity === "fixed";
-      // A recording holds any sleeper that it meets, so of the others only the place matters.
-      const box = fixed ? undefined : scene.bounds(body);
-      const coverage = box ? 0 : coverageOf(survey, body);
-      const hash = box
-        ? fingerprint.add(box[0]).add(box[1]).add(box[2]).add(box[3]).take()
-        : fingerprints.of(body) ^ coverage;
-      if (!entry || entry.hash !== hash || entry.fixed !== fixed) {
-        if (entry?.fixed) change.places.push(entry.box);
-        if (fixed || entry?.fixed) change.fixed.push(body);
-        entry = { body, box: box ?? scene.bounds(body), fixed, hash, seen: 0 };
-        entries.set(body, entry);
-        change.places.push(entry.box);
-      }
+      entry ??= this.add(survey, body);
+      this.compare(survey, entry, activity === "fixed", change);
       if (entry.seen !== seen) count++;
       entry.seen = seen;
       order[i] = entry;
     }
 
-    order.length = scene.bodies.length;
+    order.length = bodies.length;
     if (count === entries.size) return change;
     for (const entry of entries.values()) {
       if (entry.seen === seen) continue;
@@ -77,14 +81,68 @@ export class StillBodies<B> {
     return change;
   }
 
+  /** To be called when a recording copies a fixed body. */
+  reach(survey: Survey<B>, body: B): void {
+    const entry = survey.scene.still && this.entries.get(body);
+    if (!entry || entry.whole) return;
+    this.reached.add(body);
+    entry.fixed = entry.whole = true;
+    entry.hash = hashOf(survey, entry);
+  }
+
   /** Takes a body out of the still bodies with no change reported, as a recording now holds it. */
   forget(body: B): void {
     if (this.entries.delete(body)) this.order = [];
+    this.reached.delete(body);
+  }
+
+  /** To be called when a still body has ceased to be recorded. */
+  expectNewcomer(): void {
+    this.edition = undefined;
   }
 
   clear(): void {
     this.entries.clear();
+    this.reached.clear();
     this.order = [];
+    this.edition = undefined;
     this.updates = 0;
   }
+
+  private add({ scene }: Survey<B>, body: B): Entry<B> {
+    const entry = {
+      body,
+      box: scene.bounds(body),
+      fixed: false,
+      whole: false,
+      hash: undefined,
+      seen: 0,
+    };
+    this.entries.set(body, entry);
+    return entry;
+  }
+
+  private compare(
+    survey: Survey<B>,
+    entry: Entry<B>,
+    fixed: boolean,
+    change: StillChange<B>,
+  ): void {
+    entry.whole = fixed && (entry.whole || !survey.scene.still);
+    const hash = hashOf(survey, entry);
+    if (hash === entry.hash && fixed === entry.fixed) return;
+    if (entry.fixed) change.places.push(entry.box);
+    if (fixed || entry.fixed) change.fixed.push(entry.body);
+    entry.box = survey.scene.bounds(entry.body);
+    entry.fixed = fixed;
+    entry.hash = hash;
+    change.places.push(entry.box);
+  }
+}
+
+function hashOf<B>(survey: Survey<B>, { body, whole }: Entry<B>): number {
+  const { scene } = survey;
+  if (whole) return (scene.fingerprints as Fingerprints<B>).of(body) ^ coverageOf(survey, body);
+  const box = scene.bounds(body);
+  return fingerprint.add(box[0]).add(box[1]).add(box[2]).add(box[3]).take();
 }

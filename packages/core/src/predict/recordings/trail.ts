@@ -1,4 +1,4 @@
-import { type Box, emptyBox, extend } from "../../math/box.js";
+import { type Box, emptyBox, extend, grown } from "../../math/box.js";
 import { Ring } from "./ring.js";
 
 /** Steps are also boxed in blocks of 2 to this power, so that most are never looked at. */
@@ -61,8 +61,8 @@ export class Trail {
     }
   }
 
-  /** Makes it the same box in every step to come: the one that holds these steps. */
-  freeze(from: number, to: number): void {
+  /** Makes it the same box in every step to come: the one that holds these steps, with a margin. */
+  freeze(from: number, to: number, margin = 0): void {
     const box = emptyBox();
     const { data } = this.boxes;
     for (let step = from; step <= to; step++) {
@@ -70,7 +70,16 @@ export class Trail {
       extend(box, data[i], data[i + 1], data[i + 2], data[i + 3]);
     }
     this.boxes = this.blocks = new Ring(4, 1);
-    this.boxes.data.set(box);
+    this.boxes.data.set(grown(box, margin));
+  }
+
+  /** Whether its lower corner at one step is within a share of its size from that at another. */
+  shiftsAtMost(share: number, from: number, to: number): boolean {
+    const { data } = this.boxes;
+    const i = this.boxes.at(from);
+    const j = this.boxes.at(to);
+    const shift = Math.abs(data[j] - data[i]) + Math.abs(data[j + 1] - data[i + 1]);
+    return shift <= share * (data[i + 2] - data[i] + data[i + 3] - data[i + 1]);
   }
 
   /** Extends a box around the blocks that hold these steps. */
