@@ -10,6 +10,8 @@ export class MirrorNode implements TreeNode {
   userData: FixtureProxy | null = null;
   /** The body of a leaf's proxy when the leaf was made. The game may have destroyed that proxy since. */
   owner: Body | undefined = undefined;
+  /** The live node that it was last made the mirror of, in this run. */
+  mirrors: TreeNode | undefined = undefined;
   private source: TreeNode | null = null;
   private up: TreeNode | null | undefined = null;
   private left: TreeNode | null | undefined = null;

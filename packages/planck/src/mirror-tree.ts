@@ -17,7 +17,8 @@ const ID_GAP = 2 ** 28;
  * smaller tree of nearby bodies would bounce differently. A leaf with no proxy only keeps its place.
  */
 export class MirrorTree {
-  private readonly mirrors = new Map<TreeNode, MirrorNode>();
+  /** Kept from run to run, so that it need not grow again. An entry holds while its node `mirrors` the key. */
+  private readonly mirrors = new WeakMap<TreeNode, MirrorNode>();
   private readonly used: MirrorNode[] = [];
   /** Nodes in `used` that the engine has taken out of the tree. */
   private readonly freed: MirrorNode[] = [];
@@ -61,7 +62,7 @@ export class MirrorTree {
       node.readLinks();
       if (node.owner?.m_type !== "static") node.userData = null;
     }
-    this.mirrors.clear();
+    for (const node of this.used) node.mirrors = undefined;
     this.detached = true;
     this.tree.m_lastProxyId += ID_GAP;
   }
@@ -88,8 +89,9 @@ export class MirrorTree {
   mirror(source: TreeNode | null | undefined): TreeNode | null {
     if (!source) return null;
     let node = this.mirrors.get(source);
-    if (!node) {
+    if (node?.mirrors !== source) {
       node = this.take(source.id, source);
+      node.mirrors = source;
       this.mirrors.set(source, node);
       if (node.isLeaf()) this.tree.m_nodes[node.id] = node;
     }
@@ -97,9 +99,11 @@ export class MirrorTree {
   }
 
   close(): void {
-    for (const node of this.used) this.spare.push(node.reset(0, null));
-    this.used.length = this.freed.length = 0;
-    this.mirrors.clear();
+    for (let node = this.used.pop(); node; node = this.used.pop()) {
+      node.mirrors = undefined;
+      this.spare.push(node.reset(0, null));
+    }
+    while (this.freed.pop());
   }
 
   private take(id: number, source: TreeNode | null): MirrorNode {

@@ -70,6 +70,20 @@ function scenerySumOf(world: World): number {
   return sum;
 }
 
+const lastBodies = new WeakMap<World, readonly Body[]>();
+
+/** The last survey's list, if that still holds. */
+function bodiesOf(world: World): readonly Body[] {
+  const last = lastBodies.get(world);
+  let count = 0;
+  let body = world.m_bodyList;
+  for (; body && body === last?.[count]; body = body.m_next) count++;
+  if (!body && count === last?.length) return last;
+  const bodies = listOf(world.m_bodyList);
+  lastBodies.set(world, bodies);
+  return bodies;
+}
+
 function once<T>(compute: () => T): () => T {
   let value: T | undefined;
   return () => {
@@ -81,7 +95,7 @@ function once<T>(compute: () => T): () => T {
 export function survey(engine: Engine, timestep: number): PlanckScene {
   const { live: world, overrides, settings } = engine;
   const { m_tree: tree, m_moveBuffer: moved } = world.m_broadPhase;
-  const bodies = listOf(world.m_bodyList);
+  const bodies = bodiesOf(world);
 
   const near = (box: Box, visit: (body: Body) => void) => {
     if (tree.m_root) visitLeaves(tree.m_root, box, visit);

@@ -1,8 +1,5 @@
-/** Values are hashed in batches of up to this many. */
-const BATCH = 256;
-
-const values = new Float64Array(BATCH);
-const words = new Int32Array(values.buffer);
+const double = new Float64Array(1);
+const words = new Int32Array(double.buffer);
 const identities = new WeakMap<object, number>();
 let lastIdentity = 0;
 
@@ -17,14 +14,11 @@ function stir(word: number): number {
  * a fingerprint is taken in one go: `fingerprint.add(x).add(y).take()`.
  */
 class Fingerprint {
-  private count = 0;
-  /** That of the batches before this one. */
-  private readonly hash = new Int32Array(1);
+  private readonly values: number[] = [];
 
   /** -0 counts as 0. This is kept so short that it is always inlined, since a call would box its number. */
   add(value: number): this {
-    values[this.count] = value + 0;
-    if (++this.count === BATCH) this.fold();
+    this.values.push(value);
     return this;
   }
 
@@ -50,19 +44,14 @@ class Fingerprint {
 
   /** Gives the hash of what was added, and starts over. */
   take(): number {
-    this.fold();
-    const hash = this.hash[0];
-    this.hash[0] = 0;
+    const { values } = this;
+    let hash = values.length;
+    while (values.length) {
+      double[0] = (values.pop() as number) + 0;
+      // Round numbers differ only in their top bits. Each is stirred by itself, or the next could undo it.
+      hash = stir(hash ^ stir(stir(words[0]) ^ words[1]));
+    }
     return hash;
-  }
-
-  private fold(): void {
-    const end = 2 * this.count;
-    let hash = this.hash[0] ^ end;
-    // Round numbers differ only in their top bits. Each is stirred by itself, or the next could undo it.
-    for (let i = 0; i < end; i += 2) hash = stir(hash ^ stir(stir(words[i]) ^ words[i + 1]));
-    this.hash[0] = hash;
-    this.count = 0;
   }
 }
 

@@ -46,7 +46,7 @@ export class Simulation<B> implements RuledWorld<B> {
   focused!: B;
   /** The copies of the movers, and of the fixed bodies that they have reached. */
   private readonly copies = new Map<B, B>();
-  private readonly log = new ContactLog<B>((body) => this.read(body));
+  private readonly log = new ContactLog<B>((body, into) => this.read(body, into));
 
   constructor(
     private survey: Survey<B>,
@@ -223,8 +223,8 @@ export class Simulation<B> implements RuledWorld<B> {
     this.observer.holds?.(body);
   }
 
-  private read(body: B): Kinematics {
+  private read(body: B, into: Kinematics): Kinematics {
     const copy = this.copies.get(body);
-    return copy ? this.shadow.read(copy) : this.survey.handle.copy.read(body);
+    return copy ? this.shadow.read(copy, into) : this.survey.handle.copy.read(body);
   }
 }

@@ -1,5 +1,5 @@
 import type { Impact, Locate } from "../adapter/contact-listener.js";
-import type { Kinematics } from "../flight/track.js";
+import { blankKinematics, type Kinematics } from "../flight/track.js";
 import { norm, type Vec, withLength } from "../math/vector.js";
 
 /** The beginning of a contact between two live bodies. */
@@ -18,6 +18,8 @@ export interface Touch<B> extends Impact {
 
 const NONE: never[] = [];
 
+const [spareA, spareB] = [blankKinematics(), blankKinematics()];
+
 /** Collects the contacts that begin in one step. */
 export class ContactLog<B> {
   private touches: Touch<B>[] = NONE;
@@ -25,20 +27,20 @@ export class ContactLog<B> {
   private readonly byBody = new Map<B, Touch<B>[]>();
   private indexed = 0;
 
-  constructor(private readonly read: (body: B) => Kinematics) {}
+  constructor(private readonly read: (body: B, into: Kinematics) => Kinematics) {}
 
   add(a: B, b: B, sensor: boolean, locate: Locate): Touch<B> {
-    const [first, second] = [this.read(a), this.read(b)];
+    const first = this.read(a, spareA);
+    const second = this.read(b, spareB);
     const found = locate();
-    const faster = norm(first.vx, first.vy) >= norm(second.vx, second.vy) ? first : second;
-    const { x, y } = found?.point ?? faster;
-    const [spinA, spinB] = found ? [first.spin, second.spin] : [0, 0];
-    const closing = {
-      x: first.vx - spinA * (y - first.y) - (second.vx - spinB * (y - second.y)),
-      y: first.vy + spinA * (x - first.x) - (second.vy + spinB * (x - second.x)),
-    };
-    const normal = withLength(found?.normal ?? closing, 1);
-    const approachSpeed = Math.max(0, closing.x * normal.x + closing.y * normal.y);
+    const { x, y } =
+      found?.point ?? (norm(first.vx, first.vy) >= norm(second.vx, second.vy) ? first : second);
+    const spinA = found ? first.spin : 0;
+    const spinB = found ? second.spin : 0;
+    const closingX = first.vx - spinA * (y - first.y) - (second.vx - spinB * (y - second.y));
+    const closingY = first.vy + spinA * (x - first.x) - (second.vy + spinB * (x - second.x));
+    const normal = withLength(found?.normal ?? { x: closingX, y: closingY }, 1);
+    const approachSpeed = Math.max(0, closingX * normal.x + closingY * normal.y);
     const touch: Touch<B> = {
       a,
       b,

@@ -35,17 +35,7 @@ export class Extension<B> {
     const { cache, survey } = this;
     for (;;) {
       cache.discard(survey, cache.tremors.outlastedBy(to - survey.now));
-      const waiting = [...cache.unrecorded].filter((body) => !joined.has(body));
-      if (waiting.length && (cache.pace.paused || deadline.passed())) return survey.now;
-      const isSteered = (body: B) => cache.steered.has(body as object);
-      this.record(
-        waiting.filter((body) => !isSteered(body)),
-        true,
-      );
-      this.record(
-        waiting.filter((body) => cache.unrecorded.has(body)),
-        false,
-      );
+      if (cache.unrecorded.size && !this.start(joined, deadline)) return survey.now;
 
       const needed = [...cache.recordings].filter((each) => hasOthers(each, joined));
       if (!needed.every((each) => this.extend(each, to, deadline))) continue;
@@ -93,6 +83,23 @@ export class Extension<B> {
     recording.solitary = !cache.recordings.size && !cache.unrecorded.size;
     cache.recordings.add(recording);
     for (const [body, member] of recording.members) cache.members.set(body, member);
+  }
+
+  /** Starts the recordings that are missing. False if there is no time for that. */
+  private start(joined: ReadonlySet<B>, deadline: Deadline): boolean {
+    const { unrecorded, steered, pace } = this.cache;
+    const waiting = [...unrecorded].filter((body) => !joined.has(body));
+    if (!waiting.length) return true;
+    if (pace.paused || deadline.passed()) return false;
+    this.record(
+      waiting.filter((body) => !steered.has(body as object)),
+      true,
+    );
+    this.record(
+      waiting.filter((body) => unrecorded.has(body)),
+      false,
+    );
+    return true;
   }
 
   /** False if something had to be recorded anew. */

@@ -29,6 +29,15 @@ interface Exposure {
   region?: Box;
 }
 
+/** Some steps of a prediction, with a box around them and the bodies that it is found to have met in them. */
+interface Stretch<B> {
+  footprint: Footprint<B>;
+  from: number;
+  to: number;
+  hull: Box;
+  met: B[];
+}
+
 /** Holds the predictions of one call against the recordings. */
 export class Meetings<B> {
   private readonly exposures = new Map<RecordedIsland<B>, Exposure>();
@@ -40,52 +49,26 @@ export class Meetings<B> {
 
   /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */
   of(footprint: Footprint<B>, from: number, to: number): B[] {
-    const { movers, trails, altered, channels, passesThrough } = footprint;
+    const { movers, trails, altered, channels } = footprint;
+    const { resting, recordings, members: recorded } = this.cache;
     const { now } = this.survey;
-    const hull = trails.reduce((box, trail) => trail.enclose(box, from, to), emptyBox());
-    const met: B[] = [];
-    const joinedAtRest = new Set<RecordedIsland<B>>();
+    const hull = emptyBox();
+    for (const trail of trails) trail.enclose(hull, from, to);
+    const stretch: Stretch<B> = { footprint, from, to, hull, met: [] };
 
-    const meets = ({ body, trail, ties, writes, island }: RecordedBody<B>): boolean => {
-      if (trail.meetsBox(hull, from, to) && trails.some((each) => each.meets(trail, from, to))) {
-        // A rule's `near` finds even a body that is passed through.
-        if (!passesThrough?.(body) || this.survey.rules.length) return true;
-      }
-      if (altered.size)
-        for (const box of altered.values()) if (trail.meetsBox(box, from, to)) return true;
-      if (ties.size)
-        for (const each of ties) if (movers.has(each) || altered.has(each)) return true;
-      if (!writes.size) return false;
-      // An island at rest goes on writing whatever it wrote in its cycle.
-      const since = island.cycle?.since ?? now;
-      for (const each of channels) if ((writes.get(each) ?? since) > since) return true;
-      return false;
-    };
-    const look = (island: RecordedIsland<B>, region?: Box) => {
-      const { members } = island;
-      const joined = movers.has(members[0].body);
-      // A recording that has grown may have linked a simulated body to others.
-      const wrong =
-        members.some(
-          (member) => movers.has(member.body) !== joined || (!joined && meets(member)),
-        ) ||
-        (!joined &&
-          region &&
-          overlap(region, hull) &&
-          !members.every(({ body }) => passesThrough?.(body)) &&
-          trails.some((each) => each.meetsBox(region, from, to)));
-      if (wrong) for (const body of island) if (!movers.has(body)) met.push(body);
-    };
-
-    const { resting, members: recorded } = this.cache;
-    for (const box of [hull, ...altered.values()]) resting.around(box, look);
-    for (const mover of movers) {
-      const member = recorded.get(mover);
+    if (resting.size) {
+      const look = (island: RecordedIsland<B>) => this.look(stretch, island);
+      resting.around(hull, look);
+      for (const box of altered.values()) resting.around(box, look);
       // A simulated body may have come to rest with others since the run began.
-      if (member?.island.cycle && member.island.members.length > 1) joinedAtRest.add(member.island);
+      const joined = new Set<RecordedIsland<B>>();
+      for (const mover of movers) {
+        const island = recorded.get(mover)?.island;
+        if (island?.cycle && island.members.length > 1) joined.add(island);
+      }
+      joined.forEach(look);
     }
-    for (const island of joinedAtRest) look(island);
-    for (const recording of this.cache.recordings) {
+    for (const recording of recordings) {
       const { hasTies, usesChannels, lastInexact, end } = recording;
       const byPlaceAlone = !altered.size && !hasTies && !writesAny(recording, channels, now);
       const mayStray = (usesChannels || lastInexact > now) && end > now;
@@ -96,9 +79,36 @@ export class Meetings<B> {
           : !recording.hull.meetsBox(hull, from, to));
       if (apart && !holdsAny(recording, movers)) continue;
       for (const island of islandsOf(recording.members.values()))
-        look(island, this.regionOf(recording, island, footprint));
+        this.look(stretch, island, this.regionOf(recording, island, footprint));
     }
-    return met;
+    return stretch.met;
+  }
+
+  private look(stretch: Stretch<B>, island: RecordedIsland<B>, region?: Box): void {
+    const { movers } = stretch.footprint;
+    const { members } = island;
+    const joined = movers.has(members[0].body);
+    let wrong = !joined && !!region && enters(stretch, island, region);
+    // A recording that has grown may have linked a simulated body to others.
+    for (const member of members)
+      wrong ||= movers.has(member.body) !== joined || (!joined && this.meets(stretch, member));
+    if (wrong) for (const body of island) if (!movers.has(body)) stretch.met.push(body);
+  }
+
+  private meets({ footprint, from, to, hull }: Stretch<B>, member: RecordedBody<B>): boolean {
+    const { movers, trails, altered, channels, passesThrough } = footprint;
+    const { body, trail, ties, writes, island } = member;
+    // A rule's `near` finds even a body that is passed through.
+    if (trail.meetsBox(hull, from, to) && (this.survey.rules.length || !passesThrough?.(body)))
+      for (const each of trails) if (each.meets(trail, from, to)) return true;
+    if (altered.size)
+      for (const box of altered.values()) if (trail.meetsBox(box, from, to)) return true;
+    if (ties.size) for (const each of ties) if (movers.has(each) || altered.has(each)) return true;
+    if (!writes.size) return false;
+    // An island at rest goes on writing whatever it wrote in its cycle.
+    const since = island.cycle?.since ?? this.survey.now;
+    for (const each of channels) if ((writes.get(each) ?? since) > since) return true;
+    return false;
   }
 
   /** Where an island may get to, if its recording may be off in the last bits. */
@@ -125,6 +135,18 @@ export class Meetings<B> {
     known.region ??= regionOf(island, now, end);
     return known.region;
   }
+}
+
+function enters<B>(
+  { footprint, from, to, hull }: Stretch<B>,
+  island: RecordedIsland<B>,
+  region: Box,
+): boolean {
+  return (
+    overlap(region, hull) &&
+    !island.members.every(({ body }) => footprint.passesThrough?.(body)) &&
+    footprint.trails.some((each) => each.meetsBox(region, from, to))
+  );
 }
 
 function holdsAny<B>({ members }: Recording<B>, bodies: ReadonlySet<B>): boolean {

@@ -10,7 +10,7 @@ export const GONE = 0.5;
 
 /** How a body trembles in place. */
 export interface Tremor {
-  /** Its pose, with the greatest speed that it has along each axis and about its centre. */
+  /** Its pose, with the mean speed that it has along each axis and about its centre. */
   readonly state: Kinematics;
   /** Its fingerprint, motion apart. */
   readonly fingerprint: number;
@@ -74,17 +74,18 @@ export class RecordedBody<B> extends Tracer<B> {
     };
   }
 
-  /** The greatest size of each of its velocities in these steps. */
-  topSpeeds(from: number, to: number): Pick<Kinematics, "vx" | "vy" | "spin"> {
+  /** The mean size of each of its velocities in these steps. */
+  meanSpeeds(from: number, to: number): Pick<Kinematics, "vx" | "vy" | "spin"> {
     const { data } = this.states;
-    const top = { vx: 0, vy: 0, spin: 0 };
+    const steps = to - from + 1;
+    let [vx, vy, spin] = [0, 0, 0];
     for (let step = from; step <= to; step++) {
       const i = this.states.at(step);
-      top.vx = Math.max(top.vx, Math.abs(data[i + 2]));
-      top.vy = Math.max(top.vy, Math.abs(data[i + 3]));
-      top.spin = Math.max(top.spin, Math.abs(data[i + 5]));
+      vx += Math.abs(data[i + 2]);
+      vy += Math.abs(data[i + 3]);
+      spin += Math.abs(data[i + 5]);
     }
-    return top;
+    return { vx: vx / steps, vy: vy / steps, spin: spin / steps };
   }
 
   fingerprintAt(step: number): number {

@@ -62,9 +62,9 @@ export class RecordingCache<B> {
   }
 
   /** Forgets the future of some islands. Their bodies are to be recorded again. */
-  discard(survey: Survey<B>, islands: Iterable<RecordedIsland<B>>): void {
+  discard(survey: Survey<B>, islands: readonly RecordedIsland<B>[]): void {
+    if (!islands.length) return;
     const doomed = [...new Set(islands)];
-    if (!doomed.length) return;
     for (const recording of this.recordings) {
       recording.solitary = false;
       this.dropFrom(
@@ -132,12 +132,15 @@ export class RecordingCache<B> {
     const { fixed, places } = this.stillBodies.update(survey, (body) => this.members.has(body));
     const stale: RecordedIsland<B>[] = [];
 
+    const holds = (member: RecordedBody<B>, end: number) => {
+      for (const place of places) if (member.trail.meetsBox(place, now + 1, end)) return false;
+      if (member.ties.size) for (const body of fixed) if (member.ties.has(body)) return false;
+      return agrees(survey, member, varies);
+    };
     const check = (island: RecordedIsland<B>, end: number) => {
-      const holds = (member: RecordedBody<B>) =>
-        agrees(survey, member, varies) &&
-        !places.some((place) => member.trail.meetsBox(place, now + 1, end)) &&
-        !(member.ties.size && fixed.some((body) => member.ties.has(body)));
-      if (!island.members.every(holds)) this.reject(island, stale);
+      let held = true;
+      for (const member of island.members) held &&= holds(member, end);
+      if (!held) this.reject(island, stale);
       else if (now !== this.now && !island.confirmed) {
         island.confirmed = true;
         for (const body of island) this.steered.delete(body as object);

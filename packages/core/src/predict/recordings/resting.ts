@@ -43,7 +43,7 @@ export class RestingIslands<B> implements Iterable<RecordedIsland<B>> {
     for (const island of this.index.reaching) visit(island);
   }
 
-  /** Whether any of them writes a side channel in its cycle. Ask after `around`. */
+  /** Whether any of them writes a side channel in its cycle. If there are any, ask after `around`. */
   writes(channel: object): boolean {
     return !!this.index?.reaching.some(({ members }) =>
       members.some(({ writes }) => writes.has(channel)),

@@ -2,29 +2,31 @@ import type { Survey } from "../survey.js";
 import type { RecordedIsland } from "./islands.js";
 import { GONE, type RecordedBody, type Tremor } from "./recorded-body.js";
 
+const NONE: never[] = [];
+
 /** A body only trembles if it moves by less than this share of its size in a step. */
 const TREMBLING = 2e-6;
 
 /** It has to do so for this many recorded steps, and be no more than this much faster in their second half. */
 const FEWEST_STEPS = 64;
-const MOST_GROWTH = 1.25;
+const MOST_GROWTH = 1.5;
 
 /** Those steps answer for paths this many times as long, up to a limit. */
 const TRUST = 3;
 const LONGEST_PATH = 1024;
 
 /** The live body may be this many times as fast, and as far off as this many steps at the recorded speed take it. */
-const SPEED_ALLOWANCE = 16;
+const SPEED_ALLOWANCE = 32;
 const DRIFT_STEPS = 4096;
 
-/** It is given room to go this many times as fast again, for all the steps that it is trusted for. */
-const STRAY = 4;
+/** It is given room to go this many times as fast again: what it would, were it to grow so for all that it is trusted. */
+const STRAY = MOST_GROWTH ** (2 * TRUST);
 
 /** An island that did not stay at rest is recorded for this many steps before it may rest again, and then twice as many. */
 const FIRST_WAIT = 64;
 
-const holds = (offset: number, speed: number, top: number, perStep: number) =>
-  Math.abs(speed) <= SPEED_ALLOWANCE * top && Math.abs(offset) <= DRIFT_STEPS * perStep * top;
+const holds = (offset: number, speed: number, mean: number, perStep: number) =>
+  Math.abs(speed) <= SPEED_ALLOWANCE * mean && Math.abs(offset) <= DRIFT_STEPS * perStep * mean;
 
 /** Whether a live body is still trembling as it was. A way in which it did not move at all allows nothing. */
 export function keepsTo<B>({ handle, scene }: Survey<B>, body: B, tremor: Tremor): boolean {
@@ -60,10 +62,10 @@ export class Tremors<B> {
     if (!members.every((member) => this.trembles(survey, member, end))) return false;
     const perStep = perStepOf(survey);
     for (const member of members) {
-      const top = member.topSpeeds(now, end);
-      const pace = perStep * (top.vx + top.vy + top.spin * sidesOf(survey, member.body).long);
+      const mean = member.meanSpeeds(now, end);
+      const pace = perStep * (mean.vx + mean.vy + mean.spin * sidesOf(survey, member.body).long);
       member.tremor = {
-        state: { ...member.stateAt(now), ...top },
+        state: { ...member.stateAt(now), ...mean },
         fingerprint: scene.fingerprints.apartFromMotion(member.body),
         perStep,
       };
@@ -77,7 +79,7 @@ export class Tremors<B> {
 
   /** The islands that are not known to stay put for this many steps. */
   outlastedBy(steps: number): RecordedIsland<B>[] {
-    if (steps <= this.shortest) return [];
+    if (steps <= this.shortest) return NONE;
     const outlasted: RecordedIsland<B>[] = [];
     this.shortest = Infinity;
     for (const [island, trust] of this.trusted) {
@@ -125,7 +127,7 @@ export class Tremors<B> {
     const { short, long } = sidesOf(survey, body);
     const limit = (TREMBLING * short) / perStepOf(survey);
     const middle = (now + end) >> 1;
-    const [early, late] = [member.topSpeeds(now, middle), member.topSpeeds(middle + 1, end)];
+    const [early, late] = [member.meanSpeeds(now, middle), member.meanSpeeds(middle + 1, end)];
     const calm = (first: number, second: number, most: number) =>
       Math.max(first, second) <= most && second <= MOST_GROWTH * first;
     return (
