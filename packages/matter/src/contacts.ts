@@ -41,8 +41,8 @@ const moves = (body: Body) => !body.isStatic && !body.isSleeping && body.inverse
  */
 export class ContactTap {
   /** The pairs that rules let pass in the last step. */
-  readonly passed = new Set<Pair>();
-  private readonly watched = new Map<Pair, Watch>();
+  passed = new Set<Pair>();
+  private watched = new Map<Pair, Watch>();
   private readonly undo: (() => void)[];
   private listener: ReturnType<Audience["detecting"]>;
   private passing = false;
@@ -75,7 +75,7 @@ export class ContactTap {
   /** To be called as each step ends. It takes back what holds for one step. */
   endStep(): void {
     if (this.passing) for (const pair of this.passed) pair.isSensor = false;
-    if (this.watched.size) this.watched.clear();
+    if (this.watched.size) this.watched = new Map();
     this.passing = this.solved = false;
     this.listener = undefined;
   }
@@ -86,12 +86,13 @@ export class ContactTap {
   }
 
   private review(): void {
+    if (this.passed.size) this.passed = new Set();
     const { listener, watched, passed, locate } = this;
     const { list, collisionStart } = this.engine.pairs;
     const { original } = this.audience;
     this.listener = undefined;
     if (!listener) return;
-    if (passed.size) passed.clear();
+
     this.audience.detected?.();
 
     for (let i = 0; listener.ignores && i < list.length; i++) {

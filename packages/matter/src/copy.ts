@@ -1,5 +1,6 @@
 // Each copy is built as Matter builds the original, so that it has the same hidden class: see layouts.ts.
 import type { Vec } from "truearc";
+import { setVec } from "truearc/adapter";
 import {
   type Body,
   type Collision,
@@ -18,10 +19,18 @@ export type PartOf = (part: Body) => Body;
 const NO_VERTICES = emptyList<Vertex>();
 const NO_AXES = emptyList<Vec>();
 
+/** A vector with the values of `from`: `spare`, if there is one. */
+function refill(from: Vec, spare: Vec | undefined): Vec {
+  if (!spare) return copyVec(from);
+  setVec(spare, from);
+  return spare;
+}
+
 /** A copy with its own motion. It is its own parent and only part, and keeps the id, which orders pairs. */
 function copyWith(
   part: Body,
   shape: Pick<BodyState, "position" | "bounds" | "vertices" | "axes">,
+  spare?: Body,
 ): Body {
   const { x, y, angle } = part.constraintImpulse;
   const copy = bodyLike(part, {
@@ -30,29 +39,47 @@ function copyWith(
     axes: shape.axes,
     bounds: shape.bounds,
     position: shape.position,
-    positionPrev: copyVec(part.positionPrev),
-    velocity: copyVec(part.velocity),
-    force: copyVec(part.force),
-    positionImpulse: copyVec(part.positionImpulse),
+    positionPrev: refill(part.positionPrev, spare?.positionPrev),
+    velocity: refill(part.velocity, spare?.velocity),
+    force: refill(part.force, spare?.force),
+    positionImpulse: refill(part.positionImpulse, spare?.positionImpulse),
     constraintImpulse: { x, y, angle },
   });
   copy.parts[0] = copy.parent = copy;
   return copy;
 }
 
-export function copyPart(part: Body): Body {
-  const vertices: Vertex[] = [];
-  const axes: Vec[] = [];
-  const bounds = { min: copyVec(part.bounds.min), max: copyVec(part.bounds.max) };
-  const copy = copyWith(part, { position: copyVec(part.position), bounds, vertices, axes });
-  for (const { x, y, index, isInternal } of part.vertices)
-    vertices.push({ x, y, index, body: copy, isInternal });
-  for (const axis of part.axes) axes.push(copyVec(axis));
+/** `spare` is a copy that this function made earlier and that is no longer used. Its vectors are filled again. */
+export function copyPart(part: Body, spare?: Body): Body {
+  const fits =
+    spare?.vertices.length === part.vertices.length && spare.axes.length === part.axes.length;
+  const vertices: Vertex[] = fits ? spare.vertices : [];
+  const axes: Vec[] = fits ? spare.axes : [];
+  const { min, max } = part.bounds;
+  const bounds = { min: refill(min, spare?.bounds.min), max: refill(max, spare?.bounds.max) };
+  const copy = copyWith(
+    part,
+    { position: refill(part.position, spare?.position), bounds, vertices, axes },
+    spare,
+  );
+  for (let i = 0; i < part.vertices.length; i++) {
+    const { x, y, index, isInternal } = part.vertices[i];
+    if (fits) {
+      const vertex = vertices[i];
+      vertex.x = x;
+      vertex.y = y;
+      vertex.index = index;
+      vertex.body = copy;
+      vertex.isInternal = isInternal;
+    } else vertices.push({ x, y, index, body: copy, isInternal });
+  }
+  for (let i = 0; i < part.axes.length; i++)
+    axes[i] = refill(part.axes[i], fits ? axes[i] : undefined);
   return copy;
 }
 
 /** A copy that shares the live shape, which no step moves. Not for 0.19, which asks a vertex for its body. */
-export const copyFixedPart = (part: Body): Body => copyWith(part, part);
+export const copyFixedPart = (part: Body, spare?: Body): Body => copyWith(part, part, spare);
 
 /** A shapeless copy, for a launch to act on and the stepper to start from. */
 export function standIn(body: Body): Body {

@@ -21,8 +21,8 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
   scene!: MatterScene;
   host!: ShadowHost<Body>;
   /** By live body, and by copy. */
-  readonly members = new Map<Body, Member>();
-  readonly byCopy = new Map<Body, Member>();
+  members = new Map<Body, Member>();
+  byCopy = new Map<Body, Member>();
   /** The movers that are in the world, in its order. */
   movers: Member[] = [];
   readonly sweep: Sweep;
@@ -41,7 +41,7 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
     const { world } = this;
     world.cache = { allBodies: world.bodies, allConstraints: world.constraints, allComposites: [] };
     this.sweep = new Sweep(engine, this.memberOf);
-    this.shortcuts = new Shortcuts(matter.matter);
+    this.shortcuts = new Shortcuts(matter.matter, (part) => this.byCopy.get(part)?.radii ?? null);
   }
 
   readonly memberOf = (copy: Body): Member => this.byCopy.get(copy) as Member;
@@ -62,8 +62,8 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
   close(): void {
     this.shortcuts.takeBack();
     this.sweep.fill([]);
-    this.members.clear();
-    this.byCopy.clear();
+    this.members = new Map();
+    this.byCopy = new Map();
     this.movers = [];
     this.live = this.scene = this.host = undefined as never;
     this.world.bodies.length = this.world.constraints.length = 0;
@@ -163,7 +163,10 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
       mover.neighbourhood.search(mover.box, places, this.host.stillOnly, this, mover);
     // Matter's sort makes garbage unless the list holds a single body.
     if (movers.length === 1 && sweep.size > 1) sweep.keep(this.isInUse);
-    if (movers.length >= FEWEST_FOR_SHORTCUTS) this.shortcuts.put();
+    if (movers.length < FEWEST_FOR_SHORTCUTS) return;
+    // The first step's list may be in any order.
+    if (this.steps > 1) sweep.sort();
+    this.shortcuts.put();
   }
 
   detected(): void {

@@ -1,5 +1,6 @@
 import { type Box, emptyBox, Neighbourhood } from "truearc/adapter";
 import type { Body } from "./internals.js";
+import { type Radii, radiiOf } from "./round-parts.js";
 
 /** A body in a shadow that holds part of the world. */
 export class Member {
@@ -21,10 +22,16 @@ export class Member {
   /** The hash of its pairs and constraints, and what `OrderWatch` had for it. */
   links = 0;
   revision = 0;
+  private knownRadii?: Radii | null;
 
   constructor(
     readonly body: Body,
     readonly copy: Body,
     readonly fixed: boolean,
   ) {}
+
+  get radii(): Radii | null {
+    if (this.knownRadii === undefined) this.knownRadii = radiiOf(this.copy);
+    return this.knownRadii;
+  }
 }

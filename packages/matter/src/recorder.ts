@@ -19,13 +19,13 @@ interface Saved {
 }
 
 export function createRecorder(cast: IslandCast): Recorder<Body> {
-  const { engine, world, members, byCopy, memberOf, replica, sweep } = cast;
+  const { engine, world, memberOf, replica, sweep } = cast;
   const { pairs } = engine;
   let hashedAt: unknown;
   let hashedStep = -1;
 
   function addLink(copy: Body, hash: number): void {
-    const member = byCopy.get(copy);
+    const member = cast.byCopy.get(copy);
     if (member) member.links = mix(member.links, hash);
   }
 
@@ -39,8 +39,8 @@ export function createRecorder(cast: IslandCast): Recorder<Body> {
     keep(world.bodies, (copy) => !gone.has(copy));
     sweep.keep(({ copy }) => !gone.has(copy));
     for (const copy of gone) {
-      members.delete(replica.original(copy));
-      byCopy.delete(copy);
+      cast.members.delete(replica.original(copy));
+      cast.byCopy.delete(copy);
       replica.forget(copy);
     }
   }
@@ -50,7 +50,7 @@ export function createRecorder(cast: IslandCast): Recorder<Body> {
     let hanging: Body | undefined;
     for (const { bodyA, bodyB } of world.constraints) {
       if (!bodyA || !bodyB) continue;
-      const [a, b] = [byCopy.get(bodyA.parent), byCopy.get(bodyB.parent)];
+      const [a, b] = [cast.byCopy.get(bodyA.parent), cast.byCopy.get(bodyB.parent)];
       const one = a ?? b;
       if (!one || a?.fixed || b?.fixed) continue;
       if (a && b) visit(a.body, b.body);
@@ -78,8 +78,8 @@ export function createRecorder(cast: IslandCast): Recorder<Body> {
 
     links(visit) {
       for (const { collision } of pairs.list) {
-        const a = byCopy.get(collision.parentA);
-        const b = a && !a.fixed && byCopy.get(collision.parentB);
+        const a = cast.byCopy.get(collision.parentA);
+        const b = a && !a.fixed && cast.byCopy.get(collision.parentB);
         if (b && !b.fixed) visit(a.body, b.body);
       }
       linkJoints(visit);
@@ -96,7 +96,7 @@ export function createRecorder(cast: IslandCast): Recorder<Body> {
 
     resume(scene, changed) {
       cast.scene = sweep.scene = scene as MatterScene;
-      const held = changed.flatMap((body) => members.get(body)?.copy ?? []);
+      const held = changed.flatMap((body) => cast.members.get(body)?.copy ?? []);
       if (held.length) expel(new Set(held));
       // They enter again in the new order.
       if (cast.scene.reordered) sweep.keep(({ fixed }) => !fixed);

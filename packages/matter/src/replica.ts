@@ -4,10 +4,15 @@ import { type Body, meets } from "./internals.js";
 
 /** The copies of live bodies, and of their parts, that one shadow or checkpoint holds. */
 export class Replica {
-  readonly copies = new Map<Body, Body>();
-  private readonly originals = new Map<Body, Body>();
+  copies = new Map<Body, Body>();
+  private originals = new Map<Body, Body>();
   /** True while bodies are being copied from the middle of a step. */
   midStep = false;
+  /** Whether copies are made from those of earlier runs. Not where the game's code may have kept or replaced their vectors. */
+  reuses = false;
+  /** By live part, those copies: the ones with shapes of their own, and the ones without. */
+  private readonly spares = new WeakMap<Body, Body>();
+  private readonly fixedSpares = new WeakMap<Body, Body>();
 
   /** `sharesShapes`: whether the copy of a fixed body may use the live one's vertices. */
   constructor(private readonly sharesShapes = false) {}
@@ -20,9 +25,9 @@ export class Replica {
 
   /** Copies a live body with all its parts, or with `source` one of that replica's copies. */
   copyBody(body: Body, source?: Replica): Body {
-    const copy = this.add(body, copyPart(body), source);
+    const copy = this.add(body, this.wholePart(body, source), source);
     for (let i = 1; i < body.parts.length; i++) {
-      const part = this.add(body.parts[i], copyPart(body.parts[i]), source);
+      const part = this.add(body.parts[i], this.wholePart(body.parts[i], source), source);
       part.parent = copy;
       copy.parts.push(part);
     }
@@ -60,8 +65,8 @@ export class Replica {
   }
 
   clear(): void {
-    this.copies.clear();
-    this.originals.clear();
+    this.copies = new Map();
+    this.originals = new Map();
   }
 
   private add(part: Body, copy: Body, source?: Replica): Body {
@@ -72,8 +77,20 @@ export class Replica {
     return copy;
   }
 
+  private wholePart(part: Body, source?: Replica): Body {
+    if (!this.reuses) return copyPart(part);
+    const original = source ? source.original(part) : part;
+    const copy = copyPart(part, this.spares.get(original));
+    this.spares.set(original, copy);
+    return copy;
+  }
+
   private fixedPart(part: Body): Body {
-    return this.sharesShapes ? copyFixedPart(part) : copyPart(part);
+    if (!this.sharesShapes) return this.wholePart(part);
+    if (!this.reuses) return copyFixedPart(part);
+    const copy = copyFixedPart(part, this.fixedSpares.get(part));
+    this.fixedSpares.set(part, copy);
+    return copy;
   }
 
   private addParts(body: Body, parts: Body[]): void {

@@ -14,13 +14,13 @@ const FEWEST_AXES = 5;
 const SLACK = 1e-3;
 
 /** The radii of a circle within a part and of one around it, both about the middle of a long diagonal. */
-interface Radii {
+export interface Radii {
   inner: number;
   outer: number;
 }
 
 /** Null for a part that they say too little about, or whose axes are not of length 1. */
-function radiiOf({ vertices, axes }: Body): Radii | null {
+export function radiiOf({ vertices, axes }: Body): Radii | null {
   if (axes.some(({ x, y }) => !(Math.abs(x * x + y * y - 1) < SLACK * SLACK))) return null;
   const [first, opposite] = [vertices[0], vertices[vertices.length >> 1]];
   const [x, y] = [(first.x + opposite.x) / 2, (first.y + opposite.y) / 2];
@@ -35,38 +35,37 @@ function radiiOf({ vertices, axes }: Body): Radii | null {
   return inner > outer / 2 ? { inner: inner - SLACK * outer, outer: outer + SLACK * outer } : null;
 }
 
-const known = new WeakMap<Body, Radii | null>();
 const keptA = emptyList<Vec>();
 const keptB = emptyList<Vec>();
+const alongA = [Number.NaN];
+const alongB = [Number.NaN];
 /** From one part's centre to the other's. */
 const apart = { x: 0.5, y: 0.5 };
 
-/** Only for copies, whose shapes never change. */
-function knownRadii(part: Body): Radii | null {
-  let radii = known.get(part);
-  if (radii === undefined) {
-    radii = radiiOf(part);
-    known.set(part, radii);
-  }
-  return radii;
-}
-
-/** Keeps the axes along which the centres are within `doubt` of their farthest apart, and gives how far that is. */
-function select(axes: readonly Vec[], doubt: number, kept: Vec[]): number {
+/** Notes how far apart the centres are along each axis, and gives the most. */
+function measure(axes: readonly Vec[], along: number[]): number {
   const { x, y } = apart;
   let farthest = 0;
   for (let i = 0; i < axes.length; i++) {
-    const along = Math.abs(axes[i].x * x + axes[i].y * y);
-    if (along > farthest) farthest = along;
+    along[i] = Math.abs(axes[i].x * x + axes[i].y * y);
+    farthest = Math.max(farthest, along[i]);
   }
-  while (kept.length) kept.pop();
-  for (let i = 0; i < axes.length; i++)
-    if (!(Math.abs(axes[i].x * x + axes[i].y * y) < farthest - doubt)) kept.push(axes[i]);
   return farthest;
 }
 
+/** Fills `kept` with the axes along which they are at least so far apart. With none, the other part's decide. */
+function select(axes: readonly Vec[], along: readonly number[], least: number, kept: Vec[]): Vec[] {
+  let count = 0;
+  for (let i = 0; i < axes.length; i++) if (!(along[i] < least)) kept[count++] = axes[i];
+  while (kept.length > count) kept.pop();
+  return kept;
+}
+
 /** Spares `Collision.collides` the axes that cannot decide between two round parts of a shadow. */
-export function withFewerAxes(collides: Collides): Collides {
+export function withFewerAxes(
+  collides: Collides,
+  knownRadii: (part: Body) => Radii | null,
+): Collides {
   return (a, b, pairs) => {
     const { axes: axesA, vertices: verticesA } = a;
     const { axes: axesB, vertices: verticesB } = b;
@@ -79,10 +78,11 @@ export function withFewerAxes(collides: Collides): Collides {
     apart.x = (verticesB[0].x + oppositeB.x - verticesA[0].x - oppositeA.x) / 2;
     apart.y = (verticesB[0].y + oppositeB.y - verticesA[0].y - oppositeA.y) / 2;
     const reach = first.outer + second.outer;
-    const doubt = reach - first.inner - second.inner;
-    if (select(axesA, doubt, keptA) > reach || select(axesB, doubt, keptB) > reach) return null;
-    a.axes = keptA;
-    b.axes = keptB;
+    const farthest = Math.max(measure(axesA, alongA), measure(axesB, alongB));
+    if (farthest > reach) return null;
+    const least = farthest - (reach - first.inner - second.inner);
+    a.axes = select(axesA, alongA, least, keptA);
+    b.axes = select(axesB, alongB, least, keptB);
     const collision = collides(a, b, pairs);
     a.axes = axesA;
     b.axes = axesB;

@@ -12,30 +12,22 @@ import { hasLeftovers } from "./controls.js";
 import { fingerprintOf, mix, settingsFingerprint, visitLinks } from "./fingerprints.js";
 import type { Host } from "./host.js";
 import { type Body, boxOf, type Constraint, type Engine, type Pair } from "./internals.js";
+import { type Ends, LinkIndex } from "./link-index.js";
 import { OrderWatch } from "./order-watch.js";
-
-/** This many bodies have their pairs found by scanning, before an index is built. Most calls ask about fewer. */
-const SCANS_BEFORE_INDEX = 6;
 
 const NONE: never[] = [];
 
 const otherIn = ({ collision: { parentA, parentB } }: Pair, body: Body) =>
   parentA === body ? parentB : parentB === body && parentA;
 
-/** Like `byEnds`, but with no list made for each item, which costs a tenth of a preview among many pairs. */
-function indexBy<T>(
-  items: readonly T[],
-  ...ends: ((item: T) => Body | undefined)[]
-): Map<Body, T[]> {
-  const index = new Map<Body, T[]>();
-  for (const item of items) {
-    for (const end of ends) {
-      const body = end(item);
-      if (body && !index.get(body)?.push(item)) index.set(body, [item]);
-    }
-  }
-  return index;
-}
+const PAIR_ENDS: Ends<Pair> = [
+  ({ collision }) => collision.parentA,
+  ({ collision }) => collision.parentB,
+];
+const CONSTRAINT_ENDS: Ends<Constraint> = [
+  ({ bodyA }) => bodyA?.parent,
+  ({ bodyB }) => bodyB?.parent,
+];
 
 const isLost = ({ isStatic, position, positionPrev, force }: Body) =>
   !isStatic && Number.isNaN(position.x + positionPrev.x + positionPrev.y + force.x + force.y);
@@ -81,11 +73,10 @@ export class MatterScene implements Scene<Body> {
   private readonly ranks: ReadonlyMap<Body, number>;
   private readonly pairs: readonly Pair[];
   private readonly constraints: readonly Constraint[];
-  private readonly joints: Map<Body, Constraint[]>;
+  private readonly touches: LinkIndex<Pair>;
+  private readonly joints: LinkIndex<Constraint>;
   private found?: Places<Body>;
-  /** The pairs of the bodies that have been asked about, or of all. */
-  private touches = new Map<Body, Pair[]>();
-  private indexed = false;
+
   private hashed = false;
 
   constructor(
@@ -102,11 +93,8 @@ export class MatterScene implements Scene<Body> {
     this.ranks = roll.ranks;
     this.pairs = engine.pairs.list;
     this.constraints = allConstraints(world);
-    this.joints = indexBy(
-      this.constraints,
-      ({ bodyA }) => bodyA?.parent,
-      ({ bodyB }) => bodyB?.parent,
-    );
+    this.touches = new LinkIndex(this.pairs, PAIR_ENDS);
+    this.joints = new LinkIndex(this.constraints, CONSTRAINT_ENDS);
     this.runsGameCode = host.runsGameCode();
     this.coupling = this.runsGameCode || isIrregular(engine, roll, timestamp) ? "all" : "contact";
     this.order = kept.order;
@@ -146,7 +134,7 @@ export class MatterScene implements Scene<Body> {
   activity(body: Body): Activity {
     if (body.wrapBounds) return "active";
     if (body.isStatic) return body.positionImpulse.x || body.positionImpulse.y ? "active" : "fixed";
-    if (!body.isSleeping || (this.joints.size && this.joints.has(body))) return "active";
+    if (!body.isSleeping || this.joints.of(body).length) return "active";
     return body.force.x || body.force.y || hasLeftovers(body) ? "active" : "asleep";
   }
 
@@ -162,11 +150,11 @@ export class MatterScene implements Scene<Body> {
   links(body: Body, visit: (body: Body) => void): void {
     const { ranks } = this;
     // Whether a pair outlives its contact depends on the sleep of both its bodies, wherever they are.
-    for (const pair of body.isStatic ? NONE : this.pairsAround(body)) {
+    for (const pair of body.isStatic ? NONE : this.touches.of(body)) {
       const other = otherIn(pair, body);
       if (other && ranks.has(other)) visit(other);
     }
-    if (!this.joints.has(body)) return;
+    if (!this.joints.of(body).length) return;
     for (const { bodyA, bodyB } of this.constraintsFrom(body)) {
       if (bodyA && ranks.has(bodyA.parent)) visit(bodyA.parent);
       if (bodyB && ranks.has(bodyB.parent)) visit(bodyB.parent);
@@ -176,7 +164,7 @@ export class MatterScene implements Scene<Body> {
   /** The pairs of these bodies, in the live order. */
   pairsOf(held: ReadonlyMap<Body, unknown>): readonly Pair[] {
     const [only] = held.keys();
-    if (held.size === 1) return this.pairsAround(only);
+    if (held.size === 1) return this.touches.of(only);
     return this.pairs.filter(
       ({ collision }) => held.has(collision.parentA) || held.has(collision.parentB),
     );
@@ -184,33 +172,15 @@ export class MatterScene implements Scene<Body> {
 
   /** The same for constraints, with those that reach them through bodies which have left the world. */
   constraintsOf(held: Iterable<Body>): Constraint[] {
-    if (!this.joints.size) return NONE;
+    if (!this.constraints.length) return NONE;
     const found = new Set<Constraint>();
     for (const body of held) this.constraintsFrom(body, found);
     return found.size ? this.constraints.filter((each) => found.has(each)) : NONE;
   }
 
-  private pairsAround(body: Body): readonly Pair[] {
-    if (this.indexed || this.touches.has(body)) return this.touches.get(body) ?? NONE;
-    if (this.touches.size < SCANS_BEFORE_INDEX) {
-      this.touches.set(
-        body,
-        this.pairs.filter((pair) => otherIn(pair, body)),
-      );
-    } else {
-      this.indexed = true;
-      this.touches = indexBy(
-        this.pairs,
-        ({ collision }) => collision.parentA,
-        ({ collision }) => collision.parentB,
-      );
-    }
-    return this.touches.get(body) ?? NONE;
-  }
-
   /** Matter goes on solving the constraints of a body that was removed, so such a body ties others together. */
   private constraintsFrom(body: Body, into = new Set<Constraint>()): Set<Constraint> {
-    for (const constraint of this.joints.get(body) ?? NONE) {
+    for (const constraint of this.joints.of(body)) {
       if (into.has(constraint)) continue;
       into.add(constraint);
       for (const end of [constraint.bodyA?.parent, constraint.bodyB?.parent])

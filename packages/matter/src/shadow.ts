@@ -83,6 +83,7 @@ export function createShadow(matter: Host, midStep: () => boolean): Shadow<Body>
       host = owner;
       cast = scene.coupling === "all" ? whole : islands;
       replica.midStep = midStep();
+      replica.reuses = !scene.runsGameCode;
       pluginOrder = scene.runsGameCode
         ? new PluginOrder(engine, controls, owner.inexact)
         : undefined;

@@ -1,6 +1,7 @@
 import type { Modules } from "./host.js";
+import type { Body } from "./internals.js";
 import { rememberingIds } from "./pair-ids.js";
-import { withFewerAxes } from "./round-parts.js";
+import { type Radii, withFewerAxes } from "./round-parts.js";
 
 /**
  * Quicker ways to the same answers for two of Matter's functions. Matter finds its functions in its modules, so
@@ -11,14 +12,17 @@ export class Shortcuts {
   private quick?: Shortcuts["own"];
   private inPlace = false;
 
-  constructor(private readonly modules: Modules) {}
+  constructor(
+    private readonly modules: Modules,
+    private readonly radiiOf: (part: Body) => Radii | null,
+  ) {}
 
   put(): void {
     const { collides } = this.modules.Collision;
     const { id } = this.modules.Pair;
     if (collides !== this.own?.collides || id !== this.own.id) {
       this.own = { collides, id };
-      this.quick = { collides: withFewerAxes(collides), id: rememberingIds(id) };
+      this.quick = { collides: withFewerAxes(collides, this.radiiOf), id: rememberingIds(id) };
     }
     this.install(this.quick);
     this.inPlace = true;

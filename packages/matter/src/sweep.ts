@@ -101,6 +101,18 @@ export class Sweep {
     return certain;
   }
 
+  /** Does Matter's sort ahead of it. The list is nearly in order, which the built-in sort gains little from unless it is wholly so. */
+  sort(): void {
+    const { list } = this;
+    for (let i = 1; i < list.length; i++) {
+      const body = list[i];
+      const edge = edgeOf(body);
+      let place = i;
+      for (; place > 0 && edgeOf(list[place - 1]) > edge; place--) list[place] = list[place - 1];
+      if (place < i) list[place] = body;
+    }
+  }
+
   /** Visits the pairs that a reset might have changed in the step under way. The list has just been sorted. */
   visitReliant(visit: (pair: Pair) => void): void {
     const { list } = this;

@@ -3,6 +3,7 @@ import { readBox } from "./boxes.js";
 import { ancestor, type Class, construct } from "./engine.js";
 import type { Body, Broadphase, World } from "./internals.js";
 import type { Members } from "./members.js";
+import { quickSweep } from "./sweep.js";
 
 /** What a shadow's broadphase needs to know while it steps. */
 export interface Sweep {
@@ -28,9 +29,14 @@ export function watchBroadphase(world: World, sweep: Sweep): void {
   const { original } = sweep.members;
   const box = emptyBox();
 
-  const { getCollisionPairs } = broadphase;
+  const { getCollisionPairs, axisList } = broadphase;
+  const quick = axisList && quickSweep(broadphase, axisList);
   broadphase.getCollisionPairs = () => {
-    const pairs = getCollisionPairs.call(broadphase, world);
+    // Any broadphase that is the game's own, or does not go by boxes, couples all bodies.
+    const pairs =
+      quick && sweep.members.scene.coupling !== "all"
+        ? quick()
+        : getCollisionPairs.call(broadphase, world);
     const { ignores } = sweep.host;
     if (!ignores) return pairs;
     for (let i = pairs.length - 2; i >= 0; i -= 2) {

@@ -170,7 +170,7 @@ function barredIn(disabled: readonly Body[]): Map<number, number> {
 /** Fingerprints the bodies of one world, live or shadow. */
 export class Fingerprinter {
   /** By body id, a hash of whom it touched in the last step, in any order. */
-  private readonly partners = new Map<number, number>();
+  private partners = new Map<number, number>();
   private partnersKnown = false;
   /** The same of whom it may not touch. */
   private barred?: Map<number, number>;
@@ -229,10 +229,10 @@ export class Fingerprinter {
   }
 
   private findPartners(): void {
-    const { partners } = this;
+    const partners = new Map<number, number>();
     const { narrowphase, overlapKeeper } = this.world;
     const { keys, data } = overlapKeeper.overlappingShapesCurrentState;
-    partners.clear();
+    this.partners = partners;
     this.partnersKnown = true;
     for (const { bodyA, bodyB } of narrowphase.contactEquations) {
       note(partners, bodyA, scramble(bodyB.id, CONTACT));

@@ -164,6 +164,8 @@ export interface Broadphase {
   /** Sweep and prune only. */
   axisList?: Body[];
   axisIndex: number;
+  sortList(): void;
+  boundingVolumeCheck(a: Body, b: Body): boolean;
   getCollisionPairs(world: World): Body[];
   aabbQuery(world: World, box: Aabb, result: Body[]): Body[];
 }
@@ -171,6 +173,7 @@ export interface Broadphase {
 export interface Solver {
   equations: Equation[];
   solve(dt: number, world: { bodies: Body[] }): void;
+  removeAllEquations(): void;
 }
 
 export interface ContactMaterial {

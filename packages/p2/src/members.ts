@@ -12,8 +12,8 @@ export class Members {
   /** The live body that has index 0. p2-es takes island 0 for no island, so no other may have it. */
   first: Body | undefined;
   scene!: P2Scene;
-  private readonly byBody = new Map<Body, Member>();
-  private readonly byCopy = new Map<Body, Member>();
+  private byBody = new Map<Body, Member>();
+  private byCopy = new Map<Body, Member>();
   /** Members from earlier runs, to be filled again. */
   private readonly spares = new WeakMap<Body, Member>();
   private readonly fixed: Member[] = [];
@@ -185,8 +185,8 @@ export class Members {
     const { bodies, broadphase } = this.world;
     if (broadphase.axisList) broadphase.axisList.length = 0;
     bodies.length = this.movers.length = this.fixed.length = this.arrivals = 0;
-    this.byBody.clear();
-    this.byCopy.clear();
+    this.byBody = new Map();
+    this.byCopy = new Map();
   }
 
   private rank({ body, arrival }: Member): number {

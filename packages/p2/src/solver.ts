@@ -11,23 +11,27 @@ export function solveByIsland({ solver }: World): void {
   /** By body index, the last call that has listed it. */
   const marks: number[] = [];
   let calls = 0;
-  let count = 0;
 
   function add(body: Body): void {
     while (marks.length <= body.index) marks.push(0);
     if (marks[body.index] === calls) return;
     marks[body.index] = calls;
-    island.bodies[count++] = body;
+    island.bodies.push(body);
   }
+
+  // Setting a list's length to 0 is slow, and makes it grow again.
+  solver.removeAllEquations = () => {
+    while (solver.equations.pop());
+  };
 
   solver.solve = (dt) => {
     calls++;
-    count = 0;
+    while (island.bodies.pop());
     for (const { bodyA, bodyB } of solver.equations) {
       add(bodyA);
       add(bodyB);
     }
-    if (island.bodies.length !== count) island.bodies.length = count;
+
     solve.call(solver, dt, island);
   };
 }

@@ -18,9 +18,9 @@ function contactPointOf(contact: Contact): ContactPoint | undefined {
 export class ContactEvents {
   listener!: ContactListener<Body>;
   /** The contacts that began in this step, if their impulses are wanted. */
-  private readonly impacts = new Map<Contact, Impact>();
+  private impacts = new Map<Contact, Impact>();
   /** What the contacts that rules have changed in this step were before. */
-  private readonly surfaces = new Map<Contact, Surface>();
+  private surfaces = new Map<Contact, Surface>();
   private current!: Contact;
 
   /** `original` gives the live body behind a copy. */
@@ -63,12 +63,12 @@ export class ContactEvents {
 
   readonly endStep = (): void => {
     const { impacts, surfaces } = this;
-    if (impacts.size) impacts.clear();
+    if (impacts.size) this.impacts = new Map();
     if (!surfaces.size) return;
     // An update that the game has queued may have destroyed a contact, which is then back in the pool.
     for (const [contact, surface] of surfaces)
       if (contact.m_fixtureA) Object.assign(contact, surface);
-    surfaces.clear();
+    this.surfaces = new Map();
   };
 
   private readonly locate = () => contactPointOf(this.current);

@@ -15,10 +15,10 @@ interface Batch {
  * tree matters to a step only if two contacts of one batch both take part in it.
  */
 export class ContactOrder {
-  private readonly batches = new Set<Batch>();
-  private readonly batchOf = new Map<Contact, Batch>();
+  private batches = new Set<Batch>();
+  private batchOf = new Map<Contact, Batch>();
   /** The contacts of batches that take part in the step under way. */
-  private readonly involved = new Set<Contact>();
+  private involved = new Set<Contact>();
 
   constructor(private readonly replica: Replica) {}
 
@@ -83,13 +83,13 @@ export class ContactOrder {
         }
       }
     }
-    if (involved.size) involved.clear();
+    if (involved.size) this.involved = new Set();
   }
 
   clear(): void {
-    this.batches.clear();
-    this.batchOf.clear();
-    this.involved.clear();
+    this.batches = new Set();
+    this.batchOf = new Map();
+    this.involved = new Set();
   }
 
   private read({ m_fixtureA: a, m_fixtureB: b }: Contact): void {

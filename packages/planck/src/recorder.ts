@@ -14,7 +14,7 @@ function empty(box: Box): void {
 export class PlanckRecorder implements Recorder<Body> {
   scene!: PlanckScene;
   /** The movers' copies, each with the boxes that its proxies have left in the step under way. */
-  private readonly movers = new Map<Body, Box>();
+  private movers = new Map<Body, Box>();
   private readonly context: FingerprintContext;
   private scenerySum?: number;
 
@@ -51,7 +51,7 @@ export class PlanckRecorder implements Recorder<Body> {
   }
 
   clear(): void {
-    this.movers.clear();
+    this.movers = new Map();
     this.scenerySum = undefined;
   }
 

@@ -26,7 +26,7 @@ export class Replica {
   /** False once it has had to leave out some of the game's code. */
   exact = true;
   /** The copies of each copied body's fixtures, by live fixture. */
-  private readonly fixtures = new Map<Body, Map<Fixture, Fixture>>();
+  private fixtures = new Map<Body, Map<Fixture, Fixture>>();
   private readonly spares: Spares;
   private readonly filters: GameFilters;
 
@@ -136,7 +136,7 @@ export class Replica {
       for (const fixture of copies.values()) spares.keepFixture(fixture);
     for (const copy of this.bodyMap.copies.values()) spares.keepBody(copy);
     this.bodyMap.clear();
-    this.fixtures.clear();
+    this.fixtures = new Map();
     this.tree.close();
     this.exact = true;
   }

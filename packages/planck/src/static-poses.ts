@@ -29,7 +29,7 @@ function survivesSolving(body: Body): boolean {
  */
 export class StaticPoses implements ImpactWatcher {
   /** The copies that may have changed, with their hashes as the live world had them. */
-  private readonly written = new Map<Body, number>();
+  private written = new Map<Body, number>();
   /** Contacts between a static body and one that slept as the search for impacts began. */
   private readonly dormant: Contact[] = [];
 
@@ -85,7 +85,7 @@ export class StaticPoses implements ImpactWatcher {
   }
 
   clear(): void {
-    this.written.clear();
+    this.written = new Map();
     this.dormant.length = 0;
   }
 

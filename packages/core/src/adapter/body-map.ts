@@ -1,8 +1,8 @@
 /** Maps the live bodies in a shadow to their copies, and back. */
 export class BodyMap<B> {
   /** Copies by live body. */
-  readonly copies = new Map<B, B>();
-  private readonly originals = new Map<B, B>();
+  copies = new Map<B, B>();
+  private originals = new Map<B, B>();
 
   add(body: B, copy: B): B {
     this.copies.set(body, copy);
@@ -21,8 +21,12 @@ export class BodyMap<B> {
     this.copies.delete(body);
   }
 
+  /**
+   * Like each table that a run fills, these are made anew and not cleared. V8 puts a lasting Map's storage in the old
+   * generation, where it keeps all that it has ever held alive until a full collection.
+   */
   clear(): void {
-    this.copies.clear();
-    this.originals.clear();
+    this.copies = new Map();
+    this.originals = new Map();
   }
 }

@@ -44,6 +44,11 @@ export class Effort<B> {
     if (this.flights++ >= SURE_FLIGHTS && this.work > MAX_WORK) throw new GaveUp();
   }
 
+  /** For long work between flights. */
+  checkTime(): void {
+    if (this.deadline.passed()) throw new GaveUp();
+  }
+
   spend(bodySteps: number): void {
     this.work += bodySteps;
   }

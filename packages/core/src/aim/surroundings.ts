@@ -1,5 +1,5 @@
 import type { Kinematics } from "../flight/track.js";
-import { boxAround } from "../math/box.js";
+import { type Box, boxAround } from "../math/box.js";
 import { contains, edgesOf, nearestOn, type Outline, placed, reachOf } from "../math/outline.js";
 import { distance, type Vec, ZERO } from "../math/vector.js";
 import type { Forecast } from "../predict/forecast.js";
@@ -14,6 +14,10 @@ export class Surroundings<B> {
 
   read(body: B): Kinematics {
     return this.forecast.handle.copy.read(body);
+  }
+
+  bounds(body: B): Box {
+    return this.forecast.survey.scene.bounds(body);
   }
 
   /** A body's solid shapes, or with `sensors` all of them. */

@@ -1,4 +1,4 @@
-import type { Vec } from "./vector.js";
+import { norm, type Vec } from "./vector.js";
 
 /** An axis-aligned box. */
 export type Box = [minX: number, minY: number, maxX: number, maxY: number];
@@ -28,4 +28,9 @@ export function extend(box: Box, minX: number, minY: number, maxX: number, maxY:
 
 export function overlap(a: Box, b: Box): boolean {
   return a[0] <= b[2] && a[2] >= b[0] && a[1] <= b[3] && a[3] >= b[1];
+}
+
+/** How far a point is from a box. 0 within it. */
+export function distanceTo(box: Box, { x, y }: Vec): number {
+  return norm(Math.max(box[0] - x, 0, x - box[2]), Math.max(box[1] - y, 0, y - box[3]));
 }

@@ -1,5 +1,8 @@
 declare const performance: { now(): number };
 
+/** Milliseconds, for timing a piece of work. */
+export const clock = (): number => performance.now();
+
 /** Work is begun only if it should end within this share of the budget past it. */
 const GRACE = 0.2;
 
@@ -19,6 +22,11 @@ export class Deadline {
   /** A deadline for a part of the work, which may take this share of the time that is left. */
   part(share: number): Deadline {
     return this.limited ? new Deadline(share * Math.max(0, this.end - performance.now())) : this;
+  }
+
+  /** Whether some more milliseconds of work would end within this many times the budget. */
+  holds(work: number, share: number): boolean {
+    return !this.limited || performance.now() + work <= this.end + (share - 1) * this.budget;
   }
 
   /** Once true, it stays true. */

@@ -5,7 +5,7 @@ import type { RecentMovers } from "./recent-movers.js";
 import { type Ending, Run } from "./run.js";
 
 /** What the first try at a path starts from. */
-export interface Start<B> extends Omit<Attempt<B>, "freeFlight" | "late"> {
+export interface Start<B> extends Omit<Attempt<B>, "freeFlight" | "late" | "recorded"> {
   /** How far the body's shapes reach from its centre of mass. Given only if the stepper can fly it. */
   radius: (() => number) | undefined;
   /** True if the paths are just what their bodies will do anyway. */
@@ -52,6 +52,7 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
       launch,
       movers,
       late,
+      recorded: !!background,
       background: background?.holdsMoreThan(movers) ? background : undefined,
       freeFlight:
         lone && radius
@@ -75,23 +76,24 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
     if (!ending && run.verified >= best.steps) {
       best = { steps: run.verified, hits: writer.paths.map(({ hits }) => hits) };
     }
-    if (ending || deadline.passed()) {
-      for (const [i, each] of writer.paths.entries()) each.hits = best.hits[i];
-      return {
-        steps: best.steps,
-        exactSteps: Math.min(best.steps, run.observer.exactSteps),
-        endedBy: "budget",
-        work,
-      };
+    if (!ending && !deadline.passed()) {
+      const { lacking } = run.observer;
+      const likely = [...recent.along(lacking)].filter(
+        (each) => survey.handle.membership(each) === "in" && !survey.isFixed(each),
+      );
+      survey.connect(
+        movers,
+        [...survey.widen(lacking, restarts, () => true), ...likely],
+        background?.islandOf,
+      );
+      if (background?.affordsRun(movers.size) ?? true) continue;
     }
-    const { lacking } = run.observer;
-    const likely = [...recent.along(lacking)].filter(
-      (each) => survey.handle.membership(each) === "in" && !survey.isFixed(each),
-    );
-    survey.connect(
-      movers,
-      [...survey.widen(lacking, restarts, () => true), ...likely],
-      background?.islandOf,
-    );
+    for (const [i, each] of writer.paths.entries()) each.hits = best.hits[i];
+    return {
+      steps: best.steps,
+      exactSteps: Math.min(best.steps, run.observer.exactSteps),
+      endedBy: "budget",
+      work,
+    };
   }
 }

@@ -183,6 +183,8 @@ export class Run<B> {
     }
     for (const body of background.beyondLimit(foreseen, movers)) lacking.add(body);
     if (lacking.size) return;
+    if (movers.size === 1)
+      background.anticipate(this.observer.trails, now + this.verified + 1, now + step);
     const reached = background.reach(now + step, movers, conditions.deadline);
     if (reached <= now + this.verified) return;
     for (const body of background.metBy(this.observer, now + this.verified + 1, reached))

@@ -24,7 +24,7 @@ const [spareA, spareB] = [blankKinematics(), blankKinematics()];
 export class ContactLog<B> {
   private touches: Touch<B>[] = NONE;
   /** The first `indexed` of them by their first body. Most logs are never searched. */
-  private readonly byBody = new Map<B, Touch<B>[]>();
+  private byBody = new Map<B, Touch<B>[]>();
   private indexed = 0;
 
   constructor(private readonly read: (body: B, into: Kinematics) => Kinematics) {}
@@ -72,7 +72,7 @@ export class ContactLog<B> {
   /** Gives this step's touches, and starts on the next. */
   endStep(): readonly Touch<B>[] {
     const { touches } = this;
-    if (this.indexed) this.byBody.clear();
+    if (this.indexed) this.byBody = new Map();
     this.indexed = 0;
     this.touches = NONE;
     return touches;

@@ -47,6 +47,8 @@ export function findClearArc<B>(clearance: Clearance<B>, best: number): Arrival<
   }
 
   function attempt(n: number): Arrival<B> | undefined {
+    // An arc that a known barrier stops takes no flight.
+    launcher.effort.checkTime();
     const arc = solver.arcAt(n);
     const allowed = limits.allow(arc, arc.point);
     const arrival = allowed ? clearance.attempt(arc, ZERO, true) : undefined;

@@ -12,6 +12,9 @@ const CELL_SIZE = 0.7;
 /** The most shapes that are tried out as walls. */
 const MAX_WALLS = 48;
 
+/** The clock is read after this many cells. */
+const CELLS_PER_CHECK = 1024;
+
 const FILLED = -1;
 
 /** A solid shape, and a point of it that borders the enclosure. */
@@ -50,6 +53,7 @@ export function isEnclosed<B>(
   let seeds = points;
   for (const body of surroundings.bodiesNear(middle, half)) {
     if (body === target || !surroundings.isFixed(body)) continue;
+    launcher.effort.checkTime();
     for (const outline of surroundings.outlines(body)) {
       const number = walls.push({ body });
       if (standIns) seeds = seeds.filter((point) => !contains(outline, point));
@@ -66,6 +70,7 @@ export function isEnclosed<B>(
 
   const stack = seeds.map(cellOf).filter((cell) => cell < 0 || !grid[cell]);
   if (!stack.length || stack.includes(-1)) return false;
+  let filled = 0;
   const startCell = cellOf(launcher.stepper.start);
   for (let cell = stack.pop(); cell !== undefined; cell = stack.pop()) {
     const content = grid[cell];
@@ -79,6 +84,7 @@ export function isEnclosed<B>(
     }
     if (Math.min(column, row) === 0 || Math.max(column, row) === CELLS - 1) return false;
     grid[cell] = FILLED;
+    if (++filled % CELLS_PER_CHECK === 0) launcher.effort.checkTime();
     stack.push(cell - 1, cell + 1, cell - CELLS, cell + CELLS);
   }
   const bordering = walls.filter((wall) => wall.border);

@@ -1,4 +1,5 @@
 import type { Handle } from "../../handle/handle.js";
+import { emptyBox, grown } from "../../math/box.js";
 import type { Deadline } from "../deadline.js";
 import { MAX_KEPT_STEPS } from "../limits.js";
 import type { Survey } from "../survey.js";
@@ -8,6 +9,13 @@ import { type Footprint, Meetings } from "./meetings.js";
 import type { RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RecordingCache } from "./recording-cache.js";
+import type { Trail } from "./trail.js";
+
+/** Copying a body in and taking its first step cost about as much as this many recorded steps of it. */
+const OPENING_STEPS = 2;
+
+/** A prediction is near what lies within this many times its last stretch. */
+const LOOKOUT = 2;
 
 const backgrounds = new WeakMap<object, unknown>();
 
@@ -40,12 +48,15 @@ export class Background<B> {
   use<T>(survey: Survey<B>, deadline: Deadline, work: () => T): T {
     this.busy = true;
     try {
+      const { cache } = this;
+      if (survey !== this.survey || deadline !== cache.pace.deadline) {
+        this.extension = new Extension(cache, survey);
+        cache.pace.begin(deadline, survey.active.length, survey.now);
+      }
       if (survey !== this.survey) {
         this.survey = survey;
-        this.extension = new Extension(this.cache, survey);
-        this.meetings = new Meetings(this.cache, survey);
-        this.cache.pace.begin(deadline, survey.active.length);
-        this.cache.pace.time(() => this.cache.sync(survey, deadline));
+        this.meetings = new Meetings(cache, survey);
+        cache.sync(survey, deadline);
       }
       return work();
     } catch (error) {
@@ -86,9 +97,22 @@ export class Background<B> {
     return moving.filter((body) => !movers.has(body));
   }
 
+  /** Whether the budget has room to copy this many bodies into a run, and to step them. */
+  affordsRun(bodies: number): boolean {
+    const { pace } = this.cache;
+    return pace.affords(OPENING_STEPS * bodies * pace.bodyStep);
+  }
+
+  /** Says where a prediction has got to, so that a new recording saves its state as that draws near. */
+  anticipate(trails: readonly Trail[], from: number, to: number): void {
+    const box = emptyBox();
+    for (const trail of trails) trail.enclose(box, from, to);
+    this.cache.approach = grown(box, LOOKOUT * Math.max(box[2] - box[0], box[3] - box[1]));
+  }
+
   /** Records all but `movers` up to a step, or as far as the deadline allows, and gives how far that is. */
   reach(to: number, movers: ReadonlySet<B>, deadline: Deadline): number {
-    return this.cache.pace.time(() => this.extension.reach(to, movers, deadline));
+    return this.extension.reach(to, movers, deadline);
   }
 
   /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */

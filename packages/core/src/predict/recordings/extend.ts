@@ -1,6 +1,7 @@
 import { emptyBox, grown } from "../../math/box.js";
-import type { Deadline } from "../deadline.js";
+import { clock, type Deadline } from "../deadline.js";
 import type { Survey } from "../survey.js";
+import { enrol } from "./enrol.js";
 import { islandsOf, type RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 import { Recording } from "./recording.js";
@@ -13,14 +14,14 @@ const SETTLING_STEPS = 5 * BLOCK;
 /** After this many merges in one call, all recorded bodies go into one recording. */
 const MOST_WIDENINGS = 12;
 
-/** Under a deadline, recordings keep pace with a world that takes up to this many steps between calls. */
-const MOST_STRIDE = 4;
+/** Until one has been timed, a step is taken to cost this share of copying the bodies in. */
+const FIRST_STEP_SHARE = 0.6;
 
 /** Makes recordings, and runs them on until they hold the future of every active body up to some step. */
 export class Extension<B> {
   private restarts = 0;
-  /** The step that each recording is taken to in this call, even past the deadline. */
-  private readonly floors = new Map<Recording<B>, number>();
+  /** True once there has been no time to start a recording. */
+  private stalled = false;
 
   constructor(
     private readonly cache: RecordingCache<B>,
@@ -35,7 +36,8 @@ export class Extension<B> {
     const { cache, survey } = this;
     for (;;) {
       cache.discard(survey, cache.tremors.outlastedBy(to - survey.now));
-      if (cache.unrecorded.size && !this.start(joined, deadline)) return survey.now;
+      if (this.stalled || (cache.unrecorded.size && !this.start(joined, deadline)))
+        return survey.now;
 
       const needed = [...cache.recordings].filter((each) => hasOthers(each, joined));
       if (!needed.every((each) => this.extend(each, to, deadline))) continue;
@@ -74,11 +76,25 @@ export class Extension<B> {
       [...bodies].flatMap((body) => islandOf(body) ?? []),
     );
     for (const body of bodies) {
+      if (survey.handle.membership(body) !== "foreign") continue;
+      bodies.delete(body);
+      cache.unrecorded.delete(body);
+    }
+    // A lasting one may come to rest at once, and otherwise grows its buffers only in its first call.
+    const steps = lasting ? 0 : cache.lastHorizon;
+    const members = enrol(survey, bodies, steps, cache.pace);
+    if (!members) {
+      if (lasting) cache.postponed = [...bodies];
+      this.stalled = true;
+      return;
+    }
+    for (const body of bodies) {
       cache.unrecorded.delete(body);
       cache.stillBodies.forget(body);
-      if (survey.handle.membership(body) === "foreign") bodies.delete(body);
     }
-    const recording = new Recording(survey, bodies, lasting, cache);
+    const start = clock();
+    const recording = new Recording(survey, members, lasting, cache, steps);
+    recording.stepTimes.fill((clock() - start) * FIRST_STEP_SHARE);
     for (const other of cache.recordings) other.solitary = false;
     recording.solitary = !cache.recordings.size && !cache.unrecorded.size;
     cache.recordings.add(recording);
@@ -87,48 +103,41 @@ export class Extension<B> {
 
   /** Starts the recordings that are missing. False if there is no time for that. */
   private start(joined: ReadonlySet<B>, deadline: Deadline): boolean {
-    const { unrecorded, steered, pace } = this.cache;
+    const { unrecorded, postponed, steered, pace } = this.cache;
     const waiting = [...unrecorded].filter((body) => !joined.has(body));
     if (!waiting.length) return true;
     if (pace.paused || deadline.passed()) return false;
     this.record(
-      waiting.filter((body) => !steered.has(body as object)),
+      [...waiting.filter((body) => !steered.has(body as object)), ...postponed.splice(0)],
       true,
     );
-    this.record(
-      waiting.filter((body) => unrecorded.has(body)),
-      false,
-    );
-    return true;
+    if (!this.stalled)
+      this.record(
+        waiting.filter((body) => unrecorded.has(body)),
+        false,
+      );
+    return !this.stalled;
   }
 
   /** False if something had to be recorded anew. */
   private extend(recording: Recording<B>, to: number, deadline: Deadline): boolean {
+    const { pace } = this.cache;
     recording.need(to);
     // Its rules' data is not known at its end, so it cannot go on from there.
-    if (recording.replayed < Infinity || this.cache.pace.paused) return true;
-    const floor = deadline.limited ? this.floorOf(recording, to) : 0;
-    while (recording.end < floor || (recording.end < to && !deadline.passed())) {
+    if (recording.replayed < Infinity || pace.paused) return true;
+    while (deadline.limited ? pace.hasStepFor(recording, to) : recording.end < to) {
       if (!recording.open) {
         this.record(recording.members.keys(), true);
         return false;
       }
-      recording.step();
+      if (deadline.limited) pace.timeStep(recording);
+      else recording.step();
       if (recording.lacking.size) {
         this.supply(recording);
         return false;
       }
     }
     return true;
-  }
-
-  /** A recording that the live world caught up with would have to be started again, in every call. */
-  private floorOf(recording: Recording<B>, to: number): number {
-    if (!recording.lasting) return 0;
-    const gain = Math.min(this.cache.stride, MOST_STRIDE) + 1;
-    const floor = this.floors.get(recording) ?? recording.end + gain;
-    this.floors.set(recording, floor);
-    return Math.min(floor, Math.max(to, this.survey.now + gain));
   }
 
   /** Records again the islands that have reached bodies which their recording does not hold, with those. */

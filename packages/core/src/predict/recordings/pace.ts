@@ -1,64 +1,108 @@
-import type { Deadline } from "../deadline.js";
+import { clock, type Deadline, NO_DEADLINE } from "../deadline.js";
 
-declare const performance: { now(): number };
-
-/** Calls in a row that the recordings may make overrun their budgets. Cold code needs a few. */
-const MOST_OVERRUNS = 8;
-
-/** Calls for which recording then stops. It doubles each time that the next tries overrun too. */
-const FIRST_PAUSE = 8;
-const LONGEST_PAUSE = 1024;
-
-/** A call has overrun if it is this share of its budget late, and by enough milliseconds to matter to a frame. */
-const LATE_SHARE = 0.5;
-const LATE_MS = 2;
-
-const allowance = (budget: number) => budget + Math.max(LATE_SHARE * budget, LATE_MS);
+/** Keeping the recordings ahead of the game may take a call to this many times its budget. */
+const USUAL_SHARE = 1.35;
 
 /**
- * Recordings are of use only while they run ahead of the game, so each call takes a step or two of them
- * whatever its deadline. This stops that where a budget proves too small even for those steps.
+ * Starting a recording costs more than keeping it up. So after this many calls in a row that had no time for them,
+ * one may take a larger share, though not again for a long while.
+ */
+const PATIENCE = 8;
+const RARE_SHARE = 4;
+const RARE_EVERY = 512;
+
+/** After that, recording is tried once in this many calls, or as soon as each body has this much more time. */
+const RETRY_EVERY = 64;
+const MORE_TIME = 1.25;
+
+/** Recordings keep pace with a world that takes up to this many steps between calls. */
+const MOST_STRIDE = 4;
+
+/** What is paced: a recording. */
+interface Paced {
+  readonly end: number;
+  readonly lasting: boolean;
+  readonly members: { readonly size: number };
+  /** The milliseconds that its last two timed steps took. The lesser is free of any collection. */
+  readonly stepTimes: number[];
+  step(): void;
+}
+
+/** Cold code is many times slower, and warms only by running. This many calls of a program run over for that. */
+let coldCalls = 12;
+
+/**
+ * Recordings are of use only while they run ahead of the game, so a call goes past its deadline to start one or to
+ * give it a step or two. This says how far, and stops the tries where a budget proves too small.
  */
 export class Pace {
   /** True if this call is to record nothing. */
   paused = false;
-  /** This call's budget and active bodies, and the milliseconds that it has spent on recordings. */
-  private budget = Infinity;
+  /** The milliseconds that one body's step has lately taken in the largest recording, under a budget. */
+  bodyStep = 0;
+  deadline = NO_DEADLINE;
+  private share = USUAL_SHARE;
+  /** Whether this call has lacked the time to keep up, or would have but for cold code. */
+  private behind = false;
+  private callsBehind = 0;
+  private callsSinceRare = RARE_EVERY;
+  private timePerBody = 0;
   private bodies = 0;
-  private spent = 0;
-  /** The milliseconds for each body in the latest calls, if they overran. */
-  private overruns: number[] = [];
-  private leastCost = 0;
-  private callsLeft = 0;
-  private nextPause = FIRST_PAUSE;
+  private now = -1;
+  /** The steps that the live world took before the last call that followed any. */
+  private stride = 1;
+  /** The step at which each recording has kept pace with the game in this call. */
+  private floors = new Map<Paced, number>();
 
   /** To be called as each call begins. */
-  begin({ budget }: Deadline, bodies: number): void {
-    if (!this.paused) this.review();
-    this.budget = budget;
+  begin(deadline: Deadline, bodies: number, now: number): void {
+    if (this.now >= 0 && now > this.now) this.stride = Math.min(now - this.now, MOST_STRIDE);
+    this.now = now;
     this.bodies = bodies;
-    this.spent = 0;
-    this.paused = this.callsLeft > 0 && this.leastCost * bodies > allowance(budget);
-    this.callsLeft = this.paused ? this.callsLeft - 1 : 0;
+    if (this.floors.size) this.floors = new Map();
+    const timePerBody = deadline.budget / bodies;
+    if (this.behind && coldCalls) coldCalls--;
+    else this.callsBehind = this.behind || this.paused ? this.callsBehind + 1 : 0;
+    if (timePerBody > MORE_TIME * this.timePerBody) this.callsBehind = 0;
+    if (!this.callsBehind) this.timePerBody = timePerBody;
+    const rare = this.callsBehind >= PATIENCE && this.callsSinceRare >= RARE_EVERY;
+    this.callsSinceRare = rare ? 0 : this.callsSinceRare + 1;
+    this.share = rare ? RARE_SHARE : USUAL_SHARE;
+    this.paused = !rare && this.callsBehind > PATIENCE && this.callsBehind % RETRY_EVERY > 0;
+    this.deadline = deadline;
+    this.behind = false;
   }
 
-  /** Does some work on the recordings. */
-  time<T>(work: () => T): T {
-    if (this.budget === Infinity) return work();
-    const start = performance.now();
-    const result = work();
-    this.spent += performance.now() - start;
-    return result;
+  /** Whether a recording that is wanted up to `to` is to take another step. One that the game caught up with would be lost. */
+  hasStepFor(recording: Paced, to: number): boolean {
+    const { end, lasting, stepTimes } = recording;
+    const floor = this.floors.get(recording) ?? end + this.stride;
+    this.floors.set(recording, floor);
+    const nextCall = this.now + this.stride;
+    const gains = lasting && end <= Math.min(floor, Math.max(to - 1, nextCall));
+    if (!gains && (end >= to || this.deadline.passed())) return false;
+    const work = Math.min(stepTimes[0], stepTimes[1]);
+    return gains && (end < floor || end <= nextCall) ? this.allows(work) : this.affords(work);
   }
 
-  private review(): void {
-    if (this.spent <= allowance(this.budget)) {
-      this.overruns.length = 0;
-      this.nextPause = FIRST_PAUSE;
-    } else if (this.overruns.push(this.spent / this.bodies) === MOST_OVERRUNS) {
-      this.leastCost = Math.min(...this.overruns.splice(0));
-      this.callsLeft = this.nextPause;
-      this.nextPause = Math.min(2 * this.nextPause, LONGEST_PAUSE);
-    }
+  timeStep(recording: Paced): void {
+    const { stepTimes, members } = recording;
+    const start = clock();
+    recording.step();
+    stepTimes[recording.end & 1] = clock() - start;
+    if (2 * members.size >= this.bodies)
+      this.bodyStep = Math.min(stepTimes[0], stepTimes[1]) / members.size;
+  }
+
+  /** Whether there is time for some milliseconds of work that a recording could do without. */
+  affords(work: number): boolean {
+    return this.deadline.holds(work, USUAL_SHARE);
+  }
+
+  /** The same for work without which a recording falls behind the game. */
+  allows(work: number): boolean {
+    if (this.deadline.holds(work, this.share)) return true;
+    this.behind = true;
+    return coldCalls > 0;
   }
 }

@@ -1,3 +1,4 @@
+import { type Box, emptyBox } from "../../math/box.js";
 import type { Deadline } from "../deadline.js";
 import type { Survey } from "../survey.js";
 import { agrees } from "./agreement.js";
@@ -21,18 +22,21 @@ export class RecordingCache<B> {
   readonly members = new Map<B, RecordedBody<B>>();
   /** Bodies that need a recording and have none. */
   readonly unrecorded = new Set<B>();
+  /** Bodies that are to go into one recording, for which a call had no time. */
+  postponed: B[] = [];
   /** Bodies whose last recording did not last one step: the game is steering them. */
   readonly steered = new WeakSet<object>();
   readonly stillBodies = new StillBodies<B>();
   readonly tremors = new Tremors<B>();
   readonly pace = new Pace();
-  /** The steps that the live world took before the last call that followed any. */
-  stride = 1;
+
   /** The most steps that this call has needed so far, and that the last one did. */
   horizon = 0;
   lastHorizon = 0;
   /** True once a path has been read from a recording. Until then none keeps its contacts, which are dear. */
   playsBack = false;
+  /** The region that the prediction under way is about to reach. */
+  approach: Box = emptyBox();
   private settings?: number;
   private timestep?: number;
   private now = -1;
@@ -50,12 +54,14 @@ export class RecordingCache<B> {
       this.clear();
     this.timestep = sameStep || !this.members.size ? scene.timestep : undefined;
     this.settings = settings;
-    if (this.unrecorded.size) for (const each of this.recordings) each.solitary = false;
-    this.unrecorded.clear();
+    if (this.unrecorded.size) {
+      for (const each of this.recordings) each.solitary = false;
+      this.unrecorded.clear();
+    }
     if (this.members.size) this.validate(survey, varies, deadline.part(REPLAY_SHARE));
-    else this.stillBodies.clear();
+    else if (this.stillBodies.known) this.stillBodies.clear();
     for (const body of survey.active) if (!this.members.has(body)) this.unrecorded.add(body);
-    if (this.now >= 0 && now > this.now) this.stride = now - this.now;
+
     this.now = now;
     this.lastHorizon = this.horizon;
     this.horizon = 0;
@@ -114,6 +120,7 @@ export class RecordingCache<B> {
   }
 
   clear(): void {
+    if (!this.members.size && !this.unrecorded.size && !this.stillBodies.known) return;
     for (const recording of this.recordings) recording.close();
     this.recordings.clear();
     this.resting.clear();

@@ -1,15 +1,16 @@
 import type { Checkpoint, Recorder } from "../../adapter/shadow.js";
 import { blankKinematics } from "../../flight/track.js";
-import { type Box, emptyBox, extend } from "../../math/box.js";
+import { type Box, emptyBox, extend, overlap } from "../../math/box.js";
 import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { Touch } from "../../rules/contact-log.js";
 import { Tape, TapedAccess } from "../../rules/tape.js";
 import type { Deadline } from "../deadline.js";
 import { type Observer, Simulation } from "../simulation.js";
 import type { Survey } from "../survey.js";
-import { coverageOf, liveFingerprint, withDriver } from "./agreement.js";
+import { withDriver } from "./agreement.js";
 import { partition, type RecordedIsland } from "./islands.js";
-import { GONE, RecordedBody } from "./recorded-body.js";
+import type { Pace } from "./pace.js";
+import { GONE, type RecordedBody } from "./recorded-body.js";
 import { replay } from "./replay.js";
 import type { StillBodies } from "./still-bodies.js";
 import { BLOCK, Trail } from "./trail.js";
@@ -18,9 +19,12 @@ import { BLOCK, Trail } from "./trail.js";
 const PARTITION_EVERY = 64;
 
 /** A recording that shots keep meeting saves its state once in this many steps. */
-const CHECKPOINT_EVERY = 12;
+const CHECKPOINT_EVERY = 8;
 
-/** One of up to this many bodies also saves in its first call, before a shot has met it. That takes some megabytes. */
+/** Saving takes about as long as this many steps. */
+const SAVING_STEPS = 4;
+
+/** One of up to this many bodies also saves in its first call, as a shot draws near. */
 const MOST_SAVED_UNASKED = 200;
 
 /** A recording whose rules are asked again in each call is given up once this many calls have used under half of it. */
@@ -43,14 +47,16 @@ function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
 interface Keeper<B> {
   accountsFor(body: B): boolean;
   readonly stillBodies: StillBodies<B>;
-  readonly lastHorizon: number;
+
   readonly playsBack: boolean;
+  readonly approach: Box;
+  readonly pace: Pace;
 }
 
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
 export class Recording<B> implements Observer<B> {
   readonly stillOnly = true;
-  readonly members = new Map<B, RecordedBody<B>>();
+
   /** The contacts that begin, by step, if paths are played back. */
   readonly touches = new Map<number, readonly Touch<B>[]>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */
@@ -74,6 +80,8 @@ export class Recording<B> implements Observer<B> {
   /** Copies of its shadow's state, by step. They are made up to the live step `savesUntil`. */
   readonly checkpoints = new Map<number, Checkpoint>();
   savesUntil = -1;
+  /** For its `Pace`. */
+  readonly stepTimes = [0, 0];
   private simulation?: Simulation<B>;
   private knownHull?: Trail;
   private readonly tapes = new Map<number, Tape>();
@@ -88,27 +96,24 @@ export class Recording<B> implements Observer<B> {
 
   constructor(
     private survey: Survey<B>,
-    bodies: Set<B>,
+    readonly members: Map<B, RecordedBody<B>>,
     readonly lasting: boolean,
     private readonly keeper: Keeper<B>,
+    /** How many steps it is expected to hold at once. */
+    steps: number,
   ) {
-    const { handle, scene, now, rules } = survey;
-    // A lasting one may come to rest at once, and otherwise grows its buffers only in its first call.
-    const steps = lasting ? 0 : keeper.lastHorizon;
+    const { handle, now, rules } = survey;
     this.knownHull = new Trail(steps);
     this.born = survey.id;
     this.end = this.checked = this.now = this.partitioned = now;
     this.demand = demandOf(rules);
-    if (lasting && bodies.size <= MOST_SAVED_UNASKED) this.savesUntil = now;
-    for (const body of bodies) {
-      const home = survey.isFixed(body) ? scene.bounds(body) : undefined;
-      const member = new RecordedBody(body, home, coverageOf(survey, body), steps);
-      const fingerprint = liveFingerprint(survey, body);
-      if (handle.membership(body) === "out") member.absent = fingerprint;
-      member.put(now, handle.copy.read(body), fingerprint, now);
-      this.members.set(body, member);
-    }
-    const simulation = new Simulation(survey, handle.shadows.take(), bodies, rules, this);
+    const simulation = new Simulation(
+      survey,
+      handle.shadows.take(),
+      new Set(members.keys()),
+      rules,
+      this,
+    );
     this.simulation = simulation;
     this.noteLinks(simulation);
     const { runner } = simulation;
@@ -218,9 +223,8 @@ export class Recording<B> implements Observer<B> {
     }
     this.knownHull?.add(step, hull, now + 1);
     this.end = step;
-    if (recorder.save && now <= this.savesUntil && step % CHECKPOINT_EVERY === 0) {
+    if (recorder.save && step % CHECKPOINT_EVERY === 0 && this.saves(hull))
       this.checkpoints.set(step, recorder.save());
-    }
   }
 
   /** Stops recording some islands. */
@@ -284,6 +288,16 @@ export class Recording<B> implements Observer<B> {
   writes(channel: object, mover: B): void {
     this.members.get(mover)?.writes.set(channel, this.end + 1);
     this.written.set(channel, this.end + 1);
+  }
+
+  private saves(hull: Box): boolean {
+    const { approach, pace } = this.keeper;
+    const young = this.lasting && this.born === this.survey.id;
+    const approached = young && this.members.size <= MOST_SAVED_UNASKED && overlap(hull, approach);
+    return (
+      (approached || this.now <= this.savesUntil) &&
+      pace.affords(SAVING_STEPS * Math.min(...this.stepTimes))
+    );
   }
 
   private noteCall(body: B): RecordedBody<B> | undefined {
