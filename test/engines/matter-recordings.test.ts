@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { ballPit, busyScenes, leaningTower, rope } from "../support/busy-scenes.js";
 import { family } from "../support/engines.js";
 import { expectExact } from "../support/oracle.js";
+import { SCALE, seeded } from "../support/random.js";
 
 describe.each(family("matter"))("recordings on $name", (engine) => {
   const { Axes, Body } = engine.module;
@@ -21,6 +22,36 @@ describe.each(family("matter"))("recordings on $name", (engine) => {
     }
     return count;
   }
+
+  it.each(Array.from({ length: 3 * SCALE }, (_, seed) => seed))(
+    "equal the engine in pile %i of round parts",
+    (seed) => {
+      const { Bodies, Composite, Collision, Pair } = engine.module;
+      const random = seeded(seed);
+      const sim = engine.create();
+      sim.floor();
+      for (const x of [-4, 4]) sim.wall(x, 6, 1, 12);
+      const kinds = [
+        (x, y) => Bodies.circle(x, y, random.between(4, 24)),
+        (x, y) => Bodies.polygon(x, y, random.whole(5, 13), random.between(8, 20)),
+        (x, y) => Bodies.rectangle(x, y, 30, random.between(20, 34), { chamfer: { radius: 9 } }),
+      ];
+      const pile = Array.from({ length: 30 }, (_, i) => {
+        const body = random.pick(kinds)(45 * (i % 4) - 70, 30 + 45 * (i >> 2));
+        if (random.chance(0.3)) Body.scale(body, random.between(0.6, 1), 1);
+        Body.setAngularVelocity(body, random.between(-0.2, 0.2));
+        return body;
+      });
+      Composite.add(sim.world.world, pile);
+      sim.run(40);
+      const own = [Collision.collides, Pair.id];
+      const ball = sim.ball(0, 14, { added: false });
+      const shot = { velocity: sim.speed(random.between(-2, 2), -20), steps: 100, also: pile };
+      sim.predictor.predict(ball, shot);
+      expect([Collision.collides, Pair.id]).toEqual(own);
+      expect(expectExact(sim, ball, shot).hits.length).toBeGreaterThan(0);
+    },
+  );
 
   it.each([false, true])("grow by one step a frame, with sleeping %s", (sleep) => {
     const sim = engine.create({ sleep });

@@ -141,6 +141,7 @@ export class Level {
       reshape: () => any && random.chance(0.3) && sim.enlarge(any),
       refilter: () => any && random.chance(0.5) && sim.filterOut(any),
       throw: () => mover && sim.setVelocity(mover, this.velocity()),
+      nudge: () => mover && sim.setVelocity(mover, this.velocity(10 ** random.between(-8, -2))),
       push: () =>
         mover && sim.applyForce(mover, sim.forceFor(mover, random.between(-200, 200), 100)),
       damp: () => mover && sim.setDamping(mover, random.between(0, 4)),

@@ -158,7 +158,7 @@ export function play(engine, seed, flights) {
     tally.hits += path.hits.length;
   }
 
-  level.run(random.pick([0, 5, 200]));
+  level.run(random.pick([0, 5, 200, 600]));
   while (tally.flights < flights) {
     const steered = random.chance(0.2) && random.pick(level.movers);
     for (let frame = random.whole(0, 5); frame > 0; frame--) {

@@ -4,6 +4,7 @@
 //   movers       the bodies that keep the world busy
 //   play(frame)  what the game does before that frame's step, if anything
 import { seeded } from "./random.js";
+import { fixedScenes } from "./scenes.js";
 
 const STEPS = 180;
 
@@ -57,6 +58,35 @@ export function rope(sim, x, y, links = 10) {
 /** A tower that leans too far to stand. */
 export function leaningTower(sim, x, crates = 10) {
   return Array.from({ length: crates }, (_, i) => sim.crate(x + 0.1 * i, 0.4 + 0.8 * i));
+}
+
+/** Balls that go on bouncing in a closed box. */
+function ballBox(sim, x, count, random) {
+  for (const side of [-1, 1]) {
+    sim.wall(x + 7 * side, 6, 2, 16);
+    sim.wall(x, 6 + 7 * side, 16, 2);
+  }
+  return Array.from({ length: count }, (_, i) => {
+    const ball = sim.ball(x - 5 + (i % 10), 2 + Math.floor(i / 10), { restitution: 1 });
+    sim.setVelocity(ball, sim.speed(random.between(-4, 4), random.between(-4, 4)));
+    return ball;
+  });
+}
+
+/** A world of pegs with some movers far off, a ball that is not in it, and random launches among the pegs. */
+export function pegsAndBallBox(engine, count = 12) {
+  const random = seeded(3);
+  const sim = engine.create({ sleep: false });
+  fixedScenes["loose pegs"](sim, random);
+  const movers = ballBox(sim, 300, count, random);
+  const ball = sim.ball(0.3, 12, { added: false });
+  sim.step();
+  const launch = () => ({
+    from: sim.point(0.3, 12),
+    velocity: sim.speed(random.between(-2, 2), -2),
+    steps: 100,
+  });
+  return { sim, movers, ball, launch };
 }
 
 const ground = (sim) => sim.wall(0, -1, 80, 2);

@@ -1,5 +1,5 @@
 import type { Touch } from "../rules/contact-log.js";
-import type { Deadline } from "./deadline.js";
+
 import type { PathWriter } from "./path-writer.js";
 import type { Background } from "./recordings/background.js";
 import { BLOCK } from "./recordings/trail.js";
@@ -16,7 +16,7 @@ export function playBack<B>(
   background: Background<B>,
   writer: PathWriter<B>,
   now: number,
-  deadline: Deadline,
+
   insist: boolean,
 ): Ending | undefined {
   const { paths, steps } = writer;
@@ -28,7 +28,7 @@ export function playBack<B>(
     const to = Math.min(step + BLOCK, steps);
     if (background.beyondLimit(step && writer.endless ? steps : to, NOBODY).length)
       return undefined;
-    const reached = background.reach(now + to, NOBODY, deadline) - now;
+    const reached = background.reach(now + to, NOBODY) - now;
     const found = bodies.flatMap((body) => background.find(body) ?? []);
     if (found.length < bodies.length || !background.vouches(bodies, false)) return undefined;
     const recordings = [...new Set(found.flatMap(({ recording }) => recording ?? []))];

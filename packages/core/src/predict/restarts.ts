@@ -35,7 +35,7 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
   for (let restarts = 0; ; restarts++) {
     if (leftAlone && background && movers.size > 1) {
       const insist = 2 * movers.size > survey.active.length;
-      const ending = playBack(background, writer, survey.now, deadline, insist);
+      const ending = playBack(background, writer, survey.now, insist);
       if (ending) return { ...ending, work };
     }
     const late = loneSteps

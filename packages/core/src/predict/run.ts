@@ -185,7 +185,7 @@ export class Run<B> {
     if (lacking.size) return;
     if (movers.size === 1)
       background.anticipate(this.observer.trails, now + this.verified + 1, now + step);
-    const reached = background.reach(now + step, movers, conditions.deadline);
+    const reached = background.reach(now + step, movers);
     if (reached <= now + this.verified) return;
     for (const body of background.metBy(this.observer, now + this.verified + 1, reached))
       lacking.add(body);

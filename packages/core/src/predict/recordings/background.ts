@@ -111,8 +111,8 @@ export class Background<B> {
   }
 
   /** Records all but `movers` up to a step, or as far as the deadline allows, and gives how far that is. */
-  reach(to: number, movers: ReadonlySet<B>, deadline: Deadline): number {
-    return this.extension.reach(to, movers, deadline);
+  reach(to: number, movers: ReadonlySet<B>): number {
+    return this.extension.reach(to, movers);
   }
 
   /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */

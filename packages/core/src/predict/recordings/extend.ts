@@ -1,5 +1,5 @@
 import { emptyBox, grown } from "../../math/box.js";
-import { clock, type Deadline } from "../deadline.js";
+import { clock } from "../deadline.js";
 import type { Survey } from "../survey.js";
 import { enrol } from "./enrol.js";
 import { islandsOf, type RecordedIsland } from "./islands.js";
@@ -7,6 +7,7 @@ import type { RecordedBody } from "./recorded-body.js";
 import { Recording } from "./recording.js";
 import type { RecordingCache } from "./recording-cache.js";
 import { BLOCK } from "./trail.js";
+import { comingToRest } from "./tremors.js";
 
 /** A new recording is searched for islands at rest during this many steps. After that, once in each call. */
 const SETTLING_STEPS = 5 * BLOCK;
@@ -32,24 +33,20 @@ export class Extension<B> {
    * Gives the last step up to `to` that is recorded when the deadline has passed or the work is done.
    * The `joined` bodies are being simulated by the caller, so theirs is not needed.
    */
-  reach(to: number, joined: ReadonlySet<B>, deadline: Deadline): number {
+  reach(to: number, joined: ReadonlySet<B>): number {
     const { cache, survey } = this;
     for (;;) {
       cache.discard(survey, cache.tremors.outlastedBy(to - survey.now));
-      if (this.stalled || (cache.unrecorded.size && !this.start(joined, deadline)))
-        return survey.now;
+      if (this.stalled || (cache.unrecorded.size && !this.start(joined))) return survey.now;
 
       const needed = [...cache.recordings].filter((each) => hasOthers(each, joined));
-      if (!needed.every((each) => this.extend(each, to, deadline))) continue;
+      if (!needed.every((each) => this.extend(each, to))) continue;
       const reached = needed.reduce(
         (least, { end, replayed }) => Math.min(least, end, replayed),
         to,
       );
       if (!needed.every((each) => this.check(each, reached, joined))) continue;
-      for (const each of needed) {
-        const young = each.born === survey.id && each.end <= survey.now + SETTLING_STEPS;
-        if (young) cache.retire(each, survey);
-      }
+      for (const each of needed) this.spareSteps(each);
       cache.horizon = Math.max(cache.horizon, reached - survey.now);
       return reached;
     }
@@ -101,12 +98,24 @@ export class Extension<B> {
     for (const [body, member] of recording.members) cache.members.set(body, member);
   }
 
+  /** Stops a new recording from simulating what has come to rest. */
+  private spareSteps(recording: Recording<B>): void {
+    const { cache, survey } = this;
+    const { now } = survey;
+    if (recording.born !== survey.id) return;
+    if (recording.end <= now + SETTLING_STEPS) cache.retire(recording, survey);
+    if (recording.lasting || !recording.open || cache.playsBack || recording.lastInexact > now)
+      return;
+    const rest = comingToRest(survey, recording.members, recording.end);
+    if (rest && rest.until >= now + cache.lastHorizon) recording.coast(rest);
+  }
+
   /** Starts the recordings that are missing. False if there is no time for that. */
-  private start(joined: ReadonlySet<B>, deadline: Deadline): boolean {
+  private start(joined: ReadonlySet<B>): boolean {
     const { unrecorded, postponed, steered, pace } = this.cache;
     const waiting = [...unrecorded].filter((body) => !joined.has(body));
     if (!waiting.length) return true;
-    if (pace.paused || deadline.passed()) return false;
+    if (pace.paused || pace.deadline.passed()) return false;
     this.record(
       [...waiting.filter((body) => !steered.has(body as object)), ...postponed.splice(0)],
       true,
@@ -120,18 +129,17 @@ export class Extension<B> {
   }
 
   /** False if something had to be recorded anew. */
-  private extend(recording: Recording<B>, to: number, deadline: Deadline): boolean {
+  private extend(recording: Recording<B>, to: number): boolean {
     const { pace } = this.cache;
     recording.need(to);
     // Its rules' data is not known at its end, so it cannot go on from there.
     if (recording.replayed < Infinity || pace.paused) return true;
-    while (deadline.limited ? pace.hasStepFor(recording, to) : recording.end < to) {
+    while (pace.hasStepFor(recording, to)) {
       if (!recording.open) {
         this.record(recording.members.keys(), true);
         return false;
       }
-      if (deadline.limited) pace.timeStep(recording);
-      else recording.step();
+      pace.step(recording);
       if (recording.lacking.size) {
         this.supply(recording);
         return false;

@@ -5,11 +5,12 @@ const USUAL_SHARE = 1.35;
 
 /**
  * Starting a recording costs more than keeping it up. So after this many calls in a row that had no time for them,
- * one may take a larger share, though not again for a long while.
+ * one may take a larger share, and the next such call comes after an ever longer gap.
  */
 const PATIENCE = 8;
 const RARE_SHARE = 4;
-const RARE_EVERY = 512;
+const FIRST_GAP = 128;
+const LONGEST_GAP = 1024;
 
 /** After that, recording is tried once in this many calls, or as soon as each body has this much more time. */
 const RETRY_EVERY = 64;
@@ -28,8 +29,10 @@ interface Paced {
   step(): void;
 }
 
-/** Cold code is many times slower, and warms only by running. This many calls of a program run over for that. */
-let coldCalls = 12;
+/** Cold code is many times slower, and warms only by running. So a program keeps pace at any cost until one of these is used up. */
+const warmUp = { bodySteps: 30_000, lateCalls: 120 };
+
+const isCold = () => warmUp.bodySteps > 0 && warmUp.lateCalls > 0;
 
 /**
  * Recordings are of use only while they run ahead of the game, so a call goes past its deadline to start one or to
@@ -45,7 +48,8 @@ export class Pace {
   /** Whether this call has lacked the time to keep up, or would have but for cold code. */
   private behind = false;
   private callsBehind = 0;
-  private callsSinceRare = RARE_EVERY;
+  private callsToRare = 0;
+  private gap = FIRST_GAP;
   private timePerBody = 0;
   private bodies = 0;
   private now = -1;
@@ -61,12 +65,13 @@ export class Pace {
     this.bodies = bodies;
     if (this.floors.size) this.floors = new Map();
     const timePerBody = deadline.budget / bodies;
-    if (this.behind && coldCalls) coldCalls--;
+    if (this.behind && isCold()) warmUp.lateCalls--;
     else this.callsBehind = this.behind || this.paused ? this.callsBehind + 1 : 0;
     if (timePerBody > MORE_TIME * this.timePerBody) this.callsBehind = 0;
     if (!this.callsBehind) this.timePerBody = timePerBody;
-    const rare = this.callsBehind >= PATIENCE && this.callsSinceRare >= RARE_EVERY;
-    this.callsSinceRare = rare ? 0 : this.callsSinceRare + 1;
+    const rare = this.callsBehind >= PATIENCE && this.callsToRare <= 0;
+    this.callsToRare = rare ? this.gap : Math.max(0, this.callsToRare - 1);
+    if (rare) this.gap = Math.min(2 * this.gap, LONGEST_GAP);
     this.share = rare ? RARE_SHARE : USUAL_SHARE;
     this.paused = !rare && this.callsBehind > PATIENCE && this.callsBehind % RETRY_EVERY > 0;
     this.deadline = deadline;
@@ -76,19 +81,24 @@ export class Pace {
   /** Whether a recording that is wanted up to `to` is to take another step. One that the game caught up with would be lost. */
   hasStepFor(recording: Paced, to: number): boolean {
     const { end, lasting, stepTimes } = recording;
+    if (!this.deadline.limited) return end < to;
     const floor = this.floors.get(recording) ?? end + this.stride;
     this.floors.set(recording, floor);
     const nextCall = this.now + this.stride;
     const gains = lasting && end <= Math.min(floor, Math.max(to - 1, nextCall));
     if (!gains && (end >= to || this.deadline.passed())) return false;
     const work = Math.min(stepTimes[0], stepTimes[1]);
-    return gains && (end < floor || end <= nextCall) ? this.allows(work) : this.affords(work);
+    return gains && (end < floor || end <= nextCall || isCold())
+      ? this.allows(work)
+      : this.affords(work);
   }
 
-  timeStep(recording: Paced): void {
+  step(recording: Paced): void {
     const { stepTimes, members } = recording;
-    const start = clock();
+    if (isCold()) warmUp.bodySteps -= members.size;
+    const start = this.deadline.limited && clock();
     recording.step();
+    if (start === false) return;
     stepTimes[recording.end & 1] = clock() - start;
     if (2 * members.size >= this.bodies)
       this.bodyStep = Math.min(stepTimes[0], stepTimes[1]) / members.size;
@@ -103,6 +113,6 @@ export class Pace {
   allows(work: number): boolean {
     if (this.deadline.holds(work, this.share)) return true;
     this.behind = true;
-    return coldCalls > 0;
+    return isCold();
   }
 }

@@ -8,6 +8,8 @@ import { BLOCK } from "./trail.js";
 /** Stands for the fingerprint of a body that a rule has removed. Real ones are whole numbers. */
 export const GONE = 0.5;
 
+export type Speeds = Pick<Kinematics, "vx" | "vy" | "spin">;
+
 /** How a body trembles in place. */
 export interface Tremor {
   /** Its pose, with the mean speed that it has along each axis and about its centre. */
@@ -75,7 +77,7 @@ export class RecordedBody<B> extends Tracer<B> {
   }
 
   /** The mean size of each of its velocities in these steps. */
-  meanSpeeds(from: number, to: number): Pick<Kinematics, "vx" | "vy" | "spin"> {
+  meanSpeeds(from: number, to: number): Speeds {
     const { data } = this.states;
     const steps = to - from + 1;
     let [vx, vy, spin] = [0, 0, 0];

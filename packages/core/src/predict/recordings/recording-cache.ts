@@ -155,7 +155,7 @@ export class RecordingCache<B> {
     };
     for (const island of this.resting) check(island, now + 1);
     for (const recording of this.recordings) {
-      if (!recording.lasting) recording.close();
+      if (!recording.lasting) recording.expire();
       if (places.length) recording.solitary = false;
       const serves = recording.serves(survey);
       for (const island of islandsOf(recording.members.values())) {

@@ -1,6 +1,6 @@
 import type { Checkpoint, Recorder } from "../../adapter/shadow.js";
 import { blankKinematics } from "../../flight/track.js";
-import { type Box, emptyBox, extend, overlap } from "../../math/box.js";
+import { type Box, emptyBox, extend, grown, overlap } from "../../math/box.js";
 import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { Touch } from "../../rules/contact-log.js";
 import { Tape, TapedAccess } from "../../rules/tape.js";
@@ -14,6 +14,7 @@ import { GONE, type RecordedBody } from "./recorded-body.js";
 import { replay } from "./replay.js";
 import type { StillBodies } from "./still-bodies.js";
 import { BLOCK, Trail } from "./trail.js";
+import type { Rest } from "./tremors.js";
 
 /** Islands are worked out afresh once in this many live steps. */
 const PARTITION_EVERY = 64;
@@ -93,6 +94,7 @@ export class Recording<B> implements Observer<B> {
   private partitioned: number;
   private sound = true;
   private idleCalls = 0;
+  private coastsFrom?: number;
 
   constructor(
     private survey: Survey<B>,
@@ -225,6 +227,26 @@ export class Recording<B> implements Observer<B> {
     this.end = step;
     if (recorder.save && step % CHECKPOINT_EVERY === 0 && this.saves(hull))
       this.checkpoints.set(step, recorder.save());
+  }
+
+  /** For the rest of this call, takes its members to stay where they are. It takes no more steps. */
+  coast({ until, strayOf }: Rest<B>): void {
+    const first = this.now + 1;
+    for (const member of this.members.values()) {
+      const box = grown(member.trail.enclose(emptyBox(), this.end, this.end), strayOf(member));
+      for (let step = this.end + 1; step <= until; step++) member.trail.add(step, box, first);
+    }
+    this.coastsFrom = this.end;
+    this.end = until;
+    this.knownHull = undefined;
+    this.close();
+  }
+
+  /** To be called in the next call for one that is not lasting. What it has really recorded may still serve. */
+  expire(): void {
+    this.close();
+    this.end = this.coastsFrom ?? this.end;
+    this.checked = Math.min(this.checked, this.end);
   }
 
   /** Stops recording some islands. */

@@ -1,6 +1,6 @@
 import type { Survey } from "../survey.js";
 import type { RecordedIsland } from "./islands.js";
-import { GONE, type RecordedBody, type Tremor } from "./recorded-body.js";
+import { GONE, type RecordedBody, type Speeds, type Tremor } from "./recorded-body.js";
 
 const NONE: never[] = [];
 
@@ -24,6 +24,12 @@ const STRAY = MOST_GROWTH ** (2 * TRUST);
 
 /** An island that did not stay at rest is recorded for this many steps before it may rest again, and then twice as many. */
 const FIRST_WAIT = 64;
+
+/** What is known of bodies that come to rest within a recording. */
+export interface Rest<B> {
+  until: number;
+  strayOf(member: RecordedBody<B>): number;
+}
 
 const holds = (offset: number, speed: number, mean: number, perStep: number) =>
   Math.abs(speed) <= SPEED_ALLOWANCE * mean && Math.abs(offset) <= DRIFT_STEPS * perStep * mean;
@@ -59,17 +65,17 @@ export class Tremors<B> {
     const trust = Math.min(TRUST * (end - now), LONGEST_PATH);
     if (!scene.fingerprints?.apartFromMotion || end - now < FEWEST_STEPS || trust < horizon)
       return false;
-    if (!members.every((member) => this.trembles(survey, member, end))) return false;
-    const perStep = perStepOf(survey);
+    const isFree = (body: B) => (this.waits.get(body as object)?.until ?? now) <= now;
+    if (!members.every((member) => trembles(survey, member, now, end) && isFree(member.body)))
+      return false;
     for (const member of members) {
-      const mean = member.meanSpeeds(now, end);
-      const pace = perStep * (mean.vx + mean.vy + mean.spin * sidesOf(survey, member.body).long);
+      const speeds = member.meanSpeeds(now, end);
       member.tremor = {
-        state: { ...member.stateAt(now), ...mean },
+        state: { ...member.stateAt(now), ...speeds },
         fingerprint: scene.fingerprints.apartFromMotion(member.body),
-        perStep,
+        perStep: perStepOf(survey),
       };
-      member.trail.freeze(now + 1, end, pace * (DRIFT_STEPS + STRAY * SPEED_ALLOWANCE * trust));
+      member.trail.freeze(now + 1, end, strayOf(survey, member.body, speeds, trust));
     }
     island.cycle = { since: now, period: 1 };
     this.trusted.set(island, trust);
@@ -110,32 +116,56 @@ export class Tremors<B> {
   clear(): void {
     this.trusted.clear();
   }
+}
 
-  private trembles(survey: Survey<B>, member: RecordedBody<B>, end: number): boolean {
-    const { now, handle } = survey;
-    const { body } = member;
-    // Most bodies are plainly moving.
-    if (!member.trail.shiftsAtMost(DRIFT_STEPS * TREMBLING, now + 1, end)) return false;
-    if (member.lastTouch > now || member.lastCall > now) return false;
-    if (
-      member.fingerprintAt(end) === GONE ||
-      handle.membership(body) !== "in" ||
-      handle.world.drivers.has(body)
-    )
-      return false;
-    if ((this.waits.get(body as object)?.until ?? now) > now) return false;
-    const { short, long } = sidesOf(survey, body);
-    const limit = (TREMBLING * short) / perStepOf(survey);
-    const middle = (now + end) >> 1;
-    const [early, late] = [member.meanSpeeds(now, middle), member.meanSpeeds(middle + 1, end)];
-    const calm = (first: number, second: number, most: number) =>
-      Math.max(first, second) <= most && second <= MOST_GROWTH * first;
-    return (
-      calm(early.vx, late.vx, limit) &&
-      calm(early.vy, late.vy, limit) &&
-      calm(early.spin, late.spin, limit / long)
-    );
-  }
+/**
+ * If these bodies only tremble in the last steps up to `end`, how far each may stray from then on, and up to which step.
+ * A recording that no later call will use can stop there.
+ */
+export function comingToRest<B>(
+  survey: Survey<B>,
+  members: ReadonlyMap<B, RecordedBody<B>>,
+  end: number,
+): Rest<B> | undefined {
+  const from = end - FEWEST_STEPS;
+  if (from < survey.now || !survey.scene.fingerprints?.apartFromMotion) return undefined;
+  for (const member of members.values()) if (!trembles(survey, member, from, end)) return undefined;
+  const trust = TRUST * FEWEST_STEPS;
+  return {
+    until: from + trust,
+    strayOf: (member) => strayOf(survey, member.body, member.meanSpeeds(from, end), trust),
+  };
+}
+
+function trembles<B>(
+  survey: Survey<B>,
+  member: RecordedBody<B>,
+  from: number,
+  to: number,
+): boolean {
+  const { handle } = survey;
+  const { body } = member;
+  // Most bodies are plainly moving.
+  if (!member.trail.shiftsAtMost(TREMBLING * (to - from), from + 1, to)) return false;
+  if (member.lastTouch > from || member.lastCall > from || member.fingerprintAt(to) === GONE)
+    return false;
+  if (handle.membership(body) !== "in" || handle.world.drivers.has(body)) return false;
+  const { short, long } = sidesOf(survey, body);
+  const limit = (TREMBLING * short) / perStepOf(survey);
+  const middle = (from + to) >> 1;
+  const [early, late] = [member.meanSpeeds(from, middle), member.meanSpeeds(middle + 1, to)];
+  const calm = (first: number, second: number, most: number) =>
+    Math.max(first, second) <= most && second <= MOST_GROWTH * first;
+  return (
+    calm(early.vx, late.vx, limit) &&
+    calm(early.vy, late.vy, limit) &&
+    calm(early.spin, late.spin, limit / long)
+  );
+}
+
+function strayOf<B>(survey: Survey<B>, body: B, { vx, vy, spin }: Speeds, trust: number): number {
+  const pace = perStepOf(survey) * (vx + vy + spin * sidesOf(survey, body).long);
+  return pace * (DRIFT_STEPS + STRAY * SPEED_ALLOWANCE * trust);
 }
 
 function perStepOf<B>({ handle, scene }: Survey<B>): number {
