@@ -165,6 +165,27 @@ describe.each(engines)("aim, jump and putt under rules on $name", (engine) => {
     expect(Math.abs(Math.max(...flight.map(({ y }) => y)) - 3 * sim.unit)).toBeLessThan(near);
   });
 
+  it("gets there with a Shot that an Actor launches from onContact", () => {
+    const sim = engine.create();
+    sim.floor();
+    const body = sim.ball(0, 2);
+    sim.setVelocity(body, sim.speed(2, -9));
+    const target = sim.point(5, 4);
+    let launched = false;
+    const stop = sim.predictor.addRule({
+      bodies: [body],
+      onContact({ self }, world) {
+        if (!world.live || launched) return;
+        launched = true;
+        self.launch(sim.predictor.aim(body, target, { steps: 40 }));
+      },
+    });
+    while (!launched) sim.step();
+    stop();
+
+    expect(gap(record(sim, body, 40).at(40), target)).toBeLessThan(near);
+  });
+
   it("putts a ball that only a rule's dry friction slows", () => {
     const sim = engine.create({ gravity: [0, 0], sleep: false });
     const body = sim.ball(0, 0);

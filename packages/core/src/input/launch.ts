@@ -74,3 +74,19 @@ export function givenFields(launch: Launched | undefined): Launched {
   }
   return given;
 }
+
+/** Where a Shot that was solved in mid-step keeps the way to solve it again. A spread copies it. */
+export const RESOLVE = Symbol("resolve");
+
+export type Provisional<L = Launch> = L & { [RESOLVE]?: () => Launch | undefined };
+
+/** The launch to apply now in place of a provisional one. Any other is as it was. */
+export function resolved(launch: Provisional<Launched>): Launched {
+  const again = launch[RESOLVE]?.();
+  return (again && readLaunch(again)) ?? launch;
+}
+
+/** Lets a checked launch be solved again, if the options that it was read from can. */
+export function stillProvisional(launch: Launched, options: Provisional): Provisional<Launched> {
+  return options[RESOLVE] ? { ...launch, [RESOLVE]: options[RESOLVE] } : launch;
+}

@@ -3,13 +3,14 @@ import { withToJSON } from "../aim/shot-data.js";
 import { fly } from "../flight/stepper.js";
 import { checkFinite, Track } from "../flight/track.js";
 import type { Handle } from "../handle/handle.js";
-import { type Launch, type Launched, readLaunch } from "../input/launch.js";
+import {
+  type Launch,
+  type Launched,
+  RESOLVE,
+  resolved,
+  stillProvisional,
+} from "../input/launch.js";
 import { launchIn } from "../predict/options.js";
-
-/** Where a Shot that was solved in mid-step keeps the way to solve it again. A spread copies it. */
-const RESOLVE = Symbol("resolve");
-
-type Provisional = Launch & { [RESOLVE]?: () => Shot<unknown> | Miss<unknown> };
 
 /**
  * Solves a shot. Inside a collision callback the body is still to be bounced and moved before
@@ -25,7 +26,12 @@ export function provisional<B, A extends Shot<B> | Miss<B>>(
   answer: A,
   solve: () => A,
 ): A {
-  return handle.adapter.live?.midStep() ? Object.assign(answer, { [RESOLVE]: solve }) : answer;
+  if (!handle.adapter.live?.midStep()) return answer;
+  const resolve = () => {
+    const again: Shot<B> | Miss<B> = solve();
+    return again.ok ? again : again.closest;
+  };
+  return Object.assign(answer, { [RESOLVE]: resolve });
 }
 
 /** A launch is flown this far ahead, which is as far as `predict` goes by default at 60 Hz. */
@@ -44,17 +50,16 @@ function checkFlight<B>(handle: Handle<B>, body: B, launch: Launched): void {
 }
 
 /** The `launch` call. */
-export function applyLaunch<B>(handle: Handle<B>, value: unknown, options: Provisional): void {
+export function applyLaunch<B>(handle: Handle<B>, value: unknown, options: Launch): void {
   const { adapter, world } = handle;
   const launch = launchIn("launch", options);
   const body = handle.body("body", value, launch);
   if (!launch) return;
   checkFlight(handle, body, launch);
   const apply = () => {
-    const again = options[RESOLVE]?.();
-    const shot = again && (again.ok ? again : again.closest);
+    const latest = resolved(stillProvisional(launch, options));
     world.drivers.get(body)?.end?.(false);
-    adapter.launch(body, (shot && readLaunch(shot)) ?? launch);
+    adapter.launch(body, latest);
   };
   if (!adapter.live?.midStep()) {
     apply();

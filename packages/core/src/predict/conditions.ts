@@ -2,6 +2,7 @@ import { type ExternalForce, readExternalForce } from "../flight/stepper.js";
 import type { State } from "../flight/track.js";
 import type { Handle } from "../handle/handle.js";
 import { fail, reject } from "../input/error.js";
+import { stillProvisional } from "../input/launch.js";
 import { optional, readCount, readFlag, readFunction, readLimit } from "../input/read.js";
 import { type Boundary, CheckedRule } from "../rules/checked-rule.js";
 import type { ContactRule } from "./contact-rule.js";
@@ -108,7 +109,8 @@ export function boundaryOf<B>({ adapter, world }: Handle<B>): Boundary<B> {
     launch(body, options) {
       const launch = launchIn("launch", options);
       if (adapter.membership?.(body) !== "foreign") adapter.check?.(body, launch);
-      return launch;
+      // A prediction cannot solve a shot again, as that would go by the live world.
+      return launch && !world.running.paths ? stillProvisional(launch, options) : launch;
     },
   };
 }

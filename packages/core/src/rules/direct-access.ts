@@ -1,7 +1,7 @@
 import type { Controls } from "../adapter/controls.js";
 import type { Kinematics } from "../flight/track.js";
 import { fail } from "../input/error.js";
-import type { Launched } from "../input/launch.js";
+import { type Launched, resolved } from "../input/launch.js";
 import { distance, type Vec } from "../math/vector.js";
 import type { BodyAccess, RuleEvent } from "./body-access.js";
 import type { DataStore } from "./data.js";
@@ -150,8 +150,9 @@ export class DirectAccess<B> implements BodyAccess<B> {
       return copy;
     };
     this.change(launchable, (copy) => {
+      const latest = resolved(launch);
       world.unfollow(body);
-      world.controls.launch(copy, launch);
+      world.controls.launch(copy, latest);
     });
   }
 
