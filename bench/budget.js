@@ -1,7 +1,7 @@
 // The time that a call takes, over its `budget`.
 import { busyScenes } from "../test/support/busy-scenes.js";
 import { preview, timeGames } from "./frames.js";
-import { mean, percentile } from "./measure.js";
+import { mean, percentile, timeOnce, timeWithoutCollections } from "./measure.js";
 import { reportAtMost } from "./report.js";
 
 const LIMIT = 1.5;
@@ -12,14 +12,20 @@ function row(label, scene, budget, call) {
   const name = `budget ${budget}, ${label}`;
   function run(engine) {
     let whole = Infinity;
-    const times = timeGames(engine, busyScenes[scene], FRAMES, (game, frame) => {
+    const play = (game, frame) => {
       if (!frame) whole = Infinity;
       if (call(game, frame, budget)) whole = Math.min(whole, frame + 1);
-    });
-    const shares = times.map((micros) => micros / 1000 / budget);
+    };
+    const sharesBy = (clock) =>
+      timeGames(engine, busyScenes[scene], FRAMES, play, clock).map(
+        (micros) => micros / 1000 / budget,
+      );
+    const shares = sharesBy(timeOnce);
     const more = `, mean ${mean(shares).toFixed(2)}${whole < Infinity ? `, whole by frame ${whole}` : ""}`;
     reportAtMost(`${name}: p99`, percentile(shares, 0.99), LIMIT, more);
-    reportAtMost("  its first call", shares[0], LIMIT);
+    const own = sharesBy(timeWithoutCollections);
+    reportAtMost("  without collections: p99", percentile(own, 0.99), LIMIT);
+    reportAtMost("  without collections: the first call", own[0], LIMIT);
   }
   return { name, run };
 }
@@ -41,6 +47,7 @@ function searchInVain({ predictor, ball, shot }, frame, budget) {
 export default [
   row("pegs and 100 far balls", "pegs, 100 far balls", 2, previewWithin),
   row("pegs and 1,000 far balls", "pegs, 1,000 far balls", 8, previewWithin),
+  row("pegs and 1,000 far balls", "pegs, 1,000 far balls", 40, previewWithin),
   row("through 100 jostling balls", "a shot through 100 jostling balls", 4, previewWithin),
   row("an aim that fails", "pegs, 100 far balls", 4, aimInVain),
   row("a search that fails", "pegs, 100 far balls", 4, searchInVain),

@@ -56,12 +56,12 @@ export function baselineOf(engine, build, frames = STEPS) {
 }
 
 /** Plays a game, and times the call that it makes in each frame. */
-export function play(game, frames, call, limit = Infinity) {
+export function play(game, frames, call, limit = Infinity, clock = timeOnce) {
   const times = [];
   for (let frame = 0, spent = 0; frame < frames && spent < limit; frame++) {
     game.play?.(frame);
     game.sim.stepEngine();
-    times.push(timeOnce(() => call(game, frame)));
+    times.push(clock(() => call(game, frame)));
     spent += times[frame];
   }
   return times;
@@ -70,18 +70,18 @@ export function play(game, frames, call, limit = Infinity) {
 let cold = true;
 
 /** The times of a call in each frame of a new world, the first included, once the code is warm. */
-export function timeFrames(engine, build, frames, call) {
+export function timeFrames(engine, build, frames, call, clock) {
   // The core itself is cold in a process's first row.
   for (let left = cold ? 4 * WARM_UP : WARM_UP, games = 0; left > 0 && games < 8; games++) {
     left -= timeOnce(() => play(setUp(engine, build), frames, call, left));
   }
   cold = false;
-  return play(setUp(engine, build), frames, call, LONGEST_GAME);
+  return play(setUp(engine, build), frames, call, LONGEST_GAME, clock);
 }
 
 /** The same for the middle one of three games. Like the baseline, it needs whole games to settle. */
-export function timeGames(engine, build, frames, call) {
-  const games = Array.from({ length: 3 }, () => timeFrames(engine, build, frames, call));
+export function timeGames(engine, build, frames, call, clock) {
+  const games = Array.from({ length: 3 }, () => timeFrames(engine, build, frames, call, clock));
   return games.sort((a, b) => mean(a) - mean(b))[1];
 }
 

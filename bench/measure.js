@@ -1,4 +1,5 @@
 // Clocks and statistics. Every time is in microseconds.
+import { GCProfiler } from "node:v8";
 import { do_not_optimize, measure } from "mitata";
 
 /** The median time of a short call that changes nothing, in the best of three rounds. The first warms it up. */
@@ -26,6 +27,14 @@ export function timeOnce(call) {
   const wall = 1000 * (performance.now() - start);
   const { user, system } = process.cpuUsage(cpu);
   return Math.min(wall, user + system);
+}
+
+/** The same, less the pauses in which the garbage collector ran. */
+export function timeWithoutCollections(call) {
+  const profiler = new GCProfiler();
+  profiler.start();
+  const time = timeOnce(call);
+  return profiler.stop().statistics.reduce((rest, { cost }) => rest - cost, time);
 }
 
 export const mean = (values) => values.reduce((sum, each) => sum + each) / values.length;
