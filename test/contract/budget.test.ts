@@ -44,7 +44,7 @@ describe.each(engines)("a budget on $name", (engine) => {
       const tick = (milliseconds) => {
         now += milliseconds;
       };
-      return { ...game, slow, tick, preview, late };
+      return { ...game, clock, slow, tick, preview, late };
     }
 
     // A program's first calls are let run over, while its code is cold.
@@ -69,6 +69,21 @@ describe.each(engines)("a budget on $name", (engine) => {
       slow([movers[0]]);
       expect([late(8), late(100) < 40, late(100) < 15]).toEqual([8, true, true]);
       expect([preview(4).steps, preview(1e6).steps]).toEqual([0, 100]);
+    });
+
+    it("comes to simulate what a path meets again, after that has once been slow to copy", () => {
+      const { sim, ball, clock } = timed(0);
+      const targets = [0, 1, 2].map((i) => sim.ball(100 + 0.7 * i, 0));
+      const shot = { from: sim.point(98, 0), velocity: sim.speed(9, 0), steps: 40 };
+      let now = 0;
+      clock.mockImplementation(() => (now += 50));
+      expect(sim.predictor.predict(ball, { ...shot, budget: 1e9 }).hits[0].body).toBe(targets[0]);
+      clock.mockImplementation(() => now);
+      const lengths = Array.from(
+        { length: 60 },
+        () => sim.predictor.predict(ball, { ...shot, budget: 4 }).steps,
+      );
+      expect([lengths[0] < 40, lengths.at(-1)]).toEqual([true, 40]);
     });
 
     it("records again as soon as most of the movers have gone", () => {

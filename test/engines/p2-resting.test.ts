@@ -70,6 +70,25 @@ describe.each(family("p2"))("bodies that tremble at rest on $name", (engine) => 
     expect(hits[0].body).toBe(balanced);
   });
 
+  it("does not take a ball that creeps toward an edge to be at rest", () => {
+    const sim = engine.create();
+    sim.wall(-1, -0.5, 2, 1);
+    const creeper = sim.ball(-3e-4, 0.5, { radius: 0.5, restitution: 0 });
+    const tray = sim.add({ size: [4, 0.5], x: 3, y: -2, added: false });
+    tray.gravityScale = 0;
+    sim.run(200);
+    creeper.velocity[0] = 2e-5;
+    creeper.angularVelocity = -4e-5;
+    const shot = { from: [1, -2], velocity: [0, 0], steps: 400 };
+    let hits = 0;
+    for (let frame = 0; frame < 2000 && !hits; frame += 50) {
+      hits = sim.predictor.predict(tray, { ...shot, prune: false }).hits.length;
+      expect(sim.predictor.predict(tray, shot).hits.length, `frame ${frame}`).toBe(hits);
+      sim.run(50);
+    }
+    expect(hits).toBeGreaterThan(0);
+  });
+
   it("records a path that outlasts what is known of them, and then rests again", () => {
     const { frame } = shelved();
     if (engine.single) expect(frame({ steps: 900 })).toBeGreaterThanOrEqual(900);

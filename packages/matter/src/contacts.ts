@@ -92,7 +92,6 @@ export class ContactTap {
     const { original } = this.audience;
     this.listener = undefined;
     if (!listener) return;
-
     this.audience.detected?.();
 
     for (let i = 0; listener.ignores && i < list.length; i++) {

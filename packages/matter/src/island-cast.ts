@@ -71,7 +71,6 @@ export class IslandCast implements Cast, Neighbours<Body, Member> {
 
   enrol(body: Body, copy: Body, fixed: boolean): Member {
     const member = new Member(body, copy, fixed);
-
     member.revision = this.scene.order.revisionOf(body);
     this.members.set(body, member);
     this.byCopy.set(copy, member);

@@ -31,7 +31,6 @@ export function solveByIsland({ solver }: World): void {
       add(bodyA);
       add(bodyB);
     }
-
     solve.call(solver, dt, island);
   };
 }

@@ -17,7 +17,7 @@ export interface Attempt<B> {
   /** The future of the other bodies, if there are any that matter. */
   background: Background<B> | undefined;
   /** True if recordings account for every active body but the movers, even if that is none. */
-  recorded: boolean;
+  stillOnly: boolean;
   /** Given if the body is the only mover, so that the stepper can take over where nothing is near. */
   freeFlight: FreeFlight<B> | undefined;
   /** Given if all movers but the predicted body join later. */

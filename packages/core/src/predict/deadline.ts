@@ -25,7 +25,7 @@ export class Deadline {
   }
 
   /** Whether some more milliseconds of work would end within this many times the budget. */
-  holds(work: number, share: number): boolean {
+  fits(work: number, share: number): boolean {
     return !this.limited || performance.now() + work <= this.end + (share - 1) * this.budget;
   }
 

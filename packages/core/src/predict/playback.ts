@@ -1,5 +1,4 @@
 import type { Touch } from "../rules/contact-log.js";
-
 import type { PathWriter } from "./path-writer.js";
 import type { Background } from "./recordings/background.js";
 import { BLOCK } from "./recordings/trail.js";
@@ -16,7 +15,6 @@ export function playBack<B>(
   background: Background<B>,
   writer: PathWriter<B>,
   now: number,
-
   insist: boolean,
 ): Ending | undefined {
   const { paths, steps } = writer;

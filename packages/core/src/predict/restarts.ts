@@ -5,7 +5,7 @@ import type { RecentMovers } from "./recent-movers.js";
 import { type Ending, Run } from "./run.js";
 
 /** What the first try at a path starts from. */
-export interface Start<B> extends Omit<Attempt<B>, "freeFlight" | "late" | "recorded"> {
+export interface Start<B> extends Omit<Attempt<B>, "freeFlight" | "late" | "stillOnly"> {
   /** How far the body's shapes reach from its centre of mass. Given only if the stepper can fly it. */
   radius: (() => number) | undefined;
   /** True if the paths are just what their bodies will do anyway. */
@@ -52,7 +52,7 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
       launch,
       movers,
       late,
-      recorded: !!background,
+      stillOnly: !!background,
       background: background?.holdsMoreThan(movers) ? background : undefined,
       freeFlight:
         lone && radius
@@ -68,6 +68,7 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
     });
     const ending = run.fly();
     work += run.work;
+    if (run.openingTime) background?.pace.timeRun(movers.size, run.openingTime);
     if (ending && restarts) recent.keep(movers);
     if (ending && (ending.endedBy !== "budget" || ending.steps >= best.steps))
       return { ...ending, work };
@@ -86,7 +87,7 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
         [...survey.widen(lacking, restarts, () => true), ...likely],
         background?.islandOf,
       );
-      if (background?.affordsRun(movers.size) ?? true) continue;
+      if (background?.pace.claimRun(movers.size) ?? true) continue;
     }
     for (const [i, each] of writer.paths.entries()) each.hits = best.hits[i];
     return {

@@ -31,7 +31,7 @@ export class RunObserver<B> implements Observer<B>, Footprint<B> {
     const { body } = writer.path;
     const ignores = conditions.collide ? conditions.ignores : () => true;
     this.subject = body;
-    this.stillOnly = attempt.recorded;
+    this.stillOnly = attempt.stillOnly;
     this.movers = movers;
     this.ignores = ignores && ((a, b) => (a === body ? ignores(b) : b === body && ignores(a)));
     this.passesThrough = movers.size === 1 ? ignores : undefined;

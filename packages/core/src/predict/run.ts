@@ -3,6 +3,7 @@ import { blankKinematics } from "../flight/track.js";
 import { norm } from "../math/vector.js";
 import type { Attempt } from "./attempt.js";
 import { boundaryOf } from "./conditions.js";
+import { clock } from "./deadline.js";
 import { isWithinLimit, limitWork } from "./limits.js";
 import type { Doubt, EndedBy } from "./path.js";
 import { BLOCK } from "./recordings/trail.js";
@@ -38,6 +39,8 @@ export class Run<B> {
   refused = false;
   /** Body steps taken, with an allowance for copying. */
   work = 0;
+  /** The milliseconds that copying its movers in has taken, under a budget. */
+  openingTime = 0;
   private readonly subject: B;
   /** The path holds free flight up to this step. */
   private clear = 0;
@@ -66,7 +69,9 @@ export class Run<B> {
     const movers = late ? new Set([this.subject]) : this.attempt.movers;
     const own = shortForms(conditions, writer.path, boundaryOf(survey.handle), survey.now);
     const rules = own ? [own, ...conditions.rules] : conditions.rules;
-    const simulation = new Simulation(survey, shadow, movers, rules, this.observer);
+    const simulation = this.timed(
+      () => new Simulation(survey, shadow, movers, rules, this.observer),
+    );
     const copy = simulation.held(this.subject);
     // Steps that a checkpoint spares count too, so that a search's answer does not depend on having one.
     this.work +=
@@ -78,6 +83,14 @@ export class Run<B> {
       shadow.launch(copy, launch);
     }
     return simulation;
+  }
+
+  private timed<T>(opening: () => T): T {
+    if (!this.attempt.conditions.deadline.limited) return opening();
+    const start = clock();
+    const result = opening();
+    this.openingTime += clock() - start;
+    return result;
   }
 
   private stepThrough(simulation?: Simulation<B>): Ending | undefined {
@@ -110,7 +123,7 @@ export class Run<B> {
         if (endedBy) return this.ending(step, endedBy);
       }
       if (step === late?.step) {
-        this.refused = !simulation?.adopt(late.checkpoint, late.bodies);
+        this.refused = !this.timed(() => simulation?.adopt(late.checkpoint, late.bodies));
         if (this.refused) return undefined;
       }
       if (freeFlight && !late && simulation && solved && step >= handback) {

@@ -17,7 +17,7 @@ import type { Survey } from "./survey.js";
 export interface Observer<B>
   extends Pick<ShadowHost<B>, "subject" | "lasting" | "stillOnly" | "ignores"> {
   /** It has copied in a fixed body. */
-  holds?(body: B): void;
+  copied?(body: B): void;
   /** Whether a body is accounted for elsewhere, so that where it is now does not matter. */
   isElsewhere(body: B): boolean;
   /** The simulation is wrong from the step under way, because it does not hold this body. */
@@ -220,7 +220,7 @@ export class Simulation<B> implements RuledWorld<B> {
       return;
     }
     this.copies.set(body, this.shadow.copyOf(body));
-    this.observer.holds?.(body);
+    this.observer.copied?.(body);
   }
 
   private read(body: B, into: Kinematics): Kinematics {

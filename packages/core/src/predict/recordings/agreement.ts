@@ -4,7 +4,7 @@ import { distance, norm } from "../../math/vector.js";
 import type { Driver } from "../../rules/driver.js";
 import type { Survey } from "../survey.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
-import { keepsTo } from "./tremors.js";
+import { keepsTo } from "./tremor.js";
 
 /** Under a varying timestep, a body may be this share of its size away from its recording. */
 const NEAR_ENOUGH = 0.2;

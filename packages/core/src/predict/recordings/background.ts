@@ -6,13 +6,11 @@ import type { Survey } from "../survey.js";
 import { Extension } from "./extend.js";
 import { type LateJoin, lateJoin } from "./late-join.js";
 import { type Footprint, Meetings } from "./meetings.js";
+import type { Pace } from "./pace.js";
 import type { RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RecordingCache } from "./recording-cache.js";
 import type { Trail } from "./trail.js";
-
-/** Copying a body in and taking its first step cost about as much as this many recorded steps of it. */
-const OPENING_STEPS = 2;
 
 /** A prediction is near what lies within this many times its last stretch. */
 const LOOKOUT = 2;
@@ -97,10 +95,8 @@ export class Background<B> {
     return moving.filter((body) => !movers.has(body));
   }
 
-  /** Whether the budget has room to copy this many bodies into a run, and to step them. */
-  affordsRun(bodies: number): boolean {
-    const { pace } = this.cache;
-    return pace.affords(OPENING_STEPS * bodies * pace.bodyStep);
+  get pace(): Pace {
+    return this.cache.pace;
   }
 
   /** Says where a prediction has got to, so that a new recording saves its state as that draws near. */
@@ -142,7 +138,7 @@ export class Background<B> {
       const all = recordings.flatMap((each) => [...each.members.keys()]);
       this.extension.record([...all, ...cache.unrecorded, ...bodies], true);
     }
-    cache.tremors.spare(bodies, survey.now);
+    cache.trembling.keepExact(bodies, survey.now);
     const missing = bodies.filter((body) => {
       const member = cache.members.get(body);
       return !member || member.tremor;

@@ -34,7 +34,7 @@ export function enrol<B>(
     if (size === 1) start = clock();
     if (size % BATCH) continue;
     const left = (1 + REST_OF_OPENING) * bodies.size - size;
-    if (!pace.allows(((clock() - start) / size) * left)) return undefined;
+    if (!pace.claim(((clock() - start) / size) * left)) return undefined;
   }
   return members;
 }

@@ -7,7 +7,7 @@ import type { RecordedBody } from "./recorded-body.js";
 import { Recording } from "./recording.js";
 import type { RecordingCache } from "./recording-cache.js";
 import { BLOCK } from "./trail.js";
-import { comingToRest } from "./tremors.js";
+import { comingToRest } from "./trembling-islands.js";
 
 /** A new recording is searched for islands at rest during this many steps. After that, once in each call. */
 const SETTLING_STEPS = 5 * BLOCK;
@@ -36,7 +36,7 @@ export class Extension<B> {
   reach(to: number, joined: ReadonlySet<B>): number {
     const { cache, survey } = this;
     for (;;) {
-      cache.discard(survey, cache.tremors.outlastedBy(to - survey.now));
+      cache.discard(survey, cache.trembling.outlastedBy(to - survey.now));
       if (this.stalled || (cache.unrecorded.size && !this.start(joined))) return survey.now;
 
       const needed = [...cache.recordings].filter((each) => hasOthers(each, joined));
@@ -46,7 +46,7 @@ export class Extension<B> {
         to,
       );
       if (!needed.every((each) => this.check(each, reached, joined))) continue;
-      for (const each of needed) this.spareSteps(each);
+      for (const each of needed) this.restEarly(each);
       cache.horizon = Math.max(cache.horizon, reached - survey.now);
       return reached;
     }
@@ -99,7 +99,7 @@ export class Extension<B> {
   }
 
   /** Stops a new recording from simulating what has come to rest. */
-  private spareSteps(recording: Recording<B>): void {
+  private restEarly(recording: Recording<B>): void {
     const { cache, survey } = this;
     const { now } = survey;
     if (recording.born !== survey.id) return;

@@ -19,6 +19,12 @@ const MORE_TIME = 1.25;
 /** Recordings keep pace with a world that takes up to this many steps between calls. */
 const MOST_STRIDE = 4;
 
+/** A run's copying and its first step take this many times the copying alone. */
+const RUN_START = 1.5;
+
+/** Each refusal of a run leaves this share of the time that it is expected to take. */
+const DOUBT = 0.9;
+
 /** What is paced: a recording. */
 interface Paced {
   readonly end: number;
@@ -41,8 +47,6 @@ const isCold = () => warmUp.bodySteps > 0 && warmUp.lateCalls > 0;
 export class Pace {
   /** True if this call is to record nothing. */
   paused = false;
-  /** The milliseconds that one body's step has lately taken in the largest recording, under a budget. */
-  bodyStep = 0;
   deadline = NO_DEADLINE;
   private share = USUAL_SHARE;
   /** Whether this call has lacked the time to keep up, or would have but for cold code. */
@@ -51,7 +55,8 @@ export class Pace {
   private callsToRare = 0;
   private gap = FIRST_GAP;
   private timePerBody = 0;
-  private bodies = 0;
+  /** The milliseconds for each body that the last run of several took to copy them in. */
+  private openingTime = 0;
   private now = -1;
   /** The steps that the live world took before the last call that followed any. */
   private stride = 1;
@@ -62,7 +67,7 @@ export class Pace {
   begin(deadline: Deadline, bodies: number, now: number): void {
     if (this.now >= 0 && now > this.now) this.stride = Math.min(now - this.now, MOST_STRIDE);
     this.now = now;
-    this.bodies = bodies;
+
     if (this.floors.size) this.floors = new Map();
     const timePerBody = deadline.budget / bodies;
     if (this.behind && isCold()) warmUp.lateCalls--;
@@ -89,7 +94,7 @@ export class Pace {
     if (!gains && (end >= to || this.deadline.passed())) return false;
     const work = Math.min(stepTimes[0], stepTimes[1]);
     return gains && (end < floor || end <= nextCall || isCold())
-      ? this.allows(work)
+      ? this.claim(work)
       : this.affords(work);
   }
 
@@ -100,18 +105,28 @@ export class Pace {
     recording.step();
     if (start === false) return;
     stepTimes[recording.end & 1] = clock() - start;
-    if (2 * members.size >= this.bodies)
-      this.bodyStep = Math.min(stepTimes[0], stepTimes[1]) / members.size;
+  }
+
+  /** Whether there is time for a run to copy in this many bodies and to step them. */
+  claimRun(bodies: number): boolean {
+    if (isCold() || this.affords(RUN_START * bodies * this.openingTime)) return true;
+    // Only a run can show that it was timed in cold code or in a collection.
+    this.openingTime *= DOUBT;
+    return false;
+  }
+
+  timeRun(bodies: number, milliseconds: number): void {
+    if (bodies > 1) this.openingTime = milliseconds / bodies;
   }
 
   /** Whether there is time for some milliseconds of work that a recording could do without. */
   affords(work: number): boolean {
-    return this.deadline.holds(work, USUAL_SHARE);
+    return this.deadline.fits(work, USUAL_SHARE);
   }
 
-  /** The same for work without which a recording falls behind the game. */
-  allows(work: number): boolean {
-    if (this.deadline.holds(work, this.share)) return true;
+  /** Asks for time without which a recording falls behind the game. A refusal counts toward a pause. */
+  claim(work: number): boolean {
+    if (this.deadline.fits(work, this.share)) return true;
     this.behind = true;
     return isCold();
   }

@@ -12,8 +12,9 @@ export type Speeds = Pick<Kinematics, "vx" | "vy" | "spin">;
 
 /** How a body trembles in place. */
 export interface Tremor {
-  /** Its pose, with the mean speed that it has along each axis and about its centre. */
-  readonly state: Kinematics;
+  readonly pose: Pick<Kinematics, "x" | "y" | "angle">;
+  /** The mean size of each of its velocities. */
+  readonly speeds: Speeds;
   /** Its fingerprint, motion apart. */
   readonly fingerprint: number;
   /** Takes a speed to the distance that it makes in a step. */

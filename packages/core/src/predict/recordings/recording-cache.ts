@@ -8,7 +8,7 @@ import { GONE, type RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RestingIslands } from "./resting.js";
 import { StillBodies } from "./still-bodies.js";
-import { Tremors } from "./tremors.js";
+import { TremblingIslands } from "./trembling-islands.js";
 
 /** Asking the rules again may take this share of a budget. The path needs the rest. */
 const REPLAY_SHARE = 0.6;
@@ -16,7 +16,7 @@ const REPLAY_SHARE = 0.6;
 /** A handle's recordings. It keeps those that the live world still agrees with, and discards the rest. */
 export class RecordingCache<B> {
   readonly recordings = new Set<Recording<B>>();
-  /** The islands that repeat themselves for ever, and so need no shadow. */
+  /** The islands that repeat themselves or only tremble, and so need no shadow. */
   readonly resting = new RestingIslands<B>();
   /** Every recorded body, resting ones included. */
   readonly members = new Map<B, RecordedBody<B>>();
@@ -27,9 +27,8 @@ export class RecordingCache<B> {
   /** Bodies whose last recording did not last one step: the game is steering them. */
   readonly steered = new WeakSet<object>();
   readonly stillBodies = new StillBodies<B>();
-  readonly tremors = new Tremors<B>();
+  readonly trembling = new TremblingIslands<B>();
   readonly pace = new Pace();
-
   /** The most steps that this call has needed so far, and that the last one did. */
   horizon = 0;
   lastHorizon = 0;
@@ -54,6 +53,8 @@ export class RecordingCache<B> {
       this.clear();
     this.timestep = sameStep || !this.members.size ? scene.timestep : undefined;
     this.settings = settings;
+    if (this.postponed.length)
+      this.postponed = this.postponed.filter((body) => handle.membership(body) === "in");
     if (this.unrecorded.size) {
       for (const each of this.recordings) each.solitary = false;
       this.unrecorded.clear();
@@ -61,7 +62,6 @@ export class RecordingCache<B> {
     if (this.members.size) this.validate(survey, varies, deadline.part(REPLAY_SHARE));
     else if (this.stillBodies.known) this.stillBodies.clear();
     for (const body of survey.active) if (!this.members.has(body)) this.unrecorded.add(body);
-
     this.now = now;
     this.lastHorizon = this.horizon;
     this.horizon = 0;
@@ -81,7 +81,7 @@ export class RecordingCache<B> {
     for (const island of doomed) {
       island.discarded = true;
       this.resting.delete(island);
-      this.tremors.forget(island, survey.now);
+      this.trembling.forget(island, survey.now);
       for (const body of island) {
         this.members.delete(body);
         if (survey.handle.membership(body) === "in" && survey.activity(body) !== "active")
@@ -93,7 +93,7 @@ export class RecordingCache<B> {
     }
   }
 
-  /** Takes the islands that have come to repeat themselves out of a recording. */
+  /** Takes the islands that have come to rest out of a recording. */
   retire(recording: Recording<B>, survey: Survey<B>): void {
     const { now } = survey;
     const horizon = Math.max(this.horizon, this.lastHorizon);
@@ -102,7 +102,7 @@ export class RecordingCache<B> {
     const retired = islandsOf(recording.members.values()).filter((island) => {
       const period = periodOf(island, now, recording.end);
       if (!period)
-        return recording.lastInexact <= now && this.tremors.settle(survey, island, end, horizon);
+        return recording.lastInexact <= now && this.trembling.settle(survey, island, end, horizon);
       if (now + period > end) return false;
       for (const { trail } of island.members) trail.freeze(now + 1, now + period);
       island.cycle = { since: now, period };
@@ -124,7 +124,7 @@ export class RecordingCache<B> {
     for (const recording of this.recordings) recording.close();
     this.recordings.clear();
     this.resting.clear();
-    this.tremors.clear();
+    this.trembling.clear();
     this.members.clear();
     this.unrecorded.clear();
     this.stillBodies.clear();

@@ -14,7 +14,7 @@ import { GONE, type RecordedBody } from "./recorded-body.js";
 import { replay } from "./replay.js";
 import type { StillBodies } from "./still-bodies.js";
 import { BLOCK, Trail } from "./trail.js";
-import type { Rest } from "./tremors.js";
+import type { Rest } from "./trembling-islands.js";
 
 /** Islands are worked out afresh once in this many live steps. */
 const PARTITION_EVERY = 64;
@@ -48,7 +48,6 @@ function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
 interface Keeper<B> {
   accountsFor(body: B): boolean;
   readonly stillBodies: StillBodies<B>;
-
   readonly playsBack: boolean;
   readonly approach: Box;
   readonly pace: Pace;
@@ -57,7 +56,6 @@ interface Keeper<B> {
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
 export class Recording<B> implements Observer<B> {
   readonly stillOnly = true;
-
   /** The contacts that begin, by step, if paths are played back. */
   readonly touches = new Map<number, readonly Touch<B>[]>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */
@@ -267,7 +265,7 @@ export class Recording<B> implements Observer<B> {
     return this.keeper.accountsFor(body);
   }
 
-  holds(body: B): void {
+  copied(body: B): void {
     this.keeper.stillBodies.reach(this.survey, body);
   }
 

@@ -2,7 +2,7 @@ import { type Box, emptyBox } from "../../math/box.js";
 import { boxTree } from "../../math/box-tree.js";
 import type { RecordedIsland } from "./islands.js";
 
-/** The islands that repeat themselves for ever. They stay where they are, so they are found by place. */
+/** The islands that are at rest. They stay where they are, so they are found by place. */
 export class RestingIslands<B> implements Iterable<RecordedIsland<B>> {
   private readonly islands = new Set<RecordedIsland<B>>();
   private index?: {

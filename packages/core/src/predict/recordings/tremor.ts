@@ -1,0 +1,95 @@
+// Rounding can keep a body at rest from ever repeating a state. These tell such trembling from slow motion.
+import type { Survey } from "../survey.js";
+import { GONE, type RecordedBody, type Speeds, type Tremor } from "./recorded-body.js";
+
+/** A body only trembles if it moves by less than this share of its size in a step. */
+const TREMBLING = 2e-6;
+
+/** It has to do so for this many recorded steps, and be no more than this much faster in their second half. */
+export const FEWEST_STEPS = 64;
+const MOST_GROWTH = 1.5;
+
+/** That half has to take it no further than this many of its steps would. One that creeps may reach an edge. */
+const CREEP_STEPS = 4;
+
+/** Those steps answer for this many times as many. */
+export const TRUST = 3;
+
+/** The live body may be this many times as fast, and as far off as this many of its steps would take it. */
+const SPEED_ALLOWANCE = 32;
+const OFFSET_STEPS = 64;
+
+/** It is given room to go this many times as fast again: what it would, were it to grow so for all that it is trusted. */
+const STRAY = MOST_GROWTH ** (2 * TRUST);
+
+/** Whether a body only trembles in some of its recorded steps. */
+export function trembles<B>(
+  survey: Survey<B>,
+  member: RecordedBody<B>,
+  from: number,
+  to: number,
+): boolean {
+  const { handle } = survey;
+  const { body } = member;
+  const middle = (from + to) >> 1;
+  // Most bodies are plainly moving.
+  if (!member.trail.shiftsAtMost(TREMBLING * CREEP_STEPS, middle, to)) return false;
+  if (member.lastTouch > from || member.lastCall > from || member.fingerprintAt(to) === GONE)
+    return false;
+  if (handle.membership(body) !== "in" || handle.world.drivers.has(body)) return false;
+  const { short, long } = sidesOf(survey, body);
+  const perStep = perStepOf(survey);
+  const [early, late] = [member.meanSpeeds(from, middle), member.meanSpeeds(middle + 1, to)];
+  const [first, last] = [member.stateAt(middle), member.stateAt(to)];
+  const isCalm = (speed: keyof Speeds, shift: number, lever: number) => {
+    const stride = perStep * Math.max(early[speed], late[speed]);
+    return (
+      lever * stride <= TREMBLING * short &&
+      late[speed] <= MOST_GROWTH * early[speed] &&
+      Math.abs(shift) <= CREEP_STEPS * stride
+    );
+  };
+  return (
+    long < Infinity &&
+    isCalm("vx", last.x - first.x, 1) &&
+    isCalm("vy", last.y - first.y, 1) &&
+    isCalm("spin", last.angle - first.angle, long)
+  );
+}
+
+/** How far a body that trembles at these speeds is allowed to stray in the steps that it is trusted for. */
+export function strayOf<B>(
+  survey: Survey<B>,
+  body: B,
+  { vx, vy, spin }: Speeds,
+  trust: number,
+): number {
+  const stride = perStepOf(survey) * (vx + vy + spin * sidesOf(survey, body).long);
+  return stride * (OFFSET_STEPS + STRAY * SPEED_ALLOWANCE * trust);
+}
+
+const isWithin = (offset: number, speed: number, mean: number, perStep: number) =>
+  Math.abs(speed) <= SPEED_ALLOWANCE * mean && Math.abs(offset) <= OFFSET_STEPS * perStep * mean;
+
+/** Whether a live body is still trembling as it was. A way in which it did not move at all allows nothing. */
+export function keepsTo<B>({ handle, scene }: Survey<B>, body: B, tremor: Tremor): boolean {
+  const { pose, speeds, perStep } = tremor;
+  const live = handle.copy.read(body);
+  return (
+    isWithin(live.x - pose.x, live.vx, speeds.vx, perStep) &&
+    isWithin(live.y - pose.y, live.vy, speeds.vy, perStep) &&
+    isWithin(live.angle - pose.angle, live.spin, speeds.spin, perStep) &&
+    !handle.world.drivers.has(body) &&
+    scene.fingerprints?.apartFromMotion?.(body) === tremor.fingerprint
+  );
+}
+
+/** What takes a speed to the distance that it makes in a step. */
+export function perStepOf<B>({ handle, scene }: Survey<B>): number {
+  return handle.seconds(scene.timestep) * (handle.adapter.live?.speedUnit ?? 1);
+}
+
+function sidesOf<B>({ scene }: Survey<B>, body: B): { short: number; long: number } {
+  const [minX, minY, maxX, maxY] = scene.bounds(body);
+  return { short: Math.min(maxX - minX, maxY - minY), long: Math.max(maxX - minX, maxY - minY) };
+}
