@@ -65,6 +65,24 @@ describe.each(engines)("a budget on $name", (engine) => {
       if (engine.exact !== false) expect(preview(4).steps).toBeGreaterThan(0);
     });
 
+    it("grows a path under a budget that only just holds the eight steps between calls", () => {
+      const { sim, movers, tick, preview } = timed(2);
+      let recorded = 0;
+      sim.predictor.addRule({
+        bodies: [movers[0]],
+        beforeStep(_, world) {
+          if (world.live) return;
+          tick(world.step > recorded ? 1 : 0);
+          recorded = Math.max(recorded, world.step);
+        },
+      });
+      const lengths = Array.from({ length: 40 }, () => {
+        sim.run(8);
+        return preview(8.2).steps;
+      });
+      expect(lengths.at(-1)).toBeGreaterThan(30);
+    });
+
     it("stops recording under a budget that cannot hold a step of the movers, until it is raised", () => {
       const { movers, slow, preview, late } = timed();
       slow([movers[0]]);

@@ -17,7 +17,7 @@ const RETRY_EVERY = 64;
 const MORE_TIME = 1.25;
 
 /** Recordings keep pace with a world that takes up to this many steps between calls. */
-const MOST_STRIDE = 4;
+const MOST_STRIDE = 16;
 
 /** A run's copying and its first step take this many times the copying alone. */
 const RUN_START = 1.5;
@@ -91,7 +91,9 @@ export class Pace {
     this.floors.set(recording, floor);
     const nextCall = this.now + this.stride;
     const gains = lasting && end <= Math.min(floor, Math.max(to - 1, nextCall));
-    if (!gains && (end >= to || this.deadline.passed())) return false;
+    if (!gains && end >= to) return false;
+    // It is asked at each step, or it would take several for one piece of work and pass too early.
+    if (this.deadline.passed() && !gains) return false;
     const work = Math.min(stepTimes[0], stepTimes[1]);
     return gains && (end < floor || end <= nextCall || isCold())
       ? this.claim(work)
