@@ -14,9 +14,6 @@ export interface LateJoin<B> {
 /** Fewer bodies than this are simulated from the start as cheaply as they are saved. */
 const FEWEST_BODIES = 6;
 
-/** A recording goes on saving for this many live steps after a shot has last met it. */
-const SAVING_STEPS = 120;
-
 /** The latest way to take in some recorded bodies that a shot has left alone up to step `clear`, if there is one. */
 export function lateJoin<B>(
   cache: RecordingCache<B>,
@@ -34,9 +31,9 @@ export function lateJoin<B>(
   if (members.length < bodies.length || !plain) return undefined;
   if (islandsOf(members).some((island) => channelsOf(island, now).length)) return undefined;
 
-  recording.savesUntil = now + SAVING_STEPS;
+  recording.checkpoints.want(now);
   for (let step = clear; step > 0; step--) {
-    const checkpoint = recording.checkpoints.get(now + step);
+    const checkpoint = recording.checkpoints.byStep.get(now + step);
     if (checkpoint) return { step, checkpoint, bodies };
   }
   return undefined;

@@ -1,6 +1,6 @@
-import type { Checkpoint, Recorder } from "../../adapter/shadow.js";
+import type { Recorder } from "../../adapter/shadow.js";
 import { blankKinematics } from "../../flight/track.js";
-import { type Box, emptyBox, extend, grown, overlap } from "../../math/box.js";
+import { type Box, emptyBox, extend, grown } from "../../math/box.js";
 import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { Touch } from "../../rules/contact-log.js";
 import { Tape, TapedAccess } from "../../rules/tape.js";
@@ -8,8 +8,8 @@ import type { Deadline } from "../deadline.js";
 import { type Observer, Simulation } from "../simulation.js";
 import type { Survey } from "../survey.js";
 import { withDriver } from "./agreement.js";
+import { Checkpoints, type Outlook } from "./checkpoints.js";
 import { partition, type RecordedIsland } from "./islands.js";
-import type { Pace } from "./pace.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
 import { replay } from "./replay.js";
 import type { StillBodies } from "./still-bodies.js";
@@ -18,15 +18,6 @@ import type { Rest } from "./trembling-islands.js";
 
 /** Islands are worked out afresh once in this many live steps. */
 const PARTITION_EVERY = 64;
-
-/** A recording that shots keep meeting saves its state once in this many steps. */
-const CHECKPOINT_EVERY = 8;
-
-/** Saving takes about as long as this many steps. */
-const SAVING_STEPS = 4;
-
-/** One of up to this many bodies also saves in its first call, as a shot draws near. */
-const MOST_SAVED_UNASKED = 200;
 
 /** A recording whose rules are asked again in each call is given up once this many calls have used under half of it. */
 const MOST_IDLE_CALLS = 8;
@@ -45,12 +36,10 @@ function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
 }
 
 /** What a recording needs of the cache that keeps it. */
-interface Keeper<B> {
+interface Keeper<B> extends Outlook {
   accountsFor(body: B): boolean;
   readonly stillBodies: StillBodies<B>;
   readonly playsBack: boolean;
-  readonly approach: Box;
-  readonly pace: Pace;
 }
 
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
@@ -76,9 +65,7 @@ export class Recording<B> implements Observer<B> {
   hasTies = false;
   /** True while it has held every active body from its start, so that nothing else has used a side channel. */
   solitary = false;
-  /** Copies of its shadow's state, by step. They are made up to the live step `savesUntil`. */
-  readonly checkpoints = new Map<number, Checkpoint>();
-  savesUntil = -1;
+  readonly checkpoints: Checkpoints;
   /** For its `Pace`. */
   readonly stepTimes = [0, 0];
   private simulation?: Simulation<B>;
@@ -104,6 +91,7 @@ export class Recording<B> implements Observer<B> {
   ) {
     const { handle, now, rules } = survey;
     this.knownHull = new Trail(steps);
+    this.checkpoints = new Checkpoints(this, keeper);
     this.born = survey.id;
     this.end = this.checked = this.now = this.partitioned = now;
     this.demand = demandOf(rules);
@@ -127,6 +115,10 @@ export class Recording<B> implements Observer<B> {
   /** False once it has given its shadow back, so that it cannot grow. */
   get open(): boolean {
     return !!this.simulation;
+  }
+
+  get young(): boolean {
+    return this.lasting && this.born === this.survey.id;
   }
 
   /** A box around all its members, in each step. */
@@ -168,7 +160,7 @@ export class Recording<B> implements Observer<B> {
       this.touches.delete(this.now + 1);
       this.tapes.delete(this.now + 1);
       this.channels.delete(this.now);
-      this.checkpoints.delete(this.now + 1);
+      this.checkpoints.byStep.delete(this.now + 1);
     }
     this.survey = survey;
     this.checked = Math.max(this.checked, survey.now);
@@ -223,8 +215,7 @@ export class Recording<B> implements Observer<B> {
     }
     this.knownHull?.add(step, hull, now + 1);
     this.end = step;
-    if (recorder.save && step % CHECKPOINT_EVERY === 0 && this.saves(hull))
-      this.checkpoints.set(step, recorder.save());
+    this.checkpoints.offer(recorder, hull, now);
   }
 
   /** For the rest of this call, takes its members to stay where they are. It takes no more steps. */
@@ -308,16 +299,6 @@ export class Recording<B> implements Observer<B> {
   writes(channel: object, mover: B): void {
     this.members.get(mover)?.writes.set(channel, this.end + 1);
     this.written.set(channel, this.end + 1);
-  }
-
-  private saves(hull: Box): boolean {
-    const { approach, pace } = this.keeper;
-    const young = this.lasting && this.born === this.survey.id;
-    const approached = young && this.members.size <= MOST_SAVED_UNASKED && overlap(hull, approach);
-    return (
-      (approached || this.now <= this.savesUntil) &&
-      pace.affords(SAVING_STEPS * Math.min(...this.stepTimes))
-    );
   }
 
   private noteCall(body: B): RecordedBody<B> | undefined {

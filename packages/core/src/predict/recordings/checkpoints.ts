@@ -1,0 +1,57 @@
+import type { Checkpoint, Recorder } from "../../adapter/shadow.js";
+import { type Box, overlap } from "../../math/box.js";
+import type { Pace } from "./pace.js";
+
+/** A recording that shots keep meeting saves its state once in this many steps. */
+const SAVED_EVERY = 8;
+
+/** It goes on saving for this many live steps after a shot has last met it. */
+const WANTED_FOR = 120;
+
+/** One of up to this many bodies also saves in its first call, as a shot draws near. */
+const MOST_SAVED_UNASKED = 200;
+
+/** Saving takes about as long as this many steps. */
+const SAVING_COST = 4;
+
+/** What decides whether a step is worth saving. */
+export interface Outlook {
+  /** The region that the prediction under way is about to reach. */
+  readonly approach: Box;
+  readonly pace: Pace;
+}
+
+/** The recording whose states they are. */
+interface Saved {
+  readonly end: number;
+  readonly members: { readonly size: number };
+  readonly stepTimes: readonly number[];
+  /** Whether it is a lasting one in its first call. */
+  readonly young: boolean;
+}
+
+/** Copies of a recording's state at some of its steps, from which a shot can take its bodies in late. */
+export class Checkpoints {
+  readonly byStep = new Map<number, Checkpoint>();
+  private wantedUntil = -1;
+
+  constructor(
+    private readonly recording: Saved,
+    private readonly outlook: Outlook,
+  ) {}
+
+  /** Notes that a shot has met the recording. */
+  want(now: number): void {
+    this.wantedUntil = now + WANTED_FOR;
+  }
+
+  /** Saves the step that has just been recorded, in which `hull` holds all members, if that is worth it. */
+  offer<B>(recorder: Recorder<B>, hull: Box, now: number): void {
+    const { end, members, stepTimes, young } = this.recording;
+    const { approach, pace } = this.outlook;
+    if (!recorder.save || end % SAVED_EVERY) return;
+    const approached = young && members.size <= MOST_SAVED_UNASKED && overlap(hull, approach);
+    if (!approached && now > this.wantedUntil) return;
+    if (pace.affords(SAVING_COST * Math.min(...stepTimes))) this.byStep.set(end, recorder.save());
+  }
+}
