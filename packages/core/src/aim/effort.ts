@@ -40,7 +40,7 @@ export class Effort<B> {
 
   /** Counts a flight that is about to be made, or gives up. The first is always made. */
   begin(): void {
-    if (this.flights && this.deadline.passed()) throw new GaveUp();
+    if (this.flights) this.checkTime();
     if (this.flights++ >= SURE_FLIGHTS && this.work > MAX_WORK) throw new GaveUp();
   }
 

@@ -16,23 +16,23 @@ export class Deadline {
   /** `budget` is in milliseconds from now. */
   constructor(readonly budget = Infinity) {
     this.limited = budget < Infinity;
-    this.end = this.limited ? performance.now() + budget : Infinity;
+    this.end = this.limited ? clock() + budget : Infinity;
   }
 
   /** A deadline for a part of the work, which may take this share of the time that is left. */
   part(share: number): Deadline {
-    return this.limited ? new Deadline(share * Math.max(0, this.end - performance.now())) : this;
+    return this.limited ? new Deadline(share * Math.max(0, this.end - clock())) : this;
   }
 
   /** Whether some more milliseconds of work would end within this many times the budget. */
   fits(work: number, share: number): boolean {
-    return !this.limited || performance.now() + work <= this.end + (share - 1) * this.budget;
+    return !this.limited || clock() + work <= this.end + (share - 1) * this.budget;
   }
 
   /** Once true, it stays true. */
   passed(): boolean {
     if (!this.limited || this.over) return this.over;
-    const now = performance.now();
+    const now = clock();
     const piece = now - (this.asked ?? now);
     this.asked = now;
     this.over = now >= this.end || now + piece > this.end + GRACE * this.budget;

@@ -1,3 +1,4 @@
+import type { Membership } from "../../adapter/controls.js";
 import { fingerprint } from "../../adapter/fingerprint.js";
 import type { Fingerprints } from "../../adapter/scene.js";
 import { distance, norm } from "../../math/vector.js";
@@ -41,7 +42,7 @@ export function withDriver<B>(own: number, driver: Driver<B> | undefined): numbe
 export function liveFingerprint<B>(
   { scene, handle }: Survey<B>,
   body: B,
-  membership = handle.membership(body),
+  membership: Membership,
 ): number {
   if (membership === "foreign") return GONE;
   const own = (scene.fingerprints as Fingerprints<B>).of(body);

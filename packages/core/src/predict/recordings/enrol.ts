@@ -26,8 +26,9 @@ export function enrol<B>(
   for (const body of bodies) {
     const home = survey.isFixed(body) ? scene.bounds(body) : undefined;
     const member = new RecordedBody(body, home, coverageOf(survey, body), steps);
-    const fingerprint = liveFingerprint(survey, body);
-    if (handle.membership(body) === "out") member.absent = fingerprint;
+    const membership = handle.membership(body);
+    const fingerprint = liveFingerprint(survey, body, membership);
+    if (membership === "out") member.absent = fingerprint;
     member.put(now, handle.copy.read(body), fingerprint, now);
     const { size } = members.set(body, member);
     // The first fingerprint may index all contacts.

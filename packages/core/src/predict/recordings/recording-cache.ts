@@ -84,11 +84,11 @@ export class RecordingCache<B> {
       this.trembling.forget(island, survey.now);
       for (const body of island) {
         this.members.delete(body);
-        if (survey.handle.membership(body) === "in" && survey.activity(body) !== "active")
-          this.stillBodies.expectNewcomer();
+        if (survey.handle.membership(body) !== "in") continue;
+        const activity = survey.activity(body);
+        if (activity !== "active") this.stillBodies.expectNewcomer();
         // A sleeper may have been recorded as knocked aside, so those that pass its place are checked anew.
-        if (survey.handle.membership(body) === "in" && !survey.isFixed(body))
-          this.unrecorded.add(body);
+        if (activity !== "fixed") this.unrecorded.add(body);
       }
     }
   }
