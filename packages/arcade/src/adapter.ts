@@ -107,7 +107,7 @@ export function arcadeAdapter(observer: Observer, given: number | undefined): Ad
       createShadow: () => new ArcadeShadow(observer),
     },
 
-    islands: { survey: (h) => new ArcadeScene(world, hand.expected(), h) },
+    islands: { view: (h) => new ArcadeScene(world, hand.expected(), h) },
 
     live: {
       controls,

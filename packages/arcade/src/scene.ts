@@ -1,4 +1,4 @@
-import { type Box, overlap, type Scene } from "truearc/adapter";
+import { type Box, overlap, type WorldView } from "truearc/adapter";
 import { type Body, isMover, listed, type Pair, type Part, type World } from "./internals.js";
 import { collidersOf, inGroup, Members, names, secondOf, sidesMetBy } from "./pairs.js";
 import type { Bounds } from "./scenery.js";
@@ -37,7 +37,7 @@ const within = (box: Box, { x, y, right, bottom }: Bounds) =>
 type Partners = [solid: Members, sensors: Members];
 
 /** A look at the live world that costs only what is asked of it. */
-export class ArcadeScene implements Scene<Part> {
+export class ArcadeScene implements WorldView<Part> {
   readonly coupling = "links";
   readonly slack = SLACK;
   readonly looksAhead = false;

@@ -1,4 +1,4 @@
-import type { Controls, Launched, Scene, Shadow, ShadowHost, Track } from "truearc/adapter";
+import type { Controls, Launched, Shadow, ShadowHost, Track, WorldView } from "truearc/adapter";
 import { BodyMap } from "truearc/adapter";
 import { Contacts } from "./contacts.js";
 import { bodyControls, type Phase, readStepped } from "./controls.js";
@@ -81,7 +81,7 @@ export class ArcadeShadow implements Shadow<Part> {
     };
   }
 
-  open(given: Scene<Part>, parts: readonly Part[], host: ShadowHost<Part>): void {
+  open(given: WorldView<Part>, parts: readonly Part[], host: ShadowHost<Part>): void {
     const scene = given as ArcadeScene;
     const { world, observer, contacts, map } = this;
     const live = observer.world;

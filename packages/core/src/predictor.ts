@@ -6,9 +6,9 @@ import { putt } from "./aim/putt.js";
 import type { Found, Search, SearchMiss, SearchOptions } from "./aim/search/options.js";
 import { search, startSearch } from "./aim/search/search.js";
 import type { By, Miss, ShotBy } from "./aim/shot.js";
+import { Binding } from "./binding/binding.js";
 import { type Flight, flightOf } from "./flight/flight.js";
 import { type ForceEachStep, readExternalForce } from "./flight/stepper.js";
-import { Handle } from "./handle/handle.js";
 import type { Launch } from "./input/launch.js";
 import type { Drift } from "./live/drift.js";
 import { type Follower, follow } from "./live/follow/follow.js";
@@ -30,7 +30,7 @@ export interface FlightOptions extends Launch {
 }
 
 /**
- * A handle on one live world. It reads the world afresh on every call. `B` is the engine's body
+ * A predictor on one live world. It reads the world afresh on every call. `B` is the engine's body
  * type, and `In` whatever may be passed for a body.
  */
 export interface Predictor<B, In = B> {
@@ -76,51 +76,53 @@ export interface Predictor<B, In = B> {
   addRule(rule: Rule<B, In>): () => void;
   /** A body's live `data`, for the game to read or set outside its rules. */
   dataOf(body: In): RuleData;
-  /** Ends this handle's rules, follows and watches, and takes its hooks out of the engine. */
+  /** Ends this predictor's rules, follows and watches, and takes its hooks out of the engine. */
   dispose(): void;
 }
 
 /** Binds the core to an adapter. Each adapter's `createPredictor` ends in this call. */
 export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> {
-  const handle = new Handle(adapter);
+  const binding = new Binding(adapter);
 
   return {
-    predict: (body, options = {}) => predict(handle, body, options),
+    predict: (body, options = {}) => predict(binding, body, options),
 
     flight(value, options = {}) {
       const launch = launchIn("flight", options);
-      const body = handle.body("body", value, launch);
-      return flightOf(handle.stepper(body, launch), readExternalForce(options.forceEachStep));
+      const body = binding.body("body", value, launch);
+      return flightOf(binding.stepper(body, launch), readExternalForce(options.forceEachStep));
     },
 
     launch(body, launch) {
-      handle.checkLive("launch");
-      applyLaunch(handle, body, launch);
+      binding.checkLive("launch");
+      applyLaunch(binding, body, launch);
     },
 
     // A Shot holds the field that `by` names, which the solver's own types do not track.
     aim: (body, target, options = {}) =>
-      solved(handle, () => aim(handle, body, target, options)) as never,
+      solved(binding, () => aim(binding, body, target, options)) as never,
     jump: (body, height, options = {}) =>
-      solved(handle, () => jump(handle, body, height, options)) as never,
+      solved(binding, () => jump(binding, body, height, options)) as never,
     putt: (body, spot, options = {}) =>
-      solved(handle, () => putt(handle, body, spot, options)) as never,
-    search: (body, options) => solved(handle, () => search(handle, body, options)),
+      solved(binding, () => putt(binding, body, spot, options)) as never,
+    search: (body, options) => solved(binding, () => search(binding, body, options)),
     startSearch: (body, options) =>
-      startSearch(handle, body, options, (result) =>
+      startSearch(binding, body, options, (result) =>
         // Its budget is for one frame's share, and a launch has to have the whole answer.
-        provisional(handle, result, () => search(handle, body, { ...options, budget: undefined })),
+        provisional(binding, result, () =>
+          search(binding, body, { ...options, budget: undefined }),
+        ),
       ),
     follow(body, route, options) {
-      handle.checkLive("follow");
-      return follow(handle, body, route, options);
+      binding.checkLive("follow");
+      return follow(binding, body, route, options);
     },
-    watch: (body, path, onDrift) => watch(handle, body, path, onDrift),
-    addRule: (rule) => addRule(handle, rule as Rule<B, unknown>),
-    dataOf: (body) => dataOf(handle, body),
+    watch: (body, path, onDrift) => watch(binding, body, path, onDrift),
+    addRule: (rule) => addRule(binding, rule as Rule<B, unknown>),
+    dataOf: (body) => dataOf(binding, body),
     dispose() {
-      handle.checkLive("dispose");
-      handle.dispose();
+      binding.checkLive("dispose");
+      binding.dispose();
     },
   };
 }

@@ -76,7 +76,7 @@ export function matterAdapter(host: Host, unwrap = (value: unknown) => value): A
       createShadow: () => createShadow(host, midStep),
     },
 
-    islands: { survey: surveyor(host, roll, seen.timestamp) },
+    islands: { view: surveyor(host, roll, seen.timestamp) },
 
     live: {
       controls,

@@ -4,8 +4,8 @@ import {
   type Fingerprints,
   type Places,
   ranker,
-  type Scene,
   SpatialIndex,
+  type WorldView,
 } from "truearc/adapter";
 import { allConstraints, type Roll } from "./composites.js";
 import { hasLeftovers } from "./controls.js";
@@ -56,7 +56,7 @@ interface Kept {
 }
 
 /** A scene, with the live order of things. */
-export class MatterScene implements Scene<Body> {
+export class MatterScene implements WorldView<Body> {
   readonly bodies: readonly Body[];
   readonly coupling: "contact" | "all";
   readonly slack = 0;

@@ -117,7 +117,7 @@ export function p2Adapter(
     },
 
     islands: {
-      survey: (dt) => new P2Scene(world, dt, overrides, boxes, index, hook.countReturns()),
+      view: (dt) => new P2Scene(world, dt, overrides, boxes, index, hook.countReturns()),
     },
 
     live: {

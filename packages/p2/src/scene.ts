@@ -5,8 +5,8 @@ import {
   type Fingerprints,
   type Places,
   ranker,
-  type Scene,
   type SpatialIndex,
+  type WorldView,
 } from "truearc/adapter";
 import { endsOf, isEs, sleepsByIsland } from "./access.js";
 import { type Boxes, readBox } from "./boxes.js";
@@ -28,7 +28,7 @@ import { settingsFingerprint } from "./settings.js";
 const NONE: never[] = [];
 
 /** A scene, with the live order of things. */
-export class P2Scene implements Scene<Body> {
+export class P2Scene implements WorldView<Body> {
   readonly bodies: readonly Body[];
   readonly coupling: "contact" | "all";
   readonly slack = 0;

@@ -52,7 +52,7 @@ export class SideChannels {
     if (scene.hasIdleConstraint && scene.coupling !== "all" && first) {
       if (members.get(first)?.copy.type === DYNAMIC) host.inexact();
     }
-    if (!host.lasting || !sleepsByIsland(world)) return;
+    if (!host.persistent || !sleepsByIsland(world)) return;
     awake.clear();
     for (const { copy } of members.movers) if (copy.sleepState !== SLEEPING) awake.add(copy);
   }

@@ -83,7 +83,7 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
       createShadow: () => new PlanckShadow(engine),
     },
 
-    islands: { survey: (timestep) => survey(engine, timestep) },
+    islands: { view: (timestep) => survey(engine, timestep) },
 
     live: {
       controls,

@@ -92,7 +92,7 @@ export class Pairs {
       this.moved = leaf.userData;
       query(tree.m_root, leaf.aabb, this.pair);
       this.order.created(newest, this.moved.fixture.m_body);
-      if (host.lasting && this.moved.fixture.m_body.m_world === world && this.hasSleepers())
+      if (host.persistent && this.moved.fixture.m_body.m_world === world && this.hasSleepers())
         queryLive(engine.live.m_broadPhase.m_tree.m_root, leaf.aabb, this.meetSleeper);
     }
   };

@@ -1,4 +1,4 @@
-import { type Box, emptyBox, extend, type Recorder, type Scene } from "truearc/adapter";
+import { type Box, emptyBox, extend, type Recorder, type WorldView } from "truearc/adapter";
 import { type FingerprintContext, fingerprintOf } from "./fingerprints.js";
 import { type Body, proxiesOf, type TreeNode } from "./internals/index.js";
 import type { Replica } from "./replica.js";
@@ -106,7 +106,7 @@ export class PlanckRecorder implements Recorder<Body> {
     }
   }
 
-  resume(scene: Scene<Body>, changed: readonly Body[]): void {
+  resume(scene: WorldView<Body>, changed: readonly Body[]): void {
     this.scene = scene as PlanckScene;
     this.renewLeaves(changed);
     for (const body of changed) {

@@ -1,4 +1,4 @@
-import { type Box, emptyBox, extend, fingerprint, ranker, type Scene } from "truearc/adapter";
+import { type Box, emptyBox, extend, fingerprint, ranker, type WorldView } from "truearc/adapter";
 import type { Engine } from "./engine.js";
 import { type FingerprintContext, fingerprintOf } from "./fingerprints.js";
 import {
@@ -16,7 +16,7 @@ import { addSettings } from "./state.js";
 import { poseHash } from "./static-poses.js";
 
 /** A scene, with the live order of things. planck's lists run newest first. */
-export interface PlanckScene extends Scene<Body> {
+export interface PlanckScene extends WorldView<Body> {
   bodyRank(body: Body): number;
   contactRank(contact: Contact): number;
   jointRank(joint: Joint): number;

@@ -4,9 +4,9 @@ import {
   inOrder,
   type Kinematics,
   type Launched,
-  type Scene,
   type Shadow,
   type ShadowHost,
+  type WorldView,
 } from "truearc/adapter";
 import { ContactEvents } from "./contact-events.js";
 import { ContactOrder } from "./contact-order.js";
@@ -68,7 +68,7 @@ export class PlanckShadow implements Shadow<Body> {
     this.wire();
   }
 
-  open(surveyed: Scene<Body>, movers: readonly Body[], host: ShadowHost<Body>): void {
+  open(surveyed: WorldView<Body>, movers: readonly Body[], host: ShadowHost<Body>): void {
     const { world, replica, engine, recorder } = this;
     const { live } = engine;
     const { bodyMap } = replica;
@@ -83,7 +83,7 @@ export class PlanckShadow implements Shadow<Body> {
     copySettings(world, live);
     Object.assign(world.s_step, live.s_step);
     replica.tree.open(live.m_broadPhase.m_tree);
-    if (host.lasting) replica.tree.detach();
+    if (host.persistent) replica.tree.detach();
     this.pairs.open();
 
     // Everything is added oldest first, which rebuilds the live order of every list.

@@ -84,7 +84,7 @@ export function rapierAdapter(engine: Engine, world: World, given?: number): Ada
       createShadow: () => createShadow(live, stage),
     },
 
-    islands: { survey: (step) => survey(live, step) },
+    islands: { view: (step) => survey(live, step) },
 
     live: {
       controls,

@@ -4,7 +4,7 @@ import {
   type Fingerprints,
   fingerprint,
   grown,
-  type Scene,
+  type WorldView,
 } from "truearc/adapter";
 import type { Fixture, Query } from "./body-index.js";
 import { type Body, FIXED } from "./engine.js";
@@ -13,7 +13,7 @@ import type { Live } from "./live.js";
 import { crowdingOf, hasLeftContact } from "./side-channels.js";
 import { hasSoftBodies } from "./snapshot.js";
 
-export interface RapierScene extends Scene<Body> {
+export interface RapierScene extends WorldView<Body> {
   /** The live world's snapshot, taken on first use. */
   snapshot(): Uint8Array;
   readonly fingerprints: Fingerprints<Body>;

@@ -80,11 +80,11 @@ export class Simulator {
     this.countJoints();
     this.isAlone = held.size === 1 && !live.entryOf(bodies[0]).awake;
     this.holdsAll =
-      !host.lasting && scene.movers.every((each) => held.has(each.body) || !each.enabled);
+      !host.persistent && scene.movers.every((each) => held.has(each.body) || !each.enabled);
     if (live.engine.modern) this.jointDoubts = new JointDoubts(live, this.copy);
     this.pruner = new Pruner(live, this.copy, this.movers);
     if (staged) this.pruner.startBare();
-    else this.pruner.start(scene, host.lasting);
+    else this.pruner.start(scene, host.persistent);
     // A joint that went before the handle was made may have left its two ends in one island.
     if (live.known || !live.engine.modern) return;
     const loose = [...this.movers.values()].filter(({ entry }) => entry.type !== FIXED);
@@ -187,7 +187,7 @@ export class Simulator {
     // A recording needs them for its links too.
     if (this.countsContacts || !host.subject) this.listPairs(mover);
     if (!copy.engine.modern) this.exact &&= !hasRivals(copy, entry, mover);
-    else if (fellAsleep || isOrderShared(copy, entry, mover, this.crowding, host.lasting))
+    else if (fellAsleep || isOrderShared(copy, entry, mover, this.crowding, host.persistent))
       this.readsFarBodies(entry);
   }
 

@@ -5,18 +5,18 @@ import type { Launched } from "../input/launch.js";
 import type { Outline } from "../math/outline.js";
 import type { ContactListener } from "./contact-listener.js";
 import type { Controls, Membership } from "./controls.js";
-import type { Scene } from "./scene.js";
 import type { Shadow } from "./shadow.js";
+import type { WorldView } from "./world-view.js";
 
 /**
  * An engine, bound to one live world. The five required members are the flight tier. Each further
  * tier is optional, and a call that needs a missing one throws `unsupported`.
  *
- * `B` is the body type: one lasting object for each body, so an engine that uses ids wraps them.
+ * `B` is the body type: one persistent object for each body, so an engine that uses ids wraps them.
  * Every `timestep` here is the very number that the engine's own step takes.
  */
 export interface Adapter<B> {
-  /** The live world. Handles on the same world share their hooks and rules. */
+  /** The live world. Predictors on the same world share their hooks and rules. */
   readonly world: object;
   /** The body that a user's value stands for, or undefined if it is none. */
   toBody(value: unknown): B | undefined;
@@ -59,7 +59,7 @@ export interface CopyTier<B> {
 /** Knowledge of what is near what, so that a shadow can hold part of the world. It gives the speed. */
 export interface IslandTier<B> {
   /** Looks at the live world as it is now. */
-  survey(timestep: number): Scene<B>;
+  view(timestep: number): WorldView<B>;
 }
 
 /** Called around each step of the live world, sub-steps included. */

@@ -22,7 +22,7 @@ export class BodyMap<B> {
   }
 
   /**
-   * Like each table that a run fills, these are made anew and not cleared. V8 puts a lasting Map's storage in the old
+   * Like each table that a run fills, these are made anew and not cleared. V8 puts a persistent Map's storage in the old
    * generation, where it keeps all that it has ever held alive until a full collection.
    */
   clear(): void {

@@ -14,17 +14,17 @@ export interface Neighbours<B, M> {
 
 const spare = emptyBox();
 
-/** The live bodies around one mover of a shadow, so that most of its steps need no query of the scene. */
+/** The live bodies around one mover of a shadow, so that most of its steps need no query of the world view. */
 export class Neighbourhood<B> {
   private readonly around = emptyBox();
   private readonly bodies: B[] = [];
   private readonly boxes: number[] = [];
   private count = 0;
-  private edition = -1;
+  private revision = -1;
 
   /** To be called when a body has ceased to be a mover, since it may now lie among the others. */
   forget(): void {
-    this.edition = -1;
+    this.revision = -1;
   }
 
   /**
@@ -40,7 +40,8 @@ export class Neighbourhood<B> {
     const { around, bodies, boxes } = this;
     const inside =
       box[0] >= around[0] && box[1] >= around[1] && box[2] <= around[2] && box[3] <= around[3];
-    if (!inside || this.edition !== places.still.edition) this.fill(box, places, stillOnly, shadow);
+    if (!inside || this.revision !== places.still.revision)
+      this.fill(box, places, stillOnly, shadow);
     for (let k = 0, i = 0; k < this.count; k++, i += 4) {
       const meetsInX = boxes[i] <= box[2] && boxes[i + 2] >= box[0];
       if (meetsInX && boxes[i + 1] <= box[3] && boxes[i + 3] >= box[1])
@@ -58,7 +59,7 @@ export class Neighbourhood<B> {
     const shorter = Math.min(box[2] - box[0], box[3] - box[1]);
     const margin = shorter < Infinity ? MARGIN * shorter : 0;
     for (let side = 0; side < 4; side++) around[side] = box[side] + (side < 2 ? -margin : margin);
-    this.edition = places.still.edition;
+    this.revision = places.still.revision;
     this.count = 0;
     const note = (body: B) => {
       if (shadow.isMover(body)) return;

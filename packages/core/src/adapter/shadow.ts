@@ -3,14 +3,14 @@ import type { Launched } from "../input/launch.js";
 import type { Box } from "../math/box.js";
 import type { ContactListener } from "./contact-listener.js";
 import type { Controls } from "./controls.js";
-import type { Scene } from "./scene.js";
+import type { WorldView } from "./world-view.js";
 
 /** What a shadow asks of the core, and tells it, while it steps. All bodies are live ones. */
 export interface ShadowHost<B> extends ContactListener<B> {
   /** The body that is being predicted. A recording has none. */
   readonly subject?: B;
   /** True if the shadow will be stepped on in later frames, so that it cannot read the live world lazily. */
-  readonly lasting: boolean;
+  readonly persistent: boolean;
   /** True if recordings account for all active bodies, so that `meet` need only be told of still ones. */
   readonly stillOnly: boolean;
   /**
@@ -28,7 +28,7 @@ export interface ShadowHost<B> extends ContactListener<B> {
   inexact(cause?: string): void;
   /**
    * Says that the outcome of the step under way depends on a side channel: state that bodies share
-   * without touching, such as the order of a broadphase. Any lasting object can stand for one,
+   * without touching, such as the order of a broadphase. Any persistent object can stand for one,
    * and a live body for state of its own that only meeting it changes.
    * `body` is a mover that is affected.
    */
@@ -43,7 +43,7 @@ export interface Shadow<B> {
    * Copies the world's settings and `movers`, with their contacts and joints. Without the island
    * tier, they are all of its bodies. One that is "out" takes no part until it is launched.
    */
-  open(scene: Scene<B>, movers: readonly B[], host: ShadowHost<B>): void;
+  open(view: WorldView<B>, movers: readonly B[], host: ShadowHost<B>): void;
   /** The copy of a live body. The methods below take copies. */
   copyOf(body: B): B;
   /** It may fill `into` and give that back, which spares a step its garbage. */
@@ -63,7 +63,7 @@ export interface Shadow<B> {
   /** Without these, no force, rule or follow can act in it. */
   readonly controls?: Controls<B>;
   /**
-   * Island tier: copies in a fixed live body, at any point of any step. A lasting shadow that cannot
+   * Island tier: copies in a fixed live body, at any point of any step. A persistent shadow that cannot
    * take in one that has changed gives false, and those who met it are recorded again.
    */
   // biome-ignore lint/suspicious/noConfusingVoidType: most shadows have nothing to say.
@@ -75,7 +75,7 @@ export interface Shadow<B> {
   skipStep?(copy: B, next: Kinematics): boolean;
   /** The same for steps `first` to `last` of a track at once, where no rule has to act between them. */
   skipSpan?(copy: B, track: Track, first: number, last: number): boolean;
-  /** Island tier: needed if scenes have `fingerprints`. */
+  /** Island tier: needed if world views have `fingerprints`. */
   readonly recorder?: Recorder<B>;
 }
 
@@ -95,11 +95,11 @@ export interface Recorder<B> {
   /** Stops simulating some movers that have no link to the others, with no effect on those. */
   drop(copies: readonly B[]): void;
   /**
-   * Lets a lasting shadow go on in a later frame, with fixed bodies coming from the new scene.
+   * Lets a persistent shadow go on in a later frame, with fixed bodies coming from the new world view.
    * `changed` are the bodies that have become fixed, ceased to be, been changed while fixed or left
    * the world. No mover has come near them; the shadow forgets its copies of them.
    */
-  resume(scene: Scene<B>, changed: readonly B[]): void;
+  resume(view: WorldView<B>, changed: readonly B[]): void;
   /**
    * Copies all movers as they are now, with their contacts and joints, for other shadows to `adopt`. A
    * shot that meets a recorded island late then need not simulate it from the start.

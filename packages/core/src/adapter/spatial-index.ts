@@ -1,6 +1,6 @@
 import { type Box, emptyBox } from "../math/box.js";
 import { boxTree } from "../math/box-tree.js";
-import type { StillPlaces } from "./scene.js";
+import type { StillPlaces } from "./world-view.js";
 
 type Query<B> = (box: Box, visit: (body: B) => void) => void;
 
@@ -10,7 +10,7 @@ type BoxReader<B> = (body: B, into: Box) => Box;
 /** The kept tree is built anew once more than this share of the still bodies are not in it. */
 const MAX_LOOSE_SHARE = 1 / 8;
 
-/** Finds the bodies of one scene by their boxes. */
+/** Finds the bodies of one world view by their boxes. */
 export interface Places<B> {
   still: StillPlaces<B>;
   active: Query<B>;
@@ -37,7 +37,7 @@ export class SpatialIndex<B> {
   /** For each slot, the last look that found its body still and in its box. */
   private seen = new Uint32Array(0);
   private looks = 0;
-  private edition = 0;
+  private revision = 0;
   private lastKept = 0;
   private tree: (box: Box, visit: (slot: number) => void) => void = () => {};
 
@@ -73,7 +73,7 @@ export class SpatialIndex<B> {
         kept++;
       } else loose.push(body);
     }
-    if (changed || loose.length || kept !== this.lastKept) this.edition++;
+    if (changed || loose.length || kept !== this.lastKept) this.revision++;
     // Loose bodies are not remembered, so the next look counts as a change too.
     this.lastKept = loose.length ? -1 : kept;
     if (Math.max(loose.length, this.bodies.length - kept) > MAX_LOOSE_SHARE * kept) {
@@ -81,7 +81,7 @@ export class SpatialIndex<B> {
       loose = [];
     }
     return {
-      still: { near: this.query(look, lazyTree(loose, boxOf)), edition: this.edition },
+      still: { near: this.query(look, lazyTree(loose, boxOf)), revision: this.revision },
       active: lazyTree(active, boxOf),
       boxOf,
     };

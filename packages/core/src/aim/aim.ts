@@ -1,4 +1,4 @@
-import type { Handle } from "../handle/handle.js";
+import type { Binding } from "../binding/binding.js";
 import { fail } from "../input/error.js";
 import {
   checkOptions,
@@ -45,7 +45,7 @@ const KEYS: Keys<AimOptions<unknown>> = {
 const MAX_BOUNCES = 16;
 
 export function aim<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   body: unknown,
   target: unknown,
   options: AimOptions<B, unknown>,
@@ -57,7 +57,7 @@ export function aim<B>(
   const { minBounces = 0, bounces = minBounces } = options;
   readCount("bounces", bounces, readCount("minBounces", minBounces, 0, MAX_BOUNCES), MAX_BOUNCES);
 
-  return withLauncher(handle, body, options, barrel, (launcher) => {
+  return withLauncher(binding, body, options, barrel, (launcher) => {
     const { collides } = launcher;
     allowForRules(launcher);
     const constraint = readConstraint(launcher, options, launcher.ruled || !launcher.affine);
@@ -71,7 +71,7 @@ export function aim<B>(
         "land cannot go with collide: false, bounces or a target that is a function.",
       );
     }
-    const goal = readGoal(handle, launcher, target);
+    const goal = readGoal(binding, launcher, target);
     const terrain = solidAt && terrainOf(solidAt, launcher.radius);
     if (lands) return land(problem, goal, needUp(launcher, "land"), terrain);
     if (collides || terrain) return findShot(problem, goal, { terrain, minBounces, bounces });

@@ -50,7 +50,7 @@ export class Flights<B> {
     const { world } = this;
     const found: Hit<B>[] = [];
     // An adapter with no hand in the engine's steps tells only of contacts that begin.
-    if (!world.handle.adapter.live)
+    if (!world.binding.adapter.live)
       return this.inWorld(launch)(steps).hits.filter((hit) => hit.solid);
     const watching = world.alongside(world.body, {
       contactRule(contact) {

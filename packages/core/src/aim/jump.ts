@@ -1,5 +1,5 @@
+import type { Binding } from "../binding/binding.js";
 import { velocityOf } from "../flight/track.js";
-import type { Handle } from "../handle/handle.js";
 import { checkOptions, readPositive } from "../input/read.js";
 import { MAX_STEPS } from "../input/span.js";
 import { dot, minus, plus } from "../math/vector.js";
@@ -15,14 +15,14 @@ import { tune } from "./tune.js";
 const LONGEST_SECONDS = 60;
 
 export function jump<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   body: unknown,
   height: number,
   options: ShotOptions<B, unknown>,
 ): Shot<B> | Miss<B> {
   checkOptions("jump", options, SHOT_KEYS);
   readPositive("height", height);
-  return withLauncher(handle, body, options, 0, (launcher) => {
+  return withLauncher(binding, body, options, 0, (launcher) => {
     const { start } = launcher.stepper;
     const up = needUp(launcher, "jump");
     allowForRules(launcher);

@@ -1,6 +1,6 @@
+import type { Binding } from "../binding/binding.js";
 import { accelerationOf } from "../flight/stepper.js";
 import { toState } from "../flight/track.js";
-import type { Handle } from "../handle/handle.js";
 import { givenFields, type Launched, POSE_KEYS, readLaunch } from "../input/launch.js";
 import { type Keys, optional, readChoice, readLimit, readPositive } from "../input/read.js";
 import { MAX_STEPS, toSteps } from "../input/span.js";
@@ -58,20 +58,20 @@ export class Launcher<B> extends Ballistics {
   private readonly by: By;
 
   constructor(
-    handle: Handle<B>,
+    binding: Binding<B>,
     value: unknown,
     private readonly options: ShotOptions<B, unknown>,
     barrel: number,
     path: PathBuffer<B>,
   ) {
     const pose = readLaunch(options);
-    const body = handle.body("body", value, pose ?? {});
-    const conditions = readConditions(handle, options);
+    const body = binding.body("body", value, pose ?? {});
+    const conditions = readConditions(binding, options);
     const { externalForce, rules } = conditions;
-    const stepper = handle.stepper(body, pose ?? {});
+    const stepper = binding.stepper(body, pose ?? {});
     const varying = typeof externalForce === "function";
     const force = varying
-      ? externalForce(toState(stepper.start, 0, handle.seconds(), stepper.centre))
+      ? externalForce(toState(stepper.start, 0, binding.seconds(), stepper.centre))
       : externalForce;
     super(stepper, accelerationOf(stepper, force), readLimit("maxSpeed", options.maxSpeed), barrel);
     this.body = body;
@@ -79,7 +79,7 @@ export class Launcher<B> extends Ballistics {
     this.by = readChoice("by", options.by ?? "velocity", KINDS);
     if (this.by === "force") this.lag = forceLag(stepper.scheme);
     this.tolerance = optional(readPositive, "tolerance", options.tolerance);
-    this.world = new Forecast(handle, body, conditions);
+    this.world = new Forecast(binding, body, conditions);
     this.effort = new Effort(conditions.deadline);
     this.effort.flightDoubt = stepper.doubt;
     this.flights = new Flights(this.world, path, this.effort);
@@ -93,7 +93,7 @@ export class Launcher<B> extends Ballistics {
 
   /** How far the body's shapes reach from its centre of mass. 0 if the adapter knows no shapes. */
   get radius(): number {
-    return this.world.handle.adapter.copy ? this.world.radius : 0;
+    return this.world.binding.adapter.copy ? this.world.radius : 0;
   }
 
   surroundings(): Surroundings<B> {
@@ -184,22 +184,22 @@ export class Launcher<B> extends Ballistics {
   }
 }
 
-/** Each handle's path for scratch work. */
+/** Each predictor's path for scratch work. */
 const sparePaths = new WeakMap<object, unknown>();
 
 /** Lends a launcher for one call of `aim`, `jump` or `putt`, and keeps its Miss from claiming too much. */
 export function withLauncher<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   body: unknown,
   options: ShotOptions<B, unknown>,
   barrel: number,
   use: (launcher: Launcher<B>) => Shot<B> | Miss<B>,
 ): Shot<B> | Miss<B> {
-  const spare = sparePaths.get(handle) as PathBuffer<B> | undefined;
+  const spare = sparePaths.get(binding) as PathBuffer<B> | undefined;
   // A user's callback may aim too, so the path is out of reach while it is in use.
-  sparePaths.set(handle, undefined);
+  sparePaths.set(binding, undefined);
   const path = spare ?? new PathBuffer<B>();
-  const launcher = new Launcher(handle, body, options, barrel, path);
+  const launcher = new Launcher(binding, body, options, barrel, path);
   try {
     const answer = use(launcher);
     if (answer.ok || (answer.reason !== "blocked" && answer.reason !== "out-of-range"))
@@ -216,6 +216,6 @@ export function withLauncher<B>(
     if (error instanceof GaveUp) return launcher.effort.answer();
     throw error;
   } finally {
-    sparePaths.set(handle, path);
+    sparePaths.set(binding, path);
   }
 }

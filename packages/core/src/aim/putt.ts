@@ -1,4 +1,4 @@
-import type { Handle } from "../handle/handle.js";
+import type { Binding } from "../binding/binding.js";
 import { fail } from "../input/error.js";
 import { checkOptions, readVec } from "../input/read.js";
 import { limitSteps } from "../input/span.js";
@@ -43,14 +43,14 @@ const MOST_POWER = 4;
 const NEVER = "does not come to rest";
 
 export function putt<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   body: unknown,
   target: VecLike,
   options: ShotOptions<B, unknown>,
 ): Shot<B> | Miss<B> {
   checkOptions("putt", options, SHOT_KEYS);
   const spot = readVec("spot", target);
-  return withLauncher(handle, body, options, 0, (launcher) => {
+  return withLauncher(binding, body, options, 0, (launcher) => {
     const { scheme, gravity } = launcher.stepper;
     const damped = Math.abs(scheme.a) < 1;
     const braked = launcher.ruledEachStep || !launcher.affine;

@@ -9,27 +9,27 @@ export class Surroundings<B> {
   constructor(private readonly forecast: Forecast<B>) {}
 
   isFixed(body: B): boolean {
-    return this.forecast.survey.isFixed(body);
+    return this.forecast.game.isFixed(body);
   }
 
   read(body: B): Kinematics {
-    return this.forecast.handle.copy.read(body);
+    return this.forecast.binding.copy.read(body);
   }
 
   bounds(body: B): Box {
-    return this.forecast.survey.scene.bounds(body);
+    return this.forecast.game.view.bounds(body);
   }
 
   /** A body's solid shapes, or with `sensors` all of them. */
   outlines(body: B, sensors?: boolean): Outline[] {
-    return this.forecast.handle.copy.outlines(body, sensors);
+    return this.forecast.binding.copy.outlines(body, sensors);
   }
 
   /** The bodies whose boxes come within `range` of a point, but for the aimed one and those it ignores. */
   bodiesNear(point: Vec, range: number): B[] {
-    const { body, conditions, survey } = this.forecast;
+    const { body, conditions, game } = this.forecast;
     const bodies = new Set<B>();
-    survey.scene.near(boxAround(point, range), (each) => bodies.add(each), body);
+    game.view.near(boxAround(point, range), (each) => bodies.add(each), body);
     return [...bodies].filter((each) => each !== body && !conditions.ignores?.(each));
   }
 
@@ -57,9 +57,9 @@ export class Surroundings<B> {
 
   /** Whether the aimed body was in solid contact with another in the last step. */
   touches(other: B): boolean {
-    const { handle, body } = this.forecast;
+    const { binding, body } = this.forecast;
     return (
-      handle.membership(body) === "in" && !!handle.adapter.live?.touching(body).includes(other)
+      binding.membership(body) === "in" && !!binding.adapter.live?.touching(body).includes(other)
     );
   }
 

@@ -1,4 +1,4 @@
-import type { Handle } from "../handle/handle.js";
+import type { Binding } from "../binding/binding.js";
 import { fail } from "../input/error.js";
 import { readVec } from "../input/read.js";
 import { MAX_STEPS } from "../input/span.js";
@@ -73,7 +73,7 @@ export interface WholeGoal<B> extends Goal<B> {
 }
 
 export function readGoal<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   launcher: Launcher<B>,
   target: unknown,
 ): WholeGoal<B> {
@@ -90,12 +90,12 @@ export function readGoal<B>(
       },
     };
   }
-  if (!handle.adapter.toBody(target)) return stillGoal(readVec("target", target));
+  if (!binding.adapter.toBody(target)) return stillGoal(readVec("target", target));
 
-  const body = handle.body("target", target);
+  const body = binding.body("target", target);
   if (body === launcher.body) fail("conflict", "The target is the body that is being aimed.");
   const copy =
-    handle.adapter.copy ??
+    binding.adapter.copy ??
     fail(
       "unsupported",
       "This adapter cannot copy its world to foresee a target body. Aim at a point.",

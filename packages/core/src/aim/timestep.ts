@@ -1,4 +1,4 @@
-import { sameTimestep } from "../handle/timestep-history.js";
+import { sameTimestep } from "../binding/timestep-history.js";
 import { brief } from "../input/error.js";
 import type { Forecast } from "../predict/forecast.js";
 import { type Miss, missed, type Shot } from "./shot.js";
@@ -9,12 +9,12 @@ import { type Miss, missed, type Shot } from "./shot.js";
  */
 const CHECKED_SHARES = [1, 0, 0.5, 0.25, 0.75, 0.125, 0.625, 0.875];
 
-/** Under a steady timestep other than the handle's, a shot's `steps` may be out by this many. */
+/** Under a steady timestep other than the predictor's, a shot's `steps` may be out by this many. */
 const MAX_STEP_ERROR = 0.5;
 
 /**
  * Checks a shot under the timesteps that the game has lately taken, and gives the Miss if it fails under
- * one. It costs nothing if the game keeps to the handle's timestep.
+ * one. It costs nothing if the game keeps to the predictor's timestep.
  *
  * `arrives` flies the shot with the forecast that it is given, in which `stretch` steps last as long
  * as one of the shot's.
@@ -24,9 +24,9 @@ export function checkTimestep<B>(
   shot: Shot<B>,
   arrives: (forecast: Forecast<B>, stretch: number) => boolean,
 ): Miss<B> | undefined {
-  const { handle, body } = forecast;
-  const { timesteps } = handle.world;
-  const assumed = handle.timestep();
+  const { binding, body } = forecast;
+  const { timesteps } = binding.world;
+  const assumed = binding.timestep();
   if (timesteps.keeps(assumed)) return undefined;
   const recent = timesteps.recent();
   const [shortest, longest] = [recent[0], recent[recent.length - 1]];
@@ -40,10 +40,10 @@ export function checkTimestep<B>(
     : CHECKED_SHARES.every((share) => holds(shortest + share * (longest - shortest)));
   if (ok) return undefined;
 
-  const ms = (timestep: number) => brief(1000 * handle.seconds(timestep));
+  const ms = (timestep: number) => brief(1000 * binding.seconds(timestep));
   const taken = steady ? ms(shortest) : `${ms(shortest)} to ${ms(longest)}`;
   const advice = timesteps.varies
-    ? (handle.adapter.live?.timestepAdvice ?? "Step the world by a fixed timestep.")
+    ? (binding.adapter.live?.timestepAdvice ?? "Step the world by a fixed timestep.")
     : "Give createPredictor the timestep that the game uses.";
   const message = `The shot gets there in steps of ${ms(assumed)} ms, but not in the game's steps of ${taken} ms. ${advice}`;
   return missed("timestep", message, shot);

@@ -1,6 +1,6 @@
+import { sameTimestep } from "../binding/timestep-history.js";
 import { type ExternalForce, forceAlong, type Stepper } from "../flight/stepper.js";
 import { type Kinematics, type Track, velocityOf } from "../flight/track.js";
-import { sameTimestep } from "../handle/timestep-history.js";
 import { brief } from "../input/error.js";
 import { distance, norm, type Vec, ZERO } from "../math/vector.js";
 import type { Hit } from "../predict/path.js";

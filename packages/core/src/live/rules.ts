@@ -1,6 +1,6 @@
 import type { LiveTier } from "../adapter/adapter.js";
-import type { Handle } from "../handle/handle.js";
-import type { LiveRules } from "../handle/live-world.js";
+import type { Binding } from "../binding/binding.js";
+import type { LiveRules } from "../binding/live-world.js";
 import { fail } from "../input/error.js";
 import { boundaryOf } from "../predict/conditions.js";
 import { CheckedRule } from "../rules/checked-rule.js";
@@ -10,36 +10,36 @@ import type { Rule, RuleData } from "../rules/rule.js";
 import { RuleRunner } from "../rules/runner.js";
 
 /** The `addRule` call. */
-export function addRule<B>(handle: Handle<B>, given: Rule<B, unknown>): () => void {
-  handle.checkOpen();
-  handle.checkLive("addRule");
-  const live = handle.live("addRule");
-  const { world } = handle;
+export function addRule<B>(binding: Binding<B>, given: Rule<B, unknown>): () => void {
+  binding.checkOpen();
+  binding.checkLive("addRule");
+  const live = binding.live("addRule");
+  const { world } = binding;
   // A rule that is added inside a step starts with the next one.
   const origin = world.steps + (world.stepping ? 1 : 0);
-  const rule = new CheckedRule(given, boundaryOf(handle), origin);
+  const rule = new CheckedRule(given, boundaryOf(binding), origin);
   if ((rule.onContact || rule.onHit) && !live.listen) {
     fail(
       "unsupported",
       "This adapter does not report live contacts, so a rule has only beforeStep.",
     );
   }
-  world.runner ??= runLive(handle, live);
+  world.runner ??= runLive(binding, live);
   world.rules = [...world.rules, rule];
-  const stop = handle.untilDisposed(() => {
+  const stop = binding.untilDisposed(() => {
     world.rules = world.rules.filter((each) => each !== rule);
     if (!world.stepping) world.runner?.update();
   });
   return () => {
-    handle.checkLive("The function that removes a rule");
+    binding.checkLive("The function that removes a rule");
     stop();
   };
 }
 
 /** The `dataOf` call. Inside a prediction's callback it gives that prediction's copy, as an Actor does. */
-export function dataOf<B>(handle: Handle<B>, value: unknown): RuleData {
-  const body = handle.anyBody("body", value);
-  const { running, data } = handle.world;
+export function dataOf<B>(binding: Binding<B>, value: unknown): RuleData {
+  const body = binding.anyBody("body", value);
+  const { running, data } = binding.world;
   if (running.testing) {
     fail(
       "bad-input",
@@ -57,8 +57,8 @@ export function dataOf<B>(handle: Handle<B>, value: unknown): RuleData {
 }
 
 /** Runs whatever rules the world has at the start of each step. */
-function runLive<B>(handle: Handle<B>, live: LiveTier<B>): LiveRules {
-  const { world } = handle;
+function runLive<B>(binding: Binding<B>, live: LiveTier<B>): LiveRules {
+  const { world } = binding;
   const { controls } = live;
   const ruled: RuledWorld<B> = {
     controls,
@@ -71,7 +71,7 @@ function runLive<B>(handle: Handle<B>, live: LiveTier<B>): LiveRules {
     unfollow: (body) => world.drivers.get(body)?.end?.(false),
   };
   const log = new ContactLog<B>((body) => controls.read(body));
-  const runner = new RuleRunner([], ruled, log, boundaryOf(handle), true);
+  const runner = new RuleRunner([], ruled, log, boundaryOf(binding), true);
   let unlisten: (() => void) | undefined;
 
   /** Listens to just the contact events that the rules need. */

@@ -1,5 +1,5 @@
+import type { Binding } from "../binding/binding.js";
 import { type Kinematics, Track } from "../flight/track.js";
-import type { Handle } from "../handle/handle.js";
 import { fail } from "../input/error.js";
 import { readFunction } from "../input/read.js";
 import { type Path, type PathBuffer, readPath } from "../predict/path.js";
@@ -16,13 +16,13 @@ function expectationOf<B>(path: PathBuffer<B>): Expected<B> {
 
 /** The `watch` call. */
 export function watch<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   value: unknown,
   given: Path<B>,
   onDrift: (drift: Drift<B>) => void,
 ): () => void {
-  const live = handle.live("watch");
-  const body = handle.anyBody("body", value);
+  const live = binding.live("watch");
+  const body = binding.anyBody("body", value);
   const path = readPath("path", given);
   readFunction("onDrift", onDrift);
   if (path.body !== body) fail("conflict", "path was predicted for another body.");
@@ -35,9 +35,9 @@ export function watch<B>(
   let before: Kinematics | undefined;
   let touchedBefore: B[] = [];
 
-  const stop = handle.listen({
+  const stop = binding.listen({
     before(taken) {
-      timestep = handle.seconds(taken);
+      timestep = binding.seconds(taken);
       uneven ||= live.foreseeable?.() === 0;
       before = { ...live.controls.read(body) };
       touchedBefore = collides ? live.touching(body) : [];
@@ -45,15 +45,15 @@ export function watch<B>(
     after() {
       // A watch that began inside a step starts with the next one.
       if (!before) return;
-      if (++step > steps || handle.membership(body) !== "in") return stop();
+      if (++step > steps || binding.membership(body) !== "in") return stop();
       const after = { ...live.controls.read(body) };
       if ((uneven ? nearPose : samePose)(after, expected.track.get(step))) {
         if (step === steps) stop();
-        else if (handle.world.rules.length) expected.settings = handle.stepper(body);
+        else if (binding.world.rules.length) expected.settings = binding.stepper(body);
         return;
       }
       stop();
-      const now = { settings: handle.stepper(body), touchedAfter: live.touching(body) };
+      const now = { settings: binding.stepper(body), touchedAfter: live.touching(body) };
       onDrift(
         explainDrift(expected, { step, timestep, uneven, before, after, touchedBefore, ...now }),
       );

@@ -1,6 +1,6 @@
+import type { Binding } from "../binding/binding.js";
 import { type ExternalForce, readExternalForce } from "../flight/stepper.js";
 import type { State } from "../flight/track.js";
-import type { Handle } from "../handle/handle.js";
 import { fail, reject } from "../input/error.js";
 import { stillProvisional } from "../input/launch.js";
 import { optional, readCount, readFlag, readFunction, readLimit } from "../input/read.js";
@@ -24,7 +24,7 @@ export interface Conditions<B> {
   contactRule?: ContactRule<B>;
   /** Says whether the path ends at a step that it now holds. It sees each run's steps from the first. */
   until?: (path: PathBuffer<B>, step: number) => boolean;
-  /** Another timestep than the handle's, in the engine's unit. */
+  /** Another timestep than the predictor's, in the engine's unit. */
   timestep?: number;
 }
 
@@ -34,24 +34,24 @@ export type Stop<B> = (hit: Hit<B>, hits: readonly Hit<B>[]) => boolean;
 const NONE: never[] = [];
 
 export function readConditions<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   options: PathOptions<B, unknown>,
 ): Conditions<B> {
   const { collide = true, prune = true, ignore, also, budget } = options;
   const deadline = budget === undefined ? NO_DEADLINE : new Deadline(readLimit("budget", budget));
   let ignores = ignore as ((body: B) => boolean) | undefined;
   if (ignore !== undefined && typeof ignore !== "function") {
-    const ignored = new Set(readList("ignore", ignore).map((b) => handle.anyBody("ignore[]", b)));
+    const ignored = new Set(readList("ignore", ignore).map((b) => binding.anyBody("ignore[]", b)));
     ignores = (body) => ignored.has(body);
   }
-  const rules = readRules(handle, options.rules);
+  const rules = readRules(binding, options.rules);
   return {
     collide: readFlag("collide", collide),
     prune: readFlag("prune", prune),
     also:
       also === undefined
         ? NONE
-        : readList("also", also).map((b) => readOther(handle, b, rules.length > 0)),
+        : readList("also", also).map((b) => readOther(binding, b, rules.length > 0)),
     rules,
     deadline,
     externalForce: readExternalForce(options.forceEachStep),
@@ -64,10 +64,10 @@ export function readConditions<B>(
 }
 
 function readRules<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   whatIfs: PathOptions<B, unknown>["rules"],
 ): readonly CheckedRule<B>[] {
-  const { rules, steps, running } = handle.world;
+  const { rules, steps, running } = binding.world;
   // One level is a callback that looks ahead. A second means that it meets itself there.
   if (running.depth > 1) {
     fail(
@@ -78,14 +78,14 @@ function readRules<B>(
   for (const rule of rules) rule.refresh();
   if (whatIfs === undefined) return rules;
   if (!Array.isArray(whatIfs)) reject("rules", "a list of rules", whatIfs);
-  const boundary = boundaryOf(handle);
+  const boundary = boundaryOf(binding);
   return [...rules, ...whatIfs.map((rule) => new CheckedRule(rule, boundary, steps))];
 }
 
 /** A body of `also`. One that is not in the world yet has a path too, if a rule may launch it. */
-function readOther<B>(handle: Handle<B>, value: unknown, ruled: boolean): B {
-  const body = handle.anyBody("also[]", value);
-  return handle.body("also[]", body, ruled && handle.membership(body) === "out" ? {} : undefined);
+function readOther<B>(binding: Binding<B>, value: unknown, ruled: boolean): B {
+  const body = binding.anyBody("also[]", value);
+  return binding.body("also[]", body, ruled && binding.membership(body) === "out" ? {} : undefined);
 }
 
 function readList(name: string, value: readonly unknown[]): readonly unknown[] {
@@ -99,8 +99,8 @@ export function readStop<B>(maxHits: number | undefined): Stop<B> | undefined {
     hits.length >= maxHits && hit === hits.filter((each) => each.solid)[maxHits - 1];
 }
 
-/** A rule may outlast the handle that added the world's first, so this does not ask whether that is disposed. */
-export function boundaryOf<B>({ adapter, world }: Handle<B>): Boundary<B> {
+/** A rule may outlast the predictor that added the world's first, so this does not ask whether that is disposed. */
+export function boundaryOf<B>({ adapter, world }: Binding<B>): Boundary<B> {
   return {
     running: world.running,
     body: (name, value) =>

@@ -1,16 +1,16 @@
+import type { Binding } from "../binding/binding.js";
 import { forceAlong } from "../flight/stepper.js";
-import type { Handle } from "../handle/handle.js";
 import type { Launched } from "../input/launch.js";
 import { reachOf } from "../math/outline.js";
 import type { Conditions, Stop } from "./conditions.js";
+import { GameView } from "./game-view.js";
 import { limitPaths } from "./limits.js";
 import { PathBuffer } from "./path.js";
 import { PathWriter } from "./path-writer.js";
 import { RecentMovers } from "./recent-movers.js";
-import { Background } from "./recordings/background.js";
+import { Recordings } from "./recordings/recordings.js";
 import { runWithRestarts } from "./restarts.js";
 import type { Ending } from "./run.js";
-import { Survey } from "./survey.js";
 
 /**
  * Predicts one body in the world as it is now, for any number of launches. It decides what to simulate:
@@ -25,11 +25,11 @@ export class Forecast<B> {
   work = 0;
   /** `predict` puts the body's own here. Other calls start afresh, so that their work is the same every time. */
   recent?: RecentMovers<B>;
-  private own?: Survey<B>;
+  private own?: GameView<B>;
   private knownRadius?: number;
 
   constructor(
-    readonly handle: Handle<B>,
+    readonly binding: Binding<B>,
     readonly body: B,
     readonly conditions: Conditions<B>,
     /** A forecast of the same call, whose look at the world this one shares. */
@@ -40,7 +40,12 @@ export class Forecast<B> {
 
   /** A forecast for another body or under other conditions, within the same call. Its rules are the same. */
   alongside(body: B, changes: Partial<Omit<Conditions<B>, "rules">>): Forecast<B> {
-    return new Forecast(this.handle, body, { ...this.conditions, ...changes }, this.parent ?? this);
+    return new Forecast(
+      this.binding,
+      body,
+      { ...this.conditions, ...changes },
+      this.parent ?? this,
+    );
   }
 
   /** A cheap forecast for guessing with: flight through everything, under the rules that steer this body. */
@@ -49,7 +54,7 @@ export class Forecast<B> {
     if (!conditions.collide && !conditions.rules.length) return this;
     const rules = conditions.rules.filter((rule) => rule.beforeStep && rule.covers(body, true));
     return new Forecast(
-      this.handle,
+      this.binding,
       body,
       { ...conditions, collide: false, rules },
       this.parent ?? this,
@@ -65,25 +70,25 @@ export class Forecast<B> {
     );
   }
 
-  get survey(): Survey<B> {
-    const { handle, conditions, parent } = this;
+  get game(): GameView<B> {
+    const { binding, conditions, parent } = this;
     this.own ??=
       parent && conditions.timestep === parent.conditions.timestep
-        ? parent.survey
-        : new Survey(handle, conditions.rules, conditions.timestep ?? handle.timestep());
+        ? parent.game
+        : new GameView(binding, conditions.rules, conditions.timestep ?? binding.timestep());
     return this.own;
   }
 
   /** How far the body's shapes reach from its centre of mass. */
   get radius(): number {
-    const { copy } = this.handle;
+    const { copy } = this.binding;
     this.knownRadius ??= reachOf(copy.outlines(this.body, true), copy.read(this.body));
     return this.knownRadius;
   }
 
   /** Fills `path` with the body's next `steps` steps after a launch. */
   run(path: PathBuffer<B>, launch: Launched | undefined, steps: number, stop?: Stop<B>): void {
-    const { running } = this.handle.world;
+    const { running } = this.binding.world;
     running.paths++;
     try {
       this.fill(path, launch, steps, stop);
@@ -98,10 +103,10 @@ export class Forecast<B> {
     steps: number,
     stop?: Stop<B>,
   ): void {
-    const { handle, body, conditions } = this;
+    const { binding, body, conditions } = this;
     const { also, collide, externalForce, rules, until } = conditions;
-    const timestep = conditions.timestep ?? handle.timestep();
-    const stepper = handle.stepper(body, launch, timestep);
+    const timestep = conditions.timestep ?? binding.timestep();
+    const stepper = binding.stepper(body, launch, timestep);
     if (also.length) limitPaths(1 + also.length, steps);
     path.begin(body, stepper, steps);
     path.externalForce = externalForce;
@@ -112,7 +117,7 @@ export class Forecast<B> {
         const other = path.others[i] ?? new PathBuffer<B>();
         other.begin(
           each,
-          handle.stepper(each, each === body ? launch : undefined, timestep),
+          binding.stepper(each, each === body ? launch : undefined, timestep),
           steps,
         );
         other.leeway = path.leeway;
@@ -121,11 +126,11 @@ export class Forecast<B> {
     }
     // In mid-step the state is half made, and a varying timestep cannot be foreseen.
     const trusted =
-      handle.midStep() || !handle.world.timesteps.keeps(timestep)
+      binding.midStep() || !binding.world.timesteps.keeps(timestep)
         ? 0
-        : (handle.adapter.live?.foreseeable?.() ?? steps);
+        : (binding.adapter.live?.foreseeable?.() ?? steps);
     const free =
-      !stepper.constrained && !also.length && (!!launch || !handle.world.drivers.has(body));
+      !stepper.constrained && !also.length && (!!launch || !binding.world.drivers.has(body));
 
     if (free && !collide && !rules.length) {
       const exact = stepper.run(
@@ -155,45 +160,45 @@ export class Forecast<B> {
     launch: Launched | undefined,
     free: boolean,
   ): Ending & { work: number } {
-    const { handle, body, conditions, survey } = this;
-    const { scene } = survey;
+    const { binding, body, conditions, game } = this;
+    const { view } = game;
     const subjects = [body, ...conditions.also];
     this.recent ??= new RecentMovers();
     const { recent } = this;
-    const settle = (movers: Set<B>, background?: Background<B>) =>
+    const settle = (movers: Set<B>, recordings?: Recordings<B>) =>
       runWithRestarts({
-        survey,
+        game,
         conditions,
         writer,
         launch,
         movers,
-        background,
+        recordings,
         radius: free ? () => this.radius : undefined,
-        leftAlone: !!background && this.leavesAlone(launch),
+        leftAlone: !!recordings && this.leavesAlone(launch),
         recent,
       });
-    if (!conditions.prune || scene.coupling === "all")
-      return settle(new Set([...scene.bodies, ...subjects]));
+    if (!conditions.prune || view.coupling === "all")
+      return settle(new Set([...view.bodies, ...subjects]));
 
-    const start = survey.connect(new Set(), subjects);
+    const start = game.connect(new Set(), subjects);
     const passesAll = !conditions.collide && start.size === 1 && !conditions.rules.length;
     if (this.guessing || passesAll) return settle(start);
-    if (scene.coupling === "links") {
+    if (view.coupling === "links") {
       // A rule that runs for any other body may reach out to these.
       const contained = conditions.rules.every(
         ({ listed }) => listed && [...listed].every((each) => start.has(each)),
       );
-      return settle(contained ? start : survey.connect(start, survey.active));
+      return settle(contained ? start : game.connect(start, game.active));
     }
-    const background = Background.of(handle);
-    const midStep = handle.midStep();
-    if (!scene.fingerprints || background.busy || midStep) {
+    const recordings = Recordings.of(binding);
+    const midStep = binding.midStep();
+    if (!view.fingerprints || recordings.busy || midStep) {
       // No path from mid-step is exact, so there it does no harm to trust that a pile is still at rest.
-      const moving = survey.active.filter((each) => !midStep || !background.wasResting(each));
-      return settle(survey.connect(start, moving));
+      const moving = game.active.filter((each) => !midStep || !recordings.wasResting(each));
+      return settle(game.connect(start, moving));
     }
-    return background.use((this.parent ?? this).survey, conditions.deadline, () =>
-      settle(survey.connect(new Set(), subjects, background.islandOf), background),
+    return recordings.use((this.parent ?? this).game, conditions.deadline, () =>
+      settle(game.connect(new Set(), subjects, recordings.islandOf), recordings),
     );
   }
 
@@ -201,10 +206,10 @@ export class Forecast<B> {
   private leavesAlone(launch: Launched | undefined): boolean {
     const { collide, ignores, externalForce, release, contactRule, also } = this.conditions;
     if (launch || !collide || ignores || externalForce || release || contactRule) return false;
-    const { survey } = this;
+    const { game } = this;
     return (
-      survey === (this.parent ?? this).survey &&
-      [this.body, ...also].every((each) => !survey.isFixed(each))
+      game === (this.parent ?? this).game &&
+      [this.body, ...also].every((each) => !game.isFixed(each))
     );
   }
 }

@@ -1,4 +1,4 @@
-import type { Scene } from "../adapter/scene.js";
+import type { WorldView } from "../adapter/world-view.js";
 import { type ExternalForce, forceAlong, type Stepper } from "../flight/stepper.js";
 import type { Track } from "../flight/track.js";
 import { type Box, emptyBox } from "../math/box.js";
@@ -20,9 +20,9 @@ export class FreeFlight<B> {
   private readonly box = emptyBox();
 
   constructor(
-    private readonly scene: Scene<B>,
+    private readonly view: WorldView<B>,
     /** The bodies that may be in its way. */
-    private readonly others: Pick<Scene<B>, "near">,
+    private readonly others: Pick<WorldView<B>, "near">,
     private readonly body: B,
     /** How far the body's shapes reach from its centre of mass. */
     private readonly radius: number,
@@ -70,7 +70,7 @@ export class FreeFlight<B> {
       maxY = Math.max(maxY, xy[i + 1]);
       stride = Math.max(stride, Math.abs(xy[i] - xy[i - 2]), Math.abs(xy[i + 1] - xy[i - 1]));
     }
-    const { slack, looksAhead = true } = this.scene;
+    const { slack, looksAhead = true } = this.view;
     const margin = this.reach + slack + (looksAhead ? LOOK_AHEAD * stride : 0);
     const { box } = this;
     box[0] = minX - margin;

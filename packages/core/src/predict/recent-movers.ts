@@ -25,10 +25,10 @@ export class RecentMovers<B> {
   }
 
   /** Those to simulate along with some bodies that a run lacked. */
-  along(lacking: Iterable<B>): Iterable<B> {
+  along(missing: Iterable<B>): Iterable<B> {
     const { movers } = this;
     this.movers = undefined;
-    if (!movers || ![...lacking].some((body) => movers.has(body))) return [];
+    if (!movers || ![...missing].some((body) => movers.has(body))) return [];
     if (++this.uses < this.allowed) return movers;
     this.uses = 0;
     this.forgotten = movers.size;

@@ -13,10 +13,9 @@ export interface Start<B> extends Omit<Attempt<B>, "freeFlight" | "late" | "stil
   recent: RecentMovers<B>;
 }
 
-/** Runs with more and more movers until no body is lacking. Also gives the work that the runs took. */
+/** Runs with more and more movers until no body is missing. Also gives the work that the runs took. */
 export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
-  const { survey, conditions, writer, launch, movers, background, radius, leftAlone, recent } =
-    start;
+  const { game, conditions, writer, launch, movers, recordings, radius, leftAlone, recent } = start;
   const { body } = writer.path;
   let work = 0;
   const { deadline, ignores, collide, externalForce } = conditions;
@@ -24,8 +23,8 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
     collide &&
     other !== body &&
     !ignores?.(other) &&
-    !background?.accountsFor(other) &&
-    (survey.scene.coupling !== "links" || survey.isFixed(other));
+    !recordings?.accountsFor(other) &&
+    (game.view.coupling !== "links" || game.isFixed(other));
   // What an earlier run had verified is still the start of the path if time runs out in a later one.
   let best = { steps: 0, hits: writer.paths.map(({ hits }) => hits) };
 
@@ -33,32 +32,32 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
   let loneSteps = 0;
 
   for (let restarts = 0; ; restarts++) {
-    if (leftAlone && background && movers.size > 1) {
-      const insist = 2 * movers.size > survey.active.length;
-      const ending = playBack(background, writer, survey.now, insist);
+    if (leftAlone && recordings && movers.size > 1) {
+      const insist = 2 * movers.size > game.active.length;
+      const ending = playBack(recordings, writer, game.now, insist);
       if (ending) return { ...ending, work };
     }
     const late = loneSteps
-      ? background?.lateJoin(
+      ? recordings?.lateJoin(
           [...movers].filter((each) => each !== body),
           loneSteps,
         )
       : undefined;
-    const lone = (movers.size === 1 || !!late) && survey.scene.coupling !== "all";
+    const lone = (movers.size === 1 || !!late) && game.view.coupling !== "all";
     const run = new Run({
-      survey,
+      game,
       conditions,
       writer,
       launch,
       movers,
       late,
-      stillOnly: !!background,
-      background: background?.holdsMoreThan(movers) ? background : undefined,
+      stillOnly: !!recordings,
+      recordings: recordings?.holdsMoreThan(movers) ? recordings : undefined,
       freeFlight:
         lone && radius
           ? new FreeFlight(
-              survey.scene,
-              (background && survey.scene.still) || survey.scene,
+              game.view,
+              (recordings && game.view.still) || game.view,
               body,
               radius(),
               blocks,
@@ -68,7 +67,7 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
     });
     const ending = run.fly();
     work += run.work;
-    if (run.openingTime) background?.pace.timeRun(movers.size, run.openingTime);
+    if (run.openingTime) recordings?.pace.timeRun(movers.size, run.openingTime);
     if (ending && restarts) recent.keep(movers);
     if (ending && (ending.endedBy !== "budget" || ending.steps >= best.steps))
       return { ...ending, work };
@@ -78,21 +77,21 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
       best = { steps: run.verified, hits: writer.paths.map(({ hits }) => hits) };
     }
     if (!ending && !deadline.passed()) {
-      const { lacking } = run.observer;
-      const likely = [...recent.along(lacking)].filter(
-        (each) => survey.handle.membership(each) === "in" && !survey.isFixed(each),
+      const { missing } = run.footprint;
+      const likely = [...recent.along(missing)].filter(
+        (each) => game.binding.membership(each) === "in" && !game.isFixed(each),
       );
-      survey.connect(
+      game.connect(
         movers,
-        [...survey.widen(lacking, restarts, () => true), ...likely],
-        background?.islandOf,
+        [...game.widen(missing, restarts, () => true), ...likely],
+        recordings?.islandOf,
       );
-      if (background?.pace.claimRun(movers.size) ?? true) continue;
+      if (recordings?.pace.claimRun(movers.size) ?? true) continue;
     }
     for (const [i, each] of writer.paths.entries()) each.hits = best.hits[i];
     return {
       steps: best.steps,
-      exactSteps: Math.min(best.steps, run.observer.exactSteps),
+      exactSteps: Math.min(best.steps, run.footprint.exactSteps),
       endedBy: "budget",
       work,
     };

@@ -6,8 +6,8 @@ import { boundaryOf } from "./conditions.js";
 import { clock } from "./deadline.js";
 import { isWithinLimit, limitWork } from "./limits.js";
 import type { Doubt, EndedBy } from "./path.js";
-import { BLOCK } from "./recordings/trail.js";
-import { RunObserver } from "./run-observer.js";
+import { BLOCK } from "./recordings/swept-bounds.js";
+import { RunFootprint } from "./run-footprint.js";
 import { shortForms } from "./short-forms.js";
 import { Simulation } from "./simulation.js";
 
@@ -32,7 +32,7 @@ const state = blankKinematics();
 
 /** One try at filling a path by simulating some bodies. It fails if they turn out to need others. */
 export class Run<B> {
-  readonly observer: RunObserver<B>;
+  readonly footprint: RunFootprint<B>;
   /** The path is right up to this step, whatever becomes of the run. */
   verified = 0;
   /** True if it failed only because the shadow could not take in the late movers. */
@@ -46,31 +46,31 @@ export class Run<B> {
   private clear = 0;
 
   constructor(private readonly attempt: Attempt<B>) {
-    this.observer = new RunObserver(attempt);
+    this.footprint = new RunFootprint(attempt);
     this.subject = attempt.writer.path.body;
   }
 
   /** Undefined if it lacks some bodies. */
   fly(): Ending | undefined {
-    const { writer, freeFlight, background, survey, late } = this.attempt;
+    const { writer, freeFlight, recordings, game, late } = this.attempt;
     const { path, steps } = writer;
     writer.rewind();
     this.clear = freeFlight?.span(path.track, () => path.stepper, 0, late?.step ?? steps) ?? 0;
     this.verified = late?.step ?? 0;
     if (this.clear < steps)
-      return survey.handle.shadows.lend((shadow) => this.stepThrough(this.open(shadow)));
-    if (background || writer.until) return this.stepThrough();
-    this.observer.step = steps;
+      return game.binding.shadows.lend((shadow) => this.stepThrough(this.open(shadow)));
+    if (recordings || writer.until) return this.stepThrough();
+    this.footprint.step = steps;
     return this.ending(steps, "steps");
   }
 
   private open(shadow: Shadow<B>): Simulation<B> {
-    const { survey, conditions, writer, launch, late } = this.attempt;
+    const { game, conditions, writer, launch, late } = this.attempt;
     const movers = late ? new Set([this.subject]) : this.attempt.movers;
-    const own = shortForms(conditions, writer.path, boundaryOf(survey.handle), survey.now);
+    const own = shortForms(conditions, writer.path, boundaryOf(game.binding), game.now);
     const rules = own ? [own, ...conditions.rules] : conditions.rules;
     const simulation = this.timed(
-      () => new Simulation(survey, shadow, movers, rules, this.observer),
+      () => new Simulation(game, shadow, movers, rules, this.footprint),
     );
     const copy = simulation.held(this.subject);
     // Steps that a checkpoint spares count too, so that a search's answer does not depend on having one.
@@ -94,11 +94,11 @@ export class Run<B> {
   }
 
   private stepThrough(simulation?: Simulation<B>): Ending | undefined {
-    const { writer, freeFlight, survey, conditions, late } = this.attempt;
+    const { writer, freeFlight, game, conditions, late } = this.attempt;
     const { path, steps } = writer;
     let wait = HANDBACK_EVERY;
     let handback = this.clear + wait;
-    const unwatched = !this.attempt.background && !writer.until;
+    const unwatched = !this.attempt.recordings && !writer.until;
 
     for (let step = 1; step <= steps; step++) {
       // The last step of a free-flight span is taken like any other, since it may be the path's last.
@@ -109,16 +109,16 @@ export class Run<B> {
           simulation?.skipSpan(this.subject, path.track, step, this.clear - 1))
       )
         step = this.clear;
-      this.observer.step = step;
+      this.footprint.step = step;
       const solved = simulation && this.clear < steps && this.solve(simulation);
       if (!solved) this.traceFreeFlight();
-      if (this.observer.lacking.size) return undefined;
+      if (this.footprint.missing.size) return undefined;
       let endedBy = writer.endStep(step, solved || NO_TOUCHES);
       const costly = solved || writer.until;
       if (!endedBy && costly && step < steps && conditions.deadline.passed()) endedBy = "budget";
       if (endedBy || step === steps || step - this.verified >= BLOCK) {
         this.verify();
-        if (this.observer.lacking.size) return undefined;
+        if (this.footprint.missing.size) return undefined;
         if (this.verified < step) return this.ending(this.verified, "budget");
         if (endedBy) return this.ending(step, endedBy);
       }
@@ -129,7 +129,7 @@ export class Run<B> {
       if (freeFlight && !late && simulation && solved && step >= handback) {
         const copy = simulation.held(this.subject);
         if (simulation.shadow.controls?.membership(copy) !== "in") continue;
-        const describe = () => survey.handle.stepper(copy, undefined, survey.scene.timestep);
+        const describe = () => game.binding.stepper(copy, undefined, game.view.timestep);
         this.clear = freeFlight.span(path.track, describe, step, steps);
         wait = this.clear > step + HANDBACK_EVERY ? HANDBACK_EVERY : 2 * wait;
         handback = this.clear + wait;
@@ -141,7 +141,7 @@ export class Run<B> {
   /** Takes a step in the shadow. Gives the contacts that began, or false if the stepper's step would do. */
   private solve(simulation: Simulation<B>): ReturnType<Simulation<B>["afterStep"]> | false {
     const { attempt } = this;
-    const { step } = this.observer;
+    const { step } = this.footprint;
     const { path, paths } = attempt.writer;
     const { shadow } = simulation;
     simulation.beforeStep();
@@ -161,64 +161,64 @@ export class Run<B> {
     const touches = simulation.afterStep();
     this.work += simulation.movers.size;
     for (const each of paths) each.track.put(step, shadow.read(simulation.held(each.body), state));
-    const { tracers } = this.observer;
-    if (!tracers.size || step <= this.verified) return touches;
-    const first = attempt.survey.now + this.verified + 1;
-    for (const tracer of tracers.values()) {
-      const copy = tracer.copyIn(simulation);
-      tracer.trace(simulation, copy, shadow.read(copy, state), first);
+    const { trackedBodies } = this.footprint;
+    if (!trackedBodies.size || step <= this.verified) return touches;
+    const first = attempt.game.now + this.verified + 1;
+    for (const tracked of trackedBodies.values()) {
+      const copy = tracked.copyIn(simulation);
+      tracked.trace(simulation, copy, shadow.read(copy, state), first);
     }
     return touches;
   }
 
   private traceFreeFlight(): void {
-    const { freeFlight, writer, survey } = this.attempt;
-    const { step } = this.observer;
-    const tracer = this.observer.tracers.get(this.subject);
-    if (!tracer || !freeFlight || step <= this.verified) return;
+    const { freeFlight, writer, game } = this.attempt;
+    const { step } = this.footprint;
+    const tracked = this.footprint.trackedBodies.get(this.subject);
+    if (!tracked || !freeFlight || step <= this.verified) return;
     const box = freeFlight.swept(writer.path.track, step - 1, step);
-    tracer.add(survey.now + step, box, survey.now + this.verified + 1);
+    tracked.add(game.now + step, box, game.now + this.verified + 1);
   }
 
-  /** Checks the steps since the last check against the background, as far as the deadline allows. */
+  /** Checks the steps since the last check against the recordings, as far as the deadline allows. */
   private verify(): void {
-    const { background, survey, conditions, writer } = this.attempt;
-    const { step, movers, lacking } = this.observer;
-    const { now } = survey;
+    const { recordings, game, conditions, writer } = this.attempt;
+    const { step, movers, missing } = this.footprint;
+    const { now } = game;
     if (step <= this.verified) return;
     // The first steps show which bodies are at rest, and so cost nothing.
     const foreseen =
       this.verified && writer.endless && !conditions.deadline.limited ? writer.steps : step;
     if (this.clear < writer.steps) limitWork(this.moving(foreseen), foreseen);
-    if (!background) {
+    if (!recordings) {
       this.verified = step;
       return;
     }
-    for (const body of background.beyondLimit(foreseen, movers)) lacking.add(body);
-    if (lacking.size) return;
+    for (const body of recordings.beyondLimit(foreseen, movers)) missing.add(body);
+    if (missing.size) return;
     if (movers.size === 1)
-      background.anticipate(this.observer.trails, now + this.verified + 1, now + step);
-    const reached = background.reach(now + step, movers);
+      recordings.anticipate(this.footprint.sweptBounds, now + this.verified + 1, now + step);
+    const reached = recordings.reach(now + step, movers);
     if (reached <= now + this.verified) return;
-    for (const body of background.metBy(this.observer, now + this.verified + 1, reached))
-      lacking.add(body);
-    if (!lacking.size) this.verified = reached - now;
+    for (const body of recordings.metBy(this.footprint, now + this.verified + 1, reached))
+      missing.add(body);
+    if (!missing.size) this.verified = reached - now;
     else if (movers.size === 1) {
       // The nearer to the meeting that a checkpoint may be, the less is left to simulate.
       const meetsAt = (next: number) =>
-        background.metBy(this.observer, now + next, now + next).length > 0;
+        recordings.metBy(this.footprint, now + next, now + next).length > 0;
       while (now + this.verified + 1 < reached && !meetsAt(this.verified + 1)) this.verified++;
     }
   }
 
   private moving(steps: number): number {
-    const { movers, survey } = this.attempt;
+    const { movers, game } = this.attempt;
     if (isWithinLimit(movers.size, steps)) return movers.size;
-    return [...movers].filter((body) => survey.activity(body) === "active").length;
+    return [...movers].filter((body) => game.activity(body) === "active").length;
   }
 
   private ending(steps: number, endedBy: EndedBy): Ending {
-    const { exactSteps, doubt } = this.observer;
+    const { exactSteps, doubt } = this.footprint;
     return { steps, exactSteps: Math.min(steps, exactSteps), endedBy, doubt };
   }
 }

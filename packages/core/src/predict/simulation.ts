@@ -11,25 +11,25 @@ import type { RuledWorld, Use } from "../rules/direct-access.js";
 import type { Driver } from "../rules/driver.js";
 import { RuleRunner } from "../rules/runner.js";
 import { boundaryOf } from "./conditions.js";
-import type { Survey } from "./survey.js";
+import type { GameView } from "./game-view.js";
 
 /** Whoever runs a simulation: a prediction or a recording. `mover` is the one on whose account it happens. */
-export interface Observer<B>
-  extends Pick<ShadowHost<B>, "subject" | "lasting" | "stillOnly" | "ignores"> {
+export interface SimulationOwner<B>
+  extends Pick<ShadowHost<B>, "subject" | "persistent" | "stillOnly" | "ignores"> {
   /** It has copied in a fixed body. */
   copied?(body: B): void;
   /** Whether a body is accounted for elsewhere, so that where it is now does not matter. */
   isElsewhere(body: B): boolean;
   /** The simulation is wrong from the step under way, because it does not hold this body. */
-  lacks(body: B, mover?: B): void;
+  onMissingBody(body: B, mover?: B): void;
   /** A contact begins between two bodies. Says whether its details are wanted. */
   wants(a: B, b: B): boolean;
   /** A rule has looked for bodies in a box. */
   probes(box: Box, mover: B): void;
   /** A rule has used another mover, or has read a fixed body. */
-  ties(body: B, mover: B): void;
+  onRuleRead(body: B, mover: B): void;
   /** A rule has removed a fixed body, or used its data. */
-  alters(body: B, mover: B): void;
+  onRuleWrite(body: B, mover: B): void;
   inexact(cause?: string): void;
   reads(channel: object, mover: B): void;
   writes(channel: object, mover: B): void;
@@ -49,40 +49,40 @@ export class Simulation<B> implements RuledWorld<B> {
   private readonly log = new ContactLog<B>((body, into) => this.read(body, into));
 
   constructor(
-    private survey: Survey<B>,
+    private game: GameView<B>,
     readonly shadow: Shadow<B>,
     readonly movers: Set<B>,
     rules: readonly CheckedRule<B>[],
-    private readonly observer: Observer<B>,
+    private readonly owner: SimulationOwner<B>,
   ) {
-    const { handle } = survey;
-    this.steps = survey.now;
-    for (const [body, driver] of handle.world.drivers) {
-      if (movers.has(body) && handle.membership(body) === "in")
+    const { binding } = game;
+    this.steps = game.now;
+    for (const [body, driver] of binding.world.drivers) {
+      if (movers.has(body) && binding.membership(body) === "in")
         this.drivers.set(body, driver.fork());
     }
     if (rules.length) {
-      const boundary = boundaryOf(handle);
-      this.data = handle.world.data.fork(boundary.isBody);
+      const boundary = boundaryOf(binding);
+      this.data = binding.world.data.fork(boundary.isBody);
       this.runner = new RuleRunner(rules, this, this.log, boundary, false);
     }
     const { runner, log } = this;
-    shadow.open(survey.scene, [...movers], {
-      subject: observer.subject,
-      lasting: observer.lasting,
-      stillOnly: observer.stillOnly,
-      ignores: observer.ignores,
+    shadow.open(game.view, [...movers], {
+      subject: owner.subject,
+      persistent: owner.persistent,
+      stillOnly: owner.stillOnly,
+      ignores: owner.ignores,
       meet: (body) => this.meet(body),
       began: (a, b, sensor, locate) =>
-        observer.wants(a, b) || runner?.hears(a, b) ? log.add(a, b, sensor, locate) : undefined,
+        owner.wants(a, b) || runner?.hears(a, b) ? log.add(a, b, sensor, locate) : undefined,
       solving:
         runner && rules.some((rule) => rule.onContact)
           ? (a, b, locate, first) => runner.solving(a, b, locate, first)
           : undefined,
       solves: runner && ((a, b) => runner.solves(a, b)),
-      inexact: (cause) => observer.inexact(cause),
-      reads: (channel, mover) => observer.reads(channel, mover),
-      writes: (channel, mover) => observer.writes(channel, mover),
+      inexact: (cause) => owner.inexact(cause),
+      reads: (channel, mover) => owner.reads(channel, mover),
+      writes: (channel, mover) => owner.writes(channel, mover),
     });
     for (const body of movers) this.copies.set(body, shadow.copyOf(body));
   }
@@ -98,7 +98,7 @@ export class Simulation<B> implements RuledWorld<B> {
   }
 
   get liveControls(): Controls<B> {
-    return this.survey.handle.live("A rule that names a body").controls;
+    return this.game.binding.live("A rule that names a body").controls;
   }
 
   /** Applies the rules and the follows for the coming step. */
@@ -106,8 +106,8 @@ export class Simulation<B> implements RuledWorld<B> {
     this.shadow.beginStep?.();
     this.runner?.beforeStep(this.steps);
     if (!this.drivers.size) return;
-    const { handle, scene } = this.survey;
-    const seconds = this.shadow.simulatedSeconds?.() ?? handle.seconds(scene.timestep);
+    const { binding, view } = this.game;
+    const seconds = this.shadow.simulatedSeconds?.() ?? binding.seconds(view.timestep);
     for (const [body, driver] of this.drivers)
       driver.steer(this.controls, this.held(body), seconds);
   }
@@ -133,11 +133,11 @@ export class Simulation<B> implements RuledWorld<B> {
   }
 
   /** Goes on in a later frame. `changed` are fixed bodies that it has to copy anew. */
-  resume(survey: Survey<B>, changed: readonly B[]): void {
-    this.survey = survey;
+  resume(game: GameView<B>, changed: readonly B[]): void {
+    this.game = game;
     const others = changed.filter((body) => !this.movers.has(body));
     for (const body of others) this.copies.delete(body);
-    this.shadow.recorder?.resume(survey.scene, others);
+    this.shadow.recorder?.resume(game.view, others);
   }
 
   /** Takes in recorded bodies as they are at this step. False if the shadow cannot. */
@@ -171,26 +171,21 @@ export class Simulation<B> implements RuledWorld<B> {
   }
 
   use(body: B, use: Use): B | undefined {
-    const { observer, focused, survey } = this;
+    const { owner, focused, game } = this;
     if (body === focused) return this.copies.get(body);
     if (this.movers.has(body)) {
-      observer.ties(body, focused);
+      owner.onRuleRead(body, focused);
       return this.copies.get(body);
     }
-    const membership = survey.handle.membership(body);
+    const membership = game.binding.membership(body);
     if (membership === "foreign") return undefined;
-    if (
-      use === "move" ||
-      membership === "out" ||
-      !survey.isFixed(body) ||
-      observer.isElsewhere(body)
-    ) {
-      observer.lacks(body, focused);
+    if (use === "move" || membership === "out" || !game.isFixed(body) || owner.isElsewhere(body)) {
+      owner.onMissingBody(body, focused);
       return undefined;
     }
     this.meet(body);
-    if (use === "alter") observer.alters(body, focused);
-    else observer.ties(body, focused);
+    if (use === "alter") owner.onRuleWrite(body, focused);
+    else owner.onRuleRead(body, focused);
     return this.copies.get(body);
   }
 
@@ -199,12 +194,12 @@ export class Simulation<B> implements RuledWorld<B> {
   }
 
   candidates(point: Vec, radius: number): B[] {
-    const { movers, observer } = this;
+    const { movers, owner } = this;
     const box = boxAround(point, radius);
     const bodies = [...movers];
-    observer.probes(box, this.focused);
-    this.survey.centredIn(box, (body) => {
-      if (!movers.has(body) && !observer.isElsewhere(body)) bodies.push(body);
+    owner.probes(box, this.focused);
+    this.game.centredIn(box, (body) => {
+      if (!movers.has(body) && !owner.isElsewhere(body)) bodies.push(body);
     });
     return bodies;
   }
@@ -214,17 +209,17 @@ export class Simulation<B> implements RuledWorld<B> {
   }
 
   private meet(body: B): void {
-    if (this.copies.has(body) || this.movers.has(body) || this.observer.isElsewhere(body)) return;
-    if (!this.survey.isFixed(body) || this.shadow.add?.(body) === false) {
-      this.observer.lacks(body);
+    if (this.copies.has(body) || this.movers.has(body) || this.owner.isElsewhere(body)) return;
+    if (!this.game.isFixed(body) || this.shadow.add?.(body) === false) {
+      this.owner.onMissingBody(body);
       return;
     }
     this.copies.set(body, this.shadow.copyOf(body));
-    this.observer.copied?.(body);
+    this.owner.copied?.(body);
   }
 
   private read(body: B, into: Kinematics): Kinematics {
     const copy = this.copies.get(body);
-    return copy ? this.shadow.read(copy, into) : this.survey.handle.copy.read(body);
+    return copy ? this.shadow.read(copy, into) : this.game.binding.copy.read(body);
   }
 }

@@ -36,7 +36,7 @@ export function whyFragile<B>(
   options: SearchOptions<B, unknown>,
   stop: Stop<B> | undefined,
 ): SearchMiss<B> | undefined {
-  const { handle } = forecast;
+  const { binding } = forecast;
   const { stepper } = tried;
   const doubt = whyDoubted(tried, found);
   if (doubt) return doubt;
@@ -44,12 +44,12 @@ export function whyFragile<B>(
   const path = new PathBuffer<B>();
   // A count of `steps` stays a count under another timestep, and a duration stays a duration.
   const holds = (world: Forecast<B>, variant = launch) => {
-    world.run(path, variant, readSteps(options, handle.seconds(world.conditions.timestep)), stop);
+    world.run(path, variant, readSteps(options, binding.seconds(world.conditions.timestep)), stop);
     return path.endedBy !== "budget" && !!options.accept?.(path);
   };
   const miss = checkTimestep(forecast, found, (other) => holds(other));
   // A search from mid-step is made again when it is launched.
-  if (miss || found.exact || !launch || handle.midStep()) return miss as SearchMiss<B> | undefined;
+  if (miss || found.exact || !launch || binding.midStep()) return miss as SearchMiss<B> | undefined;
   if (NUDGES.every((nudge) => holds(forecast, scaled(launch, 1 + nudge * stepper.precision))))
     return undefined;
   const cause = `The outcome turns on the last bits, and the path is exact for only ${tried.exactSteps} steps.`;

@@ -1,4 +1,4 @@
-import type { Handle } from "../../handle/handle.js";
+import type { Binding } from "../../binding/binding.js";
 import { checkOptions, type Keys, readCount, readLimit } from "../../input/read.js";
 import type { AdvanceOptions, Found, Search, SearchMiss, SearchOptions } from "./options.js";
 import { Searcher } from "./searcher.js";
@@ -32,11 +32,11 @@ function run<B>(
 }
 
 export function search<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   body: unknown,
   options: SearchOptions<B, unknown>,
 ): Found<B> | SearchMiss<B> {
-  const searcher = new Searcher(handle, body, options);
+  const searcher = new Searcher(binding, body, options);
   const stopped = run(searcher, Infinity, options.budget);
   if (stopped) {
     const limit =
@@ -49,12 +49,12 @@ export function search<B>(
 }
 
 export function startSearch<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   body: unknown,
   options: SearchOptions<B, unknown>,
   onResult: (result: Found<B> | SearchMiss<B>) => void,
 ): Search<B> {
-  const searcher = new Searcher(handle, body, options);
+  const searcher = new Searcher(binding, body, options);
   // A try that time cut short gets further in the next call, as long as recordings carry work over.
   let stall = { tried: 0, steps: 0, calls: 0 };
 

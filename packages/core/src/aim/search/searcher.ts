@@ -1,4 +1,4 @@
-import type { Handle } from "../../handle/handle.js";
+import type { Binding } from "../../binding/binding.js";
 import { fail, reject } from "../../input/error.js";
 import { givenFields, type Launched } from "../../input/launch.js";
 import { checkOptions, optional, readCount, readFunction } from "../../input/read.js";
@@ -47,7 +47,7 @@ export class Searcher<B> {
   private readonly fragile: SearchMiss<B>[] = [];
 
   constructor(
-    private readonly handle: Handle<B>,
+    private readonly binding: Binding<B>,
     body: unknown,
     options: SearchOptions<B, unknown>,
   ) {
@@ -65,8 +65,8 @@ export class Searcher<B> {
       );
     }
     this.tries = readCount("tries", options.tries ?? DEFAULT_TRIES, 1, MAX_TRIES);
-    this.body = handle.body("body", body, {});
-    readSteps(options, handle.seconds());
+    this.body = binding.body("body", body, {});
+    readSteps(options, binding.seconds());
     this.look(options.budget);
     this.stop = readStop(options.maxHits);
     this.order = (score ? homingOrder : evenOrder)(dimensions);
@@ -75,11 +75,11 @@ export class Searcher<B> {
 
   /** Looks at the world as it is now, for the tries of one call. */
   look(budget: number | undefined): Forecast<B> {
-    const { handle, body, options } = this;
-    handle.checkOpen();
-    const conditions = readConditions(handle, { ...options, budget });
-    conditions.until = readUntil(handle, body, options);
-    return new Forecast(handle, body, conditions);
+    const { binding, body, options } = this;
+    binding.checkOpen();
+    const conditions = readConditions(binding, { ...options, budget });
+    conditions.until = readUntil(binding, body, options);
+    return new Forecast(binding, body, conditions);
   }
 
   /** Makes the next try. False if time ran out in it, so that it has to be made again. */
@@ -130,7 +130,7 @@ export class Searcher<B> {
   }
 
   private fly(forecast: Forecast<B>, values: Values): Tried<B> | undefined {
-    const { handle, options, path } = this;
+    const { binding, options, path } = this;
     const given = options.vary(...(values as [number, number, number]));
     const launch = launchIn("vary()", given);
     const stray =
@@ -138,8 +138,8 @@ export class Searcher<B> {
         ? undefined
         : Object.keys(given).find((key) => key in PATH_KEYS && !(key in options));
     if (stray) fail("conflict", `vary() gives only a launch. Give ${stray} to search itself.`);
-    handle.body("body", this.body, launch);
-    forecast.run(path, launch, readSteps(options, handle.seconds()), this.stop);
+    binding.body("body", this.body, launch);
+    forecast.run(path, launch, readSteps(options, binding.seconds()), this.stop);
     if (path.endedBy === "budget") return undefined;
     const score = options.score ? options.score(path) : Infinity;
     if (typeof score !== "number" || Number.isNaN(score)) reject("score()", "a number", score);

@@ -1,4 +1,4 @@
-import type { Handle } from "../../handle/handle.js";
+import type { Binding } from "../../binding/binding.js";
 import { brief, fail } from "../../input/error.js";
 import { checkOptions, type Keys, optional, readFunction } from "../../input/read.js";
 import { Driver } from "../../rules/driver.js";
@@ -27,23 +27,23 @@ const KEYS: Keys<FollowOptions> = {
 };
 
 export function follow<B>(
-  handle: Handle<B>,
+  binding: Binding<B>,
   value: unknown,
   route: Route,
   options: FollowOptions,
 ): Follower {
   checkOptions("follow", options, KEYS);
-  const live = handle.live("follow");
+  const live = binding.live("follow");
   const { controls } = live;
-  const { drivers } = handle.world;
-  const body = handle.body("body", value);
+  const { drivers } = binding.world;
+  const body = binding.body("body", value);
   if (!live.drivable(body)) {
     fail("unsupported", "No velocity moves a static body in this engine; make it kinematic.");
   }
   const onEnd = optional(readFunction, "onEnd", options.onEnd);
   const [plan, topSpeed] = readPlan(route, options, controls.read(body), live.speedUnit);
   // Only a capped engine needs its timestep this early.
-  const cap = live.maxTranslation ? live.maxTranslation() / handle.seconds() : Infinity;
+  const cap = live.maxTranslation ? live.maxTranslation() / binding.seconds() : Infinity;
   if (topSpeed > cap) {
     fail(
       "over-limit",
@@ -53,9 +53,9 @@ export function follow<B>(
 
   drivers.get(body)?.end?.(true);
   const driver = new Driver<B>(plan);
-  const gone = () => handle.membership(body) !== "in";
+  const gone = () => binding.membership(body) !== "in";
   let halt = true;
-  const stop = handle.listen(
+  const stop = binding.listen(
     {
       before(_timestep, seconds) {
         if (gone()) stop();
@@ -71,7 +71,7 @@ export function follow<B>(
     },
     () => {
       drivers.delete(body);
-      if (halt && handle.membership(body) !== "foreign") controls.halt(body);
+      if (halt && binding.membership(body) !== "foreign") controls.halt(body);
     },
   );
   driver.end = (toRest) => {

@@ -1,9 +1,9 @@
 import type { Membership } from "../../adapter/controls.js";
 import { fingerprint } from "../../adapter/fingerprint.js";
-import type { Fingerprints } from "../../adapter/scene.js";
+import type { Fingerprints } from "../../adapter/world-view.js";
 import { distance, norm } from "../../math/vector.js";
 import type { Driver } from "../../rules/driver.js";
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
 import { keepsTo } from "./tremor.js";
 
@@ -14,9 +14,9 @@ const NEAR_ENOUGH = 0.2;
 const LOOK_AHEAD_SECONDS = 0.1;
 
 /** A hash of which rules would be called for a body. */
-export function coverageOf<B>({ rules, handle }: Survey<B>, body: B): number {
+export function coverageOf<B>({ rules, binding }: GameView<B>, body: B): number {
   if (!rules.length) return 0;
-  const dynamic = handle.adapter.live?.controls.isDynamic(body) ?? true;
+  const dynamic = binding.adapter.live?.controls.isDynamic(body) ?? true;
   // A rule's test is the game's code, which may itself take fingerprints by predicting.
   let coverage = 0;
   for (let slot = 0; slot < rules.length; slot++) {
@@ -40,35 +40,35 @@ export function withDriver<B>(own: number, driver: Driver<B> | undefined): numbe
 
 /** The fingerprint that a recording has to hold for a live body's present step. */
 export function liveFingerprint<B>(
-  { scene, handle }: Survey<B>,
+  { view, binding }: GameView<B>,
   body: B,
   membership: Membership,
 ): number {
   if (membership === "foreign") return GONE;
-  const own = (scene.fingerprints as Fingerprints<B>).of(body);
-  const { drivers } = handle.world;
+  const own = (view.fingerprints as Fingerprints<B>).of(body);
+  const { drivers } = binding.world;
   if (membership === "out") return fingerprint.add(own).take();
   return drivers.size ? withDriver(own, drivers.get(body)) : own;
 }
 
 /** Whether a live body is just as its recording says. */
-export function agrees<B>(survey: Survey<B>, member: RecordedBody<B>, varies: boolean): boolean {
+export function agrees<B>(game: GameView<B>, member: RecordedBody<B>, varies: boolean): boolean {
   const { body, tremor } = member;
-  const { handle, now } = survey;
+  const { binding, now } = game;
   const expected = member.fingerprintAt(now);
-  if (expected === GONE) return handle.membership(body) !== "in";
-  const membership = handle.membership(body);
-  if (membership === "foreign" || coverageOf(survey, body) !== member.coverage) return false;
+  if (expected === GONE) return binding.membership(body) !== "in";
+  const membership = binding.membership(body);
+  if (membership === "foreign" || coverageOf(game, body) !== member.coverage) return false;
   const same = tremor
-    ? membership === "in" && keepsTo(survey, body, tremor)
-    : liveFingerprint(survey, body, membership) === expected;
+    ? membership === "in" && keepsTo(game, body, tremor)
+    : liveFingerprint(game, body, membership) === expected;
   if (same || !varies) return same;
 
   // No path is exact under a varying timestep, so a recording that is nearly right will do.
   if (membership !== "in") return false;
-  const [live, recorded] = [handle.copy.read(body), member.stateAt(now)];
-  const [minX, minY, maxX, maxY] = survey.scene.bounds(body);
-  const speedUnit = handle.adapter.live?.speedUnit ?? 1;
+  const [live, recorded] = [binding.copy.read(body), member.stateAt(now)];
+  const [minX, minY, maxX, maxY] = game.view.bounds(body);
+  const speedUnit = binding.adapter.live?.speedUnit ?? 1;
   const parting = speedUnit * norm(live.vx - recorded.vx, live.vy - recorded.vy);
   const off = distance(live, recorded) + LOOK_AHEAD_SECONDS * parting;
   return off <= NEAR_ENOUGH * Math.min(maxX - minX, maxY - minY);

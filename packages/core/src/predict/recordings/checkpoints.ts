@@ -26,8 +26,8 @@ interface Saved {
   readonly end: number;
   readonly members: { readonly size: number };
   readonly stepTimes: readonly number[];
-  /** Whether it is a lasting one in its first call. */
-  readonly young: boolean;
+  /** Whether it is a persistent one in its first call. */
+  readonly isNew: boolean;
 }
 
 /** Copies of a recording's state at some of its steps, from which a shot can take its bodies in late. */
@@ -47,10 +47,10 @@ export class Checkpoints {
 
   /** Saves the step that has just been recorded, in which `hull` holds all members, if that is worth it. */
   offer<B>(recorder: Recorder<B>, hull: Box, now: number): void {
-    const { end, members, stepTimes, young } = this.recording;
+    const { end, members, stepTimes, isNew } = this.recording;
     const { approach, pace } = this.outlook;
     if (!recorder.save || end % SAVED_EVERY) return;
-    const approached = young && members.size <= MOST_SAVED_UNASKED && overlap(hull, approach);
+    const approached = isNew && members.size <= MOST_SAVED_UNASKED && overlap(hull, approach);
     if (!approached && now > this.wantedUntil) return;
     if (pace.affords(SAVING_COST * Math.min(...stepTimes))) this.byStep.set(end, recorder.save());
   }

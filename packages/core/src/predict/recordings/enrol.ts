@@ -1,5 +1,5 @@
 import { clock } from "../deadline.js";
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import { coverageOf, liveFingerprint } from "./agreement.js";
 import type { Pace } from "./pace.js";
 import { RecordedBody } from "./recorded-body.js";
@@ -15,21 +15,21 @@ const REST_OF_OPENING = 3;
  * if the time that this takes shows that the call has too little for the recording.
  */
 export function enrol<B>(
-  survey: Survey<B>,
+  game: GameView<B>,
   bodies: ReadonlySet<B>,
   steps: number,
   pace: Pace,
 ): Map<B, RecordedBody<B>> | undefined {
-  const { handle, scene, now } = survey;
+  const { binding, view, now } = game;
   const members = new Map<B, RecordedBody<B>>();
   let start = 0;
   for (const body of bodies) {
-    const home = survey.isFixed(body) ? scene.bounds(body) : undefined;
-    const member = new RecordedBody(body, home, coverageOf(survey, body), steps);
-    const membership = handle.membership(body);
-    const fingerprint = liveFingerprint(survey, body, membership);
+    const home = game.isFixed(body) ? view.bounds(body) : undefined;
+    const member = new RecordedBody(body, home, coverageOf(game, body), steps);
+    const membership = binding.membership(body);
+    const fingerprint = liveFingerprint(game, body, membership);
     if (membership === "out") member.absent = fingerprint;
-    member.put(now, handle.copy.read(body), fingerprint, now);
+    member.put(now, binding.copy.read(body), fingerprint, now);
     const { size } = members.set(body, member);
     // The first fingerprint may index all contacts.
     if (size === 1) start = clock();

@@ -1,12 +1,12 @@
 import { emptyBox, grown } from "../../math/box.js";
 import { clock } from "../deadline.js";
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import { enrol } from "./enrol.js";
 import { islandsOf, type RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 import { Recording } from "./recording.js";
 import type { RecordingCache } from "./recording-cache.js";
-import { BLOCK } from "./trail.js";
+import { BLOCK } from "./swept-bounds.js";
 import { comingToRest } from "./trembling-islands.js";
 
 /** A new recording is searched for islands at rest during this many steps. After that, once in each call. */
@@ -26,7 +26,7 @@ export class Extension<B> {
 
   constructor(
     private readonly cache: RecordingCache<B>,
-    private readonly survey: Survey<B>,
+    private readonly game: GameView<B>,
   ) {}
 
   /**
@@ -34,10 +34,10 @@ export class Extension<B> {
    * The `joined` bodies are being simulated by the caller, so theirs is not needed.
    */
   reach(to: number, joined: ReadonlySet<B>): number {
-    const { cache, survey } = this;
+    const { cache, game } = this;
     for (;;) {
-      cache.discard(survey, cache.trembling.outlastedBy(to - survey.now));
-      if (this.stalled || (cache.unrecorded.size && !this.start(joined))) return survey.now;
+      cache.discard(game, cache.trembling.outlastedBy(to - game.now));
+      if (this.stalled || (cache.unrecorded.size && !this.start(joined))) return game.now;
 
       const needed = [...cache.recordings].filter((each) => hasOthers(each, joined));
       if (!needed.every((each) => this.extend(each, to))) continue;
@@ -47,41 +47,41 @@ export class Extension<B> {
       );
       if (!needed.every((each) => this.check(each, reached, joined))) continue;
       for (const each of needed) this.restEarly(each);
-      cache.horizon = Math.max(cache.horizon, reached - survey.now);
+      cache.horizon = Math.max(cache.horizon, reached - game.now);
       return reached;
     }
   }
 
   /** Starts one recording of these bodies and of all that they depend on, in place of any that they have. */
-  record(seeds: Iterable<B>, lasting: boolean): void {
-    const { cache, survey } = this;
+  record(seeds: Iterable<B>, persistent: boolean): void {
+    const { cache, game } = this;
     const bodies = new Set<B>();
     const islandOf = (body: B) => cache.members.get(body)?.island;
     for (let more = [...seeds]; more.length; ) {
-      survey.connect(bodies, more, islandOf);
-      const fixed = [...bodies].filter((body) => survey.isFixed(body));
-      const watches = (member: RecordedBody<B>) => fixed.some((body) => member.ties.has(body));
+      game.connect(bodies, more, islandOf);
+      const fixed = [...bodies].filter((body) => game.isFixed(body));
+      const watches = (member: RecordedBody<B>) => fixed.some((body) => member.ruleReads.has(body));
       more = fixed.length
         ? [...cache.members.values()].filter(watches).map(({ body }) => body)
         : [];
       more = more.filter((body) => !bodies.has(body));
     }
     if (!bodies.size) return;
-    if (!cache.stillBodies.known) cache.stillBodies.update(survey, cache.accountsFor);
+    if (!cache.stillBodies.known) cache.stillBodies.update(game, cache.accountsFor);
     cache.discard(
-      survey,
+      game,
       [...bodies].flatMap((body) => islandOf(body) ?? []),
     );
     for (const body of bodies) {
-      if (survey.handle.membership(body) !== "foreign") continue;
+      if (game.binding.membership(body) !== "foreign") continue;
       bodies.delete(body);
       cache.unrecorded.delete(body);
     }
-    // A lasting one may come to rest at once, and otherwise grows its buffers only in its first call.
-    const steps = lasting ? 0 : cache.lastHorizon;
-    const members = enrol(survey, bodies, steps, cache.pace);
+    // A persistent one may come to rest at once, and otherwise grows its buffers only in its first call.
+    const steps = persistent ? 0 : cache.lastHorizon;
+    const members = enrol(game, bodies, steps, cache.pace);
     if (!members) {
-      if (lasting) cache.postponed = [...bodies];
+      if (persistent) cache.postponed = [...bodies];
       this.stalled = true;
       return;
     }
@@ -90,23 +90,23 @@ export class Extension<B> {
       cache.stillBodies.forget(body);
     }
     const start = clock();
-    const recording = new Recording(survey, members, lasting, cache, steps);
+    const recording = new Recording(game, members, persistent, cache, steps);
     recording.stepTimes.fill((clock() - start) * FIRST_STEP_SHARE);
-    for (const other of cache.recordings) other.solitary = false;
-    recording.solitary = !cache.recordings.size && !cache.unrecorded.size;
+    for (const other of cache.recordings) other.holdsAllMovers = false;
+    recording.holdsAllMovers = !cache.recordings.size && !cache.unrecorded.size;
     cache.recordings.add(recording);
     for (const [body, member] of recording.members) cache.members.set(body, member);
   }
 
   /** Stops a new recording from simulating what has come to rest. */
   private restEarly(recording: Recording<B>): void {
-    const { cache, survey } = this;
-    const { now } = survey;
-    if (recording.born !== survey.id) return;
-    if (recording.end <= now + SETTLING_STEPS) cache.retire(recording, survey);
-    if (recording.lasting || !recording.open || cache.playsBack || recording.lastInexact > now)
+    const { cache, game } = this;
+    const { now } = game;
+    if (recording.born !== game.id) return;
+    if (recording.end <= now + SETTLING_STEPS) cache.retire(recording, game);
+    if (recording.persistent || !recording.open || cache.playsBack || recording.lastInexact > now)
       return;
-    const rest = comingToRest(survey, recording.members, recording.end);
+    const rest = comingToRest(game, recording.members, recording.end);
     if (rest && rest.until >= now + cache.lastHorizon) recording.coast(rest);
   }
 
@@ -140,7 +140,7 @@ export class Extension<B> {
         return false;
       }
       pace.step(recording);
-      if (recording.lacking.size) {
+      if (recording.missing.size) {
         this.supply(recording);
         return false;
       }
@@ -150,29 +150,25 @@ export class Extension<B> {
 
   /** Records again the islands that have reached bodies which their recording does not hold, with those. */
   private supply(recording: Recording<B>): void {
-    const { cache, survey } = this;
-    const { scene } = survey;
-    const { lacking, members, end } = recording;
-    const bodies = survey.widen(
-      lacking.keys(),
-      this.restarts++,
-      (body) => !cache.accountsFor(body),
-    );
+    const { cache, game } = this;
+    const { view } = game;
+    const { missing, members, end } = recording;
+    const bodies = game.widen(missing.keys(), this.restarts++, (body) => !cache.accountsFor(body));
     // Islands that share side channels stay right only together, and a new recording has little to lose.
-    const whole = recording.usesChannels && recording.born === survey.id;
-    for (const [body, mover] of lacking) {
-      const place = grown(scene.bounds(body), scene.slack);
-      const near = [...members.values()].filter(({ trail }) => trail.meetsBox(place, end, end));
+    const whole = recording.usesChannels && recording.born === game.id;
+    for (const [body, mover] of missing) {
+      const place = grown(view.bounds(body), view.slack);
+      const near = [...members.values()].filter(({ swept }) => swept.meetsBox(place, end, end));
       const culprits = mover ? [mover] : near.map((member) => member.body);
       for (const each of whole || !culprits.length ? members.keys() : culprits) bodies.add(each);
     }
-    lacking.clear();
-    this.record(bodies, recording.lasting);
+    missing.clear();
+    this.record(bodies, recording.persistent);
   }
 
   /** Looks for bodies of other recordings that a recording's bodies meet. False if there were any. */
   private check(recording: Recording<B>, to: number, joined: ReadonlySet<B>): boolean {
-    const { cache, survey } = this;
+    const { cache, game } = this;
     const alone = cache.members.size === recording.members.size;
     while (!alone && recording.checked < to) {
       const from = recording.checked + 1;
@@ -180,7 +176,7 @@ export class Extension<B> {
       const met = this.meetings(recording, from, last);
       // An island that the caller simulates for itself need not be recorded again for this call.
       const spare = met.filter(({ members }) => members.every(({ body }) => joined.has(body)));
-      if (spare.length) cache.discard(survey, spare);
+      if (spare.length) cache.discard(game, spare);
       else if (met.length) this.merge(met);
       if (met.length) return false;
       recording.checked = last;
@@ -190,14 +186,14 @@ export class Extension<B> {
   }
 
   private merge(islands: RecordedIsland<B>[]): void {
-    const { cache, survey } = this;
+    const { cache, game } = this;
     const met = islands.flatMap((island) => [...island]);
-    const lasting = !met.some((body) => cache.steered.has(body as object));
+    const persistent = !met.some((body) => cache.steered.has(body as object));
     // Two islands that meet are the usual case, and widening for them would take in bystanders.
     const restarts = Math.max(0, this.restarts++ - 2);
     // Widening does not find bodies that are out of the world, and two could take turns for ever.
-    if (restarts > MOST_WIDENINGS) this.record(cache.members.keys(), lasting);
-    else this.record(survey.widen(met, restarts, cache.accountsFor), lasting);
+    if (restarts > MOST_WIDENINGS) this.record(cache.members.keys(), persistent);
+    else this.record(game.widen(met, restarts, cache.accountsFor), persistent);
   }
 
   private meetings(recording: Recording<B>, from: number, to: number): RecordedIsland<B>[] {
@@ -205,9 +201,9 @@ export class Extension<B> {
     const hull = recording.hull.enclose(emptyBox(), from, to);
     const met = new Set<RecordedIsland<B>>();
     const compare = (other: RecordedBody<B>, last: number) => {
-      if (!other.trail.meetsBox(hull, from, last)) return;
-      for (const { trail, island } of recording.members.values()) {
-        if (trail.meets(other.trail, from, last)) met.add(island).add(other.island);
+      if (!other.swept.meetsBox(hull, from, last)) return;
+      for (const { swept, island } of recording.members.values()) {
+        if (swept.meets(other.swept, from, last)) met.add(island).add(other.island);
       }
     };
     for (const { members } of cache.resting) for (const other of members) compare(other, to);

@@ -1,11 +1,11 @@
 /** What an island needs of its members. */
-interface Member<B, M extends Member<B, M>> {
+interface IslandMember<B, M extends IslandMember<B, M>> {
   readonly body: B;
   island: Island<B, M>;
 }
 
 /** Recorded bodies that act on each other at some time within their recording. Iterating gives the live ones. */
-export class Island<B, M extends Member<B, M>> implements Iterable<B> {
+export class Island<B, M extends IslandMember<B, M>> implements Iterable<B> {
   readonly members: M[];
   /** True once the live world has been seen to follow its recording for a step. */
   confirmed = false;
@@ -18,7 +18,7 @@ export class Island<B, M extends Member<B, M>> implements Iterable<B> {
     this.members = [first];
   }
 
-  static merge<B, M extends Member<B, M>>(a: Island<B, M>, b: Island<B, M>): void {
+  static merge<B, M extends IslandMember<B, M>>(a: Island<B, M>, b: Island<B, M>): void {
     const [large, small] = a.members.length >= b.members.length ? [a, b] : [b, a];
     for (const member of small.members.splice(0)) {
       member.island = large;

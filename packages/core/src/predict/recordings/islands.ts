@@ -70,9 +70,9 @@ export function regionOf<B>({ members }: RecordedIsland<B>, now: number, end: nu
   const region = emptyBox();
   let journey = 0;
   for (const member of members) {
-    const start = member.trail.enclose(emptyBox(), now + 1, now + 1);
-    const whole = member.trail.enclose(emptyBox(), now + 1, end);
-    member.trail.enclose(region, now + 1, end);
+    const start = member.swept.enclose(emptyBox(), now + 1, now + 1);
+    const whole = member.swept.enclose(emptyBox(), now + 1, end);
+    member.swept.enclose(region, now + 1, end);
     for (let side = 0; side < 4; side++)
       journey = Math.max(journey, Math.abs(whole[side] - start[side]) || 0);
   }

@@ -1,5 +1,5 @@
 import type { Checkpoint } from "../../adapter/shadow.js";
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import { channelsOf, islandsOf } from "./islands.js";
 import type { RecordingCache } from "./recording-cache.js";
 
@@ -17,7 +17,7 @@ const FEWEST_BODIES = 6;
 /** The latest way to take in some recorded bodies that a shot has left alone up to step `clear`, if there is one. */
 export function lateJoin<B>(
   cache: RecordingCache<B>,
-  { now, handle }: Survey<B>,
+  { now, binding }: GameView<B>,
   bodies: readonly B[],
   clear: number,
 ): LateJoin<B> | undefined {
@@ -26,7 +26,7 @@ export function lateJoin<B>(
   const members = bodies.flatMap((body) => recording.members.get(body) ?? []);
   // A checkpoint holds only the engine's state, and not that of rules or follows.
   const plain = members.every(
-    ({ body, lastCall }) => lastCall <= now && !handle.world.drivers.has(body),
+    ({ body, lastCall }) => lastCall <= now && !binding.world.drivers.has(body),
   );
   if (members.length < bodies.length || !plain) return undefined;
   if (islandsOf(members).some((island) => channelsOf(island, now).length)) return undefined;

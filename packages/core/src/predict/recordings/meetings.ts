@@ -1,16 +1,16 @@
 import { type Box, emptyBox, overlap } from "../../math/box.js";
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import { channelsOf, islandsOf, type RecordedIsland, regionAround, regionOf } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import type { RecordingCache } from "./recording-cache.js";
-import type { Trail } from "./trail.js";
+import type { SweptBounds } from "./swept-bounds.js";
 
 /** What a prediction has done that recorded bodies might notice, or that might have noticed them. */
 export interface Footprint<B> {
   /** The bodies that it simulates. */
   readonly movers: ReadonlySet<B>;
-  readonly trails: readonly Trail[];
+  readonly sweptBounds: readonly SweptBounds[];
   /** The fixed bodies that its rules have altered, and where they are. */
   readonly altered: ReadonlyMap<B, Box>;
   /** The side channels that it has read. */
@@ -44,16 +44,16 @@ export class Meetings<B> {
 
   constructor(
     private readonly cache: RecordingCache<B>,
-    private readonly survey: Survey<B>,
+    private readonly game: GameView<B>,
   ) {}
 
   /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */
   of(footprint: Footprint<B>, from: number, to: number): B[] {
-    const { movers, trails, altered, channels } = footprint;
+    const { movers, sweptBounds, altered, channels } = footprint;
     const { resting, recordings, members: recorded } = this.cache;
-    const { now } = this.survey;
+    const { now } = this.game;
     const hull = emptyBox();
-    for (const trail of trails) trail.enclose(hull, from, to);
+    for (const swept of sweptBounds) swept.enclose(hull, from, to);
     const stretch: Stretch<B> = { footprint, from, to, hull, met: [] };
 
     if (resting.size) {
@@ -69,8 +69,8 @@ export class Meetings<B> {
       joined.forEach(look);
     }
     for (const recording of recordings) {
-      const { hasTies, usesChannels, lastInexact, end } = recording;
-      const byPlaceAlone = !altered.size && !hasTies && !writesAny(recording, channels, now);
+      const { hasRuleReads, usesChannels, lastInexact, end } = recording;
+      const byPlaceAlone = !altered.size && !hasRuleReads && !writesAny(recording, channels, now);
       const mayStray = (usesChannels || lastInexact > now) && end > now;
       const apart =
         byPlaceAlone &&
@@ -96,17 +96,18 @@ export class Meetings<B> {
   }
 
   private meets({ footprint, from, to, hull }: Stretch<B>, member: RecordedBody<B>): boolean {
-    const { movers, trails, altered, channels, passesThrough } = footprint;
-    const { body, trail, ties, writes, island } = member;
+    const { movers, sweptBounds, altered, channels, passesThrough } = footprint;
+    const { body, swept, ruleReads, writes, island } = member;
     // A rule's `near` finds even a body that is passed through.
-    if (trail.meetsBox(hull, from, to) && (this.survey.rules.length || !passesThrough?.(body)))
-      for (const each of trails) if (each.meets(trail, from, to)) return true;
+    if (swept.meetsBox(hull, from, to) && (this.game.rules.length || !passesThrough?.(body)))
+      for (const each of sweptBounds) if (each.meets(swept, from, to)) return true;
     if (altered.size)
-      for (const box of altered.values()) if (trail.meetsBox(box, from, to)) return true;
-    if (ties.size) for (const each of ties) if (movers.has(each) || altered.has(each)) return true;
+      for (const box of altered.values()) if (swept.meetsBox(box, from, to)) return true;
+    if (ruleReads.size)
+      for (const each of ruleReads) if (movers.has(each) || altered.has(each)) return true;
     if (!writes.size) return false;
     // An island at rest goes on writing whatever it wrote in its cycle.
-    const since = island.cycle?.since ?? this.survey.now;
+    const since = island.cycle?.since ?? this.game.now;
     for (const each of channels) if ((writes.get(each) ?? since) > since) return true;
     return false;
   }
@@ -117,7 +118,7 @@ export class Meetings<B> {
     island: RecordedIsland<B>,
     footprint: Footprint<B>,
   ): Box | undefined {
-    const { now } = this.survey;
+    const { now } = this.game;
     const { end, lastInexact, usesChannels } = recording;
     if (end <= now || (!usesChannels && lastInexact <= now)) return undefined;
     let known = this.exposures.get(island);
@@ -127,7 +128,7 @@ export class Meetings<B> {
     }
     // A shot in free flight reports no writes, and could make any but those to a body.
     const inUse = (channel: object) =>
-      this.survey.handle.adapter.toBody(channel) !== channel ||
+      this.game.binding.adapter.toBody(channel) !== channel ||
       footprint.written.has(channel) ||
       [...this.cache.recordings].some(({ written }) => (written.get(channel) ?? now) > now) ||
       this.cache.resting.writes(channel);
@@ -145,7 +146,7 @@ function enters<B>(
   return (
     overlap(region, hull) &&
     !island.members.every(({ body }) => footprint.passesThrough?.(body)) &&
-    footprint.trails.some((each) => each.meetsBox(region, from, to))
+    footprint.sweptBounds.some((each) => each.meetsBox(region, from, to))
   );
 }
 

@@ -28,7 +28,7 @@ const DOUBT = 0.9;
 /** What is paced: a recording. */
 interface Paced {
   readonly end: number;
-  readonly lasting: boolean;
+  readonly persistent: boolean;
   readonly members: { readonly size: number };
   /** The milliseconds that its last two timed steps took. The lesser is free of any collection. */
   readonly stepTimes: number[];
@@ -85,12 +85,12 @@ export class Pace {
 
   /** Whether a recording that is wanted up to `to` is to take another step. One that the game caught up with would be lost. */
   hasStepFor(recording: Paced, to: number): boolean {
-    const { end, lasting, stepTimes } = recording;
+    const { end, persistent, stepTimes } = recording;
     if (!this.deadline.limited) return end < to;
     const floor = this.floors.get(recording) ?? end + this.stride;
     this.floors.set(recording, floor);
     const nextCall = this.now + this.stride;
-    const gains = lasting && end <= Math.min(floor, Math.max(to - 1, nextCall));
+    const gains = persistent && end <= Math.min(floor, Math.max(to - 1, nextCall));
     if (!gains && end >= to) return false;
     // It is asked at each step, or it would take several for one piece of work and pass too early.
     if (this.deadline.passed() && !gains) return false;

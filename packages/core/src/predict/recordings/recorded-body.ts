@@ -2,8 +2,8 @@ import type { Kinematics } from "../../flight/track.js";
 import type { Box } from "../../math/box.js";
 import { Island } from "./island.js";
 import { Ring } from "./ring.js";
-import { Tracer } from "./tracer.js";
-import { BLOCK } from "./trail.js";
+import { BLOCK } from "./swept-bounds.js";
+import { TrackedBody } from "./tracked-body.js";
 
 /** Stands for the fingerprint of a body that a rule has removed. Real ones are whole numbers. */
 export const GONE = 0.5;
@@ -22,14 +22,14 @@ export interface Tremor {
 }
 
 /** What one body is going to do if the game leaves it alone. Steps are numbered by the world's count. */
-export class RecordedBody<B> extends Tracer<B> {
+export class RecordedBody<B> extends TrackedBody<B> {
   island: Island<B, RecordedBody<B>> = new Island<B, RecordedBody<B>>(this);
   /** The last step in which it is linked to each other body, and uses each side channel. */
   readonly links = new Map<RecordedBody<B>, number>();
   readonly reads = new Map<object, number>();
   readonly writes = new Map<object, number>();
   /** The fixed bodies that its rules look at. */
-  readonly ties = new Set<B>();
+  readonly ruleReads = new Set<B>();
   /** The last step in which it begins a contact, and the last in which a rule is called on its account. */
   lastTouch = -1;
   lastCall = -1;

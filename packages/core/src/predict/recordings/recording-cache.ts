@@ -1,6 +1,6 @@
 import { type Box, emptyBox } from "../../math/box.js";
 import type { Deadline } from "../deadline.js";
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import { agrees } from "./agreement.js";
 import { islandsOf, periodOf, type RecordedIsland } from "./islands.js";
 import { Pace } from "./pace.js";
@@ -13,7 +13,7 @@ import { TremblingIslands } from "./trembling-islands.js";
 /** Asking the rules again may take this share of a budget. The path needs the rest. */
 const REPLAY_SHARE = 0.6;
 
-/** A handle's recordings. It keeps those that the live world still agrees with, and discards the rest. */
+/** A predictor's recordings. It keeps those that the live world still agrees with, and discards the rest. */
 export class RecordingCache<B> {
   readonly recordings = new Set<Recording<B>>();
   /** The islands that repeat themselves or only tremble, and so need no shadow. */
@@ -44,35 +44,35 @@ export class RecordingCache<B> {
   readonly accountsFor = (body: B): boolean => this.members.has(body) || this.unrecorded.has(body);
 
   /** Brings it up to date with the live world. */
-  sync(survey: Survey<B>, deadline: Deadline): void {
-    const { scene, handle, now } = survey;
-    const { varies } = handle.world.timesteps;
-    const settings = survey.active.length ? scene.fingerprints?.settings() : undefined;
-    const sameStep = scene.timestep === this.timestep;
-    if (settings !== this.settings || !(sameStep || varies) || !this.holdsActive(survey))
+  sync(game: GameView<B>, deadline: Deadline): void {
+    const { view, binding, now } = game;
+    const { varies } = binding.world.timesteps;
+    const settings = game.active.length ? view.fingerprints?.settings() : undefined;
+    const sameStep = view.timestep === this.timestep;
+    if (settings !== this.settings || !(sameStep || varies) || !this.holdsActive(game))
       this.clear();
-    this.timestep = sameStep || !this.members.size ? scene.timestep : undefined;
+    this.timestep = sameStep || !this.members.size ? view.timestep : undefined;
     this.settings = settings;
     if (this.postponed.length)
-      this.postponed = this.postponed.filter((body) => handle.membership(body) === "in");
+      this.postponed = this.postponed.filter((body) => binding.membership(body) === "in");
     if (this.unrecorded.size) {
-      for (const each of this.recordings) each.solitary = false;
+      for (const each of this.recordings) each.holdsAllMovers = false;
       this.unrecorded.clear();
     }
-    if (this.members.size) this.validate(survey, varies, deadline.part(REPLAY_SHARE));
+    if (this.members.size) this.validate(game, varies, deadline.part(REPLAY_SHARE));
     else if (this.stillBodies.known) this.stillBodies.clear();
-    for (const body of survey.active) if (!this.members.has(body)) this.unrecorded.add(body);
+    for (const body of game.active) if (!this.members.has(body)) this.unrecorded.add(body);
     this.now = now;
     this.lastHorizon = this.horizon;
     this.horizon = 0;
   }
 
   /** Forgets the future of some islands. Their bodies are to be recorded again. */
-  discard(survey: Survey<B>, islands: readonly RecordedIsland<B>[]): void {
+  discard(game: GameView<B>, islands: readonly RecordedIsland<B>[]): void {
     if (!islands.length) return;
     const doomed = [...new Set(islands)];
     for (const recording of this.recordings) {
-      recording.solitary = false;
+      recording.holdsAllMovers = false;
       this.dropFrom(
         recording,
         doomed.filter(({ members }) => recording.members.has(members[0].body)),
@@ -81,11 +81,11 @@ export class RecordingCache<B> {
     for (const island of doomed) {
       island.discarded = true;
       this.resting.delete(island);
-      this.trembling.forget(island, survey.now);
+      this.trembling.forget(island, game.now);
       for (const body of island) {
         this.members.delete(body);
-        if (survey.handle.membership(body) !== "in") continue;
-        const activity = survey.activity(body);
+        if (game.binding.membership(body) !== "in") continue;
+        const activity = game.activity(body);
         if (activity !== "active") this.stillBodies.expectNewcomer();
         // A sleeper may have been recorded as knocked aside, so those that pass its place are checked anew.
         if (activity !== "fixed") this.unrecorded.add(body);
@@ -94,17 +94,17 @@ export class RecordingCache<B> {
   }
 
   /** Takes the islands that have come to rest out of a recording. */
-  retire(recording: Recording<B>, survey: Survey<B>): void {
-    const { now } = survey;
+  retire(recording: Recording<B>, game: GameView<B>): void {
+    const { now } = game;
     const horizon = Math.max(this.horizon, this.lastHorizon);
     // Until a stretch has been checked, another recording may yet turn out to disturb it.
     const end = Math.min(recording.end, recording.checked);
     const retired = islandsOf(recording.members.values()).filter((island) => {
       const period = periodOf(island, now, recording.end);
       if (!period)
-        return recording.lastInexact <= now && this.trembling.settle(survey, island, end, horizon);
+        return recording.lastInexact <= now && this.trembling.settle(game, island, end, horizon);
       if (now + period > end) return false;
-      for (const { trail } of island.members) trail.freeze(now + 1, now + period);
+      for (const { swept } of island.members) swept.freeze(now + 1, now + period);
       island.cycle = { since: now, period };
       return true;
     });
@@ -130,19 +130,20 @@ export class RecordingCache<B> {
     this.stillBodies.clear();
   }
 
-  private holdsActive(survey: Survey<B>): boolean {
-    return survey.active.some((body) => this.members.has(body));
+  private holdsActive(game: GameView<B>): boolean {
+    return game.active.some((body) => this.members.has(body));
   }
 
-  private validate(survey: Survey<B>, varies: boolean, deadline: Deadline): void {
-    const { now } = survey;
-    const { fixed, places } = this.stillBodies.update(survey, (body) => this.members.has(body));
+  private validate(game: GameView<B>, varies: boolean, deadline: Deadline): void {
+    const { now } = game;
+    const { fixed, places } = this.stillBodies.update(game, (body) => this.members.has(body));
     const stale: RecordedIsland<B>[] = [];
 
     const holds = (member: RecordedBody<B>, end: number) => {
-      for (const place of places) if (member.trail.meetsBox(place, now + 1, end)) return false;
-      if (member.ties.size) for (const body of fixed) if (member.ties.has(body)) return false;
-      return agrees(survey, member, varies);
+      for (const place of places) if (member.swept.meetsBox(place, now + 1, end)) return false;
+      if (member.ruleReads.size)
+        for (const body of fixed) if (member.ruleReads.has(body)) return false;
+      return agrees(game, member, varies);
     };
     const check = (island: RecordedIsland<B>, end: number) => {
       let held = true;
@@ -155,19 +156,19 @@ export class RecordingCache<B> {
     };
     for (const island of this.resting) check(island, now + 1);
     for (const recording of this.recordings) {
-      if (!recording.lasting) recording.expire();
-      if (places.length) recording.solitary = false;
-      const serves = recording.serves(survey);
+      if (!recording.persistent) recording.expire();
+      if (places.length) recording.holdsAllMovers = false;
+      const serves = recording.serves(game);
       for (const island of islandsOf(recording.members.values())) {
         if (serves) check(island, recording.end);
         else stale.push(island);
       }
     }
-    this.discard(survey, stale.splice(0));
+    this.discard(game, stale.splice(0));
 
     for (const recording of this.recordings) {
-      recording.resume(survey, fixed, deadline, (island) => this.discard(survey, [island]));
-      this.retire(recording, survey);
+      recording.resume(game, fixed, deadline, (island) => this.discard(game, [island]));
+      this.retire(recording, game);
     }
   }
 

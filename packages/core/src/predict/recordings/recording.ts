@@ -5,15 +5,15 @@ import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { Touch } from "../../rules/contact-log.js";
 import { Tape, TapedAccess } from "../../rules/tape.js";
 import type { Deadline } from "../deadline.js";
-import { type Observer, Simulation } from "../simulation.js";
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
+import { Simulation, type SimulationOwner } from "../simulation.js";
 import { withDriver } from "./agreement.js";
 import { Checkpoints, type Outlook } from "./checkpoints.js";
 import { partition, type RecordedIsland } from "./islands.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
 import { replay } from "./replay.js";
 import type { StillBodies } from "./still-bodies.js";
-import { BLOCK, Trail } from "./trail.js";
+import { BLOCK, SweptBounds } from "./swept-bounds.js";
 import type { Rest } from "./trembling-islands.js";
 
 /** Islands are worked out afresh once in this many live steps. */
@@ -43,13 +43,13 @@ interface Keeper<B> extends Outlook {
 }
 
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
-export class Recording<B> implements Observer<B> {
+export class Recording<B> implements SimulationOwner<B> {
   readonly stillOnly = true;
   /** The contacts that begin, by step, if paths are played back. */
   readonly touches = new Map<number, readonly Touch<B>[]>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */
-  readonly lacking = new Map<B, B | undefined>();
-  /** The id of the survey that it was started from. */
+  readonly missing = new Map<B, B | undefined>();
+  /** The id of the view that it was started from. */
   readonly born: number;
   /** The last step that is recorded, and the last that has been checked against other recordings. */
   end: number;
@@ -62,14 +62,14 @@ export class Recording<B> implements Observer<B> {
   /** The last step in which any member writes each side channel. */
   readonly written = new WeakMap<object, number>();
   /** True once a rule has looked at a fixed body. */
-  hasTies = false;
+  hasRuleReads = false;
   /** True while it has held every active body from its start, so that nothing else has used a side channel. */
-  solitary = false;
+  holdsAllMovers = false;
   readonly checkpoints: Checkpoints;
   /** For its `Pace`. */
   readonly stepTimes = [0, 0];
   private simulation?: Simulation<B>;
-  private knownHull?: Trail;
+  private knownHull?: SweptBounds;
   private readonly tapes = new Map<number, Tape>();
   /** The state of the side channels after each step, while it is solitary. */
   private readonly channels = new Map<number, number | undefined>();
@@ -82,22 +82,22 @@ export class Recording<B> implements Observer<B> {
   private coastsFrom?: number;
 
   constructor(
-    private survey: Survey<B>,
+    private game: GameView<B>,
     readonly members: Map<B, RecordedBody<B>>,
-    readonly lasting: boolean,
+    readonly persistent: boolean,
     private readonly keeper: Keeper<B>,
     /** How many steps it is expected to hold at once. */
     steps: number,
   ) {
-    const { handle, now, rules } = survey;
-    this.knownHull = new Trail(steps);
+    const { binding, now, rules } = game;
+    this.knownHull = new SweptBounds(steps);
     this.checkpoints = new Checkpoints(this, keeper);
-    this.born = survey.id;
+    this.born = game.id;
     this.end = this.checked = this.now = this.partitioned = now;
     this.demand = demandOf(rules);
     const simulation = new Simulation(
-      survey,
-      handle.shadows.take(),
+      game,
+      binding.shadows.take(),
       new Set(members.keys()),
       rules,
       this,
@@ -117,13 +117,13 @@ export class Recording<B> implements Observer<B> {
     return !!this.simulation;
   }
 
-  get young(): boolean {
-    return this.lasting && this.born === this.survey.id;
+  get isNew(): boolean {
+    return this.persistent && this.born === this.game.id;
   }
 
   /** A box around all its members, in each step. */
-  get hull(): Trail {
-    this.knownHull ??= Trail.around(this.members.values(), this.now + 1, this.end);
+  get hull(): SweptBounds {
+    this.knownHull ??= SweptBounds.around(this.members.values(), this.now + 1, this.end);
     return this.knownHull;
   }
 
@@ -138,40 +138,40 @@ export class Recording<B> implements Observer<B> {
   }
 
   /** Whether it can serve in a later call at all. */
-  serves(survey: Survey<B>): boolean {
+  serves(game: GameView<B>): boolean {
     if (this.tapes.size && this.idleCalls >= MOST_IDLE_CALLS) return false;
     // Only a step to come shows whether a changed fixed body is near its members.
-    return this.end > survey.now && demandOf(survey.rules) <= this.demand;
+    return this.end > game.now && demandOf(game.rules) <= this.demand;
   }
 
   /** Whether the live world's side channels are as it has them, and only its own bodies will use them. */
-  ownsChannels({ scene, now }: Survey<B>): boolean {
-    return this.solitary && this.channels.get(now) === scene.fingerprints?.channels?.();
+  ownsChannels({ view, now }: GameView<B>): boolean {
+    return this.holdsAllMovers && this.channels.get(now) === view.fingerprints?.channels?.();
   }
 
   /** Goes on in a later call. `onChange` discards an island whose rules now do something else. */
   resume(
-    survey: Survey<B>,
+    game: GameView<B>,
     changed: readonly B[],
     deadline: Deadline,
     onChange: (island: RecordedIsland<B>) => void,
   ): void {
-    for (; this.now < survey.now; this.now++) {
+    for (; this.now < game.now; this.now++) {
       this.touches.delete(this.now + 1);
       this.tapes.delete(this.now + 1);
       this.channels.delete(this.now);
       this.checkpoints.byStep.delete(this.now + 1);
     }
-    this.survey = survey;
-    this.checked = Math.max(this.checked, survey.now);
-    this.simulation?.resume(survey, changed);
+    this.game = game;
+    this.checked = Math.max(this.checked, game.now);
+    this.simulation?.resume(game, changed);
     if (this.taped) {
-      const { reached, data } = replay(survey, this.tapes, this.end, deadline, onChange);
+      const { reached, data } = replay(game, this.tapes, this.end, deadline, onChange);
       this.replayed = reached < this.end ? reached : Infinity;
       this.idleCalls++;
       if (this.simulation?.runner) {
         this.simulation.data = data;
-        this.simulation.runner.rules = survey.rules;
+        this.simulation.runner.rules = game.rules;
       }
     }
     if (this.now < this.partitioned + PARTITION_EVERY) return;
@@ -187,7 +187,7 @@ export class Recording<B> implements Observer<B> {
     const { now, taped } = this;
     const step = this.end + 1;
     if (taped) taped.tape = new Tape();
-    if (this.solitary) this.channels.set(this.end, recorder.channels?.());
+    if (this.holdsAllMovers) this.channels.set(this.end, recorder.channels?.());
     this.sound = false;
     simulation.beforeStep();
     shadow.step();
@@ -199,7 +199,7 @@ export class Recording<B> implements Observer<B> {
 
     const hull = emptyBox();
     // One that will not last has only to show, in the next call, whether the game still steers its bodies.
-    const compared = this.lasting || step <= now + MOST_COMPARED_STEPS;
+    const compared = this.persistent || step <= now + MOST_COMPARED_STEPS;
     for (const member of this.members.values()) {
       const copy = member.copyIn(simulation);
       const state = shadow.read(copy, scratch);
@@ -222,8 +222,8 @@ export class Recording<B> implements Observer<B> {
   coast({ until, strayOf }: Rest<B>): void {
     const first = this.now + 1;
     for (const member of this.members.values()) {
-      const box = grown(member.trail.enclose(emptyBox(), this.end, this.end), strayOf(member));
-      for (let step = this.end + 1; step <= until; step++) member.trail.add(step, box, first);
+      const box = grown(member.swept.enclose(emptyBox(), this.end, this.end), strayOf(member));
+      for (let step = this.end + 1; step <= until; step++) member.swept.add(step, box, first);
     }
     this.coastsFrom = this.end;
     this.end = until;
@@ -231,7 +231,7 @@ export class Recording<B> implements Observer<B> {
     this.close();
   }
 
-  /** To be called in the next call for one that is not lasting. What it has really recorded may still serve. */
+  /** To be called in the next call for one that is not persistent. What it has really recorded may still serve. */
   expire(): void {
     this.close();
     this.end = this.coastsFrom ?? this.end;
@@ -248,7 +248,7 @@ export class Recording<B> implements Observer<B> {
   }
 
   close(): void {
-    if (this.simulation) this.survey.handle.shadows.giveBack(this.simulation.shadow, this.sound);
+    if (this.simulation) this.game.binding.shadows.giveBack(this.simulation.shadow, this.sound);
     this.simulation = undefined;
   }
 
@@ -257,11 +257,11 @@ export class Recording<B> implements Observer<B> {
   }
 
   copied(body: B): void {
-    this.keeper.stillBodies.reach(this.survey, body);
+    this.keeper.stillBodies.reach(this.game, body);
   }
 
-  lacks(body: B, mover?: B): void {
-    this.lacking.set(body, mover);
+  onMissingBody(body: B, mover?: B): void {
+    this.missing.set(body, mover);
   }
 
   wants(a: B, b: B): boolean {
@@ -275,16 +275,16 @@ export class Recording<B> implements Observer<B> {
     this.members.get(mover)?.probe(box);
   }
 
-  ties(body: B, mover: B): void {
+  onRuleRead(body: B, mover: B): void {
     const [member, other] = [this.members.get(mover), this.members.get(body)];
     if (other) member?.link(other, this.end + 1);
-    else member?.ties.add(body);
-    this.hasTies ||= !other;
+    else member?.ruleReads.add(body);
+    this.hasRuleReads ||= !other;
   }
 
   /** Other simulations would go on taking the body to be fixed, unless it is a member. */
-  alters(body: B, mover: B): void {
-    this.lacks(body, mover);
+  onRuleWrite(body: B, mover: B): void {
+    this.onMissingBody(body, mover);
   }
 
   inexact(): void {

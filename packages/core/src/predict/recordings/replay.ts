@@ -4,33 +4,33 @@ import type { DataStore } from "../../rules/data.js";
 import { OFF_TAPE, type Tape, TapedAccess } from "../../rules/tape.js";
 import { boundaryOf } from "../conditions.js";
 import type { Deadline } from "../deadline.js";
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import type { RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 
 /**
- * Asks the rules again at the recorded states of steps `survey.now + 1` to `end`, since they may read
+ * Asks the rules again at the recorded states of steps `game.now + 1` to `end`, since they may read
  * variables that the game has changed. An island whose rules now do something else goes to
  * `onChange`, which discards it. Gives the last step that the deadline let it reach, and the
  * bodies' data as it is then.
  */
 export function replay<B>(
-  survey: Survey<B>,
+  game: GameView<B>,
   tapes: ReadonlyMap<number, Tape>,
   end: number,
   deadline: Deadline,
   onChange: (island: RecordedIsland<B>) => void,
 ): { reached: number; data: DataStore<B> } {
-  const { handle, rules } = survey;
-  const boundary = boundaryOf(handle);
-  const data = handle.world.data.fork(boundary.isBody);
+  const { binding, rules } = game;
+  const boundary = boundaryOf(binding);
+  const data = binding.world.data.fork(boundary.isBody);
   const access = new TapedAccess({ data });
   const caller = new Caller(access, boundary, false);
 
-  for (let step = survey.now + 1; step <= end; step++) {
+  for (let step = game.now + 1; step <= end; step++) {
     const tape = tapes.get(step);
     if (!tape) continue;
-    if (step > survey.now + 1 && deadline.passed()) return { reached: step - 1, data };
+    if (step > game.now + 1 && deadline.passed()) return { reached: step - 1, data };
     const { numbers, objects } = tape;
     access.tape = tape;
     for (let i = 0, j = 0; i < numbers.length; j = numbers[i + 2], i = numbers[i + 1]) {

@@ -33,10 +33,10 @@ export class RestingIslands<B> implements Iterable<RecordedIsland<B>> {
   around(box: Box, visit: (island: RecordedIsland<B>) => void): void {
     this.index ??= {
       near: boxTree([...this.islands], ({ members }) =>
-        members.reduce((hull, { trail }) => trail.enclose(hull, 0, 0), emptyBox()),
+        members.reduce((hull, { swept }) => swept.enclose(hull, 0, 0), emptyBox()),
       ),
       reaching: [...this.islands].filter(({ members }) =>
-        members.some(({ ties, writes }) => ties.size || writes.size),
+        members.some(({ ruleReads, writes }) => ruleReads.size || writes.size),
       ),
     };
     this.index.near(box, visit);

@@ -1,7 +1,7 @@
 import { fingerprint } from "../../adapter/fingerprint.js";
-import type { Fingerprints } from "../../adapter/scene.js";
+import type { Fingerprints } from "../../adapter/world-view.js";
 import type { Box } from "../../math/box.js";
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import { coverageOf } from "./agreement.js";
 
 interface Entry<B> {
@@ -25,45 +25,45 @@ export interface StillChange<B> {
 
 /**
  * The fixed and the sleeping bodies, as recordings take them to be. A recording holds any sleeper that it meets,
- * so of the others only the place matters. In a scene that has `still`, so it is with fixed bodies that none has reached.
+ * so of the others only the place matters. In a world view that has `still`, so it is with fixed bodies that none has reached.
  */
 export class StillBodies<B> {
   private readonly entries = new Map<B, Entry<B>>();
-  /** The entries by their place in the last scene, which mostly spares the look-up. */
+  /** The entries by their place in the last world view, which mostly spares the look-up. */
   private order: (Entry<B> | undefined)[] = [];
   private readonly reached = new Set<B>();
   /** That of the still bodies' places, while the entries are known to be just those bodies. */
-  private edition?: number;
+  private revision?: number;
   private updates = 0;
 
   get known(): boolean {
     return this.updates > 0;
   }
 
-  update(survey: Survey<B>, isRecorded: (body: B) => boolean): StillChange<B> {
+  update(game: GameView<B>, isRecorded: (body: B) => boolean): StillChange<B> {
     const { entries, order } = this;
-    const { bodies, still } = survey.scene;
+    const { bodies, still } = game.view;
     const change: StillChange<B> = { fixed: [], places: [] };
     const seen = ++this.updates;
-    const edition = survey.movesStillBodies ? undefined : still?.edition;
-    if (edition !== undefined && edition === this.edition) {
+    const revision = game.movesStillBodies ? undefined : still?.revision;
+    if (revision !== undefined && revision === this.revision) {
       for (const body of this.reached) {
         const entry = entries.get(body);
-        if (entry) this.compare(survey, entry, survey.isFixed(body), change);
+        if (entry) this.compare(game, entry, game.isFixed(body), change);
       }
       return change;
     }
-    this.edition = edition;
+    this.revision = revision;
 
     let count = 0;
     for (let i = 0; i < bodies.length; i++) {
       const body = bodies[i];
-      const activity = survey.activity(body);
+      const activity = game.activity(body);
       if (activity === "active") continue;
       let entry = order[i]?.body === body ? order[i] : entries.get(body);
       if (!entry && isRecorded(body)) continue;
-      entry ??= this.add(survey, body);
-      this.compare(survey, entry, activity === "fixed", change);
+      entry ??= this.add(game, body);
+      this.compare(game, entry, activity === "fixed", change);
       if (entry.seen !== seen) count++;
       entry.seen = seen;
       order[i] = entry;
@@ -82,12 +82,12 @@ export class StillBodies<B> {
   }
 
   /** To be called when a recording copies a fixed body. */
-  reach(survey: Survey<B>, body: B): void {
-    const entry = survey.scene.still && this.entries.get(body);
+  reach(game: GameView<B>, body: B): void {
+    const entry = game.view.still && this.entries.get(body);
     if (!entry || entry.whole) return;
     this.reached.add(body);
     entry.fixed = entry.whole = true;
-    entry.hash = hashOf(survey, entry);
+    entry.hash = hashOf(game, entry);
   }
 
   /** Takes a body out of the still bodies with no change reported, as a recording now holds it. */
@@ -98,21 +98,21 @@ export class StillBodies<B> {
 
   /** To be called when a still body has ceased to be recorded. */
   expectNewcomer(): void {
-    this.edition = undefined;
+    this.revision = undefined;
   }
 
   clear(): void {
     this.entries.clear();
     this.reached.clear();
     this.order = [];
-    this.edition = undefined;
+    this.revision = undefined;
     this.updates = 0;
   }
 
-  private add({ scene }: Survey<B>, body: B): Entry<B> {
+  private add({ view }: GameView<B>, body: B): Entry<B> {
     const entry = {
       body,
-      box: scene.bounds(body),
+      box: view.bounds(body),
       fixed: false,
       whole: false,
       hash: undefined,
@@ -123,26 +123,26 @@ export class StillBodies<B> {
   }
 
   private compare(
-    survey: Survey<B>,
+    game: GameView<B>,
     entry: Entry<B>,
     fixed: boolean,
     change: StillChange<B>,
   ): void {
-    entry.whole = fixed && (entry.whole || !survey.scene.still);
-    const hash = hashOf(survey, entry);
+    entry.whole = fixed && (entry.whole || !game.view.still);
+    const hash = hashOf(game, entry);
     if (hash === entry.hash && fixed === entry.fixed) return;
     if (entry.fixed) change.places.push(entry.box);
     if (fixed || entry.fixed) change.fixed.push(entry.body);
-    entry.box = survey.scene.bounds(entry.body);
+    entry.box = game.view.bounds(entry.body);
     entry.fixed = fixed;
     entry.hash = hash;
     change.places.push(entry.box);
   }
 }
 
-function hashOf<B>(survey: Survey<B>, { body, whole }: Entry<B>): number {
-  const { scene } = survey;
-  if (whole) return (scene.fingerprints as Fingerprints<B>).of(body) ^ coverageOf(survey, body);
-  const box = scene.bounds(body);
+function hashOf<B>(game: GameView<B>, { body, whole }: Entry<B>): number {
+  const { view } = game;
+  if (whole) return (view.fingerprints as Fingerprints<B>).of(body) ^ coverageOf(game, body);
+  const box = view.bounds(body);
   return fingerprint.add(box[0]).add(box[1]).add(box[2]).add(box[3]).take();
 }

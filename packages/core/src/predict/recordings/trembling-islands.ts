@@ -1,4 +1,4 @@
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import type { RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 import { FEWEST_STEPS, perStepOf, strayOf, TRUST, trembles } from "./tremor.js";
@@ -29,24 +29,24 @@ export class TremblingIslands<B> {
   private readonly waits = new WeakMap<object, { until: number; steps: number }>();
 
   /** Takes an island to be at rest from now on if it only trembles up to `end`, which serves paths of `horizon` steps. */
-  settle(survey: Survey<B>, island: RecordedIsland<B>, end: number, horizon: number): boolean {
-    const { now, scene } = survey;
+  settle(game: GameView<B>, island: RecordedIsland<B>, end: number, horizon: number): boolean {
+    const { now, view } = game;
     const { members } = island;
     const trust = Math.min(TRUST * (end - now), LONGEST_PATH);
-    if (!scene.fingerprints?.apartFromMotion || end - now < FEWEST_STEPS || trust < horizon)
+    if (!view.fingerprints?.apartFromMotion || end - now < FEWEST_STEPS || trust < horizon)
       return false;
     const isFree = (body: B) => (this.waits.get(body as object)?.until ?? now) <= now;
-    if (!members.every((member) => trembles(survey, member, now, end) && isFree(member.body)))
+    if (!members.every((member) => trembles(game, member, now, end) && isFree(member.body)))
       return false;
     for (const member of members) {
       const speeds = member.meanSpeeds(now, end);
       member.tremor = {
         pose: member.stateAt(now),
         speeds,
-        fingerprint: scene.fingerprints.apartFromMotion(member.body),
-        perStep: perStepOf(survey),
+        fingerprint: view.fingerprints.apartFromMotion(member.body),
+        perStep: perStepOf(game),
       };
-      member.trail.freeze(now + 1, end, strayOf(survey, member.body, speeds, trust));
+      member.swept.freeze(now + 1, end, strayOf(game, member.body, speeds, trust));
     }
     island.cycle = { since: now, period: 1 };
     this.trusted.set(island, trust);
@@ -94,16 +94,16 @@ export class TremblingIslands<B> {
  * A recording that no later call will use can stop there.
  */
 export function comingToRest<B>(
-  survey: Survey<B>,
+  game: GameView<B>,
   members: ReadonlyMap<B, RecordedBody<B>>,
   end: number,
 ): Rest<B> | undefined {
   const from = end - FEWEST_STEPS;
-  if (from < survey.now || !survey.scene.fingerprints?.apartFromMotion) return undefined;
-  for (const member of members.values()) if (!trembles(survey, member, from, end)) return undefined;
+  if (from < game.now || !game.view.fingerprints?.apartFromMotion) return undefined;
+  for (const member of members.values()) if (!trembles(game, member, from, end)) return undefined;
   const trust = TRUST * FEWEST_STEPS;
   return {
     until: from + trust,
-    strayOf: (member) => strayOf(survey, member.body, member.meanSpeeds(from, end), trust),
+    strayOf: (member) => strayOf(game, member.body, member.meanSpeeds(from, end), trust),
   };
 }

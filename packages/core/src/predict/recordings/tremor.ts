@@ -1,5 +1,5 @@
 // Rounding can keep a body at rest from ever repeating a state. These tell such trembling from slow motion.
-import type { Survey } from "../survey.js";
+import type { GameView } from "../game-view.js";
 import { GONE, type RecordedBody, type Speeds, type Tremor } from "./recorded-body.js";
 
 /** A body only trembles if it moves by less than this share of its size in a step. */
@@ -24,21 +24,21 @@ const STRAY = MOST_GROWTH ** (2 * TRUST);
 
 /** Whether a body only trembles in some of its recorded steps. */
 export function trembles<B>(
-  survey: Survey<B>,
+  game: GameView<B>,
   member: RecordedBody<B>,
   from: number,
   to: number,
 ): boolean {
-  const { handle } = survey;
+  const { binding } = game;
   const { body } = member;
   const middle = (from + to) >> 1;
   // Most bodies are plainly moving.
-  if (!member.trail.shiftsAtMost(TREMBLING * CREEP_STEPS, middle, to)) return false;
+  if (!member.swept.shiftsAtMost(TREMBLING * CREEP_STEPS, middle, to)) return false;
   if (member.lastTouch > from || member.lastCall > from || member.fingerprintAt(to) === GONE)
     return false;
-  if (handle.membership(body) !== "in" || handle.world.drivers.has(body)) return false;
-  const { short, long } = sidesOf(survey, body);
-  const perStep = perStepOf(survey);
+  if (binding.membership(body) !== "in" || binding.world.drivers.has(body)) return false;
+  const { short, long } = sidesOf(game, body);
+  const perStep = perStepOf(game);
   const [early, late] = [member.meanSpeeds(from, middle), member.meanSpeeds(middle + 1, to)];
   const [first, last] = [member.stateAt(middle), member.stateAt(to)];
   const isCalm = (speed: keyof Speeds, shift: number, lever: number) => {
@@ -59,12 +59,12 @@ export function trembles<B>(
 
 /** How far a body that trembles at these speeds is allowed to stray in the steps that it is trusted for. */
 export function strayOf<B>(
-  survey: Survey<B>,
+  game: GameView<B>,
   body: B,
   { vx, vy, spin }: Speeds,
   trust: number,
 ): number {
-  const stride = perStepOf(survey) * (vx + vy + spin * sidesOf(survey, body).long);
+  const stride = perStepOf(game) * (vx + vy + spin * sidesOf(game, body).long);
   return stride * (OFFSET_STEPS + STRAY * SPEED_ALLOWANCE * trust);
 }
 
@@ -72,24 +72,24 @@ const isWithin = (offset: number, speed: number, mean: number, perStep: number) 
   Math.abs(speed) <= SPEED_ALLOWANCE * mean && Math.abs(offset) <= OFFSET_STEPS * perStep * mean;
 
 /** Whether a live body is still trembling as it was. A way in which it did not move at all allows nothing. */
-export function keepsTo<B>({ handle, scene }: Survey<B>, body: B, tremor: Tremor): boolean {
+export function keepsTo<B>({ binding, view }: GameView<B>, body: B, tremor: Tremor): boolean {
   const { pose, speeds, perStep } = tremor;
-  const live = handle.copy.read(body);
+  const live = binding.copy.read(body);
   return (
     isWithin(live.x - pose.x, live.vx, speeds.vx, perStep) &&
     isWithin(live.y - pose.y, live.vy, speeds.vy, perStep) &&
     isWithin(live.angle - pose.angle, live.spin, speeds.spin, perStep) &&
-    !handle.world.drivers.has(body) &&
-    scene.fingerprints?.apartFromMotion?.(body) === tremor.fingerprint
+    !binding.world.drivers.has(body) &&
+    view.fingerprints?.apartFromMotion?.(body) === tremor.fingerprint
   );
 }
 
 /** What takes a speed to the distance that it makes in a step. */
-export function perStepOf<B>({ handle, scene }: Survey<B>): number {
-  return handle.seconds(scene.timestep) * (handle.adapter.live?.speedUnit ?? 1);
+export function perStepOf<B>({ binding, view }: GameView<B>): number {
+  return binding.seconds(view.timestep) * (binding.adapter.live?.speedUnit ?? 1);
 }
 
-function sidesOf<B>({ scene }: Survey<B>, body: B): { short: number; long: number } {
-  const [minX, minY, maxX, maxY] = scene.bounds(body);
+function sidesOf<B>({ view }: GameView<B>, body: B): { short: number; long: number } {
+  const [minX, minY, maxX, maxY] = view.bounds(body);
   return { short: Math.min(maxX - minX, maxY - minY), long: Math.max(maxX - minX, maxY - minY) };
 }

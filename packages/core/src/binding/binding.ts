@@ -8,7 +8,7 @@ import { LiveWorld } from "./live-world.js";
 import { ShadowPool } from "./shadow-pool.js";
 
 /** One predictor's way to its engine: the adapter with its defaults filled in, and what it has to undo. */
-export class Handle<B> {
+export class Binding<B> {
   readonly world: LiveWorld<B>;
   readonly shadows = new ShadowPool<B>(() => this.copy.createShadow());
   private readonly stops = new Set<() => void>();

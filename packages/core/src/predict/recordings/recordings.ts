@@ -1,8 +1,8 @@
-import type { Handle } from "../../handle/handle.js";
+import type { Binding } from "../../binding/binding.js";
 import { emptyBox, grown } from "../../math/box.js";
 import type { Deadline } from "../deadline.js";
+import type { GameView } from "../game-view.js";
 import { MAX_KEPT_STEPS } from "../limits.js";
-import type { Survey } from "../survey.js";
 import { Extension } from "./extend.js";
 import { type LateJoin, lateJoin } from "./late-join.js";
 import { type Footprint, Meetings } from "./meetings.js";
@@ -10,12 +10,12 @@ import type { Pace } from "./pace.js";
 import type { RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RecordingCache } from "./recording-cache.js";
-import type { Trail } from "./trail.js";
+import type { SweptBounds } from "./swept-bounds.js";
 
 /** A prediction is near what lies within this many times its last stretch. */
 const LOOKOUT = 2;
 
-const backgrounds = new WeakMap<object, unknown>();
+const byBinding = new WeakMap<object, unknown>();
 
 /**
  * The future of everything that a prediction does not simulate. Each active body is recorded once, in
@@ -23,44 +23,44 @@ const backgrounds = new WeakMap<object, unknown>();
  * that only has to grow by a step for each live one. A prediction is checked against the recordings,
  * and simulates only the islands that it meets.
  */
-export class Background<B> {
+export class Recordings<B> {
   /** True while a prediction is using it, so that one from inside a callback must not. */
   busy = false;
   private readonly cache = new RecordingCache<B>();
-  private survey!: Survey<B>;
+  private game!: GameView<B>;
   private extension!: Extension<B>;
   private meetings!: Meetings<B>;
 
-  static of<B>(handle: Handle<B>): Background<B> {
-    let background = backgrounds.get(handle) as Background<B> | undefined;
-    if (!background) {
-      const made = new Background<B>();
-      handle.untilDisposed(() => made.cache.clear());
-      backgrounds.set(handle, made);
-      background = made;
+  static of<B>(binding: Binding<B>): Recordings<B> {
+    let recordings = byBinding.get(binding) as Recordings<B> | undefined;
+    if (!recordings) {
+      const made = new Recordings<B>();
+      binding.untilDisposed(() => made.cache.clear());
+      byBinding.set(binding, made);
+      recordings = made;
     }
-    return background;
+    return recordings;
   }
 
-  /** Lends it, up to date with a survey. */
-  use<T>(survey: Survey<B>, deadline: Deadline, work: () => T): T {
+  /** Lends it, up to date with a view. */
+  use<T>(game: GameView<B>, deadline: Deadline, work: () => T): T {
     this.busy = true;
     try {
       const { cache } = this;
-      if (survey !== this.survey || deadline !== cache.pace.deadline) {
-        this.extension = new Extension(cache, survey);
-        cache.pace.begin(deadline, survey.active.length, survey.now);
+      if (game !== this.game || deadline !== cache.pace.deadline) {
+        this.extension = new Extension(cache, game);
+        cache.pace.begin(deadline, game.active.length, game.now);
       }
-      if (survey !== this.survey) {
-        this.survey = survey;
-        this.meetings = new Meetings(cache, survey);
-        cache.sync(survey, deadline);
+      if (game !== this.game) {
+        this.game = game;
+        this.meetings = new Meetings(cache, game);
+        cache.sync(game, deadline);
       }
       return work();
     } catch (error) {
       // A recording may have been left in mid-step.
       this.cache.clear();
-      this.survey = undefined as never;
+      this.game = undefined as never;
       throw error;
     } finally {
       this.busy = false;
@@ -100,9 +100,9 @@ export class Background<B> {
   }
 
   /** Says where a prediction has got to, so that a new recording saves its state as that draws near. */
-  anticipate(trails: readonly Trail[], from: number, to: number): void {
+  anticipate(sweptBounds: readonly SweptBounds[], from: number, to: number): void {
     const box = emptyBox();
-    for (const trail of trails) trail.enclose(box, from, to);
+    for (const swept of sweptBounds) swept.enclose(box, from, to);
     this.cache.approach = grown(box, LOOKOUT * Math.max(box[2] - box[0], box[3] - box[1]));
   }
 
@@ -117,7 +117,7 @@ export class Background<B> {
   }
 
   lateJoin(bodies: readonly B[], clear: number): LateJoin<B> | undefined {
-    return lateJoin(this.cache, this.survey, bodies, clear);
+    return lateJoin(this.cache, this.game, bodies, clear);
   }
 
   /**
@@ -125,11 +125,11 @@ export class Background<B> {
    * `insist` is true, all bodies go into one recording, in which they can.
    */
   vouches(bodies: readonly B[], insist: boolean): boolean {
-    const { cache, survey } = this;
+    const { cache, game } = this;
     const doubtful = (recording: Recording<B>) =>
-      recording.usesChannels && (!recording.ownsChannels(survey) || cache.unrecorded.size > 0);
+      recording.usesChannels && (!recording.ownsChannels(game) || cache.unrecorded.size > 0);
     const recordings = [...cache.recordings];
-    if (recordings.some((each) => each.lastInexact > survey.now)) return false;
+    if (recordings.some((each) => each.lastInexact > game.now)) return false;
     const inDoubt = recordings.some(doubtful);
     if (inDoubt && !insist) return false;
     const lackTouches = !cache.playsBack && recordings.length > 0;
@@ -138,7 +138,7 @@ export class Background<B> {
       const all = recordings.flatMap((each) => [...each.members.keys()]);
       this.extension.record([...all, ...cache.unrecorded, ...bodies], true);
     }
-    cache.trembling.keepExact(bodies, survey.now);
+    cache.trembling.keepExact(bodies, game.now);
     const missing = bodies.filter((body) => {
       const member = cache.members.get(body);
       return !member || member.tremor;

@@ -1,13 +1,13 @@
 import type { Kinematics } from "../../flight/track.js";
 import { type Box, emptyBox, extend } from "../../math/box.js";
 import type { Simulation } from "../simulation.js";
-import { Trail } from "./trail.js";
+import { SweptBounds } from "./swept-bounds.js";
 
 const box = emptyBox();
 
 /** Writes down the space in which one mover of a simulation could affect, or be affected by, other bodies. */
-export class Tracer<B> {
-  readonly trail: Trail;
+export class TrackedBody<B> {
+  readonly swept: SweptBounds;
   /** Where its rules have looked in the step under way. */
   private probed?: Box;
   private copy?: B;
@@ -18,7 +18,7 @@ export class Tracer<B> {
     private readonly home?: Box,
     steps?: number,
   ) {
-    this.trail = new Trail(steps);
+    this.swept = new SweptBounds(steps);
   }
 
   /** The body's copy, in the one simulation that it is traced in. */
@@ -45,10 +45,10 @@ export class Tracer<B> {
   }
 
   /** Adds a step whose box is known. The box is overwritten. */
-  add(step: number, swept: Box, first: number): void {
-    if (this.home) extend(swept, ...this.home);
-    if (this.probed) extend(swept, ...this.probed);
+  add(step: number, area: Box, first: number): void {
+    if (this.home) extend(area, ...this.home);
+    if (this.probed) extend(area, ...this.probed);
     this.probed = undefined;
-    this.trail.add(step, swept, first);
+    this.swept.add(step, area, first);
   }
 }

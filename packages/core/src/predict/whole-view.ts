@@ -1,12 +1,12 @@
 import type { CopyTier } from "../adapter/adapter.js";
-import type { Scene } from "../adapter/scene.js";
+import type { WorldView } from "../adapter/world-view.js";
 import { type Box, emptyBox, extend } from "../math/box.js";
 import { boxTree } from "../math/box-tree.js";
 
-/** The scene of an adapter that has no island tier: every shadow holds all of it. */
-export function wholeScene<B>(copy: CopyTier<B>, timestep: number): Scene<B> {
+/** The world view of an adapter that has no island tier: every shadow holds all of it. */
+export function wholeView<B>(copy: CopyTier<B>, timestep: number): WorldView<B> {
   const bodies = copy.bodies();
-  let near: Scene<B>["near"] | undefined;
+  let near: WorldView<B>["near"] | undefined;
 
   function bounds(body: B): Box {
     const box = emptyBox();

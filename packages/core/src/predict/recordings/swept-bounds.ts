@@ -11,7 +11,7 @@ function meet(a: ArrayLike<number>, i: number, b: ArrayLike<number>, j: number):
 }
 
 /** The box that a body sweeps in each of a run of steps. Steps are numbered by the world's count at their end. */
-export class Trail {
+export class SweptBounds {
   private boxes: Ring;
   private blocks: Ring;
   private block = -1;
@@ -22,22 +22,22 @@ export class Trail {
     this.blocks = new Ring(4, (steps >> BLOCK_BITS) + 2);
   }
 
-  /** A trail that is this box in every step. */
-  static still(box: Box): Trail {
-    const trail = new Trail();
-    trail.boxes = trail.blocks = new Ring(4, 1);
-    trail.boxes.data.set(box);
-    return trail;
+  /** A swept bounds that is this box in every step. */
+  static still(box: Box): SweptBounds {
+    const swept = new SweptBounds();
+    swept.boxes = swept.blocks = new Ring(4, 1);
+    swept.boxes.data.set(box);
+    return swept;
   }
 
-  /** A trail that holds those of some bodies in these steps, block by block. */
-  static around(bodies: Iterable<{ trail: Trail }>, from: number, to: number): Trail {
+  /** A swept bounds that holds those of some bodies in these steps, block by block. */
+  static around(bodies: Iterable<{ swept: SweptBounds }>, from: number, to: number): SweptBounds {
     const all = [...bodies];
-    const hull = new Trail(Math.max(0, to - from));
+    const hull = new SweptBounds(Math.max(0, to - from));
     let box = emptyBox();
     for (let step = from; step <= to; step++) {
       if (step === from || step % BLOCK === 0)
-        box = all.reduce((around, { trail }) => trail.enclose(around, step, step), emptyBox());
+        box = all.reduce((around, { swept }) => swept.enclose(around, step, step), emptyBox());
       hull.add(step, box, from);
     }
     return hull;
@@ -102,8 +102,8 @@ export class Trail {
     return false;
   }
 
-  /** Whether it meets another trail within one and the same of these steps. */
-  meets(other: Trail, from: number, to: number): boolean {
+  /** Whether it meets another swept bounds within one and the same of these steps. */
+  meets(other: SweptBounds, from: number, to: number): boolean {
     const { boxes, blocks } = this;
     for (let step = from; step <= to; step++) {
       const block = step >> BLOCK_BITS;

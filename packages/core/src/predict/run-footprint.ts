@@ -2,32 +2,32 @@ import type { Box } from "../math/box.js";
 import type { Attempt } from "./attempt.js";
 import type { Doubt } from "./path.js";
 import type { Footprint } from "./recordings/meetings.js";
-import { Tracer } from "./recordings/tracer.js";
-import { Trail } from "./recordings/trail.js";
-import type { Observer } from "./simulation.js";
+import { SweptBounds } from "./recordings/swept-bounds.js";
+import { TrackedBody } from "./recordings/tracked-body.js";
+import type { SimulationOwner } from "./simulation.js";
 
 /** Takes note of all that one run has to do with: the space that it uses, and the bodies that it lacks. */
-export class RunObserver<B> implements Observer<B>, Footprint<B> {
+export class RunFootprint<B> implements SimulationOwner<B>, Footprint<B> {
   readonly subject: B;
-  readonly lasting = false;
+  readonly persistent = false;
   readonly stillOnly: boolean;
   readonly ignores?: (a: B, b: B) => boolean;
   readonly passesThrough?: (body: B) => boolean;
   readonly movers: Set<B>;
-  readonly tracers = new Map<B, Tracer<B>>();
-  readonly trails: Trail[] = [];
+  readonly trackedBodies = new Map<B, TrackedBody<B>>();
+  readonly sweptBounds: SweptBounds[] = [];
   readonly altered = new Map<B, Box>();
   readonly channels = new Set<object>();
   readonly written = new Set<object>();
   /** The bodies for want of which the run has failed. */
-  readonly lacking = new Set<B>();
+  readonly missing = new Set<B>();
   /** The step that is being taken. */
   step = 0;
   exactSteps = Infinity;
   doubt?: Doubt;
 
   constructor(private readonly attempt: Attempt<B>) {
-    const { conditions, writer, movers, background, survey } = attempt;
+    const { conditions, writer, movers, recordings, game } = attempt;
     const { body } = writer.path;
     const ignores = conditions.collide ? conditions.ignores : () => true;
     this.subject = body;
@@ -35,24 +35,24 @@ export class RunObserver<B> implements Observer<B>, Footprint<B> {
     this.movers = movers;
     this.ignores = ignores && ((a, b) => (a === body ? ignores(b) : b === body && ignores(a)));
     this.passesThrough = movers.size === 1 ? ignores : undefined;
-    for (const mover of background ? movers : []) {
-      const tracer = new Tracer(mover);
-      this.tracers.set(mover, tracer);
-      this.trails.push(tracer.trail);
+    for (const mover of recordings ? movers : []) {
+      const tracked = new TrackedBody(mover);
+      this.trackedBodies.set(mover, tracked);
+      this.sweptBounds.push(tracked.swept);
       // Recordings take a fixed body to stay put. One box around both places would hold all between them.
-      if (survey.isFixed(mover)) this.trails.push(Trail.still(survey.scene.bounds(mover)));
+      if (game.isFixed(mover)) this.sweptBounds.push(SweptBounds.still(game.view.bounds(mover)));
     }
   }
 
   isElsewhere(body: B): boolean {
-    const { background, conditions, survey } = this.attempt;
+    const { recordings, conditions, game } = this.attempt;
     // A mover that the simulation does not hold is still to join it.
-    if (this.movers.has(body) || background?.accountsFor(body)) return true;
-    return !conditions.rules.length && !!this.passesThrough?.(body) && !survey.isFixed(body);
+    if (this.movers.has(body) || recordings?.accountsFor(body)) return true;
+    return !conditions.rules.length && !!this.passesThrough?.(body) && !game.isFixed(body);
   }
 
-  lacks(body: B): void {
-    this.lacking.add(body);
+  onMissingBody(body: B): void {
+    this.missing.add(body);
   }
 
   wants(a: B, b: B): boolean {
@@ -61,28 +61,28 @@ export class RunObserver<B> implements Observer<B>, Footprint<B> {
   }
 
   probes(box: Box, mover: B): void {
-    const { survey } = this.attempt;
-    this.tracers.get(mover)?.probe(box);
+    const { game } = this.attempt;
+    this.trackedBodies.get(mover)?.probe(box);
     // Nothing there says where the bodies that were left out have got to.
-    if (survey.scene.coupling !== "links") return;
-    for (const body of survey.active) if (!this.movers.has(body)) this.lacks(body);
+    if (game.view.coupling !== "links") return;
+    for (const body of game.active) if (!this.movers.has(body)) this.onMissingBody(body);
   }
 
-  ties(): void {}
+  onRuleRead(): void {}
 
   /** Whatever rests on the body, or is joined to it, would notice that it has gone. */
-  alters(body: B): void {
-    const { survey } = this.attempt;
+  onRuleWrite(body: B): void {
+    const { game } = this.attempt;
     if (this.altered.has(body)) return;
-    const box = survey.scene.bounds(body);
+    const box = game.view.bounds(body);
     const visit = (other: B) => {
-      if (!this.movers.has(other) && !this.isElsewhere(other) && !survey.isFixed(other))
-        this.lacks(other);
+      if (!this.movers.has(other) && !this.isElsewhere(other) && !game.isFixed(other))
+        this.onMissingBody(other);
     };
     this.altered.set(body, box);
-    survey.scene.near(box, visit);
-    survey.scene.links(body, (other) => {
-      if (!this.movers.has(other) && !survey.isFixed(other)) this.lacks(other);
+    game.view.near(box, visit);
+    game.view.links(body, (other) => {
+      if (!this.movers.has(other) && !game.isFixed(other)) this.onMissingBody(other);
     });
   }
 

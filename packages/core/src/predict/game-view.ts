@@ -1,52 +1,52 @@
-import type { Activity, Scene } from "../adapter/scene.js";
-import type { Handle } from "../handle/handle.js";
+import type { Activity, WorldView } from "../adapter/world-view.js";
+import type { Binding } from "../binding/binding.js";
 import { type Box, boxAround, grown } from "../math/box.js";
 import { boxTree } from "../math/box-tree.js";
 import type { CheckedRule } from "../rules/checked-rule.js";
-import { wholeScene } from "./whole-scene.js";
+import { wholeView } from "./whole-view.js";
 
-let surveys = 0;
+let views = 0;
 
-/** One call's look at the live world: the adapter's scene, and what rules and follows add to it. */
-export class Survey<B> {
-  /** Tells it from other surveys, for what must not keep it alive. */
-  readonly id = ++surveys;
-  readonly scene: Scene<B>;
+/** One call's look at the live world: the adapter's world view, and what rules and follows add to it. */
+export class GameView<B> {
+  /** Tells it from other views, for what must not keep it alive. */
+  readonly id = ++views;
+  readonly view: WorldView<B>;
   /** The live world's step count, from which all steps of shadows are counted on. */
   readonly now: number;
   /** Rules that may call `beforeStep` on a body that never moves. */
   private readonly naming: readonly CheckedRule<B>[];
   private activeBodies?: B[];
-  private centres?: Scene<B>["near"];
+  private centres?: WorldView<B>["near"];
 
   constructor(
-    readonly handle: Handle<B>,
+    readonly binding: Binding<B>,
     readonly rules: readonly CheckedRule<B>[],
     timestep: number,
   ) {
-    this.scene = handle.adapter.islands?.survey(timestep) ?? wholeScene(handle.copy, timestep);
-    this.now = handle.world.steps;
+    this.view = binding.adapter.islands?.view(timestep) ?? wholeView(binding.copy, timestep);
+    this.now = binding.world.steps;
     this.naming = rules.filter((rule) => rule.beforeStep && !rule.byDefault);
   }
 
   activity(body: B): Activity {
-    const activity = this.scene.activity(body);
+    const activity = this.view.activity(body);
     if (activity === "active") return activity;
-    const { drivers } = this.handle.world;
+    const { drivers } = this.binding.world;
     const acts =
       (drivers.size && drivers.has(body)) ||
       (this.naming.length && this.isCalledAtRest(body, activity));
-    return acts && this.handle.membership(body) === "in" ? "active" : activity;
+    return acts && this.binding.membership(body) === "in" ? "active" : activity;
   }
 
-  /** Whether a rule or a follow may make a body active that the scene takes to be still. */
+  /** Whether a rule or a follow may make a body active that the world view takes to be still. */
   get movesStillBodies(): boolean {
-    return this.handle.world.drivers.size + this.naming.length > 0;
+    return this.binding.world.drivers.size + this.naming.length > 0;
   }
 
   /** Only a dynamic body's sleep stops a rule's `beforeStep`. */
   private isCalledAtRest(body: B, activity: Activity): boolean {
-    if (activity === "asleep" && this.handle.adapter.live?.controls.isDynamic(body)) return false;
+    if (activity === "asleep" && this.binding.adapter.live?.controls.isDynamic(body)) return false;
     return this.naming.some((rule) => rule.covers(body, false));
   }
 
@@ -57,14 +57,14 @@ export class Survey<B> {
 
   /** The bodies that do something even if they are left alone. */
   get active(): readonly B[] {
-    this.activeBodies ??= this.scene.bodies.filter((body) => this.activity(body) === "active");
+    this.activeBodies ??= this.view.bodies.filter((body) => this.activity(body) === "active");
     return this.activeBodies;
   }
 
   /** Visits the live bodies whose centres are in a box. */
   centredIn(box: Box, visit: (body: B) => void): void {
-    const { copy } = this.handle;
-    this.centres ??= boxTree(this.scene.bodies, (body) => boxAround(copy.read(body), 0));
+    const { copy } = this.binding;
+    this.centres ??= boxTree(this.view.bodies, (body) => boxAround(copy.read(body), 0));
     this.centres(box, visit);
   }
 
@@ -77,7 +77,7 @@ export class Survey<B> {
     seeds: Iterable<B>,
     islandOf?: (body: B) => Iterable<B> | undefined,
   ): Set<B> {
-    const { scene } = this;
+    const { view } = this;
     const queue: B[] = [];
     const expanded = new Set<Iterable<B>>();
     const add = (body: B) => {
@@ -94,9 +94,9 @@ export class Survey<B> {
         expanded.add(island);
         for (const each of island) add(each);
       }
-      if (!island && scene.coupling === "contact" && this.handle.membership(body) !== "out")
-        scene.near(scene.bounds(body), visit);
-      scene.links(body, visit);
+      if (!island && view.coupling === "contact" && this.binding.membership(body) !== "out")
+        view.near(view.bounds(body), visit);
+      view.links(body, visit);
     }
     return into;
   }
@@ -105,14 +105,14 @@ export class Survey<B> {
    * Bodies that a shadow lacked, and the movable ones around them. Each restart takes in twice as wide a
    * neighbourhood, so that scattered bodies cost few of them.
    */
-  widen(lacking: Iterable<B>, restarts: number, wanted: (body: B) => boolean): Set<B> {
-    const bodies = new Set(lacking);
-    if (!restarts || this.scene.coupling !== "contact") return bodies;
+  widen(missing: Iterable<B>, restarts: number, wanted: (body: B) => boolean): Set<B> {
+    const bodies = new Set(missing);
+    if (!restarts || this.view.coupling !== "contact") return bodies;
     for (const body of [...bodies]) {
       if (this.isFixed(body)) continue;
-      const box = this.scene.bounds(body);
+      const box = this.view.bounds(body);
       const margin = (2 ** restarts - 1) * (box[2] - box[0] + box[3] - box[1]);
-      this.scene.near(grown(box, margin), (other) => {
+      this.view.near(grown(box, margin), (other) => {
         if (!bodies.has(other) && !this.isFixed(other) && wanted(other)) bodies.add(other);
       });
     }

@@ -14,7 +14,7 @@ export interface LiveRules {
 
 const worlds = new WeakMap<object, unknown>();
 
-/** What all handles on one live world share: one hook into its step, and what acts through that. */
+/** What all predictors on one live world share: one hook into its step, and what acts through that. */
 export class LiveWorld<B> {
   /** Called around each step, in the order in which they were added. */
   readonly listeners = new Set<StepHooks>();
@@ -32,14 +32,14 @@ export class LiveWorld<B> {
   stepping = false;
   /** True while `beforeStep` or `onHit` callbacks are being run, so that some have yet to act. */
   inRule = false;
-  private handles = 0;
+  private bindings = 0;
   private readonly unhook?: () => void;
 
   /** The one for an adapter's world. Each call is to be matched by one `release`. */
   static acquire<B>(adapter: Adapter<B>): LiveWorld<B> {
     const world = (worlds.get(adapter.world) as LiveWorld<B> | undefined) ?? new LiveWorld(adapter);
     worlds.set(adapter.world, world);
-    world.handles++;
+    world.bindings++;
     return world;
   }
 
@@ -50,9 +50,9 @@ export class LiveWorld<B> {
     });
   }
 
-  /** Ends one handle's use. The last takes the hook out. */
+  /** Ends one predictor's use. The last takes the hook out. */
   release(): void {
-    if (--this.handles) return;
+    if (--this.bindings) return;
     this.unhook?.();
     worlds.delete(this.adapter.world);
   }

@@ -7,8 +7,8 @@ import type { Box } from "../math/box.js";
 export type Activity = "fixed" | "asleep" | "active";
 
 /** A read-only look at the live world, good until it next changes. */
-export interface Scene<B> {
-  /** The timestep that shadows of this scene step by. */
+export interface WorldView<B> {
+  /** The timestep that shadows of this world view step by. */
   readonly timestep: number;
   /** Every body. */
   readonly bodies: readonly B[];
@@ -42,8 +42,8 @@ export interface Scene<B> {
 
 export interface StillPlaces<B> {
   near(box: Box, visit: (body: B) => void): void;
-  /** Stays the same from scene to scene for as long as `near` gives the same answers. */
-  readonly edition: number;
+  /** Stays the same from world view to world view for as long as `near` gives the same answers. */
+  readonly revision: number;
 }
 
 /** Hashes, made with `Fingerprint`, that tell whether the live world still agrees with a recording. */
