@@ -7,6 +7,13 @@ const source = (path: string) => fileURLToPath(new URL(`packages/${path}.ts`, im
 export const alias = {
   "truearc/adapter": source("core/src/for-adapters"),
   truearc: source("core/src/index"),
+  "@truearc/matter/phaser/lite": source("matter/src/phaser-lite"),
+  ...Object.fromEntries(
+    ["planck", "matter", "p2", "arcade", "rapier"].map((name) => [
+      `@truearc/${name}/lite`,
+      source(`${name}/src/lite`),
+    ]),
+  ),
   "@truearc/planck": source("planck/src/index"),
   "@truearc/matter/phaser": source("matter/src/phaser"),
   "@truearc/matter": source("matter/src/index"),
@@ -24,7 +31,7 @@ export default defineConfig({
     maxWorkers: "100%",
     // Warming the engines up again for each file would take as long as the tests of the quick run do.
     // biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
-    isolate: !!process.env.ENGINES,
+    isolate: process.env.ENGINES === ".",
     // Rapier's own `init` warns of the way in which it calls itself.
     onConsoleLog: (text) => !text.startsWith("using deprecated parameters"),
   },

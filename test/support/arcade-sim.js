@@ -277,3 +277,9 @@ export function arcadeEngine(name, folder) {
     create: (options = {}) => new ArcadeSim(loaded(), options),
   };
 }
+
+/** The name and the package of each Phaser whose Arcade physics is tested, newest first. */
+export const ARCADE_VERSIONS = [
+  ["Arcade 4", "phaser"],
+  ["Arcade 3.90", "phaser-3"],
+];

@@ -7,7 +7,7 @@ import { createPredictor as onPlanck } from "@truearc/planck";
 import { createPredictor as onRapier } from "@truearc/rapier";
 import * as p2es from "p2-es";
 import * as planck from "planck";
-import { arcadeEngine } from "./arcade-sim.js";
+import { ARCADE_VERSIONS, arcadeEngine } from "./arcade-sim.js";
 import { MatterSim } from "./matter-sim.js";
 import { P2Sim } from "./p2-sim.js";
 import { PlanckSim } from "./planck-sim.js";
@@ -131,8 +131,7 @@ export const versions = [
   p2Engine("p2-es 1.2 (Float64)", loadWithFloat64(), false),
   p2Engine("p2-es 1.1", require("p2-es-1.1")),
   p2Engine("p2 0.7", require("p2")),
-  arcadeEngine("Arcade 4", "phaser"),
-  arcadeEngine("Arcade 3.90", "phaser-3"),
+  ...ARCADE_VERSIONS.map(([name, folder]) => arcadeEngine(name, folder)),
   ...(await loadRapiers(wanted ? Infinity : 1)),
 ];
 

@@ -28,9 +28,13 @@ export class Sim {
     return { x: x * scale, y: y * scale };
   }
 
-  /** A handle that is told the timestep. It is made on first use. */
+  /** A predictor that is told the timestep, and that the tests' listeners only take notes. It is made on first use. */
   get predictor() {
-    this.handle ??= this.createPredictor({ timestep: this.timestep });
+    this.handle ??= this.createPredictor({
+      timestep: this.timestep,
+      trustListeners: true,
+      onDrift: false,
+    });
     return this.handle;
   }
 

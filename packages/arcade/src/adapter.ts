@@ -115,7 +115,14 @@ export function arcadeAdapter(observer: Observer, given: number | undefined): Ad
       lastTimestep: timestep,
       timestepAdvice: "In Arcade, leave fixedStep on.",
       midStep: observer.midStep,
-      foreseeable: () => observer.foreseeable(),
+      doubtAhead() {
+        const steps = observer.foreseeable();
+        const message =
+          "The outcome turns on how steps fall into frames. Pass syncEachStep: true to createPredictor.";
+        return steps < Infinity
+          ? { step: steps + 1, reason: { cause: "timestep", message } }
+          : undefined;
+      },
       hook: (hooks) => observer.hook(hooks),
       listen(listener) {
         observer.contacts.listener = listener;

@@ -99,5 +99,5 @@ export function createPredictor(scene: Phaser.Scene, options: ArcadeOptions = {}
   const observer = observerOf(world, scene.sys as unknown as Systems);
   if (collide || overlap) observer.hand.named = named;
   observer.syncEachStep = syncEachStep ?? observer.syncEachStep;
-  return bindPredictor(arcadeAdapter(observer, timestep)) as unknown as ArcadePredictor;
+  return bindPredictor(arcadeAdapter(observer, timestep), options) as unknown as ArcadePredictor;
 }

@@ -1,4 +1,5 @@
 import type { Adapter } from "./adapter/adapter.js";
+import type { PredictorOptions } from "./adapter/checks.js";
 import { aim } from "./aim/aim.js";
 import { jump } from "./aim/jump.js";
 import type { AimOptions, ShotOptions, Target } from "./aim/options.js";
@@ -7,39 +8,22 @@ import type { Found, Search, SearchMiss, SearchOptions } from "./aim/search/opti
 import { search, startSearch } from "./aim/search/search.js";
 import type { By, Miss, ShotBy } from "./aim/shot.js";
 import { Binding } from "./binding/binding.js";
-import { type Flight, flightOf } from "./flight/flight.js";
-import { type ForceEachStep, readExternalForce } from "./flight/stepper.js";
-import type { Launch } from "./input/launch.js";
-import type { Drift } from "./live/drift.js";
+import type { Drift } from "./flight/drift.js";
+import { basicCalls, type LitePredictor } from "./lite-predictor.js";
 import { type Follower, follow } from "./live/follow/follow.js";
 import type { FollowOptions } from "./live/follow/plan.js";
 import type { Route } from "./live/follow/route.js";
-import { applyLaunch, provisional, solved } from "./live/launch.js";
+import { provisional, solved } from "./live/launch.js";
 import { addRule, dataOf } from "./live/rules.js";
 import { watch } from "./live/watch.js";
 import type { VecLike } from "./math/vector.js";
-import { launchIn, type PredictOptions } from "./predict/options.js";
+import { giveRecordings } from "./predict/forecast.js";
 import type { Path } from "./predict/path.js";
-import { predict } from "./predict/predict.js";
+import { Recordings } from "./predict/recordings/recordings.js";
 import type { Rule, RuleData } from "./rules/rule.js";
 
-/** The options of `flight`. */
-export interface FlightOptions extends Launch {
-  /** The force that the game itself applies before every step. */
-  forceEachStep?: ForceEachStep;
-}
-
-/**
- * A predictor on one live world. It reads the world afresh on every call. `B` is the engine's body
- * type, and `In` whatever may be passed for a body.
- */
-export interface Predictor<B, In = B> {
-  /** Where a body will go, bounces included. It changes nothing in the world. */
-  predict(body: In, options?: PredictOptions<B, In>): Path<B>;
-  /** The closed form of a body's flight: no obstacles, no joints and no end. */
-  flight(body: In, options?: FlightOptions): Flight;
-  /** Applies a launch or a Shot. From inside a collision callback, it does so when that step ends. */
-  launch(body: In, launch: Launch): void;
+/** A predictor on one live world, with every call. */
+export interface Predictor<B, In = B> extends LitePredictor<B, In> {
   /** The launch that reaches a target in the live world. */
   aim<K extends By = "velocity">(
     body: In,
@@ -76,27 +60,18 @@ export interface Predictor<B, In = B> {
   addRule(rule: Rule<B, In>): () => void;
   /** A body's live `data`, for the game to read or set outside its rules. */
   dataOf(body: In): RuleData;
-  /** Ends this predictor's rules, follows and watches, and takes its hooks out of the engine. */
-  dispose(): void;
 }
 
 /** Binds the core to an adapter. Each adapter's `createPredictor` ends in this call. */
-export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> {
-  const binding = new Binding(adapter);
+export function bindPredictor<B, In = B>(
+  adapter: Adapter<B>,
+  options: PredictorOptions<B> = {},
+): Predictor<B, In> {
+  const binding = new Binding(adapter, options);
+  giveRecordings(binding, new Recordings(binding));
 
   return {
-    predict: (body, options = {}) => predict(binding, body, options),
-
-    flight(value, options = {}) {
-      const launch = launchIn("flight", options);
-      const body = binding.body("body", value, launch);
-      return flightOf(binding.stepper(body, launch), readExternalForce(options.forceEachStep));
-    },
-
-    launch(body, launch) {
-      binding.checkLive("launch");
-      applyLaunch(binding, body, launch);
-    },
+    ...basicCalls(binding),
 
     // A Shot holds the field that `by` names, which the solver's own types do not track.
     aim: (body, target, options = {}) =>
@@ -120,9 +95,5 @@ export function bindPredictor<B, In = B>(adapter: Adapter<B>): Predictor<B, In> 
     watch: (body, path, onDrift) => watch(binding, body, path, onDrift),
     addRule: (rule) => addRule(binding, rule as Rule<B, unknown>),
     dataOf: (body) => dataOf(binding, body),
-    dispose() {
-      binding.checkLive("dispose");
-      binding.dispose();
-    },
   };
 }

@@ -67,7 +67,7 @@ export function createPredictor<B = unknown>(
     runsGameCode: overrideTest(matter),
     gravity: () => "shared",
   });
-  return bindPredictor(adapter) as unknown as Predictor<B>;
+  return bindPredictor(adapter, options) as unknown as Predictor<B>;
 }
 
 /** Refuses a Matter that steps differently, and an engine that another Matter made. */

@@ -115,5 +115,5 @@ export function createPredictor<B = unknown>(
     },
     (value) => (value as HasBody | undefined)?.body ?? value,
   );
-  return bindPredictor(adapter) as unknown as PhaserPredictor<B>;
+  return bindPredictor(adapter, options) as unknown as PhaserPredictor<B>;
 }

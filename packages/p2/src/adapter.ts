@@ -1,3 +1,4 @@
+import type { LiveTier } from "truearc/adapter";
 import {
   type Adapter,
   type Controls,
@@ -46,7 +47,7 @@ function checkMotion({
 export function p2Adapter(
   world: World,
   timestep: () => number | undefined,
-  foreseeable: () => number,
+  doubtAhead?: LiveTier<Body>["doubtAhead"],
 ): Adapter<Body> {
   const standIn = standIns();
   const overrides = new Overrides(world);
@@ -123,7 +124,7 @@ export function p2Adapter(
     live: {
       controls,
       speedUnit: 1,
-      foreseeable,
+      doubtAhead,
       lastTimestep: () =>
         ((world.time > 0 || world.stepping || hook.stepped) && world.lastTimeStep) || undefined,
       midStep: () => world.stepping,

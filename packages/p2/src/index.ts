@@ -1,5 +1,5 @@
 import type { Predictor, PredictorOptions } from "truearc";
-import { bindPredictor, readTimestep, reject } from "truearc/adapter";
+import { bindPredictor, type Reason, readTimestep, reject } from "truearc/adapter";
 import { p2Adapter } from "./adapter.js";
 import type { World } from "./internals.js";
 
@@ -21,6 +21,12 @@ export interface PhaserP2<B> {
 /** A handle on a p2 world whose bodies are of type `B`. */
 export type P2Predictor<B = unknown> = Predictor<B>;
 
+const KILLED: Reason = {
+  cause: "game-code",
+  message:
+    "A sprite was killed in this frame, and Phaser takes its body out only in the next. Predict again then.",
+};
+
 /** Makes a handle on a live p2-es or p2 world. Lengths are in the world's units and times in seconds. */
 export function createPredictor<B = unknown>(
   world: P2World<B> | PhaserP2<B>,
@@ -35,6 +41,6 @@ export function createPredictor<B = unknown>(
   const timestep = () => given ?? (phaser?.useElapsedTime ? undefined : phaser?.frameRate);
   // Phaser takes a killed sprite's body out only as the next frame begins.
   const leaving = () => (phaser as { _toRemove?: unknown[] } | undefined)?._toRemove?.length;
-  const foreseeable = () => (leaving() ? 0 : Infinity);
-  return bindPredictor(p2Adapter(live, timestep, foreseeable)) as unknown as P2Predictor<B>;
+  const doubtAhead = () => (leaving() ? { step: 1, reason: KILLED } : undefined);
+  return bindPredictor(p2Adapter(live, timestep, doubtAhead), options) as unknown as P2Predictor<B>;
 }

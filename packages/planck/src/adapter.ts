@@ -63,7 +63,8 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
 
     describe(body, launch, timestep) {
       const exact = overrides.plainWorld() && overrides.plainBody(body);
-      const doubt = exact ? undefined : overrides.doubtAbout(body);
+      const message = exact ? undefined : overrides.doubtAbout(body);
+      const doubt = message ? { cause: "game-code" as const, message, barsShots: true } : undefined;
       return new PlanckStepper(probe, body, timestep, launch, exact, doubt);
     },
 

@@ -19,5 +19,5 @@ export function createPredictor(world: World, options: PlanckOptions = {}): Plan
     const version = live.s_step ? "a prerelease of planck 1.0" : "planck-js 0.3 or older";
     fail("unsupported", `This world is from ${version}. truearc supports planck 1.0.6 and later.`);
   }
-  return bindPredictor(planckAdapter(live, options)) as unknown as PlanckPredictor;
+  return bindPredictor(planckAdapter(live, options), options) as unknown as PlanckPredictor;
 }

@@ -1,4 +1,5 @@
 import { planckScheme, type Scheme, type Vec } from "truearc";
+import type { Reason } from "truearc/adapter";
 import {
   type ForceAtStep,
   type Kinematics,
@@ -39,7 +40,7 @@ export class PlanckStepper implements Stepper {
     launch: Launched | undefined,
     /** False if the game has replaced any of the engine's code that this stands for. */
     private readonly exact: boolean,
-    readonly doubt: string | undefined,
+    readonly doubt: Reason | undefined,
   ) {
     const limits = probe.limits();
     const body = probe.load(source, launch);

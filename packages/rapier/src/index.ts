@@ -55,5 +55,6 @@ export function createPredictor<W extends RapierWorld>(
   const engine = { rapier, modern: minor >= FIRST_MODERN, cachesTargets: minor === FIRST_MODERN };
   return bindPredictor(
     rapierAdapter(engine, world as World, timestep),
+    options,
   ) as unknown as RapierPredictor<W>;
 }

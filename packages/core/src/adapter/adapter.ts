@@ -1,3 +1,4 @@
+import type { Reason } from "../flight/doubt.js";
 import type { Motion } from "../flight/motion.js";
 import type { Stepper } from "../flight/stepper.js";
 import type { Kinematics } from "../flight/track.js";
@@ -5,6 +6,7 @@ import type { Launched } from "../input/launch.js";
 import type { Outline } from "../math/outline.js";
 import type { ContactListener } from "./contact-listener.js";
 import type { Controls, Membership } from "./controls.js";
+import type { GameWatch } from "./game-watch.js";
 import type { Shadow } from "./shadow.js";
 import type { WorldView } from "./world-view.js";
 
@@ -86,8 +88,10 @@ export interface LiveTier<B> {
   readonly timestepAdvice?: string;
   /** True while a step has begun to move things and has not finished. */
   midStep(): boolean;
-  /** Where a step depends on how it falls into frames: how many of the coming ones are sure not to differ. */
-  foreseeable?(): number;
+  /** The first of the coming steps that may differ whatever the path, as by how it falls into frames, and why. */
+  doubtAhead?(): { step: number; reason: Reason } | undefined;
+  /** Without it, what the game itself does to bodies is not seen. */
+  readonly game?: GameWatch<B>;
   /** Hooks into the engine's step. Returns the function that unhooks. */
   hook(hooks: StepHooks): () => void;
   /**

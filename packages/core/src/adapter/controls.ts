@@ -41,6 +41,8 @@ export interface Controls<B> {
   applyTorque(body: B, torque: number): void;
   /** Wakes the body. A static one stays as it is. */
   setVelocity(body: B, velocity: Vec, spin?: number): void;
+  /** Sets the centre of mass and the angle as a game does by hand, of a static body too. The velocity stays. */
+  place?(body: B, position: Vec, angle: number): void;
   /** In the engine's own terms. */
   setDamping(body: B, linear: number, angular?: number): void;
   /** Drops the body's joints, or only those by which a pointer drags it. */

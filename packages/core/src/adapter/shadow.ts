@@ -1,3 +1,4 @@
+import type { Reason } from "../flight/doubt.js";
 import type { Kinematics, Track } from "../flight/track.js";
 import type { Launched } from "../input/launch.js";
 import type { Box } from "../math/box.js";
@@ -21,10 +22,16 @@ export interface ShadowHost<B> extends ContactListener<B> {
   /** Whether these two pass through each other as if a filter said so. */
   ignores?(a: B, b: B): boolean;
   /**
-   * Says that the step under way, or in `open` the first, may differ from the live world's. Give a
-   * `cause` if the subject may go somewhere else altogether, as where the game's code decides a contact.
-   * It is a sentence for the user. `aim` and `search` then vouch for nothing from that step on.
+   * Says that the step under way, or in `open` the first, may differ from the live world's. With a `body`, only
+   * that one may, and the path is in doubt from where that body could reach it.
    */
+  doubt(reason: Reason, body?: B): void;
+  /**
+   * Says that a listener or callback of the game's would run for a contact in the step under way. That is a doubt
+   * about both bodies, unless a rule covers the contact or the game's listeners are trusted.
+   */
+  listened(a: B, b: B, reason: Reason): void;
+  /** @deprecated Use `doubt`. */
   inexact(cause?: string): void;
   /**
    * Says that the outcome of the step under way depends on a side channel: state that bodies share

@@ -1,5 +1,5 @@
 import type { Deadline } from "../predict/deadline.js";
-import type { Doubt } from "../predict/path.js";
+import type { Raised } from "../predict/doubts.js";
 import { type Miss, missed, type Shot } from "./shot.js";
 
 /** The most body steps (steps times the moving bodies that a flight meets) in one call: a second or two. */
@@ -29,7 +29,7 @@ export class Effort<B> {
   hit?: Miss<B>["hit"];
   /** Why some flight could not be trusted, and why the target's motion cannot be. */
   flightDoubt?: string;
-  targetDoubt?: Doubt;
+  targetDoubt?: Raised<B>;
   private work = 0;
 
   constructor(private readonly deadline: Deadline) {}

@@ -84,7 +84,7 @@ export class Flights<B> {
     effort.begin();
     forecast.run(path, launch, Math.min(Math.ceil(steps), MAX_STEPS), stop);
     effort.spend(forecast.work - before || SOLVING_WORK * steps);
-    effort.flightDoubt ??= path.doubt?.cause;
+    effort.flightDoubt ??= path.bar?.reason.message;
     if (path.endedBy === "budget") throw new GaveUp();
     return path;
   }

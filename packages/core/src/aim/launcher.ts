@@ -66,7 +66,7 @@ export class Launcher<B> extends Ballistics {
   ) {
     const pose = readLaunch(options);
     const body = binding.body("body", value, pose ?? {});
-    const conditions = readConditions(binding, options);
+    const conditions = readConditions(binding, options, body, true);
     const { externalForce, rules } = conditions;
     const stepper = binding.stepper(body, pose ?? {});
     const varying = typeof externalForce === "function";
@@ -81,7 +81,7 @@ export class Launcher<B> extends Ballistics {
     this.tolerance = optional(readPositive, "tolerance", options.tolerance);
     this.world = new Forecast(binding, body, conditions);
     this.effort = new Effort(conditions.deadline);
-    this.effort.flightDoubt = stepper.doubt;
+    this.effort.flightDoubt = stepper.doubt?.barsShots ? stepper.doubt.message : undefined;
     this.flights = new Flights(this.world, path, this.effort);
     this.collides = conditions.collide;
     this.constrained = stepper.constrained;
@@ -147,11 +147,11 @@ export class Launcher<B> extends Ballistics {
 
   private doubtBefore({ velocity, n, hit }: Arrival<B>): string | undefined {
     const { targetDoubt, flightDoubt } = this.effort;
-    if (targetDoubt && targetDoubt.step < (hit?.step ?? n)) return targetDoubt.cause;
+    if (targetDoubt && targetDoubt.step < (hit?.step ?? n)) return targetDoubt.reason.message;
     if (!flightDoubt) return undefined;
-    const { doubt } = this.real(velocity, hit?.step ?? n);
+    const { bar: doubt } = this.real(velocity, hit?.step ?? n);
     // Whatever the game makes of touching the target, the body has got there.
-    return doubt && doubt.step !== hit?.step ? doubt.cause : undefined;
+    return doubt && doubt.step !== hit?.step ? doubt.reason.message : undefined;
   }
 
   /** The path of a body that a rule has removed stands still, and may seem to be waiting at the goal. */
@@ -208,7 +208,7 @@ export function withLauncher<B>(
     const cause =
       launcher.ruled && launcher.surroundings().mayDivert()
         ? "A rule may allow a shot that was not found."
-        : (targetDoubt?.cause ?? flightDoubt);
+        : (targetDoubt?.reason.message ?? flightDoubt);
     return cause
       ? { ...answer, reason: "not-found", message: `${answer.message} ${cause}` }
       : answer;

@@ -50,7 +50,7 @@ export function goalsOn<B>(launcher: Launcher<B>, body: B): (point: Vec) => Goal
       launcher.effort.begin();
       forecast.run(path, undefined, Math.min(path.steps * 4 || FIRST_LEAD, MAX_STEPS));
       launcher.effort.spend(forecast.work - before);
-      launcher.effort.targetDoubt ??= path.doubt;
+      launcher.effort.targetDoubt ??= path.bar;
       if (path.endedBy === "budget") throw new GaveUp();
     }
     return path.track.get(Math.min(step, path.steps));

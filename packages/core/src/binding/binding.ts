@@ -1,4 +1,5 @@
 import type { Adapter, CopyTier, LiveTier, StepHooks } from "../adapter/adapter.js";
+import type { PredictorOptions } from "../adapter/checks.js";
 import type { Membership } from "../adapter/controls.js";
 import { schemeStepper } from "../flight/motion.js";
 import type { Stepper } from "../flight/stepper.js";
@@ -14,7 +15,10 @@ export class Binding<B> {
   private readonly stops = new Set<() => void>();
   private disposed = false;
 
-  constructor(readonly adapter: Adapter<B>) {
+  constructor(
+    readonly adapter: Adapter<B>,
+    readonly options: PredictorOptions<B>,
+  ) {
     this.world = LiveWorld.acquire(adapter);
   }
 
@@ -34,6 +38,11 @@ export class Binding<B> {
       this.adapter.live ??
       fail("unsupported", `${call} needs a hook in the engine's step, and this adapter has none.`)
     );
+  }
+
+  /** Whether the game's contact listeners are taken to change nothing. */
+  get trustsListeners(): boolean {
+    return !!this.options.trustListeners && !this.world.habits.listenersMeddle;
   }
 
   checkOpen(): void {

@@ -1,4 +1,5 @@
 import type { Adapter, StepHooks } from "../adapter/adapter.js";
+import { Habits } from "../habits/habits.js";
 import type { CheckedRule, Running } from "../rules/checked-rule.js";
 import { DataStore } from "../rules/data.js";
 import type { Driver } from "../rules/driver.js";
@@ -25,6 +26,7 @@ export class LiveWorld<B> {
   runner?: LiveRules;
   readonly data = new DataStore<B>();
   readonly running: Running<B> = { paths: 0, depth: 0, access: undefined, testing: false };
+  readonly habits = new Habits<B>();
   readonly timesteps = new TimestepHistory();
   /** Steps that have ended since the hook went in. */
   steps = 0;

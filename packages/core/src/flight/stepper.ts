@@ -1,5 +1,6 @@
 import { readVec } from "../input/read.js";
 import { plus, type Vec, type VecLike, withLength, ZERO } from "../math/vector.js";
+import type { Reason } from "./doubt.js";
 import type { Scheme } from "./scheme.js";
 import { type Kinematics, type State, type Track, toState } from "./track.js";
 
@@ -41,8 +42,10 @@ export interface Stepper {
   precision: number;
   /** True if joints, other bodies or the game's own code act on it even in mid-air, so that only a shadow is right. */
   constrained: boolean;
-  /** A sentence for the user, if code of the game's that cannot be run may send the body elsewhere from the start. */
-  doubt?: string;
+  /** Why the flight is in doubt from its first step, if it is. */
+  doubt?: Reason;
+  /** Why `run` may vouch for fewer steps than it fills. */
+  whyInexact?: Reason;
   /** The factor by which the engine stretches this body's time, where it has one. */
   timeScale?: number;
   /** True if the engine may stop a fast body at a surface, and solve the contact only in the next step. */

@@ -1,9 +1,10 @@
 import type { Binding } from "../binding/binding.js";
+import type { Drift } from "../flight/drift.js";
 import { type Kinematics, Track } from "../flight/track.js";
 import { fail } from "../input/error.js";
 import { readFunction } from "../input/read.js";
 import { type Path, type PathBuffer, readPath } from "../predict/path.js";
-import { type Drift, type Expected, explainDrift, nearPose, samePose } from "./drift.js";
+import { type Expected, explainDrift, nearPose, samePose } from "./drift.js";
 
 /** A preview may overwrite the path in the next frame, so this keeps what is needed of it. */
 function expectationOf<B>(path: PathBuffer<B>): Expected<B> {
@@ -38,7 +39,7 @@ export function watch<B>(
   const stop = binding.listen({
     before(taken) {
       timestep = binding.seconds(taken);
-      uneven ||= live.foreseeable?.() === 0;
+      uneven ||= live.doubtAhead?.()?.step === 1;
       before = { ...live.controls.read(body) };
       touchedBefore = collides ? live.touching(body) : [];
     },

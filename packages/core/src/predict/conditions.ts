@@ -36,6 +36,9 @@ const NONE: never[] = [];
 export function readConditions<B>(
   binding: Binding<B>,
   options: PathOptions<B, unknown>,
+  /** The body that the call is about, and whether it launches it. */
+  body: B,
+  launched: boolean,
 ): Conditions<B> {
   const { collide = true, prune = true, ignore, also, budget } = options;
   const deadline = budget === undefined ? NO_DEADLINE : new Deadline(readLimit("budget", budget));
@@ -44,14 +47,16 @@ export function readConditions<B>(
     const ignored = new Set(readList("ignore", ignore).map((b) => binding.anyBody("ignore[]", b)));
     ignores = (body) => ignored.has(body);
   }
-  const rules = readRules(binding, options.rules);
+  const written = readRules(binding, options.rules);
+  const habits = binding.world.habits.rule({ body, launched, forced: !!options.forceEachStep });
+  const rules = habits ? [habits, ...written] : written;
   return {
     collide: readFlag("collide", collide),
     prune: readFlag("prune", prune),
     also:
       also === undefined
         ? NONE
-        : readList("also", also).map((b) => readOther(binding, b, rules.length > 0)),
+        : readList("also", also).map((b) => readOther(binding, b, written.length > 0)),
     rules,
     deadline,
     externalForce: readExternalForce(options.forceEachStep),

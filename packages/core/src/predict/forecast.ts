@@ -1,16 +1,25 @@
 import type { Binding } from "../binding/binding.js";
-import { forceAlong } from "../flight/stepper.js";
+import { forceAlong, type Stepper } from "../flight/stepper.js";
+import type { Kinematics } from "../flight/track.js";
 import type { Launched } from "../input/launch.js";
-import { reachOf } from "../math/outline.js";
+import { type Outline, reachOf } from "../math/outline.js";
 import type { Conditions, Stop } from "./conditions.js";
+import { addDoubt, BY_SCHEME, MID_STEP, type Raised, VARYING_TIMESTEP } from "./doubts.js";
 import { GameView } from "./game-view.js";
 import { limitPaths } from "./limits.js";
 import { PathBuffer } from "./path.js";
 import { PathWriter } from "./path-writer.js";
 import { RecentMovers } from "./recent-movers.js";
-import { Recordings } from "./recordings/recordings.js";
+import type { Recordings } from "./recordings/recordings.js";
 import { runWithRestarts } from "./restarts.js";
 import type { Ending } from "./run.js";
+
+const recordingsOf = new WeakMap<object, unknown>();
+
+/** Lets a predictor's forecasts use recordings. Without them, all that moves is simulated. */
+export function giveRecordings<B>(binding: Binding<B>, recordings: Recordings<B>): void {
+  recordingsOf.set(binding, recordings);
+}
 
 /**
  * Predicts one body in the world as it is now, for any number of launches. It decides what to simulate:
@@ -79,6 +88,21 @@ export class Forecast<B> {
     return this.own;
   }
 
+  /** The body as the launch leaves it. */
+  describe(launch: Launched | undefined): Stepper {
+    return this.binding.stepper(this.body, launch, this.conditions.timestep);
+  }
+
+  /** Any body's state at the moment of the launch. */
+  read(body: B): Kinematics {
+    return this.binding.copy.read(body);
+  }
+
+  /** Any body's solid shapes at that moment, or with `sensors` all of them. */
+  outlines(body: B, sensors?: boolean): Outline[] {
+    return this.binding.copy.outlines(body, sensors);
+  }
+
   /** How far the body's shapes reach from its centre of mass. */
   get radius(): number {
     const { copy } = this.binding;
@@ -124,11 +148,7 @@ export class Forecast<B> {
         return other;
       });
     }
-    // In mid-step the state is half made, and a varying timestep cannot be foreseen.
-    const trusted =
-      binding.midStep() || !binding.world.timesteps.keeps(timestep)
-        ? 0
-        : (binding.adapter.live?.foreseeable?.() ?? steps);
+    const doubts = this.doubtsFromStart(stepper, timestep);
     const free =
       !stepper.constrained && !also.length && (!!launch || !binding.world.drivers.has(body));
 
@@ -144,14 +164,32 @@ export class Forecast<B> {
       while (last < steps && !reached && !conditions.deadline.passed())
         reached = !!until?.(path, ++last);
       const otherwise = last < steps ? "budget" : "steps";
-      path.end(last, Math.min(trusted, exact), reached ? "until" : otherwise);
+      if (exact < steps)
+        addDoubt(doubts, {
+          step: exact + 1,
+          reason: stepper.whyInexact ?? stepper.doubt ?? BY_SCHEME,
+        });
+      path.end(last, doubts, reached ? "until" : otherwise);
       return;
     }
     const writer = new PathWriter(path, steps, stop, until);
     const ending = this.simulate(writer, launch, free && !this.ruledEachStep);
     this.work += ending.work + ending.steps;
-    writer.end(ending.steps, Math.min(trusted, ending.exactSteps), ending.endedBy);
-    path.doubt ??= ending.doubt;
+    for (const doubt of ending.doubts) addDoubt(doubts, doubt);
+    writer.end(ending.steps, doubts, ending.endedBy);
+  }
+
+  /** The doubts that hold whatever the path meets. */
+  private doubtsFromStart({ doubt }: Stepper, timestep: number): Raised<B>[] {
+    const { binding } = this;
+    const doubts: Raised<B>[] = [];
+    if (binding.midStep()) doubts.push({ step: 1, reason: MID_STEP });
+    if (!binding.world.timesteps.keeps(timestep))
+      doubts.push({ step: 1, reason: VARYING_TIMESTEP });
+    if (doubt) doubts.push({ step: 1, reason: doubt });
+    const ahead = binding.adapter.live?.doubtAhead?.();
+    if (ahead) addDoubt(doubts, ahead);
+    return doubts;
   }
 
   /** Chooses how the bodies that the path does not start with are to be known. */
@@ -159,7 +197,7 @@ export class Forecast<B> {
     writer: PathWriter<B>,
     launch: Launched | undefined,
     free: boolean,
-  ): Ending & { work: number } {
+  ): Ending<B> & { work: number } {
     const { binding, body, conditions, game } = this;
     const { view } = game;
     const subjects = [body, ...conditions.also];
@@ -190,11 +228,11 @@ export class Forecast<B> {
       );
       return settle(contained ? start : game.connect(start, game.active));
     }
-    const recordings = Recordings.of(binding);
+    const recordings = recordingsOf.get(binding) as Recordings<B> | undefined;
     const midStep = binding.midStep();
-    if (!view.fingerprints || recordings.busy || midStep) {
+    if (!recordings || !view.fingerprints || recordings.busy || midStep) {
       // No path from mid-step is exact, so there it does no harm to trust that a pile is still at rest.
-      const moving = game.active.filter((each) => !midStep || !recordings.wasResting(each));
+      const moving = game.active.filter((each) => !midStep || !recordings?.wasResting(each));
       return settle(game.connect(start, moving));
     }
     return recordings.use((this.parent ?? this).game, conditions.deadline, () =>

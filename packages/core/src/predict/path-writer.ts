@@ -1,6 +1,7 @@
 import { withLength } from "../math/vector.js";
 import type { Touch } from "../rules/contact-log.js";
 import type { Conditions, Stop } from "./conditions.js";
+import type { Raised } from "./doubts.js";
 import type { EndedBy, Hit, PathBuffer } from "./path.js";
 
 /** Gives a path and its `others` their hits, and says where they end. */
@@ -57,11 +58,11 @@ export class PathWriter<B> {
     return this.until?.(path, step) ? "until" : undefined;
   }
 
-  end(steps: number, exactSteps: number, endedBy: EndedBy): void {
+  end(steps: number, doubts: readonly Raised<B>[], endedBy: EndedBy): void {
     for (const each of this.paths) {
       const { hits } = each;
       while (hits.length && hits[hits.length - 1].step > steps) hits.pop();
-      each.end(steps, exactSteps, endedBy);
+      each.end(steps, doubts, endedBy);
     }
   }
 }

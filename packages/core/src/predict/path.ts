@@ -1,3 +1,4 @@
+import type { Doubt, DoubtData } from "../flight/doubt.js";
 import { crossingsUpTo, type Line, readLine } from "../flight/line.js";
 import { type ExternalForce, type Stepper, upOf } from "../flight/stepper.js";
 import { checkFinite, type State, Track, toState } from "../flight/track.js";
@@ -5,6 +6,7 @@ import { reject } from "../input/error.js";
 import { checkOptions, type Keys, readNumber, readVec } from "../input/read.js";
 import type { View } from "../input/viewport.js";
 import { distance, dot, norm, type Vec, type VecLike } from "../math/vector.js";
+import { type Raised, toDoubt } from "./doubts.js";
 import { nearestStep, type PointsOptions, pointAt, pointsAlong } from "./path-points.js";
 
 /** The beginning of a contact. */
@@ -44,8 +46,10 @@ export interface Path<B = unknown> {
   readonly apex: State | null;
   /** Every begin-contact event of this body, in order. */
   readonly hits: readonly Hit<B>[];
-  /** How many steps equal the engine's to the last bit, if the game does not interfere. */
+  /** How many steps equal the engine's to the last bit. It ends just before the first doubt. */
   readonly exactSteps: number;
+  /** Why the real flight may differ, earliest first. It is empty if all is exact. */
+  readonly doubts: readonly Doubt<B>[];
   /** Why it ends where it does. */
   readonly endedBy: EndedBy;
   /** The paths of the bodies in `also`, in that order. */
@@ -71,6 +75,7 @@ export type HitData = Omit<Hit, "body">;
 export interface PathData {
   steps: number;
   exactSteps: number;
+  doubts: DoubtData[];
   endedBy: EndedBy;
   /** The seconds in one step. */
   timestep: number;
@@ -91,13 +96,9 @@ export function hitData({ body: _, ...data }: Hit): HitData {
   return data;
 }
 
-const SVG_KEYS: Keys<{ view?: View }> = { view: true };
+const NONE: never[] = [];
 
-/** The step in which a path may go wrong by more than its last bits, and why. It is 0 if all of it may. */
-export interface Doubt {
-  step: number;
-  cause: string;
-}
+const SVG_KEYS: Keys<{ view?: View }> = { view: true };
 
 /** A body that moves this many times as far as its speed explains, and its radius more, was put there. */
 const TELEPORT_RATIO = 2;
@@ -107,6 +108,7 @@ export class PathBuffer<B> implements Path<B> {
   body!: B;
   steps = 0;
   exactSteps = 0;
+  doubts: readonly Doubt<B>[] = NONE;
   endedBy: EndedBy = "steps";
   hits: Hit<B>[] = [];
   others: PathBuffer<B>[] = [];
@@ -116,7 +118,8 @@ export class PathBuffer<B> implements Path<B> {
   stepper!: Stepper;
   externalForce?: ExternalForce;
   collides = true;
-  doubt?: Doubt;
+  /** The doubts, with what aiming needs to know of each. */
+  raised: readonly Raised<B>[] = NONE;
   /** The last step that the body takes, if a rule then removes it. */
   lastTaken = Infinity;
   /** How far beyond its speed a step may take the body before that counts as a rule's teleport. */
@@ -130,17 +133,23 @@ export class PathBuffer<B> implements Path<B> {
     if (this.track.xy !== before) this.xy = this.track.xy;
     this.body = body;
     this.stepper = stepper;
-    this.doubt = stepper.doubt ? { step: 0, cause: stepper.doubt } : undefined;
     this.lastTaken = Infinity;
     if (this.hits.length) this.hits = [];
   }
 
-  end(steps: number, exactSteps: number, endedBy: EndedBy): void {
+  end(steps: number, raised: readonly Raised<B>[], endedBy: EndedBy): void {
     checkFinite(this.track.get(steps));
     this.steps = steps;
     this.endedBy = endedBy;
-    this.exactSteps = Math.min(steps, exactSteps);
+    this.raised = raised.length ? raised.filter(({ step }) => step <= steps) : NONE;
+    this.doubts = raised.length ? this.raised.map(toDoubt) : NONE;
+    this.exactSteps = this.raised.length ? this.raised[0].step - 1 : steps;
     if (this.xy.length !== 2 * steps + 2) this.xy = this.track.xy.subarray(0, 2 * steps + 2);
+  }
+
+  /** The first doubt past which no shot is accepted. */
+  get bar(): Raised<B> | undefined {
+    return this.raised.find(({ reason }) => reason.barsShots);
   }
 
   /** `at`, for a step that is known to be recorded. */
@@ -190,6 +199,7 @@ export class PathBuffer<B> implements Path<B> {
     return {
       steps,
       exactSteps,
+      doubts: this.doubts.map(({ body: _, ...data }) => data),
       endedBy,
       timestep: this.stepper.scheme.timestep,
       xy: Array.from(this.xy),

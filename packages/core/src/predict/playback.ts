@@ -16,7 +16,7 @@ export function playBack<B>(
   writer: PathWriter<B>,
   now: number,
   insist: boolean,
-): Ending | undefined {
+): Ending<B> | undefined {
   const { paths, steps } = writer;
   const bodies = paths.map(({ body }) => body);
   if (!recordings.vouches(bodies, insist)) return undefined;
@@ -42,9 +42,9 @@ export function playBack<B>(
         }
       }
       const endedBy = writer.endStep(step, touches);
-      if (endedBy) return { steps: step, exactSteps: step, endedBy };
+      if (endedBy) return { steps: step, doubts: NONE, endedBy };
     }
-    if (reached < to) return { steps: step, exactSteps: step, endedBy: "budget" };
+    if (reached < to) return { steps: step, doubts: NONE, endedBy: "budget" };
   }
-  return { steps, exactSteps: steps, endedBy: "steps" };
+  return { steps, doubts: NONE, endedBy: "steps" };
 }

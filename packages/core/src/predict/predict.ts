@@ -15,7 +15,7 @@ export function predict<B>(
   const body = binding.body("body", value, launch);
   const steps = readSteps(options, binding.seconds());
   const path = readPath("into", options.into ?? new PathBuffer<B>());
-  const conditions = readConditions(binding, options);
+  const conditions = readConditions(binding, options, body, !!launch);
   conditions.until = readUntil(binding, body, options);
   const forecast = new Forecast(binding, body, conditions);
   forecast.recent = RecentMovers.of(body);

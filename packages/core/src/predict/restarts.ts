@@ -14,7 +14,7 @@ export interface Start<B> extends Omit<Attempt<B>, "freeFlight" | "late" | "stil
 }
 
 /** Runs with more and more movers until no body is missing. Also gives the work that the runs took. */
-export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
+export function runWithRestarts<B>(start: Start<B>): Ending<B> & { work: number } {
   const { game, conditions, writer, launch, movers, recordings, radius, leftAlone, recent } = start;
   const { body } = writer.path;
   let work = 0;
@@ -91,7 +91,7 @@ export function runWithRestarts<B>(start: Start<B>): Ending & { work: number } {
     for (const [i, each] of writer.paths.entries()) each.hits = best.hits[i];
     return {
       steps: best.steps,
-      exactSteps: Math.min(best.steps, run.footprint.exactSteps),
+      doubts: run.footprint.doubts,
       endedBy: "budget",
       work,
     };

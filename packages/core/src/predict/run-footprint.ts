@@ -1,6 +1,7 @@
+import type { Reason } from "../flight/doubt.js";
 import type { Box } from "../math/box.js";
 import type { Attempt } from "./attempt.js";
-import type { Doubt } from "./path.js";
+import { addDoubt, type Raised } from "./doubts.js";
 import type { Footprint } from "./recordings/meetings.js";
 import { SweptBounds } from "./recordings/swept-bounds.js";
 import { TrackedBody } from "./recordings/tracked-body.js";
@@ -23,8 +24,7 @@ export class RunFootprint<B> implements SimulationOwner<B>, Footprint<B> {
   readonly missing = new Set<B>();
   /** The step that is being taken. */
   step = 0;
-  exactSteps = Infinity;
-  doubt?: Doubt;
+  readonly doubts: Raised<B>[] = [];
 
   constructor(private readonly attempt: Attempt<B>) {
     const { conditions, writer, movers, recordings, game } = attempt;
@@ -86,9 +86,14 @@ export class RunFootprint<B> implements SimulationOwner<B>, Footprint<B> {
     });
   }
 
-  inexact(cause?: string): void {
-    this.exactSteps = Math.min(this.exactSteps, Math.max(0, this.step - 1));
-    if (cause) this.doubt ??= { step: this.step, cause };
+  doubt(reason: Reason, body?: B, about = body): void {
+    const own = !body || this.attempt.writer.follows(body);
+    const step = Math.max(1, this.step);
+    addDoubt(this.doubts, {
+      step,
+      reason: own ? reason : { ...reason, barsShots: false },
+      body: about,
+    });
   }
 
   reads(channel: object): void {

@@ -4,19 +4,19 @@ import { norm } from "../math/vector.js";
 import type { Attempt } from "./attempt.js";
 import { boundaryOf } from "./conditions.js";
 import { clock } from "./deadline.js";
+import type { Raised } from "./doubts.js";
 import { isWithinLimit, limitWork } from "./limits.js";
-import type { Doubt, EndedBy } from "./path.js";
+import type { EndedBy } from "./path.js";
 import { BLOCK } from "./recordings/swept-bounds.js";
 import { RunFootprint } from "./run-footprint.js";
 import { shortForms } from "./short-forms.js";
 import { Simulation } from "./simulation.js";
 
 /** Where a path ends, and why. */
-export interface Ending {
+export interface Ending<B> {
   steps: number;
-  exactSteps: number;
   endedBy: EndedBy;
-  doubt?: Doubt;
+  doubts: readonly Raised<B>[];
 }
 
 /** Solver steps before a try to hand back to the stepper. The wait doubles while tries gain little. */
@@ -51,7 +51,7 @@ export class Run<B> {
   }
 
   /** Undefined if it lacks some bodies. */
-  fly(): Ending | undefined {
+  fly(): Ending<B> | undefined {
     const { writer, freeFlight, recordings, game, late } = this.attempt;
     const { path, steps } = writer;
     writer.rewind();
@@ -93,7 +93,7 @@ export class Run<B> {
     return result;
   }
 
-  private stepThrough(simulation?: Simulation<B>): Ending | undefined {
+  private stepThrough(simulation?: Simulation<B>): Ending<B> | undefined {
     const { writer, freeFlight, game, conditions, late } = this.attempt;
     const { path, steps } = writer;
     let wait = HANDBACK_EVERY;
@@ -217,8 +217,7 @@ export class Run<B> {
     return [...movers].filter((body) => game.activity(body) === "active").length;
   }
 
-  private ending(steps: number, endedBy: EndedBy): Ending {
-    const { exactSteps, doubt } = this.footprint;
-    return { steps, exactSteps: Math.min(steps, exactSteps), endedBy, doubt };
+  private ending(steps: number, endedBy: EndedBy): Ending<B> {
+    return { steps, endedBy, doubts: this.footprint.doubts };
   }
 }

@@ -1,5 +1,6 @@
 import type { Controls } from "../adapter/controls.js";
 import type { Checkpoint, Shadow, ShadowHost } from "../adapter/shadow.js";
+import type { Reason } from "../flight/doubt.js";
 import type { Kinematics, Track } from "../flight/track.js";
 import { fail } from "../input/error.js";
 import { type Box, boxAround } from "../math/box.js";
@@ -11,6 +12,7 @@ import type { RuledWorld, Use } from "../rules/direct-access.js";
 import type { Driver } from "../rules/driver.js";
 import { RuleRunner } from "../rules/runner.js";
 import { boundaryOf } from "./conditions.js";
+import { BY_SCHEME } from "./doubts.js";
 import type { GameView } from "./game-view.js";
 
 /** Whoever runs a simulation: a prediction or a recording. `mover` is the one on whose account it happens. */
@@ -30,7 +32,8 @@ export interface SimulationOwner<B>
   onRuleRead(body: B, mover: B): void;
   /** A rule has removed a fixed body, or used its data. */
   onRuleWrite(body: B, mover: B): void;
-  inexact(cause?: string): void;
+  /** The step under way may differ for a body, or with none for all. `about` is the body to name to the user. */
+  doubt(reason: Reason, body?: B, about?: B): void;
   reads(channel: object, mover: B): void;
   writes(channel: object, mover: B): void;
 }
@@ -80,11 +83,17 @@ export class Simulation<B> implements RuledWorld<B> {
           ? (a, b, locate, first) => runner.solving(a, b, locate, first)
           : undefined,
       solves: runner && ((a, b) => runner.solves(a, b)),
-      inexact: (cause) => owner.inexact(cause),
+      doubt: (reason, body) => owner.doubt(reason, body),
+      listened: (a, b, reason) => this.listened(a, b, reason),
+      inexact: (cause) =>
+        owner.doubt(cause ? { cause: "game-code", message: cause, barsShots: true } : BY_SCHEME),
       reads: (channel, mover) => owner.reads(channel, mover),
       writes: (channel, mover) => owner.writes(channel, mover),
     });
     for (const body of movers) this.copies.set(body, shadow.copyOf(body));
+    for (const { doubts } of rules) {
+      for (const [body, reason] of doubts ?? []) if (movers.has(body)) owner.doubt(reason, body);
+    }
   }
 
   get controls(): Controls<B> {
@@ -206,6 +215,16 @@ export class Simulation<B> implements RuledWorld<B> {
 
   unfollow(body: B): void {
     this.drivers.delete(body);
+  }
+
+  private listened(a: B, b: B, reason: Reason): void {
+    const { runner, owner, movers, game } = this;
+    const answered = reason.decides
+      ? runner?.solves(a, b)
+      : game.binding.trustsListeners || runner?.hears(a, b);
+    if (answered) return;
+    if (movers.has(a)) owner.doubt(reason, a, b);
+    if (movers.has(b)) owner.doubt(reason, b, a);
   }
 
   private meet(body: B): void {

@@ -102,6 +102,11 @@ export class CheckedActor<B> implements Actor<B> {
     this.access.release(this.body);
   }
 
+  /** Moves the body as a game does by hand. Only the rule that carries on the game's habits does this. */
+  place(position: Vec, angle: number): void {
+    this.access.place(this.body, position, angle);
+  }
+
   remove(): void {
     this.access.remove(this.body);
   }

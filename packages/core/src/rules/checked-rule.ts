@@ -1,3 +1,4 @@
+import type { Reason } from "../flight/doubt.js";
 import { fail, reject } from "../input/error.js";
 import type { Launch, Launched } from "../input/launch.js";
 import { checkOptions, type Keys, optional, readFunction } from "../input/read.js";
@@ -36,6 +37,8 @@ export class CheckedRule<B> {
   readonly passing = new PairFlags<B>();
   /** Its bodies, if it has a list of them. */
   listed?: ReadonlySet<B>;
+  /** The bodies that are in doubt wherever it acts, as when it stands for what the game does by hand. */
+  doubts?: ReadonlyMap<B, Reason>;
   private readonly given?: readonly unknown[];
   private seen: readonly unknown[] = [];
   private readonly test?: (body: B) => boolean;

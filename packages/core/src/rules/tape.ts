@@ -34,6 +34,7 @@ enum Op {
   Launch,
   Release,
   Remove,
+  Place,
 }
 
 /**
@@ -132,6 +133,10 @@ export class TapedAccess<B> implements BodyAccess<B> {
 
   release(body: B): void {
     this.op(Op.Release, body).inner?.release(body);
+  }
+
+  place(body: B, position: Vec, angle: number): void {
+    this.op(Op.Place, body).vec(position).note(angle).inner?.place(body, position, angle);
   }
 
   remove(body: B): void {

@@ -20,9 +20,9 @@ function scaled(launch: Launched, factor: number): Launched {
 
 /** The Miss for a launch that the game's own code may divert before its path has ended. */
 export function whyDoubted<B>(path: PathBuffer<B>, found: Found<B>): SearchMiss<B> | undefined {
-  const { doubt, steps, endedBy } = path;
+  const { bar: doubt, steps, endedBy } = path;
   if (!doubt || (doubt.step >= steps && endedBy === "hit")) return undefined;
-  return doubted(doubt.cause, found) as SearchMiss<B>;
+  return doubted(doubt.reason.message, found) as SearchMiss<B>;
 }
 
 /** The Miss for an accepted launch whose outcome may not come about in the live world. */

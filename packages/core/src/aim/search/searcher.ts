@@ -77,7 +77,7 @@ export class Searcher<B> {
   look(budget: number | undefined): Forecast<B> {
     const { binding, body, options } = this;
     binding.checkOpen();
-    const conditions = readConditions(binding, { ...options, budget });
+    const conditions = readConditions(binding, { ...options, budget }, body, true);
     conditions.until = readUntil(binding, body, options);
     return new Forecast(binding, body, conditions);
   }

@@ -287,7 +287,7 @@ export class Recording<B> implements SimulationOwner<B> {
     this.onMissingBody(body, mover);
   }
 
-  inexact(): void {
+  doubt(): void {
     this.lastInexact = this.end + 1;
   }
 

@@ -15,8 +15,6 @@ import type { SweptBounds } from "./swept-bounds.js";
 /** A prediction is near what lies within this many times its last stretch. */
 const LOOKOUT = 2;
 
-const byBinding = new WeakMap<object, unknown>();
-
 /**
  * The future of everything that a prediction does not simulate. Each active body is recorded once, in
  * a shadow that runs ahead of the live world. While the live body goes on matching its recording,
@@ -31,15 +29,8 @@ export class Recordings<B> {
   private extension!: Extension<B>;
   private meetings!: Meetings<B>;
 
-  static of<B>(binding: Binding<B>): Recordings<B> {
-    let recordings = byBinding.get(binding) as Recordings<B> | undefined;
-    if (!recordings) {
-      const made = new Recordings<B>();
-      binding.untilDisposed(() => made.cache.clear());
-      byBinding.set(binding, made);
-      recordings = made;
-    }
-    return recordings;
+  constructor(binding: Binding<B>) {
+    binding.untilDisposed(() => this.cache.clear());
   }
 
   /** Lends it, up to date with a view. */

@@ -1,0 +1,56 @@
+import type { Vec } from "../math/vector.js";
+
+/** Finds, at little cost, the bodies that the game's own code changes between two steps. */
+export interface EditScan<B> {
+  /** Called when a step has ended, and truearc's rules with it. */
+  mark(): void;
+  /** Visits each body whose pose, velocity or waiting force has changed since. It may visit others too. */
+  since(visit: (body: B) => void): void;
+}
+
+/** Called around the game's own contact listeners in the live world, to see whether they change anything. */
+export interface ListenerWatch<B> {
+  /** The listeners are about to hear of a contact between these. There may be several calls before `after`. */
+  before(a: B, b: B): void;
+  after(): void;
+}
+
+/** Where a script such as a tween will have taken a body, as an offset from its present pose. */
+export type Script = (seconds: number) => { x: number; y: number; angle: number };
+
+/** How the core sees what the game itself does, so that predictions carry it on or doubt it. */
+export interface GameWatch<B> {
+  readonly edits: EditScan<B>;
+  /** The force and torque that the game has put on a live body for the coming step, as `Controls` takes them. */
+  forceOn(body: B): Vec & { torque: number };
+  /** A cheap number that changes with the world's settings, such as gravity and the time scale. */
+  settings(): number;
+  /** The bodies that the game has scripted ahead. One whose script cannot be read has none. */
+  scripts?(): ReadonlyMap<B, Script | undefined>;
+  /** Only for `trustListeners`. Returns the function that stops watching. */
+  watchListeners?(watch: ListenerWatch<B>): () => void;
+}
+
+/**
+ * An EditScan that looks at every body twice in each step. `digest` has to be very cheap: a sum of a body's
+ * pose, velocity and waiting force, each with its own irrational weight, will do.
+ */
+export function editScan<B>(bodies: () => readonly B[], digest: (body: B) => number): EditScan<B> {
+  const marked: B[] = [];
+  let digests = new Float64Array(0);
+  return {
+    mark() {
+      const all = bodies();
+      if (digests.length < all.length) digests = new Float64Array(2 * all.length);
+      marked.length = all.length;
+      for (let i = 0; i < all.length; i++) {
+        marked[i] = all[i];
+        digests[i] = digest(all[i]);
+      }
+    },
+    since(visit) {
+      for (let i = 0; i < marked.length; i++)
+        if (digest(marked[i]) !== digests[i]) visit(marked[i]);
+    },
+  };
+}
