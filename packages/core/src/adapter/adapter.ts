@@ -34,6 +34,10 @@ export interface Adapter<B> {
 
   /** How many of a timestep's units make a second. Default 1. */
   readonly unitsPerSecond?: number;
+  /** The present members of one of the engine's collections, such as a Phaser Group. Undefined for any other value. */
+  membersOf?(value: unknown): readonly B[] | undefined;
+  /** The game object that a body belongs to, on Phaser. */
+  gameObjectOf?(body: B): unknown;
   /** Default: every body is "in". */
   membership?(body: B): Membership;
   /** Throws if the engine could not fly this body so. Changes nothing. */

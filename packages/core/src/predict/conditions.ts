@@ -105,8 +105,8 @@ export function readStop<B>(maxHits: number | undefined): Stop<B> | undefined {
 }
 
 /** A rule may outlast the predictor that added the world's first, so this does not ask whether that is disposed. */
-export function boundaryOf<B>({ adapter, world }: Binding<B>): Boundary<B> {
-  return {
+export function boundaryOf<B>({ adapter, world }: Binding<B>) {
+  const boundary: Boundary<B> = {
     running: world.running,
     body: (name, value) =>
       adapter.toBody(value) ?? reject(name, "a body of this engine", value, "not-a-body"),
@@ -117,5 +117,10 @@ export function boundaryOf<B>({ adapter, world }: Binding<B>): Boundary<B> {
       // A prediction cannot solve a shot again, as that would go by the live world.
       return launch && !world.running.paths ? stillProvisional(launch, options) : launch;
     },
+  };
+  return {
+    ...boundary,
+    members: (value: unknown) => adapter.membersOf?.(value),
+    gameObject: (body: B) => adapter.gameObjectOf?.(body),
   };
 }

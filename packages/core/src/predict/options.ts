@@ -84,6 +84,8 @@ const PREDICT_AND_SHOT_KEYS = {
   miss: true,
   hit: true,
   exact: true,
+  doubts: true,
+  chance: true,
   t: true,
   values: true,
   score: true,

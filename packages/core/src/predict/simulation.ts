@@ -213,6 +213,10 @@ export class Simulation<B> implements RuledWorld<B> {
     return bodies;
   }
 
+  doubt(reason: Reason, body?: B): void {
+    this.owner.doubt(reason, body);
+  }
+
   unfollow(body: B): void {
     this.drivers.delete(body);
   }
