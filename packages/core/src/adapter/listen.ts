@@ -1,6 +1,15 @@
 /** How engines store listeners: lists by event name. */
 export type ListenerTable = Record<string, ((event: never) => void)[] | undefined>;
 
+const ours = new WeakSet<object>();
+
+/** Whether a listener is the game's, and not one that `listen` added. */
+export const isGameListener = (listener: object): boolean => !ours.has(listener);
+
+/** Whether the game itself listens to an event. */
+export const gameListens = (table: ListenerTable | null | undefined, name: string): boolean =>
+  !!table?.[name]?.some(isGameListener);
+
 /**
  * Adds listeners to an engine's table, each ahead of or behind the game's own, and returns the
  * function that removes them. Adding and removing replace a list, because an engine that is walking
@@ -17,6 +26,7 @@ export function listen(
       const index = list.indexOf(listener);
       if (index >= 0 && index < list.length - 1) list.push(...list.splice(index, 1));
     };
+    ours.add(listener).add(stayLast);
     const others = table[name] ?? [];
     table[name] = place === "first" ? [listener, ...others] : [stayLast, ...others, listener];
     return { name, own: [listener, stayLast] };
