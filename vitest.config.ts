@@ -29,6 +29,8 @@ export default defineConfig({
     exclude: ["test/browser/**", "test/install/**"],
     testTimeout: 120_000,
     maxWorkers: "100%",
+    // Compiled modules are kept between runs, as compiling takes half the time of a short one.
+    experimental: { fsModuleCache: true, fsModuleCachePath: ".cache/vitest" },
     // Warming the engines up again for each file would take as long as the tests of the quick run do.
     // biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
     isolate: process.env.ENGINES === ".",

@@ -15,45 +15,63 @@ import { RapierSim } from "./rapier-sim.js";
 
 const require = createRequire(import.meta.url);
 
-function planckEngine(name, module) {
-  return {
-    name,
-    family: "planck",
-    module,
-    create: (options = {}) => new PlanckSim(module, onPlanck, options),
+/** An engine whose module is loaded when it is first used, since most runs use few versions. */
+function engineOf(facts, load, create) {
+  let module;
+  const engine = {
+    ...facts,
+    get module() {
+      module ??= load();
+      return module;
+    },
+    create: (options = {}) => create(engine.module, options),
   };
+  return engine;
 }
 
-function p2Engine(name, module, single = true) {
-  return {
-    name,
-    family: "p2",
-    module,
-    single,
-    create: (options = {}) => new P2Sim(module, onP2, options),
-  };
-}
+const planckEngine = (name, load) =>
+  engineOf(
+    { name, family: "planck" },
+    load,
+    (module, options) => new PlanckSim(module, onPlanck, options),
+  );
 
-function matterEngine(name, matter) {
-  // Matter warns about steps longer than 1/60 s, which the tests take on purpose.
+const p2Engine = (name, load, single = true) =>
+  engineOf(
+    { name, family: "p2", single },
+    load,
+    (module, options) => new P2Sim(module, onP2, options),
+  );
+
+/** Matter warns about steps longer than 1/60 s, which the tests take on purpose. */
+function requireQuietMatter(path) {
+  const matter = require(path);
   matter.Common.logLevel = 4;
-  const create = (options = {}) => {
-    const engine = matter.Engine.create();
-    const createPredictor = (given) => onMatter(engine, { matter, ...given });
-    return new MatterSim(matter, { engine, createPredictor }, options);
-  };
-  return { name, family: "matter", module: matter, create };
+  return matter;
 }
+
+const matterEngine = (name, folder) =>
+  engineOf(
+    { name, family: "matter" },
+    () => requireQuietMatter(folder),
+    (matter, options) => {
+      const engine = matter.Engine.create();
+      const createPredictor = (given) => onMatter(engine, { matter, ...given });
+      return new MatterSim(matter, { engine, createPredictor }, options);
+    },
+  );
 
 /** Phaser as a whole needs a browser, but its Matter fork and its physics World load without one. */
 function phaserEngine(name, folder, restingThresholds) {
   const root = `${dirname(require.resolve(`${folder}/package.json`))}/src/physics/matter-js`;
-  const matter = require(`${root}/CustomMain.js`);
-  const World = require(`${root}/World.js`);
-  matter.Common.logLevel = 4;
-  // What that version's scene plugin sets as it boots.
-  [matter.Resolver._restingThresh, matter.Resolver._restingThreshTangent] = restingThresholds;
-  const create = (options = {}) => {
+  const load = () => {
+    const matter = requireQuietMatter(`${root}/CustomMain.js`);
+    // What that version's scene plugin sets as it boots.
+    [matter.Resolver._restingThresh, matter.Resolver._restingThreshTangent] = restingThresholds;
+    return matter;
+  };
+  return engineOf({ name, family: "matter", phaser: true, root }, load, (matter, options) => {
+    const World = require(`${root}/World.js`);
     const world = new World({ sys: {} }, { autoUpdate: false });
     const { Body: body, Resolver: resolver, Constraint: constraint, Detector: detector } = matter;
     const { Collision: collision, Pair: pair } = matter;
@@ -63,8 +81,7 @@ function phaserEngine(name, folder, restingThresholds) {
       new MatterSim(matter, { engine: world.engine, createPredictor }, options),
       { scene },
     );
-  };
-  return { name, family: "matter", phaser: true, root, module: matter, create };
+  });
 }
 
 /** `exact` is false for the version whose snapshots lose the order of simultaneous contacts. */
@@ -116,23 +133,25 @@ export const loadRapiers = (count) =>
 // biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
 const wanted = process.env.ENGINES;
 
-/** Every supported engine version, the newest of each family first. */
+const rapiersWanted = RAPIER_BUILDS.filter(([name], i) => (wanted ? name.match(wanted) : i === 0));
+
+/** Every supported engine version, the newest of each family first. Of Rapier it has only those under test. */
 export const versions = [
-  planckEngine("planck 1.5", planck),
-  planckEngine("planck 1.4 (required)", require("planck-1.4")),
-  planckEngine("planck 1.0", require("planck-1.0")),
-  matterEngine("Matter 0.20", require("matter-js")),
-  matterEngine("Matter 0.19", require("matter-0.19")),
+  planckEngine("planck 1.5", () => planck),
+  planckEngine("planck 1.4 (required)", () => require("planck-1.4")),
+  planckEngine("planck 1.0", () => require("planck-1.0")),
+  matterEngine("Matter 0.20", "matter-js"),
+  matterEngine("Matter 0.19", "matter-0.19"),
   phaserEngine("Phaser 4", "phaser", [2, Math.sqrt(6)]),
   phaserEngine("Phaser 3.90", "phaser-3", [4, 6]),
   phaserEngine("Phaser 3.80", "phaser-3.80", [4, 6]),
   phaserEngine("Phaser 3.60", "phaser-3.60", [4, 6]),
-  p2Engine("p2-es 1.2", p2es),
-  p2Engine("p2-es 1.2 (Float64)", loadWithFloat64(), false),
-  p2Engine("p2-es 1.1", require("p2-es-1.1")),
-  p2Engine("p2 0.7", require("p2")),
+  p2Engine("p2-es 1.2", () => p2es),
+  p2Engine("p2-es 1.2 (Float64)", loadWithFloat64, false),
+  p2Engine("p2-es 1.1", () => require("p2-es-1.1")),
+  p2Engine("p2 0.7", () => require("p2")),
   ...ARCADE_VERSIONS.map(([name, folder]) => arcadeEngine(name, folder)),
-  ...(await loadRapiers(wanted ? Infinity : 1)),
+  ...(await Promise.all(rapiersWanted.map((build) => rapierEngine(...build)))),
 ];
 
 /** The newest version of each engine. */
