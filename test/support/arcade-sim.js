@@ -254,6 +254,7 @@ export function arcadeEngine(name, folder) {
   return {
     name,
     family: "arcade",
+    folder,
     get module() {
       return loaded();
     },
