@@ -18,7 +18,7 @@ function fire(sim, body, shot, extra = 0, beforeStep = undefined) {
 describe.each(engines)("shots that exist on $name", (engine) => {
   const near = engine.single ? 2e-3 : 1e-7;
 
-  it("never denies a shot at what a real throw has hit, and nearly always finds one", () => {
+  it("never denies a shot at what a real throw has hit, and finds 80% of them, narrow ones included", () => {
     const level = (seed) => {
       const random = seeded(seed);
       const sim = engine.create();
@@ -64,6 +64,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     }
     const usual = found.slice(narrow.length);
     expect(usual.filter(Boolean).length / usual.length).toBeGreaterThan(0.95);
+    expect(found.filter(Boolean).length / found.length).toBeGreaterThan(0.8);
   });
 
   it("hands ignore and collide on to predict", () => {

@@ -12,13 +12,16 @@ function game(cause) {
   const sim = engine.create();
   const adapter = p2Adapter(sim.world, () => sim.timestep);
   const shelf = sim.wall(0, 4, 400, 0.5);
+  const reason = cause
+    ? { cause: "game-code", message: cause, barsShots: true }
+    : { cause: "engine", message: "The last bits may differ." };
   const { createShadow } = adapter.copy;
   adapter.copy.createShadow = () => {
     const shadow = createShadow();
     const { open } = shadow;
     shadow.open = (scene, movers, host) => {
       const began = (a, b, ...rest) => {
-        if (a === shelf || b === shelf) host.inexact(cause);
+        if (a === shelf || b === shelf) host.doubt(reason, a === shelf ? b : a);
         return host.began(a, b, ...rest);
       };
       open(scene, movers, { ...host, began });
@@ -51,12 +54,16 @@ describe("a step that an adapter doubts", () => {
     expect(predictor.aim(ball, [3, 1])).toMatchObject({ ok: true, exact: true });
   });
 
-  it("spoils a shot at a target that meets it first", () => {
+  it("makes a shot inexact, and no more, if only its target meets it", () => {
     const { sim, ball, predictor } = game(CAUSE);
     const target = sim.ball(6, 3);
     sim.setVelocity(target, sim.speed(0, 9));
     expect(predictor.aim(ball, target, { steps: 3 }).ok).toBe(true);
-    expect(predictor.aim(ball, target, { steps: 40 }).message).toContain(CAUSE);
+    expect(predictor.aim(ball, target, { steps: 40 })).toMatchObject({
+      ok: true,
+      exact: false,
+      doubts: [{ message: CAUSE }],
+    });
   });
 
   it("makes a search pass over the launches that meet it", () => {

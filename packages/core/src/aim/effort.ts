@@ -29,7 +29,8 @@ export class Effort<B> {
   hit?: Miss<B>["hit"];
   /** Why some flight could not be trusted, and why the target's motion cannot be. */
   flightDoubt?: string;
-  targetDoubt?: Raised<B>;
+  targetDoubts: readonly Raised<B>[] = [];
+  target?: B;
   private work = 0;
 
   constructor(private readonly deadline: Deadline) {}

@@ -6,13 +6,14 @@ import { type Keys, optional, readChoice, readLimit, readPositive } from "../inp
 import { MAX_STEPS, toSteps } from "../input/span.js";
 import { plus, type Vec, withLength, ZERO } from "../math/vector.js";
 import { readConditions, type Stop } from "../predict/conditions.js";
+import { addDoubt, type Raised, toDoubt } from "../predict/doubts.js";
 import { Forecast } from "../predict/forecast.js";
 import { WORLD_KEYS } from "../predict/options.js";
 import { type Hit, PathBuffer } from "../predict/path.js";
 import { Effort, GaveUp } from "./effort.js";
 import { Flights, type Fly } from "./flights.js";
 import type { ShotOptions } from "./options.js";
-import { type By, doubted, type Miss, type Shot, withGameRules } from "./shot.js";
+import { type By, doubted, doubtsBefore, type Miss, type Shot, withGameRules } from "./shot.js";
 import { Ballistics, forceLag } from "./solve/ballistics.js";
 import { Surroundings } from "./surroundings.js";
 
@@ -56,6 +57,7 @@ export class Launcher<B> extends Ballistics {
   private readonly flights: Flights<B>;
   private readonly pose: Launched | undefined;
   private readonly by: By;
+  private bar?: Raised<B>;
 
   constructor(
     binding: Binding<B>,
@@ -133,6 +135,7 @@ export class Launcher<B> extends Ballistics {
     shot.time = n * this.stepper.scheme.timestep;
     shot.miss = miss;
     shot.exact = exactSteps >= Math.min(n, hit?.step ?? n);
+    shot.doubts = [];
     if (hit) shot.hit = hit;
     return withGameRules(shot, this.options);
   }
@@ -140,18 +143,27 @@ export class Launcher<B> extends Ballistics {
   /** The Shot of an arrival, if nothing is in doubt before it and it `holds` under the game's real timesteps too. */
   confirm(arrival: Arrival<B>, holds: (fly: Fly<B>, stretch: number) => boolean, target?: B) {
     const shot = this.shot(arrival);
-    const cause = this.doubtBefore(arrival) ?? this.removalBefore(arrival, target);
+    const doubts = this.doubtsOf(arrival);
+    shot.doubts = doubts.map(toDoubt);
+    shot.exact = !doubts.length;
+    const bar = doubts.find(({ reason }) => reason === this.bar?.reason && reason.barsShots);
+    const cause = bar?.reason.message ?? this.removalBefore(arrival, target);
     if (cause) return doubted(cause, shot);
     return this.flights.underRealTimesteps(shot, () => this.launch(arrival.velocity), holds);
   }
 
-  private doubtBefore({ velocity, n, hit }: Arrival<B>): string | undefined {
-    const { targetDoubt, flightDoubt } = this.effort;
-    if (targetDoubt && targetDoubt.step < (hit?.step ?? n)) return targetDoubt.reason.message;
-    if (!flightDoubt) return undefined;
-    const { bar: doubt } = this.real(velocity, hit?.step ?? n);
-    // Whatever the game makes of touching the target, the body has got there.
-    return doubt && doubt.step !== hit?.step ? doubt.reason.message : undefined;
+  private doubtsOf({ velocity, n, hit, exactSteps }: Arrival<B>): Raised<B>[] {
+    const last = hit?.step ?? Math.ceil(n);
+    const doubts: Raised<B>[] = [];
+    if (exactSteps < last) {
+      const path = this.real(velocity, last);
+      for (const doubt of doubtsBefore(path, last, hit)) addDoubt(doubts, doubt);
+      const { bar } = path;
+      const isTargets = bar?.body !== undefined && bar.body === this.effort.target;
+      this.bar = isTargets || bar?.step === hit?.step ? undefined : bar;
+    }
+    for (const doubt of this.effort.targetDoubts) if (doubt.step < last) addDoubt(doubts, doubt);
+    return doubts;
   }
 
   /** The path of a body that a rule has removed stands still, and may seem to be waiting at the goal. */
@@ -202,13 +214,16 @@ export function withLauncher<B>(
   const launcher = new Launcher(binding, body, options, barrel, path);
   try {
     const answer = use(launcher);
+    const barred = launcher.effort.flightDoubt;
+    if (!answer.ok && answer.reason === "not-found" && barred && !answer.message.includes(barred))
+      return { ...answer, message: `${answer.message} ${barred}` };
     if (answer.ok || (answer.reason !== "blocked" && answer.reason !== "out-of-range"))
       return answer;
-    const { targetDoubt, flightDoubt } = launcher.effort;
+    const { targetDoubts, flightDoubt } = launcher.effort;
     const cause =
       launcher.ruled && launcher.surroundings().mayDivert()
         ? "A rule may allow a shot that was not found."
-        : (targetDoubt?.reason.message ?? flightDoubt);
+        : (targetDoubts.find(({ reason }) => reason.barsShots)?.reason.message ?? flightDoubt);
     return cause
       ? { ...answer, reason: "not-found", message: `${answer.message} ${cause}` }
       : answer;

@@ -1,13 +1,15 @@
+import type { Doubt } from "../flight/doubt.js";
 import { readVec } from "../input/read.js";
 import { type Hit, hitData, type Path } from "../predict/path.js";
 import type { Miss, Shot } from "./shot.js";
 
-function toJSON(this: object): object {
+export function toJSON(this: object): object {
   const data: Record<string, unknown> = {};
   for (const [key, value] of Object.entries(this)) {
     if (value === undefined || typeof value === "function") continue;
     if (key === "ignore" || key === "rules") continue;
     if (key === "hit") data[key] = hitData(value as Hit);
+    else if (key === "doubts") data[key] = (value as Doubt[]).map(({ body: _, ...rest }) => rest);
     else if (key === "path") data[key] = (value as Path).toJSON();
     else if (key === "closest") data[key] = toJSON.call(value);
     else if (key === "forceEachStep") data[key] = readVec(key, value);

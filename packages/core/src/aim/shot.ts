@@ -1,11 +1,13 @@
+import type { Doubt, DoubtData } from "../flight/doubt.js";
 import type { ForceEachStep } from "../flight/stepper.js";
 import type { State } from "../flight/track.js";
 import { brief } from "../input/error.js";
 import type { Launch } from "../input/launch.js";
 import type { Vec } from "../math/vector.js";
 import type { Contact, ContactRule } from "../predict/contact-rule.js";
+import type { Raised } from "../predict/doubts.js";
 import type { WorldOptions } from "../predict/options.js";
-import type { Hit, HitData } from "../predict/path.js";
+import type { Hit, HitData, PathBuffer } from "../predict/path.js";
 import type { Rule } from "../rules/rule.js";
 
 /** A launch that gets there. It goes straight into `predict` and `launch`. */
@@ -18,8 +20,10 @@ export interface Shot<B = unknown> extends Launch<Vec> {
   time: number;
   /** The distance that is left at `steps`, in world units. */
   miss: number;
-  /** False if the timestep varies, or the real flight may otherwise differ from the checked one. */
+  /** True if nothing on the way is in doubt, so that the real flight equals the checked one. */
   exact: boolean;
+  /** Why the real flight may differ before it arrives, earliest first. */
+  doubts: readonly Doubt<B>[];
   /** The contact with the target, if that is a body or a point on a surface. */
   hit?: Hit<B>;
   /** As it was given, so that `predict` assumes the same. */
@@ -88,7 +92,8 @@ export interface Miss<B = unknown> {
 type Live = "hit" | "closest" | "forceEachStep" | "release" | "contactRule" | "ignore" | "rules";
 
 /** A Shot as plain data, which JSON and `postMessage` can carry. It still goes into `launch` and `predict`. */
-export interface ShotData extends Omit<Shot, Live | "toJSON"> {
+export interface ShotData extends Omit<Shot, Live | "doubts" | "toJSON"> {
+  doubts: DoubtData[];
   hit?: HitData;
   /** Only if it was a constant. */
   forceEachStep?: Vec;
@@ -125,4 +130,12 @@ export function stopped<B>(hit: Hit<B | null>, closest?: Shot<B>): Miss<B> {
 
 export function blocked<B>(hit: Hit<B | null>, closest?: Shot<B>): Miss<B> {
   return { ...missed("blocked", `No allowed shot is clear. ${whereStopped(hit)}`, closest), hit };
+}
+
+/** A path's doubts up to a step. Whatever the game makes of the `hit` that ends it, the body has got there. */
+export function doubtsBefore<B>(path: PathBuffer<B>, last: number, hit?: Hit<B>): Raised<B>[] {
+  return path.raised.filter(
+    ({ step, reason }) =>
+      step < last || (step === last && !(hit && reason.cause === "listener" && !reason.decides)),
+  );
 }

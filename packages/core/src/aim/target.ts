@@ -50,7 +50,7 @@ export function goalsOn<B>(launcher: Launcher<B>, body: B): (point: Vec) => Goal
       launcher.effort.begin();
       forecast.run(path, undefined, Math.min(path.steps * 4 || FIRST_LEAD, MAX_STEPS));
       launcher.effort.spend(forecast.work - before);
-      launcher.effort.targetDoubt ??= path.bar;
+      if (body === launcher.effort.target) launcher.effort.targetDoubts = path.raised;
       if (path.endedBy === "budget") throw new GaveUp();
     }
     return path.track.get(Math.min(step, path.steps));
@@ -100,6 +100,7 @@ export function readGoal<B>(
       "unsupported",
       "This adapter cannot copy its world to foresee a target body. Aim at a point.",
     );
+  launcher.effort.target = body;
   const pointOf = goalsOn(launcher, body);
   return { ...pointOf(middleOf(copy.outlines(body, true), copy.read(body))), pointOf };
 }

@@ -1,6 +1,6 @@
 import type { Vec, VecLike } from "../math/vector.js";
 import { fail } from "./error.js";
-import { conflict, type Keys, optional, readNumber, readVec } from "./read.js";
+import { conflict, type Keys, optional, readCount, readNumber, readVec } from "./read.js";
 
 /** How a body is set up before it is launched. */
 export interface Pose<V = VecLike> {
@@ -27,10 +27,12 @@ export interface Launch<V = VecLike> extends Pose<V> {
   force?: V;
   /** The world point at which `impulse` or `force` acts. Default: the centre of mass. */
   point?: V;
+  /** Steps from now until the launch, at most 3,600. The world and the body go on meanwhile. */
+  delay?: number;
 }
 
 /** A launch that has been checked. */
-export type Launched = Launch<Vec>;
+export type Launched = Omit<Launch<Vec>, "delay">;
 
 export const POSE_KEYS: Keys<Pose> = {
   from: true,
@@ -44,6 +46,7 @@ export const LAUNCH_KEYS: Keys<Launch> = {
   impulse: true,
   force: true,
   point: true,
+  delay: true,
   ...POSE_KEYS,
 };
 
@@ -75,18 +78,51 @@ export function givenFields(launch: Launched | undefined): Launched {
   return given;
 }
 
-/** Where a Shot that was solved in mid-step keeps the way to solve it again. A spread copies it. */
-export const RESOLVE = Symbol("resolve");
+/** The longest wait for a launch, in steps: a minute at 60 Hz. */
+const MAX_DELAY = 3600;
 
-export type Provisional<L = Launch> = L & { [RESOLVE]?: () => Launch | undefined };
-
-/** The launch to apply now in place of a provisional one. Any other is as it was. */
-export function resolved(launch: Provisional<Launched>): Launched {
-  const again = launch[RESOLVE]?.();
-  return (again && readLaunch(again)) ?? launch;
+/** The steps from now until a launch. */
+export function readDelay({ delay = 0 }: Pick<Launch, "delay">): number {
+  return readCount("delay", delay, 0, MAX_DELAY);
 }
 
-/** Lets a checked launch be solved again, if the options that it was read from can. */
-export function stillProvisional(launch: Launched, options: Provisional): Provisional<Launched> {
-  return options[RESOLVE] ? { ...launch, [RESOLVE]: options[RESOLVE] } : launch;
+/** A launch that is waiting until the world's step count is `due`. */
+export interface WaitingLaunch<B> {
+  body: B;
+  launch: Launched;
+  due: number;
+}
+
+const waiting = new WeakMap<object, Set<unknown>>();
+
+/** The launches that are waiting in a live world, in the order in which they were asked for. */
+export function waitingLaunches<B>(world: object): Set<WaitingLaunch<B>> {
+  if (!waiting.has(world)) waiting.set(world, new Set());
+  return waiting.get(world) as Set<WaitingLaunch<B>>;
+}
+
+/**
+ * Gives the launch to apply now in place of a Shot's own numbers, if those are out of date. With no
+ * `body` it does so only for a Shot that was solved in mid-step.
+ */
+export type Renew = (launch: Launched, body?: unknown) => Launched | undefined;
+
+/** Each Shot's way to renew itself. It goes by the Shot's vector, so that it survives a spread. */
+export const renewals = new WeakMap<object, Renew>();
+
+export function vectorOf({ velocity, impulse, force, from }: Launch): object {
+  return velocity ?? impulse ?? force ?? from ?? {};
+}
+
+type Renewable = Launched & { renew?: Renew };
+
+/** Lets a checked launch be renewed, if the options that it was read from are a Shot. */
+export function stillProvisional(launch: Launched, options: Launch): Renewable {
+  const renew = "ok" in options && renewals.get(vectorOf(options));
+  return renew ? { ...launch, renew } : launch;
+}
+
+/** The launch to apply now. */
+export function resolved({ renew, ...launch }: Renewable, body?: unknown): Launched {
+  return renew?.(launch, body) ?? launch;
 }

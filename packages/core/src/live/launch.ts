@@ -1,38 +1,16 @@
-import type { Miss, Shot } from "../aim/shot.js";
-import { withToJSON } from "../aim/shot-data.js";
 import type { Binding } from "../binding/binding.js";
 import { fly } from "../flight/stepper.js";
 import { checkFinite, Track } from "../flight/track.js";
+import { fail } from "../input/error.js";
 import {
   type Launch,
   type Launched,
-  RESOLVE,
+  readDelay,
   resolved,
   stillProvisional,
+  waitingLaunches,
 } from "../input/launch.js";
 import { launchIn } from "../predict/options.js";
-
-/**
- * Solves a shot. Inside a collision callback the body is still to be bounced and moved before
- * `launch` takes effect, so the Shot is marked to be solved again at that moment.
- */
-export function solved<B, A extends Shot<B> | Miss<B>>(binding: Binding<B>, solve: () => A): A {
-  return provisional(binding, withToJSON(solve()), solve);
-}
-
-/** Marks an answer that has just been found, if that was in mid-step. */
-export function provisional<B, A extends Shot<B> | Miss<B>>(
-  binding: Binding<B>,
-  answer: A,
-  solve: () => A,
-): A {
-  if (!binding.adapter.live?.midStep()) return answer;
-  const resolve = () => {
-    const again: Shot<B> | Miss<B> = solve();
-    return again.ok ? again : again.closest;
-  };
-  return Object.assign(answer, { [RESOLVE]: resolve });
-}
 
 /** A launch is flown this far ahead, which is as far as `predict` goes by default at 60 Hz. */
 const CHECKED_STEPS = 180;
@@ -50,30 +28,45 @@ function checkFlight<B>(binding: Binding<B>, body: B, launch: Launched): void {
   checkFinite(scratch.get(CHECKED_STEPS));
 }
 
-/** The `launch` call. */
-export function applyLaunch<B>(binding: Binding<B>, value: unknown, options: Launch): void {
+/** The `launch` call. It returns the function that calls off a launch that is still waiting. */
+export function applyLaunch<B>(binding: Binding<B>, value: unknown, options: Launch): () => void {
   const { adapter, world } = binding;
-  const launch = launchIn("launch", options);
-  const body = binding.body("body", value, launch);
-  if (!launch) return;
-  checkFlight(binding, body, launch);
+  const given = launchIn("launch", options);
+  const body = binding.body("body", value, given);
+  const delay = readDelay(options);
+  if (!given) {
+    if (delay) fail("conflict", "delay needs a launch to wait for, such as a velocity.");
+    return () => {};
+  }
+  checkFlight(binding, body, given);
+  const launch = stillProvisional(given, options);
   const apply = () => {
-    const latest = resolved(stillProvisional(launch, options));
+    const latest = resolved(launch, body);
     world.drivers.get(body)?.end?.(false);
     adapter.launch(body, latest);
   };
-  if (!adapter.live?.midStep()) {
+  // In mid-step the solver has yet to work on this step's velocities, and would spoil a new one.
+  const wait = delay + (adapter.live?.midStep() ? 1 : 0);
+  if (!wait) {
     apply();
-    return;
+    return () => {};
   }
 
-  // The solver has yet to work on this step's velocities, and would spoil a new one.
+  binding.live("delay");
   const membership = binding.membership(body);
-  const stop = binding.listen({
-    before() {},
-    after() {
-      stop();
-      if (binding.membership(body) === membership) apply();
+  const entry = { body, launch: given, due: world.steps + wait };
+  if (delay) waitingLaunches(world).add(entry);
+  const stop = binding.listen(
+    {
+      before() {},
+      after() {
+        const stays = binding.membership(body) === membership;
+        if (stays && world.steps < entry.due) return;
+        stop();
+        if (stays) apply();
+      },
     },
-  });
+    () => waitingLaunches(world).delete(entry),
+  );
+  return stop;
 }

@@ -141,6 +141,11 @@ export class Clearance<B> {
           (ground.step >= n || terrain?.joins(ground.point, point))
         : arrives;
       last = path;
+      const { bar } = path;
+      if (bar && bar.step > 1 && bar.body !== goal.body && bar.step < (arrives ? hit.step : n)) {
+        touched = true;
+        return undefined;
+      }
       if (arrived) {
         if (tunnels((ground ?? hit)?.step ?? n)) return undefined;
         const miss = distance(launcher.free(velocity, n).track.get(n), point);

@@ -49,7 +49,8 @@ export function whyFragile<B>(
   };
   const miss = checkTimestep(forecast, found, (other) => holds(other));
   // A search from mid-step is made again when it is launched.
-  if (miss || found.exact || !launch || binding.midStep()) return miss as SearchMiss<B> | undefined;
+  const rough = found.doubts.some(({ cause }) => cause === "engine");
+  if (miss || !rough || !launch || binding.midStep()) return miss as SearchMiss<B> | undefined;
   if (NUDGES.every((nudge) => holds(forecast, scaled(launch, 1 + nudge * stepper.precision))))
     return undefined;
   const cause = `The outcome turns on the last bits, and the path is exact for only ${tried.exactSteps} steps.`;

@@ -3,11 +3,12 @@ import { fail, reject } from "../../input/error.js";
 import { givenFields, type Launched } from "../../input/launch.js";
 import { checkOptions, optional, readCount, readFunction } from "../../input/read.js";
 import { readConditions, readStop, type Stop } from "../../predict/conditions.js";
+import { toDoubt } from "../../predict/doubts.js";
 import { Forecast } from "../../predict/forecast.js";
 import { launchIn, PATH_KEYS, readSteps } from "../../predict/options.js";
-import { PathBuffer } from "../../predict/path.js";
+import { type Path, PathBuffer } from "../../predict/path.js";
 import { readUntil } from "../../predict/until.js";
-import { missed, withGameRules } from "../shot.js";
+import { doubtsBefore, missed, withGameRules } from "../shot.js";
 import { withToJSON } from "../shot-data.js";
 import type { Tries, Values } from "./descent.js";
 import { whyDoubted, whyFragile } from "./fragility.js";
@@ -31,6 +32,18 @@ interface Tried<B> {
   forecast: Forecast<B>;
 }
 
+/** A callback that runs as part of a prediction, so that it is kept from the live world. */
+function inPrediction<B, T>({ world }: Binding<B>, judge: (path: Path<B>) => T) {
+  return (path: Path<B>): T => {
+    world.running.paths++;
+    try {
+      return judge(path);
+    } finally {
+      world.running.paths--;
+    }
+  };
+}
+
 /** The state of one search, which goes forward a try at a time. */
 export class Searcher<B> {
   readonly tries: number;
@@ -52,10 +65,14 @@ export class Searcher<B> {
     options: SearchOptions<B, unknown>,
   ) {
     checkOptions("search", options, SEARCH_KEYS);
-    this.options = { ...options };
     readFunction("vary", options.vary);
     const accept = optional(readFunction, "accept", options.accept);
     const score = optional(readFunction, "score", options.score);
+    this.options = {
+      ...options,
+      accept: accept && inPrediction(binding, accept),
+      score: score && inPrediction(binding, score),
+    };
     if (!accept && !score) fail("bad-input", "search needs accept, score or both; got neither.");
     const dimensions = readCount("dimensions", options.dimensions ?? 1, 1, MAX_DIMENSIONS);
     if (options.vary.length > dimensions) {
@@ -147,14 +164,16 @@ export class Searcher<B> {
   }
 
   private found({ values, launch, path, score }: Tried<B>, tries: number): Found<B> {
-    const { steps, exactSteps } = path;
+    const { steps, endedBy, hits } = path;
+    const doubts = doubtsBefore(path, steps, endedBy === "hit" ? hits.at(-1) : undefined);
     const found: Omit<Found<B>, "toJSON"> = {
       ok: true,
       ...givenFields(launch),
       steps,
       time: path.state(steps).time,
       miss: 0,
-      exact: exactSteps === steps,
+      exact: !doubts.length,
+      doubts: doubts.map(toDoubt),
       t: values[0],
       values: [...values],
       ...(this.options.score && { score }),
