@@ -57,11 +57,10 @@ export interface Fingerprints<B> {
    * decides how others meet it, and nothing that their meeting it changes.
    */
   of(body: B): number;
-  /**
-   * The same without its pose, its velocities and what follows from them, such as its contacts. For an engine
-   * whose rounding keeps bodies at rest trembling, so that they never repeat a fingerprint.
-   */
+  /** The same without its pose, its velocities and what follows from them, such as its contacts and its sleep. */
   apartFromMotion?(body: B): number;
+  /** True if rounding keeps bodies at rest trembling, so that they never repeat a fingerprint. Needs `apartFromMotion`. */
+  readonly trembles?: boolean;
   /** The state of all side channels. It shows that a body has used one, even if that body is gone again. */
   channels?(): number;
 }

@@ -97,16 +97,17 @@ const okOf = (options: object) => (options as { ok?: boolean } | null)?.ok;
 
 /** Checks the options of a call that takes a launch, and gives the launch in them. */
 export function launchIn(call: string, options: Launch): Launched | undefined {
-  if (okOf(options) === false) {
+  const isShot = okOf(options) !== undefined;
+  if (isShot && "reason" in options) {
     fail("bad-input", `${call} got a Miss. Test shot.ok first, or pass shot.closest.`);
   }
-  checkOptions(call, options, okOf(options) ? PREDICT_AND_SHOT_KEYS : PREDICT_KEYS);
+  checkOptions(call, options, isShot ? PREDICT_AND_SHOT_KEYS : PREDICT_KEYS);
   return readLaunch(options);
 }
 
 /** The whole number of steps that a path is to have. A duration overrides the steps of a Shot. */
 export function readSteps(options: Span, timestep: number): number {
   const { duration } = options;
-  const span = duration !== undefined && okOf(options) ? { duration } : options;
+  const span = duration !== undefined && okOf(options) !== undefined ? { duration } : options;
   return Math.ceil(readSpan(span, timestep) ?? limitSteps(toSteps(DEFAULT_SECONDS, timestep)));
 }
