@@ -9,7 +9,12 @@ export class PlanckSim extends Sim {
     this.planck = planck;
     this.world = new planck.World({ gravity: { x, y }, allowSleep: sleep });
     this.timestep = 1 / this.hz;
-    this.createPredictor = (given) => createPredictor(this.world, given);
+    this.createPredictor = (given) => {
+      // Before its first step, a game that names its timestep names its iteration counts too.
+      const early = given?.timestep && !this.world.s_step.velocityIterations;
+      const counts = early && { velocityIterations: 8, positionIterations: 3 };
+      return createPredictor(this.world, counts ? { ...counts, ...given } : given);
+    };
   }
 
   build({ x, y, radius, size, compound, angle, type, damping, added, ...rest }) {

@@ -1,27 +1,19 @@
-import type { PredictorOptions } from "truearc";
-import {
-  type Adapter,
-  checkNumbers,
-  listen,
-  optional,
-  readPositive,
-  readTimestep,
-} from "truearc/adapter";
-import { ContactEvents } from "./contact-events.js";
-import { applyLaunch, controlsOf } from "./controls.js";
-import { Engine } from "./engine.js";
-import { type Body, edgesOf, listOf, type World } from "./internals/index.js";
-import { outlines } from "./outlines.js";
-import { survey } from "./scene.js";
-import { PlanckShadow } from "./shadow.js";
-import { PlanckStepper } from "./stepper.js";
+import { type Adapter, checkNumbers, type Fingerprints } from "truearc/adapter";
+import { checkEngine } from "./engine/check.js";
+import type { Body, World } from "./engine/internals.js";
+import { listOf } from "./engine/lists.js";
+import { BODY_METHOD } from "./engine/overrides.js";
+import { type Iterations, Planck } from "./engine/planck.js";
+import { PlanckStepper } from "./flight/stepper.js";
+import { liveTier } from "./live/hook.js";
+import { PlanckShadow, type RecorderClass } from "./shadow/shadow.js";
+import { outlines } from "./world/outlines.js";
+import { viewOf } from "./world/view.js";
 
-/** The options of planck's `createPredictor`. Each defaults to what the world last stepped with. */
-export interface PlanckOptions extends PredictorOptions {
-  /** The second argument of `world.step`. */
-  velocityIterations?: number;
-  /** The third argument of `world.step`. */
-  positionIterations?: number;
+/** What the full entry adds. */
+export interface RecordingParts {
+  fingerprints(engine: Planck): Fingerprints<Body>;
+  Recorder: RecorderClass;
 }
 
 function checkFinite(body: Body, world: World): void {
@@ -35,40 +27,34 @@ function checkFinite(body: Body, world: World): void {
   });
 }
 
-export function planckAdapter(world: World, options: PlanckOptions): Adapter<Body> {
-  const given = readTimestep(options, "seconds", {
-    timestep: true,
-    velocityIterations: true,
-    positionIterations: true,
-  });
-  const velocityIterations = optional(
-    readPositive,
-    "velocityIterations",
-    options.velocityIterations,
-  );
-  const positionIterations = optional(
-    readPositive,
-    "positionIterations",
-    options.positionIterations,
-  );
-  const engine = new Engine(world, { velocityIterations, positionIterations });
+export function planckAdapter(
+  world: World,
+  options: Iterations & { timestep?: number },
+  recording?: RecordingParts,
+): Adapter<Body> {
+  const engine = new Planck(world, options);
   const { probe, overrides } = engine;
-  const last = world.s_step;
-  const controls = controlsOf(world);
+  const live = liveTier(engine);
+  const { controls } = live;
+  const fliesAsKnown = checkEngine(
+    engine,
+    (body, dt) => new PlanckStepper(probe, body, dt, undefined),
+  );
 
   return {
     world,
-    timestep: () => given,
+    live,
+    timestep: () => options.timestep,
     toBody: (value) => ((value as Body | undefined)?.m_sweep ? (value as Body) : undefined),
 
     describe(body, launch, timestep) {
-      const exact = overrides.plainWorld() && overrides.plainBody(body);
-      const message = exact ? undefined : overrides.doubtAbout(body);
-      const doubt = message ? { cause: "game-code" as const, message, barsShots: true } : undefined;
-      return new PlanckStepper(probe, body, timestep, launch, exact, doubt);
+      const stepper = new PlanckStepper(probe, body, timestep, launch);
+      stepper.doubt = overrides.plainBody(body) ? overrides.worldDoubt() : BODY_METHOD;
+      if (!stepper.doubt && !fliesAsKnown()) stepper.constrained = true;
+      return stepper;
     },
 
-    launch: applyLaunch,
+    launch: controls.launch,
     membership: controls.membership,
 
     check(body, launch) {
@@ -81,44 +67,14 @@ export function planckAdapter(world: World, options: PlanckOptions): Adapter<Bod
       bodies: () => listOf(world.m_bodyList),
       read: controls.read,
       outlines,
-      createShadow: () => new PlanckShadow(engine),
+      createShadow: () => new PlanckShadow(engine, recording?.Recorder),
     },
 
-    islands: { view: (timestep) => survey(engine, timestep) },
-
-    live: {
-      controls,
-      speedUnit: 1,
-      maxTranslation: () => probe.limits().maxTranslation,
-      // After step(0), the timestep before it survives as its reciprocal. Both are 0 in a new world.
-      lastTimestep: () => last.dt || (last.inv_dt0 && 1 / last.inv_dt0) || undefined,
-      midStep: () => world.m_locked,
-      drivable: (body) => body.m_type !== "static",
-
-      hook(hooks) {
-        world._listeners ??= {};
-        return listen(world._listeners, [
-          ["pre-step", "last", (dt: number) => dt > 0 && hooks.before(dt, dt)],
-          ["post-step", "first", (dt: number) => dt > 0 && hooks.after()],
-        ]);
-      },
-
-      listen(listener) {
-        const events = new ContactEvents();
-        events.listener = listener;
-        world._listeners ??= {};
-        return listen(world._listeners, [
-          ["begin-contact", "first", events.begin],
-          ["pre-solve", "last", events.preSolve],
-          ["post-solve", "first", events.postSolve],
-          ["post-step", "first", events.endStep],
-        ]);
-      },
-
-      touching: (body) =>
-        edgesOf(body.m_contactList)
-          .filter(({ contact }) => contact.m_manifold.pointCount && contact.m_enabledFlag)
-          .map((edge) => edge.other),
+    islands: {
+      view: (timestep) => ({
+        ...viewOf(engine, timestep),
+        fingerprints: recording?.fingerprints(engine),
+      }),
     },
   };
 }

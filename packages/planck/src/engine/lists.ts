@@ -1,0 +1,30 @@
+import type { Body, Edge, Fixture, FixtureProxy } from "./internals.js";
+
+/** One of planck's linked lists as an array, newest first. */
+export function listOf<T extends { m_next: T | null }>(first: T | null): T[] {
+  const items: T[] = [];
+  for (let item = first; item; item = item.m_next) items.push(item);
+  return items;
+}
+
+/** The same for a body's contact or joint edges. */
+export function edgesOf<T>(first: Edge<T>): (T & { other: Body })[] {
+  const edges: (T & { other: Body })[] = [];
+  for (let edge = first; edge; edge = edge.next) edges.push(edge);
+  return edges;
+}
+
+/** The proxies that a body has in the broadphase. An inactive body has none. */
+export function proxiesOf(body: Body): FixtureProxy[] {
+  return listOf(body.m_fixtureList).flatMap((each) => each.m_proxies.slice(0, each.m_proxyCount));
+}
+
+/** planck updates a contact only if this holds for one of its bodies. */
+export function isMoving(body: Body): boolean {
+  return body.m_awakeFlag && body.m_type !== "static";
+}
+
+/** Asks the filters of two copies, in planck's order. */
+export function passesFilters(a: Fixture, b: Fixture): boolean {
+  return b.m_body.shouldCollide(a.m_body) && b.shouldCollide(a);
+}

@@ -1,3 +1,0 @@
-export * from "./queries.js";
-export type * from "./values.js";
-export type * from "./world.js";
