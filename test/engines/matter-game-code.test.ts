@@ -1,6 +1,6 @@
 import { createRequire } from "node:module";
 import { afterEach, describe, expect, it } from "vitest";
-import { overrideTest } from "../../packages/matter/src/overrides.js";
+import { overrideTest } from "../../packages/matter/src/engine/overrides.js";
 import { family, versions } from "../support/engines.js";
 import { agreement, expectDoubt, expectExact, snapshot } from "../support/oracle.js";
 
@@ -88,7 +88,7 @@ describe.each(family("matter").filter((engine) => !engine.phaser))(
       const { predictor } = sim;
       const before = snapshot(sim.world);
       const path = predictor.predict(player);
-      expectDoubt(sim, player, /acts on a live body/);
+      expectDoubt(sim, player, /moves a live body/);
       expect(snapshot(sim.world) === before).toBe(true);
       expect([path.exactSteps, agreement(sim, path)]).toEqual([10, 10]);
     });
@@ -138,18 +138,21 @@ describe.each(family("matter").filter((engine) => !engine.phaser))(
       },
     };
 
-    it.each(Object.keys(overrides))("is exact with %s, set before or after the handle", (name) => {
-      for (const early of [true, false]) {
-        if (early) overrides[name]();
-        const sim = engine.create();
-        sim.floor().collisionFilter.team = "level";
-        const body = Object.assign(sim.ball(0, 3), { heavy: 0.5 });
-        sim.predictor.predict(body);
-        if (!early) overrides[name]();
-        expectExact(sim, body, { velocity: [2, 2] });
-        expectExact(sim, body, { from: [0, 900], velocity: [2, 2], collide: false, steps: 30 });
-        for (const [module, functions] of saved) Object.assign(module, functions);
-      }
-    });
+    it.each(Object.keys(overrides))(
+      "is exact with %s, set before or after the predictor",
+      (name) => {
+        for (const early of [true, false]) {
+          if (early) overrides[name]();
+          const sim = engine.create();
+          sim.floor().collisionFilter.team = "level";
+          const body = Object.assign(sim.ball(0, 3), { heavy: 0.5 });
+          sim.predictor.predict(body);
+          if (!early) overrides[name]();
+          expectExact(sim, body, { velocity: [2, 2] });
+          expectExact(sim, body, { from: [0, 900], velocity: [2, 2], collide: false, steps: 30 });
+          for (const [module, functions] of saved) Object.assign(module, functions);
+        }
+      },
+    );
   },
 );

@@ -1,6 +1,7 @@
 import { setFlagsFromString } from "node:v8";
 import { describe, expect, it } from "vitest";
-import { copyFixedPart, copyPair, copyPart, standIn } from "../../packages/matter/src/copy.js";
+import { copyPart, standIn } from "../../packages/matter/src/engine/copy-body.js";
+import { copyPair } from "../../packages/matter/src/shadow/copy.js";
 import { family, versions } from "../support/engines.js";
 import { agreement, expectError, expectExact, record } from "../support/oracle.js";
 import { seeded } from "../support/random.js";
@@ -39,8 +40,8 @@ it.each(versions.filter((each) => each.family === "matter"))(
     };
     const [live, copied] = [partsOf(pair), partsOf(copy)];
     expect(Object.keys(live).filter((key) => !sameClass(live[key], copied[key]))).toEqual([]);
-    const others = [standIn(body), copyFixedPart(body), { ...body, more: 1 }];
-    expect(others.map((each) => sameClass(each, body))).toEqual([true, true, false]);
+    const others = [standIn(body), { ...body, more: 1 }];
+    expect(others.map((each) => sameClass(each, body))).toEqual([true, false]);
   },
 );
 

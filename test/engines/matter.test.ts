@@ -18,11 +18,16 @@ describe.each(family("matter"))("$name", (engine) => {
     return path;
   }
 
-  it("refuses a body that was added twice", () => {
+  it("follows a body that was added twice, which Matter steps twice", () => {
     const sim = engine.create();
-    const body = sim.ball(0, 0);
+    const floor = sim.floor();
+    const body = sim.ball(0, 3);
     Composite.add(sim.world.world, body);
-    expectError("conflict", /twice/, () => sim.predictor.predict(body));
+    const launch = { velocity: [2, 3], steps: 90 };
+    const path = sim.predictor.predict(body, launch);
+    sim.predictor.launch(body, launch);
+    expect([path.exactSteps, agreement(sim, path)]).toEqual([90, 90]);
+    expect(new Set(path.hits.map((hit) => hit.body))).toEqual(new Set([floor]));
   });
 
   it("is exact for a body on the ground while time stands still", () => {

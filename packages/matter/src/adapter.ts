@@ -1,100 +1,148 @@
-import { type Adapter, type Controls, MATTER_BASE_DELTA } from "truearc/adapter";
-import { checkLaunch } from "./check.js";
-import { allBodies, allConstraints, Roll } from "./composites.js";
-import { applyLaunch, bodyControls, holds, read, releasePointers } from "./controls.js";
-import { spendForces, standIn } from "./copy.js";
-import type { Host } from "./host.js";
-import { type Body, copyVec, solidParts } from "./internals.js";
-import { observerOf } from "./observer.js";
-import { surveyor } from "./scene.js";
-import { createShadow } from "./shadow.js";
-import { matterStepper } from "./stepper.js";
+import type { PredictorOptions } from "truearc";
+import {
+  type Adapter,
+  type Controls,
+  gameListens,
+  MATTER_BASE_DELTA,
+  SpatialIndex,
+} from "truearc/adapter";
+import { read } from "./engine/body-state.js";
+import { stepsAsAssumed } from "./engine/check.js";
+import { allBodies, allConstraints, BodyList } from "./engine/composites.js";
+import { spendForces, standIn } from "./engine/copy-body.js";
+import { type Body, boxOf, type Composite, otherIn } from "./engine/internals.js";
+import type { Runtime } from "./engine/runtime.js";
+import { matterStepper } from "./flight/stepper.js";
+import { createGameWatch } from "./live/game-watch.js";
+import { liveHookOf } from "./live/hook.js";
+import { createShadow, type Recording } from "./shadow/shadow.js";
+import { checkLaunch } from "./world/check-launch.js";
+import { applyLaunch, bodyControls, holds, releasePointers } from "./world/controls.js";
+import { outlinesOf } from "./world/outlines.js";
+import { MatterView } from "./world/view.js";
 
-/** `unwrap` gives the body of a value that may hold one, such as a Phaser sprite. */
-export function matterAdapter(host: Host, unwrap = (value: unknown) => value): Adapter<Body> {
-  const { engine } = host;
-  const { timing } = engine;
-  const seen = observerOf(host);
-  const { midStep } = seen;
-  const roll = new Roll(engine);
+const BEFORE_SOLVE = {
+  step: 1,
+  reason: {
+    cause: "listener",
+    message:
+      "The game's beforeSolve listener runs in the middle of every step, and a prediction does not run it. If it changes no body, pass trustListeners: true to createPredictor. Otherwise write it as a rule.",
+  },
+} as const;
+
+export function matterAdapter(
+  runtime: Runtime,
+  options: Pick<PredictorOptions, "trustListeners">,
+  recording?: Recording,
+): Adapter<Body> {
+  const { engine, framework } = runtime;
+  const hook = liveHookOf(engine, runtime.matter);
+  const { midStep } = hook;
+  const bodyList = new BodyList(engine);
+  const index = new SpatialIndex<Body>(boxOf);
+  let passesProbe: boolean | undefined;
   // Looked up once in each call, which may describe thousands of flights.
   let runsGameCode = true;
 
+  /** A step that only looks like Matter's own counts as the game's code. The probe runs once, and never runs an override. */
+  function findGameCode(model: Body | undefined): boolean {
+    if (runtime.runsGameCode()) return true;
+    if (model) passesProbe ??= stepsAsAssumed(runtime, model, matterStepper);
+    return !passesProbe;
+  }
+
+  function toBody(value: unknown): Body | undefined {
+    const body = (framework?.bodyOf(value) ?? value) as Body | undefined;
+    return body?.type === "body" && body.positionPrev ? body.parent : undefined;
+  }
+
   const controls: Controls<Body> = {
-    ...bodyControls(host, engine),
+    ...bodyControls(runtime, engine),
     bodies: () => allBodies(engine.world),
     // A Matter body does not know its world, so one of another engine looks like one not yet added.
-    membership: (body) => (roll.has(body) ? "in" : "out"),
+    membership: (body) => (bodyList.has(body) ? "in" : "out"),
     launch(body, launch) {
-      applyLaunch(host, body, launch);
-      if (!roll.has(body)) host.add(body);
+      applyLaunch(runtime, body, launch);
+      if (!bodyList.has(body)) runtime.add(body);
     },
     release(body) {
       for (const constraint of releasePointers(allConstraints(engine.world), body))
-        host.remove(constraint);
+        runtime.remove(constraint);
     },
-    remove: (body) => host.remove(body),
+    remove: (body) => runtime.remove(body),
   };
 
   return {
     world: engine,
     unitsPerSecond: 1000,
-    timestep: host.delta,
+    timestep: runtime.delta,
     launch: controls.launch,
     membership: controls.membership,
+    toBody,
+    gameObjectOf: (body) => body.gameObject ?? undefined,
 
-    toBody(value) {
-      const body = unwrap(value) as Body | undefined;
-      return body?.type === "body" && body.positionPrev ? body.parent : undefined;
+    membersOf(value) {
+      const composite = value as Composite | undefined;
+      if (composite?.type === "composite") return allBodies(composite);
+      return framework?.childrenOf(value)?.flatMap((child) => toBody(child) ?? []);
     },
 
     check(body, launch) {
-      checkLaunch(host, roll, body, launch);
-      runsGameCode = host.runsGameCode();
+      checkLaunch(runtime, body, launch);
+      runsGameCode = findGameCode(body);
+      bodyList.refresh();
     },
 
     describe(source, launch, delta) {
       const body = standIn(source);
       if (midStep()) spendForces(body);
-      if (launch) applyLaunch(host, body, launch);
+      if (launch) applyLaunch(runtime, body, launch);
       // While time stands still, no pair expires, and each goes on pushing wherever its bodies are.
       const constrained =
-        !timing.timeScale ||
+        !engine.timing.timeScale ||
         !!source.wrapBounds ||
         runsGameCode ||
+        bodyList.twice.has(source) ||
         allConstraints(engine.world).some((constraint) => holds(constraint, source));
-      return matterStepper(host, body, delta, constrained);
+      return matterStepper(runtime, body, delta, constrained);
     },
 
     copy: {
       bodies: controls.bodies,
       read,
-      outlines: (body, sensors) =>
-        solidParts(body)
-          .filter((part) => sensors || !part.isSensor)
-          .map((part) => ({ points: part.vertices.map(copyVec), radius: 0, closed: true })),
-      createShadow: () => createShadow(host, midStep),
+      outlines: outlinesOf,
+      createShadow: () => createShadow(runtime, midStep, recording?.shadow),
     },
 
-    islands: { view: surveyor(host, roll, seen.timestamp) },
+    islands: {
+      view(timestep) {
+        const gameCode = findGameCode(controls.bodies()[0]);
+        const view = new MatterView(engine, bodyList, index, timestep, hook.timestamp(), gameCode);
+        view.fingerprints = recording?.fingerprints(view);
+        return view;
+      },
+    },
 
     live: {
       controls,
       speedUnit: 1000 / MATTER_BASE_DELTA,
-      lastTimestep: () => seen.delta() || host.likelyDelta(),
+      lastTimestep: () => hook.delta() || runtime.likelyDelta(),
       midStep,
-      hook: seen.hook,
-      listen: seen.listen,
+      hook: hook.hook,
+      listen: hook.listen,
+      game: createGameWatch(runtime, hook),
       get timestepAdvice() {
-        return host.timestepAdvice();
+        return runtime.timestepAdvice();
       },
+      doubtAhead: () =>
+        !options.trustListeners && gameListens(engine.events, "beforeSolve")
+          ? BEFORE_SOLVE
+          : undefined,
       drivable: () => true,
       touching: (body) =>
-        engine.pairs.list.flatMap((pair) => {
-          const { parentA, parentB } = pair.collision;
-          if (!pair.isActive || pair.isSensor || seen.passed(pair)) return [];
-          return parentA === body ? [parentB] : parentB === body ? [parentA] : [];
-        }),
+        engine.pairs.list.flatMap((pair) =>
+          pair.isActive && !pair.isSensor && !hook.passed(pair) ? (otherIn(pair, body) ?? []) : [],
+        ),
     },
   };
 }

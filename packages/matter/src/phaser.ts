@@ -1,119 +1,27 @@
-import type { Predictor as AnyPredictor, PredictorOptions, Vec } from "truearc";
-import { bindPredictor, fail, readTimestep, reject } from "truearc/adapter";
+import type { Predictor as AnyPredictor, PredictorOptions } from "truearc";
+import { bindPredictor } from "truearc/adapter";
 import { matterAdapter } from "./adapter.js";
-import type { Host } from "./host.js";
-import type { Body, Engine } from "./internals.js";
-import {
-  gameCodeTest,
-  gravityProbe,
-  modulesOf,
-  type PhaserPhysics,
-  runningPhaser,
-} from "./phaser-fork.js";
+import { connectPhaser, type HasBody, type MatterScene } from "./connect-phaser.js";
+import { createRecording } from "./recording/recording.js";
 
 export * from "truearc";
-
-declare global {
-  // Phaser 4's typings ask for its own Vector2 class here, though these calls read only x and y.
-  namespace Phaser.GameObjects {
-    interface Graphics {
-      strokePoints(
-        points: Vec[],
-        closeShape?: boolean,
-        closePath?: boolean,
-        endIndex?: number,
-      ): this;
-      fillPoints(points: Vec[], closeShape?: boolean, closePath?: boolean, endIndex?: number): this;
-    }
-  }
-}
-
-/** A Phaser scene with Matter physics, as far as its type is needed to tell its body type. */
-export interface MatterScene<B> {
-  matter: { world: { getAllBodies(): B[] } };
-}
-
-/** A game object with a Matter body, such as a Matter sprite or image. */
-export interface HasBody {
-  body: unknown;
-}
+export type { HasBody, MatterScene } from "./connect-phaser.js";
 
 /** The core's type, taking sprites as well as bodies. */
 export type Predictor<B, In = B | HasBody> = AnyPredictor<B, In>;
 
-/** The handle that `createPredictor` gives. For typed bodies, write `PhaserPredictor<MatterJS.BodyType>`. */
+/** What `createPredictor` gives. For typed bodies, write `PhaserPredictor<MatterJS.BodyType>`. */
 export type PhaserPredictor<B = unknown> = Predictor<B>;
 
-interface PhaserWorld {
-  engine: Engine;
-  /** Up to 3.80 its `delta` follows the frame rate, unless `isFixed` hands the choice to `getDelta`. */
-  runner: { delta: number; isFixed?: boolean; timeBuffer?: number };
-  autoUpdate: boolean;
-  getDelta(time: number, delta: number): number;
-  update60Hz(): number;
-  update30Hz(): number;
-  add(body: Body): void;
-  remove(item: object, deep: boolean): void;
-  step(this: { engine: Engine }, delta: number): void;
-}
-
-const FIXED_RUNNER =
-  "This Phaser takes fixed steps with runner: { isFixed: true } in its Matter config.";
-
-/** The delta that Phaser's runner steps by, if it is always the same. */
-function fixedDelta(world: PhaserWorld): number | undefined {
-  const { runner, getDelta, update60Hz, update30Hz } = world;
-  if (!world.autoUpdate) return undefined;
-  if ("timeBuffer" in runner) return runner.delta;
-  // A game's own `getDelta` may keep state, so its answers are learnt from the steps that it causes.
-  const own = [update60Hz, update30Hz].find((each) => each === getDelta);
-  return runner.isFixed ? own?.() : undefined;
-}
-
-/** The delta of a runner that has yet to take its first step. */
-function firstDelta(world: PhaserWorld): number | undefined {
-  const { autoUpdate, runner } = world;
-  if (!autoUpdate) return undefined;
-  return (runner.isFixed && world.getDelta(0, runner.delta)) || runner.delta;
-}
-
 /**
- * Makes a handle on the Matter world of a scene in Phaser 3.60 or later. Sprites go wherever bodies do.
+ * Makes a predictor for the Matter world of a scene in Phaser 3.60 or later. Sprites go wherever bodies do.
  * Lengths are in px, velocities in px per 1/60 s, and `timestep` in milliseconds.
  */
 export function createPredictor<B = unknown>(
   scene: MatterScene<B>,
-  options: PredictorOptions = {},
+  options: PredictorOptions<B> = {},
 ): PhaserPredictor<B> {
-  const timestep = readTimestep(options, "milliseconds", { timestep: true });
-  const physics = scene?.matter as unknown as (PhaserPhysics & { world?: PhaserWorld }) | undefined;
-  const world = physics?.world;
-  if (!world?.engine || !physics)
-    return reject("scene", "a running Phaser scene with Matter physics", scene);
-  if (physics.body?._baseDelta === undefined) {
-    const version = runningPhaser()?.VERSION ?? "before 3.60";
-    fail("unsupported", `Phaser ${version} steps differently. truearc supports 3.60 and later.`);
-  }
-  const { engine, runner } = world;
-  const matter = modulesOf(physics);
-  // A scene offers no Engine module, but the world's own `step` runs it on any engine.
-  const update: Host["update"] = (other, delta) => world.step.call({ engine: other }, delta);
-  const varies = () => world.autoUpdate && !("timeBuffer" in runner) && !runner.isFixed;
-
-  const adapter = matterAdapter(
-    {
-      engine,
-      matter,
-      update,
-      add: (body) => world.add(body),
-      remove: (item) => world.remove(item, true),
-      delta: () => timestep ?? fixedDelta(world),
-      likelyDelta: () => firstDelta(world),
-      timestepAdvice: () => (varies() ? FIXED_RUNNER : undefined),
-      runsGameCode: gameCodeTest(engine, matter, update),
-      gravity: gravityProbe(matter, update),
-    },
-    (value) => (value as HasBody | undefined)?.body ?? value,
-  );
-  return bindPredictor(adapter, options) as unknown as PhaserPredictor<B>;
+  const runtime = connectPhaser(scene, options);
+  const adapter = matterAdapter(runtime, options, createRecording(runtime));
+  return bindPredictor(adapter, options as PredictorOptions) as unknown as PhaserPredictor<B>;
 }

@@ -1,0 +1,69 @@
+import { editScan, type GameWatch } from "truearc/adapter";
+import { allBodies, allConstraints } from "../engine/composites.js";
+import type { Body, Constraint } from "../engine/internals.js";
+import type { Runtime } from "../engine/runtime.js";
+import { isPointer } from "../world/controls.js";
+import { CONTACT_EVENTS, hearsAll, hearsPair } from "../world/listeners.js";
+import type { LiveHook } from "./hook.js";
+import type { Entries } from "./lasting-listeners.js";
+
+// The weights below are square roots of primes, so that changes to two numbers do not cancel.
+
+function digestOf(body: Body): number {
+  const { position, positionPrev, force } = body;
+  const pose = position.x + Math.SQRT2 * position.y + 1.7320508 * body.angle;
+  const before =
+    2.23606797 * positionPrev.x + 2.64575131 * positionPrev.y + 3.31662479 * body.anglePrev;
+  const push = 3.60555127 * force.x + 4.12310562 * force.y + 4.35889894 * body.torque;
+  return pose + before + push + 4.79583152 * body.frictionAir + 5.38516481 * body.area;
+}
+
+/** What a game may keep changing of its constraints. A step turns the points on bodies, and a pointer's moves by itself. */
+function constraintsDigest(constraints: readonly Constraint[]): number {
+  let sum = 0;
+  for (const constraint of constraints) {
+    if (isPointer(constraint)) continue;
+    const anchor = constraint.bodyA ? !constraint.bodyB && constraint.pointB : constraint.pointA;
+    if (anchor) sum += 2.23606797 * anchor.x + 2.64575131 * anchor.y;
+    sum += 3.31662479 * constraint.length + 3.60555127 * constraint.stiffness;
+  }
+  return sum;
+}
+
+export function createGameWatch(runtime: Runtime, hook: LiveHook): GameWatch<Body> {
+  const { engine } = runtime;
+  return {
+    edits: editScan(() => allBodies(engine.world), digestOf),
+    forceOn: ({ force, torque }) => ({ x: force.x, y: force.y, torque }),
+
+    settings() {
+      const { x, y, scale = 0.001 } = engine.gravity;
+      const gravity = 1000 * scale * (x + Math.SQRT2 * y);
+      const constraints = constraintsDigest(allConstraints(engine.world));
+      return gravity + 1.7320508 * engine.timing.timeScale + constraints;
+    },
+
+    watchListeners(watch) {
+      const entries = CONTACT_EVENTS.flatMap((event): Entries => {
+        let heard = false;
+        const before = () => {
+          const all = hearsAll(runtime, event);
+          for (const { bodyA, bodyB } of all || runtime.framework ? engine.pairs[event] : []) {
+            if (!all && !hearsPair(runtime, event, bodyA, bodyB)) continue;
+            heard = true;
+            watch.before(bodyA.parent, bodyB.parent);
+          }
+        };
+        const after = () => {
+          if (heard) watch.after();
+          heard = false;
+        };
+        return [
+          [event, "first", before],
+          [event, "last", after],
+        ];
+      });
+      return hook.listenTo(entries);
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import type { Fingerprints } from "truearc/adapter";
+import type { Body } from "../engine/internals.js";
+import type { Runtime } from "../engine/runtime.js";
+import type { Recording } from "../shadow/shadow.js";
+import type { MatterView } from "../world/view.js";
+import {
+  fingerprintOf,
+  mix,
+  outsideHashOf,
+  settingsFingerprint,
+  visitLinks,
+} from "./fingerprints.js";
+import { recordShadow } from "./recorder.js";
+import { OrderWatch } from "./side-channels.js";
+
+/** What the full entries put into an adapter, so that the core can record its world. */
+export function createRecording(runtime: Runtime): Recording {
+  const order = new OrderWatch(runtime.engine);
+  return {
+    shadow: (set) => recordShadow(set, order),
+
+    fingerprints(view): Fingerprints<Body> {
+      let linkHashes: Int32Array | undefined;
+      order.update(view.ranks, view.timestamp);
+
+      function linkHashOf(body: Body): number {
+        const rank = body.isStatic ? undefined : view.ranks.get(body);
+        if (rank === undefined) return 0;
+        linkHashes ??= hashLinks(view);
+        return linkHashes[rank];
+      }
+
+      return {
+        settings: () => settingsFingerprint(runtime),
+        of(body) {
+          const hash = mix(linkHashOf(body), outsideHashOf(runtime, order, body));
+          return fingerprintOf(body, hash, runtime.engine.enableSleeping);
+        },
+      };
+    },
+  };
+}
+
+/** By rank, a hash of each body's pairs and constraints. */
+function hashLinks({ bodies, ranks, pairs, constraints }: MatterView): Int32Array {
+  const hashes = new Int32Array(bodies.length);
+  visitLinks(pairs, constraints, (end, hash) => {
+    const rank = ranks.get(end);
+    if (rank !== undefined) hashes[rank] = mix(hashes[rank], hash);
+  });
+  return hashes;
+}

@@ -1,0 +1,96 @@
+import type { Body, Engine, Pair, Pairs } from "../engine/internals.js";
+import { edgeOf } from "../shadow/broadphase.js";
+import type { IslandSet } from "../shadow/island-set.js";
+
+/**
+ * Watches the live broadphase's order, which decides between bodies whose left edges are equal. It is in
+ * no body's state, so a body whose recording it has spoilt gets a new revision, which fingerprints include.
+ */
+export class OrderWatch {
+  /** Whether the order has been reset between the last two world views, or is about to be. */
+  wasReset = false;
+  private readonly revisions = new Map<Body, number>();
+  /** The bodies whose recordings rely on an order that a reset would undo, and up to which timestamp. */
+  private readonly reliant = new Map<Body, number>();
+  private ranks: ReadonlyMap<Body, number> = new Map();
+  private list?: Body[];
+  private lastRevision = 0;
+
+  constructor(private readonly engine: Engine) {}
+
+  revisionOf(body: Body): number {
+    return this.revisions.size ? (this.revisions.get(body) ?? 0) : 0;
+  }
+
+  rely(body: Body, timestamp: number): void {
+    this.reliant.set(body, timestamp);
+  }
+
+  /** To be called with each world view. */
+  update(ranks: ReadonlyMap<Body, number>, timestamp: number): void {
+    const { detector, world } = this.engine;
+    const reset = world.isModified || detector.bodies !== this.list;
+    this.list = detector.bodies;
+    for (const [body, until] of this.reliant) {
+      if (reset) this.revise(body);
+      if (reset || until <= timestamp) this.reliant.delete(body);
+    }
+    if (ranks !== this.ranks) this.compare(ranks);
+    this.wasReset = reset;
+  }
+
+  /** A body that was taken out and added again has a new place in the order. */
+  private compare(ranks: ReadonlyMap<Body, number>): void {
+    let highest = -1;
+    for (const body of ranks.keys()) {
+      const former = this.ranks.get(body) ?? highest;
+      if (former < highest) this.revise(body);
+      else highest = former;
+    }
+    for (const body of this.revisions.keys()) if (!ranks.has(body)) this.revisions.delete(body);
+    this.ranks = ranks;
+  }
+
+  private revise(body: Body): void {
+    this.revisions.set(body, ++this.lastRevision);
+  }
+}
+
+/**
+ * Finds the ties in a shadow's freshly sorted broadphase that are not in the world's order. A reset would turn
+ * those round, so the movers whose pairs they decide read the side channel. Says whether there was any such tie.
+ */
+export function reportTies(set: IslandSet, order: OrderWatch): boolean {
+  const { broadphase, heldAs } = set;
+  const { list } = broadphase;
+  let found = false;
+  for (let start = 0, end = 1; end < list.length; start = end++) {
+    const edge = edgeOf(list[start]);
+    let inverted = false;
+    for (; end < list.length && edgeOf(list[end]) === edge; end++)
+      inverted ||= broadphase.rank(heldAs(list[end - 1])) > broadphase.rank(heldAs(list[end]));
+    if (!inverted) continue;
+    found = true;
+    for (const { collision } of pairsDecidedBy(list.slice(start, end), set.engine.pairs)) {
+      for (const { body, fixed } of [collision.parentA, collision.parentB].map(heldAs)) {
+        if (fixed) continue;
+        set.host.reads(set.runtime.engine.detector, body);
+        if (set.host.persistent) order.rely(body, set.engine.timing.timestamp);
+      }
+    }
+  }
+  return found;
+}
+
+/** The order of tied bodies says whose axis a collision uses if both are as good, and in which order new pairs are listed. */
+function pairsDecidedBy(tied: Body[], { list, collisionStart }: Pairs): Pair[] {
+  const edge = edgeOf(tied[0]);
+  const between = list.filter(
+    ({ isActive, collision }) =>
+      isActive && edgeOf(collision.parentA) === edge && edgeOf(collision.parentB) === edge,
+  );
+  const begun = collisionStart.filter(
+    ({ collision }) => tied.includes(collision.parentA) || tied.includes(collision.parentB),
+  );
+  return begun.length > 1 ? [...between, ...begun] : between;
+}
