@@ -4,7 +4,10 @@ import type { Vec } from "../math/vector.js";
 export interface EditScan<B> {
   /** Called when a step has ended, and truearc's rules with it. */
   mark(): void;
-  /** Visits each body whose pose, velocity or waiting force has changed since. It may visit others too. */
+  /**
+   * Visits each body whose pose, velocity, waiting force or `settingsOf` has changed since. It may visit a few
+   * others too, but each is then read in every step for a while.
+   */
   since(visit: (body: B) => void): void;
 }
 
@@ -15,7 +18,10 @@ export interface ListenerWatch<B> {
   after(): void;
 }
 
-/** Where a script such as a tween will have taken a body, as an offset from its present pose. */
+/**
+ * Where a script such as a tween will have taken a body, as an offset from its present pose. The coming step is
+ * taken to find the body at `script(seconds of one step)`. An offset of 0 leaves that axis to the engine.
+ */
 export type Script = (seconds: number) => { x: number; y: number; angle: number };
 
 /** How the core sees what the game itself does, so that predictions carry it on or doubt it. */
@@ -25,6 +31,8 @@ export interface GameWatch<B> {
   forceOn(body: B): Vec & { torque: number };
   /** A cheap number that changes with the world's settings, such as gravity and the time scale. */
   settings(): number;
+  /** The same for a body's own settings, such as its damping, gravity scale and size. No step may change it. */
+  settingsOf?(body: B): number;
   /** The bodies that the game has scripted ahead. One whose script cannot be read has none. */
   scripts?(): ReadonlyMap<B, Script | undefined>;
   /** Only for `trustListeners`. Returns the function that stops watching. */

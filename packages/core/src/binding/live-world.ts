@@ -1,5 +1,6 @@
 import type { Adapter, StepHooks } from "../adapter/adapter.js";
 import { Habits } from "../habits/habits.js";
+import type { Launched } from "../input/launch.js";
 import type { CheckedRule, Running } from "../rules/checked-rule.js";
 import { DataStore } from "../rules/data.js";
 import type { Driver } from "../rules/driver.js";
@@ -57,6 +58,11 @@ export class LiveWorld<B> {
     if (--this.bindings) return;
     this.unhook?.();
     worlds.delete(this.adapter.world);
+  }
+
+  /** Launches a live body for the game, which is then not taken for something that the game did by hand. */
+  launch(body: B, launch: Launched): void {
+    this.adapter.launch(body, launch);
   }
 
   private before(timestep: number, seconds: number): void {
