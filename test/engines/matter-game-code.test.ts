@@ -1,7 +1,10 @@
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { createPredictor } from "@truearc/matter";
 import { afterEach, describe, expect, it } from "vitest";
 import { overrideTest } from "../../packages/matter/src/engine/overrides.js";
 import { family, versions } from "../support/engines.js";
+import { MatterSim } from "../support/matter-sim.js";
 import { agreement, expectDoubt, expectExact, snapshot } from "../support/oracle.js";
 
 const require = createRequire(import.meta.url);
@@ -11,6 +14,48 @@ it("knows the step functions of every supported version, minified too, for Matte
   for (const name of ["matter-js", "matter-0.19"])
     modules.push(require(`${name}/build/matter.min.js`));
   expect(modules.map((module) => overrideTest(module)())).toEqual(modules.map(() => false));
+});
+
+it.each(versions.filter((each) => each.family === "matter"))(
+  "finds that $name passes the probe, and so flies open air without the engine",
+  (engine) => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0, { compound: true });
+    const { Axes } = engine.module;
+    const { rotate } = Axes;
+    const counters = sim.counters();
+    sim.predictor.predict(body);
+    expect(sim.counters()).toEqual(counters);
+    Axes.rotate = () => expect.unreachable();
+    try {
+      expect(sim.predictor.predict(body, { angularVelocity: 1, collide: false }).steps).toBe(180);
+    } finally {
+      Axes.rotate = rotate;
+    }
+  },
+);
+
+const edits = {
+  gravity: ["force.y += body.mass", "force.y += 0.5 * body.mass"],
+  drag: ["1 - body.frictionAir *", "1 - 2 * body.frictionAir *"],
+  torque: ["(body.torque / body.inertia)", "(2 * body.torque / body.inertia)"],
+  sleep: ["body.sleepCounter += 1", "body.sleepCounter += 2"],
+};
+
+it.each(Object.keys(edits))("follows a Matter whose formula for %s has been edited", (name) => {
+  const source = readFileSync(require.resolve("matter-js"), "utf8");
+  expect(source).toContain(edits[name][0]);
+  const loaded = {};
+  new Function("exports", source.replace(...edits[name]))(loaded);
+  const { Matter: matter } = loaded;
+  const world = matter.Engine.create();
+  const host = {
+    engine: world,
+    createPredictor: (options) => createPredictor(world, { matter, ...options }),
+  };
+  const sim = new MatterSim(matter, host, { sleep: true, gravity: [0, -0.01] });
+  const body = Object.assign(sim.ball(0, 0, { damping: 3 }), { torque: 1e-3 });
+  expectExact(sim, body, { velocity: [1, 1] });
 });
 
 describe.each(family("matter").filter((engine) => !engine.phaser))(

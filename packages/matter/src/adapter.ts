@@ -3,6 +3,7 @@ import {
   type Adapter,
   type Controls,
   gameListens,
+  type Launched,
   MATTER_BASE_DELTA,
   SpatialIndex,
 } from "truearc/adapter";
@@ -10,7 +11,7 @@ import { read } from "./engine/body-state.js";
 import { stepsAsAssumed } from "./engine/check.js";
 import { allBodies, allConstraints, BodyList } from "./engine/composites.js";
 import { spendForces, standIn } from "./engine/copy-body.js";
-import { type Body, boxOf, type Composite, otherIn } from "./engine/internals.js";
+import { type Body, boxOf, type Composite, meets, otherIn } from "./engine/internals.js";
 import type { Runtime } from "./engine/runtime.js";
 import { matterStepper } from "./flight/stepper.js";
 import { createGameWatch } from "./live/game-watch.js";
@@ -18,6 +19,7 @@ import { liveHookOf } from "./live/hook.js";
 import { createShadow, type Recording } from "./shadow/shadow.js";
 import { checkLaunch } from "./world/check-launch.js";
 import { applyLaunch, bodyControls, holds, releasePointers } from "./world/controls.js";
+import { heardEnds } from "./world/listeners.js";
 import { outlinesOf } from "./world/outlines.js";
 import { MatterView } from "./world/view.js";
 
@@ -43,12 +45,28 @@ export function matterAdapter(
   let passesProbe: boolean | undefined;
   // Looked up once in each call, which may describe thousands of flights.
   let runsGameCode = true;
+  const ends = new WeakMap<Body, Body[]>();
 
   /** A step that only looks like Matter's own counts as the game's code. The probe runs once, and never runs an override. */
   function findGameCode(model: Body | undefined): boolean {
     if (runtime.runsGameCode()) return true;
     if (model) passesProbe ??= stepsAsAssumed(runtime, model, matterStepper);
     return !passesProbe;
+  }
+
+  /** Whether more than its free flight happens to a body, even with nothing near it. */
+  function needsEngine(body: Body, launch: Launched | undefined): boolean {
+    const isLeft = (other: Body) =>
+      launch?.from || !bodyList.has(other) || !meets(body, boxOf(other));
+    return (
+      runsGameCode ||
+      // While time stands still, no pair expires, and each goes on pushing wherever its bodies are.
+      !engine.timing.timeScale ||
+      !!body.wrapBounds ||
+      bodyList.twice.has(body) ||
+      !!ends.get(body)?.some(isLeft) ||
+      allConstraints(engine.world).some((constraint) => holds(constraint, body))
+    );
   }
 
   function toBody(value: unknown): Body | undefined {
@@ -91,20 +109,14 @@ export function matterAdapter(
       checkLaunch(runtime, body, launch);
       runsGameCode = findGameCode(body);
       bodyList.refresh();
+      if (!options.trustListeners) ends.set(body, heardEnds(runtime, body));
     },
 
     describe(source, launch, delta) {
       const body = standIn(source);
       if (midStep()) spendForces(body);
       if (launch) applyLaunch(runtime, body, launch);
-      // While time stands still, no pair expires, and each goes on pushing wherever its bodies are.
-      const constrained =
-        !engine.timing.timeScale ||
-        !!source.wrapBounds ||
-        runsGameCode ||
-        bodyList.twice.has(source) ||
-        allConstraints(engine.world).some((constraint) => holds(constraint, source));
-      return matterStepper(runtime, body, delta, constrained);
+      return matterStepper(runtime, body, delta, needsEngine(source, launch));
     },
 
     copy: {

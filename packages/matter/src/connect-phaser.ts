@@ -1,5 +1,5 @@
 import type { PredictorOptions, Vec } from "truearc";
-import { fail, readTimestep, reject } from "truearc/adapter";
+import { fail, readScripts, readTimestep, reject, type ScriptSystems } from "truearc/adapter";
 import { probeGravity } from "./engine/check.js";
 import type { Body, Engine } from "./engine/internals.js";
 import { partHears, worldHears } from "./engine/phaser-events.js";
@@ -102,6 +102,13 @@ export function connectPhaser(scene: MatterScene<unknown>, options: PredictorOpt
     framework: {
       bodyOf: (value) => (value as HasBody | undefined)?.body,
       childrenOf: (value) => (value as { getChildren?(): unknown[] } | undefined)?.getChildren?.(),
+      scripts: (delta) =>
+        readScripts((scene as { sys?: ScriptSystems }).sys ?? {}, {
+          stepSeconds: (delta * engine.timing.timeScale) / 1000,
+          stepMilliseconds: delta,
+          turns: true,
+          movedBy: ({ body }: { body?: Body }) => (body?.type === "body" ? [body] : []),
+        }),
       hearsAll: (event) => worldHears(world, event),
       hearsPart: partHears,
     },

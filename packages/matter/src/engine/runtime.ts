@@ -1,4 +1,5 @@
 import type { Vec } from "truearc";
+import type { Script } from "truearc/adapter";
 import type { Body, Constraint, Engine, Pair } from "./internals.js";
 
 /** The modules of one copy of Matter, as far as they are called or hold a setting that a step reads. */
@@ -41,6 +42,8 @@ export interface Framework {
   bodyOf(value: unknown): unknown;
   /** The game objects in a group. */
   childrenOf(value: unknown): readonly unknown[] | undefined;
+  /** The bodies that tweens act on, in steps of `delta` ms. */
+  scripts(delta: number): ReadonlyMap<Body, Script | undefined>;
   /** Whether the game listens to this event for every pair. */
   hearsAll(event: ContactEvent): boolean;
   /** Whether it does so for one part: against `other`, or without that against any. */

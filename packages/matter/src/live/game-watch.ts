@@ -1,4 +1,4 @@
-import { editScan, type GameWatch } from "truearc/adapter";
+import { editScan, type GameWatch, MATTER_BASE_DELTA } from "truearc/adapter";
 import { allBodies, allConstraints } from "../engine/composites.js";
 import type { Body, Constraint } from "../engine/internals.js";
 import type { Runtime } from "../engine/runtime.js";
@@ -31,10 +31,17 @@ function constraintsDigest(constraints: readonly Constraint[]): number {
 }
 
 export function createGameWatch(runtime: Runtime, hook: LiveHook): GameWatch<Body> {
-  const { engine } = runtime;
+  const { engine, framework } = runtime;
   return {
     edits: editScan(() => allBodies(engine.world), digestOf),
     forceOn: ({ force, torque }) => ({ x: force.x, y: force.y, torque }),
+
+    scripts:
+      framework &&
+      (() =>
+        framework.scripts(
+          runtime.delta() ?? (hook.delta() || runtime.likelyDelta() || MATTER_BASE_DELTA),
+        )),
 
     settings() {
       const { x, y, scale = 0.001 } = engine.gravity;
@@ -48,7 +55,7 @@ export function createGameWatch(runtime: Runtime, hook: LiveHook): GameWatch<Bod
         let heard = false;
         const before = () => {
           const all = hearsAll(runtime, event);
-          for (const { bodyA, bodyB } of all || runtime.framework ? engine.pairs[event] : []) {
+          for (const { bodyA, bodyB } of all || framework ? engine.pairs[event] : []) {
             if (!all && !hearsPair(runtime, event, bodyA, bodyB)) continue;
             heard = true;
             watch.before(bodyA.parent, bodyB.parent);

@@ -3,7 +3,6 @@ import type { Body, Constraint, Pair, Vertex } from "../engine/internals.js";
 import type { Runtime } from "../engine/runtime.js";
 import { ENGINE_SETTINGS } from "../shadow/shadow.js";
 import { CONTACT_EVENTS, hearsAll, SLEEP_EVENTS } from "../world/listeners.js";
-import type { OrderWatch } from "./side-channels.js";
 
 /** Shadows are stepped by the game's own modules, so their settings need no copying. */
 export function settingsFingerprint(runtime: Runtime): number {
@@ -31,12 +30,19 @@ function addShape({ id, position, bounds, vertices, axes, isSensor }: Body): voi
   for (let i = 0; i < axes.length; i++) fingerprint.add(axes[i].x).add(axes[i].y);
 }
 
+function addSettings(body: Body): void {
+  const { collisionFilter: filter, gravityScale } = body;
+  fingerprint.add(body.inverseMass).add(body.inverseInertia).add(body.slop).add(body.timeScale);
+  fingerprint.add(body.friction).add(body.frictionStatic).add(body.frictionAir);
+  fingerprint.add(body.restitution).add(filter.category).add(filter.mask).add(filter.group);
+  if (gravityScale) fingerprint.flag(body.ignoreGravity).add(gravityScale.x).add(gravityScale.y);
+}
+
 function addMotion(body: Body, sleeping: boolean): void {
-  const { velocity, force, constraintImpulse, gravityScale, wrapBounds } = body;
+  const { velocity, force, constraintImpulse, wrapBounds } = body;
   fingerprint.add(velocity.x).add(velocity.y).add(force.x).add(force.y).add(body.torque);
   fingerprint.add(constraintImpulse.x).add(constraintImpulse.y).add(constraintImpulse.angle);
   fingerprint.add(body.mass).add(body.inertia);
-  if (gravityScale) fingerprint.flag(body.ignoreGravity).add(gravityScale.x).add(gravityScale.y);
   if (wrapBounds) {
     const { min, max } = wrapBounds;
     fingerprint
@@ -51,10 +57,9 @@ function addMotion(body: Body, sleeping: boolean): void {
   if (sleeping) fingerprint.add(body.motion);
 }
 
-/** A hash of what a live body's recording depends on, and no copy holds: its revision, and its own listeners. */
-export function outsideHashOf({ framework }: Runtime, order: OrderWatch, body: Body): number {
-  const { parts, events } = body;
-  let hash = order.revisionOf(body);
+/** A hash of which of a live body's own events the game listens to. */
+export function listenersOf({ framework }: Runtime, { parts, events }: Body): number {
+  let hash = 0;
   if (events) for (const event of SLEEP_EVENTS) hash = mix(hash, events[event]?.length ?? 0);
   if (!framework) return hash;
   for (const part of parts)
@@ -67,31 +72,31 @@ export function outsideHashOf({ framework }: Runtime, order: OrderWatch, body: B
  * is left out, as it is nothing that others feel.
  */
 export function fingerprintOf(body: Body, links: number, sleeping: boolean): number {
-  const { parts, positionPrev, positionImpulse, collisionFilter: filter, _original } = body;
-  fingerprint
-    .add(links)
-    .add(positionPrev.x)
-    .add(positionPrev.y)
-    .add(body.angle)
-    .add(body.anglePrev);
-  fingerprint.add(positionImpulse.x).add(positionImpulse.y).add(body.deltaTime).add(body.slop);
-  fingerprint
-    .add(body.inverseMass)
-    .add(body.inverseInertia)
-    .add(body.frictionAir)
-    .add(body.timeScale);
-  fingerprint
-    .add(body.friction)
-    .add(body.frictionStatic)
-    .add(body.restitution)
-    .flag(body.isSleeping);
-  fingerprint.add(filter.category).add(filter.mask).add(filter.group);
+  const { parts, positionPrev, positionImpulse, _original } = body;
+  addSettings(body);
+  fingerprint.add(positionPrev.x).add(positionPrev.y).add(body.angle).add(body.anglePrev);
+  fingerprint.add(positionImpulse.x).add(positionImpulse.y).add(body.deltaTime);
+  fingerprint.add(links).flag(body.isSleeping);
   if (sleeping) fingerprint.add(body.sleepThreshold);
   // A rule that launches a static body gives it back what `setStatic` put aside.
   if (body.isStatic) fingerprint.add(_original?.mass ?? 0).add(_original?.inertia ?? 0);
   else addMotion(body, sleeping);
   for (let i = 0; i < parts.length; i++) addShape(parts[i]);
   return fingerprint.take();
+}
+
+/** Matter keeps shapes only as they lie in the world, so their areas and numbers of corners stand for them here. */
+export function fingerprintApartFromMotion(
+  body: Body,
+  joints: readonly Constraint[],
+  listeners: number,
+): number {
+  addSettings(body);
+  for (const { area, vertices, isSensor } of body.parts)
+    fingerprint.add(area).add(vertices.length).flag(isSensor);
+  for (const { bodyA, bodyB, length, stiffness, damping } of joints)
+    fingerprint.identity(bodyA).identity(bodyB).add(length).add(stiffness).add(damping);
+  return fingerprint.add(listeners).take();
 }
 
 const vertexKey = (vertex: Vertex | null | undefined, { bodyA }: Pair) =>

@@ -4,7 +4,7 @@ import type { IslandSet } from "../shadow/island-set.js";
 import type { ShadowRecording } from "../shadow/shadow.js";
 import type { MatterView } from "../world/view.js";
 import { adoptMovers, saveMovers } from "./checkpoints.js";
-import { fingerprintOf, mix, outsideHashOf, visitLinks } from "./fingerprints.js";
+import { fingerprintOf, listenersOf, mix, visitLinks } from "./fingerprints.js";
 import { type OrderWatch, reportTies } from "./side-channels.js";
 
 export function recordShadow(set: IslandSet, order: OrderWatch): ShadowRecording {
@@ -63,7 +63,7 @@ export function recordShadow(set: IslandSet, order: OrderWatch): ShadowRecording
         visitLinks(pairs.list, world.constraints, addLink);
       }
       const held = heldAs(copy);
-      held.outsideHash ??= outsideHashOf(set.runtime, order, held.body);
+      held.outsideHash ??= mix(order.revisionOf(held.body), listenersOf(set.runtime, held.body));
       return fingerprintOf(copy, mix(held.linkHash, held.outsideHash), engine.enableSleeping);
     },
 

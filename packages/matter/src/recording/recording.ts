@@ -4,9 +4,10 @@ import type { Runtime } from "../engine/runtime.js";
 import type { Recording } from "../shadow/shadow.js";
 import type { MatterView } from "../world/view.js";
 import {
+  fingerprintApartFromMotion,
   fingerprintOf,
+  listenersOf,
   mix,
-  outsideHashOf,
   settingsFingerprint,
   visitLinks,
 } from "./fingerprints.js";
@@ -33,9 +34,14 @@ export function createRecording(runtime: Runtime): Recording {
       return {
         settings: () => settingsFingerprint(runtime),
         of(body) {
-          const hash = mix(linkHashOf(body), outsideHashOf(runtime, order, body));
+          const hash = mix(
+            linkHashOf(body),
+            mix(order.revisionOf(body), listenersOf(runtime, body)),
+          );
           return fingerprintOf(body, hash, runtime.engine.enableSleeping);
         },
+        apartFromMotion: (body) =>
+          fingerprintApartFromMotion(body, view.joints(body), listenersOf(runtime, body)),
       };
     },
   };

@@ -54,7 +54,7 @@ export class MatterView implements WorldView<Body> {
   readonly pairs: readonly Pair[];
   readonly constraints: readonly Constraint[];
   private readonly touches: (body: Body) => readonly Pair[];
-  private readonly joints: (body: Body) => readonly Constraint[];
+  readonly joints: (body: Body) => readonly Constraint[];
   private found?: Places<Body>;
 
   constructor(
