@@ -19,10 +19,10 @@ function game(exact: boolean) {
     createShadow() {
       const shadow = copy.createShadow();
       const open = shadow.open.bind(shadow);
-      // The core hands over every body. p2's shadow reads them through a scene of its own.
-      shadow.open = (scene, movers, host) => {
+      // The core hands over every body. p2's shadow reads them through a world view of its own.
+      shadow.open = (view, movers, host) => {
         copies.count++;
-        const own = islands.survey(scene.timestep);
+        const own = islands.view(view.timestep);
         open(own, movers, host);
       };
       return shadow;

@@ -75,7 +75,7 @@ describe.each(family("p2"))("a game's own objects on $name", (engine) => {
   });
 
   it.each(["before", "after"])(
-    "notices a prototype that is patched %s the handle is made",
+    "notices a prototype that is patched %s the predictor is made",
     (when) => {
       const { applyDamping } = p2.Body.prototype;
       const patches = [
@@ -100,23 +100,30 @@ describe.each(family("p2"))("a game's own objects on $name", (engine) => {
     },
   );
 
-  it("refuses an override that needs a private field, or holds the live body", () => {
+  it("refuses an override that needs a private field", () => {
     class Secret extends p2.Body {
       #drag = 0.5;
       applyDamping(dt) {
         this.velocity[0] *= 1 - this.#drag * dt;
       }
     }
-    const [secret, bound] = [scene(Secret), scene()];
-    bound.ball.applyDamping = () => {
-      bound.ball.velocity[0] += 1;
+    const { sim, world, ball } = scene(Secret);
+    const { predictor } = sim;
+    const before = snapshot(world);
+    expectError("unsupported", /override.*rule/, () => predictor.predict(ball, launch));
+    expect(snapshot(world)).toBe(before);
+  });
+
+  it("undoes and doubts an override that moves the live body", () => {
+    const { sim, world, ball } = scene();
+    ball.applyDamping = () => {
+      ball.velocity[0] += 1;
     };
-    for (const { sim, world, ball } of [secret, bound]) {
-      const { predictor } = sim;
-      const before = snapshot(world);
-      expectError("unsupported", /override.*rule/, () => predictor.predict(ball, launch));
-      expect(snapshot(world)).toBe(before);
-    }
+    const { predictor } = sim;
+    const before = snapshot(world);
+    expect(predictor.predict(ball, launch).doubts).toMatchObject([{ step: 1, cause: "game-code" }]);
+    expectDoubt(sim, ball, /moves a live body/);
+    expect(snapshot(world)).toBe(before);
   });
 
   it("copies subclasses of constraints, springs and shapes without constructing one", () => {

@@ -1,22 +1,31 @@
-import type { LiveTier } from "truearc/adapter";
 import {
   type Adapter,
-  type Controls,
   checkBody,
   checkNumbers,
+  type Fingerprints,
+  type LiveTier,
   SpatialIndex,
 } from "truearc/adapter";
-import { holds } from "./access.js";
-import { Boxes, readBox } from "./boxes.js";
-import { applyLaunch, bodyControls, checkMass, inRuleOrder } from "./controls.js";
-import { standIns } from "./copy.js";
-import { type Body, DYNAMIC, STATIC, type World } from "./internals.js";
-import { LiveHook } from "./live-hook.js";
-import { outlines } from "./outlines.js";
-import { Overrides } from "./overrides.js";
-import { P2Scene } from "./scene.js";
-import { createShadow } from "./shadow.js";
-import { P2Stepper } from "./stepper.js";
+import { checkEngine } from "./engine/check.js";
+import { type Body, DYNAMIC, STATIC, type World } from "./engine/internals.js";
+import { Overrides } from "./engine/overrides.js";
+import { applyLaunch } from "./engine/state.js";
+import { holds } from "./engine/version.js";
+import { P2Stepper } from "./flight/stepper.js";
+import { gameWatch } from "./live/game-watch.js";
+import { hookOf } from "./live/hook.js";
+import { standIns } from "./shadow/copy.js";
+import { createShadow, type ShadowRecorder } from "./shadow/shadow.js";
+import { Boxes, readBox } from "./world/boxes.js";
+import { checkMass, liveControls } from "./world/controls.js";
+import { outlines } from "./world/outlines.js";
+import { P2View } from "./world/view.js";
+
+/** What the full entry adds. */
+export interface RecordingParts {
+  fingerprints(view: P2View): Fingerprints<Body>;
+  Recorder: new () => ShadowRecorder;
+}
 
 /** A p2 body, or what Phaser CE wraps one in: its own Body, and a sprite with such a body. */
 type BodyLike = Partial<Body> & { data?: BodyLike; body?: BodyLike };
@@ -47,35 +56,17 @@ function checkMotion({
 export function p2Adapter(
   world: World,
   timestep: () => number | undefined,
+  recording?: RecordingParts,
   doubtAhead?: LiveTier<Body>["doubtAhead"],
 ): Adapter<Body> {
   const standIn = standIns();
-  const overrides = new Overrides(world);
+  const overrides = new Overrides(world, (like) =>
+    checkEngine(world, like, (own, body, dt) => new P2Stepper(own, body, body, dt, false)),
+  );
   const boxes = new Boxes();
   const index = new SpatialIndex<Body>((body, into) => readBox(boxes.next(body), into));
-  const hook = LiveHook.of(world);
-
-  const controls: Controls<Body> = {
-    ...bodyControls,
-    bodies: () => inRuleOrder(world, world.bodies),
-    membership: (body) => (body.world === world ? "in" : body.world ? "foreign" : "out"),
-    launch(body, launch) {
-      checkMass(body);
-      applyLaunch(body, launch);
-      if (!body.world) world.addBody(body);
-    },
-    release(body, pointerOnly) {
-      if (pointerOnly) return;
-      for (const each of world.constraints.filter((link) => holds(link, body)))
-        world.removeConstraint(each);
-      for (const each of world.springs.filter((link) => holds(link, body)))
-        world.removeSpring(each);
-    },
-    remove(body) {
-      controls.release(body, false);
-      world.removeBody(body);
-    },
-  };
+  const hook = hookOf(world);
+  const controls = liveControls(world);
 
   return {
     world,
@@ -114,15 +105,20 @@ export function p2Adapter(
       bodies: () => world.bodies,
       read: controls.read,
       outlines,
-      createShadow: () => createShadow(world, overrides),
+      createShadow: () => createShadow(world, overrides, recording && new recording.Recorder()),
     },
 
     islands: {
-      view: (dt) => new P2Scene(world, dt, overrides, boxes, index, hook.countReturns()),
+      view(dt) {
+        const view = new P2View(world, dt, overrides, boxes, index, hook.countReturns());
+        view.fingerprints = recording?.fingerprints(view);
+        return view;
+      },
     },
 
     live: {
       controls,
+      game: gameWatch(world),
       speedUnit: 1,
       doubtAhead,
       lastTimestep: () =>

@@ -4,6 +4,10 @@ import { bodiesOf } from "../world/view.js";
 
 const { E, LN2, LN10, LOG2E, LOG10E, PI, SQRT2, SQRT1_2 } = Math;
 
+function settingsOf(body: Body): number {
+  return body.m_gravityScale + E * body.m_linearDamping + PI * body.m_angularDamping;
+}
+
 export function listenersOf(world: World): ListenerTable {
   world._listeners ??= {};
   return world._listeners;
@@ -17,14 +21,14 @@ function digest(body: Body): number {
   const { m_linearVelocity: velocity, m_force: force } = body;
   const motion = LN2 * velocity.x + LN10 * velocity.y + SQRT2 * body.m_angularVelocity;
   const push = LOG2E * force.x + LOG10E * force.y + SQRT1_2 * body.m_torque;
-  const settings = body.m_gravityScale + E * body.m_linearDamping + PI * body.m_angularDamping;
-  return pose + motion + push + LN2 * settings;
+  return pose + motion + push + LN2 * settingsOf(body);
 }
 
 export function gameWatch(world: World): GameWatch<Body> {
   return {
     edits: editScan(() => bodiesOf(world), digest),
     forceOn: ({ m_force: { x, y }, m_torque: torque }) => ({ x, y, torque }),
+    settingsOf,
     settings: () => world.m_gravity.x + E * world.m_gravity.y,
 
     watchListeners(watch) {
