@@ -3,7 +3,7 @@ import { engines } from "../support/engines.js";
 import { agreement, gap } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
 
-/** A game whose handle is not told the timestep, and which steps by any number of milliseconds. */
+/** A game whose predictor is not told the timestep, and which steps by any number of milliseconds. */
 function game(engine) {
   const sim = engine.create();
   const perMillisecond = (sim.timestep * sim.hz) / 1000;
@@ -21,7 +21,7 @@ function game(engine) {
   return { sim, predictor, ball, launch, frame, frames, preview };
 }
 
-describe.each(engines)("the timestep that a handle on $name learns", (engine) => {
+describe.each(engines)("the timestep that a predictor on $name learns", (engine) => {
   it.each([0.02, 12, 20, 30, 250])(
     "is not changed by one of %f ms among wobbling frames",
     (odd) => {
@@ -62,6 +62,31 @@ describe.each(engines)("the timestep that a handle on $name learns", (engine) =>
     const path = preview();
     predictor.launch(ball, launch);
     expect([path.steps, path.exactSteps, agreement(sim, path)]).toEqual([250, 250, 250]);
+  });
+
+  const easings = {
+    "in stages": [50, 40].flatMap((rate) => Array(10).fill(1000 / rate)),
+    smoothly: Array.from({ length: 30 }, (_, i) => 32 - 15 * 0.9 ** i),
+    "up and down": [54, 48, 54, 66, 72, 60, 42, 36].map((rate) => 1000 / rate),
+  };
+  it.each(Object.entries(easings))("is the new one once it has been eased %s", (_, lengths) => {
+    const { sim, predictor, ball, launch, frame, frames, preview } = game(engine);
+    frames(100, () => 1000 / 60);
+    for (const length of [...lengths, 1000 / 30]) frame(length);
+    const early = preview();
+    frames(7, () => 1000 / 30);
+    const path = preview();
+    predictor.launch(ball, launch);
+    expect([path.steps, path.exactSteps, agreement(sim, path)]).toEqual([60, 60, 60]);
+    expect([early.exactSteps, ...early.xy]).toEqual([0, ...path.xy]);
+  });
+
+  it("stays in doubt in a game that drops a frame now and then", () => {
+    const { frame, frames, preview } = game(engine);
+    frames(100, () => 1000 / 60);
+    frame(1000 / 30);
+    frames(30, () => 1000 / 60);
+    expect(preview().doubts).toMatchObject([{ cause: "timestep", step: 1 }]);
   });
 
   it("holds a preview steady while frames wobble, and calls no step exact", () => {

@@ -25,8 +25,11 @@ export interface LitePredictor<B, In = B> {
   predict(body: In, options?: PredictOptions<B, In>): Path<B>;
   /** The closed form of a body's flight: no obstacles, no joints and no end. */
   flight(body: In, options?: FlightOptions): Flight;
-  /** Applies a launch or a Shot. From inside a collision callback, it does so when that step ends. */
-  launch(body: In, launch: Launch): void;
+  /**
+   * Applies a launch or a Shot, after its `delay` if it has one. From inside a collision callback, it does so when
+   * that step ends. Returns the function that calls off a launch that is still waiting.
+   */
+  launch(body: In, launch: Launch): () => void;
   /** Ends all that this predictor has started, and takes its hooks out of the engine. */
   dispose(): void;
 }
@@ -56,7 +59,7 @@ export function basicCalls<B, In>(binding: Binding<B>): LitePredictor<B, In> {
 
     launch(body, launch) {
       binding.checkLive("launch");
-      applyLaunch(binding, body, launch);
+      return applyLaunch(binding, body, launch);
     },
 
     dispose() {

@@ -1,3 +1,4 @@
+import type { Kinematics } from "../flight/track.js";
 import type { Vec } from "../math/vector.js";
 
 /** Finds, at little cost, the bodies that the game's own code changes between two steps. */
@@ -15,7 +16,8 @@ export interface EditScan<B> {
 export interface ListenerWatch<B> {
   /** The listeners are about to hear of a contact between these. There may be several calls before `after`. */
   before(a: B, b: B): void;
-  after(): void;
+  /** They have run. `changedContact` is true if they switched a contact off, or changed its settings. */
+  after(changedContact?: boolean): void;
 }
 
 /**
@@ -27,6 +29,8 @@ export type Script = (seconds: number) => { x: number; y: number; angle: number 
 /** How the core sees what the game itself does, so that predictions carry it on or doubt it. */
 export interface GameWatch<B> {
   readonly edits: EditScan<B>;
+  /** A body as the game has left it for the coming step, if that is not what `Controls.read` gives. */
+  read?(body: B): Kinematics;
   /** The force and torque that the game has put on a live body for the coming step, as `Controls` takes them. */
   forceOn(body: B): Vec & { torque: number };
   /** A cheap number that changes with the world's settings, such as gravity and the time scale. */

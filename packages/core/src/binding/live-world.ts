@@ -28,7 +28,7 @@ export class LiveWorld<B> {
   readonly data = new DataStore<B>();
   readonly running: Running<B> = { paths: 0, depth: 0, access: undefined, testing: false };
   readonly habits = new Habits<B>();
-  readonly timesteps = new TimestepHistory();
+  readonly timesteps: TimestepHistory;
   /** Steps that have ended since the hook went in. */
   steps = 0;
   /** True from the start of the `before` hook until the rules have ended the step. */
@@ -47,6 +47,7 @@ export class LiveWorld<B> {
   }
 
   private constructor(private readonly adapter: Adapter<B>) {
+    this.timesteps = new TimestepHistory(adapter.unitsPerSecond ?? 1);
     this.unhook = adapter.live?.hook({
       before: (timestep, seconds) => this.before(timestep, seconds),
       after: () => this.after(),

@@ -7,6 +7,8 @@ export interface Subject<B> {
   launched: boolean;
   /** True if `forceEachStep` says all that pushes it. */
   forced: boolean;
+  /** The steps until its launch. Default 0. */
+  delay?: number;
 }
 
 /** What the game's own code has been seen to do to bodies between steps. */
