@@ -234,11 +234,27 @@ export class RapierSim extends Sim {
     };
   }
 
-  /** Rapier has no listeners. What a handle leaves behind would be a layer under the pipeline. */
-  listenerCount = () =>
-    Number(
-      Object.getPrototypeOf(this.world.physicsPipeline) !== this.rapier.PhysicsPipeline.prototype,
-    );
+  /** Rapier has no listeners. What a predictor leaves behind would be a wrapper of the pipeline's step. */
+  listenerCount = () => Number(Object.hasOwn(this.world.physicsPipeline, "step"));
+
+  /** The bodies whose last step a snapshot of 0.19 cannot repeat for certain: they had several contacts or joints. */
+  unsureBodies() {
+    const { world } = this;
+    return this.bodies().filter((body) => {
+      let count = 0;
+      world.impulseJoints.forEachJointHandleAttachedToRigidBody(body.handle, () => count++);
+      for (const own of this.colliders(body)) {
+        const others = [];
+        world.contactPairsWith(own, (other) => others.push(other));
+        for (const other of others.filter(Boolean)) {
+          world.contactPair(own, other, (manifold) => {
+            if (manifold.numSolverContacts()) count++;
+          });
+        }
+      }
+      return body.isDynamic() && count > 1;
+    });
+  }
 
   counters = () => [this.world.takeSnapshot().join()];
 }

@@ -1,31 +1,50 @@
-import { rapierScheme } from "truearc";
-import { type Adapter, checkNumbers, type Outline, ZERO } from "truearc/adapter";
-import { applyLaunch, controlsOf, launchable } from "./controls.js";
-import { type Body, type Engine, FIXED, intendedTimestep, type World } from "./engine.js";
-import { Live } from "./live.js";
-import { survey } from "./scene.js";
-import { createShadow } from "./shadow.js";
-import { moved } from "./shapes.js";
-import { Stage } from "./stage.js";
-import { MAX_SPEED, RapierStepper } from "./stepper.js";
+import {
+  type Adapter,
+  type ContactListener,
+  checkNumbers,
+  type Fingerprints,
+  type Outline,
+} from "truearc/adapter";
+import { type Body, FIXED, intendedTimestep, type World } from "./engine/internals.js";
+import type { Build } from "./engine/version.js";
+import { MAX_SPEED } from "./flight/stepper.js";
+import { gameWatchOf } from "./live/game-watch.js";
+import { hook, liveOf } from "./live/hook.js";
+import { createShadow, type Recordable } from "./shadow/shadow.js";
+import { applyLaunch, controlsOf, launchable } from "./world/controls.js";
+import { describe } from "./world/describe.js";
+import type { Live } from "./world/live.js";
+import { moved } from "./world/outlines.js";
+import { viewOf } from "./world/view.js";
 
-export function rapierAdapter(engine: Engine, world: World, given?: number): Adapter<Body> {
-  const live = Live.of(engine, world);
-  const stage = new Stage(live);
-  const { RigidBody, Collider } = engine.rapier;
+/** What only the full entry has: all that recordings need, and the live world's contacts for rules. */
+export interface FullParts extends Recordable {
+  fingerprintsOf(live: Live): Fingerprints<Body>;
+  listenToContacts(live: Live, listener: ContactListener<Body>): () => void;
+}
+
+export function rapierAdapter(
+  build: Build,
+  world: World,
+  given: number | undefined,
+  full?: FullParts,
+): Adapter<Body> {
+  const live = liveOf(world, build);
+  const fingerprints = full?.fingerprintsOf(live);
+  const { RigidBody, Collider } = build.rapier;
   const timestep = () => intendedTimestep(given ?? world.timestep) || undefined;
   const controls = controlsOf(
     () => live,
-    () => live.index.update().bodies.filter((body) => live.entryOf(body).enabled),
+    () => live.index.update().bodies.filter((body) => live.refOf(body).enabled),
   );
 
   function outlines(body: Body, sensors?: boolean): Outline[] {
-    const entry = live.entryOf(body);
-    if (entry.removed) return [];
+    const ref = live.refOf(body);
+    if (ref.removed) return [];
     // Until a step has enabled them along with their body, its colliders all read as disabled.
-    const isSettled = entry.enabled && !live.journal.reweighed.has(entry);
+    const isSettled = ref.enabled && !live.journal.reweighed.has(ref);
     const [origin, angle] = [body.translation(), body.rotation()];
-    return entry.geometry.parts
+    return ref.geometry.parts
       .filter(
         ({ collider }) => sensors || (!collider.isSensor() && (collider.isEnabled() || !isSettled)),
       )
@@ -43,29 +62,21 @@ export function rapierAdapter(engine: Engine, world: World, given?: number): Ada
       return value instanceof Collider ? live.bodyOf(value) : value;
     },
 
-    describe(body, launch, step) {
-      const entry = live.copies.get(body) ?? live.entryOf(body);
-      if (entry.rigid) return new RapierStepper(live, entry, entry.rigid, step, launch);
-      return {
-        start: { ...entry.read() },
-        scheme: rapierScheme(step),
-        gravity: ZERO,
-        mass: Infinity,
-      };
-    },
+    describe: (body, launch, step) =>
+      describe(live, live.copies.get(body) ?? live.refOf(body), step, launch),
 
     launch(body, launch) {
       live.forgetTargets();
-      applyLaunch(live.entryOf(body), launch);
+      applyLaunch(live.refOf(body), launch);
     },
 
     membership: controls.membership,
 
     check(body, launch) {
-      const entry = live.entryOf(body);
-      const rigid = launch ? launchable(entry) : entry.rigid;
+      const ref = live.refOf(body);
+      const rigid = launch ? launchable(ref) : ref.rigid;
       if (!rigid) return;
-      const { x, y, vx, vy, angle, spin } = entry.read();
+      const { x, y, vx, vy, angle, spin } = ref.read();
       const force = rigid.userForce();
       checkNumbers({
         position: x + y + angle,
@@ -81,25 +92,26 @@ export function rapierAdapter(engine: Engine, world: World, given?: number): Ada
       bodies: () => live.index.update().bodies,
       read: controls.read,
       outlines,
-      createShadow: () => createShadow(live, stage),
+      createShadow: () => createShadow(live, full),
     },
 
-    islands: { view: (step) => survey(live, step) },
+    islands: { view: (step) => viewOf(live, step, fingerprints) },
 
     live: {
       controls,
       speedUnit: 1,
       maxTranslation: () =>
-        engine.modern ? MAX_SPEED * world.lengthUnit * (timestep() ?? 0) : Infinity,
+        build.modern ? MAX_SPEED * world.lengthUnit * (timestep() ?? 0) : Infinity,
       lastTimestep: timestep,
       midStep: () => live.midStep,
-      hook: (hooks) => live.hook(hooks),
-      listen: (listener) => live.listen(listener),
-      drivable: (body) => live.entryOf(body).type !== FIXED,
+      game: gameWatchOf(live),
+      hook: (hooks) => hook(live, hooks),
+      listen: full && ((listener) => full.listenToContacts(live, listener)),
+      drivable: (body) => live.refOf(body).type !== FIXED,
 
       touching(body) {
         const found = new Set<Body>();
-        live.pairsOf(live.entryOf(body), (own, other) => {
+        live.pairsOf(live.refOf(body), (own, other) => {
           if (live.manifolds(own, other)) found.add(live.ownerOf(other).body);
         });
         return [...found];

@@ -1,0 +1,64 @@
+import { type Fingerprints, fingerprint } from "truearc/adapter";
+import { type Body, BY_POSITION, FIXED } from "../engine/internals.js";
+import type { BodyRef } from "../world/body-ref.js";
+import type { Live } from "../world/live.js";
+import { crowdingOf } from "./side-channels.js";
+
+/**
+ * Hashes a body whose `state` is up to date. The revision stands for all that the game sets, and what rules
+ * can set is hashed by value. The solver's memory cannot be read, so a body that is awake never counts as
+ * repeating itself.
+ */
+export function fingerprintOf(ref: BodyRef): number {
+  const { rigid, state, load, worldRef, type, revision } = ref;
+  if (!rigid || type === FIXED || !rigid.isEnabled())
+    return fingerprint.add(revision).add(type).flag(ref.enabled).take();
+  const joints = worldRef.countJoints(ref);
+  fingerprint.add(revision).add(type).add(joints);
+  fingerprint.add(ref.awake ? worldRef.steps : -1);
+  fingerprint.add(state.x).add(state.y).add(state.angle);
+  fingerprint.add(state.vx).add(state.vy).add(state.spin);
+  fingerprint.add(rigid.linearDamping()).add(rigid.angularDamping()).add(rigid.gravityScale());
+  if (load) fingerprint.add(load.x).add(load.y).add(load.torque);
+  if (type === BY_POSITION) {
+    const { x, y } = rigid.nextTranslation();
+    fingerprint.add(x).add(y).add(rigid.nextRotation());
+  }
+  return fingerprint.take();
+}
+
+function settingsOf(live: Live): number {
+  const { world, journal, usesHooks, usesQueue, index } = live;
+  const crowding = crowdingOf(live, index.movers.length);
+  const parameters = world.integrationParameters;
+  return (
+    fingerprint
+      .add(world.gravity.x)
+      .add(world.gravity.y)
+      .add(parameters.lengthUnit)
+      .add(parameters.normalizedAllowedLinearError)
+      .add(parameters.normalizedPredictionDistance)
+      .add(parameters.numSolverIterations)
+      .add(parameters.numInternalPgsIterations)
+      .add(parameters.maxCcdSubsteps)
+      // This follows from `contact_natural_frequency`, which cannot be read.
+      .add(parameters.contact_erp)
+      .add(journal.otherRevision)
+      .flag(crowding.contacts)
+      .flag(crowding.joints)
+      .flag(usesHooks && journal.hooked.size)
+      .flag(usesQueue && journal.events.size)
+      .take()
+  );
+}
+
+export function fingerprintsOf(live: Live): Fingerprints<Body> {
+  return {
+    settings: () => settingsOf(live),
+    of(body) {
+      const ref = live.refOf(body);
+      if (ref.type !== FIXED) ref.read();
+      return fingerprintOf(ref);
+    },
+  };
+}

@@ -1,0 +1,143 @@
+import {
+  type Body,
+  type EventQueue,
+  FIXED,
+  generationOf,
+  isRigidBody,
+  type PhysicsHooks,
+  type RigidBody,
+  type World,
+} from "../engine/internals.js";
+import { restore } from "../engine/snapshot.js";
+import { hasSoftBodies, listSoftPieces, stepPrivately } from "../engine/step.js";
+import { BodyRef } from "../world/body-ref.js";
+import type { Live } from "../world/live.js";
+import { WorldRef } from "../world/world-ref.js";
+
+/** The body of another world that has the same handle, if that slot still holds it. */
+function counterpartIn(world: World, body: Body): Body | undefined {
+  const counterpart = isRigidBody(body)
+    ? world.getRigidBody(body.handle)
+    : world.getCollider(body.handle);
+  return counterpart?.handle === body.handle ? counterpart : undefined;
+}
+
+/**
+ * A restored snapshot of the live world. One that is built by hand would lack the solver's memory and
+ * the order of things, so a copy starts whole and has bodies taken out.
+ */
+export class Copy extends WorldRef {
+  /** True if a rule or a launch may have woken a body since the last step. */
+  changed = true;
+  private readonly byOriginal = new Map<Body, BodyRef>();
+
+  constructor(
+    private readonly live: Live,
+    snapshot: Uint8Array,
+    timestep: number,
+  ) {
+    super(live.build, restore(live.build.rapier, live.world, snapshot), live);
+    this.steps = live.steps;
+    this.world.timestep = timestep;
+    if (this.build.modern) for (const ends of live.journal.rejoined) this.relink(ends);
+  }
+
+  step(queue: EventQueue, hooks: PhysicsHooks): void {
+    const unload = this.applyLoads();
+    this.forcedSleep.beginStep();
+    stepPrivately(this.world, queue, hooks);
+    this.findLostPieces();
+    this.forcedSleep.endStep();
+    this.steps++;
+    unload?.();
+  }
+
+  override refOf(body: Body): BodyRef {
+    let ref = this.refs.get(body);
+    if (!ref && !this.holds(body)) {
+      // A live body that was removed before the snapshot stands for itself.
+      ref = new BodyRef(this, body, this.live.refOf(body));
+      Object.assign(ref.state, ref.source.state);
+      ref.retire();
+      this.refs.set(body, ref);
+    } else if (!ref) {
+      const original = counterpartIn(this.live.world, body);
+      ref = new BodyRef(this, body, original && this.live.refOf(original));
+      this.refs.set(body, ref);
+      if (original) this.byOriginal.set(original, ref);
+    }
+    return ref;
+  }
+
+  /** A live body's copy, if the snapshot had one. */
+  find(original: Body): BodyRef | undefined {
+    const known = this.byOriginal.get(original);
+    if (known) return known;
+    const counterpart = counterpartIn(this.world, original);
+    return counterpart && this.refOf(counterpart);
+  }
+
+  override foreseen(change: () => void): void {
+    this.changed = true;
+    change();
+  }
+
+  override remove(ref: BodyRef): void {
+    const { body, removed } = ref;
+    if (removed) return;
+    if (ref.type === FIXED) this.forgetTargets();
+    ref.read();
+    ref.retire();
+    ref.outdated = this.changed = true;
+    if (isRigidBody(body)) this.world.removeRigidBody(body);
+    else this.world.removeCollider(body, true);
+    this.findLostPieces();
+  }
+
+  /** Takes a live body's copy out of the simulation. That wakes whatever the narrow phase pairs it with. */
+  omit(original: Body): void {
+    const counterpart = counterpartIn(this.world, original);
+    if (!counterpart) return;
+    if (!isRigidBody(counterpart)) counterpart.setEnabled(false);
+    else if (this.build.modern) this.disable(counterpart);
+    else this.remove(this.refOf(counterpart));
+  }
+
+  /** Whether a joint has ever been removed from the world. */
+  get hasLostJoints(): boolean {
+    const [any] = this.world.bodies.getAll();
+    return !!any && generationOf(this.join(any, any)) > 0;
+  }
+
+  /**
+   * A snapshot leaves out the engine's notes of joints that were added or removed since the last step, so
+   * islands would not merge or split as the live ones do. A joint that comes and goes makes new notes.
+   */
+  private relink(ends: RigidBody[]): void {
+    const [a, b] = ends.map((end) => this.find(end));
+    if (a?.rigid && b?.rigid && a.type !== FIXED && b.type !== FIXED) this.join(a.rigid, b.rigid);
+  }
+
+  /** A soft body that tears or is removed takes bodies with it. */
+  private findLostPieces(): void {
+    if (!hasSoftBodies(this.world)) return;
+    listSoftPieces(this.world);
+    for (const ref of this.byOriginal.values()) if (!this.holds(ref.body)) ref.retire();
+  }
+
+  /** Cheaper than removing, and it keeps the order of joints. It traps in 0.19. */
+  private disable(body: RigidBody): void {
+    body.setEnabled(false);
+    // A new fixed body switches its joints on again, and the solver traps on one with a disabled dynamic end.
+    if (this.world.impulseJoints.len()) body.setBodyType(FIXED, false);
+  }
+
+  /** Adds a joint and removes it again. Gives its handle. */
+  private join(a: RigidBody, b: RigidBody): number {
+    const origin = { x: 0, y: 0 };
+    const data = this.build.rapier.JointData.revolute(origin, origin);
+    const joint = this.world.createImpulseJoint(data, a, b, false);
+    this.world.removeImpulseJoint(joint, false);
+    return joint.handle;
+  }
+}

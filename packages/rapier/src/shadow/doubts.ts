@@ -1,0 +1,128 @@
+import { type Box, lastBits, type Reason, type ShadowHost } from "truearc/adapter";
+import { hiddenStateOf } from "../engine/hidden-state.js";
+import { type Body, DYNAMIC, FIXED } from "../engine/internals.js";
+import { sleepRuleOf } from "../flight/sleep.js";
+import type { BodyRef } from "../world/body-ref.js";
+import type { Live } from "../world/live.js";
+import { hasLeftContact, type RapierView } from "../world/view.js";
+import type { Copy } from "./copy.js";
+import { type Mover, maySweep } from "./mover.js";
+
+const engineDoubt = (message: string): Reason => ({ cause: "engine", message });
+
+const SEVERAL_CONTACTS = lastBits(
+  "A body has two contacts or joints at once, and a snapshot of Rapier 0.19 loses the order in which they are solved",
+  "Rapier 0.20 and later keep it.",
+);
+
+const LEFT_CONTACT = engineDoubt(
+  "A body was disabled while it touched something, and Rapier 0.19 goes on solving that contact on some other body. Remove the body, or move it clear for a step first.",
+);
+
+const STALE_SWEEP = engineDoubt(
+  "A fast body nears a fixed one that was added or changed since the last launch, which Rapier 0.20's sweeps can miss. Give a launch, or use Rapier 0.21.",
+);
+
+const CHANGED_JOINT = engineDoubt(
+  "A joint may have been added or removed since the last step, and a snapshot does not say which bodies then sleep together. Step once before predicting.",
+);
+
+const JOINTS_OFF = engineDoubt(
+  "A contact has woken a joined body that the game put to sleep, and Rapier leaves its joints off until some body is edited. Call sleep() on all bodies of an island together.",
+);
+
+/** Tells the host where a copy may go wrong for want of what a snapshot leaves out. */
+export class SnapshotDoubts {
+  /** True if the live world is to get a launch too, which brings its sweeps and its joints up to date. */
+  launched = false;
+  /** True if the copy's islands may lack a joint that is newer than the last step. */
+  private readonly mayMissJoint: boolean;
+  /** True if they may still have a joint between two movers that has gone since then. */
+  private readonly keepsJoint: boolean;
+  /** The first step at which each body's sleep timer can have run out. */
+  private readonly due = new Map<BodyRef, number>();
+  /** A recording stays in doubt, since the live world may differ from it in ways that do not show. */
+  private lasting?: Reason;
+
+  constructor(
+    private readonly live: Live,
+    private readonly copy: Copy,
+    private readonly host: ShadowHost<Body>,
+    movers: readonly Mover[],
+  ) {
+    const { journal, build } = live;
+    this.mayMissJoint = journal.mayHaveEditedAny || journal.rejoined.length > 0;
+    this.keepsJoint = journal.hasPartedMovers;
+    if (movers.some(({ ref }) => hasLeftContact(copy, ref))) this.raise(LEFT_CONTACT);
+    // A joint that went before the predictor was made may have left its two ends in one island.
+    if (live.steps || !build.modern) return;
+    const loose = movers.filter(({ ref }) => ref.type !== FIXED);
+    if (loose.length > 1 && copy.hasLostJoints) this.raise(CHANGED_JOINT);
+  }
+
+  /** A mover is about to take a step, in which it stays within `reach`. */
+  beforeMove({ ref }: Mover, reach: Box, view: RapierView): void {
+    const { build, journal } = this.live;
+    if (!build.cachesTargets || this.launched || !maySweep(ref, view.timestep)) return;
+    view.fixturesIn(reach, (fixture) => {
+      if (journal.unswept.has(fixture.ref)) this.raise(STALE_SWEEP, ref);
+    });
+  }
+
+  afterMove(mover: Mover): void {
+    const { ref, joints } = mover;
+    if (!this.live.build.modern) {
+      if (this.hasSeveralContacts(mover)) this.raise(SEVERAL_CONTACTS, ref);
+      return;
+    }
+    if (this.keepsJoint && this.isKeptAwake(ref)) this.raise(CHANGED_JOINT, ref);
+    if (!joints) return;
+    if (this.mayMissJoint && this.sleepsApart(ref)) this.raise(CHANGED_JOINT, ref);
+    if (this.mayLackJoints(ref)) this.raise(JOINTS_OFF, ref);
+  }
+
+  afterStep(): void {
+    if (this.lasting) this.host.doubt(this.lasting);
+  }
+
+  private raise(reason: Reason, ref?: BodyRef): void {
+    this.host.doubt(reason, ref?.original);
+    if (!this.host.subject) this.lasting = reason;
+  }
+
+  /** Each piece of a polyline or a mesh makes a contact of its own. */
+  private hasSeveralContacts(mover: Mover): boolean {
+    if (mover.ref.type !== DYNAMIC) return false;
+    const pairs = mover.pairs();
+    let count = mover.joints;
+    for (let i = 0; i < pairs.length; i += 2) count += this.copy.manifolds(pairs[i], pairs[i + 1]);
+    return count > 1;
+  }
+
+  /** Joined bodies sleep and wake together, unless the copy's islands have missed their joint. */
+  private sleepsApart(ref: BodyRef): boolean {
+    let apart = false;
+    this.copy.jointsOf(ref, (other) => {
+      apart ||= ref.movable && other.movable && other.awake !== ref.awake;
+    });
+    return apart;
+  }
+
+  /** Whether a body is ready to sleep and only its island keeps it awake, which the live one may not. */
+  private isKeptAwake(ref: BodyRef): boolean {
+    const { build, world, steps } = this.copy;
+    if (!ref.rigid || steps < (this.due.get(ref) ?? 0) || !ref.awake) return false;
+    const hidden = hiddenStateOf(build, world, ref.rigid);
+    if (!hidden) return true;
+    const { seconds } = sleepRuleOf(build.modern, world.lengthUnit);
+    const left = hidden.canSleep ? seconds - hidden.sleepTime : Infinity;
+    this.due.set(ref, steps + Math.floor(left / world.timestep));
+    return left <= 0;
+  }
+
+  /** Whether the live solver may be going on without a body's joints, as the game once put it to sleep. */
+  private mayLackJoints({ body: { handle } }: BodyRef): boolean {
+    const { copy, live, launched } = this;
+    return copy.forcedSleep.woken.has(handle) || (!launched && live.forcedSleep.woken.has(handle));
+  }
+}

@@ -1,0 +1,82 @@
+import { blankKinematics, type Recorder, type Shadow } from "truearc/adapter";
+import { type Body, type EventQueue, FIXED } from "../engine/internals.js";
+import { controlsOf } from "../world/controls.js";
+import type { Live } from "../world/live.js";
+import { PILED_FORCE } from "../world/pushes.js";
+import type { RapierView } from "../world/view.js";
+import { OpenShadow, type StepCheck } from "./open-shadow.js";
+
+/** What recordings need of a shadow. */
+export interface Recordable {
+  recorderOf(current: () => OpenShadow): Recorder<Body>;
+  sideChannelsOf(shadow: OpenShadow): StepCheck;
+}
+
+/** Each opening restores a snapshot and each closing frees it. Only the event queue is kept between. */
+export function createShadow(live: Live, recordable?: Recordable): Shadow<Body> {
+  const queue: EventQueue = new live.build.rapier.EventQueue(true);
+  let open: OpenShadow | undefined;
+  /** What was in use when WASM trapped cannot be freed, and trying would hide the error. */
+  let trapped = false;
+  const current = () => open as OpenShadow;
+
+  const controls = controlsOf(
+    () => current().copy,
+    () => [...current().movers].flatMap(([body, { ref }]) => (ref.enabled ? body : [])),
+  );
+
+  return {
+    controls: {
+      ...controls,
+      clearForce(body) {
+        const { copy, host } = current();
+        const { source } = copy.refOf(body);
+        if (live.pushes.pileUp(source)) host.doubt(PILED_FORCE, source.body);
+        controls.clearForce?.(body);
+      },
+    },
+
+    read(copy, into = blankKinematics()) {
+      const ref = current().copy.refOf(copy);
+      const isCurrent = !ref.outdated && ref.type !== FIXED;
+      const state = isCurrent ? ref.state : ref.read();
+      into.x = state.x;
+      into.y = state.y;
+      into.vx = state.vx;
+      into.vy = state.vy;
+      into.angle = state.angle;
+      into.spin = state.spin;
+      return into;
+    },
+
+    launch(copy, launch) {
+      current().doubts.launched = true;
+      controls.launch(copy, launch);
+    },
+
+    add: (body) => current().pruner.has(body),
+    copyOf: (body) => current().copy.find(body)?.body ?? body,
+
+    open(view, movers, host) {
+      open = new OpenShadow(live, view as RapierView, movers, host, queue);
+      if (recordable) open.checks.push(recordable.sideChannelsOf(open));
+    },
+
+    step() {
+      try {
+        current().step();
+      } catch (error) {
+        trapped = (error as Error | undefined)?.name === "RuntimeError";
+        throw error;
+      }
+    },
+
+    close() {
+      if (!trapped) open?.copy.world.free();
+      open = undefined;
+    },
+
+    free: () => trapped || queue.free(),
+    recorder: recordable?.recorderOf(current),
+  };
+}

@@ -1,0 +1,156 @@
+import { type Box, emptyBox, type Kinematics } from "truearc/adapter";
+import type { HiddenState } from "../engine/hidden-state.js";
+import {
+  type Body,
+  type Collider,
+  FIXED,
+  isRigidBody,
+  type RigidBody,
+  type World,
+} from "../engine/internals.js";
+import type { Build } from "../engine/version.js";
+import type { Load, Mass } from "../flight/free-body.js";
+import type { ForcedSleep } from "./forced-sleep.js";
+import { clear, enclose, type Geometry, geometryOf } from "./geometry.js";
+
+/** What is needed of the world that a body is in. */
+export interface Home {
+  readonly build: Build;
+  readonly world: World;
+  readonly steps: number;
+  readonly reporting: boolean;
+  readonly forcedSleep: ForcedSleep;
+  jointsOf(ref: BodyRef, visit: (other: BodyRef, joint: number) => void): void;
+  countJoints(ref: BodyRef): number;
+  loadOf(ref: BodyRef): Load;
+}
+
+/** From 0.20 the engine's getters fill a vector that they are given. */
+const vector = { x: 0, y: 0 };
+
+/**
+ * What is known about one body of the live world or of a copy. Any call on a removed body traps in WASM
+ * and breaks its world for good, so bodies are reached through this, which remembers the removed.
+ */
+export class BodyRef {
+  /** Undefined for a collider with no body, and once the body has been removed. */
+  rigid?: RigidBody;
+  removed = false;
+  /** Changes whenever the game edits the live body. */
+  revision = 0;
+  /** As of the last `read`. */
+  readonly state: Kinematics = { x: 0, y: 0, vx: 0, vy: 0, angle: 0, spin: 0 };
+  /** As of the last `measure`. */
+  readonly box = emptyBox();
+  /** For a copy: true if it has been placed or given a velocity since the last `observe`. */
+  outdated = true;
+  /** What acts in the coming step only. The engine's own forces stay until they are reset. */
+  load?: Load;
+  /** The mass that it would fly with, kept while that is costly to find. */
+  mass?: Mass;
+  /** The API neither tells nor changes this, so it is looked up once. */
+  canSleep?: boolean;
+  /** The colliders in its own world of the parts of this geometry. */
+  colliders?: { geometry: Geometry; list: readonly Collider[] };
+  /** For a live body: its hidden state, and the world's `version` when that was read. */
+  hidden?: { version: number; state?: HiddenState };
+  /** For a copy: the step at which its hidden state was last read. */
+  lookedAt?: number;
+  /** For a live body: true if the game last moved it by `setTranslation`, and not by its next kinematic position. */
+  teleports = false;
+  /** Caches, which an edit clears. */
+  extent?: number;
+  knownType?: number;
+  knownGeometry?: Geometry;
+  /** The same for the live body, which may be this. */
+  readonly source: BodyRef;
+
+  constructor(
+    readonly worldRef: Home,
+    readonly body: Body,
+    source?: BodyRef,
+  ) {
+    this.rigid = isRigidBody(body) ? body : undefined;
+    this.source = source ?? this;
+    if (!source) return;
+    this.revision = source.revision;
+    this.knownGeometry = source.geometry;
+  }
+
+  /** The live body. */
+  get original(): Body {
+    return this.source.body;
+  }
+
+  get type(): number {
+    this.knownType ??= this.rigid?.bodyType() ?? FIXED;
+    return this.knownType;
+  }
+
+  get enabled(): boolean {
+    return this.rigid ? this.rigid.isEnabled() : !this.removed;
+  }
+
+  /** Whether it is in the world and of a kind that can move. */
+  get movable(): boolean {
+    return this.type !== FIXED && this.enabled;
+  }
+
+  /** Whether the engine moves it. */
+  get awake(): boolean {
+    const { rigid } = this;
+    if (!rigid || this.type === FIXED) return false;
+    const { active } = this.worldRef.forcedSleep;
+    return (!rigid.isSleeping() || active.has(rigid.handle)) && rigid.isEnabled();
+  }
+
+  get geometry(): Geometry {
+    const { build, world } = this.worldRef;
+    this.knownGeometry ??= this.removed
+      ? { parts: [], composite: false, box: emptyBox(), reach: 0 }
+      : geometryOf(build.rapier, world, this.body);
+    return this.knownGeometry;
+  }
+
+  read(): Kinematics {
+    const { state, rigid, body } = this;
+    if (this.removed || (this.worldRef.reporting && this.type !== FIXED)) return state;
+    const { x, y } = rigid ? rigid.worldCom(vector) : body.translation(vector);
+    state.x = x;
+    state.y = y;
+    state.angle = body.rotation();
+    if (!rigid) return state;
+    const velocity = rigid.linvel(vector);
+    state.vx = velocity.x;
+    state.vy = velocity.y;
+    state.spin = rigid.angvel();
+    return state;
+  }
+
+  /** Updates `box` to hold the body's shapes. */
+  measure(angle?: number): Box {
+    const { body, box, geometry } = this;
+    clear(box);
+    if (this.removed) return box;
+    return enclose(box, geometry, body.translation(vector), angle ?? body.rotation());
+  }
+
+  /** Brings `state` and `box` up to date. */
+  observe(): void {
+    this.measure(this.read().angle);
+    this.outdated = false;
+  }
+
+  /** No point of it was faster than this at the last `read`. */
+  get topSpeed(): number {
+    const { vx, vy, spin } = this.state;
+    return Math.abs(vx) + Math.abs(vy) + Math.abs(spin) * this.geometry.reach;
+  }
+
+  /** Marks the body as removed. It keeps the state of its last `read`. */
+  retire(): void {
+    this.removed = true;
+    this.rigid = this.load = undefined;
+    this.knownType = FIXED;
+  }
+}

@@ -1,0 +1,89 @@
+import { rapierScheme } from "truearc";
+import { type Launched, type Motion, oneForEach, type Stepper, ZERO } from "truearc/adapter";
+import { flightCheck } from "../engine/check.js";
+import {
+  BY_POSITION,
+  FIXED,
+  type Rapier,
+  type RigidBody,
+  SOFT_FRAME,
+} from "../engine/internals.js";
+import { buildOf } from "../engine/version.js";
+import { sleepRuleOf } from "../flight/sleep.js";
+import { RapierStepper } from "../flight/stepper.js";
+import type { BodyRef } from "./body-ref.js";
+import { launched } from "./launched.js";
+import { Live } from "./live.js";
+import { PILED_FORCE } from "./pushes.js";
+import { couplesAll } from "./view.js";
+
+/** A launch this many times faster than the sleep speed is not slow in its first step, whatever acts on it. */
+const SURELY_AWAKE = 8;
+
+function hasJoint(ref: BodyRef, { handle }: RigidBody): boolean {
+  const { multibodyJoints } = ref.worldRef.world;
+  let found = ref.worldRef.countJoints(ref) > 0;
+  if (multibodyJoints.len())
+    multibodyJoints.forEachJointHandleAttachedToRigidBody(handle, () => {
+      found = true;
+    });
+  return found;
+}
+
+function stepperOf(
+  live: Live,
+  ref: BodyRef,
+  body: RigidBody,
+  timestep: number,
+  launch?: Launched,
+): RapierStepper {
+  const { world, build } = ref.worldRef;
+  const { lengthUnit, gravity } = world;
+  const sleep = sleepRuleOf(build.modern, lengthUnit);
+  const slow = SURELY_AWAKE * (sleep.speed + timestep * Math.hypot(gravity.x, gravity.y));
+  const { free, certain } = launched(live, ref, body, slow, launch);
+  const stepper = new RapierStepper(free, { timestep, gravity, lengthUnit, sleep });
+  const isLive = ref === ref.source;
+  if (!launch && isLive) Object.assign(stepper.start, ref.read());
+  if (live.pushes.pileUp(ref.source)) stepper.whyInexact = PILED_FORCE;
+
+  // An edit may wake it or restart its sleep timer, and so change how long it stays or goes.
+  const drowsy = free.asleep || !!free.hidden?.sleepTime;
+  const mayWake = drowsy && isLive && live.unsettled && free.type !== FIXED;
+  const sleepsInName = free.asleep && ref.awake;
+  stepper.constrained =
+    !certain ||
+    mayWake ||
+    sleepsInName ||
+    free.type === SOFT_FRAME ||
+    free.type === BY_POSITION ||
+    hasJoint(ref, body) ||
+    couplesAll(live);
+  return stepper;
+}
+
+const checkOf = oneForEach((rapier: Rapier) =>
+  flightCheck(rapier, (world, body) => {
+    const probed = new Live(buildOf(rapier), world);
+    // It has taken a step, so nothing waits to be applied.
+    probed.steps = 1;
+    const ref = probed.refOf(body);
+    return [stepperOf(probed, ref, body, world.timestep), () => ref.read()];
+  }),
+);
+
+/** A live body or a copy, as it would be after the launch. */
+export function describe(
+  live: Live,
+  ref: BodyRef,
+  timestep: number,
+  launch?: Launched,
+): Motion | Stepper {
+  if (!ref.rigid) {
+    const start = { ...ref.read() };
+    return { start, scheme: rapierScheme(timestep), gravity: ZERO, mass: Infinity };
+  }
+  const stepper = stepperOf(live, ref, ref.rigid, timestep, launch);
+  stepper.constrained ||= !checkOf(live.build.rapier)();
+  return stepper;
+}

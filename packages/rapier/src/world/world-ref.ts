@@ -1,0 +1,205 @@
+import {
+  type Body,
+  type Collider,
+  DYNAMIC,
+  FIXED,
+  isRigidBody,
+  slotOf,
+  type World,
+} from "../engine/internals.js";
+import type { Build } from "../engine/version.js";
+import type { Load } from "../flight/free-body.js";
+import { BodyRef } from "./body-ref.js";
+import { ForcedSleep } from "./forced-sleep.js";
+
+/** Beyond the prediction distance, the broadphase pairs colliders up to this far apart, in length units. */
+const BROADPHASE_MARGIN = 0.16;
+
+/** A world of the engine, live or copied, with a BodyRef for each body that has been looked at. */
+export class WorldRef {
+  /** The live world's count of steps, which a copy runs on. */
+  steps = 0;
+  /** True while the contacts that began in a step are reported, when movers read as they were before it. */
+  reporting = false;
+  /** The bodies that have a `load`. */
+  readonly loaded = new Set<BodyRef>();
+  readonly forcedSleep: ForcedSleep;
+  protected readonly refs = new WeakMap<Body, BodyRef>();
+
+  constructor(
+    readonly build: Build,
+    readonly world: World,
+    source?: WorldRef,
+  ) {
+    this.forcedSleep = new ForcedSleep(world, source?.forcedSleep.active);
+  }
+
+  /** Asks nothing of WASM, so the body may have been removed. */
+  refOf(body: Body): BodyRef {
+    let ref = this.refs.get(body);
+    if (!ref) {
+      ref = new BodyRef(this, body);
+      if (!this.holds(body)) ref.retire();
+      this.refs.set(body, ref);
+    }
+    return ref;
+  }
+
+  /** False for a body of another world, and for a removed one whose slot has been used again. */
+  holds(body: Body): boolean {
+    const { bodies, colliders } = this.world;
+    return (isRigidBody(body) ? bodies : colliders)?.get(body.handle) === body;
+  }
+
+  /** Undefined once it has been removed. */
+  collider(handle: number): Collider | undefined {
+    const collider = this.world.getCollider(handle);
+    return collider?.handle === handle ? collider : undefined;
+  }
+
+  /** A body's colliders in this world. */
+  collidersOf(ref: BodyRef): readonly Collider[] {
+    const { geometry } = ref;
+    if (ref.removed) return [];
+    if (ref.colliders?.geometry !== geometry) {
+      const list = geometry.parts.flatMap(({ collider }) => this.collider(collider.handle) ?? []);
+      ref.colliders = { geometry, list };
+    }
+    return ref.colliders.list;
+  }
+
+  /** A collider's rigid body, or else itself. */
+  bodyOf(collider: Collider): Body {
+    const parent = collider.parent();
+    if (!parent) return collider;
+    // In a restored world, a collider that has no body names the one in the first slot.
+    const suspect = slotOf(parent.handle) === 0 && this.holds(collider);
+    return suspect && this.world.colliders.raw.coParent(collider.handle) === undefined
+      ? collider
+      : parent;
+  }
+
+  ownerOf(collider: Collider): BodyRef {
+    return this.refOf(this.bodyOf(collider));
+  }
+
+  /** Shapes that are nearer than this get a contact. */
+  get predictionDistance(): number {
+    const { normalizedPredictionDistance, lengthUnit } = this.world.integrationParameters;
+    return normalizedPredictionDistance * lengthUnit;
+  }
+
+  /** Shapes that are further apart than this know nothing of each other. */
+  get slack(): number {
+    return this.predictionDistance + BROADPHASE_MARGIN * this.world.lengthUnit;
+  }
+
+  /** Visits a body's impulse joints by handle, each with the body at its other end. */
+  jointsOf({ rigid }: BodyRef, visit: (other: BodyRef, joint: number) => void): void {
+    const { impulseJoints } = this.world;
+    if (!rigid || !impulseJoints.len()) return;
+    impulseJoints.forEachJointHandleAttachedToRigidBody(rigid.handle, (handle) => {
+      const joint = impulseJoints.get(handle);
+      if (!joint) return;
+      const first = joint.body1();
+      visit(this.refOf(first === rigid ? joint.body2() : first), handle);
+    });
+  }
+
+  countJoints(ref: BodyRef): number {
+    let count = 0;
+    if (this.world.impulseJoints.len()) this.jointsOf(ref, () => count++);
+    return count;
+  }
+
+  /** Visits the colliders that the narrow phase pairs with a body's, touching or not. */
+  pairsOf(ref: BodyRef, visit: (own: Collider, other: Collider) => void): void {
+    for (const own of this.collidersOf(ref)) {
+      this.world.narrowPhase.contactPairsWith(own.handle, (handle) => {
+        const other = this.collider(handle);
+        if (other) visit(own, other);
+      });
+    }
+  }
+
+  /** Visits the bodies that a change to this one would wake. */
+  links(ref: BodyRef, visit: (other: BodyRef) => void): void {
+    this.pairsOf(ref, (_, other) => visit(this.ownerOf(other)));
+    this.jointsOf(ref, visit);
+  }
+
+  /** How many manifolds the solver had between two colliders in the last step. 0 if they did not touch. */
+  manifolds(a: Collider, b: Collider): number {
+    let count = 0;
+    this.world.contactPair(a, b, (manifold) => {
+      if (manifold.numSolverContacts()) count++;
+    });
+    return count;
+  }
+
+  /** Takes a body out of the world as a game would. */
+  remove(ref: BodyRef): void {
+    const { body } = ref;
+    if (ref.removed) return;
+    if (ref.type === FIXED) this.forgetTargets();
+    this.foreseen(() => {
+      if (isRigidBody(body)) this.world.removeRigidBody(body);
+      else this.world.removeCollider(body, true);
+    });
+  }
+
+  /** Has the sweeps list the fixed colliders anew, as those of a restored snapshot do. */
+  forgetTargets(): void {
+    const { ccdSolver } = this.world;
+    if (!this.build.cachesTargets) return;
+    ccdSolver.free();
+    ccdSolver.raw = new this.build.rapier.CCDSolver().raw;
+  }
+
+  loadOf(ref: BodyRef): Load {
+    this.loaded.add(ref);
+    ref.load ??= { x: 0, y: 0, torque: 0 };
+    return ref.load;
+  }
+
+  /** Hands the loads to the engine for one step. The returned function puts back the game's own forces. */
+  applyLoads(): (() => void) | undefined {
+    if (!this.loaded.size) return undefined;
+    const undo: (() => void)[] = [];
+    for (const ref of this.loaded) {
+      const { rigid, load } = ref;
+      ref.load = undefined;
+      if (!rigid || !load || ref.type !== DYNAMIC) continue;
+      if (load.x || load.y) {
+        const standing = rigid.userForce();
+        rigid.addForce(load, false);
+        undo.push(() => {
+          rigid.resetForces(false);
+          if (standing.x || standing.y) rigid.addForce(standing, false);
+        });
+      }
+      if (load.torque) {
+        const standing = rigid.userTorque();
+        rigid.addTorque(load.torque, false);
+        undo.push(() => {
+          rigid.resetTorques(false);
+          rigid.addTorque(standing, false);
+        });
+      }
+    }
+    this.loaded.clear();
+    return () => {
+      for (const each of undo) each();
+    };
+  }
+
+  /** Makes a change that rules make in copies too, so that recordings foresee it. */
+  foreseen(change: () => void): void {
+    change();
+  }
+
+  /** Does work of the adapter's own, which is undone again or changes no result. */
+  unnoticed<T>(work: () => T): T {
+    return work();
+  }
+}
