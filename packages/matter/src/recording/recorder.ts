@@ -31,7 +31,7 @@ export function recordShadow(set: IslandSet, order: OrderWatch): ShadowRecording
     for (const copy of gone) {
       set.held.delete(map.original(copy));
       set.byCopy.delete(copy);
-      for (const part of copy.parts) map.delete(map.original(part));
+      for (const part of map.original(copy).parts) map.delete(part);
     }
   }
 

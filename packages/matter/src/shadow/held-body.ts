@@ -1,5 +1,6 @@
 import { type Box, emptyBox, Neighbourhood } from "truearc/adapter";
 import type { Body } from "../engine/internals.js";
+import type { FixedCompound } from "./fixed-compound.js";
 
 /** A body in a shadow that holds part of the world. */
 export class HeldBody {
@@ -8,6 +9,8 @@ export class HeldBody {
   inBroadphase = false;
   /** For a fixed one: the last step in which a mover came near it. */
   reached = 0;
+  /** For a fixed one that has parts. */
+  compound?: FixedCompound;
   /** For a mover: its box at the last collision detection. */
   readonly box: Box = emptyBox();
   readonly neighbourhood = new Neighbourhood<Body>();

@@ -14,6 +14,7 @@ import type { BodySet } from "./body-set.js";
 import { Broadphase } from "./broadphase.js";
 import { copyConstraint, copyPair } from "./copy.js";
 import type { CopyMap } from "./copy-map.js";
+import { FixedCompound } from "./fixed-compound.js";
 import { HeldBody } from "./held-body.js";
 
 /** A fixed body leaves the broadphase when no mover has come near it for between one and two times this many steps. */
@@ -36,6 +37,8 @@ export class IslandSet implements BodySet, Neighbours<Body, HeldBody> {
   readonly world = emptyEngine({ x: 0, y: 0 }).world;
   /** Goes up whenever a step is taken. */
   steps = 0;
+  /** Those that a mover has reached in the step under way. */
+  private readonly compounds: FixedCompound[] = [];
   private live?: Body[];
   private additions = 0;
 
@@ -69,6 +72,7 @@ export class IslandSet implements BodySet, Neighbours<Body, HeldBody> {
     this.held = new Map();
     this.byCopy = new Map();
     this.movers = [];
+    this.compounds.length = 0;
     this.live = this.view = this.host = undefined as never;
     this.world.bodies.length = this.world.constraints.length = 0;
   }
@@ -115,7 +119,9 @@ export class IslandSet implements BodySet, Neighbours<Body, HeldBody> {
   /** Copies in a fixed body. It enters the broadphase only while a mover is near. */
   add(body: Body): void {
     const { engine: live, matter } = this.runtime;
-    const { copy } = this.enrol(body, this.map.copyFixed(body), true);
+    const copy = this.map.copy(body);
+    const held = this.enrol(body, copy, true);
+    if (body.parts.length > 1) held.compound = new FixedCompound(body, this.map);
     // With sleeping off, nothing in a step changes a static body.
     if (!live.enableSleeping) return;
     const { timestamp, lastDelta } = this.engine.timing;
@@ -162,6 +168,7 @@ export class IslandSet implements BodySet, Neighbours<Body, HeldBody> {
     for (const mover of movers) broadphase.track(mover);
     for (const mover of movers)
       mover.neighbourhood.search(mover.box, places, this.host.stillOnly, this, mover);
+    while (this.compounds.length) this.compounds.pop()?.update();
     // Matter's sort makes garbage unless the list holds a single body.
     if (movers.length === 1 && broadphase.list.length > 1) broadphase.keep(this.isInUse);
   }
@@ -184,10 +191,11 @@ export class IslandSet implements BodySet, Neighbours<Body, HeldBody> {
       held = this.held.get(body);
     }
     if (!held?.fixed || !held.present) return;
+    if (held.compound && held.reached !== this.steps) this.compounds.push(held.compound);
     held.reached = this.steps;
     // The solver counts these up, and only a body of the world has them cleared.
     held.copy.totalContacts = 0;
-    this.map.reach(body, held.copy, mover.box);
+    held.compound?.reach(mover.box);
     if (!held.inBroadphase && !this.broadphase.insert(held)) this.host.doubt(TIE, mover.body);
   }
 
