@@ -40,6 +40,19 @@ describe.each(versions.filter((engine) => engine.phaser))("the fork in $name", (
     else expectError("unsupported", /0 or 1|no gravity scale/, half);
   });
 
+  it("sees gravity replaced after a first call, though a scene hides the Engine module", () => {
+    const sim = engine.create();
+    const body = sim.ball(0, 0);
+    sim.predictor.predict(body);
+    const { _bodiesApplyGravity: own } = Matter.Engine;
+    Matter.Engine._bodiesApplyGravity = (bodies, { y }) => own(bodies, { x: y, y, scale: 0.001 });
+    try {
+      expectExact(sim, body, { velocity: [1, 1] });
+    } finally {
+      Matter.Engine._bodiesApplyGravity = own;
+    }
+  });
+
   it("feels attractors from far away, and aims through them", () => {
     const holder = enable("MatterAttractors");
     const sim = engine.create({ gravity: [0, 0] });

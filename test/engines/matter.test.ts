@@ -28,6 +28,9 @@ describe.each(family("matter"))("$name", (engine) => {
     sim.predictor.launch(body, launch);
     expect([path.exactSteps, agreement(sim, path)]).toEqual([90, 90]);
     expect(new Set(path.hits.map((hit) => hit.body))).toEqual(new Set([floor]));
+    expectError("conflict", /twice/, () =>
+      sim.predictor.follow(body, [sim.point(0, 3), sim.point(1, 3)], { duration: 1 }),
+    );
   });
 
   it("is exact for a body on the ground while time stands still", () => {

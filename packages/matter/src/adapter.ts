@@ -2,6 +2,7 @@ import type { PredictorOptions } from "truearc";
 import {
   type Adapter,
   type Controls,
+  fail,
   gameListens,
   type Launched,
   MATTER_BASE_DELTA,
@@ -47,9 +48,9 @@ export function matterAdapter(
   let runsGameCode = true;
   const ends = new WeakMap<Body, Body[]>();
 
-  /** A step that only looks like Matter's own counts as the game's code. The probe runs once, and never runs an override. */
+  /** A step that only looks like Matter's own counts as the game's code. */
   function findGameCode(model: Body | undefined): boolean {
-    if (runtime.runsGameCode()) return true;
+    if (runtime.runsGameCode(model)) return true;
     if (model) passesProbe ??= stepsAsAssumed(runtime, model, matterStepper);
     return !passesProbe;
   }
@@ -150,7 +151,13 @@ export function matterAdapter(
         !options.trustListeners && gameListens(engine.events, "beforeSolve")
           ? BEFORE_SOLVE
           : undefined,
-      drivable: () => true,
+      drivable: (body) =>
+        body.isStatic ||
+        !bodyList.twice.has(body) ||
+        fail(
+          "conflict",
+          "The body is in the world twice, so Matter moves it twice in each step. Take it out once.",
+        ),
       touching: (body) =>
         engine.pairs.list.flatMap((pair) =>
           pair.isActive && !pair.isSensor && !hook.passed(pair) ? (otherIn(pair, body) ?? []) : [],

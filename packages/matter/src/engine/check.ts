@@ -29,18 +29,19 @@ function createProbe(model: Body): { engine: Engine; body: Body } {
   return { engine, body };
 }
 
+/** How far a probe body with some changes falls in one step, summed over both axes. */
+export function probeFall(update: Runtime["update"], model: Body, changes?: Partial<Body>): number {
+  const { engine, body } = createProbe(model);
+  Object.assign(body, changes);
+  update(engine, PROBE_DELTA);
+  return body.position.x + body.position.y;
+}
+
 /** Every fork in Phaser gives bodies `ignoreGravity` and `gravityScale`, and only a step shows which it honours. */
 export function probeGravity(update: Runtime["update"], model: Body): GravityControl {
-  function fall(changes: Partial<Body>): number {
-    const { engine, body } = createProbe(model);
-    Object.assign(body, changes);
-    update(engine, PROBE_DELTA);
-    return body.position.y;
-  }
-
-  const plain = fall({});
-  if (fall({ gravityScale: { x: 0, y: 0 } }) !== plain) return "scale";
-  return fall({ ignoreGravity: true }) === plain ? "shared" : "switch";
+  const plain = probeFall(update, model);
+  if (probeFall(update, model, { gravityScale: { x: 0, y: 0 } }) !== plain) return "scale";
+  return probeFall(update, model, { ignoreGravity: true }) === plain ? "shared" : "switch";
 }
 
 /** Between them, these flights use every term of the stepper. */

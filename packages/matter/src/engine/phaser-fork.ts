@@ -1,5 +1,6 @@
 // Finds out what Phaser's fork of Matter does. Every fork claims a version of matter-js, and a scene offers only some modules.
 import { MATTER_BASE_DELTA } from "truearc/adapter";
+import { probeFall } from "./check.js";
 import { allBodies, allComposites } from "./composites.js";
 import { intercept } from "./intercept.js";
 import { type Engine, emptyEngine } from "./internals.js";
@@ -47,23 +48,30 @@ export function modulesOf(physics: PhaserPhysics): Modules {
   return modules;
 }
 
-/** `Engine.update` reads an engine's world once. A plugin that is hooked into it has to read it again. */
-function hookTest(update: Runtime["update"]): () => boolean {
+/**
+ * Tests an Engine module that cannot be reached, by what it does. `Engine.update` reads an engine's world once,
+ * so a plugin that is hooked into it shows by reading it again. A new override shows in how a body falls.
+ */
+function hiddenEngineTest(update: Runtime["update"]): Runtime["runsGameCode"] {
   const probe = emptyEngine({ x: 0, y: 0, scale: 0 });
   let reads = 0;
+  let firstFall: number | undefined;
   intercept(probe, "world", (world) => {
     reads++;
     return world;
   });
-  return () => {
+  return (model) => {
     reads = 0;
     try {
       update(probe, 1);
+      if (reads > 1 || !model) return reads > 1;
+      const fall = probeFall(update, model);
+      firstFall ??= fall;
+      return fall !== firstFall;
     } catch {
-      // Only a plugin that looks for its own state on the engine can fail here.
+      // Only the game's code can fail here, as it looks for its own state on the probe.
       return true;
     }
-    return reads > 1;
   };
 }
 
@@ -71,12 +79,12 @@ export function gameCodeTest(
   engine: Engine,
   matter: Modules,
   update: Runtime["update"],
-): () => boolean {
+): Runtime["runsGameCode"] {
   const overridden = overrideTest(matter);
-  const hooked = "Engine" in matter ? () => false : hookTest(update);
-  return () =>
+  const hooked = "Engine" in matter ? () => false : hiddenEngineTest(update);
+  return (model) =>
     overridden() ||
-    hooked() ||
+    hooked(model) ||
     allBodies(engine.world).some((body) => body.attractors?.length) ||
     allComposites(engine.world).some((composite) => composite.wrapBounds);
 }

@@ -63,8 +63,8 @@ export interface Runtime {
   likelyDelta(): number | undefined;
   /** How to make the game's runner take fixed steps, if it does not. */
   timestepAdvice(): string | undefined;
-  /** True if a plugin, an override or an attractor runs inside each update, where it may do anything. */
-  runsGameCode(): boolean;
+  /** True if a plugin, an override or an attractor runs inside each update, where it may do anything. `model` is any body. */
+  runsGameCode(model: Body | undefined): boolean;
   /** Any of the engine's bodies will do. */
   gravity(body: Body): GravityControl;
   /** What Phaser puts around its Matter. */
