@@ -33,7 +33,7 @@ export interface Shot<B = unknown> extends Launch<Vec> {
   /** As it was given, so that `predict` assumes the same. */
   ignore?: readonly B[] | { test(body: B): boolean }["test"];
   /** As they were given, so that `predict` assumes the same. */
-  rules?: readonly Omit<Rule<B>, "bodies">[];
+  rules?: readonly Omit<Rule<B>, "bodies" | "others">[];
   /** As it was given, so that `predict` assumes the same. */
   release?(state: State): boolean;
   /** As it was given, so that `predict` assumes the same. */
@@ -41,6 +41,9 @@ export interface Shot<B = unknown> extends Launch<Vec> {
   /** A copy as plain data with no bodies or functions, for JSON and `postMessage`. */
   toJSON(): ShotData;
 }
+
+/** The best launch of a {@link Miss}. It does not get there, but it goes into `predict` and `launch`. */
+export type Closest<B = unknown> = Omit<Shot<B>, "ok"> & { ok: false };
 
 /** Hands on to a Shot what the options said of the game's own behaviour. */
 export function withGameRules<S extends Shot<B>, B>(shot: S, options: WorldOptions<B, unknown>): S {

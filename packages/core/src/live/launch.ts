@@ -43,7 +43,7 @@ export function applyLaunch<B>(binding: Binding<B>, value: unknown, options: Lau
   const apply = () => {
     const latest = resolved(launch, body);
     world.drivers.get(body)?.end?.(false);
-    adapter.launch(body, latest);
+    world.launch(body, latest);
   };
   // In mid-step the solver has yet to work on this step's velocities, and would spoil a new one.
   const wait = delay + (adapter.live?.midStep() ? 1 : 0);
