@@ -50,7 +50,7 @@ export function dataOf<B>(binding: Binding<B>, value: unknown): RuleData {
   if (running.paths) {
     fail(
       "bad-input",
-      "dataOf was called from an option such as until or forceEachStep, which would see the live data and not the path's. Write that logic as a rule, or read the data before the call.",
+      "dataOf was called from an option such as until, score or accept, which would see the live data and not the path's. In score and accept, use path.dataOf(body). Elsewhere, write that logic as a rule, or read the data before the call.",
     );
   }
   return data.get(body);

@@ -3,7 +3,7 @@ import type { Launch } from "../input/launch.js";
 import { optional, readNumber, readVec } from "../input/read.js";
 import type { Vec, VecLike } from "../math/vector.js";
 import type { BodyAccess } from "./body-access.js";
-import type { Boundary } from "./checked-rule.js";
+import type { Boundary } from "./boundary.js";
 import type { Actor, RuleData } from "./rule.js";
 
 /** Tells Actors whether their callback is still running. */
@@ -27,6 +27,10 @@ export class CheckedActor<B> implements Actor<B> {
 
   private get access(): BodyAccess<B> {
     return this.scope.accessOf(this.call);
+  }
+
+  get gameObject(): Actor<B>["gameObject"] {
+    return this.scope.boundary.gameObject?.(this.body) as Actor<B>["gameObject"];
   }
 
   get position(): Vec {

@@ -3,7 +3,9 @@ import { fail } from "../input/error.js";
 import { readNumber, readVec } from "../input/read.js";
 import { CheckedActor, type Scope } from "./actor.js";
 import type { BodyAccess, RuleEvent } from "./body-access.js";
-import type { Boundary, CheckedRule } from "./checked-rule.js";
+import type { Boundary } from "./boundary.js";
+import type { CheckedRule } from "./checked-rule.js";
+import type { LiveGuard } from "./live-guard.js";
 import type { Actor, RuleWorld } from "./rule.js";
 
 /** Calls rules' callbacks with the Actors and the world that they expect. */
@@ -13,6 +15,8 @@ export class Caller<B> implements Scope<B> {
   private calls = 0;
   /** The number of the callback that is running, or 0. */
   private current = 0;
+  /** Given while a callback of the game's is running in a prediction. */
+  private guard?: LiveGuard<B>;
   private readonly world: { -readonly [K in keyof RuleWorld]: RuleWorld<B, unknown>[K] };
 
   constructor(
@@ -61,8 +65,11 @@ export class Caller<B> implements Scope<B> {
     running.depth += deeper;
     if (deeper) running.access = access;
     world.step = this.steps - rule.origin;
+    this.guard = rule.fallible ? running.guard : undefined;
     access.enter(slot, body, event);
     try {
+      // A what-if starts with its launch, which may be delayed. A hit belongs to the step that has ended.
+      if (!world.live && world.step < (event?.kind === "hit" ? 1 : 0)) return undefined;
       if (event) change = this.meet(rule, body, event);
       else rule.beforeStep?.call(rule.source, this.actor(body), world);
     } finally {
@@ -75,6 +82,7 @@ export class Caller<B> implements Scope<B> {
   }
 
   private actor(body: B): Actor<B> {
+    this.guard?.save(body);
     return new CheckedActor(body, this, this.current);
   }
 

@@ -1,32 +1,23 @@
 import type { Reason } from "../flight/doubt.js";
-import { fail, reject } from "../input/error.js";
-import type { Launch, Launched } from "../input/launch.js";
+import { fail } from "../input/error.js";
 import { checkOptions, type Keys, optional, readFunction } from "../input/read.js";
-import type { BodyAccess } from "./body-access.js";
+import { BodyList } from "./body-list.js";
+import type { Boundary } from "./boundary.js";
+import { READS_MOTION, readsMotion } from "./motion-probe.js";
 import { PairFlags } from "./pair-flags.js";
 import type { Rule } from "./rule.js";
 
-/** What is running on one world that may call the game's code. */
-export interface Running<B> {
-  /** Counts the paths that are being predicted, one inside another. */
-  paths: number;
-  /** Counts the callbacks that are running in predictions, one inside another. */
-  depth: number;
-  /** How the innermost of those reaches bodies. */
-  access: BodyAccess<B> | undefined;
-  /** True while a rule's `bodies` test is being asked. */
-  testing: boolean;
-}
+export type { Boundary, Running } from "./boundary.js";
 
-/** Checks the bodies and launches that rules name. */
-export interface Boundary<B> {
-  readonly running: Running<B>;
-  body(name: string, value: unknown): B;
-  launch(body: B, launch: Launch): Launched | undefined;
-  isBody(value: unknown): boolean;
-}
+type Choice<B> = BodyList<B> | ((body: B) => boolean) | undefined;
 
-const KEYS: Keys<Rule> = { bodies: true, beforeStep: true, onContact: true, onHit: true };
+const KEYS: Keys<Rule> = {
+  bodies: true,
+  others: true,
+  beforeStep: true,
+  onContact: true,
+  onHit: true,
+};
 
 /** A rule that has been checked, and knows which bodies it covers. */
 export class CheckedRule<B> {
@@ -35,61 +26,87 @@ export class CheckedRule<B> {
   readonly onHit: Rule<B, unknown>["onHit"];
   /** The contacts that it is letting pass in the live world. */
   readonly passing = new PairFlags<B>();
-  /** Its bodies, if it has a list of them. */
-  listed?: ReadonlySet<B>;
   /** The bodies that are in doubt wherever it acts, as when it stands for what the game does by hand. */
   doubts?: ReadonlyMap<B, Reason>;
-  private readonly given?: readonly unknown[];
-  private seen: readonly unknown[] = [];
-  private readonly test?: (body: B) => boolean;
+  /** Why no path under it is exact, once one of its tests has been seen to read a body's motion. */
+  slip?: Reason;
+  private readonly bodies: Choice<B>;
+  private readonly others: Choice<B>;
+  /** The bodies on which its tests have been probed. */
+  private readonly probed = new WeakSet<object>();
 
   constructor(
     readonly source: Rule<B, unknown>,
     private readonly boundary: Boundary<B>,
     /** The world's step count from which the rule's own counts. */
     readonly origin: number,
-    /** True if `beforeStep` is for sleeping bodies too. */
+    /** True if `beforeStep` is for sleeping bodies too. Only truearc's own rules are. */
     readonly evenAsleep = false,
   ) {
     checkOptions("A rule", source, KEYS);
     this.beforeStep = optional(readFunction, "beforeStep", source.beforeStep);
     this.onContact = optional(readFunction, "onContact", source.onContact);
     this.onHit = optional(readFunction, "onHit", source.onHit);
-    if (!this.beforeStep && !this.onContact && !this.onHit) {
-      fail("bad-input", "A rule needs beforeStep, onContact or onHit.");
+    if (!this.onContact && !this.onHit) {
+      if (!this.beforeStep) fail("bad-input", "A rule needs beforeStep, onContact or onHit.");
+      if (source.others) fail("conflict", "A rule with others needs onContact or onHit.");
     }
-    const { bodies } = source;
-    if (typeof bodies === "function") this.test = bodies;
-    else if (Array.isArray(bodies)) this.given = bodies;
-    else if (bodies !== undefined) reject("bodies", "a list of bodies or a function", bodies);
-    this.refresh();
+    [this.bodies, this.others] = (["bodies", "others"] as const).map((name) => {
+      const given = source[name];
+      if (given === undefined || typeof given === "function") return given as Choice<B>;
+      return new BodyList(name, given, boundary);
+    });
   }
 
-  /** Takes in any change that the game has made to its list. */
+  /** Takes in any change that the game has made to its lists. */
   refresh(): void {
-    const { given, seen } = this;
-    if (!given) return;
-    if (this.listed && given.length === seen.length && given.every((each, i) => each === seen[i])) {
-      return;
-    }
-    this.listed = new Set(given.map((each, i) => this.boundary.body(`bodies[${i}]`, each)));
-    this.seen = [...given];
+    if (this.bodies instanceof BodyList) this.bodies.refresh();
+    if (this.others instanceof BodyList) this.others.refresh();
+  }
+
+  /** Its bodies, if it has a list of them. */
+  get listed(): ReadonlySet<B> | undefined {
+    return this.bodies instanceof BodyList ? this.bodies.bodies : undefined;
   }
 
   /** True if it names no bodies, and so covers the dynamic ones. */
   get byDefault(): boolean {
-    return !this.listed && !this.test;
+    return !this.bodies;
   }
 
+  /** True for a rule of the game's, in which a prediction looks for slips. */
+  get fallible(): boolean {
+    return !this.evenAsleep && !this.doubts;
+  }
+
+  /** Whether a body may be `self`. */
   covers(body: B, dynamic: boolean): boolean {
-    if (!this.test) return this.listed ? this.listed.has(body) : dynamic;
+    return this.bodies ? this.chooses(this.bodies, body) : dynamic;
+  }
+
+  /** Whether a body may be `other`. */
+  meets(body: B): boolean {
+    return !this.others || this.chooses(this.others, body);
+  }
+
+  private chooses(choice: NonNullable<Choice<B>>, body: B): boolean {
+    if (choice instanceof BodyList) return choice.bodies.has(body);
     const { running } = this.boundary;
     const { testing } = running;
     running.testing = true;
     try {
-      return !!this.test(body);
+      if (running.paths && !this.probed.has(body as object)) this.probe(body);
+      return !!choice(body);
     } finally {
       running.testing = testing;
     }
+  }
+
+  private probe(body: B): void {
+    this.probed.add(body as object);
+    const controls = this.boundary.live?.controls;
+    if (!this.fallible || controls?.membership(body) !== "in" || !controls.isDynamic(body)) return;
+    for (const test of [this.bodies, this.others])
+      if (typeof test === "function" && readsMotion(test, body)) this.slip = READS_MOTION;
   }
 }

@@ -1,4 +1,5 @@
 import type { Controls } from "../adapter/controls.js";
+import type { Reason } from "../flight/doubt.js";
 import type { Kinematics } from "../flight/track.js";
 import { fail } from "../input/error.js";
 import { type Launched, resolved } from "../input/launch.js";
@@ -26,6 +27,8 @@ export interface RuledWorld<B> {
   candidates(point: Vec, radius: number): Iterable<B>;
   /** A launch or a removal has taken a body out of the hands of `follow`. */
   unfollow(body: B): void;
+  /** The step under way may differ for a body. The live world has no doubts. */
+  doubt?(reason: Reason, body?: B): void;
 }
 
 /** Carries out what rules ask for. Changes asked for in mid-step wait until the step ends. */

@@ -1,10 +1,12 @@
 import type { ContactChange, Locate } from "../adapter/contact-listener.js";
 import { type Vec, withLength } from "../math/vector.js";
 import type { RuleEvent } from "./body-access.js";
+import type { Boundary } from "./boundary.js";
 import { Caller } from "./caller.js";
-import type { Boundary, CheckedRule } from "./checked-rule.js";
+import type { CheckedRule } from "./checked-rule.js";
 import type { ContactLog, Touch } from "./contact-log.js";
 import { DirectAccess, type RuledWorld } from "./direct-access.js";
+import { DoubleCheck } from "./double-check.js";
 import { PairFlags } from "./pair-flags.js";
 
 /** A normal this near to level belongs to an upright wall. */
@@ -17,6 +19,7 @@ const UPRIGHT = 1e-9;
 export class RuleRunner<B> {
   readonly caller: Caller<B>;
   readonly access: DirectAccess<B>;
+  private readonly doubleCheck: DoubleCheck<B>;
   private readonly passing: PairFlags<B>[] = [];
   private failure?: { error: unknown };
 
@@ -29,6 +32,7 @@ export class RuleRunner<B> {
   ) {
     this.access = new DirectAccess(world);
     this.caller = new Caller(this.access, boundary, live);
+    this.doubleCheck = new DoubleCheck(this.caller, world);
   }
 
   /** `steps` is the world's count of steps that have ended. */
@@ -58,14 +62,15 @@ export class RuleRunner<B> {
   /** Whether any rule would hear of a contact that begins between two bodies. */
   hears(a: B, b: B): boolean {
     return this.rules.some(
-      (rule) => (rule.onHit || rule.onContact) && (this.covers(rule, a) || this.covers(rule, b)),
+      (rule) =>
+        (rule.onHit || rule.onContact) && (this.covers(rule, a, b) || this.covers(rule, b, a)),
     );
   }
 
   /** Whether any rule would be asked about a contact between two bodies. */
   solves(a: B, b: B): boolean {
     return this.rules.some(
-      (rule) => rule.onContact && (this.covers(rule, a) || this.covers(rule, b)),
+      (rule) => rule.onContact && (this.covers(rule, a, b) || this.covers(rule, b, a)),
     );
   }
 
@@ -77,7 +82,7 @@ export class RuleRunner<B> {
       if (!rules[slot].onContact) continue;
       for (let side = 0; side < 2; side++) {
         const [self, other] = side ? [b, a] : [a, b];
-        if (!this.covers(rules[slot], self)) continue;
+        if (!this.covers(rules[slot], self, other)) continue;
         found ??= locate();
         if (!found) return undefined;
         const flags = this.passingOf(slot);
@@ -128,7 +133,7 @@ export class RuleRunner<B> {
   private tell(slot: number, touch: Touch<B>, self: B, other: B, sign: number): void {
     const copy = this.world.copyOf(self);
     if (!copy || this.world.controls.membership(copy) !== "in") return;
-    if (!this.covers(this.rules[slot], self)) return;
+    if (!this.covers(this.rules[slot], self, other)) return;
     const { point, sensor, solid, impulse, approachSpeed } = touch;
     const normal = withLength(touch.normal, sign);
     this.call(slot, self, {
@@ -145,16 +150,18 @@ export class RuleRunner<B> {
 
   private call(slot: number, self: B, event?: RuleEvent<B>): ContactChange | undefined {
     try {
-      return this.caller.call(this.rules[slot], slot, self, event);
+      const rule = this.rules[slot];
+      const asker = !this.live && rule.fallible ? this.doubleCheck : this.caller;
+      return asker.call(rule, slot, self, event);
     } catch (error) {
       this.failure ??= { error };
       return undefined;
     }
   }
 
-  private covers(rule: CheckedRule<B>, body: B): boolean {
+  private covers(rule: CheckedRule<B>, self: B, other: B): boolean {
     try {
-      return rule.covers(body, rule.byDefault && this.isDynamic(body));
+      return rule.covers(self, rule.byDefault && this.isDynamic(self)) && rule.meets(other);
     } catch (error) {
       this.failure ??= { error };
       return false;

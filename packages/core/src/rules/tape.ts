@@ -20,13 +20,13 @@ export class Tape {
 export const OFF_TAPE = new Error("A rule did not do what it did when it was recorded.");
 
 enum Op {
-  Leave,
   Read,
   Mass,
   Data,
   Removed,
   Reach,
   Near,
+  Leave,
   Force,
   Torque,
   Velocity,
@@ -36,6 +36,9 @@ enum Op {
   Remove,
   Place,
 }
+
+/** The bits of the operations that change a contact or a body. */
+export const CHANGES = -1 << Op.Leave;
 
 /**
  * Stands between rules and a world. Given the world's access, it writes what passes on a tape. Without
@@ -48,11 +51,14 @@ export class TapedAccess<B> implements BodyAccess<B> {
   object = 0;
   /** True once a callback has left the tape. It may have caught OFF_TAPE. */
   differs = false;
-  private header = 0;
+  /** A bit for each kind of operation in the last call. */
+  operations = 0;
+  /** Where among the numbers that call's operations start. */
+  header = 0;
 
   constructor(
     private readonly source: { data: DataStore<B> },
-    private readonly inner?: BodyAccess<B>,
+    public inner?: BodyAccess<B>,
     /** Gives whatever a call is to be filed under. */
     private readonly owner?: () => unknown,
   ) {}
@@ -61,6 +67,7 @@ export class TapedAccess<B> implements BodyAccess<B> {
   enter(slot: number, self: B, event?: RuleEvent<B>): void {
     if (!this.inner) return;
     this.inner.enter(slot, self, event);
+    this.operations = 0;
     this.header = this.tape.numbers.push(slot, 0, 0);
     this.tape.objects.push(this.owner?.(), self, event);
   }
@@ -70,6 +77,7 @@ export class TapedAccess<B> implements BodyAccess<B> {
     if (this.differs) return;
     this.note(change ? Op.Leave : -1);
     if (change) {
+      this.operations |= 1 << Op.Leave;
       this.note(+change.pass)
         .note(change.friction)
         .note(change.restitution)
@@ -155,6 +163,7 @@ export class TapedAccess<B> implements BodyAccess<B> {
   }
 
   private op(op: Op, body: B): this {
+    this.operations |= 1 << op;
     this.note(op);
     if (this.inner) this.tape.objects.push(body);
     else if (this.tape.objects[this.object++] !== body) this.depart();

@@ -1,0 +1,47 @@
+import { reject } from "../input/error.js";
+import type { Boundary } from "./boundary.js";
+
+/** The bodies that a user has named, kept up to date with the arrays and collections that hold them. */
+export class BodyList<B> {
+  bodies: ReadonlySet<B> = new Set();
+  private values: readonly unknown[] = [];
+  /** A destroyed sprite no longer leads to its body, so what each value stood for is kept. */
+  private known = new Map<unknown, B>();
+
+  constructor(
+    private readonly name: string,
+    private readonly given: unknown,
+    private readonly boundary: Boundary<B>,
+  ) {
+    this.refresh();
+  }
+
+  /** Takes in any change that the game has made. */
+  refresh(): void {
+    const { name, boundary, values, known } = this;
+    const now = this.flatten();
+    if (now.length === values.length && now.every((value, i) => value === values[i])) return;
+    this.known = new Map(
+      now.map((value, i) => [value, known.get(value) ?? boundary.body(`${name}[${i}]`, value)]),
+    );
+    this.bodies = new Set(this.known.values());
+    this.values = [...now];
+  }
+
+  private flatten(): readonly unknown[] {
+    const { name, given, boundary, known } = this;
+    if (Array.isArray(given) || given instanceof Set) {
+      const values: unknown[] = [];
+      for (const each of given) {
+        const members = known.has(each) ? undefined : boundary.members?.(each);
+        if (members) for (const member of members) values.push(member);
+        else values.push(each);
+      }
+      return values;
+    }
+    const members = boundary.members?.(given);
+    if (members) return members;
+    if (known.has(given) || boundary.isBody(given)) return [given];
+    return reject(name, "a body, or a list of bodies: an array, Set, Group or Composite", given);
+  }
+}
