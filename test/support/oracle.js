@@ -28,14 +28,30 @@ const sameHits = (a, b) =>
 
 /**
  * Predicts, launches and steps. The path, its `exactSteps` and its hits must all be the engine's.
- * On an engine that is not `exact`, they must be so for as many steps as the path claims.
+ * On an engine that is not `exact`, the path may stop vouching only for a body that the real engine
+ * shows to have had several contacts or joints at once.
  */
 export function expectExact(sim, body, options, label, beforeStep) {
   const path = sim.predictor.predict(body, options);
   const real = sim.recordHits(body);
   sim.predictor.launch(body, options);
-  const exactSteps = sim.exact === false ? path.exactSteps : path.steps;
-  expect(Math.min(exactSteps, agreement(sim, path, beforeStep)), label).toBe(exactSteps);
+  const doubt = sim.exact === false ? path.doubts[0] : undefined;
+  const exactSteps = doubt ? doubt.step - 1 : path.steps;
+  const unsure = new Set();
+  const look = (step) => {
+    if (doubt && step > 0 && step <= doubt.step) {
+      // A doubt about the body itself has to come at the very step that shows its cause.
+      if (doubt.body === body) unsure.clear();
+      for (const each of sim.unsureBodies()) unsure.add(each);
+    }
+  };
+  const agreed = agreement(sim, path, (step) => {
+    look(step);
+    beforeStep?.(step);
+  });
+  look(path.steps);
+  expect(Math.min(exactSteps, agreed), label).toBe(exactSteps);
+  if (doubt) expect([doubt.cause, unsure.has(doubt.body)], label).toEqual(["engine", true]);
   expect(path.exactSteps, label).toBe(exactSteps);
   const [foreseen, seen] = [path.hits, real].map((hits) =>
     hits.filter(({ step }) => exactSteps === path.steps || step <= exactSteps),
