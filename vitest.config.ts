@@ -3,38 +3,50 @@ import { defineConfig } from "vitest/config";
 
 const source = (path: string) => fileURLToPath(new URL(`packages/${path}.ts`, import.meta.url));
 
+/** Each adapter's entry, with the sources of that and of its lite entry. */
+const ENTRIES = [
+  ["@truearc/matter/phaser", "matter/src/phaser", "matter/src/phaser-lite"],
+  ...["planck", "matter", "p2", "arcade", "rapier"].map((name) => [
+    `@truearc/${name}`,
+    `${name}/src/index`,
+    `${name}/src/lite`,
+  ]),
+];
+
 /** Points the package names at their sources, so that nothing has to be built first. */
-export const alias = {
+const aliasFor = (liteOnly: boolean) => ({
   "truearc/adapter": source("core/src/for-adapters"),
   truearc: source("core/src/index"),
-  "@truearc/matter/phaser/lite": source("matter/src/phaser-lite"),
   ...Object.fromEntries(
-    ["planck", "matter", "p2", "arcade", "rapier"].map((name) => [
-      `@truearc/${name}/lite`,
-      source(`${name}/src/lite`),
+    ENTRIES.flatMap(([name, full, lite]) => [
+      [`${name}/lite`, source(lite)],
+      [name, source(liteOnly ? lite : full)],
     ]),
   ),
-  "@truearc/planck": source("planck/src/index"),
-  "@truearc/matter/phaser": source("matter/src/phaser"),
-  "@truearc/matter": source("matter/src/index"),
-  "@truearc/arcade": source("arcade/src/index"),
-  "@truearc/p2": source("p2/src/index"),
-  "@truearc/rapier": source("rapier/src/index"),
-};
+});
 
-export default defineConfig({
-  resolve: { alias },
-  test: {
-    include: ["test/**/*.test.ts"],
-    exclude: ["test/browser/**", "test/install/**"],
-    testTimeout: 120_000,
-    maxWorkers: "100%",
-    // Compiled modules are kept between runs, as compiling takes half the time of a short one.
-    experimental: { fsModuleCache: true, fsModuleCachePath: ".cache/vitest" },
-    // Warming the engines up again for each file would take as long as the tests of the quick run do.
-    // biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
-    isolate: process.env.ENGINES === ".",
-    // Rapier's own `init` warns of the way in which it calls itself.
-    onConsoleLog: (text) => !text.startsWith("using deprecated parameters"),
-  },
+export const alias = aliasFor(false);
+
+/** The contract tests of `predict`, `flight` and `launch`. `--mode lite` runs them on the lite entries. */
+const LITE_TESTS =
+  "test/contract/{collisions,free-flight,isolation,listeners,overflow,path,rules-slips,settled,timestep}.test.ts";
+
+export default defineConfig(({ mode }) => {
+  const lite = mode === "lite";
+  return {
+    resolve: { alias: aliasFor(lite) },
+    test: {
+      include: [lite ? LITE_TESTS : "test/**/*.test.ts"],
+      exclude: ["test/browser/**", "test/install/**"],
+      setupFiles: lite ? ["test/support/entry.js"] : [],
+      testTimeout: 120_000,
+      maxWorkers: "100%",
+      // Compiled modules are kept between runs, as compiling takes half the time of a short one.
+      experimental: { fsModuleCache: true, fsModuleCachePath: `.cache/vitest-${mode}` },
+      // Warming the engines up again for each file would take as long as the tests themselves do.
+      isolate: false,
+      // Rapier's own `init` warns of the way in which it calls itself.
+      onConsoleLog: (text: string) => !text.startsWith("using deprecated parameters"),
+    },
+  };
 });
