@@ -167,8 +167,6 @@ export interface Broadphase {
   /** Sweep and prune only. */
   axisList?: Body[];
   axisIndex: number;
-  sortList(): void;
-  boundingVolumeCheck(a: Body, b: Body): boolean;
   getCollisionPairs(world: World): Body[];
   aabbQuery(world: World, box: Aabb, result: Body[]): Body[];
 }

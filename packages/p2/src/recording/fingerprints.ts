@@ -16,7 +16,6 @@ import {
 import type { PhaserBody } from "../engine/phaser.js";
 import { endsOf, fieldsOf, integrates, isVector } from "../engine/version.js";
 import { NAMED_EQUATIONS } from "../shadow/copy-links.js";
-import { pairOf } from "../shadow/pair-table.js";
 import type { Boxes } from "../world/boxes.js";
 
 /** What a step reads of the engine's constraints and springs. Each kind has some of these. */
@@ -248,8 +247,8 @@ export class Fingerprinter {
       note(partners, bodyB, scramble(bodyA.id, CONTACT));
     }
     for (const key of keys) {
-      const { bodyA, shapeA, bodyB, shapeB } = data[key];
-      const hash = scramble(pairOf(shapeA.id, shapeB.id), OVERLAP);
+      const { bodyA, bodyB } = data[key];
+      const hash = scramble(key, OVERLAP);
       note(partners, bodyA, hash);
       note(partners, bodyB, hash);
     }

@@ -3,7 +3,6 @@ import { ancestor, type Class, construct } from "../engine/classes.js";
 import type { Body, Broadphase, World } from "../engine/internals.js";
 import { readBox } from "../world/boxes.js";
 import type { BodyList } from "./body-list.js";
-import { quickSweep } from "./sweep.js";
 
 /** What a shadow's broadphase needs to know while it steps. */
 export interface BroadphaseOwner {
@@ -25,18 +24,12 @@ export function broadphaseLike(live: Broadphase, stock: Broadphase): Broadphase 
 /** Makes a shadow world leave out the pairs that the host ignores, and tell of the rays that it casts. */
 export function watchBroadphase(world: World, owner: BroadphaseOwner): void {
   const { broadphase } = world;
-  const { aabbQuery } = broadphase;
+  const { aabbQuery, getCollisionPairs } = broadphase;
   const { original } = owner.bodyList;
   const box = emptyBox();
 
-  const { getCollisionPairs, axisList } = broadphase;
-  const quick = axisList && quickSweep(broadphase, axisList);
   broadphase.getCollisionPairs = () => {
-    // Any broadphase that is the game's own, or does not go by boxes, couples all bodies.
-    const pairs =
-      quick && owner.bodyList.view.coupling !== "all"
-        ? quick()
-        : getCollisionPairs.call(broadphase, world);
+    const pairs = getCollisionPairs.call(broadphase, world);
     const { ignores } = owner.host;
     if (!ignores) return pairs;
     for (let i = pairs.length - 2; i >= 0; i -= 2) {

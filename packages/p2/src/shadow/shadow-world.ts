@@ -10,7 +10,7 @@ import {
 import { emptyWorld } from "../engine/classes.js";
 import { type Body, DYNAMIC, type Link, type World } from "../engine/internals.js";
 import type { Overrides } from "../engine/overrides.js";
-import { endsOf, isEs, listenersOf, sleepsByIsland } from "../engine/version.js";
+import { endsOf, isEs, listenersOf } from "../engine/version.js";
 import { readBox } from "../world/boxes.js";
 import { ContactReporter } from "../world/contacts.js";
 import type { P2View } from "../world/view.js";
@@ -18,7 +18,6 @@ import { BodyList } from "./body-list.js";
 import { type BroadphaseOwner, broadphaseLike, watchBroadphase } from "./broadphase.js";
 import type { LinkSite } from "./copy-links.js";
 import { gameListeners, type Listening } from "./listeners.js";
-import { usePairTables } from "./pair-table.js";
 import { addContacts, contactsOf, copyGameFields, copyIslands, copyLinks } from "./populate.js";
 import { Sandbox } from "./sandbox.js";
 import { copySettings } from "./settings.js";
@@ -74,7 +73,6 @@ export class ShadowWorld implements BroadphaseOwner, Neighbours<Body, undefined>
       return;
     }
     watchBroadphase(world, this);
-    usePairTables(world);
     if (isEs(world)) solveByIsland(world);
   }
 
@@ -140,7 +138,6 @@ export class ShadowWorld implements BroadphaseOwner, Neighbours<Body, undefined>
     if (partial && view.hasIdleConstraint && first && bodyList.get(first)?.copy.type === DYNAMIC)
       this.host.doubt(IDLE_CONSTRAINT);
     if (sandbox) this.stepOverridden(sandbox, dt);
-    else if (this.isOneIsland()) this.stepUnsplit(dt);
     else world.step(dt);
     this.contacts.finish();
     for (const each of this.listeners) this.tell(each);
@@ -227,24 +224,6 @@ export class ShadowWorld implements BroadphaseOwner, Neighbours<Body, undefined>
     entry.joined = true;
     if (!entry.listed && entry.copy.world) bodyList.list(entry);
     return entry.copy;
-  }
-
-  /** Whether p2-es would hand its solver all equations at once, in the order in which they came. */
-  private isOneIsland(): boolean {
-    const { world } = this;
-    const { movers, view } = this.bodyList;
-    if (movers.length !== 1 || world.constraints.length || !isEs(world) || !world.islandSplit)
-      return false;
-    const { type, index } = movers[0].copy;
-    return type === DYNAMIC && index > 0 && view.coupling !== "all" && !sleepsByIsland(world);
-  }
-
-  /** Sorting the equations by island takes a seventh of a small world's step, and makes most of its garbage. */
-  private stepUnsplit(dt: number): void {
-    const { world } = this;
-    world.islandSplit = false;
-    world.step(dt);
-    world.islandSplit = true;
   }
 
   /** The game's own `step` may divide its time, and then a step of it is no step of the engine's. */
