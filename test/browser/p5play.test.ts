@@ -12,7 +12,7 @@ const SCRIPTS = [
 
 /** Throws a ball through a curtain that it overlaps, at some crates. p5play's own loop steps the world. */
 const SKETCH = `new Promise((resolve) => new p5((p) => {
-  let ball, crates, curtain, predictor, path;
+  let ball, crates, curtain, predictor, path, doubts;
   const real = [];
   const launch = { velocity: [7, -3] };
   p.setup = () => {
@@ -23,12 +23,13 @@ const SKETCH = `new Promise((resolve) => new p5((p) => {
     crates = [0, 1, 2].map((i) => new p.Sprite(520, 535 - 50 * i, 50, 50));
     ball = new p.Sprite(100, 450, 30);
     ball.overlaps(curtain);
-    predictor = truearc.createPredictor(p.world);
+    predictor = truearc.createPredictor(p.world, { trustListeners: true });
   };
   p.draw = () => {
     if (p.frameCount < 5) return;
     if (!path) {
       path = predictor.predict(ball.body, { ...launch, steps: 120 });
+      doubts = truearc.createPredictor(p.world).predict(ball.body, { ...launch, steps: 120 }).doubts;
       predictor.launch(ball.body, launch);
     }
     const { x, y } = ball.body.getWorldCenter();
@@ -36,7 +37,8 @@ const SKETCH = `new Promise((resolve) => new p5((p) => {
     p.noLoop();
     const nameOf = (sprite) => sprite === curtain ? "curtain" : crates.includes(sprite) ? "crate" : "floor";
     const hits = path.hits.map((hit) => (hit.sensor ? "through " : "") + nameOf(hit.body.sprite));
-    resolve({ real, predicted: [...path.xy], exactSteps: path.exactSteps, hits });
+    resolve({ real, predicted: [...path.xy], exactSteps: path.exactSteps, hits,
+      doubted: doubts.map(({ cause, body, step }) => [cause, nameOf(body.sprite), step - path.hits[0].step]) });
   };
 }))`;
 
@@ -45,6 +47,8 @@ interface Played {
   predicted: number[];
   exactSteps: number;
   hits: string[];
+  /** The doubts of a predictor that does not trust listeners, with their steps counted from the first hit. */
+  doubted: unknown[];
 }
 
 let browser: Browser;
@@ -61,10 +65,11 @@ test("a p5play sprite is predicted exactly, through what it overlaps and into wh
   const errors: Error[] = [];
   page.on("pageerror", (error) => errors.push(error));
   for (const path of SCRIPTS) await page.addScriptTag({ path });
-  const { real, predicted, exactSteps, hits } = await page.evaluate<Played>(SKETCH);
+  const { real, predicted, exactSteps, hits, doubted } = await page.evaluate<Played>(SKETCH);
   expect(predicted).toEqual(real);
   expect(exactSteps).toBe(120);
   expect(hits[0]).toBe("through curtain");
   expect(hits).toContain("crate");
+  expect(doubted).toEqual([["listener", "curtain", 0]]);
   expect(errors).toEqual([]);
 });

@@ -59,6 +59,19 @@ function shoot(game) {
   const launch = { velocity: [-22, 14], steps: STEPS, also: links };
   const path = predictor.predict(ball, launch);
   const nameOf = (body) => body.parent?.sprite.name ?? "bounds";
+  const eventOf = ({ message }) => message.split(" ")[2];
+  const doubted = () => [...new Set(predictor.predict(ball, launch).doubts.map(eventOf))];
+  p2.setImpactEvents(true);
+  const doubts = [doubted()];
+  for (const link of links) ball.body.createBodyCallback(link, () => {});
+  doubts.push(doubted());
+  p2.setImpactEvents(false);
+  ball.body.onEndContact.add(() => {});
+  doubts.push(doubted());
+  ball.body.onEndContact.removeAll();
+  p2.setPostBroadphaseCallback(() => true);
+  doubts.push(doubted());
+  p2.setPostBroadphaseCallback(null);
   const struck = [];
   ball.body.onBeginContact.add((_, other) => struck.push(nameOf(other)));
   predictor.launch(ball, launch);
@@ -77,6 +90,7 @@ function shoot(game) {
   afterKill.push(predictor.predict(ball, { steps: 5 }).exactSteps);
   return {
     afterKill,
+    doubts,
     foreseen: [...path.xy],
     real,
     exactSteps: path.exactSteps,

@@ -14,6 +14,8 @@ interface Played {
   /** Pixels between the sprite and the path's end on the screen. */
   offScreen: number;
   ruleCalls: number;
+  /** The events that doubts name, with only Phaser's own listeners and then with each kind of the game's. */
+  doubts: string[][];
   /** `exactSteps` just after a sprite is killed, and a frame later. */
   afterKill: number[];
   /** Steps that the chain was simulated for, in a frame with a preview far from it. */
@@ -56,6 +58,7 @@ test.each(["phaser.js", "phaser.min.js"])(
     expect(played.offScreen).toBeLessThan(1e-3);
     expect(played.ruleCalls).toBe(150);
     expect(played.afterKill).toEqual([0, 5]);
+    expect(played.doubts).toEqual([[], ["impact"], ["endContact"], ["postBroadphase"]]);
     expect(played.upkeep).toBe(1);
   },
 );

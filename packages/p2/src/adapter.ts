@@ -4,6 +4,7 @@ import {
   checkNumbers,
   type Fingerprints,
   type LiveTier,
+  type Reason,
   SpatialIndex,
 } from "truearc/adapter";
 import { checkEngine } from "./engine/check.js";
@@ -26,6 +27,12 @@ export interface RecordingParts {
   fingerprints(view: P2View): Fingerprints<Body>;
   Recorder: new () => ShadowRecorder;
 }
+
+const WRAPPED_STEP: Reason = {
+  cause: "game-code",
+  message:
+    "The game has given the world an internalStep of its own, and a prediction does not run it. Move its code to a postStep listener.",
+};
 
 /** A p2 body, or what Phaser CE wraps one in: its own Body, and a sprite with such a body. */
 type BodyLike = Partial<Body> & { data?: BodyLike; body?: BodyLike };
@@ -120,7 +127,7 @@ export function p2Adapter(
       controls,
       game: gameWatch(world),
       speedUnit: 1,
-      doubtAhead,
+      doubtAhead: () => (hook.hidesGameCode ? { step: 1, reason: WRAPPED_STEP } : doubtAhead?.()),
       lastTimestep: () =>
         ((world.time > 0 || world.stepping || hook.stepped) && world.lastTimeStep) || undefined,
       midStep: () => world.stepping,

@@ -1,18 +1,19 @@
 import { type Adapter, checkNumbers, type Fingerprints } from "truearc/adapter";
-import { checkEngine } from "./engine/check.js";
+import { checkBounces, checkFlight, OTHER_CONTACTS } from "./engine/check.js";
 import type { Body, World } from "./engine/internals.js";
 import { listOf } from "./engine/lists.js";
 import { BODY_METHOD } from "./engine/overrides.js";
 import { type Iterations, Planck } from "./engine/planck.js";
 import { PlanckStepper } from "./flight/stepper.js";
 import { liveTier } from "./live/hook.js";
+import { foresee } from "./shadow/foresee.js";
 import { PlanckShadow, type RecorderClass } from "./shadow/shadow.js";
 import { outlines } from "./world/outlines.js";
-import { viewOf } from "./world/view.js";
+import { type PlanckView, viewOf } from "./world/view.js";
 
 /** What the full entry adds. */
 export interface RecordingParts {
-  fingerprints(engine: Planck): Fingerprints<Body>;
+  fingerprints(engine: Planck, view: PlanckView): Fingerprints<Body>;
   Recorder: RecorderClass;
 }
 
@@ -36,10 +37,11 @@ export function planckAdapter(
   const { probe, overrides } = engine;
   const live = liveTier(engine);
   const { controls } = live;
-  const fliesAsKnown = checkEngine(
+  const fliesAsKnown = checkFlight(
     engine,
     (body, dt) => new PlanckStepper(probe, body, dt, undefined),
   );
+  const bouncesAsKnown = checkBounces(engine, foresee);
 
   return {
     world,
@@ -71,10 +73,12 @@ export function planckAdapter(
     },
 
     islands: {
-      view: (timestep) => ({
-        ...viewOf(engine, timestep),
-        fingerprints: recording?.fingerprints(engine),
-      }),
+      view(timestep) {
+        const view = viewOf(engine, timestep);
+        view.doubt = overrides.worldDoubt() ?? (bouncesAsKnown() ? undefined : OTHER_CONTACTS);
+        view.fingerprints = recording?.fingerprints(engine, view);
+        return view;
+      },
     },
   };
 }

@@ -1,5 +1,12 @@
 import { editScan, type GameWatch, gameListens } from "truearc/adapter";
-import { type Body, type Link, STATIC, type World } from "../engine/internals.js";
+import {
+  type Body,
+  type ContactEquation,
+  type Equation,
+  type Link,
+  STATIC,
+  type World,
+} from "../engine/internals.js";
 import { listenersOf } from "../engine/version.js";
 import { type Entries, hookOf } from "./hook.js";
 
@@ -18,8 +25,32 @@ function digest(body: Body): number {
   return pose + motion + push + LN2 * settingsOf(body);
 }
 
-/** `preSolve` tells of all contacts at once, and the other events of one. */
-type ContactEvent = Link & { contactEquations?: Link[] };
+/** `postBroadphase` and `preSolve` tell of all pairs at once, and the other events of one. */
+interface ContactEvent extends Link {
+  pairs?: Body[];
+  contactEquations?: ContactEquation[];
+  frictionEquations?: Equation[];
+}
+
+const CONTACT_EVENTS = ["postBroadphase", "beginContact", "endContact", "preSolve", "impact"];
+
+function pairsOf(event: ContactEvent): Link[] {
+  const [bodyA, bodyB] = event.pairs ?? [event.bodyA, event.bodyB];
+  return bodyA ? [{ bodyA, bodyB }] : (event.contactEquations ?? []);
+}
+
+/** A number that changes if a listener takes a pair away, or alters an equation. */
+function eventDigest({
+  pairs,
+  contactEquations = [],
+  frictionEquations = [],
+}: ContactEvent): number {
+  let sum = pairs?.length ?? 0;
+  for (const each of contactEquations) if (each.enabled) sum += E + each.restitution;
+  for (const each of frictionEquations)
+    if (each.enabled) sum += each.maxForce + each.relativeVelocity;
+  return sum;
+}
 
 export function gameWatch(world: World): GameWatch<Body> {
   return {
@@ -28,20 +59,23 @@ export function gameWatch(world: World): GameWatch<Body> {
     settingsOf,
     settings: () => world.gravity[0] + E * world.gravity[1],
 
-    watchListeners: (watch) =>
-      hookOf(world).keep(
-        ["beginContact", "endContact", "preSolve", "impact"].flatMap((name): Entries => {
-          let pairs: Link[] = [];
-          const before = (event: ContactEvent) => {
-            const told = event.bodyA ? [event] : (event.contactEquations ?? []);
-            pairs = gameListens(listenersOf(world), name) ? told : [];
-            for (const { bodyA, bodyB } of pairs) watch.before(bodyA, bodyB);
-          };
-          return [
-            [name, "first", before],
-            [name, "last", () => pairs.length && watch.after()],
-          ];
-        }),
-      ),
+    watchListeners(watch) {
+      const entries = CONTACT_EVENTS.flatMap((name): Entries => {
+        let was: number | undefined;
+        const before = (event: ContactEvent) => {
+          const pairs = gameListens(listenersOf(world), name) ? pairsOf(event) : [];
+          for (const { bodyA, bodyB } of pairs) watch.before(bodyA, bodyB);
+          was = pairs.length ? eventDigest(event) : undefined;
+        };
+        const after = (event: ContactEvent) => {
+          if (was !== undefined) watch.after(!Object.is(eventDigest(event), was));
+        };
+        return [
+          [name, "first", before],
+          [name, "last", after],
+        ];
+      });
+      return hookOf(world).keep(entries);
+    },
   };
 }

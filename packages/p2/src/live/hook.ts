@@ -15,6 +15,8 @@ export type Entries = Parameters<typeof listen>[1];
 export class LiveHook {
   /** `lastTimeStep` starts at 1/60, which says nothing until a step has really run. */
   stepped = false;
+  /** True if a wrapper of the game's lies beneath ours, where what it does to bodies cannot be seen. */
+  hidesGameCode = false;
   private hooks?: StepHooks;
   private readonly contacts: ContactReporter;
   private entries: Entries = [];
@@ -71,6 +73,7 @@ export class LiveHook {
   private wrap(): void {
     const { world } = this;
     this.unwrap?.();
+    this.hidesGameCode = Object.hasOwn(world, "internalStep");
     this.unwrap = wrapMethods(world, {
       internalStep: (beneath) => (dt) => {
         this.before(dt);

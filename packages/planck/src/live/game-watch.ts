@@ -24,6 +24,23 @@ function digest(body: Body): number {
   return pose + motion + push + LN2 * settingsOf(body);
 }
 
+function contactDigest(contact: Contact): number {
+  const surface = contact.m_friction + E * contact.m_restitution + PI * contact.m_tangentSpeed;
+  return contact.m_enabledFlag ? surface : LN2 - surface;
+}
+
+const CONTACT_EVENTS = ["begin-contact", "end-contact", "pre-solve", "post-solve"];
+
+/** Set while the game's listeners are being watched. */
+let report: (() => void) | undefined;
+
+/** Ends the watch on one event. It has to come before a rule changes the contact. */
+export function listenersHaveRun(): void {
+  const pending = report;
+  report = undefined;
+  pending?.();
+}
+
 export function gameWatch(world: World): GameWatch<Body> {
   return {
     edits: editScan(() => bodiesOf(world), digest),
@@ -33,20 +50,19 @@ export function gameWatch(world: World): GameWatch<Body> {
 
     watchListeners(watch) {
       const table = listenersOf(world);
-      const stops = ["begin-contact", "end-contact", "pre-solve", "post-solve"].map((event) => {
-        let heard = false;
-        const before = ({ m_fixtureA: a, m_fixtureB: b }: Contact) => {
-          heard = gameListens(table, event);
-          if (heard) watch.before(a.m_body, b.m_body);
+      const entries = CONTACT_EVENTS.flatMap((event): Parameters<typeof listen>[1] => {
+        const before = (contact: Contact) => {
+          if (!gameListens(table, event)) return;
+          const was = contactDigest(contact);
+          watch.before(contact.m_fixtureA.m_body, contact.m_fixtureB.m_body);
+          report = () => watch.after(contactDigest(contact) !== was);
         };
-        return listen(table, [
+        return [
           [event, "first", before],
-          [event, "last", () => heard && watch.after()],
-        ]);
+          [event, "last", listenersHaveRun],
+        ];
       });
-      return () => {
-        for (const stop of stops) stop();
-      };
+      return listen(table, entries);
     },
   };
 }

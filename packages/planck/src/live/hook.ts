@@ -1,10 +1,10 @@
 import { type LiveTier, listen } from "truearc/adapter";
-import type { Body } from "../engine/internals.js";
+import type { Body, Contact } from "../engine/internals.js";
 import { edgesOf } from "../engine/lists.js";
 import type { Planck } from "../engine/planck.js";
 import { ContactEvents } from "../world/contacts.js";
 import { controlsOf } from "../world/controls.js";
-import { gameWatch, listenersOf } from "./game-watch.js";
+import { gameWatch, listenersHaveRun, listenersOf } from "./game-watch.js";
 
 export function liveTier({ live: world, probe }: Planck): LiveTier<Body> {
   const last = world.s_step;
@@ -27,9 +27,13 @@ export function liveTier({ live: world, probe }: Planck): LiveTier<Body> {
     listen(listener) {
       const events = new ContactEvents();
       events.listener = listener;
+      const preSolve = (contact: Contact) => {
+        listenersHaveRun();
+        events.preSolve(contact);
+      };
       return listen(listenersOf(world), [
         ["begin-contact", "first", events.begin],
-        ["pre-solve", "last", events.preSolve],
+        ["pre-solve", "last", preSolve],
         ["post-solve", "first", events.postSolve],
         ["post-step", "first", events.endStep],
       ]);

@@ -4,7 +4,7 @@ import type { Planck } from "../engine/planck.js";
 import { guardScratch } from "../engine/scratch.js";
 import { SWITCHES } from "../engine/state.js";
 import { CONTACT_EVENTS, listenerFor } from "../shadow/listeners.js";
-import { once } from "../world/view.js";
+import { once, type PlanckView } from "../world/view.js";
 import { type FingerprintContext, fingerprintOf } from "./fingerprints.js";
 import { SettingsProbe } from "./settings.js";
 import { poseHash } from "./static-poses.js";
@@ -28,7 +28,7 @@ function scenerySumOf(world: World): number {
   return sum;
 }
 
-export function liveFingerprints(engine: Planck): LiveFingerprints {
+export function liveFingerprints(engine: Planck, view: PlanckView): LiveFingerprints {
   const { live: world, overrides } = engine;
   const settings = settingsOf(engine);
   const timeToSleep = once(() => settings.timeToSleep());
@@ -58,7 +58,7 @@ export function liveFingerprints(engine: Planck): LiveFingerprints {
       for (const event of CONTACT_EVENTS) fingerprint.identity(listenerFor(engine, event));
       fingerprint.add(world.m_gravity.x).add(world.m_gravity.y);
       fingerprint.add(velocityIterations).add(positionIterations);
-      fingerprint.identity(engine.iterationsDoubt()).identity(overrides.worldDoubt());
+      fingerprint.identity(engine.iterationsDoubt()).identity(view.doubt);
       return fingerprint.add(measured).take();
     },
   };

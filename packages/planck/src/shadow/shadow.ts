@@ -94,8 +94,7 @@ export class PlanckShadow implements Shadow<Body> {
     this.iterationsDoubt = engine.iterationsDoubt();
     this.margin = CLEAR_SLOPS * view.linearSlop();
     for (const event of CONTACT_EVENTS) this.listeners[event] = listenerFor(engine, event);
-    const doubt = engine.overrides.worldDoubt();
-    if (doubt) worldCopy.doubt(doubt);
+    if (view.doubt) worldCopy.doubt(view.doubt);
     copySettings(world, live);
     Object.assign(world.s_step, live.s_step);
     worldCopy.tree.open(live.m_broadPhase.m_tree);

@@ -1,10 +1,21 @@
-import { type Box, emptyBox, extend, ranker, type WorldView } from "truearc/adapter";
+import {
+  type Box,
+  emptyBox,
+  extend,
+  type Fingerprints,
+  type Reason,
+  ranker,
+  type WorldView,
+} from "truearc/adapter";
 import type { Aabb, Body, Contact, Joint, TreeNode, World } from "../engine/internals.js";
 import { edgesOf, listOf } from "../engine/lists.js";
 import type { Planck } from "../engine/planck.js";
 
 /** A world view, with the live order of things. planck's lists run newest first. */
 export interface PlanckView extends WorldView<Body> {
+  fingerprints?: Fingerprints<Body>;
+  /** Why a shadow may not step as the live world does. */
+  doubt?: Reason;
   bodyRank(body: Body): number;
   contactRank(contact: Contact): number;
   jointRank(joint: Joint): number;

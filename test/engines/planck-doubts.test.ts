@@ -1,0 +1,92 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { createPredictor } from "@truearc/planck";
+import { describe, expect, it } from "vitest";
+import { family } from "../support/engines.js";
+import { agreement, expectExact } from "../support/oracle.js";
+import { PlanckSim } from "../support/planck-sim.js";
+
+const THROW = { velocity: [6, 3] };
+
+function level(sim) {
+  const [ground, ball] = [sim.floor(), sim.ball(0, 5)];
+  return { sim, ground, ball };
+}
+
+/** Predicts, then launches. Gives the path, and the number of its steps that came true. */
+function throwBall(sim, predictor, ball) {
+  const path = predictor.predict(ball, THROW);
+  predictor.launch(ball, THROW);
+  return { path, trueSteps: agreement(sim, path) };
+}
+
+describe.each(family("planck"))("doubts on $name", (engine) => {
+  it.each(["begin-contact", "end-contact", "pre-solve", "post-solve"])(
+    "begin in the step in which a %s listener first runs",
+    (event) => {
+      const { sim, ground, ball } = level(engine.create());
+      const predictor = sim.createPredictor({ onDrift: false });
+      const calls = [];
+      sim.step();
+      expect(predictor.predict(ball, THROW).doubts).toEqual([]);
+      sim.world.on(event, () => calls.push(sim.steps - 1));
+      const { path } = throwBall(sim, predictor, ball);
+      expect(path.doubts[0]).toMatchObject({ step: calls[0], cause: "listener", body: ground });
+      expect(path.doubts[0].message).toContain(event);
+    },
+  );
+
+  it("count a World's own beginContact as a listener, and none of a rule's", () => {
+    const { sim, ball } = level(engine.create());
+    const predictor = sim.createPredictor();
+    predictor.addRule({ bodies: [sim.ball(50, 1)], onContact() {} });
+    sim.step();
+    expect(predictor.predict(ball, THROW).doubts).toEqual([]);
+    sim.world.beginContact = () => {};
+    expect(predictor.predict(ball, THROW).doubts[0].cause).toBe("listener");
+  });
+
+  it("cover iteration counts that nothing has shown yet", () => {
+    const counts = { velocityIterations: 2, positionIterations: 1 };
+    for (const given of [{}, counts]) {
+      const sim = engine.create();
+      const [, ball] = [sim.floor(), sim.crate(0, 5, { angle: 0.3 })];
+      sim.stepEngine = () => sim.world.step(1 / 60, 2, 1);
+      const predictor = createPredictor(sim.world, { timestep: 1 / 60, onDrift: false, ...given });
+      const { path, trueSteps } = throwBall(sim, predictor, ball);
+      if (given === counts) expect([path.exactSteps, trueSteps]).toEqual([180, 180]);
+      else {
+        expect(path.exactSteps).toBe(path.hits[0].step - 1);
+        expect(trueSteps).toBeGreaterThanOrEqual(path.exactSteps);
+        expect(trueSteps).toBeLessThan(180);
+        expect(path.doubts[0].message).toMatch(/Pass velocityIterations/);
+      }
+    }
+  });
+});
+
+describe.runIf(family("planck").length)("an edited copy of planck", () => {
+  const source = readFileSync(createRequire(import.meta.url).resolve("planck"), "utf8");
+
+  function edited(from, to) {
+    expect(source.includes(from)).toBe(true);
+    const exports = {};
+    new Function("exports", "module", source.replace(from, to))(exports, { exports });
+    return new PlanckSim(exports, createPredictor, {});
+  }
+
+  it("is flown by its own steps if it damps in another way", () => {
+    const sim = edited("1 / (1 + h * body.m_linearDamping)", "Math.exp(-h * body.m_linearDamping)");
+    sim.floor();
+    const ball = sim.ball(0, 5, { damping: 1 });
+    expectExact(sim, ball, { ...THROW, steps: 30, collide: false });
+    expectExact(sim, ball, THROW);
+  });
+
+  it("is doubted if it makes its contacts in another way", () => {
+    const { sim, ball } = level(edited("++this.m_contactCount;", "$& contact.m_restitution /= 2;"));
+    const { path, trueSteps } = throwBall(sim, sim.predictor, ball);
+    expect(path.doubts[0]).toMatchObject({ cause: "engine" });
+    expect(trueSteps).toBeGreaterThanOrEqual(path.exactSteps);
+  });
+});
