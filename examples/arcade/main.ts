@@ -1,9 +1,9 @@
 // Runs the game and shows its source. The game does not need this.
-import { setText } from "../playground/page/dom.ts";
+import { showSource } from "../source-panel.ts";
 import { game } from "./slingshot.ts";
 import source from "./slingshot.ts?raw";
 
-setText("source", source);
+showSource({ file: "arcade/slingshot.ts", source, engine: "phaser", adapter: "arcade" });
 
 // For the browser's console.
 Object.assign(window, { game });

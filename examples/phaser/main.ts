@@ -1,16 +1,9 @@
-import Phaser from "phaser";
-import { SlingshotScene } from "./slingshot-scene.ts";
+// Runs the game and shows its source. The game does not need this.
+import { showSource } from "../source-panel.ts";
+import { game } from "./slingshot-scene.ts";
+import source from "./slingshot-scene.ts?raw";
 
-const game = new Phaser.Game({
-  type: Phaser.AUTO,
-  parent: "screen",
-  width: 900,
-  height: 600,
-  backgroundColor: "#19274f",
-  audio: { noAudio: true },
-  physics: { default: "matter", matter: { gravity: { x: 0, y: 1 } } },
-  scene: SlingshotScene,
-});
+showSource({ file: "phaser/slingshot-scene.ts", source, engine: "phaser", adapter: "matter" });
 
 // For the browser's console.
 Object.assign(window, { game });

@@ -1,4 +1,4 @@
-import { createPredictor, type Path, type Predictor } from "@truearc/matter/phaser";
+import { createPredictor, type LitePredictor, type Path } from "@truearc/matter/phaser/lite";
 import Phaser from "phaser";
 
 const ANCHOR = { x: 170, y: 410 };
@@ -16,11 +16,11 @@ const ARROWS = {
   DOWN: { x: 0, y: 5 },
 };
 
-/** A slingshot whose ball is a Matter sprite, static while it is held. It runs on Phaser 3.90 and 4. */
+/** A slingshot whose ball is a Matter sprite, static while it is held. It runs on Phaser 3 and 4. */
 export class SlingshotScene extends Phaser.Scene {
   ball!: Phaser.Physics.Matter.Sprite;
   graphics!: Phaser.GameObjects.Graphics;
-  private predictor!: Predictor<MatterJS.BodyType, Phaser.Physics.Matter.Sprite>;
+  private predictor!: LitePredictor<MatterJS.BodyType, Phaser.Physics.Matter.Sprite>;
   private path?: Path<MatterJS.BodyType>;
   private pouch = { x: ANCHOR.x - 80, y: ANCHOR.y + 80 };
   private reload?: Phaser.Time.TimerEvent;
@@ -41,11 +41,13 @@ export class SlingshotScene extends Phaser.Scene {
 
     let dragging = false;
     const letGo = (pointer: Phaser.Input.Pointer) => {
+      if (pointer.button !== 0) return;
       // Phaser reports a touch that the system took away as a pointerup too.
       if (dragging && !pointer.wasCanceled) this.release();
       dragging = false;
     };
     this.input.on("pointerdown", (pointer: Phaser.Input.Pointer) => {
+      if (pointer.button !== 0) return;
       dragging = true;
       this.hold(pointer);
     });
@@ -62,16 +64,15 @@ export class SlingshotScene extends Phaser.Scene {
 
   override update(): void {
     // In flight, the last preview stays on the screen for the ball to run along.
-    if (this.ball.isStatic()) this.preview();
+    if (this.ball.isStatic()) this.preview(this.ball);
   }
 
-  private preview(): void {
+  private preview(band: { x: number; y: number }): void {
     this.path = this.predictor.predict(this.ball, { ...this.shot(), duration: 3, into: this.path });
 
     const { graphics, path } = this;
     graphics.clear().lineStyle(4, 0xf08f7a);
-    for (const side of [-22, 22])
-      graphics.lineBetween(ANCHOR.x + side, ANCHOR.y, this.ball.x, this.ball.y);
+    for (const side of [-22, 22]) graphics.lineBetween(ANCHOR.x + side, ANCHOR.y, band.x, band.y);
     graphics.lineStyle(2, 0xe6f0ff, 0.25).strokePoints(path.points());
     graphics.fillStyle(0xe6f0ff);
     for (const { x, y } of path.points({ spacing: 18 })) graphics.fillCircle(x, y, 2.5);
@@ -96,7 +97,7 @@ export class SlingshotScene extends Phaser.Scene {
   private release(): void {
     this.hold(this.pouch);
     // The pull may have changed since the last frame's preview.
-    this.preview();
+    this.preview(ANCHOR);
     this.predictor.launch(this.ball, this.shot());
     this.reload = this.time.delayedCall(4000, () => this.hold(this.pouch));
   }
@@ -121,3 +122,13 @@ export class SlingshotScene extends Phaser.Scene {
     });
   }
 }
+
+export const game = new Phaser.Game({
+  parent: "game",
+  width: 900,
+  height: 600,
+  backgroundColor: "#19274f",
+  audio: { noAudio: true },
+  physics: { default: "matter", matter: { gravity: { x: 0, y: 1 } } },
+  scene: SlingshotScene,
+});

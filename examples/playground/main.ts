@@ -9,6 +9,7 @@ import { listenToPointer } from "./page/pointer.ts";
 import { showNotice, showReadout } from "./page/readout.ts";
 import { fromHash, type State, toHash } from "./page/state.ts";
 import { scenes } from "./scenes/index.ts";
+import { drawBodies } from "./stage/drawing.ts";
 import { engines } from "./stage/engines.ts";
 import { Pen } from "./stage/pen.ts";
 import type { Play } from "./stage/scene.ts";
@@ -45,7 +46,7 @@ async function restart(): Promise<void> {
   const stage = new Stage(create(), state, scene.without);
   running = { stage, play: scene.start(stage) };
   showReadout(stage);
-  // For the browser's console: `playground.stage.predictor` is the live handle.
+  // For the browser's console: `playground.stage.predictor` is the scene's predictor.
   Object.assign(window, { playground: { stage, pen } });
 }
 
@@ -76,7 +77,7 @@ function frame(): void {
   pen.clear();
   pen.wind(stage.settings.wind + stage.gust, stage.time);
   play.backdrop?.(pen);
-  stage.drawBodies(pen);
+  drawBodies(pen, stage);
   play.draw(pen);
   keyboard.draw(pen);
   showReadout(stage);

@@ -1,18 +1,8 @@
-import { readFileSync } from "node:fs";
 import type Phaser from "phaser";
-import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { launchChromium } from "./chromium.js";
-import {
-  cancelFinger,
-  flickMouse,
-  openHeld,
-  PATIENT,
-  type Point,
-  runFrames,
-  type Site,
-  serveExamples,
-} from "./examples-site.js";
+import type { Page } from "playwright-core";
+import { describe, expect, test } from "vitest";
+import { flickMouse, PATIENT, type Point, runFrames, useExamples } from "./examples-site.js";
+import { CLIPBOARD, expectListing, expectOnlyOnePull } from "./small-games.js";
 
 interface GamePage {
   game: Phaser.Game;
@@ -38,7 +28,7 @@ function notePreviews(): void {
   scene.scene.setVisible(false);
 }
 
-/** Runs in the page. Gives the ball's centre after each of the engine's next 180 steps, and the bricks that went. */
+/** Runs in the page. Gives the ball's centre after each of the engine's next 180 steps, and the bricks that went until well after. */
 function film() {
   const { game, drawn, runFrames } = window as unknown as GamePage;
   const [{ physics, children }] = game.scene.scenes;
@@ -50,33 +40,36 @@ function film() {
   physics.world.on("worldstep", note);
   for (let frames = 0; real.length < 180 && frames < 400; frames++) runFrames(1);
   physics.world.off("worldstep", note);
+  runFrames(60);
   return { ...drawn, real, broken: gone() - before };
 }
 
-let browser: Browser;
+const CHILDREN = "game.scene.scenes[0].children.list";
 
-beforeAll(async () => {
-  browser = await launchChromium();
-});
+/** Runs a few frames, and gives where the ball is drawn. */
+function whereIsBall(page: Page): Promise<Point> {
+  const ball = `${CHILDREN}.find(({ type }) => type === "Arc" || type === "Sprite")`;
+  return page.evaluate(`runFrames(5), { x: ${ball}.x, y: ${ball}.y }`);
+}
 
-afterAll(() => browser?.close());
+async function untilCreated(page: Page): Promise<void> {
+  const created = () => page.evaluate("runFrames(1), game.scene.scenes[0]?.children.length > 0");
+  await expect.poll(created, PATIENT).toBe(true);
+  await page.evaluate(notePreviews);
+}
+
+/** Chromium logs that Phaser tries to prevent a touchcancel's default. */
+const ofThePage = (errors: string[]) =>
+  errors.filter((each) => !each.includes("cancel a touchcancel"));
 
 describe.each(["phaser", "phaser-3"])("the Arcade page on %s", (name) => {
-  let site: Site;
+  const open = useExamples({ phaser: name });
 
-  beforeAll(async () => {
-    site = await serveExamples({ phaser: name });
-  });
-
-  afterAll(() => site?.close());
-
-  test("puts the ball on every dot and breaks the ringed bricks, shot after shot", async () => {
-    const { page, errors } = await openHeld(browser, `${site.url}arcade.html`, { hasTouch: true });
-    const created = () => page.evaluate("runFrames(1), game.scene.scenes[0]?.children.length > 0");
-    await expect.poll(created, PATIENT).toBe(true);
-    await page.evaluate(notePreviews);
+  test("puts the ball on every dot, breaks only the ringed bricks and brings the ball back", async () => {
+    const { page, errors } = await open("arcade.html", { hasTouch: true });
+    await untilCreated(page);
     for (const pull of [
-      { x: 80, y: 475 },
+      { x: 90, y: 470 },
       { x: 75, y: 460 },
     ]) {
       await flickMouse(page, [{ x: 180, y: 400 }, pull]);
@@ -85,33 +78,39 @@ describe.each(["phaser", "phaser-3"])("the Arcade page on %s", (name) => {
       expect(real.filter((_, i) => i % 3 === 2)).toEqual(dots.slice(1));
       expect(rings).toBeGreaterThan(0);
       expect(broken).toBe(rings);
+      const { x, y } = await whereIsBall(page);
+      expect(Math.hypot(x - pull.x, y - pull.y)).toBeLessThan(2);
     }
+    await expectOnlyOnePull(page, () => whereIsBall(page));
 
-    await cancelFinger(page, [{ x: 80, y: 475 }]);
-    await runFrames(page, 5);
-    const ball = "game.scene.scenes[0].children.list.find(({ type }) => type === 'Arc')";
-    expect(await page.evaluate(`[${ball}.x, ${ball}.y]`)).toEqual([180, 400]);
-
-    // Once no brick is left, the next press starts the scene again.
-    const bricks = "game.scene.scenes[0].children.list.filter(({ type }) => type === 'Rectangle')";
+    // Once no brick is left, the scene starts again.
+    const bricks = `${CHILDREN}.filter(({ type }) => type === "Rectangle")`;
     await page.evaluate(`${bricks}.forEach((brick) => brick.setActive(false))`);
-    await flickMouse(page, [{ x: 80, y: 475 }]);
     await runFrames(page, 3);
     expect(await page.evaluate(`${bricks}.filter(({ active }) => active).length`)).toBe(18);
-
-    const source = readFileSync(
-      new URL("../../examples/arcade/slingshot.ts", import.meta.url),
-      "utf8",
-    );
-    expect(await page.textContent("#source")).toBe(source);
-    const imports = [...source.matchAll(/from "(.*)"/g)].map(([, name]) => name);
-    expect(imports).toEqual(["@truearc/arcade", "phaser"]);
-    // Chromium logs that Phaser tries to prevent a touchcancel's default.
-    expect(errors.filter((error) => !error.includes("cancel a touchcancel"))).toEqual([]);
+    expect(ofThePage(errors)).toEqual([]);
   });
 
-  test.runIf(name === "phaser")("is linked from the other pages", async () => {
-    for (const file of ["index.html", "phaser.html", "slingshot.html"])
-      expect(await (await fetch(site.url + file)).text()).toContain('<a href="./arcade.html">');
-  });
+  test.runIf(name === "phaser")(
+    "is linked from the other pages, and offers its source and install line",
+    async () => {
+      const { page } = await open("arcade.html", CLIPBOARD);
+      await expectListing(page, "arcade/slingshot.ts", "arcade");
+      for (const file of ["index.html", "phaser.html", "slingshot.html"]) {
+        const html = await (await fetch(new URL(file, page.url()))).text();
+        expect(html).toContain('<a href="./arcade.html">');
+      }
+    },
+  );
+
+  test.runIf(name === "phaser")(
+    "has a Matter twin that takes one pull at a time, and offers its source",
+    async () => {
+      const { page, errors } = await open("phaser.html", { ...CLIPBOARD, hasTouch: true });
+      await untilCreated(page);
+      await expectOnlyOnePull(page, () => whereIsBall(page));
+      await expectListing(page, "phaser/slingshot-scene.ts", "matter");
+      expect(ofThePage(errors)).toEqual([]);
+    },
+  );
 });

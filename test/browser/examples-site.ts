@@ -1,10 +1,10 @@
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Browser, BrowserContextOptions, Page } from "playwright-core";
 import { build, preview } from "vite";
-import { expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, inject, onTestFinished } from "vitest";
+import { launchChromium } from "./chromium.js";
 
 export interface Site {
   url: string;
@@ -26,35 +26,47 @@ const configFile = fileURLToPath(new URL("../../examples/vite.config.ts", import
 
 /** Builds the examples to static files and serves them from a sub-folder of localhost. */
 export async function serveExamples(alias: Record<string, string> = {}): Promise<Site> {
-  const outDir = mkdtempSync(join(tmpdir(), "truearc-examples-"));
+  const swapped = Object.keys(alias).filter((name) => alias[name] !== name);
+  const outDir = join(inject("builds"), ["site", ...swapped.map((name) => alias[name])].join("-"));
   const config = { configFile, logLevel: "error", build: { outDir }, resolve: { alias } } as const;
-  await build(config);
+  if (!existsSync(outDir)) await build(config);
   const server = await preview({
     ...config,
     base: "/any/folder/",
     preview: { host: "127.0.0.1", port: 0 },
   });
-  return {
-    url: server.resolvedUrls?.local[0] ?? "",
-    async close() {
-      await server.close();
-      rmSync(outDir, { recursive: true });
-    },
-  };
+  return { url: server.resolvedUrls?.local[0] ?? "", close: () => server.close() };
 }
 
-/** A page that closes with the test, and the list of its console errors and uncaught ones. */
+/** Starts a browser and the examples for a file's tests. Gives `openHeld` for an address within the site. */
+export function useExamples(alias?: Record<string, string>) {
+  let browser: Browser;
+  let site: Site;
+  beforeAll(async () => {
+    [browser, site] = await Promise.all([launchChromium(), serveExamples(alias)]);
+  });
+  afterAll(() => Promise.all([browser?.close(), site?.close()]));
+  return (address = "", options?: BrowserContextOptions) =>
+    openHeld(browser, site.url + address, options);
+}
+
+/** A page that closes with the test, and the list of its errors and of the warnings that its scripts give. */
 export async function newPage(browser: Browser, options: BrowserContextOptions = {}) {
   const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
   onTestFinished(() => page.close());
   const errors: string[] = [];
   page.on("pageerror", (error) => errors.push(`${error}`));
-  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  page.on("console", (message) => {
+    // Chromium's own warnings have no arguments. Rapier's `init` warns of the way in which it calls itself.
+    const warns = message.type() === "warning" && message.args().length > 0;
+    const isRapiers = message.text().startsWith("using deprecated parameters");
+    if (message.type() === "error" || (warns && !isRapiers)) errors.push(message.text());
+  });
   return { page, errors };
 }
 
 /** Waits until the page has drawn what its latest input asked for. */
-export function nextFrames(page: Page): Promise<unknown> {
+function nextFrames(page: Page): Promise<unknown> {
   return page.evaluate(
     () => new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done))),
   );
@@ -94,10 +106,10 @@ export async function runFrames(page: Page, count: number): Promise<void> {
 
 /** Points of the board, in the page's own pixels. */
 export async function onPage(page: Page, points: Point[]): Promise<Point[]> {
-  const canvas = page.locator("canvas");
-  await canvas.scrollIntoViewIfNeeded();
-  const box = await canvas.boundingBox();
-  if (!box) throw new Error("The canvas is not visible.");
+  const box = await page.locator("canvas").evaluate((canvas) => {
+    canvas.scrollIntoView({ block: "nearest" });
+    return canvas.getBoundingClientRect().toJSON();
+  });
   return points.map(({ x, y }) => ({
     x: box.x + (x * box.width) / BOARD.width,
     y: box.y + (y * box.height) / BOARD.height,
@@ -125,27 +137,37 @@ export async function dragMouse(page: Page, points: Point[]): Promise<void> {
   await page.mouse.up();
 }
 
-/** A finger's drag that the system takes away, as for a call or an edge swipe. */
-export async function cancelFinger(page: Page, points: Point[]): Promise<void> {
+type Touch = "touchStart" | "touchMove" | "touchEnd" | "touchCancel";
+
+/** Gives a function that sets which fingers are where on the board, and waits until the page has seen it. */
+export async function useFingers(page: Page) {
   const input = await page.context().newCDPSession(page);
-  const cancelled = await page.evaluateHandle(() => ({
-    seen: new Promise((done) => addEventListener("touchcancel", () => done(true))),
-  }));
-  for (const [i, point] of (await onPage(page, points)).entries()) {
-    const type = i ? "touchMove" : "touchStart";
-    await input.send("Input.dispatchTouchEvent", { type, touchPoints: [point] });
-  }
-  await input.send("Input.dispatchTouchEvent", { type: "touchCancel", touchPoints: [] });
-  await cancelled.evaluate(({ seen }) => seen);
+  return async (type: Touch, fingers: (Point & { id?: number })[]) => {
+    const points = await onPage(page, fingers);
+    const touchPoints = points.map((point, i) => ({ ...point, id: fingers[i].id ?? i }));
+    const event = await page.evaluateHandle(
+      (name) => ({ seen: new Promise((done) => addEventListener(name, () => done(true))) }),
+      type.toLowerCase(),
+    );
+    await input.send("Input.dispatchTouchEvent", { type, touchPoints });
+    // Chromium holds back a finger's first small moves.
+    if (type !== "touchMove") await event.evaluate(({ seen }) => seen);
+  };
 }
 
-/** As `dragMouse`, with a finger. */
+/** A finger's drag that the system takes away, as for a call or an edge swipe. */
+export async function cancelFinger(page: Page, points: Point[]): Promise<void> {
+  const touch = await useFingers(page);
+  for (const [i, point] of points.entries()) await touch(i ? "touchMove" : "touchStart", [point]);
+  await touch("touchCancel", []);
+}
+
+/** As `flickMouse` with a finger, in a page from `openHeld`. A frame passes after each move. */
 export async function dragFinger(page: Page, points: Point[]): Promise<void> {
-  const input = await page.context().newCDPSession(page);
-  for (const [i, point] of (await onPage(page, points)).entries()) {
-    const type = i ? "touchMove" : "touchStart";
-    await input.send("Input.dispatchTouchEvent", { type, touchPoints: [point] });
-    await nextFrames(page);
+  const touch = await useFingers(page);
+  for (const [i, point] of points.entries()) {
+    await touch(i ? "touchMove" : "touchStart", [point]);
+    await runFrames(page, 1);
   }
-  await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await touch("touchEnd", []);
 }

@@ -1,39 +1,14 @@
-import type { Browser, Page } from "playwright-core";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { launchChromium } from "./chromium.js";
-import {
-  cancelFinger,
-  flickMouse,
-  openHeld,
-  PATIENT,
-  runFrames,
-  type Site,
-  serveExamples,
-} from "./examples-site.js";
-import { distance, type Playground } from "./playground-recorder.js";
+import { expect, test } from "vitest";
+import { cancelFinger, flickMouse, PATIENT, runFrames, useExamples } from "./examples-site.js";
+import { distance, type Playground, whereIs } from "./playground-recorder.js";
 
 const SIDEWAYS = { viewport: { width: 844, height: 340 }, hasTouch: true, isMobile: true };
 const NOT_FIRED = "measured once it moves";
 
-let browser: Browser;
-let site: Site;
-
-beforeAll(async () => {
-  [browser, site] = await Promise.all([launchChromium(), serveExamples()]);
-});
-
-afterAll(() => Promise.all([browser?.close(), site?.close()]));
-
-function whereIs(page: Page, name: string) {
-  return page.evaluate((name) => {
-    const { stage } = (window as unknown as Playground).playground;
-    const [[body]] = [...stage.things].filter(([, thing]) => thing.name === name);
-    return stage.where(body);
-  }, name);
-}
+const open = useExamples();
 
 test("on a phone held sideways the board is in view, and all else scrolls beside it", async () => {
-  const { page } = await openHeld(browser, `${site.url}#scene=aim`, SIDEWAYS);
+  const { page } = await open("#scene=aim", SIDEWAYS);
   const input = await page.context().newCDPSession(page);
   for (const y of [320, 250, 150, 50]) {
     const type = y === 320 ? "touchStart" : "touchMove";
@@ -54,7 +29,7 @@ test("on a phone held sideways the board is in view, and all else scrolls beside
 test.each(["slingshot", "aim", "pool", "artillery", "sweep"])(
   "a cancelled touch does not fire in %s, and the next press does",
   async (scene) => {
-    const { page, errors } = await openHeld(browser, `${site.url}#scene=${scene}`, SIDEWAYS);
+    const { page, errors } = await open(`#scene=${scene}`, SIDEWAYS);
     await cancelFinger(page, [
       { x: 450, y: 300 },
       { x: 400, y: 330 },
@@ -69,7 +44,7 @@ test.each(["slingshot", "aim", "pool", "artillery", "sweep"])(
 );
 
 test("a scene's tab works just after a slider has moved", async () => {
-  const { page } = await openHeld(browser, site.url);
+  const { page } = await open();
   await page.evaluate(() => {
     // The worst order: the slider's timer falls due between the click and its hashchange event.
     const timers: (() => void)[] = [];
@@ -87,7 +62,7 @@ test("a scene's tab works just after a slider has moved", async () => {
 });
 
 test("the keys reach the board, drag, cancel and fire, and do not scroll the page", async () => {
-  const { page, errors } = await openHeld(browser, site.url);
+  const { page, errors } = await open();
   const { keyboard } = page;
   await page.locator("nav a").last().focus();
   await keyboard.press("Tab");
@@ -111,7 +86,7 @@ test("the keys reach the board, drag, cancel and fire, and do not scroll the pag
 });
 
 test("a long Sweep stroke is predicted a stretch at a time, to its end", async () => {
-  const { page } = await openHeld(browser, `${site.url}#scene=sweep&engine=p2`);
+  const { page } = await open("#scene=sweep&engine=p2");
   const stroke = [100, 800, 100, 800, 100, 800].map((x, i) => ({ x, y: 500 - 20 * i }));
   await flickMouse(page, stroke);
   const stretches = await page.evaluate(() => {

@@ -1,13 +1,10 @@
-import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { launchChromium } from "./chromium.js";
-import { dragFinger, nextFrames, type Site, serveExamples } from "./examples-site.js";
+import { describe, expect, test } from "vitest";
+import { dragFinger, runFrames, useExamples } from "./examples-site.js";
 import {
   distance,
   distanceToLine,
   expectTrueToPreview,
   last,
-  openPlayground,
   play,
   trail,
 } from "./playground-recorder.js";
@@ -22,14 +19,7 @@ const PULL = [
 /** A press and release that leaves the slingshot's pull as it is. */
 const TAP = [{ x: 450, y: 300 }];
 
-let browser: Browser;
-let site: Site;
-
-beforeAll(async () => {
-  [browser, site] = await Promise.all([launchChromium(), serveExamples()]);
-});
-
-afterAll(() => Promise.all([browser?.close(), site?.close()]));
+const open = useExamples();
 
 test("a finger plays the first scene on a phone, where the page fits and the canvas is sharp", async () => {
   const phone = {
@@ -38,7 +28,7 @@ test("a finger plays the first scene on a phone, where the page fits and the can
     hasTouch: true,
     isMobile: true,
   };
-  const { page, errors } = await openPlayground(browser, site.url, phone);
+  const { page, errors } = await open("", phone);
   expect(await page.textContent("nav [aria-current]")).toBe("Slingshot");
 
   const take = await play(page, PULL, dragFinger);
@@ -53,9 +43,28 @@ test("a finger plays the first scene on a phone, where the page fits and the can
   expect(errors).toEqual([]);
 });
 
+test.each([
+  [320, 480],
+  [375, 553],
+  [820, 900],
+])(
+  "in a window of %i by %i the board and all sliders are in view at once",
+  async (width, height) => {
+    const { page } = await open("#scene=level", { viewport: { width, height }, hasTouch: true });
+    await page.evaluate('document.querySelector("canvas").scrollIntoView()');
+    const boxes = await page
+      .locator("canvas, [type=range]")
+      .evaluateAll((all) => all.map((each) => each.getBoundingClientRect().toJSON()));
+    expect(boxes).toHaveLength(5);
+    expect(boxes.filter(({ top, bottom }) => top < -1 || bottom > height)).toEqual([]);
+    expect(boxes[0].width).toBeGreaterThan(0.9 * width);
+    expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(width);
+  },
+);
+
 describe.each(["planck", "Matter", "p2-es"])("on %s", (engine) => {
   test("each slider changes the flight in the running world, and the preview stays true", async () => {
-    const { page, errors } = await openPlayground(browser, site.url);
+    const { page, errors } = await open();
     await page.getByLabel(engine, { exact: true }).check();
     // A restarted scene would have lost this pull.
     let before = trail(await play(page, PULL), "ball");
@@ -74,7 +83,7 @@ describe.each(["planck", "Matter", "p2-es"])("on %s", (engine) => {
   });
 
   test("every constraint of the aim scene gives its own arc through the point", async () => {
-    const { page, errors } = await openPlayground(browser, `${site.url}#scene=aim&wind=1`);
+    const { page, errors } = await open("#scene=aim&wind=1");
     await page.getByLabel(engine, { exact: true }).check();
     const constraints = await page.locator("#option option").allTextContents();
     const arcs = new Set<string>();
@@ -91,7 +100,7 @@ describe.each(["planck", "Matter", "p2-es"])("on %s", (engine) => {
 });
 
 test("a point that is out of reach gets the closest shot, and the reason", async () => {
-  const { page, errors } = await openPlayground(browser, `${site.url}#scene=aim`);
+  const { page, errors } = await open("#scene=aim");
   const take = await play(page, [{ x: 880, y: 30 }]);
   expectTrueToPreview(take, take.dotsBefore);
   expect(distanceToLine(take.pointer, trail(take, "ball"))).toBeGreaterThan(20);
@@ -100,7 +109,7 @@ test("a point that is out of reach gets the closest shot, and the reason", async
 });
 
 test("the toggle draws the tutorial parabola, whose miss grows with damping", async () => {
-  const { page } = await openPlayground(browser, site.url);
+  const { page } = await open();
   await page.evaluate(() => {
     const canvas = document.querySelector("canvas") as HTMLCanvasElement;
     const context = canvas.getContext("2d") as CanvasRenderingContext2D;
@@ -108,7 +117,7 @@ test("the toggle draws the tutorial parabola, whose miss grows with damping", as
     context.fillText = (text) => canvas.append(text);
   });
   const miss = async () => {
-    await nextFrames(page);
+    await runFrames(page, 1);
     return Number((await page.textContent("canvas"))?.match(/parabola: ([\d.]+) px/)?.[1]);
   };
   expect(await miss()).toBeGreaterThan(100);
@@ -120,7 +129,7 @@ test("the toggle draws the tutorial parabola, whose miss grows with damping", as
 
 test("the URL holds the scene, the engine and the controls, and survives nonsense", async () => {
   const nonsense = "#scene=constructor&engine=ode&gravity=abc&rate=0&option=7";
-  const { page, errors } = await openPlayground(browser, site.url + nonsense);
+  const { page, errors } = await open(nonsense);
   expect(await page.textContent("nav [aria-current]")).toBe("Slingshot");
   expect(await page.getByLabel("Step rate").inputValue()).toBe("30");
 
@@ -130,7 +139,7 @@ test("the URL holds the scene, the engine and the controls, and survives nonsens
   await page.getByLabel("Wind").fill("2.5");
   await page.waitForURL(/wind=2\.5/);
 
-  const shared = (await openPlayground(browser, page.url())).page;
+  const shared = (await open(new URL(page.url()).hash)).page;
   expect(await shared.textContent("nav [aria-current]")).toBe("Aim");
   expect(await shared.getByLabel("p2-es").isChecked()).toBe(true);
   expect(await shared.getByLabel("Wind").inputValue()).toBe("2.5");

@@ -1,29 +1,24 @@
-import type { Browser, Page } from "playwright-core";
-import { afterAll, beforeAll, expect, test } from "vitest";
-import { launchChromium } from "./chromium.js";
-import {
-  flickMouse,
-  openHeld,
-  PATIENT,
-  runFrames,
-  type Site,
-  serveExamples,
-} from "./examples-site.js";
+import type { Page } from "playwright-core";
+import { expect, test } from "vitest";
+import { flickMouse, PATIENT, pressMouse, runFrames, useExamples } from "./examples-site.js";
 import { expectTrueToPreview, record, runToTake } from "./playground-recorder.js";
 
 const RAPIER = /rapier[^/]*\.js$/;
 
-let browser: Browser;
-let site: Site;
-
-beforeAll(async () => {
-  [browser, site] = await Promise.all([launchChromium(), serveExamples()]);
-});
-
-afterAll(() => Promise.all([browser?.close(), site?.close()]));
+const open = useExamples();
 
 const onRapier = (page: Page) =>
   page.evaluate("[...playground.stage.things.keys()].every((body) => 'translation' in body)");
+
+/** Keeps Rapier's scripts from arriving until the function that it gives is called. */
+async function holdRapier(page: Page): Promise<() => void> {
+  let arrive = () => {};
+  const held = new Promise<void>((done) => {
+    arrive = done;
+  });
+  await page.route(RAPIER, (route) => held.then(() => route.continue()));
+  return arrive;
+}
 
 async function expectTrueShot(page: Page): Promise<void> {
   await page.evaluate(record, "release" as const);
@@ -33,7 +28,7 @@ async function expectTrueShot(page: Page): Promise<void> {
 }
 
 test("Rapier is fetched only when it is chosen, and then flies as previewed", async () => {
-  const { page, errors } = await openHeld(browser, `${site.url}#wind=1&rate=90`);
+  const { page, errors } = await open("#wind=1&rate=90");
   const fetched = () =>
     page.evaluate(() =>
       (performance.getEntriesByType("resource") as PerformanceResourceTiming[]).map(
@@ -56,7 +51,7 @@ test("Rapier is fetched only when it is chosen, and then flies as previewed", as
 });
 
 test("on Rapier the level goes as previewed, and a picked ball is potted", async () => {
-  const { page, errors } = await openHeld(browser, `${site.url}#scene=level&engine=rapier`);
+  const { page, errors } = await open("#scene=level&engine=rapier");
   expect(await onRapier(page)).toBe(true);
   await expectTrueShot(page);
 
@@ -76,12 +71,8 @@ test("on Rapier the level goes as previewed, and a picked ball is potted", async
 });
 
 test("an engine that is chosen while Rapier loads stays chosen", async () => {
-  const { page, errors } = await openHeld(browser, site.url);
-  let arrive = () => {};
-  const held = new Promise<void>((done) => {
-    arrive = done;
-  });
-  await page.route(RAPIER, (route) => held.then(() => route.continue()));
+  const { page, errors } = await open();
+  const arrive = await holdRapier(page);
   await page.getByLabel("Rapier").check();
   await page.getByLabel("Wind").fill("2");
   await flickMouse(page, [{ x: 450, y: 300 }]);
@@ -105,11 +96,25 @@ test("an engine that is chosen while Rapier loads stays chosen", async () => {
 });
 
 test("if Rapier cannot be fetched the page says so, and another engine still runs", async () => {
-  const { page } = await openHeld(browser, site.url);
+  const { page } = await open();
   await page.route(RAPIER, (route) => route.abort());
   await page.getByLabel("Rapier").check();
   await expect.poll(() => page.textContent("#refusal"), PATIENT).toMatch(/^Rapier did not load/);
   await page.getByLabel("p2-es").check();
   await expectTrueShot(page);
   expect(await page.textContent("#refusal")).toBe("");
+});
+
+test("a press that began while Rapier loaded does nothing in the scene that starts", async () => {
+  const { page, errors } = await open("#scene=sweep");
+  const arrive = await holdRapier(page);
+  await page.getByLabel("Rapier").check();
+  await pressMouse(page, [{ x: 450, y: 300 }]);
+  arrive();
+  await expect.poll(() => page.textContent("#refusal"), PATIENT).toBe("");
+  await page.mouse.up();
+  await runFrames(page, 5);
+  expect(await page.textContent("#steps")).toBe("measured once it moves");
+  await expectTrueShot(page);
+  expect(errors).toEqual([]);
 });

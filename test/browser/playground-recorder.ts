@@ -1,8 +1,8 @@
-import type { Browser, BrowserContextOptions, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { expect } from "vitest";
 import type { Pen } from "../../examples/playground/stage/pen.js";
 import type { Stage } from "../../examples/playground/stage/stage.js";
-import { dragMouse, newPage, nextFrames, type Point } from "./examples-site.js";
+import { type Point, pressMouse, runFrames } from "./examples-site.js";
 
 /** One play of a scene, from its launch to the end of its preview. All is in board pixels. */
 export interface Take {
@@ -24,40 +24,7 @@ export interface Playground {
   playground: { stage: Stage<EngineBody>; pen: Pen };
   take: Promise<Take>;
   isTaken(): boolean;
-  /** In a page from `openHeld`. */
   runFrames(count: number): void;
-}
-
-/**
- * Runs in the page. Each frame lasts 0.1 s by its clock, which halts from the fourth frame until a
- * pointer is first let go. So plays are quick, and start from the same state on a busy machine too.
- */
-function replaceClock(): void {
-  const request = requestAnimationFrame;
-  let [frames, latest, released] = [0, 0, false];
-  // No search runs out of its budget.
-  performance.now = () => 100 * frames;
-  window.addEventListener("pointerup", () => {
-    released = true;
-  });
-  window.requestAnimationFrame = (callback) =>
-    request((now) => {
-      if (now !== latest && (released || frames < 4)) frames++;
-      latest = now;
-      callback(100 * frames);
-    });
-}
-
-export async function openPlayground(
-  browser: Browser,
-  url: string,
-  options?: BrowserContextOptions,
-) {
-  const opened = await newPage(browser, options);
-  await opened.page.addInitScript(replaceClock);
-  await opened.page.goto(url);
-  await nextFrames(opened.page);
-  return opened;
 }
 
 /**
@@ -117,27 +84,70 @@ export function record(from: "release" | "at once"): void {
   });
 }
 
-/** Runs in a page from `openHeld`, until the play that is being recorded is over. */
+/** Runs in the page, until the play that is being recorded is over. */
 export function runToTake(): Promise<Take> {
   const { take, isTaken, runFrames } = window as unknown as Playground;
   for (let frames = 0; !isTaken(); frames++) {
-    if (frames > 1000) throw new Error("No play finished.");
+    if (frames > 1000)
+      throw new Error(`No play finished. ${document.querySelector("#status")?.textContent}`);
     runFrames(1);
   }
   return take;
 }
 
+/** Drags the mouse, and lets go once a frame has shown the drag. */
+async function dragAndSee(page: Page, points: Point[]): Promise<void> {
+  await pressMouse(page, points);
+  await runFrames(page, 1);
+  await page.mouse.up();
+}
+
 /** Plays the open scene with one gesture. */
-export async function play(page: Page, gesture: Point[], drag = dragMouse): Promise<Take> {
+export async function play(page: Page, gesture: Point[], drag = dragAndSee): Promise<Take> {
   await page.evaluate(record, "release" as const);
   await drag(page, gesture);
+  return page.evaluate(runToTake);
+}
+
+/** Runs one frame, and gives what it drew. `exact` is how many of a line's dots are bright. */
+export function look(page: Page) {
   return page.evaluate(() => {
-    const stuck = () =>
-      new Error(`No play finished. ${document.querySelector("#status")?.textContent}`);
-    const timeout = new Promise<never>((_, fail) => setTimeout(() => fail(stuck()), 90_000));
-    return Promise.race([(window as unknown as Playground).take, timeout]);
+    const { playground, runFrames } = window as unknown as Playground;
+    const { pen } = playground;
+    const context = document.querySelector("canvas")?.getContext("2d") as CanvasRenderingContext2D;
+    const { dots, ring, label } = pen;
+    const lines: { points: Point[]; exact: number }[] = [];
+    const rings: { at: Point; radius: number; colour: string }[] = [];
+    const labels: string[] = [];
+    pen.dots = (points, ...rest) => {
+      const line = { points, exact: 0 };
+      context.fill = () => void (context.globalAlpha === 1 && line.exact++);
+      dots.call(pen, points, ...rest);
+      Reflect.deleteProperty(context, "fill");
+      lines.push(line);
+    };
+    pen.ring = (at, radius, colour) => rings.push({ at, radius, colour });
+    pen.label = (text) => labels.push(text);
+    runFrames(1);
+    Object.assign(pen, { dots, ring, label });
+    return { lines, rings, labels };
   });
 }
+
+/** Where the scene's body of this name is on the board. */
+export function whereIs(page: Page, name: string): Promise<Point> {
+  return page.evaluate((name) => {
+    const { stage } = (window as unknown as Playground).playground;
+    const [[body]] = [...stage.things].filter(([, thing]) => thing.name === name);
+    return stage.where(body);
+  }, name);
+}
+
+export const colourOf = (page: Page, id: string) =>
+  page.locator(id).evaluate((element) => getComputedStyle(element).color);
+
+/** A script that makes each look at the page's clock take this long. `ms` is the time so far. */
+export const slowClock = (look: number) => `ms = 0; void (performance.now = () => (ms += ${look}))`;
 
 export const distance = (a: Point, b: Point) => Math.hypot(a.x - b.x, a.y - b.y);
 

@@ -1,15 +1,12 @@
-import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { ENTRANCE, EXIT } from "../../examples/playground/stage/level-layout.js";
-import { POCKETS } from "../../examples/playground/stage/table.js";
-import { launchChromium } from "./chromium.js";
-import { type Point, type Site, serveExamples } from "./examples-site.js";
+import { describe, expect, test } from "vitest";
+import { ENTRANCE, EXIT } from "../../examples/playground/scenes/parts/level-layout.js";
+import { POCKETS } from "../../examples/playground/scenes/parts/table.js";
+import { type Point, useExamples } from "./examples-site.js";
 import {
   distance,
   distanceToLine,
   expectTrueToPreview,
   last,
-  openPlayground,
   play,
   reach,
   type Take,
@@ -164,17 +161,10 @@ const SCRIPTS: Record<string, Script> = {
   },
 };
 
-let browser: Browser;
-let site: Site;
-
-beforeAll(async () => {
-  [browser, site] = await Promise.all([launchChromium(), serveExamples()]);
-});
-
-afterAll(() => Promise.all([browser?.close(), site?.close()]));
+const open = useExamples();
 
 test("every scene in the page's list is played here", async () => {
-  const { page } = await openPlayground(browser, site.url);
+  const { page } = await open();
   const ids = await page.locator("nav a").evaluateAll((links) => links.map((link) => link.id));
   expect(ids).toEqual(Object.keys(SCRIPTS).map((scene) => `scene-${scene}`));
 });
@@ -182,8 +172,7 @@ test("every scene in the page's list is played here", async () => {
 describe.each(["planck", "matter", "p2"])("on %s", (engine) => {
   for (const [scene, { outcome, gesture, late, verify }] of Object.entries(SCRIPTS)) {
     test(`${scene} goes as previewed, and ${outcome}`, async () => {
-      const url = `${site.url}#scene=${scene}&engine=${engine}`;
-      const { page, errors } = await openPlayground(browser, url);
+      const { page, errors } = await open(`#scene=${scene}&engine=${engine}`);
       const take = await play(
         page,
         gesture.map(([x, y]) => ({ x, y })),

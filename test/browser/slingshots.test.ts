@@ -1,20 +1,13 @@
-import { readdirSync, readFileSync } from "node:fs";
-import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
-import { launchChromium } from "./chromium.js";
-import { flickMouse, openHeld, type Point, type Site, serveExamples } from "./examples-site.js";
+import { readdirSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { flickMouse, type Point, useExamples } from "./examples-site.js";
+import { CLIPBOARD, expectListing, expectOnlyOnePull } from "./small-games.js";
 
 const FOLDER = new URL("../../examples/slingshots/engines/", import.meta.url);
 const ENGINES = readdirSync(FOLDER).map((file) => file.replace(/\.ts$/, ""));
 
-let browser: Browser;
-let site: Site;
-
-beforeAll(async () => {
-  [browser, site] = await Promise.all([launchChromium(), serveExamples()]);
-});
-
-afterAll(() => Promise.all([browser?.close(), site?.close()]));
+const open = useExamples();
+const SLING = { x: 180, y: 400 };
 
 /** Runs in the page. Gives the ball as each frame draws it, and the dots of the first frame. */
 function film(frames: number): { ball: Point[]; dots: Point[] } {
@@ -28,32 +21,48 @@ function film(frames: number): { ball: Point[]; dots: Point[] } {
   return { ball, dots };
 }
 
+/** Runs in the page. Gives the colour of the board at each point. */
+function coloursAt(points: Point[]): string[] {
+  const pen = document.querySelector("canvas")?.getContext("2d") as CanvasRenderingContext2D;
+  return points.map(({ x, y }) => `${pen.getImageData(x, y, 1, 1).data}`);
+}
+
 describe.each(ENGINES)("the %s slingshot", (engine) => {
-  test("is linked from the playground, shows its source and imports nothing of the site's", async () => {
-    const { page } = await openHeld(browser, `${site.url}#engine=${engine}`);
+  test("is linked from the playground, and offers its source and install line", async () => {
+    const { page } = await open(`#engine=${engine}`, CLIPBOARD);
     await page.getByRole("link", { name: "A slingshot to copy" }).click();
-    const source = readFileSync(new URL(`${engine}.ts`, FOLDER), "utf8");
-    expect(await page.locator("#source:not(:empty)").textContent()).toBe(source);
-    const imports = [...source.matchAll(/from "(.*)"/g)].map(([, name]) => name);
-    expect(imports).toHaveLength(2);
-    expect(imports.filter((name) => name.startsWith("."))).toEqual([]);
-    expect(imports).toContain(`@truearc/${engine}`);
+    await expectListing(page, `slingshots/engines/${engine}.ts`, engine);
   });
 
-  test("puts the ball on every dot, through a bounce, shot after shot", async () => {
-    const { page, errors } = await openHeld(browser, `${site.url}slingshot.html?engine=${engine}`);
+  test("draws a sling, and takes no notice of a right click or a second finger", async () => {
+    const { page, errors } = await open(`slingshot.html?engine=${engine}`, { hasTouch: true });
+    const stemAndBand = [
+      { x: 180, y: 560 },
+      { x: 139, y: 435 },
+    ];
+    expect(await page.evaluate(coloursAt, stemAndBand)).toEqual([
+      "205,133,63,255",
+      "250,128,114,255",
+    ]);
+    await expectOnlyOnePull(page, async () => (await page.evaluate(film, 5)).ball[4]);
+    expect(errors).toEqual([]);
+  });
+
+  test("puts the ball on every dot, through a bounce, and brings it back, shot after shot", async () => {
+    const { page, errors } = await open(`slingshot.html?engine=${engine}`);
     const ends = new Set<number>();
     for (const pull of [
       { x: 120, y: 460 },
       { x: 110, y: 450 },
       { x: 130, y: 470 },
     ]) {
-      await flickMouse(page, [{ x: 180, y: 400 }, pull]);
-      const { ball, dots } = await page.evaluate(film, 185);
+      await flickMouse(page, [SLING, pull]);
+      const { ball, dots } = await page.evaluate(film, 205);
       expect(dots).toHaveLength(61);
       for (const dot of dots.slice(1)) expect(ball).toContainEqual(dot);
       const rebound = dots.slice(2).some(({ y }, i) => dots[i + 1].y > Math.max(y, dots[i].y));
       expect(rebound).toBe(true);
+      expect(Math.hypot(ball[204].x - pull.x, ball[204].y - pull.y)).toBeLessThan(2);
       ends.add(dots[60].x);
     }
     expect(ends.size).toBe(3);

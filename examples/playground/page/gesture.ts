@@ -10,10 +10,12 @@ export class Gesture {
 
   constructor(private readonly play: () => Play | undefined) {}
 
+  /** A press while no scene runs is dropped, so that no scene gets the end of one without its start. */
   press(source: Source, point: Vec): void {
-    if (this.source !== undefined) return;
+    const play = this.play();
+    if (!play || this.source !== undefined) return;
     this.source = source;
-    this.play()?.press?.(point);
+    play.press?.(point);
   }
 
   move(source: Source, point: Vec): void {

@@ -1,5 +1,21 @@
+import type { Drift } from "truearc";
 import type { Stage } from "../stage/stage.ts";
 import { element, setText } from "./dom.ts";
+
+/** A drift's `message` is for the game's developer, and in the engine's units. */
+const DRIFTS: Partial<Record<Drift["cause"], string>> = {
+  launch: "it set off otherwise",
+  moved: "it was moved",
+  timestep: "the step rate changed",
+  gravity: "gravity changed",
+  damping: "the damping changed",
+  contact: "a contact went otherwise",
+  force: "it was pushed",
+};
+
+function wordDrift({ step, cause }: Drift<unknown>): string {
+  return `The body left its path at step ${step}: ${DRIFTS[cause] ?? "the game changed course"}.`;
+}
 
 /** Only an error of exactly 0 reads as 0. */
 function pixels(error: number): string {
@@ -8,7 +24,7 @@ function pixels(error: number): string {
 }
 
 /** Shows what the stage's meter has measured. */
-export function showReadout({ meter, status, refusal }: Stage<unknown>): void {
+export function showReadout({ meter, status, warns, refusal }: Stage<unknown>): void {
   const { steps, step, error, drift, costs } = meter;
   setText("error", steps ? pixels(error) : "–");
   setText("steps", steps ? `worst of ${step} of ${steps} steps` : "measured once it moves");
@@ -17,8 +33,9 @@ export function showReadout({ meter, status, refusal }: Stage<unknown>): void {
   setText("cost", first?.cost ?? "–");
   const others = rest.map(({ name, cost }) => `; ${cost} per ${name}`).join("");
   setText("calls", first ? `per ${first.name}${others}` : "nothing predicted yet");
-  setText("drift", drift);
+  setText("drift", drift ? wordDrift(drift) : "");
   setText("progress", status);
+  element("progress").className = warns ? "off" : "";
   setText("refusal", refusal);
 }
 

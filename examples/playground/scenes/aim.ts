@@ -1,4 +1,5 @@
 import type { AimOptions, Path, Shot, Vec } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { plus } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -7,16 +8,45 @@ import { GROUND, type Stage } from "../stage/stage.ts";
 const TEE = { x: 110, y: 490 };
 const RADIUS = 13;
 const DEGREE = Math.PI / 180;
+const PEAK = 350;
 
-const CONSTRAINTS: Record<string, <B>(stage: Stage<B>) => AimOptions<B>> = {
-  "Least speed": () => ({}),
-  "Arrive in 1.5 s": () => ({ duration: 1.5 }),
-  "14 m/s, low arc": (stage) => ({ speed: stage.speed(700), arc: "low" }),
-  "14 m/s, high arc": (stage) => ({ speed: stage.speed(700), arc: "high" }),
-  "Leave at 60°": () => ({ elevation: 60 * DEGREE }),
-  "Come down at 50°": () => ({ arrival: 50 * DEGREE }),
-  "Peak 7 m up": (stage) => ({ apex: stage.length(350) }),
-  "Peak at the target": () => ({ apex: "target" }),
+interface Constraint {
+  options<B>(stage: Stage<B>): AimOptions<B>;
+  /** Ends the sentence "No shot …". */
+  sought: string;
+  /** Why no shot of this kind can reach a target, if that is plain from where it is. */
+  rulesOut?(target: Vec): string | false;
+}
+
+const CONSTRAINTS: Record<string, Constraint> = {
+  "Least speed": { options: () => ({}), sought: "gets there at 15 m/s or less" },
+  "Arrive in 1.5 s": { options: () => ({ duration: 1.5 }), sought: "gets there in 1.5 s" },
+  "14 m/s, low arc": {
+    options: (stage) => ({ speed: stage.speed(700), arc: "low" }),
+    sought: "gets there on a low arc at 14 m/s",
+  },
+  "14 m/s, high arc": {
+    options: (stage) => ({ speed: stage.speed(700), arc: "high" }),
+    sought: "gets there on a high arc at 14 m/s",
+  },
+  "Leave at 60°": {
+    options: () => ({ elevation: 60 * DEGREE }),
+    sought: "leaves at 60° and gets there",
+  },
+  "Come down at 50°": {
+    options: () => ({ arrival: 50 * DEGREE }),
+    sought: "comes down there at 50°",
+  },
+  "Peak 7 m up": {
+    options: (stage) => ({ apex: stage.length(PEAK) }),
+    sought: "peaks 7 m up and gets there",
+    rulesOut: ({ y }) => y < TEE.y - PEAK && "The target is higher than a peak of 7 m.",
+  },
+  "Peak at the target": {
+    options: () => ({ apex: "target" }),
+    sought: "has its peak there",
+    rulesOut: ({ y }) => y > TEE.y && "A peak cannot lie below the tee.",
+  },
 };
 
 export const aim: Scene = {
@@ -37,11 +67,11 @@ function start<B>(stage: Stage<B>): Play {
   let reached = false;
 
   function solve() {
-    const constraint = CONSTRAINTS[stage.settings.option](stage);
+    const constraint = CONSTRAINTS[stage.settings.option];
     // #region truearc
     const forceEachStep = stage.wind;
     const answer = predictor.aim(ball, view.toWorld(target), {
-      ...constraint, // such as { duration: 1.5 } or { apex: "target" }
+      ...constraint.options(stage), // such as { duration: 1.5 } or { apex: "target" }
       maxSpeed: stage.speed(750),
       forceEachStep,
     });
@@ -50,10 +80,12 @@ function start<B>(stage: Stage<B>): Play {
     // #endregion
     reached = answer.ok;
     stage.status = answer.ok ? `Arrives in ${answer.time.toFixed(2)} s.` : "";
-    stage.report(answer);
+    stage.report(answer, constraint.sought);
+    if (!answer.ok) stage.refusal = constraint.rulesOut?.(target) || stage.refusal;
   }
 
   function fire() {
+    solve();
     if (!shot || !path) return load();
     // #region truearc
     predictor.launch(ball, shot);
@@ -86,7 +118,8 @@ function start<B>(stage: Stage<B>): Play {
       load();
       if (again) lock();
     },
-    update: () => state !== "flying" && solve(),
+    // Nothing else moves, so an answer holds unless it was in doubt.
+    update: () => state !== "flying" && path?.doubts.length && solve(),
     backdrop(pen) {
       pen.line([plus(TEE, { x: 0, y: 20 }), { x: TEE.x, y: GROUND }], COLOURS.scenery, 8);
       pen.line([plus(TEE, { x: -14, y: 17 }), plus(TEE, { x: 14, y: 17 })], COLOURS.scenery, 7);
@@ -96,7 +129,7 @@ function start<B>(stage: Stage<B>): Play {
       pen.ring(target, 19, colour);
       pen.disc(target, 3, colour);
       if (!path || !shot) return;
-      pen.dots(path.points(stage.dotted));
+      drawPath(pen, stage, path);
       if (path.apex) pen.apex(view.toScreen(path.apex.position));
       if (reached) return;
       const end = view.toScreen(path.at(Math.min(shot.steps, path.steps)).position);

@@ -1,4 +1,5 @@
 import type { Path, Shot, Vec } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { clamp, distance, minus, plus, withLength } from "../stage/geometry.ts";
 import { COLOURS, type Pen } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -61,7 +62,7 @@ function start<B>(stage: Stage<B>): Play {
     shot = answer.ok ? answer : undefined;
     path = shot && predictor.predict(shell, { ...shot, steps: shot.hit?.step });
     // #endregion
-    stage.report(answer);
+    stage.report(answer, "hits your tank");
   }
 
   function load(point: Vec = stage.where(tank)) {
@@ -114,7 +115,7 @@ function start<B>(stage: Stage<B>): Play {
       const wind = stage.settings.wind + stage.gust;
       drawTank(pen, stage.where(tank), COLOURS.good, { x: 2, y: -1 });
       drawTank(pen, MUZZLE, COLOURS.other, to ? minus(to, from) : { x: -1, y: -1 });
-      if (path) pen.dots(path.points(stage.dotted));
+      if (path) drawPath(pen, stage, path);
       pen.label("you", plus(stage.where(tank), { x: 0, y: 42 }), COLOURS.good);
       pen.label(`wind ${wind < 0 ? "←" : "→"} ${Math.abs(wind).toFixed(1)} m/s²`, { x: 0, y: 28 });
       if (state !== "burst") return;

@@ -1,4 +1,5 @@
 import type { Miss, Path, PredictOptions, Search, Vec } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { clamp, distance, plus } from "../stage/geometry.ts";
 import { COLOURS, type Pen } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -84,12 +85,14 @@ function start<B>(stage: Stage<B>): Play {
     stage.hold(ball, spot);
   }
 
-  /** The step in which the ball drops into the hoop after one bounce off the board, or -1. */
+  /** The step in which the ball drops into the hoop from above, having touched only the board, or -1. */
   function stepIn(flight: Path<B>): number {
-    const [bounce] = flight.hits.filter(({ solid }) => solid);
+    const [bounce, next] = flight.hits.filter(({ solid }) => solid);
     if (bounce?.body !== board) return -1;
     const [balls, hoops] = [flight, flight.others[0]].map((each) => each.points({ view }));
-    return balls.findIndex((at, i) => i > bounce.step && distance(at, hoops[i]) < TOLERANCE);
+    const isIn = (at: Vec, i: number) =>
+      i > bounce.step && distance(at, hoops[i]) < TOLERANCE && at.y > balls[i - 1].y;
+    return balls.slice(0, next?.step).findIndex(isIn);
   }
 
   function shoot() {
@@ -122,6 +125,7 @@ function start<B>(stage: Stage<B>): Play {
       also: [hoop],
       forceEachStep,
       duration: 2 * lob.time,
+      maxHits: 2,
       tries: 120,
     });
     // #endregion
@@ -138,7 +142,7 @@ function start<B>(stage: Stage<B>): Play {
 
   function refuse(miss: Miss<B>) {
     stage.status = "";
-    stage.report(miss);
+    stage.report(miss, "drops in off the board");
     // The hoop moves on, so a shot may open up.
     stage.after(RETRY, touched ? shoot : next);
   }
@@ -149,7 +153,7 @@ function start<B>(stage: Stage<B>): Play {
     predictor.launch(ball, shot);
     // #endregion
     stage.status = `Off the board and in, ${path.at(path.steps).time.toFixed(2)} s later.`;
-    stage.after((path.steps - 0.5) / stage.settings.rate, () => {
+    stage.afterSteps(path.steps, () => {
       // The net takes the ball's sideways speed.
       predictor.launch(ball, { velocity: stage.velocity({ x: 0, y: 150 }) });
       stage.after(1, next);
@@ -195,7 +199,7 @@ function start<B>(stage: Stage<B>): Play {
     },
     draw(pen) {
       if (arrival) drawHoop(pen, arrival, COLOURS.faint, "#ffffff18");
-      if (path) pen.dots(path.points(stage.dotted));
+      if (path) drawPath(pen, stage, path);
       drawHoop(pen, stage.where(hoop), COLOURS.apex, "#e6f0ffb0");
     },
   };

@@ -1,5 +1,11 @@
 import type { Launch, Path } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { PIXELS_PER_METRE } from "../stage/engine.ts";
+import { COLOURS } from "../stage/pen.ts";
+import type { Play, Scene } from "../stage/scene.ts";
+import { SecondWorld } from "../stage/second-world.ts";
+import { Sling } from "../stage/sling.ts";
+import type { Stage } from "../stage/stage.ts";
 import {
   addBlock,
   drawScenery,
@@ -8,12 +14,7 @@ import {
   type Layout,
   layOut,
   sailAt,
-} from "../stage/level-layout.ts";
-import { COLOURS } from "../stage/pen.ts";
-import type { Play, Scene } from "../stage/scene.ts";
-import { SecondWorld } from "../stage/second-world.ts";
-import { Sling } from "../stage/sling.ts";
-import type { Stage } from "../stage/stage.ts";
+} from "./parts/level-layout.ts";
 
 /** A block breaks at a blow of this many pixels per second. */
 const BREAKING_SPEED = 150;
@@ -105,10 +106,14 @@ function start<B>(stage: Stage<B>): Play {
     stage.hold(ball, sling.pouch);
   }
 
+  /** The shot ends with its dots, so that it breaks nothing that the preview did not show. */
   function fly() {
     loaded = false;
     stage.check(path);
-    stage.after(path.at(path.steps).time + 0.6, load);
+    stage.afterSteps(path.steps, () => {
+      stage.hold(ball, sling.pouch);
+      stage.after(0.6, load);
+    });
   }
 
   return {
@@ -128,6 +133,7 @@ function start<B>(stage: Stage<B>): Play {
       load();
       path = second.time(() => preview(shot()));
       stage.status = second.verdict;
+      stage.warns = second.isCheaper;
     },
     backdrop(pen) {
       drawScenery(pen, stage, layout);
@@ -135,7 +141,7 @@ function start<B>(stage: Stage<B>): Play {
     },
     draw(pen) {
       // Dots by time, since evenly spaced ones would also line the jump through the portal.
-      pen.dots(path.points({ every: Math.round(stage.settings.rate / 30), last: true, view }));
+      drawPath(pen, stage, path, { every: Math.round(stage.settings.rate / 30), last: true, view });
       for (const { body, point, sensor, approachSpeed } of path.hits) {
         const breaks = blocks.includes(body) && approachSpeed >= stage.speed(BREAKING_SPEED);
         if (!sensor) pen.ring(view.toScreen(point), 9, breaks ? COLOURS.apex : COLOURS.path, 3);

@@ -1,4 +1,5 @@
 import type { Launch, Path, Vec } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { minus, plus, withLength } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -83,7 +84,7 @@ function start<B>(stage: Stage<B>): Play {
       pen.disc(MUZZLE, 24, COLOURS.scenery);
     },
     draw(pen) {
-      pen.dots(path.points(stage.dotted));
+      drawPath(pen, stage, path);
       // #region truearc
       for (const { body, step } of path.hits) {
         if (!board.has(body)) continue;

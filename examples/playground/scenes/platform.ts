@@ -1,4 +1,5 @@
 import type { Path, Vec } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { PIXELS_PER_METRE } from "../stage/engine.ts";
 import { clamp, distance, plus } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
@@ -37,7 +38,7 @@ function start<B>(stage: Stage<B>): Play {
   });
   stage.blowOn(rider);
   let goal = TOUR[0];
-  let path: Path<B>;
+  let path: Path<B> | undefined;
   let stops = 0;
   /** The stage's time at which the ride ends. */
   let arrival = 0;
@@ -83,11 +84,12 @@ function start<B>(stage: Stage<B>): Play {
       send(point);
     },
     retune(flying) {
+      path = undefined;
       if (flying && arrival > stage.time) foresee(arrival - stage.time);
     },
     backdrop: (pen) => pen.body({ width: 190, height: 18 }, goal, 0, "#5cb8ff38"),
     draw(pen) {
-      pen.dots(path.points(stage.dotted));
+      if (path) drawPath(pen, stage, path);
       pen.placed(stage.where(rider), stage.engine.turn(rider), () => {
         for (const x of [-10, 10]) pen.disc({ x, y: -6 }, 4, COLOURS.ink);
         pen.line(

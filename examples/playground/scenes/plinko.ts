@@ -1,4 +1,5 @@
 import type { Path, Search, Vec } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { clamp } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -70,7 +71,7 @@ function start<B>(stage: Stage<B>): Play {
     if (!result) return;
     search = undefined;
     stage.status = result.ok ? `Slot ${slot + 1}: found on try ${tried.length}.` : "";
-    stage.report(result);
+    stage.report(result, `comes to rest in slot ${slot + 1}`);
     if (!result.ok) return;
     found = result.path;
     stage.check(found);
@@ -89,7 +90,7 @@ function start<B>(stage: Stage<B>): Play {
       for (let i = 0; i < SLOTS; i++) {
         pen.label(`${i + 1}`, { x: middleOf(i), y: 580 }, i === slot ? COLOURS.good : COLOURS.path);
       }
-      if (found) pen.dots(found.points(stage.dotted));
+      if (found) drawPath(pen, stage, found);
       if (!search) return;
       const bar = (share: number) =>
         [LEFT + 20, LEFT + 20 + 680 * share].map((x) => ({ x, y: 12 }));

@@ -1,9 +1,10 @@
 import type { Path, Search, Vec } from "truearc";
+import { drawDots, drawPath } from "../stage/drawing.ts";
 import { distance, minus } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
 import type { Stage } from "../stage/stage.ts";
-import { addCushions, drawTable, POCKET_RADIUS, POCKETS, RADIUS, RESIN } from "../stage/table.ts";
+import { addTable, drawTable, POCKETS, RADIUS, ROLLING_TIME, spotBall } from "./parts/table.ts";
 
 const CUE = { name: "ball", colour: "#fbf7ea", x: 230, y: 330 };
 const RACK = [
@@ -15,9 +16,6 @@ const RACK = [
 ];
 const TRIES = 500;
 
-/** By then, in seconds, the hardest stroke has all but died away. */
-const DURATION = 4;
-
 export const pot: Scene = {
   title: "Pot a ball",
   hint: "Pick a ball. A search over direction and power finds a stroke that pots it, and not the white.",
@@ -27,11 +25,8 @@ export const pot: Scene = {
 
 function start<B>(stage: Stage<B>): Play {
   const { predictor, view, things } = stage;
-  addCushions(stage);
-  const sensor = { sensor: true, colour: null };
-  const pockets = POCKETS.map((at) => stage.circle(at, POCKET_RADIUS - RADIUS + 4, sensor));
-  const spot = ({ name, colour, x, y }: typeof CUE) =>
-    stage.circle({ x, y }, RADIUS, { ...RESIN, name, colour });
+  addTable(stage);
+  const spot = (ball: typeof CUE) => spotBall(stage, ball);
   let cue = spot(CUE);
   let balls = RACK.map(spot);
   let picked: { ball: B; name: string; colour: string } | undefined;
@@ -40,16 +35,7 @@ function start<B>(stage: Stage<B>): Play {
   let tried: Vec[][] = [];
 
   // #region truearc
-  // The pockets work in the live world and in every try.
-  predictor.addRule({
-    bodies: pockets,
-    onHit({ other }, world) {
-      other.remove();
-      if (world.live) things.delete(other.body);
-    },
-  });
-
-  const drops = (path: Path<B>) => path.hits.some((hit) => pockets.includes(hit.body));
+  const drops = (path: Path<B>) => path.hits.some((hit) => hit.sensor);
   const gap = (path: Path<B>, point: Vec) =>
     distance(view.toScreen(path.closestTo(view.toWorld(point)).position), point);
   // #endregion
@@ -96,7 +82,7 @@ function start<B>(stage: Stage<B>): Play {
         return toPocket + Math.max(0, gap(path, target) - 2 * RADIUS) + (drops(path) ? 100 : 0);
       },
       accept: (path) => drops(path.others[0]) && !drops(path),
-      duration: DURATION,
+      duration: ROLLING_TIME,
       tries: TRIES,
     });
     // #endregion
@@ -134,7 +120,7 @@ function start<B>(stage: Stage<B>): Play {
       respot();
       // The stroke was found for other settings, so a ball that is still up needs another.
       if (things.has(picked.ball)) return pick(picked.ball);
-      found = predictor.predict(cue, { duration: DURATION / 2 });
+      found = predictor.predict(cue, { duration: ROLLING_TIME });
       stage.check(found);
     },
     update,
@@ -146,8 +132,8 @@ function start<B>(stage: Stage<B>): Play {
       if (!picked) return pen.label("pick a ball", { x: RACK[0].x, y: RACK[0].y - 38 });
       if (things.has(picked.ball)) pen.ring(stage.where(picked.ball), RADIUS + 7, picked.colour);
       if (!found || !stage.meter.body) return;
-      pen.dots(found.points(stage.dotted));
-      for (const path of found.others) pen.dots(path.points(stage.dotted), picked.colour);
+      drawPath(pen, stage, found);
+      for (const path of found.others) drawDots(pen, path, stage.dotted, picked.colour);
     },
   };
 }

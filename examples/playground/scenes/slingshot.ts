@@ -1,4 +1,5 @@
 import type { Launch, Path } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { drawParabola } from "../stage/parabola.ts";
 import type { Play, Scene } from "../stage/scene.ts";
 import { Sling } from "../stage/sling.ts";
@@ -64,7 +65,8 @@ function start<B>(stage: Stage<B>): Play {
     draw(pen) {
       if (stage.settings.option === "on") drawParabola(pen, stage, path);
       // #region truearc
-      pen.dots(path.points({ spacing: stage.length(15), view }));
+      // It draws path.points(), fainter from the first of path.doubts on.
+      drawPath(pen, stage, path, { spacing: stage.length(15), view });
       if (path.apex) pen.apex(view.toScreen(path.apex.position));
       // #endregion
     },

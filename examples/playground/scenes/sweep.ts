@@ -1,4 +1,5 @@
 import type { Path, Vec } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { clamp, distance } from "../stage/geometry.ts";
 import { COLOURS, type Pen } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -73,13 +74,14 @@ function start<B>(stage: Stage<B>): Play {
 
   function foresee() {
     const left = Math.ceil((arrival - stage.time) * stage.settings.rate);
+    path = undefined;
     if (left < 1) return;
     // #region truearc
     // Predictions know where a followed body is going.
     path = predictor.predict(hand, { steps: Math.min(left, LOOK_AHEAD) });
     // #endregion
     stage.check(path);
-    if (left > LOOK_AHEAD) stage.after(LOOK_AHEAD / 2 / stage.settings.rate, foresee);
+    if (left > LOOK_AHEAD) stage.afterSteps(LOOK_AHEAD / 2, foresee);
     else stage.cancelAlarm();
   }
 
@@ -118,7 +120,7 @@ function start<B>(stage: Stage<B>): Play {
       pen.label("draw through the pile", { x: 450, y: 250 });
     },
     draw(pen) {
-      if (path) pen.dots(path.points(stage.dotted));
+      if (path) drawPath(pen, stage, path);
       pen.placed(stage.where(hand), stage.engine.turn(hand), () => drawHand(pen));
     },
   };

@@ -1,4 +1,5 @@
 import type { Launch, Path } from "truearc";
+import { drawPath } from "../stage/drawing.ts";
 import { minus, plus, withLength } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
@@ -64,7 +65,7 @@ function start<B>(stage: Stage<B>): Play {
     update: () => loaded && load(),
     backdrop: (pen) => sling.draw(pen, loaded, stage.time),
     draw(pen) {
-      pen.dots(path.points(stage.dotted));
+      drawPath(pen, stage, path);
       // #region truearc
       const [hit] = path.hits;
       if (!hit) return;

@@ -4,6 +4,9 @@ import type { Engine } from "./engine.ts";
 
 const { Bodies, Body, Composite, Constraint } = Matter;
 
+// The Step rate slider goes below 60 Hz on purpose, so Matter need not warn of long steps.
+Object.assign(Matter.Common, { logLevel: 0 });
+
 /** Matter's circles are polygons. Large ones need this many sides to look round. */
 const MAX_SIDES = 64;
 

@@ -1,4 +1,4 @@
-import type { Path, Predictor } from "truearc";
+import type { Drift, Path, Predictor } from "truearc";
 import type { Engine } from "./engine.ts";
 import { distance } from "./geometry.ts";
 
@@ -15,7 +15,7 @@ export class Meter<B> {
   /** The greatest distance between a real body and that path, in pixels. */
   error = 0;
   /** Why the body left its path, as `watch` tells it. */
-  drift = "";
+  drift?: Drift<B>;
   /** Only kept while it is being checked: afterwards a preview may overwrite it. */
   private path?: Path<B>;
   private unwatch?: () => void;
@@ -54,11 +54,11 @@ export class Meter<B> {
     this.stop();
     this.steps = path.steps;
     this.step = this.error = 0;
-    this.drift = "";
+    this.drift = undefined;
     if (!path.steps) return;
     this.path = path;
-    this.unwatch = this.predictor.watch(path.body, path, ({ message }) => {
-      this.drift = message;
+    this.unwatch = this.predictor.watch(path.body, path, (drift) => {
+      this.drift = drift;
     });
   }
 

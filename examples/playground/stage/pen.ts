@@ -9,6 +9,7 @@ export const COLOURS = {
   good: "#4be3ac",
   other: "#b79bff",
   faint: "#ffffff38",
+  muted: "#9dadd4",
   scenery: "#5a6f9e",
   ground: "#1f5a55",
   wood: "#c98a55",
@@ -17,6 +18,9 @@ export const COLOURS = {
 
 const TURN = 2 * Math.PI;
 const WIND_STREAKS = 26;
+
+/** The opacity of dots that are in doubt. */
+const DOUBTED = 0.35;
 
 /** Draws on the board, in board pixels, whatever the canvas's size and pixel density. */
 export class Pen {
@@ -87,16 +91,18 @@ export class Pen {
     this.context.restore();
   }
 
-  /** A predicted path. */
-  dots(points: Vec[], colour = COLOURS.path): void {
+  /** A predicted path. All but the first `exact` dots are fainter. */
+  dots(points: Vec[], colour = COLOURS.path, exact = Infinity): void {
     const { context } = this;
     const radius = 2.4 * Math.sqrt(this.boost);
     context.fillStyle = colour;
-    for (const { x, y } of points) {
+    for (const [i, { x, y }] of points.entries()) {
+      if (i === exact) context.globalAlpha = DOUBTED;
       context.beginPath();
       context.arc(x, y, radius, 0, TURN);
       context.fill();
     }
+    context.globalAlpha = 1;
   }
 
   line(points: Vec[], colour: string, width = 2, dashes: number[] = []): void {

@@ -1,7 +1,22 @@
 import { Stage } from "./stage.ts";
 
-/** The two costs are compared once in this many previews, so that comparing slows few frames. */
+/** Browsers round their clocks, so times are summed over a round of this many previews. */
 const PREVIEWS = 30;
+
+/** Each figure is the median of this many rounds, so that one slow frame does not move it. */
+const ROUNDS = 7;
+
+/** The second world takes this many steps after each preview, so both are timed under the same load. */
+const STEPS = 8;
+
+/** The sums of one round: the previews' steps, and the milliseconds of each side. */
+interface Round {
+  steps: number;
+  preview: number;
+  second: number;
+}
+
+const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1];
 
 /**
  * The usual way to preview: a second world with the same level, stepped as far as the preview goes.
@@ -12,33 +27,38 @@ export class SecondWorld<B> {
   readonly stage: Stage<B>;
   /** The latest comparison, in words. */
   verdict = "";
-  private sums = { previews: 0, steps: 0, milliseconds: 0 };
+  /** True if by that comparison the preview costs more. */
+  isCheaper = false;
+  private rounds: Round[] = [];
+  private round: Round = { steps: 0, preview: 0, second: 0 };
+  private previews = 0;
 
   constructor(first: Stage<B>, build: (stage: Stage<B>) => void) {
     this.stage = new Stage(first.engine.another(), first.settings);
     build(this.stage);
   }
 
-  /** Makes a preview, and times it. */
+  /** Makes a preview and times it, and then some steps of the second world. */
   time<P extends { steps: number }>(preview: () => P): P {
-    const { sums } = this;
     const start = performance.now();
     const path = preview();
-    sums.milliseconds += performance.now() - start;
-    sums.steps += path.steps;
-    if (++sums.previews === PREVIEWS) this.compare();
+    const between = performance.now();
+    for (let i = 0; i < STEPS; i++) this.stage.step();
+    this.round.second += ((performance.now() - between) * path.steps) / STEPS;
+    this.round.preview += between - start;
+    this.round.steps += path.steps;
+    if (++this.previews % PREVIEWS === 0) this.compare();
     return path;
   }
 
   private compare(): void {
-    const steps = Math.round(this.sums.steps / PREVIEWS);
-    const preview = this.sums.milliseconds / PREVIEWS;
-    const start = performance.now();
-    for (let i = 0; i < steps; i++) this.stage.step();
-    const second = performance.now() - start;
+    this.rounds = [...this.rounds, this.round].slice(-ROUNDS);
+    this.round = { steps: 0, preview: 0, second: 0 };
+    const usual = (name: keyof Round) => median(this.rounds.map((each) => each[name])) / PREVIEWS;
+    const [preview, second] = [usual("preview"), usual("second")];
+    this.isCheaper = second < preview;
     this.verdict =
-      `A preview of ${steps} steps costs ${preview.toFixed(2)} ms. ` +
-      `Stepping a second world as far costs ${second.toFixed(1)} ms.`;
-    this.sums = { previews: 0, steps: 0, milliseconds: 0 };
+      `A preview of ${Math.round(usual("steps"))} steps costs ${preview.toFixed(1)} ms. ` +
+      `Stepping a second world as far costs ${this.isCheaper ? "only " : ""}${second.toFixed(1)} ms.`;
   }
 }

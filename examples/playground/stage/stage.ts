@@ -2,7 +2,7 @@ import type { Miss, Path, PointsOptions, Predictor, Shot, Vec, View } from "true
 import { type Blueprint, BOARD, type Engine, PIXELS_PER_METRE, type Shape } from "./engine.ts";
 import { minus, times, withLength } from "./geometry.ts";
 import { Meter } from "./meter.ts";
-import { COLOURS, type Pen } from "./pen.ts";
+import { COLOURS } from "./pen.ts";
 import { wordRefusal } from "./refusal.ts";
 import type { Scene, Settings } from "./scene.ts";
 
@@ -38,9 +38,13 @@ export class Stage<B> {
   gust = 0;
   /** How the scene is going, for the page to show under the board. */
   status = "";
+  /** True if the status is bad news. */
+  warns = false;
   /** Why the scene has no shot, if it has none. */
   refusal = "";
   settings!: Settings;
+  /** The scene's own code, which runs before each of the engine's steps. */
+  beforeStep?: () => void;
   private sail?: { body: B; mass: number };
   private readonly held = new Set<B>();
   private alarm?: { time: number; ring(): void };
@@ -90,10 +94,10 @@ export class Stage<B> {
     return withLength(direction, Math.hypot(velocity.x, velocity.y) / this.engine.units.speed);
   }
 
-  /** The force that the stage applies to the windblown body before every step. */
+  /** The force that the stage applies to the windblown body before every step. It is 0 in a calm. */
   get wind(): Vec | undefined {
     const x = this.settings.wind + this.gust;
-    return x && this.sail ? times(this.acceleration({ x, y: 0 }), this.sail.mass) : undefined;
+    return this.sail && times(this.acceleration({ x, y: 0 }), this.sail.mass);
   }
 
   circle(at: Vec, radius: number, traits: Traits = {}): B {
@@ -153,14 +157,19 @@ export class Stage<B> {
     this.meter.start(path);
   }
 
-  /** Has the page say why there is no shot, or stop saying so. */
-  report(answer: Shot<B> | Miss<B>): void {
-    this.refusal = answer.ok ? "" : wordRefusal(answer, this.engine);
+  /** Has the page say why no shot does what was `sought`, such as "hits the tank", or stop saying so. */
+  report(answer: Shot<B> | Miss<B>, sought: string): void {
+    this.refusal = answer.ok ? "" : wordRefusal(answer, sought, this.engine);
   }
 
   /** Calls `ring` after this much simulated time. There is one alarm, so this replaces the last. */
   after(seconds: number, ring: () => void): void {
     this.alarm = { time: this.time + seconds, ring };
+  }
+
+  /** As `after`, when this many steps have been taken. */
+  afterSteps(steps: number, ring: () => void): void {
+    this.after((steps - 0.5) / this.settings.rate, ring);
   }
 
   cancelAlarm(): void {
@@ -177,19 +186,13 @@ export class Stage<B> {
     }
   }
 
-  drawBodies(pen: Pen): void {
-    for (const [body, { shape, colour = COLOURS.scenery, type }] of this.things) {
-      if (colour)
-        pen.body(shape, this.where(body), this.engine.turn(body), colour, type === "dynamic");
-    }
-  }
-
   dispose(): void {
     this.predictor.dispose();
     this.engine.free?.();
   }
 
   private stepWorld(): void {
+    this.beforeStep?.();
     const { wind, sail } = this;
     if (wind && sail && !this.held.has(sail.body)) this.engine.applyForce(sail.body, wind);
     this.engine.step(this.settings.rate);

@@ -1,5 +1,5 @@
 import RAPIER from "@dimforge/rapier2d-compat";
-import { createPredictor, type Vec, viewport } from "@truearc/rapier";
+import { createPredictor, type Vec, viewport } from "@truearc/rapier/lite";
 
 const canvas = document.querySelector("canvas") as HTMLCanvasElement; // 900 by 600
 const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
@@ -17,29 +17,42 @@ const ball = world.createRigidBody(RAPIER.RigidBodyDesc.dynamic().setEnabled(fal
 world.createCollider(RAPIER.ColliderDesc.ball(0.3).setRestitution(1), ball); // averaged with a rock's 0
 const predictor = createPredictor(world, { rapier: RAPIER });
 
-let pull = { x: -60, y: 70 }; // in pixels, from the sling to the pointer
-let state: "ready" | "pulling" | "flying" = "ready";
+let pull = { x: -60, y: 70 }; // in pixels, from the sling to its pouch
+let pulling: number | undefined; // the id of the pointer that holds the pouch
+let stepsLeft = 0; // until the ball comes back
 let dots: Vec[] = [];
 
 // The same launch goes to predict and to launch.
-const shot = () => ({ from: view.toWorld(sling), velocity: [-pull.x / 8, pull.y / 8] });
+const pouch = () => ({ x: sling.x + pull.x, y: sling.y + pull.y });
+const shot = () => ({ from: view.toWorld(pouch()), velocity: [-pull.x / 7, pull.y / 7] });
 const preview = () => predictor.predict(ball, shot()).points({ every: 3, view });
 
-canvas.style.touchAction = "none";
-canvas.onpointerdown = (event) => {
-  canvas.setPointerCapture(event.pointerId);
+function reload() {
   ball.setEnabled(false); // the launch puts it back
-  state = "pulling";
+  stepsLeft = 0;
+}
+
+canvas.style.touchAction = "none";
+canvas.onpointerdown = ({ pointerId, button }) => {
+  if (pulling !== undefined || button !== 0) return;
+  pulling = pointerId;
+  canvas.setPointerCapture(pointerId);
+  reload();
 };
-canvas.onpointermove = ({ offsetX, offsetY }) => {
+canvas.onpointermove = ({ pointerId, offsetX, offsetY }) => {
+  if (pointerId !== pulling) return;
   const zoom = canvas.width / canvas.clientWidth;
-  if (state === "pulling") pull = { x: offsetX * zoom - sling.x, y: offsetY * zoom - sling.y };
+  const [x, y] = [offsetX * zoom - sling.x, offsetY * zoom - sling.y];
+  const share = Math.min(1, 125 / Math.hypot(x, y)); // the band is 125 px long
+  pull = { x: share * x, y: share * y };
 };
-canvas.onpointerup = () => {
-  if (state !== "pulling") return;
+canvas.onpointerup = canvas.onpointercancel = ({ pointerId, type }) => {
+  if (pointerId !== pulling) return;
+  pulling = undefined;
+  if (type === "pointercancel") return;
   dots = preview(); // the pull may have changed since the last frame
   predictor.launch(ball, shot());
-  state = "flying";
+  stepsLeft = 200; // a little longer than the 3 s of a preview
 };
 
 function disc({ x, y }: Vec, radius: number, colour: string) {
@@ -49,15 +62,26 @@ function disc({ x, y }: Vec, radius: number, colour: string) {
   pen.fill();
 }
 
+function line(svgPath: string, width: number, colour: string) {
+  pen.lineWidth = width;
+  pen.strokeStyle = colour;
+  pen.stroke(new Path2D(svgPath));
+}
+
 let clock = 0; // how far the world has been stepped, in ms
 requestAnimationFrame(function frame(now) {
   // Every step has the same length. After a pause, at most 100 ms are made up.
-  for (clock = Math.max(clock, now - 100); clock < now; clock += 1000 / 60) world.step();
-  if (state !== "flying") dots = preview();
+  for (clock = Math.max(clock, now - 100); clock < now; clock += 1000 / 60) {
+    world.step();
+    if (stepsLeft && --stepsLeft === 0) reload();
+  }
+  if (!stepsLeft) dots = preview();
+  const { x, y } = stepsLeft ? sling : pouch();
   pen.clearRect(0, 0, canvas.width, canvas.height);
+  line(`M${sling.x - 22} ${sling.y} l22 55 l22 -55 m-22 55 V600`, 9, "peru");
+  line(`M${sling.x - 22} ${sling.y} L${x} ${y} L${sling.x + 22} ${sling.y}`, 4, "salmon");
   for (const rock of rocks) disc(rock, rock.radius, "slategray");
   for (const dot of dots) disc(dot, 2.5, "lightblue");
-  if (state !== "flying") disc({ x: sling.x + pull.x, y: sling.y + pull.y }, 6, "salmon");
-  disc(state === "flying" ? view.toScreen(ball.translation()) : sling, 15, "orange");
+  disc(stepsLeft ? view.toScreen(ball.translation()) : pouch(), 15, "orange");
   requestAnimationFrame(frame);
 });

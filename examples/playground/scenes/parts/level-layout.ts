@@ -1,7 +1,7 @@
 import type { Vec } from "truearc";
-import { plus } from "./geometry.ts";
-import { COLOURS, type Pen } from "./pen.ts";
-import { GROUND, type Stage } from "./stage.ts";
+import { plus } from "../../stage/geometry.ts";
+import { COLOURS, type Pen } from "../../stage/pen.ts";
+import { GROUND, type Stage } from "../../stage/stage.ts";
 
 export const ENTRANCE = { x: 310, y: 285 };
 export const EXIT = { x: 580, y: 285 };
