@@ -8,7 +8,16 @@ export type {
   SearchMiss,
   SearchOptions,
 } from "./aim/search/options.js";
-export type { By, Miss, MissData, MissReason, Shot, ShotBy, ShotData } from "./aim/shot.js";
+export type {
+  By,
+  Closest,
+  Miss,
+  MissData,
+  MissReason,
+  Shot,
+  ShotBy,
+  ShotData,
+} from "./aim/shot.js";
 export { createFlight, type FlightStart } from "./flight/create-flight.js";
 export type { Doubt, DoubtCause, DoubtData } from "./flight/doubt.js";
 export type { Drift, DriftCause } from "./flight/drift.js";
@@ -29,7 +38,15 @@ export type { Measurable, Route } from "./live/follow/route.js";
 export type { Vec, VecLike } from "./math/vector.js";
 export type { Contact, ContactRule } from "./predict/contact-rule.js";
 export type { PathOptions, PredictOptions, WorldOptions } from "./predict/options.js";
-export type { EndedBy, Hit, HitData, Path, PathData } from "./predict/path.js";
+export type { EndedBy, Hit, HitData, Path, PathData, Removal } from "./predict/path.js";
 export type { PointsOptions } from "./predict/path-points.js";
 export type { Predictor } from "./predictor.js";
-export type { Actor, Rule, RuleContact, RuleData, RuleHit, RuleWorld } from "./rules/rule.js";
+export type {
+  Actor,
+  Bodies,
+  Rule,
+  RuleContact,
+  RuleData,
+  RuleHit,
+  RuleWorld,
+} from "./rules/rule.js";

@@ -38,6 +38,8 @@ export interface Adapter<B> {
   membersOf?(value: unknown): readonly B[] | undefined;
   /** The game object that a body belongs to, on Phaser. */
   gameObjectOf?(body: B): unknown;
+  /** A sentence for the user if the world is gone, as after a scene's restart. Every call then throws `disposed`. */
+  ended?(): string | undefined;
   /** Default: every body is "in". */
   membership?(body: B): Membership;
   /** Throws if the engine could not fly this body so. Changes nothing. */
@@ -64,8 +66,8 @@ export interface CopyTier<B> {
 
 /** Knowledge of what is near what, so that a shadow can hold part of the world. It gives the speed. */
 export interface IslandTier<B> {
-  /** Looks at the live world as it is now. */
-  view(timestep: number): WorldView<B>;
+  /** Looks at the live world as it is now. The view serves for any body, but `subject` is the one that the call is about. */
+  view(timestep: number, subject: B): WorldView<B>;
 }
 
 /** Called around each step of the live world, sub-steps included. */

@@ -31,6 +31,8 @@ export interface ShadowHost<B> extends ContactListener<B> {
    * about both bodies, unless a rule covers the contact or the game's listeners are trusted.
    */
   listened(a: B, b: B, reason: Reason): void;
+  /** Says that the step under way depends on history that `skipStep` does not keep. The run starts again, and skips nothing. */
+  needsEveryStep(): void;
   /** @deprecated Use `doubt`. */
   inexact(cause?: string): void;
   /**

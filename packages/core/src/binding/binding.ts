@@ -5,6 +5,8 @@ import { schemeStepper } from "../flight/motion.js";
 import type { Stepper } from "../flight/stepper.js";
 import { fail, reject } from "../input/error.js";
 import type { Launched } from "../input/launch.js";
+import { predicting } from "../rules/live-guard.js";
+import type { RuleData } from "../rules/rule.js";
 import { LiveWorld } from "./live-world.js";
 import { ShadowPool } from "./shadow-pool.js";
 
@@ -47,6 +49,8 @@ export class Binding<B> {
 
   checkOpen(): void {
     if (this.disposed) fail("disposed", "This predictor was disposed; create a new one.");
+    const ended = this.adapter.ended?.();
+    if (ended) fail("disposed", ended);
   }
 
   /** Refuses a change to the live world from a callback that is running in a prediction. */
@@ -76,6 +80,16 @@ export class Binding<B> {
     }
     this.adapter.check?.(body, launch);
     return body;
+  }
+
+  /** A copy of a body's live rule data. */
+  copyOfData(body: B): RuleData {
+    return this.world.data.fork((value) => this.adapter.toBody(value) !== undefined).get(body);
+  }
+
+  /** Does some of a prediction's work, in which the game's callbacks may not change the live world. */
+  predicting<T>(work: () => T): T {
+    return predicting(this.world.running, this.adapter.live, work);
   }
 
   membership(body: B): Membership {

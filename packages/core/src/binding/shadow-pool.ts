@@ -20,18 +20,6 @@ export class ShadowPool<B> {
     else shadow.free?.();
   }
 
-  lend<T>(use: (shadow: Shadow<B>) => T): T {
-    const shadow = this.take();
-    let sound = false;
-    try {
-      const result = use(shadow);
-      sound = true;
-      return result;
-    } finally {
-      this.giveBack(shadow, sound);
-    }
-  }
-
   free(): void {
     for (const shadow of this.idle.splice(0)) shadow.free?.();
   }

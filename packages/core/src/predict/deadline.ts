@@ -1,10 +1,13 @@
 declare const performance: { now(): number };
 
-/** Milliseconds, for timing a piece of work. */
-export const clock = (): number => performance.now();
-
 /** Work is begun only if it should end within this share of the budget past it. */
 const GRACE = 0.2;
+
+/** The milliseconds that copying one body into a shadow is taken to cost. Warm code on a laptop takes half of that. */
+const OPENING_COST = 0.01;
+
+/** Copying cannot be cut short, so it is begun if it should end within this share of the budget past it. */
+const OPENING_GRACE = 0.4;
 
 /** When a call has to be done by. It is asked between pieces of work, and takes the next to be like the last. */
 export class Deadline {
@@ -16,23 +19,26 @@ export class Deadline {
   /** `budget` is in milliseconds from now. */
   constructor(readonly budget = Infinity) {
     this.limited = budget < Infinity;
-    this.end = this.limited ? clock() + budget : Infinity;
+    this.end = this.limited ? performance.now() + budget : Infinity;
   }
 
   /** A deadline for a part of the work, which may take this share of the time that is left. */
   part(share: number): Deadline {
-    return this.limited ? new Deadline(share * Math.max(0, this.end - clock())) : this;
+    return this.limited ? new Deadline(share * Math.max(0, this.end - performance.now())) : this;
   }
 
-  /** Whether some more milliseconds of work would end within this many times the budget. */
-  fits(work: number, share: number): boolean {
-    return !this.limited || clock() + work <= this.end + (share - 1) * this.budget;
+  /** Whether there is time to copy this many bodies into a shadow. There always is for one. */
+  fitsOpening(bodies: number): boolean {
+    if (!this.limited || bodies < 2) return true;
+    // Copying is not a piece of work like the steps that follow it.
+    this.asked = undefined;
+    return performance.now() + OPENING_COST * bodies <= this.end + OPENING_GRACE * this.budget;
   }
 
   /** Once true, it stays true. */
   passed(): boolean {
     if (!this.limited || this.over) return this.over;
-    const now = clock();
+    const now = performance.now();
     const piece = now - (this.asked ?? now);
     this.asked = now;
     this.over = now >= this.end || now + piece > this.end + GRACE * this.budget;

@@ -1,41 +1,32 @@
 import type { Binding } from "../binding/binding.js";
 import { forceAlong, type Stepper } from "../flight/stepper.js";
-import type { Kinematics } from "../flight/track.js";
-import type { Launched } from "../input/launch.js";
-import { type Outline, reachOf } from "../math/outline.js";
+import { type Kinematics, velocityOf } from "../flight/track.js";
+import { type Launched, waitingLaunches } from "../input/launch.js";
+import { type Outline, placed, reachOf } from "../math/outline.js";
+import { minus, plus } from "../math/vector.js";
 import type { Conditions, Stop } from "./conditions.js";
-import { addDoubt, BY_SCHEME, MID_STEP, type Raised, VARYING_TIMESTEP } from "./doubts.js";
+import { addDoubt, BY_SCHEME, doubtsFromStart } from "./doubts.js";
 import { GameView } from "./game-view.js";
-import { limitPaths } from "./limits.js";
+import { type Advice, methodFor } from "./method.js";
 import { PathBuffer } from "./path.js";
-import { PathWriter } from "./path-writer.js";
+import { Prediction } from "./prediction.js";
 import { RecentMovers } from "./recent-movers.js";
-import type { Recordings } from "./recordings/recordings.js";
-import { runWithRestarts } from "./restarts.js";
-import type { Ending } from "./run.js";
+import type { Request } from "./request.js";
 
-const recordingsOf = new WeakMap<object, unknown>();
+export { giveRecordings } from "./method.js";
 
-/** Lets a predictor's forecasts use recordings. Without them, all that moves is simulated. */
-export function giveRecordings<B>(binding: Binding<B>, recordings: Recordings<B>): void {
-  recordingsOf.set(binding, recordings);
-}
+const NONE: never[] = [];
 
-/**
- * Predicts one body in the world as it is now, for any number of launches. It decides what to simulate:
- *
- * - Where nothing is near the body, the stepper works alone.
- * - For the rest, a shadow starts with the body and whatever it touches.
- * - A fixed body joins when the engine's broadphase reaches it, as it has no history to catch up on.
- * - When a sleeper is reached, or a body's recording is met, the run starts again with its island in it.
- */
+/** Predicts one body in the world as it is now, for any number of launches. */
 export class Forecast<B> {
-  /** Steps simulated so far, times the bodies that moved in them. Bodies that no path met do not count. */
+  /** Steps simulated so far, times the bodies that moved in them and their contacts. Bodies that no path met do not count. */
   work = 0;
   /** `predict` puts the body's own here. Other calls start afresh, so that their work is the same every time. */
   recent?: RecentMovers<B>;
   private own?: GameView<B>;
   private knownRadius?: number;
+  /** The states in which a delay leaves bodies. */
+  private awaited?: Map<B, Kinematics>;
 
   constructor(
     readonly binding: Binding<B>,
@@ -49,24 +40,19 @@ export class Forecast<B> {
 
   /** A forecast for another body or under other conditions, within the same call. Its rules are the same. */
   alongside(body: B, changes: Partial<Omit<Conditions<B>, "rules">>): Forecast<B> {
-    return new Forecast(
-      this.binding,
-      body,
-      { ...this.conditions, ...changes },
-      this.parent ?? this,
-    );
+    return new Forecast(this.binding, body, { ...this.conditions, ...changes }, this.root);
   }
 
   /** A cheap forecast for guessing with: flight through everything, under the rules that steer this body. */
   inOpenAir(): Forecast<B> {
     const { conditions, body } = this;
-    if (!conditions.collide && !conditions.rules.length) return this;
+    if (!conditions.collide && !conditions.rules.length && !conditions.delay) return this;
     const rules = conditions.rules.filter((rule) => rule.beforeStep && rule.covers(body, true));
     return new Forecast(
       this.binding,
       body,
       { ...conditions, collide: false, rules },
-      this.parent ?? this,
+      this.root,
       true,
     );
   }
@@ -84,23 +70,69 @@ export class Forecast<B> {
     this.own ??=
       parent && conditions.timestep === parent.conditions.timestep
         ? parent.game
-        : new GameView(binding, conditions.rules, conditions.timestep ?? binding.timestep());
+        : new GameView(
+            binding,
+            conditions.rules,
+            conditions.timestep ?? binding.timestep(),
+            this.body,
+          );
     return this.own;
   }
 
-  /** The body as the launch leaves it. */
+  /** The body as the launch leaves it. After a delay, that may be off in the last bits. */
   describe(launch: Launched | undefined): Stepper {
-    return this.binding.stepper(this.body, launch, this.conditions.timestep);
+    const { binding, body, conditions } = this;
+    const asItIs = binding.stepper(body, launch, conditions.timestep);
+    if (!conditions.delay) return asItIs;
+    const then = this.read(body);
+    const push = minus(velocityOf(asItIs.start), velocityOf(binding.copy.read(body)));
+    const awaited: Launched = {
+      ...launch,
+      impulse: undefined,
+      velocity: launch?.velocity ?? plus(velocityOf(then), push),
+      from: launch?.from ?? { x: then.x, y: then.y },
+      angle: launch?.angle ?? then.angle,
+    };
+    return binding.stepper(body, awaited, conditions.timestep);
   }
 
   /** Any body's state at the moment of the launch. */
   read(body: B): Kinematics {
-    return this.binding.copy.read(body);
+    const { binding, conditions, root } = this;
+    if (!conditions.delay || !this.game.canMove(body)) return binding.copy.read(body);
+    root.awaited ??= new Map();
+    if (!root.awaited.has(body)) {
+      const path = new PathBuffer<B>();
+      const { externalForce, contactRule, ignores } =
+        body === root.body ? root.conditions : ({} as never);
+      const waiting = {
+        delay: 0,
+        collide: true,
+        also: NONE,
+        moved: false,
+        until: undefined,
+        release: undefined,
+      };
+      root
+        .alongside(body, { ...waiting, externalForce, contactRule, ignores })
+        .run(path, undefined, conditions.delay);
+      root.awaited.set(body, path.track.get(path.steps));
+    }
+    return root.awaited.get(body) as Kinematics;
   }
 
   /** Any body's solid shapes at that moment, or with `sensors` all of them. */
   outlines(body: B, sensors?: boolean): Outline[] {
-    return this.binding.copy.outlines(body, sensors);
+    const { copy } = this.binding;
+    const outlines = copy.outlines(body, sensors);
+    if (!this.conditions.delay) return outlines;
+    const [then, now] = [this.read(body), copy.read(body)];
+    return outlines.map((outline) => ({
+      ...outline,
+      points: outline.points.map(({ x, y }) =>
+        placed(x - now.x, y - now.y, then, then.angle - now.angle),
+      ),
+    }));
   }
 
   /** How far the body's shapes reach from its centre of mass. */
@@ -110,144 +142,122 @@ export class Forecast<B> {
     return this.knownRadius;
   }
 
-  /** Fills `path` with the body's next `steps` steps after a launch. */
+  /** Fills `path` with the body's next `steps` steps after a launch, as far as the budget allows. */
   run(path: PathBuffer<B>, launch: Launched | undefined, steps: number, stop?: Stop<B>): void {
-    const { running } = this.binding.world;
-    running.paths++;
-    try {
-      this.fill(path, launch, steps, stop);
-    } finally {
-      running.paths--;
-    }
+    this.start(path, launch, steps, stop)?.close();
   }
 
-  private fill(
+  /**
+   * The same, but it gives the prediction, unless the stepper alone has filled the path. One that the budget
+   * has cut short holds a shadow until it is closed, and a later call can go on with it.
+   */
+  start(
     path: PathBuffer<B>,
     launch: Launched | undefined,
     steps: number,
     stop?: Stop<B>,
-  ): void {
-    const { binding, body, conditions } = this;
-    const { also, collide, externalForce, rules, until } = conditions;
-    const timestep = conditions.timestep ?? binding.timestep();
-    const stepper = binding.stepper(body, launch, timestep);
-    if (also.length) limitPaths(1 + also.length, steps);
+    advice?: Advice<B>,
+  ): Prediction<B> | undefined {
+    const prediction = this.binding.predicting(() => this.plan(path, launch, steps, stop, advice));
+    if (prediction) this.advance(prediction);
+    return prediction;
+  }
+
+  /** Works on a prediction of this call until its path ends or time runs out. */
+  advance(prediction: Prediction<B>): void {
+    const { binding, conditions } = this;
+    const { request, method, work } = prediction;
+    const advance = () => prediction.advance();
+    try {
+      const ending = binding.predicting(
+        () => method.recordings?.use(this.root.game, conditions.deadline, advance) ?? advance(),
+      );
+      const doubts = doubtsFromStart(
+        binding,
+        request.path.stepper,
+        request.game.view.timestep,
+        conditions.delay,
+      );
+      for (const { slip } of conditions.rules)
+        if (slip) addDoubt(doubts, { step: 1, reason: slip });
+      for (const doubt of ending.doubts) addDoubt(doubts, doubt);
+      ending.writer.end({ ...ending, doubts }, () => this.radius);
+      this.work += prediction.work - work + ending.steps;
+    } catch (error) {
+      prediction.close();
+      throw error;
+    }
+  }
+
+  /** Starts a path, and fills it if the stepper alone can. */
+  private plan(
+    path: PathBuffer<B>,
+    launch: Launched | undefined,
+    steps: number,
+    stop?: Stop<B>,
+    advice?: Advice<B>,
+  ): Prediction<B> | undefined {
+    const { binding, body, conditions, guessing } = this;
+    const { also, collide, delay, rules } = conditions;
+    const { world } = binding;
+    const stepper = guessing
+      ? this.describe(launch)
+      : binding.stepper(body, launch, conditions.timestep);
     path.begin(body, stepper, steps);
-    path.externalForce = externalForce;
+    path.source = binding;
+    path.externalForce = conditions.externalForce;
     path.collides = collide;
     path.leeway = rules.length ? this.radius : Infinity;
-    if (also.length || path.others.length) {
-      path.others = also.map((each, i) => {
-        const other = path.others[i] ?? new PathBuffer<B>();
-        other.begin(
-          each,
-          binding.stepper(each, each === body ? launch : undefined, timestep),
-          steps,
-        );
-        other.leeway = path.leeway;
-        return other;
-      });
+    const isLed =
+      !launch &&
+      (world.drivers.has(body) ||
+        [...waitingLaunches<B>(world)].some((each) => each.body === body));
+    const free = !stepper.constrained && !also.length && !isLed;
+    if (free && !collide && !rules.length && (guessing || !delay)) {
+      this.flyThrough(path, steps);
+      return undefined;
     }
-    const doubts = this.doubtsFromStart(stepper, timestep);
-    const free =
-      !stepper.constrained && !also.length && (!!launch || !binding.world.drivers.has(body));
-
-    if (free && !collide && !rules.length) {
-      const exact = stepper.run(
-        path.track,
-        0,
-        steps,
-        forceAlong(externalForce, stepper, path.track),
-      );
-      let last = until ? 0 : steps;
-      let reached = false;
-      while (last < steps && !reached && !conditions.deadline.passed())
-        reached = !!until?.(path, ++last);
-      const otherwise = last < steps ? "budget" : "steps";
-      if (exact < steps)
-        addDoubt(doubts, {
-          step: exact + 1,
-          reason: stepper.whyInexact ?? stepper.doubt ?? BY_SCHEME,
-        });
-      path.end(last, doubts, reached ? "until" : otherwise);
-      return;
-    }
-    const writer = new PathWriter(path, steps, stop, until);
-    const ending = this.simulate(writer, launch, free && !this.ruledEachStep);
-    this.work += ending.work + ending.steps;
-    for (const doubt of ending.doubts) addDoubt(doubts, doubt);
-    writer.end(ending.steps, doubts, ending.endedBy);
-  }
-
-  /** The doubts that hold whatever the path meets. */
-  private doubtsFromStart({ doubt }: Stepper, timestep: number): Raised<B>[] {
-    const { binding } = this;
-    const doubts: Raised<B>[] = [];
-    if (binding.midStep()) doubts.push({ step: 1, reason: MID_STEP });
-    if (!binding.world.timesteps.keeps(timestep))
-      doubts.push({ step: 1, reason: VARYING_TIMESTEP });
-    if (doubt) doubts.push({ step: 1, reason: doubt });
-    const ahead = binding.adapter.live?.doubtAhead?.();
-    if (ahead) addDoubt(doubts, ahead);
-    return doubts;
-  }
-
-  /** Chooses how the bodies that the path does not start with are to be known. */
-  private simulate(
-    writer: PathWriter<B>,
-    launch: Launched | undefined,
-    free: boolean,
-  ): Ending<B> & { work: number } {
-    const { binding, body, conditions, game } = this;
-    const { view } = game;
-    const subjects = [body, ...conditions.also];
-    this.recent ??= new RecentMovers();
-    const { recent } = this;
-    const settle = (movers: Set<B>, recordings?: Recordings<B>) =>
-      runWithRestarts({
-        game,
-        conditions,
-        writer,
-        launch,
-        movers,
-        recordings,
-        radius: free ? () => this.radius : undefined,
-        leftAlone: !!recordings && this.leavesAlone(launch),
-        recent,
-      });
-    if (!conditions.prune || view.coupling === "all")
-      return settle(new Set([...view.bodies, ...subjects]));
-
-    const start = game.connect(new Set(), subjects);
-    const passesAll = !conditions.collide && start.size === 1 && !conditions.rules.length;
-    if (this.guessing || passesAll) return settle(start);
-    if (view.coupling === "links") {
-      // A rule that runs for any other body may reach out to these.
-      const contained = conditions.rules.every(
-        ({ listed }) => listed && [...listed].every((each) => start.has(each)),
-      );
-      return settle(contained ? start : game.connect(start, game.active));
-    }
-    const recordings = recordingsOf.get(binding) as Recordings<B> | undefined;
-    const midStep = binding.midStep();
-    if (!recordings || !view.fingerprints || recordings.busy || midStep) {
-      // No path from mid-step is exact, so there it does no harm to trust that a pile is still at rest.
-      const moving = game.active.filter((each) => !midStep || !recordings?.wasResting(each));
-      return settle(game.connect(start, moving));
-    }
-    return recordings.use((this.parent ?? this).game, conditions.deadline, () =>
-      settle(game.connect(new Set(), subjects, recordings.islandOf), recordings),
-    );
-  }
-
-  /** Whether the path is just what its bodies will do anyway. */
-  private leavesAlone(launch: Launched | undefined): boolean {
-    const { collide, ignores, externalForce, release, contactRule, also } = this.conditions;
-    if (launch || !collide || ignores || externalForce || release || contactRule) return false;
     const { game } = this;
-    return (
-      game === (this.parent ?? this).game &&
-      [this.body, ...also].every((each) => !game.isFixed(each))
-    );
+    const request: Request<B> = {
+      game,
+      conditions,
+      origin: game.now + delay,
+      path,
+      launch,
+      steps,
+      stop,
+    };
+    this.recent ??= new RecentMovers();
+    return new Prediction(request, {
+      ...methodFor(request, guessing, game === this.root.game, advice),
+      radius: free && !this.ruledEachStep ? () => this.radius : undefined,
+      recent: this.recent,
+      onOpen: advice?.onOpen,
+      alone: advice?.alone,
+    });
+  }
+
+  private get root(): Forecast<B> {
+    return this.parent ?? this;
+  }
+
+  /** Fills a path with free flight through everything. */
+  private flyThrough(path: PathBuffer<B>, steps: number): void {
+    const { binding, conditions } = this;
+    const { externalForce, until, deadline } = conditions;
+    const { stepper, track } = path;
+    const exact = stepper.run(track, 0, steps, forceAlong(externalForce, stepper, track));
+    let last = until ? 0 : steps;
+    let reached = false;
+    while (last < steps && !reached && !deadline.passed()) reached = !!until?.(path, ++last);
+    const doubts = doubtsFromStart(binding, stepper, conditions.timestep ?? binding.timestep(), 0);
+    if (exact < steps)
+      addDoubt(doubts, {
+        step: exact + 1,
+        reason: stepper.whyInexact ?? stepper.doubt ?? BY_SCHEME,
+      });
+    const otherwise = last < steps ? "budget" : "steps";
+    path.others = path.hits = NONE;
+    path.end(last, doubts, reached ? "until" : otherwise);
   }
 }

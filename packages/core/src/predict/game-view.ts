@@ -5,6 +5,9 @@ import { boxTree } from "../math/box-tree.js";
 import type { CheckedRule } from "../rules/checked-rule.js";
 import { wholeView } from "./whole-view.js";
 
+/** Each body that another is up against adds about this share to the cost of its step. */
+const NEIGHBOUR_LOAD = 1 / 3;
+
 let views = 0;
 
 /** One call's look at the live world: the adapter's world view, and what rules and follows add to it. */
@@ -23,8 +26,10 @@ export class GameView<B> {
     readonly binding: Binding<B>,
     readonly rules: readonly CheckedRule<B>[],
     timestep: number,
+    subject: B,
   ) {
-    this.view = binding.adapter.islands?.view(timestep) ?? wholeView(binding.copy, timestep);
+    this.view =
+      binding.adapter.islands?.view(timestep, subject) ?? wholeView(binding.copy, timestep);
     this.now = binding.world.steps;
     this.naming = rules.filter((rule) => rule.beforeStep && !rule.byDefault);
   }
@@ -53,6 +58,29 @@ export class GameView<B> {
   /** Whether a body can join a shadow at any step, because it never changes. */
   isFixed(body: B): boolean {
     return this.activity(body) === "fixed";
+  }
+
+  /** Whether a body is in the world, and not fixed. */
+  canMove(body: B): boolean {
+    return this.binding.membership(body) === "in" && !this.isFixed(body);
+  }
+
+  /** What takes a speed to the distance that it makes in a step. */
+  get perStep(): number {
+    const { binding, view } = this;
+    return binding.seconds(view.timestep) * (binding.adapter.live?.speedUnit ?? 1);
+  }
+
+  /** What a step of some bodies costs, in steps of a lone one. It goes by the contacts that they have now. */
+  loadOf(bodies: ReadonlySet<B>): number {
+    let load = bodies.size;
+    for (const body of load > 1 ? bodies : []) {
+      if (!this.canMove(body)) continue;
+      this.view.near(this.view.bounds(body), (other) => {
+        if (other !== body) load += NEIGHBOUR_LOAD;
+      });
+    }
+    return load;
   }
 
   /** The bodies that do something even if they are left alone. */

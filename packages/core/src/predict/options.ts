@@ -5,7 +5,7 @@ import { LAUNCH_KEYS, type Launch, type Launched, readLaunch } from "../input/la
 import { checkOptions, type Keys } from "../input/read.js";
 import { limitSteps, readSpan, type Span, toSteps } from "../input/span.js";
 import type { Vec } from "../math/vector.js";
-import type { Rule } from "../rules/rule.js";
+import type { Bodies, Rule } from "../rules/rule.js";
 import type { ContactRule } from "./contact-rule.js";
 import type { Path } from "./path.js";
 
@@ -16,14 +16,14 @@ export interface WorldOptions<B, In = B> {
   /** False is free flight through everything. Default true. */
   collide?: boolean;
   /** Bodies that this one passes through: a list, or a test. */
-  ignore?: readonly In[] | ((body: B) => boolean);
+  ignore?: Bodies<In> | ((body: B) => boolean);
   /** The game's own contact rules, such as one-way platforms and pegs that vanish. */
   contactRule?: ContactRule<B>;
   /** Asked before each step: true drops the body's joints. A pointer's hold is dropped at once. */
   release?: (state: State) => boolean;
   /** What-if rules, which act in this call only, after those from `addRule`. */
   rules?: readonly Rule<B, In>[];
-  /** The most milliseconds that the call may take. A path then ends early, and is still true. */
+  /** The most milliseconds that the call may take. A path then ends early, is still true, and grows in the next call that asks the same. */
   budget?: number;
 }
 
@@ -38,8 +38,8 @@ export interface PathOptions<B, In = B> extends WorldOptions<B, In>, Span {
    * It is asked along the way of the body's centre, and is given the body's radius.
    */
   solidAt?: (point: Vec, radius: number) => boolean;
-  /** Other bodies whose paths are wanted, in `path.others`. */
-  also?: readonly In[];
+  /** Other bodies whose paths are wanted, in `path.others`. "moved" is all that the shot sets moving. */
+  also?: Bodies<In> | "moved";
   /** False steps a copy of the whole world. Default true. */
   prune?: boolean;
 }
@@ -48,6 +48,11 @@ export interface PathOptions<B, In = B> extends WorldOptions<B, In>, Span {
 export interface PredictOptions<B, In = B> extends Launch, PathOptions<B, In> {
   /** An earlier Path to overwrite, so that no buffer is allocated. */
   into?: Path<B> | null;
+  /**
+   * True goes on with the work of an earlier call that asked the same, although the world has since trembled or
+   * far bodies have moved. `exactSteps` ends where that could matter. Default false.
+   */
+  approximate?: boolean;
 }
 
 const DEFAULT_SECONDS = 3;
@@ -74,7 +79,12 @@ export const PATH_KEYS: Keys<PathOptions<unknown>> = {
 };
 
 /** One object may go to `predict`, `flight` and `launch`, so each takes the options of all. */
-const PREDICT_KEYS: Keys<PredictOptions<unknown>> = { ...LAUNCH_KEYS, ...PATH_KEYS, into: true };
+const PREDICT_KEYS: Keys<PredictOptions<unknown>> = {
+  ...LAUNCH_KEYS,
+  ...PATH_KEYS,
+  into: true,
+  approximate: true,
+};
 
 /** A Shot goes there too, with what it says of its own flight. */
 const PREDICT_AND_SHOT_KEYS = {

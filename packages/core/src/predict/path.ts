@@ -6,6 +6,7 @@ import { reject } from "../input/error.js";
 import { checkOptions, type Keys, readNumber, readVec } from "../input/read.js";
 import type { View } from "../input/viewport.js";
 import { distance, dot, norm, type Vec, type VecLike } from "../math/vector.js";
+import type { RuleData } from "../rules/rule.js";
 import { type Raised, toDoubt } from "./doubts.js";
 import { nearestStep, type PointsOptions, pointAt, pointsAlong } from "./path-points.js";
 
@@ -34,6 +35,19 @@ export interface Hit<B = unknown> {
 /** Why a path ends: it has all its steps, or `maxHits`, `until`, `solidAt` or `budget` cut it short. */
 export type EndedBy = "steps" | "hit" | "until" | "budget";
 
+/** A body that a rule has taken out of the world, at the end of a step. */
+export interface Removal<B = unknown> {
+  step: number;
+  body: B;
+}
+
+/** What rules have done by the end of a path. */
+export interface Outcome<B> {
+  readonly removed: readonly Removal<B>[];
+  /** Undefined if no rule has touched it. */
+  dataOf(body: B): RuleData | undefined;
+}
+
 /** Where a body will be, step by step. */
 export interface Path<B = unknown> {
   /** The live body that it belongs to. */
@@ -52,6 +66,12 @@ export interface Path<B = unknown> {
   readonly doubts: readonly Doubt<B>[];
   /** Why it ends where it does. */
   readonly endedBy: EndedBy;
+  /** True if the budget has cut call after call short without the path growing, so that it is too small. */
+  readonly stalled: boolean;
+  /** The bodies that rules remove on the way, earliest first, among those that the shot has to do with. */
+  readonly removed: readonly Removal<B>[];
+  /** A body's rule `data` as it is at the end of the path. Ask before the world steps on. */
+  dataOf<Data = RuleData>(body: unknown): Data;
   /** The paths of the bodies in `also`, in that order. */
   readonly others: readonly Path<B>[];
   /** The state at a step from 0 to `steps`, whole or fractional. */
@@ -89,6 +109,8 @@ export interface PathData {
   angularVelocities: number[];
   apex: State | null;
   hits: HitData[];
+  /** The step of each removal. */
+  removed: number[];
   others: PathData[];
 }
 
@@ -112,6 +134,10 @@ export class PathBuffer<B> implements Path<B> {
   endedBy: EndedBy = "steps";
   hits: Hit<B>[] = [];
   others: PathBuffer<B>[] = [];
+  stalled = false;
+  outcome?: Outcome<B>;
+  /** The predictor that made it. */
+  source!: { anyBody(name: string, value: unknown): B; copyOfData(body: B): RuleData };
   readonly track = new Track();
   xy = this.track.xy;
   /** What the path assumed, so that a drift from it can be explained. */
@@ -134,17 +160,33 @@ export class PathBuffer<B> implements Path<B> {
     this.body = body;
     this.stepper = stepper;
     this.lastTaken = Infinity;
-    if (this.hits.length) this.hits = [];
+    this.stalled = false;
   }
 
-  end(steps: number, raised: readonly Raised<B>[], endedBy: EndedBy): void {
+  /** Takes over what another path of the same call assumed. */
+  takeSettings({ source, leeway }: PathBuffer<B>): void {
+    this.source = source;
+    this.leeway = leeway;
+  }
+
+  end(steps: number, raised: readonly Raised<B>[], endedBy: EndedBy, outcome?: Outcome<B>): void {
     checkFinite(this.track.get(steps));
     this.steps = steps;
     this.endedBy = endedBy;
+    this.outcome = outcome;
     this.raised = raised.length ? raised.filter(({ step }) => step <= steps) : NONE;
     this.doubts = raised.length ? this.raised.map(toDoubt) : NONE;
     this.exactSteps = this.raised.length ? this.raised[0].step - 1 : steps;
     if (this.xy.length !== 2 * steps + 2) this.xy = this.track.xy.subarray(0, 2 * steps + 2);
+  }
+
+  get removed(): readonly Removal<B>[] {
+    return this.outcome?.removed ?? NONE;
+  }
+
+  dataOf<Data = RuleData>(value: unknown): Data {
+    const body = this.source.anyBody("body", value);
+    return (this.outcome?.dataOf(body) ?? this.source.copyOfData(body)) as Data;
   }
 
   /** The first doubt past which no shot is accepted. */
@@ -208,6 +250,7 @@ export class PathBuffer<B> implements Path<B> {
       angularVelocities: states.map(({ spin }) => spin),
       apex,
       hits: this.hits.map(hitData),
+      removed: this.removed.map(({ step }) => step),
       others: this.others.map((other) => other.toJSON()),
     };
   }

@@ -1,10 +1,49 @@
+import { oneForEach } from "../adapter/one-for-each.js";
 import type { Binding } from "../binding/binding.js";
+import type { Launched } from "../input/launch.js";
 import { readConditions, readStop } from "./conditions.js";
 import { Forecast } from "./forecast.js";
 import { launchIn, type PredictOptions, readSteps } from "./options.js";
 import { type Path, PathBuffer, readPath } from "./path.js";
 import { RecentMovers } from "./recent-movers.js";
 import { readUntil } from "./until.js";
+
+/** A call of `predict`, with its launch and its length checked. */
+export interface Preview<B> {
+  body: B;
+  launch: Launched | undefined;
+  steps: number;
+  options: PredictOptions<B, unknown>;
+  path: PathBuffer<B>;
+}
+
+/** A budget has stalled a path if it has cut this many calls in a row short, and none got further than those before. */
+const STALLED_CALLS = 8;
+
+/** What lasts from each preview of a body to the next. */
+const historyOf = oneForEach((_body: object) => ({
+  recent: new RecentMovers(),
+  longest: 0,
+  stalls: 0,
+}));
+
+const fillers = new WeakMap<object, unknown>();
+
+/** Puts another way to fill a predictor's paths in place of making each anew. */
+export function fillPathsWith<B>(binding: Binding<B>, fill: (preview: Preview<B>) => void): void {
+  fillers.set(binding, fill);
+}
+
+export function forecastFor<B>(
+  binding: Binding<B>,
+  { body, launch, options }: Preview<B>,
+): Forecast<B> {
+  const conditions = readConditions(binding, options, body, !!launch);
+  conditions.until = readUntil(binding, body, options);
+  const forecast = new Forecast(binding, body, conditions);
+  forecast.recent = historyOf(body as object).recent as RecentMovers<B>;
+  return forecast;
+}
 
 export function predict<B>(
   binding: Binding<B>,
@@ -15,10 +54,20 @@ export function predict<B>(
   const body = binding.body("body", value, launch);
   const steps = readSteps(options, binding.seconds());
   const path = readPath("into", options.into ?? new PathBuffer<B>());
-  const conditions = readConditions(binding, options, body, !!launch);
-  conditions.until = readUntil(binding, body, options);
-  const forecast = new Forecast(binding, body, conditions);
-  forecast.recent = RecentMovers.of(body);
-  forecast.run(path, launch, steps, readStop(options.maxHits));
+  const preview = { body, launch, steps, options, path };
+  // Flight through everything costs less than looking for it among the kept runs.
+  const fill =
+    options.collide === false ? undefined : (fillers.get(binding) as (preview: Preview<B>) => void);
+  if (fill) fill(preview);
+  else forecastFor(binding, preview).run(path, launch, steps, readStop(options.maxHits));
+  if (options.budget !== undefined) noteStalls(path);
   return path;
+}
+
+function noteStalls(path: PathBuffer<unknown>): void {
+  const history = historyOf(path.body as object);
+  const cut = path.endedBy === "budget";
+  history.stalls = cut && path.steps <= history.longest ? history.stalls + 1 : 0;
+  history.longest = cut ? Math.max(history.longest, path.steps) : 0;
+  path.stalled = history.stalls >= STALLED_CALLS;
 }

@@ -1,30 +1,23 @@
-/** What is remembered only ever grows, so it is forgotten after some uses: more, the less it has proved to hold too many. */
+/** The set only ever grows, so it is forgotten after some uses. Each time that this gains nothing, it is kept for longer. */
 const FEWEST_USES = 4;
 const MOST_USES = 64;
 
-/** Forgetting was in vain if the next path needed this share as many bodies. */
+/** Forgetting has gained nothing if the next path needs this share as many bodies. */
 const MUCH_THE_SAME = 0.75;
 
-const byBody = new WeakMap<object, unknown>();
-
 /**
- * The bodies that the last path came to simulate. The next is mostly like it, so once that meets one of them
- * it takes in the rest too, and is spared the restarts that would find them. This changes no result.
+ * The bodies that the last path had to simulate. A run finds the bodies that it needs a few at a time, and starts
+ * again for each few. The next path is usually like the last, so as soon as it meets one of these it takes in
+ * them all. That saves restarts, and changes no result.
  */
 export class RecentMovers<B> {
-  private movers?: ReadonlySet<B>;
+  movers?: ReadonlySet<B>;
   private uses = 0;
   private allowed = FEWEST_USES;
   /** How many were forgotten for the path under way. */
   private forgotten = 0;
 
-  /** The one that lasts from each preview of a body to the next. */
-  static of<B>(body: B): RecentMovers<B> {
-    if (!byBody.has(body as object)) byBody.set(body as object, new RecentMovers());
-    return byBody.get(body as object) as RecentMovers<B>;
-  }
-
-  /** Those to simulate along with some bodies that a run lacked. */
+  /** Those to simulate along with some bodies that a run has missed. */
   along(missing: Iterable<B>): Iterable<B> {
     const { movers } = this;
     this.movers = undefined;

@@ -1,223 +1,215 @@
-import type { Shadow } from "../adapter/shadow.js";
 import { blankKinematics } from "../flight/track.js";
 import { norm } from "../math/vector.js";
-import type { Attempt } from "./attempt.js";
-import { boundaryOf } from "./conditions.js";
-import { clock } from "./deadline.js";
-import type { Raised } from "./doubts.js";
+import type { Touch } from "../rules/contact-log.js";
+import type { FreeFlight } from "./free-flight.js";
 import { isWithinLimit, limitWork } from "./limits.js";
 import type { EndedBy } from "./path.js";
-import { BLOCK } from "./recordings/swept-bounds.js";
-import { RunFootprint } from "./run-footprint.js";
-import { shortForms } from "./short-forms.js";
-import { Simulation } from "./simulation.js";
+import type { Ending, PathWriter } from "./path-writer.js";
+import type { LateJoin, RecordedFuture } from "./recorded-future.js";
+import type { Request } from "./request.js";
+import { RunOwner } from "./run-owner.js";
+import { launchSubject, openRun, outcomeOf } from "./run-stages.js";
+import type { Simulation } from "./simulation.js";
 
-/** Where a path ends, and why. */
-export interface Ending<B> {
-  steps: number;
-  endedBy: EndedBy;
-  doubts: readonly Raised<B>[];
+/** What one try at a path starts from. */
+export interface Attempt<B> {
+  writer: PathWriter<B>;
+  /** The bodies that are simulated. */
+  movers: Set<B>;
+  recordings: RecordedFuture<B> | undefined;
+  /** Given if the body is the only mover, so that the stepper can take over where nothing is near. */
+  freeFlight: FreeFlight<B> | undefined;
+  /** Given if all movers but the predicted body join later. */
+  late: LateJoin<B> | undefined;
+  /** Called as the simulation opens. */
+  onOpen?(simulation: Simulation<B>): void;
 }
 
 /** Solver steps before a try to hand back to the stepper. The wait doubles while tries gain little. */
 const HANDBACK_EVERY = 8;
 
-/** Copying a body in costs about as much as this many steps of it. */
-const OPENING_WORK = 8;
+/** Steps that are taken before they are held against the recordings. */
+const VERIFY_EVERY = 16;
 
-const NO_TOUCHES: never[] = [];
-const NO_PATHS: never[] = [];
+const NONE: never[] = [];
 
 const state = blankKinematics();
 
-/** One try at filling a path by simulating some bodies. It fails if they turn out to need others. */
+/**
+ * One try at filling a path by simulating some bodies. It fails if they turn out to need others. Its steps are
+ * counted from the launch, so those of a delay come before 0. It can stop after any step and go on later.
+ */
 export class Run<B> {
-  readonly footprint: RunFootprint<B>;
+  readonly owner: RunOwner<B>;
+  simulation?: Simulation<B>;
+  /** The last step that has been taken. */
+  step: number;
   /** The path is right up to this step, whatever becomes of the run. */
-  verified = 0;
+  verified: number;
+  /** The steps that the engine's solver has taken. */
+  solved = 0;
   /** True if it failed only because the shadow could not take in the late movers. */
   refused = false;
-  /** Body steps taken, with an allowance for copying. */
-  work = 0;
-  /** The milliseconds that copying its movers in has taken, under a budget. */
-  openingTime = 0;
-  private readonly subject: B;
   /** The path holds free flight up to this step. */
-  private clear = 0;
+  private clear: number;
+  private endedBy?: EndedBy;
+  private wait = HANDBACK_EVERY;
+  private handback = HANDBACK_EVERY;
 
-  constructor(private readonly attempt: Attempt<B>) {
-    this.footprint = new RunFootprint(attempt);
-    this.subject = attempt.writer.path.body;
+  constructor(
+    private readonly request: Request<B>,
+    readonly attempt: Attempt<B>,
+  ) {
+    this.owner = new RunOwner(request, attempt.writer, attempt.movers, attempt.recordings);
+    this.step = this.clear = request.game.now - request.origin;
+    this.verified = attempt.late?.step ?? this.step;
+    this.owner.doubts.step = this.step;
+    if (!this.step) this.takeOff();
   }
 
-  /** Undefined if it lacks some bodies. */
-  fly(): Ending<B> | undefined {
-    const { writer, freeFlight, recordings, game, late } = this.attempt;
-    const { path, steps } = writer;
-    writer.rewind();
-    this.clear = freeFlight?.span(path.track, () => path.stepper, 0, late?.step ?? steps) ?? 0;
-    this.verified = late?.step ?? 0;
-    if (this.clear < steps)
-      return game.binding.shadows.lend((shadow) => this.stepThrough(this.open(shadow)));
-    if (recordings || writer.until) return this.stepThrough();
-    this.footprint.step = steps;
-    return this.ending(steps, "steps");
-  }
-
-  private open(shadow: Shadow<B>): Simulation<B> {
-    const { game, conditions, writer, launch, late } = this.attempt;
-    const movers = late ? new Set([this.subject]) : this.attempt.movers;
-    const own = shortForms(conditions, writer.path, boundaryOf(game.binding), game.now);
-    const rules = own ? [own, ...conditions.rules] : conditions.rules;
-    const simulation = this.timed(
-      () => new Simulation(game, shadow, movers, rules, this.footprint),
-    );
-    const copy = simulation.held(this.subject);
-    // Steps that a checkpoint spares count too, so that a search's answer does not depend on having one.
-    this.work +=
-      OPENING_WORK * this.attempt.movers.size + (late ? late.step * late.bodies.length : 0);
-    if (conditions.release) simulation.controls.release(copy, true);
-    if (conditions.externalForce) simulation.controls.clearForce?.(copy);
-    if (launch) {
-      simulation.unfollow(this.subject);
-      shadow.launch(copy, launch);
+  /** Goes on until the path ends or time runs out. Undefined if it lacks some bodies. */
+  advance(): Ending<B> | undefined {
+    const { request, attempt, owner } = this;
+    const { deadline } = request.conditions;
+    attempt.writer.reopen();
+    if (!this.simulation && (this.step < 0 || this.clear < request.steps)) {
+      if (!deadline.fitsOpening(attempt.late ? 1 : attempt.movers.size))
+        return this.ending("budget");
+      this.simulation = openRun(request, attempt, owner);
     }
-    return simulation;
-  }
-
-  private timed<T>(opening: () => T): T {
-    if (!this.attempt.conditions.deadline.limited) return opening();
-    const start = clock();
-    const result = opening();
-    this.openingTime += clock() - start;
-    return result;
-  }
-
-  private stepThrough(simulation?: Simulation<B>): Ending<B> | undefined {
-    const { writer, freeFlight, game, conditions, late } = this.attempt;
-    const { path, steps } = writer;
-    let wait = HANDBACK_EVERY;
-    let handback = this.clear + wait;
-    const unwatched = !this.attempt.recordings && !writer.until;
-
-    for (let step = 1; step <= steps; step++) {
-      // The last step of a free-flight span is taken like any other, since it may be the path's last.
-      const leaps = unwatched && step < this.clear;
-      if (
-        leaps &&
-        (this.clear === steps ||
-          simulation?.skipSpan(this.subject, path.track, step, this.clear - 1))
-      )
-        step = this.clear;
-      this.footprint.step = step;
-      const solved = simulation && this.clear < steps && this.solve(simulation);
-      if (!solved) this.traceFreeFlight();
-      if (this.footprint.missing.size) return undefined;
-      let endedBy = writer.endStep(step, solved || NO_TOUCHES);
-      const costly = solved || writer.until;
-      if (!endedBy && costly && step < steps && conditions.deadline.passed()) endedBy = "budget";
-      if (endedBy || step === steps || step - this.verified >= BLOCK) {
+    for (let late = false; ; ) {
+      if (owner.missing.size || (attempt.freeFlight && this.simulation?.needsEveryStep))
+        return undefined;
+      const { step, endedBy } = this;
+      if (endedBy || late || !step || step - this.verified >= VERIFY_EVERY) {
         this.verify();
-        if (this.footprint.missing.size) return undefined;
-        if (this.verified < step) return this.ending(this.verified, "budget");
-        if (endedBy) return this.ending(step, endedBy);
+        if (owner.missing.size) return undefined;
+        if (endedBy && this.verified >= step) return this.ending(endedBy);
+        if (late || this.verified < step) return this.ending("budget");
       }
-      if (step === late?.step) {
-        this.refused = !this.timed(() => simulation?.adopt(late.checkpoint, late.bodies));
+      if (!step && !owner.stirred.size) this.launch();
+      if (this.endedBy) continue;
+      if (step === attempt.late?.step) {
+        if (!deadline.fitsOpening(attempt.late.bodies.length)) return this.ending("budget");
+        this.refused = !this.simulation?.adopt(attempt.late.checkpoint, attempt.late.bodies);
         if (this.refused) return undefined;
+        for (const { reason, body, about } of attempt.late.doubts) owner.doubt(reason, body, about);
       }
-      if (freeFlight && !late && simulation && solved && step >= handback) {
-        const copy = simulation.held(this.subject);
-        if (simulation.shadow.controls?.membership(copy) !== "in") continue;
-        const describe = () => game.binding.stepper(copy, undefined, game.view.timestep);
-        this.clear = freeFlight.span(path.track, describe, step, steps);
-        wait = this.clear > step + HANDBACK_EVERY ? HANDBACK_EVERY : 2 * wait;
-        handback = this.clear + wait;
-      }
+      late = this.takeStep() && deadline.passed();
     }
-    return this.ending(steps, "steps");
   }
 
-  /** Takes a step in the shadow. Gives the contacts that began, or false if the stepper's step would do. */
-  private solve(simulation: Simulation<B>): ReturnType<Simulation<B>["afterStep"]> | false {
-    const { attempt } = this;
-    const { step } = this.footprint;
-    const { path, paths } = attempt.writer;
-    const { shadow } = simulation;
+  /** The path as far as it is known to be right. */
+  ending(endedBy: EndedBy): Ending<B> {
+    const { request, attempt, owner, simulation } = this;
+    const steps = Math.max(0, Math.min(this.verified, this.step));
+    return {
+      writer: attempt.writer,
+      steps,
+      endedBy,
+      doubts: owner.doubts.raised,
+      outcome: simulation?.runner && outcomeOf(request, simulation, attempt.recordings, steps),
+      stirred: request.conditions.moved ? owner.stirred : undefined,
+    };
+  }
+
+  private launch(): void {
+    const { request, attempt, owner, simulation } = this;
+    owner.stir(owner.subject);
+    if (simulation) {
+      const waited = simulation.steps > simulation.openedAt;
+      launchSubject(request, simulation, waited ? attempt.writer.paths : NONE);
+      if (waited) this.takeOff();
+      if (request.conditions.moved) owner.afterStep(simulation);
+    }
+    if (!request.steps) this.endedBy = "steps";
+  }
+
+  /** Flies the body from its launch for as long as nothing is near. */
+  private takeOff(): void {
+    const { path, steps } = this.request;
+    const { freeFlight, late } = this.attempt;
+    const flies = freeFlight && !path.stepper.constrained && (!late || late.step > 0);
+    this.clear = flies
+      ? freeFlight.span(path.track, () => path.stepper, 0, late?.step ?? steps)
+      : 0;
+    this.handback += this.clear;
+  }
+
+  /** Takes the next step, or leaps over free flight that nothing has to watch. True if that may have taken a while. */
+  private takeStep(): boolean {
+    const { request, attempt, owner, simulation, clear } = this;
+    const { path, steps, conditions } = request;
+    let step = this.step + 1;
+    // The last step of a free-flight span is taken like any other, since it may be the path's last.
+    const leaps = step > 0 && step < clear && !owner.footprint && !conditions.until;
+    if (leaps && (clear === steps || simulation?.skipSpan(path.body, path.track, step, clear - 1)))
+      step = clear;
+    this.step = owner.doubts.step = step;
+    const touches = simulation && (step < 1 || clear < steps) ? this.solve(simulation) : undefined;
+    if (owner.footprint && step > this.verified) {
+      if (simulation && touches) owner.footprint.trace(simulation, this.verified);
+      else if (attempt.freeFlight) {
+        const box = attempt.freeFlight.swept(path.track, step - 1, step);
+        owner.footprint.traceFlight(step, box, this.verified);
+      }
+    }
+    if (step < 1 || owner.missing.size) return true;
+    this.endedBy = attempt.writer.endStep(step, touches ?? NONE);
+    if (simulation && touches && step >= this.handback && !this.endedBy) this.handBack(simulation);
+    return !!(touches || conditions.until);
+  }
+
+  /** Takes a step in the shadow. Gives the contacts that began, or nothing if the stepper's step would do. */
+  private solve(simulation: Simulation<B>): readonly Touch<B>[] | undefined {
+    const { step } = this;
+    const { path } = this.request;
+    const paths = step > 0 ? this.attempt.writer.paths : NONE;
     simulation.beforeStep();
-    for (const each of simulation.runner ? paths : NO_PATHS) {
+    for (const each of simulation.runner ? paths : NONE) {
       if (simulation.controls.membership(simulation.held(each.body)) !== "in")
         each.lastTaken = Math.min(each.lastTaken, step - 1);
     }
-    if (step <= this.clear) {
+    if (step > 0 && step <= this.clear) {
       const next = path.track.read(step, state);
       const awake = norm(next.vx, next.vy) >= path.stepper.sleepSpeed;
-      if (awake && shadow.skipStep?.(simulation.held(this.subject), next)) {
+      if (awake && simulation.shadow.skipStep?.(simulation.held(path.body), next)) {
         simulation.afterStep();
-        return false;
+        return undefined;
       }
     }
-    shadow.step();
+    simulation.step();
     const touches = simulation.afterStep();
-    this.work += simulation.movers.size;
-    for (const each of paths) each.track.put(step, shadow.read(simulation.held(each.body), state));
-    const { trackedBodies } = this.footprint;
-    if (!trackedBodies.size || step <= this.verified) return touches;
-    const first = attempt.game.now + this.verified + 1;
-    for (const tracked of trackedBodies.values()) {
-      const copy = tracked.copyIn(simulation);
-      tracked.trace(simulation, copy, shadow.read(copy, state), first);
-    }
+    this.solved++;
+    for (const each of paths) each.track.put(step, simulation.read(each.body, state));
+    this.owner.afterStep(simulation);
     return touches;
   }
 
-  private traceFreeFlight(): void {
-    const { freeFlight, writer, game } = this.attempt;
-    const { step } = this.footprint;
-    const tracked = this.footprint.trackedBodies.get(this.subject);
-    if (!tracked || !freeFlight || step <= this.verified) return;
-    const box = freeFlight.swept(writer.path.track, step - 1, step);
-    tracked.add(game.now + step, box, game.now + this.verified + 1);
+  /** Lets the stepper fly a lone body on from here, if nothing is near it any more. */
+  private handBack(simulation: Simulation<B>): void {
+    const { freeFlight, late } = this.attempt;
+    const { game, path, steps } = this.request;
+    const copy = simulation.held(path.body);
+    if (!freeFlight || late || simulation.shadow.controls?.membership(copy) !== "in") return;
+    const describe = () => game.binding.stepper(copy, undefined, game.view.timestep);
+    this.clear = freeFlight.span(path.track, describe, this.step, steps);
+    this.wait = this.clear > this.step + HANDBACK_EVERY ? HANDBACK_EVERY : 2 * this.wait;
+    this.handback = this.clear + this.wait;
   }
 
-  /** Checks the steps since the last check against the recordings, as far as the deadline allows. */
+  /** Checks the steps since the last check against the limits and the recordings. */
   private verify(): void {
-    const { recordings, game, conditions, writer } = this.attempt;
-    const { step, movers, missing } = this.footprint;
-    const { now } = game;
-    if (step <= this.verified) return;
+    const { step, verified, request, attempt, owner } = this;
+    if (step <= verified) return;
     // The first steps show which bodies are at rest, and so cost nothing.
-    const foreseen =
-      this.verified && writer.endless && !conditions.deadline.limited ? writer.steps : step;
-    if (this.clear < writer.steps) limitWork(this.moving(foreseen), foreseen);
-    if (!recordings) {
-      this.verified = step;
-      return;
+    const whole = verified > 0 && attempt.writer.endless && !request.conditions.deadline.limited;
+    const foreseen = whole ? request.steps : step;
+    const span = request.origin + foreseen - request.game.now;
+    if (this.clear < request.steps && !isWithinLimit(attempt.movers.size, span)) {
+      const moving = [...attempt.movers].filter((body) => request.game.activity(body) === "active");
+      limitWork(moving.length, span);
     }
-    for (const body of recordings.beyondLimit(foreseen, movers)) missing.add(body);
-    if (missing.size) return;
-    if (movers.size === 1)
-      recordings.anticipate(this.footprint.sweptBounds, now + this.verified + 1, now + step);
-    const reached = recordings.reach(now + step, movers);
-    if (reached <= now + this.verified) return;
-    for (const body of recordings.metBy(this.footprint, now + this.verified + 1, reached))
-      missing.add(body);
-    if (!missing.size) this.verified = reached - now;
-    else if (movers.size === 1) {
-      // The nearer to the meeting that a checkpoint may be, the less is left to simulate.
-      const meetsAt = (next: number) =>
-        recordings.metBy(this.footprint, now + next, now + next).length > 0;
-      while (now + this.verified + 1 < reached && !meetsAt(this.verified + 1)) this.verified++;
-    }
-  }
-
-  private moving(steps: number): number {
-    const { movers, game } = this.attempt;
-    if (isWithinLimit(movers.size, steps)) return movers.size;
-    return [...movers].filter((body) => game.activity(body) === "active").length;
-  }
-
-  private ending(steps: number, endedBy: EndedBy): Ending<B> {
-    return { steps, endedBy, doubts: this.footprint.doubts };
+    this.verified = owner.footprint?.verify(verified, step, foreseen, owner.missing) ?? step;
   }
 }

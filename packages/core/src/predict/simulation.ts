@@ -3,6 +3,7 @@ import type { Checkpoint, Shadow, ShadowHost } from "../adapter/shadow.js";
 import type { Reason } from "../flight/doubt.js";
 import type { Kinematics, Track } from "../flight/track.js";
 import { fail } from "../input/error.js";
+import type { Launched, WaitingLaunch } from "../input/launch.js";
 import { type Box, boxAround } from "../math/box.js";
 import type { Vec } from "../math/vector.js";
 import type { CheckedRule } from "../rules/checked-rule.js";
@@ -25,7 +26,7 @@ export interface SimulationOwner<B>
   /** The simulation is wrong from the step under way, because it does not hold this body. */
   onMissingBody(body: B, mover?: B): void;
   /** A contact begins between two bodies. Says whether its details are wanted. */
-  wants(a: B, b: B): boolean;
+  wants(a: B, b: B, sensor: boolean): boolean;
   /** A rule has looked for bodies in a box. */
   probes(box: Box, mover: B): void;
   /** A rule has used another mover, or has read a fixed body. */
@@ -38,6 +39,8 @@ export interface SimulationOwner<B>
   writes(channel: object, mover: B): void;
 }
 
+const NONE: never[] = [];
+
 /** A shadow together with the rules and the follows that act in it. */
 export class Simulation<B> implements RuledWorld<B> {
   /** The world's step count, run on into the future. */
@@ -45,21 +48,33 @@ export class Simulation<B> implements RuledWorld<B> {
   data!: DataStore<B>;
   readonly runner?: RuleRunner<B>;
   readonly drivers = new Map<B, Driver<B>>();
+  /** The launches that the game has asked for with a delay. */
+  launches: readonly WaitingLaunch<B>[] = [];
+  /** The bodies that rules have removed, each with the world's step count then. */
+  readonly removed: { step: number; body: B }[] = [];
+  /** True once the shadow has said that it should not have skipped steps. */
+  needsEveryStep = false;
+  readonly shadow: Shadow<B>;
+  /** The world's step count at its start. */
+  openedAt: number;
   /** The mover whose rule is running. */
   focused!: B;
   /** The copies of the movers, and of the fixed bodies that they have reached. */
   private readonly copies = new Map<B, B>();
   private readonly log = new ContactLog<B>((body, into) => this.read(body, into));
 
+  /** The bodies that rules have launched or removed since they were last asked. */
+  private readonly displaced: B[] = [];
+  private state: "open" | "in mid-step" | "closed" = "in mid-step";
+
   constructor(
-    private game: GameView<B>,
-    readonly shadow: Shadow<B>,
+    public game: GameView<B>,
     readonly movers: Set<B>,
     rules: readonly CheckedRule<B>[],
     private readonly owner: SimulationOwner<B>,
   ) {
     const { binding } = game;
-    this.steps = game.now;
+    this.steps = this.openedAt = game.now;
     for (const [body, driver] of binding.world.drivers) {
       if (movers.has(body) && binding.membership(body) === "in")
         this.drivers.set(body, driver.fork());
@@ -69,31 +84,52 @@ export class Simulation<B> implements RuledWorld<B> {
       this.data = binding.world.data.fork(boundary.isBody);
       this.runner = new RuleRunner(rules, this, this.log, boundary, false);
     }
-    const { runner, log } = this;
-    shadow.open(game.view, [...movers], {
+    this.shadow = binding.shadows.take();
+    try {
+      this.shadow.open(game.view, [...movers], this.host(rules));
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+    this.state = "open";
+    for (const body of movers) this.copies.set(body, this.shadow.copyOf(body));
+  }
+
+  private host(rules: readonly CheckedRule<B>[]): ShadowHost<B> {
+    const { runner, log, owner } = this;
+    return {
       subject: owner.subject,
       persistent: owner.persistent,
       stillOnly: owner.stillOnly,
       ignores: owner.ignores,
       meet: (body) => this.meet(body),
       began: (a, b, sensor, locate) =>
-        owner.wants(a, b) || runner?.hears(a, b) ? log.add(a, b, sensor, locate) : undefined,
+        owner.wants(a, b, sensor) || runner?.hears(a, b)
+          ? log.add(a, b, sensor, locate)
+          : undefined,
       solving:
         runner && rules.some((rule) => rule.onContact)
           ? (a, b, locate, first) => runner.solving(a, b, locate, first)
           : undefined,
       solves: runner && ((a, b) => runner.solves(a, b)),
       doubt: (reason, body) => owner.doubt(reason, body),
+      needsEveryStep: () => {
+        this.needsEveryStep = true;
+      },
       listened: (a, b, reason) => this.listened(a, b, reason),
       inexact: (cause) =>
         owner.doubt(cause ? { cause: "game-code", message: cause, barsShots: true } : BY_SCHEME),
       reads: (channel, mover) => owner.reads(channel, mover),
       writes: (channel, mover) => owner.writes(channel, mover),
-    });
-    for (const body of movers) this.copies.set(body, shadow.copyOf(body));
-    for (const { doubts } of rules) {
-      for (const [body, reason] of doubts ?? []) if (movers.has(body)) owner.doubt(reason, body);
-    }
+    };
+  }
+
+  /** Gives the shadow back. False if that has been done. */
+  close(): boolean {
+    const { state } = this;
+    this.state = "closed";
+    if (state !== "closed") this.game.binding.shadows.giveBack(this.shadow, state === "open");
+    return state !== "closed";
   }
 
   get controls(): Controls<B> {
@@ -113,7 +149,12 @@ export class Simulation<B> implements RuledWorld<B> {
   /** Applies the rules and the follows for the coming step. */
   beforeStep(): void {
     this.shadow.beginStep?.();
+    for (const { doubts } of this.runner?.rules ?? NONE) {
+      for (const [body, reason] of doubts ?? NONE)
+        if (this.movers.has(body)) this.owner.doubt(reason, body);
+    }
     this.runner?.beforeStep(this.steps);
+    this.noteRemovals();
     if (!this.drivers.size) return;
     const { binding, view } = this.game;
     const seconds = this.shadow.simulatedSeconds?.() ?? binding.seconds(view.timestep);
@@ -121,16 +162,35 @@ export class Simulation<B> implements RuledWorld<B> {
       driver.steer(this.controls, this.held(body), seconds);
   }
 
+  /** One step of the engine's own solver. */
+  step(): void {
+    this.state = "in mid-step";
+    this.shadow.step();
+    this.state = "open";
+  }
+
   /** Ends a step that the shadow has taken or skipped, and gives the wanted contacts that began in it. */
   afterStep(): readonly Touch<B>[] {
     const touches = this.log.endStep();
     this.steps++;
     this.runner?.afterStep(this.steps, touches);
-    if (!this.drivers.size) return touches;
-    for (const [body, driver] of this.drivers) {
+    this.noteRemovals();
+    for (const [body, driver] of this.drivers.size ? this.drivers : NONE) {
       if (driver.finish(this.controls, this.held(body))) this.drivers.delete(body);
     }
+    for (const { body, launch, due } of this.launches)
+      if (due === this.steps) this.launch(body, launch);
     return touches;
+  }
+
+  launch(body: B, launch: Launched): void {
+    this.drivers.delete(body);
+    this.shadow.launch(this.held(body), launch);
+  }
+
+  /** Whether a contact can change a mover's motion. */
+  canBePushed(body: B): boolean {
+    return this.shadow.controls?.isDynamic(this.held(body)) ?? true;
   }
 
   /** Takes the only mover through some steps of free flight at once, if nothing has to act between them. */
@@ -141,12 +201,30 @@ export class Simulation<B> implements RuledWorld<B> {
     return true;
   }
 
+  /** The live bodies that it holds copies of. */
+  get bodies(): B[] {
+    return [...this.copies.keys()];
+  }
+
+  /** Takes all its steps to be some steps later than they were, as when the world has stood still meanwhile. */
+  postpone(by: number): void {
+    this.steps += by;
+    this.openedAt += by;
+    for (const removal of this.removed) removal.step += by;
+  }
+
   /** Goes on in a later frame. `changed` are fixed bodies that it has to copy anew. */
   resume(game: GameView<B>, changed: readonly B[]): void {
     this.game = game;
     const others = changed.filter((body) => !this.movers.has(body));
     for (const body of others) this.copies.delete(body);
-    this.shadow.recorder?.resume(game.view, others);
+    if (this.owner.persistent) this.shadow.recorder?.resume(game.view, others);
+  }
+
+  /** Goes on with a later call's rules, which have been seen to do the same so far, and their data. */
+  takeRules(rules: readonly CheckedRule<B>[], data: DataStore<B>): void {
+    this.data = data;
+    if (this.runner) this.runner.rules = rules;
   }
 
   /** Takes in recorded bodies as they are at this step. False if the shadow cannot. */
@@ -219,6 +297,15 @@ export class Simulation<B> implements RuledWorld<B> {
 
   unfollow(body: B): void {
     this.drivers.delete(body);
+    this.displaced.push(body);
+  }
+
+  private noteRemovals(): void {
+    if (!this.displaced.length) return;
+    for (const body of new Set(this.displaced.splice(0))) {
+      if (this.controls.membership(this.held(body)) !== "in")
+        this.removed.push({ step: this.steps, body });
+    }
   }
 
   private listened(a: B, b: B, reason: Reason): void {
@@ -241,7 +328,8 @@ export class Simulation<B> implements RuledWorld<B> {
     this.owner.copied?.(body);
   }
 
-  private read(body: B, into: Kinematics): Kinematics {
+  /** The state of any body: of its copy, if it has one. */
+  read(body: B, into: Kinematics): Kinematics {
     const copy = this.copies.get(body);
     return copy ? this.shadow.read(copy, into) : this.game.binding.copy.read(body);
   }

@@ -21,10 +21,13 @@ export function coverageOf<B>({ rules, binding }: GameView<B>, body: B): number 
   let coverage = 0;
   for (let slot = 0; slot < rules.length; slot++) {
     const { beforeStep, onContact, onHit } = rules[slot];
-    if (!rules[slot].covers(body, dynamic)) continue;
+    const [covered, met] = [rules[slot].covers(body, dynamic), rules[slot].meets(body)];
+    if (!covered && met) continue;
     coverage = fingerprint
       .add(coverage)
       .add(slot)
+      .flag(covered)
+      .flag(met)
       .flag(beforeStep)
       .flag(onContact)
       .flag(onHit)

@@ -1,6 +1,6 @@
 import type { Checkpoint, Recorder } from "../../adapter/shadow.js";
 import { type Box, overlap } from "../../math/box.js";
-import type { Pace } from "./pace.js";
+import type { Deadline } from "../deadline.js";
 
 /** A recording that shots keep meeting saves its state once in this many steps. */
 const SAVED_EVERY = 8;
@@ -11,21 +11,17 @@ const WANTED_FOR = 120;
 /** One of up to this many bodies also saves in its first call, as a shot draws near. */
 const MOST_SAVED_UNASKED = 200;
 
-/** Saving takes about as long as this many steps. */
-const SAVING_COST = 4;
-
 /** What decides whether a step is worth saving. */
 export interface Outlook {
   /** The region that the prediction under way is about to reach. */
   readonly approach: Box;
-  readonly pace: Pace;
+  readonly deadline: Deadline;
 }
 
 /** The recording whose states they are. */
 interface Saved {
   readonly end: number;
   readonly members: { readonly size: number };
-  readonly stepTimes: readonly number[];
   /** Whether it is a persistent one in its first call. */
   readonly isNew: boolean;
 }
@@ -47,11 +43,11 @@ export class Checkpoints {
 
   /** Saves the step that has just been recorded, in which `hull` holds all members, if that is worth it. */
   offer<B>(recorder: Recorder<B>, hull: Box, now: number): void {
-    const { end, members, stepTimes, isNew } = this.recording;
-    const { approach, pace } = this.outlook;
+    const { end, members, isNew } = this.recording;
+    const { approach, deadline } = this.outlook;
     if (!recorder.save || end % SAVED_EVERY) return;
     const approached = isNew && members.size <= MOST_SAVED_UNASKED && overlap(hull, approach);
     if (!approached && now > this.wantedUntil) return;
-    if (pace.affords(SAVING_COST * Math.min(...stepTimes))) this.byStep.set(end, recorder.save());
+    if (deadline.fitsOpening(members.size)) this.byStep.set(end, recorder.save());
   }
 }

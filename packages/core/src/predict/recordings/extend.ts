@@ -1,5 +1,4 @@
 import { emptyBox, grown } from "../../math/box.js";
-import { clock } from "../deadline.js";
 import type { GameView } from "../game-view.js";
 import { enrol } from "./enrol.js";
 import { islandsOf, type RecordedIsland } from "./islands.js";
@@ -7,16 +6,12 @@ import type { RecordedBody } from "./recorded-body.js";
 import { Recording } from "./recording.js";
 import type { RecordingCache } from "./recording-cache.js";
 import { BLOCK } from "./swept-bounds.js";
-import { comingToRest } from "./trembling-islands.js";
 
 /** A new recording is searched for islands at rest during this many steps. After that, once in each call. */
 const SETTLING_STEPS = 5 * BLOCK;
 
 /** After this many merges in one call, all recorded bodies go into one recording. */
 const MOST_WIDENINGS = 12;
-
-/** Until one has been timed, a step is taken to cost this share of copying the bodies in. */
-const FIRST_STEP_SHARE = 0.6;
 
 /** Makes recordings, and runs them on until they hold the future of every active body up to some step. */
 export class Extension<B> {
@@ -77,23 +72,21 @@ export class Extension<B> {
       bodies.delete(body);
       cache.unrecorded.delete(body);
     }
-    // A persistent one may come to rest at once, and otherwise grows its buffers only in its first call.
-    const steps = persistent ? 0 : cache.lastHorizon;
-    const members = enrol(game, bodies, steps, cache.pace);
-    if (!members) {
+    if (!cache.deadline.fitsOpening(bodies.size)) {
       if (persistent) cache.postponed = [...bodies];
       this.stalled = true;
       return;
     }
+    // A persistent one may come to rest at once, and otherwise grows its buffers only in its first call.
+    const steps = persistent ? 0 : cache.lastHorizon;
+    const members = enrol(game, bodies, steps);
     for (const body of bodies) {
       cache.unrecorded.delete(body);
       cache.stillBodies.forget(body);
     }
-    const start = clock();
     const recording = new Recording(game, members, persistent, cache, steps);
-    recording.stepTimes.fill((clock() - start) * FIRST_STEP_SHARE);
-    for (const other of cache.recordings) other.holdsAllMovers = false;
-    recording.holdsAllMovers = !cache.recordings.size && !cache.unrecorded.size;
+    for (const other of cache.recordings) other.channels.holdsAllMovers = false;
+    recording.channels.holdsAllMovers = !cache.recordings.size && !cache.unrecorded.size;
     cache.recordings.add(recording);
     for (const [body, member] of recording.members) cache.members.set(body, member);
   }
@@ -101,21 +94,16 @@ export class Extension<B> {
   /** Stops a new recording from simulating what has come to rest. */
   private restEarly(recording: Recording<B>): void {
     const { cache, game } = this;
-    const { now } = game;
-    if (recording.born !== game.id) return;
-    if (recording.end <= now + SETTLING_STEPS) cache.retire(recording, game);
-    if (recording.persistent || !recording.open || cache.playsBack || recording.lastInexact > now)
-      return;
-    const rest = comingToRest(game, recording.members, recording.end);
-    if (rest && rest.until >= now + cache.lastHorizon) recording.coast(rest);
+    if (recording.born === game.id && recording.end <= game.now + SETTLING_STEPS)
+      cache.retire(recording, game);
   }
 
   /** Starts the recordings that are missing. False if there is no time for that. */
   private start(joined: ReadonlySet<B>): boolean {
-    const { unrecorded, postponed, steered, pace } = this.cache;
+    const { unrecorded, postponed, steered, deadline } = this.cache;
     const waiting = [...unrecorded].filter((body) => !joined.has(body));
     if (!waiting.length) return true;
-    if (pace.paused || pace.deadline.passed()) return false;
+    if (deadline.passed() || !deadline.fitsOpening(waiting.length)) return false;
     this.record(
       [...waiting.filter((body) => !steered.has(body as object)), ...postponed.splice(0)],
       true,
@@ -130,16 +118,17 @@ export class Extension<B> {
 
   /** False if something had to be recorded anew. */
   private extend(recording: Recording<B>, to: number): boolean {
-    const { pace } = this.cache;
+    const { cache } = this;
     recording.need(to);
     // Its rules' data is not known at its end, so it cannot go on from there.
-    if (recording.replayed < Infinity || pace.paused) return true;
-    while (pace.hasStepFor(recording, to)) {
+    if (recording.replayed < Infinity) return true;
+    while (recording.end < to && !cache.deadline.passed()) {
       if (!recording.open) {
         this.record(recording.members.keys(), true);
         return false;
       }
-      pace.step(recording);
+      recording.step();
+      cache.work += recording.members.size;
       if (recording.missing.size) {
         this.supply(recording);
         return false;
@@ -155,7 +144,7 @@ export class Extension<B> {
     const { missing, members, end } = recording;
     const bodies = game.widen(missing.keys(), this.restarts++, (body) => !cache.accountsFor(body));
     // Islands that share side channels stay right only together, and a new recording has little to lose.
-    const whole = recording.usesChannels && recording.born === game.id;
+    const whole = recording.channels.anyRead && recording.born === game.id;
     for (const [body, mover] of missing) {
       const place = grown(view.bounds(body), view.slack);
       const near = [...members.values()].filter(({ swept }) => swept.meetsBox(place, end, end));

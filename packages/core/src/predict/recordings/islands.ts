@@ -1,4 +1,3 @@
-import { type Box, emptyBox, grown } from "../../math/box.js";
 import { Island } from "./island.js";
 import type { RecordedBody } from "./recorded-body.js";
 
@@ -6,9 +5,6 @@ export type RecordedIsland<B> = Island<B, RecordedBody<B>>;
 
 /** The longest cycle that is looked for in an island at rest, in steps. */
 const MAX_PERIOD = 32;
-
-/** An island that a side channel may disturb is given this share of its bodies' longest journey to stray. */
-const STRAY = 0.5;
 
 export function islandsOf<B>(members: Iterable<RecordedBody<B>>): RecordedIsland<B>[] {
   const islands: RecordedIsland<B>[] = [];
@@ -63,23 +59,4 @@ export function channelsOf<B>({ members }: RecordedIsland<B>, now: number): obje
     if (reads.size) for (const [channel, step] of reads) if (step > now) channels.add(channel);
   }
   return [...channels];
-}
-
-/** The region that an exposed island is taken to stay in up to `end`, whatever its last bits. */
-export function regionOf<B>({ members }: RecordedIsland<B>, now: number, end: number): Box {
-  const region = emptyBox();
-  let journey = 0;
-  for (const member of members) {
-    const start = member.swept.enclose(emptyBox(), now + 1, now + 1);
-    const whole = member.swept.enclose(emptyBox(), now + 1, end);
-    member.swept.enclose(region, now + 1, end);
-    for (let side = 0; side < 4; side++)
-      journey = Math.max(journey, Math.abs(whole[side] - start[side]) || 0);
-  }
-  return grown(region, STRAY * journey);
-}
-
-/** A box that holds the region of every island that stays within `hull`. No journey is longer than that. */
-export function regionAround(hull: Box): Box {
-  return grown(hull, STRAY * Math.max(hull[2] - hull[0], hull[3] - hull[1]));
 }

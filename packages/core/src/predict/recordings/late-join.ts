@@ -1,15 +1,7 @@
-import type { Checkpoint } from "../../adapter/shadow.js";
-import type { GameView } from "../game-view.js";
+import type { LateJoin } from "../recorded-future.js";
+import type { Request } from "../request.js";
 import { channelsOf, islandsOf } from "./islands.js";
 import type { RecordingCache } from "./recording-cache.js";
-
-/** Recorded bodies that join a run at a later step than 0, from a checkpoint. */
-export interface LateJoin<B> {
-  /** Counted from the launch. */
-  step: number;
-  checkpoint: Checkpoint;
-  bodies: readonly B[];
-}
 
 /** Fewer bodies than this are simulated from the start as cheaply as they are saved. */
 const FEWEST_BODIES = 6;
@@ -17,7 +9,7 @@ const FEWEST_BODIES = 6;
 /** The latest way to take in some recorded bodies that a shot has left alone up to step `clear`, if there is one. */
 export function lateJoin<B>(
   cache: RecordingCache<B>,
-  { now, binding }: GameView<B>,
+  { game: { now, binding }, origin }: Request<B>,
   bodies: readonly B[],
   clear: number,
 ): LateJoin<B> | undefined {
@@ -32,9 +24,11 @@ export function lateJoin<B>(
   if (islandsOf(members).some((island) => channelsOf(island, now).length)) return undefined;
 
   recording.checkpoints.want(now);
-  for (let step = clear; step > 0; step--) {
-    const checkpoint = recording.checkpoints.byStep.get(now + step);
-    if (checkpoint) return { step, checkpoint, bodies };
+  for (let step = clear; origin + step > now; step--) {
+    const checkpoint = recording.checkpoints.byStep.get(origin + step);
+    if (!checkpoint) continue;
+    const doubts = members.flatMap(({ doubt }) => (doubt && doubt.step > now ? doubt : []));
+    return { step, checkpoint, bodies, doubts };
   }
   return undefined;
 }

@@ -1,13 +1,15 @@
-import { type Box, emptyBox, overlap } from "../../math/box.js";
+import type { Stepper } from "../../flight/stepper.js";
+import { type Box, emptyBox, extend, overlap } from "../../math/box.js";
 import type { GameView } from "../game-view.js";
-import { channelsOf, islandsOf, type RecordedIsland, regionAround, regionOf } from "./islands.js";
+import { channelsOf, islandsOf, type RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import type { RecordingCache } from "./recording-cache.js";
+import { enclosureOf, livelinessOf, rangeOf, regionAround, regionOf } from "./regions.js";
 import type { SweptBounds } from "./swept-bounds.js";
 
 /** What a prediction has done that recorded bodies might notice, or that might have noticed them. */
-export interface Footprint<B> {
+export interface Traces<B> {
   /** The bodies that it simulates. */
   readonly movers: ReadonlySet<B>;
   readonly sweptBounds: readonly SweptBounds[];
@@ -27,11 +29,13 @@ interface Exposure {
   end: number;
   channels: object[];
   region?: Box;
+  /** The speed at which one of its bodies may be thrown out of that. */
+  liveliness?: number;
 }
 
 /** Some steps of a prediction, with a box around them and the bodies that it is found to have met in them. */
 interface Stretch<B> {
-  footprint: Footprint<B>;
+  traces: Traces<B>;
   from: number;
   to: number;
   hull: Box;
@@ -41,6 +45,8 @@ interface Stretch<B> {
 /** Holds the predictions of one call against the recordings. */
 export class Meetings<B> {
   private readonly exposures = new Map<RecordedIsland<B>, Exposure>();
+  /** Any active body's, for the gravity and the scheme. */
+  private anyStepper?: Stepper;
 
   constructor(
     private readonly cache: RecordingCache<B>,
@@ -48,13 +54,13 @@ export class Meetings<B> {
   ) {}
 
   /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */
-  of(footprint: Footprint<B>, from: number, to: number): B[] {
-    const { movers, sweptBounds, altered, channels } = footprint;
+  of(traces: Traces<B>, from: number, to: number): B[] {
+    const { movers, sweptBounds, altered, channels } = traces;
     const { resting, recordings, members: recorded } = this.cache;
     const { now } = this.game;
     const hull = emptyBox();
     for (const swept of sweptBounds) swept.enclose(hull, from, to);
-    const stretch: Stretch<B> = { footprint, from, to, hull, met: [] };
+    const stretch: Stretch<B> = { traces, from, to, hull, met: [] };
 
     if (resting.size) {
       const look = (island: RecordedIsland<B>) => this.look(stretch, island);
@@ -69,23 +75,39 @@ export class Meetings<B> {
       joined.forEach(look);
     }
     for (const recording of recordings) {
-      const { hasRuleReads, usesChannels, lastInexact, end } = recording;
-      const byPlaceAlone = !altered.size && !hasRuleReads && !writesAny(recording, channels, now);
-      const mayStray = (usesChannels || lastInexact > now) && end > now;
-      const apart =
-        byPlaceAlone &&
-        (mayStray
-          ? !overlap(regionAround(recording.hull.enclose(emptyBox(), now + 1, end)), hull)
-          : !recording.hull.meetsBox(hull, from, to));
-      if (apart && !holdsAny(recording, movers)) continue;
+      const byPlaceAlone =
+        !altered.size && !recording.hasRuleReads && !writesAny(recording, channels, now);
+      if (byPlaceAlone && !this.mayReach(recording, stretch) && !holdsAny(recording, movers))
+        continue;
       for (const island of islandsOf(recording.members.values()))
-        this.look(stretch, island, this.regionOf(recording, island, footprint));
+        this.look(stretch, island, this.regionOf(recording, island, stretch));
     }
     return stretch.met;
   }
 
+  private mayReach(recording: Recording<B>, { hull, from, to }: Stretch<B>): boolean {
+    const { now } = this.game;
+    const { channels, lastDoubt, end, topSpeed } = recording;
+    if (end <= now || (!channels.anyRead && lastDoubt <= now))
+      return recording.hull.meetsBox(hull, from, to);
+    const region = regionAround(recording.hull.enclose(emptyBox(), now + 1, end));
+    return overlap(rangeOf(region, topSpeed, to - now, this.stepperOf(recording)), hull);
+  }
+
+  private stepperOf({ members }: Recording<B>): Stepper {
+    const { binding, view } = this.game;
+    const isDynamic = (body: B) => binding.adapter.live?.controls.isDynamic(body) ?? true;
+    const bodies = this.anyStepper ? [] : [...members.keys()];
+    this.anyStepper ??= binding.stepper(
+      bodies.find(isDynamic) ?? bodies[0],
+      undefined,
+      view.timestep,
+    );
+    return this.anyStepper;
+  }
+
   private look(stretch: Stretch<B>, island: RecordedIsland<B>, region?: Box): void {
-    const { movers } = stretch.footprint;
+    const { movers } = stretch.traces;
     const { members } = island;
     const joined = movers.has(members[0].body);
     let wrong = !joined && !!region && enters(stretch, island, region);
@@ -95,8 +117,8 @@ export class Meetings<B> {
     if (wrong) for (const body of island) if (!movers.has(body)) stretch.met.push(body);
   }
 
-  private meets({ footprint, from, to, hull }: Stretch<B>, member: RecordedBody<B>): boolean {
-    const { movers, sweptBounds, altered, channels, passesThrough } = footprint;
+  private meets({ traces, from, to, hull }: Stretch<B>, member: RecordedBody<B>): boolean {
+    const { movers, sweptBounds, altered, channels, passesThrough } = traces;
     const { body, swept, ruleReads, writes, island } = member;
     // A rule's `near` finds even a body that is passed through.
     if (swept.meetsBox(hull, from, to) && (this.game.rules.length || !passesThrough?.(body)))
@@ -112,15 +134,16 @@ export class Meetings<B> {
     return false;
   }
 
-  /** Where an island may get to, if its recording may be off in the last bits. */
+  /** Where an island may get to by the end of a stretch, if its recording is not quite right. */
   private regionOf(
     recording: Recording<B>,
     island: RecordedIsland<B>,
-    footprint: Footprint<B>,
+    stretch: Stretch<B>,
   ): Box | undefined {
-    const { now } = this.game;
-    const { end, lastInexact, usesChannels } = recording;
-    if (end <= now || (!usesChannels && lastInexact <= now)) return undefined;
+    const { game, cache } = this;
+    const { now } = game;
+    const { end, lastInexact, lastDoubt, channels } = recording;
+    if (end <= now || (!channels.anyRead && lastDoubt <= now)) return undefined;
     let known = this.exposures.get(island);
     if (known?.end !== end) {
       known = { end, channels: channelsOf(island, now) };
@@ -128,25 +151,37 @@ export class Meetings<B> {
     }
     // A shot in free flight reports no writes, and could make any but those to a body.
     const inUse = (channel: object) =>
-      this.game.binding.adapter.toBody(channel) !== channel ||
-      footprint.written.has(channel) ||
-      [...this.cache.recordings].some(({ written }) => (written.get(channel) ?? now) > now) ||
-      this.cache.resting.writes(channel);
-    if (lastInexact <= now && !known.channels.some(inUse)) return undefined;
+      game.binding.adapter.toBody(channel) !== channel ||
+      stretch.traces.written.has(channel) ||
+      [...cache.recordings].some((each) => each.channels.writesAfter(channel, now)) ||
+      cache.resting.writes(channel);
+    const isOff = lastInexact > now || known.channels.some(inUse);
+    if (!isOff && !island.members.some(({ doubt }) => doubt && doubt.step > now)) return undefined;
     known.region ??= regionOf(island, now, end);
-    return known.region;
+    if (!isOff) return known.region;
+
+    const stepper = this.stepperOf(recording);
+    known.liveliness ??= livelinessOf(game, island, stepper);
+    if (!known.liveliness) return known.region;
+    const range = rangeOf(known.region, known.liveliness, stretch.to - now, stepper);
+    if (!overlap(range, stretch.hull)) return known.region;
+    if (!cache.enclosures.has(island))
+      cache.enclosures.set(island, enclosureOf(game, island, known.region));
+    const enclosure = cache.enclosures.get(island);
+    if (enclosure) extend(known.region, ...enclosure);
+    return enclosure ? known.region : range;
   }
 }
 
 function enters<B>(
-  { footprint, from, to, hull }: Stretch<B>,
+  { traces, from, to, hull }: Stretch<B>,
   island: RecordedIsland<B>,
   region: Box,
 ): boolean {
   return (
     overlap(region, hull) &&
-    !island.members.every(({ body }) => footprint.passesThrough?.(body)) &&
-    footprint.sweptBounds.some((each) => each.meetsBox(region, from, to))
+    !island.members.every(({ body }) => traces.passesThrough?.(body)) &&
+    traces.sweptBounds.some((each) => each.meetsBox(region, from, to))
   );
 }
 
@@ -156,10 +191,10 @@ function holdsAny<B>({ members }: Recording<B>, bodies: ReadonlySet<B>): boolean
 }
 
 function writesAny<B>(
-  { written }: Recording<B>,
+  recording: Recording<B>,
   channels: ReadonlySet<object>,
   now: number,
 ): boolean {
-  for (const channel of channels) if ((written.get(channel) ?? now) > now) return true;
+  for (const channel of channels) if (recording.channels.writesAfter(channel, now)) return true;
   return false;
 }

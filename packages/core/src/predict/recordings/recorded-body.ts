@@ -1,3 +1,4 @@
+import type { Reason } from "../../flight/doubt.js";
 import type { Kinematics } from "../../flight/track.js";
 import type { Box } from "../../math/box.js";
 import { Island } from "./island.js";
@@ -16,9 +17,17 @@ export interface Tremor {
   /** The mean size of each of its velocities. */
   readonly speeds: Speeds;
   /** Its fingerprint, motion apart. */
-  readonly fingerprint: number;
+  readonly fingerprint: number | undefined;
   /** Takes a speed to the distance that it makes in a step. */
   readonly perStep: number;
+}
+
+/** A doubt about a recorded body. `about` is the one to name to the user. */
+export interface BodyDoubt<B> {
+  step: number;
+  reason: Reason;
+  body: B;
+  about: B | undefined;
 }
 
 /** What one body is going to do if the game leaves it alone. Steps are numbered by the world's count. */
@@ -33,6 +42,10 @@ export class RecordedBody<B> extends TrackedBody<B> {
   /** The last step in which it begins a contact, and the last in which a rule is called on its account. */
   lastTouch = -1;
   lastCall = -1;
+  /** The last doubt about it. */
+  doubt?: BodyDoubt<B>;
+  /** The greatest speed that it has had. */
+  topSpeed = 0;
   /** Its fingerprint in steps for which it is not in the world. */
   absent = GONE;
   /** Set if it is at rest but for its last bits, so that its recorded states are not the live ones. */
@@ -62,6 +75,8 @@ export class RecordedBody<B> extends TrackedBody<B> {
     data[i + 4] = now.angle;
     data[i + 5] = now.spin;
     data[i + 6] = fingerprint;
+    const speed = Math.sqrt(now.vx * now.vx + now.vy * now.vy);
+    if (speed > this.topSpeed) this.topSpeed = speed;
   }
 
   stateAt(step: number): Kinematics {

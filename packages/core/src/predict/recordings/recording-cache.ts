@@ -1,9 +1,9 @@
 import { type Box, emptyBox } from "../../math/box.js";
-import type { Deadline } from "../deadline.js";
+import { type Deadline, NO_DEADLINE } from "../deadline.js";
 import type { GameView } from "../game-view.js";
+import { isWithinLimit, MAX_KEPT_STEPS } from "../limits.js";
 import { agrees } from "./agreement.js";
 import { islandsOf, periodOf, type RecordedIsland } from "./islands.js";
-import { Pace } from "./pace.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RestingIslands } from "./resting.js";
@@ -12,6 +12,9 @@ import { TremblingIslands } from "./trembling-islands.js";
 
 /** Asking the rules again may take this share of a budget. The path needs the rest. */
 const REPLAY_SHARE = 0.6;
+
+/** Paths up to this long are previews, which use recordings however many bodies move. */
+const USUAL_STEPS = 1024;
 
 /** A predictor's recordings. It keeps those that the live world still agrees with, and discards the rest. */
 export class RecordingCache<B> {
@@ -28,7 +31,12 @@ export class RecordingCache<B> {
   readonly steered = new WeakSet<object>();
   readonly stillBodies = new StillBodies<B>();
   readonly trembling = new TremblingIslands<B>();
-  readonly pace = new Pace();
+  /** The walls around islands, as far as they have been looked for. */
+  enclosures = new WeakMap<object, Box | undefined>();
+  /** That of the call under way. */
+  deadline = NO_DEADLINE;
+  /** The body steps that have been recorded, ever. */
+  work = 0;
   /** The most steps that this call has needed so far, and that the last one did. */
   horizon = 0;
   lastHorizon = 0;
@@ -44,10 +52,13 @@ export class RecordingCache<B> {
   readonly accountsFor = (body: B): boolean => this.members.has(body) || this.unrecorded.has(body);
 
   /** Brings it up to date with the live world. */
-  sync(game: GameView<B>, deadline: Deadline): void {
+  sync(game: GameView<B>): void {
     const { view, binding, now } = game;
     const { varies } = binding.world.timesteps;
-    const settings = game.active.length ? view.fingerprints?.settings() : undefined;
+    // Recordings hold the doubts of contacts that listeners hear, unless those are trusted.
+    const settings = game.active.length
+      ? (view.fingerprints?.settings() ?? 0) + Number(binding.trustsListeners)
+      : undefined;
     const sameStep = view.timestep === this.timestep;
     if (settings !== this.settings || !(sameStep || varies) || !this.holdsActive(game))
       this.clear();
@@ -56,10 +67,10 @@ export class RecordingCache<B> {
     if (this.postponed.length)
       this.postponed = this.postponed.filter((body) => binding.membership(body) === "in");
     if (this.unrecorded.size) {
-      for (const each of this.recordings) each.holdsAllMovers = false;
+      for (const each of this.recordings) each.channels.holdsAllMovers = false;
       this.unrecorded.clear();
     }
-    if (this.members.size) this.validate(game, varies, deadline.part(REPLAY_SHARE));
+    if (this.members.size) this.validate(game, varies, this.deadline.part(REPLAY_SHARE));
     else if (this.stillBodies.known) this.stillBodies.clear();
     for (const body of game.active) if (!this.members.has(body)) this.unrecorded.add(body);
     this.now = now;
@@ -67,12 +78,23 @@ export class RecordingCache<B> {
     this.horizon = 0;
   }
 
+  /** The bodies that it would take too much memory to record for this many steps. Usually none. */
+  beyondLimit(steps: number, movers: ReadonlySet<B>): B[] {
+    const { recordings, unrecorded } = this;
+    let weight = unrecorded.size;
+    for (const recording of recordings) weight += recording.weight;
+    if (weight * steps <= MAX_KEPT_STEPS || (steps <= USUAL_STEPS && isWithinLimit(weight, steps)))
+      return [];
+    const moving = [...unrecorded, ...[...recordings].flatMap((each) => [...each.members.keys()])];
+    return moving.filter((body) => !movers.has(body));
+  }
+
   /** Forgets the future of some islands. Their bodies are to be recorded again. */
   discard(game: GameView<B>, islands: readonly RecordedIsland<B>[]): void {
     if (!islands.length) return;
     const doomed = [...new Set(islands)];
     for (const recording of this.recordings) {
-      recording.holdsAllMovers = false;
+      recording.channels.holdsAllMovers = false;
       this.dropFrom(
         recording,
         doomed.filter(({ members }) => recording.members.has(members[0].body)),
@@ -138,6 +160,7 @@ export class RecordingCache<B> {
     const { now } = game;
     const { fixed, places } = this.stillBodies.update(game, (body) => this.members.has(body));
     const stale: RecordedIsland<B>[] = [];
+    if (fixed.length) this.enclosures = new WeakMap();
 
     const holds = (member: RecordedBody<B>, end: number) => {
       for (const place of places) if (member.swept.meetsBox(place, now + 1, end)) return false;
@@ -156,8 +179,8 @@ export class RecordingCache<B> {
     };
     for (const island of this.resting) check(island, now + 1);
     for (const recording of this.recordings) {
-      if (!recording.persistent) recording.expire();
-      if (places.length) recording.holdsAllMovers = false;
+      if (!recording.persistent) recording.close();
+      if (places.length) recording.channels.holdsAllMovers = false;
       const serves = recording.serves(game);
       for (const island of islandsOf(recording.members.values())) {
         if (serves) check(island, recording.end);

@@ -1,14 +1,17 @@
 import type { Binding } from "../../binding/binding.js";
 import { emptyBox, grown } from "../../math/box.js";
-import type { Deadline } from "../deadline.js";
+import type { DataStore } from "../../rules/data.js";
+import type { RuleData } from "../../rules/rule.js";
+import { type Deadline, NO_DEADLINE } from "../deadline.js";
 import type { GameView } from "../game-view.js";
-import { MAX_KEPT_STEPS } from "../limits.js";
+import type { Ending, PathWriter } from "../path-writer.js";
+import type { Footprint, LateJoin, RecordedFuture } from "../recorded-future.js";
+import type { Request } from "../request.js";
 import { Extension } from "./extend.js";
-import { type LateJoin, lateJoin } from "./late-join.js";
-import { type Footprint, Meetings } from "./meetings.js";
-import type { Pace } from "./pace.js";
-import type { RecordedBody } from "./recorded-body.js";
-import type { Recording } from "./recording.js";
+import { RunFootprint, type Verifier } from "./footprint.js";
+import { lateJoin } from "./late-join.js";
+import { Meetings, type Traces } from "./meetings.js";
+import { Playback } from "./playback.js";
 import { RecordingCache } from "./recording-cache.js";
 import type { SweptBounds } from "./swept-bounds.js";
 
@@ -21,11 +24,10 @@ const LOOKOUT = 2;
  * that only has to grow by a step for each live one. A prediction is checked against the recordings,
  * and simulates only the islands that it meets.
  */
-export class Recordings<B> {
-  /** True while a prediction is using it, so that one from inside a callback must not. */
+export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
   busy = false;
   private readonly cache = new RecordingCache<B>();
-  private game!: GameView<B>;
+  private game?: GameView<B>;
   private extension!: Extension<B>;
   private meetings!: Meetings<B>;
 
@@ -33,25 +35,28 @@ export class Recordings<B> {
     binding.untilDisposed(() => this.cache.clear());
   }
 
-  /** Lends it, up to date with a view. */
+  /** The body steps that have been recorded, ever. */
+  get work(): number {
+    return this.cache.work;
+  }
+
   use<T>(game: GameView<B>, deadline: Deadline, work: () => T): T {
+    const { cache } = this;
     this.busy = true;
     try {
-      const { cache } = this;
-      if (game !== this.game || deadline !== cache.pace.deadline) {
+      if (game !== this.game || deadline !== cache.deadline)
         this.extension = new Extension(cache, game);
-        cache.pace.begin(deadline, game.active.length, game.now);
-      }
+      cache.deadline = deadline;
       if (game !== this.game) {
         this.game = game;
         this.meetings = new Meetings(cache, game);
-        cache.sync(game, deadline);
+        cache.sync(game);
       }
       return work();
     } catch (error) {
       // A recording may have been left in mid-step.
-      this.cache.clear();
-      this.game = undefined as never;
+      cache.clear();
+      this.game = undefined;
       throw error;
     } finally {
       this.busy = false;
@@ -62,86 +67,71 @@ export class Recordings<B> {
     return this.cache.accountsFor(body);
   }
 
-  /** Whether a body was at rest for good when it was last looked at. */
   wasResting(body: B): boolean {
     return !!this.cache.members.get(body)?.island.cycle;
   }
 
   readonly islandOf = (body: B): Iterable<B> | undefined => this.cache.members.get(body)?.island;
 
-  /** False if it holds nothing but these bodies. */
-  holdsMoreThan(movers: ReadonlySet<B>): boolean {
+  footprintOf(
+    request: Request<B>,
+    movers: ReadonlySet<B>,
+    passesThrough?: (body: B) => boolean,
+  ): Footprint<B> | undefined {
     const { members, unrecorded } = this.cache;
-    if (members.size + unrecorded.size > movers.size) return true;
-    return [...members.keys(), ...unrecorded].some((body) => !movers.has(body));
+    const holdsMore =
+      members.size + unrecorded.size > movers.size ||
+      [...members.keys(), ...unrecorded].some((body) => !movers.has(body));
+    return holdsMore ? new RunFootprint(this, request, movers, passesThrough) : undefined;
   }
 
-  /** The bodies that it would take too much memory to record for this many steps. Usually none. */
+  lateJoin(request: Request<B>, bodies: readonly B[], step: number): LateJoin<B> | undefined {
+    return lateJoin(this.cache, request, bodies, step);
+  }
+
+  playBack(request: Request<B>, writer: PathWriter<B>, insist: boolean): Ending<B> | undefined {
+    const { cache } = this;
+    const { game } = request;
+    const ending = new Playback(cache, this.extension, request, writer).read(insist);
+    if (!ending || !game.rules.length) return ending;
+    const end = game.now + ending.steps;
+    const islands = writer.paths.map(({ body }) => this.islandOf(body));
+    const removed = [...cache.recordings]
+      .flatMap((each) => each.removed)
+      .filter(
+        ({ step, body }) =>
+          step >= game.now && step <= end && islands.includes(this.islandOf(body)),
+      )
+      .filter(({ body }) => game.binding.membership(body) === "in")
+      .map(({ step, body }) => ({ step: step - game.now, body }));
+    return { ...ending, outcome: { removed, dataOf: this.dataAt(game, end) } };
+  }
+
+  dataAt(game: GameView<B>, step: number): (body: B) => RuleData | undefined {
+    const stores = new Map<object, DataStore<B> | undefined>();
+    return (body) => {
+      const recording = [...this.cache.recordings].find(({ members }) => members.has(body));
+      if (!recording || game !== this.game) return undefined;
+      if (!stores.has(recording))
+        stores.set(recording, recording.tapes?.replay(game, step, NO_DEADLINE, () => {}).data);
+      return stores.get(recording)?.get(body);
+    };
+  }
+
   beyondLimit(steps: number, movers: ReadonlySet<B>): B[] {
-    const { recordings, unrecorded } = this.cache;
-    let weight = unrecorded.size;
-    for (const recording of recordings) weight += recording.weight;
-    if (weight * steps <= MAX_KEPT_STEPS) return [];
-    const moving = [...unrecorded, ...[...recordings].flatMap((each) => [...each.members.keys()])];
-    return moving.filter((body) => !movers.has(body));
+    return this.cache.beyondLimit(steps, movers);
   }
 
-  get pace(): Pace {
-    return this.cache.pace;
-  }
-
-  /** Says where a prediction has got to, so that a new recording saves its state as that draws near. */
-  anticipate(sweptBounds: readonly SweptBounds[], from: number, to: number): void {
-    const box = emptyBox();
-    for (const swept of sweptBounds) swept.enclose(box, from, to);
+  anticipate(swept: SweptBounds, from: number, to: number): void {
+    const box = swept.enclose(emptyBox(), from, to);
     this.cache.approach = grown(box, LOOKOUT * Math.max(box[2] - box[0], box[3] - box[1]));
   }
 
-  /** Records all but `movers` up to a step, or as far as the deadline allows, and gives how far that is. */
   reach(to: number, movers: ReadonlySet<B>): number {
     return this.extension.reach(to, movers);
   }
 
-  /** The recorded bodies that a prediction has had to do with in these steps, and does not simulate. */
-  metBy(footprint: Footprint<B>, from: number, to: number): B[] {
-    return this.meetings.of(footprint, from, to);
-  }
-
-  lateJoin(bodies: readonly B[], clear: number): LateJoin<B> | undefined {
-    return lateJoin(this.cache, this.game, bodies, clear);
-  }
-
-  /**
-   * Whether recordings can themselves be the exact paths of bodies that are left alone. If not and
-   * `insist` is true, all bodies go into one recording, in which they can.
-   */
-  vouches(bodies: readonly B[], insist: boolean): boolean {
-    const { cache, game } = this;
-    const doubtful = (recording: Recording<B>) =>
-      recording.usesChannels && (!recording.ownsChannels(game) || cache.unrecorded.size > 0);
-    const recordings = [...cache.recordings];
-    if (recordings.some((each) => each.lastInexact > game.now)) return false;
-    const inDoubt = recordings.some(doubtful);
-    if (inDoubt && !insist) return false;
-    const lackTouches = !cache.playsBack && recordings.length > 0;
-    cache.playsBack = true;
-    if (inDoubt || lackTouches) {
-      const all = recordings.flatMap((each) => [...each.members.keys()]);
-      this.extension.record([...all, ...cache.unrecorded, ...bodies], true);
-    }
-    cache.trembling.keepExact(bodies, game.now);
-    const missing = bodies.filter((body) => {
-      const member = cache.members.get(body);
-      return !member || member.tremor;
-    });
-    if (missing.length) this.extension.record([...missing, ...cache.unrecorded], true);
-    return true;
-  }
-
-  /** A recorded body, with its recording unless it is at rest. */
-  find(body: B): { member: RecordedBody<B>; recording?: Recording<B> } | undefined {
-    const member = this.cache.members.get(body);
-    const recording = [...this.cache.recordings].find(({ members }) => members.has(body));
-    return member && { member, recording };
+  metBy(traces: Traces<B>, from: number, to: number): B[] {
+    return this.meetings.of(traces, from, to);
   }
 }

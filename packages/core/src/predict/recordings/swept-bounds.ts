@@ -61,6 +61,17 @@ export class SweptBounds {
     }
   }
 
+  /** Makes the boxes of some steps those of as many later ones. The rest are forgotten. */
+  postpone(by: number, from: number, to: number): void {
+    const boxes: Box[] = [];
+    for (let step = from; step <= to; step++) {
+      const i = this.boxes.at(step);
+      boxes.push([...this.boxes.data.subarray(i, i + 4)] as Box);
+    }
+    this.block = -1;
+    for (const [i, box] of boxes.entries()) this.add(from + by + i, box, from + by);
+  }
+
   /** Makes it the same box in every step to come: the one that holds these steps, with a margin. */
   freeze(from: number, to: number, margin = 0): void {
     const box = emptyBox();

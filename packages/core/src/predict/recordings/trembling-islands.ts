@@ -1,7 +1,6 @@
 import type { GameView } from "../game-view.js";
 import type { RecordedIsland } from "./islands.js";
-import type { RecordedBody } from "./recorded-body.js";
-import { FEWEST_STEPS, perStepOf, strayOf, TRUST, trembles } from "./tremor.js";
+import { FEWEST_STEPS, strayOf, TRUST, trembles } from "./tremor.js";
 
 /** No trembling island is trusted for a longer path. */
 const LONGEST_PATH = 1024;
@@ -10,12 +9,6 @@ const LONGEST_PATH = 1024;
 const FIRST_WAIT = 64;
 
 const NONE: never[] = [];
-
-/** What is known of bodies that come to rest within a recording. */
-export interface Rest<B> {
-  until: number;
-  strayOf(member: RecordedBody<B>): number;
-}
 
 /**
  * Finds the islands that repeat themselves but for their last bits, as bodies at rest do where rounding keeps
@@ -33,8 +26,7 @@ export class TremblingIslands<B> {
     const { now, view } = game;
     const { members } = island;
     const trust = Math.min(TRUST * (end - now), LONGEST_PATH);
-    if (!view.fingerprints?.apartFromMotion || end - now < FEWEST_STEPS || trust < horizon)
-      return false;
+    if (!view.fingerprints?.trembles || end - now < FEWEST_STEPS || trust < horizon) return false;
     const isFree = (body: B) => (this.waits.get(body as object)?.until ?? now) <= now;
     if (!members.every((member) => trembles(game, member, now, end) && isFree(member.body)))
       return false;
@@ -43,8 +35,8 @@ export class TremblingIslands<B> {
       member.tremor = {
         pose: member.stateAt(now),
         speeds,
-        fingerprint: view.fingerprints.apartFromMotion(member.body),
-        perStep: perStepOf(game),
+        fingerprint: view.fingerprints.apartFromMotion?.(member.body),
+        perStep: game.perStep,
       };
       member.swept.freeze(now + 1, end, strayOf(game, member.body, speeds, trust));
     }
@@ -87,23 +79,4 @@ export class TremblingIslands<B> {
   clear(): void {
     this.trusted.clear();
   }
-}
-
-/**
- * If these bodies only tremble in the last steps up to `end`, how far each may stray from then on, and up to which step.
- * A recording that no later call will use can stop there.
- */
-export function comingToRest<B>(
-  game: GameView<B>,
-  members: ReadonlyMap<B, RecordedBody<B>>,
-  end: number,
-): Rest<B> | undefined {
-  const from = end - FEWEST_STEPS;
-  if (from < game.now || !game.view.fingerprints?.apartFromMotion) return undefined;
-  for (const member of members.values()) if (!trembles(game, member, from, end)) return undefined;
-  const trust = TRUST * FEWEST_STEPS;
-  return {
-    until: from + trust,
-    strayOf: (member) => strayOf(game, member.body, member.meanSpeeds(from, end), trust),
-  };
 }

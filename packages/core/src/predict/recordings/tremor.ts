@@ -38,7 +38,7 @@ export function trembles<B>(
     return false;
   if (binding.membership(body) !== "in" || binding.world.drivers.has(body)) return false;
   const { short, long } = sidesOf(game, body);
-  const perStep = perStepOf(game);
+  const { perStep } = game;
   const [early, late] = [member.meanSpeeds(from, middle), member.meanSpeeds(middle + 1, to)];
   const [first, last] = [member.stateAt(middle), member.stateAt(to)];
   const isCalm = (speed: keyof Speeds, shift: number, lever: number) => {
@@ -64,7 +64,7 @@ export function strayOf<B>(
   { vx, vy, spin }: Speeds,
   trust: number,
 ): number {
-  const stride = perStepOf(game) * (vx + vy + spin * sidesOf(game, body).long);
+  const stride = game.perStep * (vx + vy + spin * sidesOf(game, body).long);
   return stride * (OFFSET_STEPS + STRAY * SPEED_ALLOWANCE * trust);
 }
 
@@ -82,11 +82,6 @@ export function keepsTo<B>({ binding, view }: GameView<B>, body: B, tremor: Trem
     !binding.world.drivers.has(body) &&
     view.fingerprints?.apartFromMotion?.(body) === tremor.fingerprint
   );
-}
-
-/** What takes a speed to the distance that it makes in a step. */
-export function perStepOf<B>({ binding, view }: GameView<B>): number {
-  return binding.seconds(view.timestep) * (binding.adapter.live?.speedUnit ?? 1);
 }
 
 function sidesOf<B>({ view }: GameView<B>, body: B): { short: number; long: number } {

@@ -1,0 +1,69 @@
+// What a prediction asks of recordings. Only the full predictor has any, so nothing here imports them.
+
+import type { Checkpoint } from "../adapter/shadow.js";
+import type { Reason } from "../flight/doubt.js";
+import type { Box } from "../math/box.js";
+import type { RuleData } from "../rules/rule.js";
+import type { Deadline } from "./deadline.js";
+import type { GameView } from "./game-view.js";
+import type { Ending, PathWriter } from "./path-writer.js";
+import type { Request } from "./request.js";
+import type { Simulation } from "./simulation.js";
+
+/** The future of the active bodies that a prediction does not simulate. */
+export interface RecordedFuture<B> {
+  /** True while a prediction is using it, so that one from inside a callback must not. */
+  readonly busy: boolean;
+  /** Brings it up to date with a view, and lends it for some work. */
+  use<T>(game: GameView<B>, deadline: Deadline, work: () => T): T;
+  /** Whether a body's future is recorded, or will be before any path relies on it. */
+  accountsFor(body: B): boolean;
+  /** Whether a body was at rest for good when it was last looked at. */
+  wasResting(body: B): boolean;
+  /** The bodies that a recorded one depends on. */
+  islandOf(body: B): Iterable<B> | undefined;
+  /** Undefined if it holds nothing but these movers. A lone one may pass through some bodies. */
+  footprintOf(
+    request: Request<B>,
+    movers: ReadonlySet<B>,
+    passesThrough?: (body: B) => boolean,
+  ): Footprint<B> | undefined;
+  /** The latest way to take in some bodies that a shot has left alone up to a step of its path, if there is one. */
+  lateJoin(request: Request<B>, bodies: readonly B[], step: number): LateJoin<B> | undefined;
+  /** Reads the paths of bodies that are left alone straight from their recordings, if those can be trusted. */
+  playBack(request: Request<B>, writer: PathWriter<B>, insist: boolean): Ending<B> | undefined;
+  /** Gives recorded bodies' `data` at a step of the world's count, until the next call. */
+  dataAt(game: GameView<B>, step: number): (body: B) => RuleData | undefined;
+}
+
+/** Recorded bodies that join a run after its start, from a checkpoint. */
+export interface LateJoin<B> {
+  /** Counted from the launch. */
+  step: number;
+  checkpoint: Checkpoint;
+  bodies: readonly B[];
+  /** Those about these bodies in the steps that are spared. */
+  doubts: readonly { reason: Reason; body: B; about: B | undefined }[];
+}
+
+/** All that a run has done which recorded bodies might notice. Its steps are counted from the launch. */
+export interface Footprint<B> {
+  /** The fixed bodies that its rules have altered, and where they are. */
+  readonly altered: Map<B, Box>;
+  /** The side channels that it has read, and those that it has written. */
+  readonly channels: Set<object>;
+  readonly written: Set<object>;
+  /** A mover's rule has looked for bodies in a box. */
+  probe(box: Box, mover: B): void;
+  /** Adds the step that a simulation has just ended. Those up to `verified` may be forgotten. */
+  trace(simulation: Simulation<B>, verified: number): void;
+  /** The same for a step of the predicted body's free flight. */
+  traceFlight(step: number, box: Box, verified: number): void;
+  /**
+   * Holds the steps after `verified` up to `step` against the recordings, as far as the deadline allows, and
+   * gives the last that is right. Bodies that it has met go into `missing`. The path may go on to `foreseen`.
+   */
+  verify(verified: number, step: number, foreseen: number, missing: Set<B>): number;
+  /** The launch has been put off by some steps, and with it these steps that are not yet verified. */
+  postpone(by: number, verified: number, step: number): void;
+}

@@ -1,0 +1,149 @@
+import type { Reason } from "../flight/doubt.js";
+import { type Box, overlap } from "../math/box.js";
+import { CopyBounds } from "./copy-bounds.js";
+import type { PathWriter } from "./path-writer.js";
+import type { Footprint, RecordedFuture } from "./recorded-future.js";
+import type { Request } from "./request.js";
+import { RunDoubts } from "./run-doubts.js";
+import type { Simulation, SimulationOwner } from "./simulation.js";
+
+/** Hears what one run's simulation meets: the bodies that it lacks, those that its shot disturbs, and its doubts. */
+export class RunOwner<B> implements SimulationOwner<B> {
+  readonly subject: B;
+  readonly persistent: boolean;
+  readonly stillOnly: boolean;
+  readonly ignores?: (a: B, b: B) => boolean;
+  readonly doubts: RunDoubts<B>;
+  /** Given if recordings hold bodies that this run does not. */
+  readonly footprint?: Footprint<B>;
+  /** The bodies for want of which the run has failed. */
+  readonly missing = new Set<B>();
+  /** The predicted body, and those that it has disturbed, directly or not. */
+  readonly stirred = new Set<B>();
+  /** The step in which it first disturbed one. */
+  firstStir = Infinity;
+  /** True once a disturbed body has read a side channel. */
+  readsChannels = false;
+  /** Those stirred in the step under way, if `also: "moved"` wants their neighbours too. */
+  private readonly fresh: B[] = [];
+  private readonly altered = new Set<B>();
+  private readonly passesThrough?: (body: B) => boolean;
+  private bounds?: CopyBounds<B>;
+
+  constructor(
+    private readonly request: Request<B>,
+    private readonly writer: PathWriter<B>,
+    private readonly movers: ReadonlySet<B>,
+    private readonly recordings: RecordedFuture<B> | undefined,
+  ) {
+    const { conditions, path } = request;
+    const { body } = path;
+    // A body that is to fly through everything still stands on the ground until its launch.
+    const ignores = conditions.collide
+      ? conditions.ignores
+      : () => !conditions.delay || this.doubts.step > 0;
+    this.subject = body;
+    this.persistent = conditions.persistent;
+    this.stillOnly = !!recordings;
+    this.ignores = ignores && ((a, b) => (a === body ? ignores(b) : b === body && ignores(a)));
+    this.passesThrough = movers.size === 1 ? ignores : undefined;
+    const isWanted = (each: B) =>
+      writer.follows(each) && (!conditions.moved || each === body || this.stirred.has(each));
+    this.doubts = new RunDoubts(body, isWanted, this.ignores);
+    this.footprint = recordings?.footprintOf(request, movers, this.passesThrough);
+  }
+
+  /** To be called after the launch, and after each step of the simulation. */
+  afterStep(simulation: Simulation<B>): void {
+    this.bounds ??= new CopyBounds(simulation);
+    const { bounds, fresh, request } = this;
+    if (fresh.length) {
+      const calm = [...simulation.movers].filter((body) => !this.stirred.has(body));
+      const boxes = calm.map((body) => bounds.of(body));
+      for (let body = fresh.pop(); body; body = fresh.pop()) {
+        const box = bounds.of(body);
+        for (const [i, other] of calm.entries()) if (overlap(box, boxes[i])) this.stir(other);
+        if (request.game.view.coupling !== "links")
+          request.game.view.links(body, (other) => this.movers.has(other) && this.stir(other));
+      }
+    }
+    this.doubts.spread(simulation, bounds);
+  }
+
+  stir(body: B): void {
+    if (this.stirred.has(body)) return;
+    if (this.stirred.size) this.firstStir = Math.min(this.firstStir, this.doubts.step);
+    this.stirred.add(body);
+    if (!this.request.conditions.moved) return;
+    this.fresh.push(body);
+    this.doubts.pass(body, body);
+  }
+
+  isElsewhere(body: B): boolean {
+    const { conditions, game } = this.request;
+    // A mover that the simulation does not hold is still to join it.
+    if (this.movers.has(body) || this.recordings?.accountsFor(body)) return true;
+    return !conditions.rules.length && !!this.passesThrough?.(body) && !game.isFixed(body);
+  }
+
+  onMissingBody(body: B): void {
+    this.missing.add(body);
+  }
+
+  wants(a: B, b: B, sensor: boolean): boolean {
+    const { movers, writer } = this;
+    if (!sensor && movers.has(a) && movers.has(b)) this.join(a, b);
+    return writer.follows(a) || writer.follows(b);
+  }
+
+  probes(box: Box, mover: B): void {
+    const { game } = this.request;
+    this.footprint?.probe(box, mover);
+    // Nothing there says where the bodies that were left out have got to.
+    if (game.view.coupling !== "links") return;
+    for (const body of game.active) if (!this.movers.has(body)) this.missing.add(body);
+  }
+
+  onRuleRead(body: B, mover: B): void {
+    this.doubts.pass(body, mover);
+    if (!this.movers.has(body)) return;
+    this.doubts.pass(mover, body);
+    if (this.stirred.has(mover)) this.stir(body);
+  }
+
+  /** Whatever rests on the body, or is joined to it, would notice that it has gone. */
+  onRuleWrite(body: B, mover: B): void {
+    const { game } = this.request;
+    this.doubts.pass(mover, body);
+    if (this.stirred.has(mover)) this.stir(body);
+    if (this.altered.has(body)) return;
+    this.altered.add(body);
+    const box = game.view.bounds(body);
+    const need = (other: B) => {
+      if (!this.movers.has(other) && !game.isFixed(other)) this.missing.add(other);
+    };
+    this.footprint?.altered.set(body, box);
+    game.view.near(box, (other) => this.isElsewhere(other) || need(other));
+    game.view.links(body, need);
+  }
+
+  doubt(reason: Reason, body?: B, about = body): void {
+    this.doubts.raise(reason, body, about);
+  }
+
+  reads(channel: object, mover: B): void {
+    this.readsChannels ||= this.stirred.has(mover);
+    this.footprint?.channels.add(channel);
+    this.doubts.reads(channel, mover);
+  }
+
+  writes(channel: object, mover: B): void {
+    this.footprint?.written.add(channel);
+    this.doubts.writes(channel, mover);
+  }
+
+  private join(a: B, b: B): void {
+    if (this.stirred.has(a)) this.stir(b);
+    else if (this.stirred.has(b)) this.stir(a);
+  }
+}

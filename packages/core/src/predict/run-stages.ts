@@ -1,0 +1,68 @@
+// What a run does to its simulation at the start, at the launch and at the end.
+import { waitingLaunches } from "../input/launch.js";
+import { boundaryOf } from "./conditions.js";
+import type { Outcome, PathBuffer } from "./path.js";
+import type { RecordedFuture } from "./recorded-future.js";
+import type { Request } from "./request.js";
+import { shortForms } from "./short-forms.js";
+import { Simulation, type SimulationOwner } from "./simulation.js";
+
+/** The launches that the game has asked for with a delay, but for one that this request's own replaces. */
+export function launchesAhead<B>({ game, path, launch }: Request<B>) {
+  const waiting = [...waitingLaunches<B>(game.binding.world)];
+  return waiting.filter(({ body }) => !launch || body !== path.body);
+}
+
+export function openRun<B>(
+  request: Request<B>,
+  attempt: { movers: Set<B>; late: unknown; onOpen?(simulation: Simulation<B>): void },
+  owner: SimulationOwner<B>,
+): Simulation<B> {
+  const { game, conditions, path } = request;
+  const movers = attempt.late ? new Set([path.body]) : attempt.movers;
+  const own = shortForms(request, boundaryOf(game.binding));
+  const simulation = new Simulation(
+    game,
+    movers,
+    own ? [own, ...conditions.rules] : conditions.rules,
+    owner,
+  );
+  simulation.launches = launchesAhead(request).filter(({ body }) => movers.has(body));
+  if (conditions.externalForce) simulation.controls.clearForce?.(simulation.held(path.body));
+  attempt.onOpen?.(simulation);
+  return simulation;
+}
+
+/** Launches the predicted body's copy. `paths` are those that have to start anew from where the wait has left them. */
+export function launchSubject<B>(
+  { game, conditions, path, launch, steps }: Request<B>,
+  simulation: Simulation<B>,
+  paths: readonly PathBuffer<B>[],
+): void {
+  if (conditions.release) simulation.controls.release(simulation.held(path.body), true);
+  for (const each of paths) {
+    const own = each.body === path.body ? launch : undefined;
+    each.begin(
+      each.body,
+      game.binding.stepper(simulation.held(each.body), own, game.view.timestep),
+      steps,
+    );
+  }
+  if (launch) simulation.launch(path.body, launch);
+}
+
+/** What the rules have done by the end of a path. */
+export function outcomeOf<B>(
+  { game, origin }: Request<B>,
+  { removed, data, movers }: Simulation<B>,
+  recordings: RecordedFuture<B> | undefined,
+  steps: number,
+): Outcome<B> {
+  const recorded = recordings?.dataAt(game, origin + steps);
+  return {
+    removed: removed
+      .map(({ step, body }) => ({ step: Math.max(0, step - origin), body }))
+      .filter(({ step }) => step <= steps),
+    dataOf: (body) => (movers.has(body) ? undefined : recorded?.(body)) ?? data.get(body),
+  };
+}
