@@ -183,6 +183,7 @@ export interface World {
     testOverlap(a: number, b: number): boolean;
   };
   m_bodyList: Body | null;
+  m_bodyCount: number;
   m_contactList: Contact | null;
   m_jointList: Joint | null;
   m_gravity: Vec;

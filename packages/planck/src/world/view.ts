@@ -58,13 +58,10 @@ export function enclose(box: Box, body: Body): Box {
 
 const lastBodies = new WeakMap<World, readonly Body[]>();
 
-/** Every body. It is the same array as in the last call, if that still holds. */
+/** Every body. planck adds bodies only at the head of its list, so the last array holds while its head and length do. */
 export function bodiesOf(world: World): readonly Body[] {
   const last = lastBodies.get(world);
-  let count = 0;
-  let body = world.m_bodyList;
-  for (; body && body === last?.[count]; body = body.m_next) count++;
-  if (!body && count === last?.length) return last;
+  if (last?.length === world.m_bodyCount && last[0] === world.m_bodyList) return last;
   const bodies = listOf(world.m_bodyList);
   lastBodies.set(world, bodies);
   return bodies;
