@@ -83,8 +83,8 @@ describe.runIf(family("planck").length)("an edited copy of planck", () => {
     expectExact(sim, ball, THROW);
   });
 
-  it("is doubted if it makes its contacts in another way", () => {
-    const { sim, ball } = level(edited("++this.m_contactCount;", "$& contact.m_restitution /= 2;"));
+  it("is doubted if it updates its contacts in another way", () => {
+    const { sim, ball } = level(edited("c2.update(this);", "$& c2.m_restitution = 0;"));
     const { path, trueSteps } = throwBall(sim, sim.predictor, ball);
     expect(path.doubts[0]).toMatchObject({ cause: "engine" });
     expect(trueSteps).toBeGreaterThanOrEqual(path.exactSteps);

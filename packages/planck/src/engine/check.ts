@@ -70,7 +70,7 @@ export function checkFlight(
 }
 
 /**
- * Gives a test of whether the engine bounces bodies as a shadow does, which keeps its contacts by code of its own.
+ * Gives a test of whether the engine bounces bodies as a shadow does, which finds and updates its contacts by code of its own.
  * `foresee` steps a shadow of a whole world, and gives one body's last state.
  */
 export function checkBounces(

@@ -30,17 +30,7 @@ export interface Fixture {
   shouldCollide(other: Fixture): boolean;
 }
 
-export interface ContactEdge {
-  contact: Contact;
-  other: Body;
-  prev: ContactEdge | null;
-  next: ContactEdge | null;
-}
-
 export interface Contact {
-  m_nodeA: ContactEdge;
-  m_nodeB: ContactEdge;
-  m_evaluateFcn: unknown;
   m_prev: Contact | null;
   m_next: Contact | null;
   m_fixtureA: Fixture;
@@ -60,7 +50,6 @@ export interface Contact {
   m_islandFlag: boolean;
   v_pointCount: number;
   v_points: { normalImpulse: number; velocityBias: number }[];
-  initialize(a: Fixture, childA: number, b: Fixture, childB: number, evaluate: unknown): void;
   update(world: World): void;
   initConstraint(step: TimeStep): void;
   initVelocityConstraint(step: TimeStep): void;
@@ -92,7 +81,7 @@ export interface Body {
   m_prev: Body | null;
   m_next: Body | null;
   m_fixtureList: Fixture | null;
-  m_contactList: ContactEdge | null;
+  m_contactList: Edge<{ contact: Contact }>;
   m_jointList: Edge<{ joint: Joint }>;
   m_type: "static" | "kinematic" | "dynamic";
   m_xf: Transform;

@@ -1,12 +1,19 @@
 import { fingerprint } from "truearc/adapter";
 import type { Body } from "../engine/internals.js";
 
-/** Adds a body's state to the fingerprint. Time at rest counts up to `timeToSleep`, as more changes nothing. */
-export function addState(body: Body, timeToSleep: number): void {
-  const { m_xf: xf, m_sweep: sweep, m_linearVelocity: velocity } = body;
+/** Adds to the fingerprint the fields of a body that no step changes. */
+export function addSettings(body: Body): void {
   fingerprint.add(body.m_type.length).flag(body.m_activeFlag).flag(body.m_autoSleepFlag);
   fingerprint.flag(body.m_bulletFlag).flag(body.m_fixedRotationFlag);
   fingerprint.add(body.m_linearDamping).add(body.m_angularDamping).add(body.m_gravityScale);
+  if (body.m_type === "static") return;
+  fingerprint.add(body.m_sweep.localCenter.x).add(body.m_sweep.localCenter.y);
+  fingerprint.add(body.m_mass).add(body.m_invMass).add(body.m_I).add(body.m_invI);
+}
+
+/** Adds the rest. Time at rest counts up to `timeToSleep`, as more changes nothing. */
+export function addMotion(body: Body, timeToSleep: number): void {
+  const { m_xf: xf, m_sweep: sweep, m_linearVelocity: velocity } = body;
   fingerprint.add(velocity.x).add(velocity.y).add(body.m_angularVelocity);
   // Whatever hits a static body wakes it, and may change the last bits of its pose.
   if (body.m_type === "static") {
@@ -16,9 +23,7 @@ export function addState(body: Body, timeToSleep: number): void {
   fingerprint.add(xf.p.x).add(xf.p.y).add(xf.q.s).add(xf.q.c);
   fingerprint.add(sweep.c.x).add(sweep.c.y).add(sweep.a);
   fingerprint.add(sweep.c0.x).add(sweep.c0.y).add(sweep.a0);
-  fingerprint.add(sweep.localCenter.x).add(sweep.localCenter.y);
   fingerprint.add(body.m_force.x).add(body.m_force.y).add(body.m_torque);
-  fingerprint.add(body.m_mass).add(body.m_invMass).add(body.m_I).add(body.m_invI);
   fingerprint.flag(body.m_awakeFlag).add(Math.min(body.m_sleepTime, timeToSleep));
 }
 

@@ -3,7 +3,7 @@ import { fingerprint, oneForEach } from "truearc/adapter";
 import type { Body, Contact, Fixture, Joint, Shape, World } from "../engine/internals.js";
 import type { Overrides } from "../engine/overrides.js";
 import { BOOKKEEPING, copyJoint, engineClassOf, isPlainJoint } from "../shadow/joints.js";
-import { addRoundedPose, addState } from "./body-state.js";
+import { addMotion, addRoundedPose, addSettings } from "./body-state.js";
 
 /** What a body's fingerprint needs to know of its world, be that the live one or a shadow. */
 export interface FingerprintContext {
@@ -40,12 +40,15 @@ function addShape(shape: Shape): void {
   }
 }
 
-function addFixture(fixture: Fixture, context: FingerprintContext, moves: boolean): void {
+function addFixture(fixture: Fixture, context: FingerprintContext): void {
   fingerprint.add(fixture.m_friction).add(fixture.m_restitution).add(fixture.m_density);
   fingerprint.add(fixture.m_filterGroupIndex).add(fixture.m_filterCategoryBits);
   fingerprint.add(fixture.m_filterMaskBits).flag(fixture.m_isSensor);
   if (!context.overrides.plainFixtureFilter(fixture)) fingerprint.unrepeatable();
   addShape(fixture.m_shape);
+}
+
+function addProxies(fixture: Fixture, context: FingerprintContext, moves: boolean): void {
   const { world } = context;
   const nodes = world.m_broadPhase.m_tree.m_nodes;
   for (let i = 0; i < fixture.m_proxyCount; i++) {
@@ -134,7 +137,6 @@ function addLinks(body: Body, context: FingerprintContext): void {
 
 /** The fingerprint of a live body or of a mover's copy. */
 export function fingerprintOf(body: Body, context: FingerprintContext): number {
-  const { overrides } = context;
   const timeToSleep = context.timeToSleep();
   const moves = body.m_type !== "static";
   if (moves) {
@@ -142,10 +144,24 @@ export function fingerprintOf(body: Body, context: FingerprintContext): number {
     fingerprint.add(idle);
     addLinks(body, context);
   }
-  addState(body, timeToSleep);
-  if (!overrides.plainBodyFilter(body) || (moves && !context.isCopy && !overrides.plainBody(body)))
-    fingerprint.unrepeatable();
+  addMotion(body, timeToSleep);
   for (let fixture = body.m_fixtureList; fixture; fixture = fixture.m_next)
-    addFixture(fixture, context, moves);
+    addProxies(fixture, context, moves);
+  return withSettings(body, context);
+}
+
+/** The same without what a step changes. Joints count by which they are, since they mix settings with impulses. */
+export function apartFromMotion(body: Body, context: FingerprintContext): number {
+  for (let edge = body.m_jointList; edge; edge = edge.next) fingerprint.identity(edge.joint);
+  return withSettings(body, context);
+}
+
+function withSettings(body: Body, context: FingerprintContext): number {
+  const { overrides, isCopy } = context;
+  const replaced = body.m_type !== "static" && !isCopy && !overrides.plainBody(body);
+  if (replaced || !overrides.plainBodyFilter(body)) fingerprint.unrepeatable();
+  addSettings(body);
+  for (let fixture = body.m_fixtureList; fixture; fixture = fixture.m_next)
+    addFixture(fixture, context);
   return fingerprint.take();
 }

@@ -2,6 +2,7 @@ import { type Box, emptyBox, extend, type WorldView } from "truearc/adapter";
 import type { Body, Contact } from "../engine/internals.js";
 import { proxiesOf } from "../engine/lists.js";
 import type { WorldCopy } from "../shadow/copy.js";
+import { dropContact } from "../shadow/copy-contact.js";
 import type { ShadowRecorder } from "../shadow/shadow.js";
 import { enclose, type PlanckView } from "../world/view.js";
 import { type FingerprintContext, fingerprintOf } from "./fingerprints.js";
@@ -37,6 +38,12 @@ export class PlanckRecorder implements ShadowRecorder {
         const moves = world.m_broadPhase.m_moveBuffer;
         return moves.length > 0 && moves.includes(id);
       },
+    };
+
+    const { destroyContact } = world;
+    world.destroyContact = (contact) => {
+      this.tree.destroyed(contact);
+      destroyContact.call(world, contact);
     };
 
     // The engine takes a leaf out both to move it and to destroy it.
@@ -78,10 +85,6 @@ export class PlanckRecorder implements ShadowRecorder {
 
   began(contact: Contact): void {
     this.tree.began(contact);
-  }
-
-  destroyed(contact: Contact): void {
-    this.tree.destroyed(contact);
   }
 
   afterStep(): void {
@@ -171,11 +174,7 @@ export class PlanckRecorder implements ShadowRecorder {
   }
 
   private destroyContacts(copy: Body): void {
-    while (copy.m_contactList) {
-      const { contact } = copy.m_contactList;
-      this.destroyed(contact);
-      this.worldCopy.contacts.destroy(contact);
-    }
+    while (copy.m_contactList) dropContact(this.worldCopy.world, copy.m_contactList.contact);
   }
 
   private forget(copy: Body): void {

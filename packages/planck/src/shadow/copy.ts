@@ -20,7 +20,7 @@ import { BODY_METHOD, FIXTURE_METHOD } from "../engine/overrides.js";
 import type { Planck } from "../engine/planck.js";
 import { copyForNextStep, copyState } from "../engine/state.js";
 import type { PlanckView } from "../world/view.js";
-import { ContactList } from "./contact-list.js";
+import { copyContact, dropContact } from "./copy-contact.js";
 import { copyJoint } from "./joints.js";
 import { MirrorTree } from "./mirror-tree.js";
 import { Spares } from "./spares.js";
@@ -31,7 +31,6 @@ const FILTER_SEES_JOINT = cannotRun("A body's shouldCollide, after one of its jo
 export class WorldCopy {
   readonly bodyMap = new BodyMap<Body>();
   readonly tree: MirrorTree;
-  readonly contacts: ContactList;
   host!: ShadowHost<Body>;
   view!: PlanckView;
   /** The doubts that hold for every further step, by the live mover that they are about, if there is one. */
@@ -57,7 +56,6 @@ export class WorldCopy {
     readonly world: World,
   ) {
     this.tree = new MirrorTree(world.m_broadPhase.m_tree);
-    this.contacts = new ContactList(world);
     this.spares = new Spares(world);
   }
 
@@ -132,7 +130,7 @@ export class WorldCopy {
     const [a, b] = [contact.m_fixtureA.m_proxies[childA], contact.m_fixtureB.m_proxies[childB]].map(
       (proxy) => this.leafOf(proxy) && this.proxyOf(proxy),
     );
-    if (a && b) this.contacts.copy(contact, a, b);
+    if (a && b) copyContact(this.world, contact, a, b);
   }
 
   addJoint(joint: Joint): void {
@@ -154,7 +152,7 @@ export class WorldCopy {
 
   clear(): void {
     const { world, spares } = this;
-    while (world.m_contactList) this.contacts.destroy(world.m_contactList);
+    while (world.m_contactList) dropContact(world, world.m_contactList);
     world.m_bodyList = world.m_jointList = null;
     for (const copies of this.fixtures.values())
       for (const fixture of copies.values()) spares.keepFixture(fixture);

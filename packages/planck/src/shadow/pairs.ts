@@ -1,5 +1,6 @@
 import type { Aabb, Body, Contact, FixtureProxy, TreeNode } from "../engine/internals.js";
 import { listOf, proxiesOf } from "../engine/lists.js";
+import { boxOf } from "../world/view.js";
 import type { WorldCopy } from "./copy.js";
 
 function apart({ aabb: { lowerBound: low, upperBound: high } }: TreeNode, box: Aabb): boolean {
@@ -17,14 +18,6 @@ function query(node: TreeNode | null, box: Aabb, visit: (leaf: TreeNode) => void
     query(node.child2, box, visit);
     query(node.child1, box, visit);
   }
-}
-
-/** The same in the live tree. With a function of its own, each of the two sees one class of node. */
-function queryLive(node: TreeNode | null, box: Aabb, visit: (proxy: FixtureProxy) => void): void {
-  if (!node || apart(node, box)) return;
-  if (node.userData) visit(node.userData);
-  queryLive(node.child2, box, visit);
-  queryLive(node.child1, box, visit);
 }
 
 /**
@@ -51,7 +44,7 @@ export class Pairs {
   }
 
   readonly find = (): void => {
-    const { world, engine, host, view } = this.worldCopy;
+    const { world, host, view } = this.worldCopy;
     const { m_tree: tree, m_moveBuffer: moves } = world.m_broadPhase;
     // Of the inherited moves, only those that overlap a mover can make a contact. This mirrors them.
     if (this.inherited) {
@@ -68,7 +61,7 @@ export class Pairs {
       query(tree.m_root, leaf.aabb, this.pair);
       this.onQuery(newest, this.moved.fixture.m_body);
       if (host.persistent && this.moved.fixture.m_body.m_world === world && view.hasSleepers())
-        queryLive(engine.live.m_broadPhase.m_tree.m_root, leaf.aabb, this.meetSleeper);
+        view.near(boxOf(leaf.aabb), this.meetSleeper);
     }
   };
 
@@ -89,14 +82,14 @@ export class Pairs {
     if (meets && !worldCopy.fixturesCollide(second.fixture, first.fixture)) return;
     const ownFirst = worldCopy.proxyOf(first);
     const ownSecond = worldCopy.proxyOf(second);
-    if (ownFirst && ownSecond) worldCopy.contacts.create(ownFirst, ownSecond);
+    if (ownFirst && ownSecond) world.createContact(ownFirst, ownSecond);
   };
 
   /**
    * A persistent shadow's tree does not know where other bodies have come to rest since it was copied.
    * Filters are not asked, as the core only notices a change to a sleeper that a recording holds.
    */
-  private readonly meetSleeper = ({ fixture: { m_body: body } }: FixtureProxy): void => {
+  private readonly meetSleeper = (body: Body): void => {
     if (body.m_type === "static") return;
     if (body.m_type === "dynamic" || this.moved.fixture.m_body.m_type === "dynamic")
       this.worldCopy.host.meet(body);

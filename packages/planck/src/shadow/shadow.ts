@@ -33,7 +33,6 @@ export interface ShadowRecorder extends Recorder<Body> {
   /** A query for one of this body's proxies has made the contacts ahead of `previous` in the list. */
   queried(previous: Contact | null, body: Body): void;
   began(contact: Contact): void;
-  destroyed(contact: Contact): void;
   afterStep(): void;
   clear(): void;
 }
@@ -211,11 +210,6 @@ export class PlanckShadow implements Shadow<Body> {
     };
     world.endContact = (contact) => {
       if (listeners.endContact) listened(worldCopy, contact, listeners.endContact);
-    };
-    world.destroyContact = (contact) => {
-      if (contact.m_touchingFlag) world.endContact(contact);
-      recorder?.destroyed(contact);
-      worldCopy.contacts.destroy(contact);
     };
   }
 }

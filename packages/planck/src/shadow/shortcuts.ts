@@ -38,18 +38,6 @@ function skin({ m_shape: shape }: Fixture): number {
   return shape.m_type === "circle" ? 0 : 2 * shape.m_radius;
 }
 
-/** The squared distance of two balls has to exceed that of touching by this factor, which covers rounding. */
-const CLEAR_OF_ROUNDING = 1.001;
-
-/** Whether two balls are apart where they lie now, which their boxes tell poorly. Undefined for other shapes. */
-function ballsApart({ m_fixtureA: a, m_fixtureB: b }: Contact): boolean | undefined {
-  if (a.m_isSensor || b.m_isSensor || !isRound(a) || !isRound(b)) return undefined;
-  const dx = a.m_body.m_sweep.c.x - b.m_body.m_sweep.c.x;
-  const dy = a.m_body.m_sweep.c.y - b.m_body.m_sweep.c.y;
-  const reach = a.m_shape.m_radius + b.m_shape.m_radius;
-  return dx * dx + dy * dy > CLEAR_OF_ROUNDING * reach * reach;
-}
-
 /** planck looks for no impact between two dynamic bodies, unless one is a bullet. */
 function neverSwept({ m_fixtureA: { m_body: a }, m_fixtureB: { m_body: b } }: Contact): boolean {
   return a.m_type === "dynamic" && b.m_type === "dynamic" && !a.m_bulletFlag && !b.m_bulletFlag;
@@ -91,7 +79,7 @@ export function addShortcuts(world: World, margin: () => number, watcher?: Impac
   const apart = (contact: Contact) => gapOf(contact) > margin();
 
   const staysIdle = (contact: Contact) =>
-    !contact.m_touchingFlag && contact.m_enabledFlag && (ballsApart(contact) ?? apart(contact));
+    !contact.m_touchingFlag && contact.m_enabledFlag && apart(contact);
 
   world.updateContacts = () => {
     for (let contact = world.m_contactList, next = contact; contact; contact = next) {

@@ -31,7 +31,7 @@ function visitLeaves(node: TreeNode, box: Box, visit: (body: Body) => void): voi
   if (node.child1) visitLeaves(node.child1, box, visit);
 }
 
-function boxOf({ lowerBound: low, upperBound: high }: Aabb): Box {
+export function boxOf({ lowerBound: low, upperBound: high }: Aabb): Box {
   return [low.x, low.y, high.x, high.y];
 }
 
