@@ -3,6 +3,7 @@ import { createPredictor } from "@truearc/matter/phaser";
 import { describe, expect, it } from "vitest";
 import { engines } from "../support/engines.js";
 import { bootPhaser } from "../support/headless-phaser.js";
+import { expectError } from "../support/oracle.js";
 
 const FOLDERS = {
   "Phaser 4": "phaser",
@@ -89,6 +90,27 @@ describe.each(tested)("a Matter game in %s", (name) => {
     frame();
     const path = predictor.predict(stack.bodies[0], { steps: 90 });
     expect([path.exactSteps, play(path).agreed]).toEqual([90, 90]);
+  });
+
+  it("refuses the old predictor after a restart", async () => {
+    const { scene, frame, predictor } = await level();
+    scene.scene.restart();
+    frame();
+    expectError("disposed", /restarted/, () => predictor.addRule({ beforeStep() {} }));
+    predictor.dispose();
+  });
+
+  it("takes a Group and a Composite for their bodies, and gives a rule the sprite", async () => {
+    const { scene, floor, ball, predictor } = await level();
+    const { composite } = scene.matter;
+    const nested = composite.add(composite.create(), composite.create({ bodies: [floor.body] }));
+    for (const ignore of [scene.add.group([floor]), nested])
+      expect(predictor.predict(ball, { ignore }).hits).toEqual([]);
+    const met = new Set();
+    predictor.predict(ball, {
+      rules: [{ bodies: [ball], onHit: ({ other }) => void met.add(other.gameObject) }],
+    });
+    expect([met.size, met.has(floor)]).toEqual([1, true]);
   });
 
   it("flies a sprite that was scaled since its last step at its new size", async () => {

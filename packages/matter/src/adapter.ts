@@ -98,6 +98,7 @@ export function matterAdapter(
     launch: controls.launch,
     membership: controls.membership,
     toBody,
+    ended: framework?.ended,
     gameObjectOf: (body) => body.gameObject ?? undefined,
 
     membersOf(value) {

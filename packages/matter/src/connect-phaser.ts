@@ -53,6 +53,9 @@ interface PhaserWorld {
 const FIXED_RUNNER =
   "This Phaser takes fixed steps with runner: { isFixed: true } in its Matter config.";
 
+const SCENE_ENDED =
+  "This predictor's scene has stopped or restarted, and its Matter world is gone. Call createPredictor in the scene's create.";
+
 /** The delta that Phaser's runner steps by, if it is always the same. */
 function fixedDelta(world: PhaserWorld): number | undefined {
   const { runner, getDelta, update60Hz, update30Hz } = world;
@@ -100,6 +103,7 @@ export function connectPhaser(scene: MatterScene<unknown>, options: PredictorOpt
     runsGameCode: gameCodeTest(engine, matter, update),
     gravity: (body) => (gravity ??= probeGravity(update, body)),
     framework: {
+      ended: () => (physics.world === world ? undefined : SCENE_ENDED),
       bodyOf: (value) => (value as HasBody | undefined)?.body,
       childrenOf: (value) => (value as { getChildren?(): unknown[] } | undefined)?.getChildren?.(),
       scripts: (delta) =>

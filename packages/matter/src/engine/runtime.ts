@@ -38,6 +38,8 @@ export type ContactEvent = "collisionStart" | "collisionActive" | "collisionEnd"
 
 /** A game framework's objects and events, as far as they stand for Matter's. */
 export interface Framework {
+  /** Says so if the world is gone. */
+  ended(): string | undefined;
   /** The body of a game object. */
   bodyOf(value: unknown): unknown;
   /** The game objects in a group. */

@@ -1,7 +1,7 @@
-import { editScan, type GameWatch, MATTER_BASE_DELTA } from "truearc/adapter";
+import { editScan, type GameWatch, type ListenerWatch, MATTER_BASE_DELTA } from "truearc/adapter";
 import { allBodies, allConstraints } from "../engine/composites.js";
-import type { Body, Constraint } from "../engine/internals.js";
-import type { Runtime } from "../engine/runtime.js";
+import type { Body, Constraint, Pair } from "../engine/internals.js";
+import type { ContactEvent, Runtime } from "../engine/runtime.js";
 import { isPointer } from "../world/controls.js";
 import { CONTACT_EVENTS, hearsAll, hearsPair } from "../world/listeners.js";
 import type { LiveHook } from "./hook.js";
@@ -36,6 +36,46 @@ function constraintsDigest(constraints: readonly Constraint[]): number {
   return sum;
 }
 
+/** What a listener may change of the pairs that it is given, before they are solved. */
+function pairsDigest(pairs: readonly Pair[]): number {
+  let sum = 0;
+  for (const { isActive, isSensor, friction, frictionStatic, restitution } of pairs) {
+    sum += Number(isActive) + Math.SQRT2 * Number(isSensor);
+    sum += 1.7320508 * friction + 2.23606797 * frictionStatic + 2.64575131 * restitution;
+  }
+  return sum;
+}
+
+/** Listeners for ahead of and behind the game's own. */
+function aroundListeners(
+  runtime: Runtime,
+  event: ContactEvent,
+  watch: ListenerWatch<Body>,
+): Entries {
+  const { engine, framework } = runtime;
+  let digest: number | undefined;
+
+  function before(): void {
+    const all = hearsAll(runtime, event);
+    if (!all && !framework) return;
+    for (const { bodyA, bodyB } of engine.pairs[event]) {
+      if (!all && !hearsPair(runtime, event, bodyA, bodyB)) continue;
+      digest ??= pairsDigest(engine.pairs[event]);
+      watch.before(bodyA.parent, bodyB.parent);
+    }
+  }
+
+  function after(): void {
+    if (digest !== undefined) watch.after(!Object.is(digest, pairsDigest(engine.pairs[event])));
+    digest = undefined;
+  }
+
+  return [
+    [event, "first", before],
+    [event, "last", after],
+  ];
+}
+
 export function createGameWatch(runtime: Runtime, hook: LiveHook): GameWatch<Body> {
   const { engine, framework } = runtime;
   return {
@@ -57,27 +97,7 @@ export function createGameWatch(runtime: Runtime, hook: LiveHook): GameWatch<Bod
       return gravity + 1.7320508 * engine.timing.timeScale + constraints;
     },
 
-    watchListeners(watch) {
-      const entries = CONTACT_EVENTS.flatMap((event): Entries => {
-        let heard = false;
-        const before = () => {
-          const all = hearsAll(runtime, event);
-          for (const { bodyA, bodyB } of all || framework ? engine.pairs[event] : []) {
-            if (!all && !hearsPair(runtime, event, bodyA, bodyB)) continue;
-            heard = true;
-            watch.before(bodyA.parent, bodyB.parent);
-          }
-        };
-        const after = () => {
-          if (heard) watch.after();
-          heard = false;
-        };
-        return [
-          [event, "first", before],
-          [event, "last", after],
-        ];
-      });
-      return hook.listenTo(entries);
-    },
+    watchListeners: (watch) =>
+      hook.listenTo(CONTACT_EVENTS.flatMap((event) => aroundListeners(runtime, event, watch))),
   };
 }

@@ -20,9 +20,11 @@ export function createRecording(runtime: Runtime): Recording {
   return {
     shadow: (set) => recordShadow(set, order),
 
-    fingerprints(view): Fingerprints<Body> {
+    fingerprints(view): Fingerprints<Body> | undefined {
       let linkHashes: Int32Array | undefined;
       order.update(view.ranks, view.timestamp);
+      // No hash covers what the game's code reads, or a broadphase that is out of step with the world.
+      if (view.coupling === "all") return undefined;
 
       function linkHashOf(body: Body): number {
         const rank = body.isStatic ? undefined : view.ranks.get(body);

@@ -42,7 +42,7 @@ const SPLIT_SOLVER: Reason = {
 /** What the full entries put into an adapter, so that its world can be recorded. */
 export interface Recording {
   /** To be called once with each world view. */
-  fingerprints(view: MatterView): Fingerprints<Body>;
+  fingerprints(view: MatterView): Fingerprints<Body> | undefined;
   shadow(set: IslandSet): ShadowRecording;
 }
 
