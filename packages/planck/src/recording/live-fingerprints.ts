@@ -5,7 +5,7 @@ import { guardScratch } from "../engine/scratch.js";
 import { SWITCHES } from "../engine/state.js";
 import { CONTACT_EVENTS, listenerFor } from "../shadow/listeners.js";
 import { once, type PlanckView } from "../world/view.js";
-import { type FingerprintContext, fingerprintOf } from "./fingerprints.js";
+import { apartFromMotion, type FingerprintContext, fingerprintOf } from "./fingerprints.js";
 import { SettingsProbe } from "./settings.js";
 import { poseHash } from "./static-poses.js";
 
@@ -47,6 +47,7 @@ export function liveFingerprints(engine: Planck, view: PlanckView): LiveFingerpr
     timeToSleep,
     scenerySum,
     of: (body) => fingerprintOf(body, context),
+    apartFromMotion: (body) => apartFromMotion(body, context),
     channels: () => (scenerySum() + world.m_broadPhase.m_tree.m_lastProxyId) | 0,
 
     settings() {
