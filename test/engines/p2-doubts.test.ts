@@ -44,6 +44,18 @@ describe.each(family("p2"))("doubts on $name", (engine) => {
     expect(predictor.predict(crate, { steps: 10, ignore: [ground] }).doubts).toEqual([]);
   });
 
+  it.each(["preSolve", "postBroadphase"])("cover a wind that blows from a %s listener", (event) => {
+    const { sim, world, ball } = level();
+    const { predictor } = sim;
+    let wind = 5;
+    world.on(event, () => ball.applyForce([wind, 0]));
+    sim.step();
+    expect(predictor.predict(ball, THROW).doubts).toMatchObject([{ step: 1, cause: "steered" }]);
+    wind = 0;
+    sim.step();
+    expectExact(sim, ball, THROW);
+  });
+
   it("cover an internalStep that the game assigned before the predictor was made", () => {
     const { sim, world, ball } = level();
     const { internalStep } = world;

@@ -4,7 +4,6 @@ import {
   checkNumbers,
   type Fingerprints,
   type LiveTier,
-  type Reason,
   SpatialIndex,
 } from "truearc/adapter";
 import { checkEngine } from "./engine/check.js";
@@ -27,12 +26,6 @@ export interface RecordingParts {
   fingerprints(view: P2View): Fingerprints<Body>;
   Recorder: new () => ShadowRecorder;
 }
-
-const WRAPPED_STEP: Reason = {
-  cause: "game-code",
-  message:
-    "The game has given the world an internalStep of its own, and a prediction does not run it. Move its code to a postStep listener.",
-};
 
 /** A p2 body, or what Phaser CE wraps one in: its own Body, and a sprite with such a body. */
 type BodyLike = Partial<Body> & { data?: BodyLike; body?: BodyLike };
@@ -127,7 +120,7 @@ export function p2Adapter(
       controls,
       game: gameWatch(world),
       speedUnit: 1,
-      doubtAhead: () => (hook.hidesGameCode ? { step: 1, reason: WRAPPED_STEP } : doubtAhead?.()),
+      doubtAhead: () => (hook.doubt ? { step: 1, reason: hook.doubt } : doubtAhead?.()),
       lastTimestep: () =>
         ((world.time > 0 || world.stepping || hook.stepped) && world.lastTimeStep) || undefined,
       midStep: () => world.stepping,

@@ -1,29 +1,10 @@
-import { editScan, type GameWatch, gameListens } from "truearc/adapter";
-import {
-  type Body,
-  type ContactEquation,
-  type Equation,
-  type Link,
-  STATIC,
-  type World,
-} from "../engine/internals.js";
+import { type GameWatch, gameListens } from "truearc/adapter";
+import type { Body, ContactEquation, Equation, Link, World } from "../engine/internals.js";
 import { listenersOf } from "../engine/version.js";
-import { type Entries, hookOf } from "./hook.js";
+import { type Entries, scanOf, settingsOf } from "./edits.js";
+import { hookOf } from "./hook.js";
 
-const { E, LN2, LN10, LOG2E, LOG10E, PI, SQRT2, SQRT1_2 } = Math;
-
-function settingsOf(body: Body): number {
-  return body.gravityScale + E * body.damping + PI * body.angularDamping;
-}
-
-function digest(body: Body): number {
-  const { position, velocity, force } = body;
-  const pose = position[0] + E * position[1] + PI * body.angle;
-  const motion = LN2 * velocity[0] + LN10 * velocity[1] + SQRT2 * body.angularVelocity;
-  if (body.type === STATIC) return pose + motion;
-  const push = LOG2E * force[0] + LOG10E * force[1] + SQRT1_2 * body.angularForce;
-  return pose + motion + push + LN2 * settingsOf(body);
-}
+const { E } = Math;
 
 /** `postBroadphase` and `preSolve` tell of all pairs at once, and the other events of one. */
 interface ContactEvent extends Link {
@@ -54,7 +35,7 @@ function eventDigest({
 
 export function gameWatch(world: World): GameWatch<Body> {
   return {
-    edits: editScan(() => world.bodies, digest),
+    edits: scanOf(world),
     forceOn: ({ force, angularForce }) => ({ x: force[0], y: force[1], torque: angularForce }),
     settingsOf,
     settings: () => world.gravity[0] + E * world.gravity[1],

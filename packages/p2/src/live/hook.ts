@@ -1,22 +1,37 @@
 import {
   type ContactListener,
+  isGameListener,
   listen,
   oneForEach,
+  type Reason,
   type StepHooks,
   wrapMethods,
 } from "truearc/adapter";
 import type { Body, World } from "../engine/internals.js";
 import { listenersOf } from "../engine/version.js";
 import { ContactReporter } from "../world/contacts.js";
+import { type Entries, watchMidStep } from "./edits.js";
 
-export type Entries = Parameters<typeof listen>[1];
+const WRAPPED_STEP: Reason = {
+  cause: "game-code",
+  message:
+    "The game has given the world an internalStep of its own, and a prediction does not run it. Move its code to a postStep listener.",
+};
+
+const STEERED_IN_MID_STEP: Reason = {
+  cause: "steered",
+  message:
+    "A preSolve or postBroadphase listener changes bodies in the middle of each step, where a prediction cannot follow it. Move that code to a postStep listener, or write it as a rule.",
+};
 
 /** The hook in one live world's steps, which all of its predictors share. */
 export class LiveHook {
   /** `lastTimeStep` starts at 1/60, which says nothing until a step has really run. */
   stepped = false;
   /** True if a wrapper of the game's lies beneath ours, where what it does to bodies cannot be seen. */
-  hidesGameCode = false;
+  private hidesGameCode = false;
+  private editedInLastStep = false;
+  private readonly midStep: Entries;
   private hooks?: StepHooks;
   private readonly contacts: ContactReporter;
   private entries: Entries = [];
@@ -30,6 +45,15 @@ export class LiveHook {
 
   constructor(private readonly world: World) {
     this.contacts = new ContactReporter(world, (body) => body);
+    this.midStep = watchMidStep(world, () => {
+      this.editedInLastStep = true;
+    });
+  }
+
+  /** Set while the game acts on bodies in a place from which that cannot be carried on. */
+  get doubt(): Reason | undefined {
+    if (this.hidesGameCode) return WRAPPED_STEP;
+    return this.editedInLastStep ? STEERED_IN_MID_STEP : undefined;
   }
 
   hook(hooks: StepHooks): () => void {
@@ -86,9 +110,13 @@ export class LiveHook {
   private before(dt: number): void {
     const table = listenersOf(this.world);
     this.stepped = this.begun = true;
+    this.editedInLastStep = false;
     // p2-es calls a copy of each list, so a listener cannot move itself to the end in time.
-    const inPlace = ([name, place, listener]: Entries[number]) =>
-      place === "last" ? table[name]?.at(-1) === listener : table[name]?.includes(listener);
+    const inPlace = ([name, place, listener]: Entries[number]) => {
+      const list = table[name] ?? [];
+      const index = list.indexOf(listener);
+      return index >= 0 && (place === "first" || !list.slice(index).some(isGameListener));
+    };
     if (!this.entries.every(inPlace)) this.relisten();
     if (dt) this.hooks?.before(dt, dt);
   }
@@ -119,6 +147,7 @@ export class LiveHook {
     this.entries = [...this.extra];
     if (this.hooks) {
       this.entries.push(
+        ...this.midStep,
         ["postStep", "first", this.after],
         ["removeBody", "first", this.removed],
         ["addBody", "first", this.added],
