@@ -17,9 +17,8 @@ import type { Route } from "./live/follow/route.js";
 import { addRule, dataOf } from "./live/rules.js";
 import { watch } from "./live/watch.js";
 import type { VecLike } from "./math/vector.js";
-import { giveRecordings } from "./predict/forecast.js";
+import { keepWork } from "./predict/kept/previews.js";
 import type { Path } from "./predict/path.js";
-import { Recordings } from "./predict/recordings/recordings.js";
 import type { Rule, RuleData } from "./rules/rule.js";
 
 /** A predictor on one live world, with every call. */
@@ -57,9 +56,9 @@ export interface Predictor<B, In = B> extends LitePredictor<B, In> {
    * Runs a rule in the live world from the next step on, and in every prediction on that world. Returns
    * the function that removes it.
    */
-  addRule(rule: Rule<B, In>): () => void;
+  addRule<Data extends object = RuleData>(rule: Rule<B, In, Data>): () => void;
   /** A body's live `data`, for the game to read or set outside its rules. */
-  dataOf(body: In): RuleData;
+  dataOf<Data extends object = RuleData>(body: In): Data;
 }
 
 /** Binds the core to an adapter. Each adapter's `createPredictor` ends in this call. */
@@ -68,7 +67,7 @@ export function bindPredictor<B, In = B>(
   options: PredictorOptions<B> = {},
 ): Predictor<B, In> {
   const binding = new Binding(adapter, options);
-  giveRecordings(binding, new Recordings(binding));
+  keepWork(binding);
   const solved = <A extends Shot<B> | Miss<B>>(body: In, solve: () => A) =>
     handOver(binding, body, solve(), solve);
 
@@ -96,6 +95,6 @@ export function bindPredictor<B, In = B>(
     },
     watch: (body, path, onDrift) => watch(binding, body, path, onDrift),
     addRule: (rule) => addRule(binding, rule as Rule<B, unknown>),
-    dataOf: (body) => dataOf(binding, body),
+    dataOf: (body) => dataOf(binding, body) as never,
   };
 }
