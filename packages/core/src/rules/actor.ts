@@ -30,7 +30,7 @@ export class CheckedActor<B> implements Actor<B> {
   }
 
   get gameObject(): Actor<B>["gameObject"] {
-    return this.scope.boundary.gameObject?.(this.body) as Actor<B>["gameObject"];
+    return this.scope.boundary.gameObject(this.body) as Actor<B>["gameObject"];
   }
 
   get position(): Vec {

@@ -33,13 +33,13 @@ export class BodyList<B> {
     if (Array.isArray(given) || given instanceof Set) {
       const values: unknown[] = [];
       for (const each of given) {
-        const members = known.has(each) ? undefined : boundary.members?.(each);
+        const members = known.has(each) ? undefined : boundary.members(each);
         if (members) for (const member of members) values.push(member);
         else values.push(each);
       }
       return values;
     }
-    const members = boundary.members?.(given);
+    const members = boundary.members(given);
     if (members) return members;
     if (known.has(given) || boundary.isBody(given)) return [given];
     return reject(name, "a body, or a list of bodies: an array, Set, Group or Composite", given);

@@ -20,11 +20,11 @@ export interface Running<B> {
 /** Checks the bodies and launches that rules name. */
 export interface Boundary<B> {
   readonly running: Running<B>;
-  readonly live?: LiveTier<B>;
+  readonly live: LiveTier<B> | undefined;
   body(name: string, value: unknown): B;
   launch(body: B, launch: Launch): Launched | undefined;
   isBody(value: unknown): boolean;
   /** The present members of one of the engine's collections. Undefined for any other value. */
-  members?(value: unknown): readonly B[] | undefined;
-  gameObject?(body: B): unknown;
+  members(value: unknown): readonly B[] | undefined;
+  gameObject(body: B): unknown;
 }

@@ -7,7 +7,7 @@ import { READS_MOTION, readsMotion } from "./motion-probe.js";
 import { PairFlags } from "./pair-flags.js";
 import type { Rule } from "./rule.js";
 
-export type { Boundary, Running } from "./boundary.js";
+export type { Running } from "./boundary.js";
 
 type Choice<B> = BodyList<B> | ((body: B) => boolean) | undefined;
 

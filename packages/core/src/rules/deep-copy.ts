@@ -33,6 +33,18 @@ function isOpaque(prototype: object | null): boolean {
   return !!hidesState.get(prototype);
 }
 
+/** Whether an object is frozen and flat, as a game's table of materials is. It can stay itself, and so be compared. */
+function isConstant(value: object): boolean {
+  return (
+    Object.isFrozen(value) &&
+    Object.getPrototypeOf(value) === Object.prototype &&
+    Reflect.ownKeys(value).every((name) => {
+      const property = Object.getOwnPropertyDescriptor(value, name) as PropertyDescriptor;
+      return "value" in property && Object(property.value) !== property.value;
+    })
+  );
+}
+
 /**
  * Copies rules' data. Unlike in `structuredClone`, bodies stay themselves, and classes, accessors and symbol
  * keys are kept. What it cannot copy faithfully it refuses.
@@ -66,7 +78,7 @@ export class DeepCopy {
     }
     if (value instanceof ArrayBuffer) return this.keep(value, value.slice(0));
     if (value instanceof Date) return this.keep(value, new Date(+value));
-    return this.ofObject(value, key);
+    return isConstant(value) ? value : this.ofObject(value, key);
   }
 
   private ofObject(value: object, key: string): object {

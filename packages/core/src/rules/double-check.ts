@@ -1,4 +1,3 @@
-import type { ContactChange } from "../adapter/contact-listener.js";
 import type { Reason } from "../flight/doubt.js";
 import type { RuleEvent } from "./body-access.js";
 import type { Caller } from "./caller.js";
@@ -14,106 +13,141 @@ const TWO_ANSWERS: Reason = {
     "A rule gave two answers to the same question, so it draws random numbers or changes a variable of its own. Keep what it has to remember, such as a flag or a seed, in self.data, and change other variables only under if (world.live).",
 };
 
-/** Only the last call's part of the tape is of use, so the tape is replaced at this size. */
+/** Most calls on the tape are never read, so it is replaced at this size. */
 const LONGEST_TAPE = 1024;
 
-/** To be asked again, a callback needs its data as it was. So many values are copied for each, in one simulation. */
-const MOST_VALUES_COPIED = 24;
+/** To be asked again, a callback needs its data as it was. So many values are copied for each, in one prediction. */
+const MOST_VALUES_COPIED = 16;
 
 /** The rules that have given two answers. Luck may hide that in a later prediction, so it is never forgotten. */
 const unreliable = new WeakSet<object>();
 
-/** What is counted for one callback of one rule. */
+/** One kind of answer: the set of operations that a callback made. */
+interface Kind {
+  count: number;
+  /** Repeats the first call that gave it, and says whether the answer has changed. */
+  differs?: () => boolean;
+}
+
+/** What is known of one callback of one rule. */
 interface Tally {
-  /** How often it has given each kind of answer, by the set of operations in it. */
-  readonly answers: Map<number, number>;
+  readonly kinds: Map<number, Kind>;
+  /** All the operations that it has made. */
+  operations: number;
   valuesCopied: number;
 }
 
-/** True for 1, 4, 16, 64 and so on, so that what a rule does often is checked seldom. */
+/** True for 4, 16, 64 and so on, so that what a rule does often is checked seldom. */
 function isDue(count: number): boolean {
   return !(count & (count - 1)) && Math.clz32(count) % 2 === 1;
 }
 
 /**
- * Calls the game's rules in a prediction. When a callback changes something in a way that it seldom has, it is
- * asked again from a tape of what it read. A rule that then does something else is doubted.
+ * Calls the game's rules in a prediction, and doubts one that gives two answers to the same question. It keeps a
+ * tape of the first call that gave each kind of answer. Those calls are repeated whenever a new kind appears, as
+ * when a flag has been set or a counter has run out, and now and then besides.
  */
 export class DoubleCheck<B> {
-  private readonly tallies: Tally[] = [];
-  private readonly first: TapedAccess<B>;
+  private tallies: Tally[] = [];
   private tally!: Tally;
-  /** The copies of the data that this call has used, from before it did. False if they were not made. */
+  /** Stands for the prediction that the tallies are from. Between two, the game may change its variables. */
+  private prediction?: object;
+  private readonly taping: TapedAccess<B>;
+  /** Copies of the data that this call has used, from before it did. False if they were not made. */
   private earlier?: DeepCopy | false;
 
   constructor(
     private readonly caller: Caller<B>,
     private readonly world: RuledWorld<B>,
   ) {
-    this.first = new TapedAccess(world);
-    this.first.dataOf = (body) => {
-      const data = this.first.inner?.dataOf(body) as RuleData;
-      this.earlier ??=
-        this.tally.valuesCopied < MOST_VALUES_COPIED &&
-        new DeepCopy(new Map(), caller.boundary.isBody);
+    this.taping = new TapedAccess(world);
+    this.taping.dataOf = (body) => {
+      const data = this.taping.inner?.dataOf(body) as RuleData;
+      this.earlier ??= this.tally.valuesCopied < MOST_VALUES_COPIED && this.copier();
       if (this.earlier) this.earlier.of(data);
       return data;
     };
   }
 
   call(rule: CheckedRule<B>, slot: number, self: B, event?: RuleEvent<B>) {
-    const { caller, first } = this;
-    const index = 3 * slot + (!event ? 0 : event.kind === "hit" ? 1 : 2);
-    this.tallies[index] ??= { answers: new Map(), valuesCopied: 0 };
-    this.tally = this.tallies[index];
-    this.earlier = undefined;
-    if (first.tape.size > LONGEST_TAPE) first.tape = new Tape();
+    const { caller, taping } = this;
     const { access } = caller;
-    const objects = first.tape.objects.length;
-    let change: ContactChange | undefined;
+    this.begin(3 * slot + (!event ? 0 : event.kind === "hit" ? 1 : 2));
+    const objects = taping.tape.objects.length;
+    taping.inner = access;
+    caller.access = taping;
     try {
-      first.inner = access;
-      caller.access = first;
-      change = caller.call(rule, slot, self, event);
-      if (this.isWorthRepeating()) {
-        const second = this.repeater(objects);
-        caller.access = second;
-        try {
-          caller.call(rule, slot, self, event);
-        } catch {
-          // It has left the tape, or has thrown and so not reached the tape's end. Either shows in `differs`.
-        }
-        if (second.differs) unreliable.add(rule.source);
+      const change = caller.call(rule, slot, self, event);
+      if (this.findsSlip(rule, slot, self, event, objects)) unreliable.add(rule.source);
+      if (unreliable.has(rule.source)) {
+        this.world.doubt?.(TWO_ANSWERS, self);
+        if (event) this.world.doubt?.(TWO_ANSWERS, event.other);
       }
+      return change;
     } finally {
       caller.access = access;
     }
-    if (unreliable.has(rule.source)) {
-      this.world.doubt?.(TWO_ANSWERS, self);
-      if (event) this.world.doubt?.(TWO_ANSWERS, event.other);
-    }
-    return change;
   }
 
-  private isWorthRepeating(): boolean {
+  private begin(callback: number): void {
+    const { guard } = this.caller.boundary.running;
+    if (!guard || guard !== this.prediction) this.tallies = [];
+    this.prediction = guard;
+    this.tallies[callback] ??= { kinds: new Map(), operations: 0, valuesCopied: 0 };
+    this.tally = this.tallies[callback];
+    this.earlier = undefined;
+    if (this.taping.tape.size > LONGEST_TAPE) this.taping.tape = new Tape();
+  }
+
+  /** Takes note of the call that has just ended, whose objects start at `objects` on the tape. */
+  private findsSlip(
+    rule: CheckedRule<B>,
+    slot: number,
+    self: B,
+    event: RuleEvent<B> | undefined,
+    objects: number,
+  ): boolean {
     const { tally, earlier } = this;
-    const { operations } = this.first;
+    const { operations } = this.taping;
     if (earlier) tally.valuesCopied += earlier.values;
-    if (!(operations & CHANGES) || earlier === false) return false;
-    const count = (tally.answers.get(operations) ?? 0) + 1;
-    tally.answers.set(operations, count);
-    return isDue(count);
+    const known = tally.kinds.get(operations);
+    if (known) return isDue(++known.count) && !!(operations & CHANGES) && !!known.differs?.();
+
+    const ask = () => this.caller.call(rule, slot, self, event);
+    const differs = earlier === false ? undefined : this.repeater(ask, objects, earlier);
+    tally.kinds.set(operations, { count: 1, differs });
+    tally.operations |= operations;
+    // A callback that changes nothing cannot make a path wrong.
+    return (
+      !!(tally.operations & CHANGES) && [...tally.kinds.values()].some((kind) => kind.differs?.())
+    );
   }
 
-  /** An access that reads the last call from the tape, where its objects start at `objects`. */
-  private repeater(objects: number): TapedAccess<B> {
-    const { first, world, caller } = this;
-    const earlier = this.earlier || new DeepCopy(new Map(), caller.boundary.isBody);
-    const second = new TapedAccess(world);
-    second.tape = first.tape;
-    second.number = first.header;
-    second.object = objects + 3;
-    second.dataOf = (body) => earlier.of(world.data.get(body)) as RuleData;
-    return second;
+  private repeater(ask: () => void, objects: number, earlier = this.copier()): () => boolean {
+    const { caller, world } = this;
+    const { tape, header } = this.taping;
+    const { steps } = caller;
+    return () => {
+      const reading = new TapedAccess(world);
+      const scratch = this.copier();
+      reading.tape = tape;
+      reading.number = header;
+      reading.object = objects + 3;
+      reading.dataOf = (body) => scratch.of(earlier.of(world.data.get(body))) as RuleData;
+      const now = caller.steps;
+      caller.access = reading;
+      caller.steps = steps;
+      try {
+        ask();
+      } catch {
+        // It has left the tape, or has thrown before the tape's end. Either shows in `differs`.
+      }
+      caller.steps = now;
+      return reading.differs;
+    };
+  }
+
+  private copier(): DeepCopy {
+    return new DeepCopy(new Map(), this.caller.boundary.isBody);
   }
 }
