@@ -107,7 +107,7 @@ describe.each(family("rapier"))("$name", (engine) => {
       sim.run(2);
       expect(errors).toEqual(["unsupported", "unsupported"]);
       sim.world.free();
-      expectError("not-in-world", /freed/, () => sim.predictor.predict(ball));
+      expectError("disposed", /freed/, () => sim.predictor.predict(ball));
       sim.predictor.dispose();
     });
   });

@@ -59,7 +59,7 @@ describe.each(family("rapier"))("$name", (engine) => {
       expectExact(sim, ball, { velocity: [9, 0], also: [weight] });
     });
 
-    it("claims nothing for several movers if a joint may have gone before the handle was made", () => {
+    it("claims nothing for several movers if a joint may have gone before the predictor was made", () => {
       const { sim, ball, weight } = pair();
       const drop = sim.join(ball, weight, true);
       sim.run(4);

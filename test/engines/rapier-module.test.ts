@@ -25,7 +25,7 @@ describe.each(family("rapier"))("$name", (engine) => {
   });
 });
 
-it("gives back all the WASM memory that predictions and handles take", async () => {
+it("gives back all the WASM memory that predictions and predictors take", async () => {
   const { rapier, bytes } = await loadWithMemory();
   const sim = new RapierSim(rapier, createPredictor, {});
   const shot = pegField(sim);

@@ -8,7 +8,7 @@ describe.each(builds.filter(({ exact }) => exact))(
   "a body that the game puts to sleep on $name",
   (engine) => {
     it.each(["before", "after"])(
-      "goes on falling in an island that is awake, with the handle made %s",
+      "goes on falling in an island that is awake, with the predictor made %s",
       (when) => {
         const sim = engine.create();
         const [upper, lower] = [sim.crate(0, 9), sim.crate(0, 8.2)];

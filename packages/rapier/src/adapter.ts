@@ -10,15 +10,15 @@ import type { Build } from "./engine/version.js";
 import { MAX_SPEED } from "./flight/stepper.js";
 import { gameWatchOf } from "./live/game-watch.js";
 import { hook, liveOf } from "./live/hook.js";
-import { createShadow, type Recordable } from "./shadow/shadow.js";
+import { createShadow, type ShadowParts } from "./shadow/shadow.js";
 import { applyLaunch, controlsOf, launchable } from "./world/controls.js";
 import { describe } from "./world/describe.js";
-import type { Live } from "./world/live.js";
+import { FREED, type Live } from "./world/live.js";
 import { moved } from "./world/outlines.js";
 import { viewOf } from "./world/view.js";
 
 /** What only the full entry has: all that recordings need, and the live world's contacts for rules. */
-export interface FullParts extends Recordable {
+export interface FullParts extends ShadowParts {
   fingerprintsOf(live: Live): Fingerprints<Body>;
   listenToContacts(live: Live, listener: ContactListener<Body>): () => void;
 }
@@ -55,6 +55,8 @@ export function rapierAdapter(
     world,
     // A game with a varying timestep leaves its last one in the world, which says little of the next.
     timestep: () => (given || world.timestep !== live.lastTimestep ? timestep() : undefined),
+
+    ended: () => (world.bodies ? undefined : FREED),
 
     toBody(value) {
       if (!(value instanceof RigidBody || value instanceof Collider)) return undefined;

@@ -5,6 +5,7 @@ import { listenToContacts } from "./live/event-tap.js";
 import { fingerprintsOf } from "./recording/fingerprints.js";
 import { recorderOf } from "./recording/recorder.js";
 import { SideChannels } from "./recording/side-channels.js";
+import { Skipper } from "./shadow/skipper.js";
 
 export * from "truearc";
 export type { RapierBody, RapierOptions, RapierWorld };
@@ -20,6 +21,7 @@ export function createPredictor<W extends RapierWorld>(
     fingerprintsOf,
     recorderOf,
     sideChannelsOf: (shadow) => new SideChannels(shadow),
+    skipperOf: Skipper.of,
     listenToContacts,
   });
   return bindPredictor(adapter, options);

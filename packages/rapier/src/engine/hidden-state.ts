@@ -1,6 +1,6 @@
 import { angleOf } from "./angle.js";
 import type { RigidBody, World } from "./internals.js";
-import { snapshotOfBodies } from "./snapshot.js";
+import { restoreBodies, snapshotOfBodies } from "./snapshot.js";
 import type { Build } from "./version.js";
 
 /** A body's origin, and its rotation as the engine stores it. */
@@ -13,6 +13,8 @@ export interface Pose {
 
 /** What decides a body's free flight, and is in a snapshot but not in the API. */
 export interface HiddenState {
+  /** Where its origin is in the snapshot, in bytes. */
+  offset: number;
   cos: number;
   sin: number;
   canSleep: boolean;
@@ -24,10 +26,11 @@ export interface HiddenState {
 }
 
 /**
- * Places in a body's record, in bytes. The record has the rotation just before the translation. Its sleep
- * settings come after parts of varying length, and are told by their thresholds.
+ * Places in a body's record, in bytes. The record has the rotation just before the translation, and then
+ * its next pose likewise. Its sleep settings come after parts of varying length, and are told by their thresholds.
  */
 const ROTATION_BEFORE_ORIGIN = 8;
+const NEXT_POSE = 16;
 const NEAREST_SLEEP = 140;
 const FURTHEST_SLEEP = 180;
 const BYTES_PER_COLLIDER = 8;
@@ -75,6 +78,7 @@ function findHiddenState(bytes: Uint8Array, body: RigidBody, modern: boolean): H
       if (!canSleep && !(at(sleep) === -1 && at(sleep + 4) === -1)) continue;
       const pose = sleep + PREVIOUS_POSE;
       found.push({
+        offset: i,
         cos,
         sin,
         canSleep,
@@ -100,8 +104,9 @@ export function hiddenStateOf(
   build: Build,
   world: World,
   body: RigidBody,
+  bytes = snapshotOfBodies(build.rapier, world),
 ): HiddenState | undefined {
-  const found = findHiddenState(snapshotOfBodies(build.rapier, world), body, build.modern);
+  const found = findHiddenState(bytes, body, build.modern);
   if (found.length < 2) return found[0];
   // A pool of shots is often parked on one spot. Records are in the order of the bodies.
   const [{ x }, looks] = [body.translation(), looksOf(body)];
@@ -109,4 +114,29 @@ export function hiddenStateOf(
     .getAll()
     .filter((each) => each.translation().x === x && looksOf(each) === looks);
   return alike.length === found.length ? found[alike.indexOf(body)] : undefined;
+}
+
+/**
+ * Gives a private world's body a rotation to the last bit, which no angle does. It takes effect once the body is
+ * moved. False, with nothing done, if its record cannot be found.
+ */
+export function setStoredRotation(
+  build: Build,
+  world: World,
+  body: RigidBody,
+  { cos, sin }: Pose,
+): boolean {
+  const bytes = snapshotOfBodies(build.rapier, world);
+  const hidden = hiddenStateOf(build, world, body, bytes);
+  if (!hidden) return false;
+  const view = new DataView(
+    bytes.buffer,
+    bytes.byteOffset + hidden.offset - ROTATION_BEFORE_ORIGIN,
+  );
+  for (const pose of [0, NEXT_POSE]) {
+    view.setFloat32(pose, cos, true);
+    view.setFloat32(pose + 4, sin, true);
+  }
+  restoreBodies(world, bytes);
+  return true;
 }

@@ -1,6 +1,7 @@
 import { rapierScheme, type Scheme, type Vec } from "truearc";
 import type { ForceAtStep, Kinematics, Reason, Stepper, Track } from "truearc/adapter";
 import { angleOf } from "../engine/angle.js";
+import type { Pose } from "../engine/hidden-state.js";
 import { BY_POSITION, DYNAMIC, FIXED } from "../engine/internals.js";
 import { centreOf, type FreeBody } from "./free-body.js";
 import { type SleepRule, SleepTimer } from "./sleep.js";
@@ -50,6 +51,8 @@ export class RapierStepper implements Stepper {
   readonly centre: Vec;
   readonly wrapsAngle = true;
   readonly sweeps = true;
+  /** Where the last `run` left the body, in the numbers that the engine stores. */
+  end!: Pose & { vx: number; vy: number; spin: number };
   private readonly sleep: SleepRule;
   private readonly own;
 
@@ -90,7 +93,7 @@ export class RapierStepper implements Stepper {
     this.irregularSteps = still || inverseInertia * standing.torque ? Infinity : this.fitSpin();
   }
 
-  run(track: Track, from: number, to: number, push?: ForceAtStep): number {
+  run(track: Pick<Track, "set">, from: number, to: number, push?: ForceAtStep): number {
     const { own, free, centre } = this;
     // The rest of a track is for the solver to fill if the stepper cannot take over.
     const isUnsure = this.constrained || (push && this.whyInexact);
@@ -175,6 +178,7 @@ export class RapierStepper implements Stepper {
       loadX = loadY = torque = 0;
       track.set(step + 1, x, y, vx, vy, angle, spin);
     }
+    this.end = { x: pose.x, y: pose.y, cos, sin, vx, vy, spin };
     return isUnsure ? from : to;
   }
 

@@ -1,7 +1,7 @@
 // Hears the game's edits, and writes them in the journal. The engine's classes all go through the raw sets of
 // their world, so that is where it listens.
 import { wrapMethods } from "truearc/adapter";
-import { type Body, DYNAMIC, type Method, type RigidBody } from "../engine/internals.js";
+import { type Body, DYNAMIC, FIXED, type Method, type RigidBody } from "../engine/internals.js";
 import type { BodyRef } from "../world/body-ref.js";
 import type { Live } from "../world/live.js";
 
@@ -14,6 +14,10 @@ const SOFT_EDIT =
 
 /** The edits of a body that may change its mass, or whether it is in the world. */
 const MASS_EDIT = /^rb(SetEnabled$|SetEnabledT|SetAdditionalMass|Lock|Recompute)/;
+
+/** Those that change only its pose, its velocity, its forces or its sleep. */
+const MOTION_EDIT =
+  /^rb(Set(Translation|Rotation|Linvel|Angvel|Next)|Add|Apply|Reset|Sleep|WakeUp)/;
 
 /** Hears a call's first three arguments. */
 type Note = (handle: number, second: number, third: number) => void;
@@ -53,14 +57,15 @@ function onBody(live: Live, name: string): Note {
   // A game may hold a body in each frame, and finding its mass anew takes a copy of the world.
   if (name === "rbSetBodyType") {
     return withBody(live, (ref, type) =>
-      type === ref.rigid?.bodyType() ? journal.edit(ref) : journal.reweigh(ref),
+      type === ref.rigid?.bodyType() ? journal.edit(ref, true) : journal.reweigh(ref),
     );
   }
   if (MASS_EDIT.test(name)) return withBody(live, (ref) => journal.reweigh(ref));
   const [adds, resets] = [name.startsWith("rbAddForce"), name.startsWith("rbReset")];
+  const onlyMotion = MOTION_EDIT.test(name);
   const sleeps = name === "rbSleep" && live.build.modern;
   return withBody(live, (ref) => {
-    journal.edit(ref);
+    journal.edit(ref, onlyMotion);
     if (forcedSleep.woken.size && ref.enabled) forcedSleep.woken.clear();
     if (sleeps && ref.awake) forcedSleep.active.add(ref.body.handle);
     if (resets && ref.type !== DYNAMIC) ref.mass = undefined;
@@ -99,8 +104,7 @@ function onJoint(live: Live, name: string): Note {
   const { journal, world } = live;
   function rejoin(a: RigidBody | null, b: RigidBody | null): void {
     if (!a || !b) return;
-    journal.disturb(live.refOf(a));
-    journal.disturb(live.refOf(b));
+    for (const ref of [live.refOf(a), live.refOf(b)]) if (ref.type !== FIXED) journal.edit(ref);
     if (!name.startsWith("joint")) journal.rejoined.push([a, b]);
     journal.hasPartedMovers ||= name === "remove" && !a.isFixed() && !b.isFixed();
   }

@@ -3,6 +3,7 @@ import { intendedTimestep, type Method, SOFT_FRAME, type World } from "../engine
 import { hasSoftBodies } from "../engine/step.js";
 import type { Build } from "../engine/version.js";
 import { Live, type StepExtras } from "../world/live.js";
+import { listenToControllers } from "./controllers.js";
 import { listenToEdits } from "./edits.js";
 
 /** What is known of a world holds only while it is hooked, so each hooking starts afresh. */
@@ -77,7 +78,7 @@ export function hook(live: Live, hooks: StepHooks): () => void {
     hooks.after();
   }
 
-  const stops = listenToEdits(live);
+  const stops = [...listenToEdits(live), ...listenToControllers(live)];
   stops.push(
     wrapMethods(pipeline, {
       step:

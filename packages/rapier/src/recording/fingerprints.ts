@@ -1,8 +1,13 @@
 import { type Fingerprints, fingerprint } from "truearc/adapter";
-import { type Body, BY_POSITION, FIXED } from "../engine/internals.js";
+import { type Body, BY_POSITION, FIXED, type RigidBody } from "../engine/internals.js";
 import type { BodyRef } from "../world/body-ref.js";
 import type { Live } from "../world/live.js";
 import { crowdingOf } from "./side-channels.js";
+
+/** Adds the settings that rules can change. */
+function addSettings(body: RigidBody): void {
+  fingerprint.add(body.linearDamping()).add(body.angularDamping()).add(body.gravityScale());
+}
 
 /**
  * Hashes a body whose `state` is up to date. The revision stands for all that the game sets, and what rules
@@ -18,7 +23,7 @@ export function fingerprintOf(ref: BodyRef): number {
   fingerprint.add(ref.awake ? worldRef.steps : -1);
   fingerprint.add(state.x).add(state.y).add(state.angle);
   fingerprint.add(state.vx).add(state.vy).add(state.spin);
-  fingerprint.add(rigid.linearDamping()).add(rigid.angularDamping()).add(rigid.gravityScale());
+  addSettings(rigid);
   if (load) fingerprint.add(load.x).add(load.y).add(load.torque);
   if (type === BY_POSITION) {
     const { x, y } = rigid.nextTranslation();
@@ -59,6 +64,14 @@ export function fingerprintsOf(live: Live): Fingerprints<Body> {
       const ref = live.refOf(body);
       if (ref.type !== FIXED) ref.read();
       return fingerprintOf(ref);
+    },
+    apartFromMotion(body) {
+      const ref = live.refOf(body);
+      const { rigid, settingsRevision, type, enabled } = ref;
+      const joints = live.countJoints(ref);
+      fingerprint.add(settingsRevision).add(type).flag(enabled).add(joints);
+      if (rigid) addSettings(rigid);
+      return fingerprint.take();
     },
   };
 }

@@ -123,8 +123,9 @@ export class SideChannels implements StepCheck {
     // Only a sweep that has stopped the body leaves it beside a target.
     const wasBullet = this.bullets.size && this.bullets.delete(mover);
     if (wasBullet && this.countIn(grown(ref.box, view.slack), mover)) this.tell(ref);
-    if (this.hasTold || !copy.build.modern) return;
-    if ((fellAsleep && !this.isAlone) || this.sharesOrder(mover)) this.tell(ref);
+    if (!copy.build.modern) return;
+    if (fellAsleep && !this.isAlone) this.tell(ref, false);
+    if ((!this.hasTold || this.shadow.hasLeapt) && this.sharesOrder(mover)) this.tell(ref);
   }
 
   afterStep(): void {
@@ -152,8 +153,9 @@ export class SideChannels implements StepCheck {
     return count;
   }
 
-  private tell({ original }: BodyRef): void {
-    const { host, pruner } = this.shadow;
+  private tell({ original }: BodyRef, byOrder = true): void {
+    const { host, pruner, hasLeapt } = this.shadow;
+    if (byOrder && hasLeapt) host.needsEveryStep();
     host.reads(FAR_BODIES, original);
     this.hasTold = !!host.subject;
     if (!host.subject && pruner.hasOmitted) host.doubt(RESHUFFLED, original);

@@ -62,7 +62,11 @@ export class Copy extends WorldRef {
       this.refs.set(body, ref);
     } else if (!ref) {
       const original = counterpartIn(this.live.world, body);
-      ref = new BodyRef(this, body, original && this.live.refOf(original));
+      ref = new BodyRef(
+        this,
+        body,
+        original ? this.live.refOf(original) : this.sourceOfPiece(body),
+      );
       this.refs.set(body, ref);
       if (original) this.byOriginal.set(original, ref);
     }
@@ -116,6 +120,17 @@ export class Copy extends WorldRef {
   private relink(ends: RigidBody[]): void {
     const [a, b] = ends.map((end) => this.find(end));
     if (a?.rigid && b?.rigid && a.type !== FIXED && b.type !== FIXED) this.join(a.rigid, b.rigid);
+  }
+
+  /** A piece that has been torn off in the copy stands for the live soft body that it was part of. */
+  private sourceOfPiece(body: Body): BodyRef | undefined {
+    if (!hasSoftBodies(this.world) || !isRigidBody(body)) return undefined;
+    for (let handle = body.softBody(); handle !== null; ) {
+      const whole = this.live.world.getSoftBody(handle);
+      if (whole?.handle === handle) return this.live.refOf(whole.rootBody());
+      handle = this.world.getSoftBody(handle)?.origin() ?? null;
+    }
+    return undefined;
   }
 
   /** A soft body that tears or is removed takes bodies with it. */

@@ -1,6 +1,6 @@
 import { type Box, lastBits, type Reason, type ShadowHost } from "truearc/adapter";
 import { hiddenStateOf } from "../engine/hidden-state.js";
-import { type Body, DYNAMIC, FIXED } from "../engine/internals.js";
+import { type Body, DYNAMIC, FIXED, SOFT_FRAME } from "../engine/internals.js";
 import { sleepRuleOf } from "../flight/sleep.js";
 import type { BodyRef } from "../world/body-ref.js";
 import type { Live } from "../world/live.js";
@@ -31,6 +31,12 @@ const JOINTS_OFF = engineDoubt(
   "A contact has woken a joined body that the game put to sleep, and Rapier leaves its joints off until some body is edited. Call sleep() on all bodies of an island together.",
 );
 
+const WAITING_TEAR = engineDoubt(
+  "A soft body is to tear in the next step, and Rapier's snapshot leaves that out. Step once before predicting.",
+);
+
+const TORN = lastBits("A snapshot does not keep all that Rapier knows of a torn soft body");
+
 /** Tells the host where a copy may go wrong for want of what a snapshot leaves out. */
 export class SnapshotDoubts {
   /** True if the live world is to get a launch too, which brings its sweeps and its joints up to date. */
@@ -54,6 +60,7 @@ export class SnapshotDoubts {
     this.mayMissJoint = journal.mayHaveEditedAny || journal.rejoined.length > 0;
     this.keepsJoint = journal.hasPartedMovers;
     if (movers.some(({ ref }) => hasLeftContact(copy, ref))) this.raise(LEFT_CONTACT);
+    for (const { ref } of movers) if (ref.type === SOFT_FRAME) this.checkTears(ref);
     // A joint that went before the predictor was made may have left its two ends in one island.
     if (live.steps || !build.modern) return;
     const loose = movers.filter(({ ref }) => ref.type !== FIXED);
@@ -88,6 +95,14 @@ export class SnapshotDoubts {
   private raise(reason: Reason, ref?: BodyRef): void {
     this.host.doubt(reason, ref?.original);
     if (!this.host.subject) this.lasting = reason;
+  }
+
+  private checkTears(ref: BodyRef): void {
+    const handle = ref.source.rigid?.softBody() ?? null;
+    const soft = handle !== null && this.live.world.getSoftBody(handle);
+    if (!soft) return;
+    if (soft.hasPendingTears()) this.raise(WAITING_TEAR);
+    else if (soft.origin() !== null || soft.pieces().length) this.raise(TORN, ref);
   }
 
   /** Each piece of a polyline or a mesh makes a contact of its own. */

@@ -25,7 +25,11 @@ export class Mover {
   /** How many impulse joints it has. */
   joints = 0;
   /** The copy's count of steps when it last moved. */
-  movedAt = 0;
+  private movedAt = 0;
+  /** True if its centre of mass is its origin, which then needs no reading. */
+  private isCentred = false;
+  /** True if the game has put bodies to sleep by hand, which may leave them their velocities. */
+  private readonly sleepsByHand: boolean;
   private readonly listed: Collider[] = [];
   private listedAt = -1;
 
@@ -34,7 +38,30 @@ export class Mover {
     readonly ref: BodyRef,
   ) {
     this.awake = ref.awake;
+    this.sleepsByHand = copy.forcedSleep.active.size > 0;
     this.hasCcd = !!ref.rigid?.isCcdEnabled();
+  }
+
+  /**
+   * Reads the body after a step. False if it has not moved. Each call into WASM costs about a tenth of what
+   * stepping the body does, so this makes as few as it can.
+   */
+  observe(): boolean {
+    const { ref, copy } = this;
+    const goesOn = this.awake && !copy.changed && !this.sleepsByHand && !ref.removed;
+    const moved = this.stirred;
+    if (!goesOn) this.stirred = this.awake = ref.awake;
+    if (!moved && !this.awake) return false;
+    const state = ref.read();
+    // A body that falls asleep loses its velocity.
+    if (goesOn && !state.vx && !state.vy && !state.spin) this.stirred = this.awake = ref.awake;
+    if (!goesOn) {
+      const centre = ref.rigid?.localCom();
+      this.isCentred = !!centre && !centre.x && !centre.y;
+    }
+    ref.measure(state.angle, this.isCentred ? state : undefined);
+    this.movedAt = copy.steps;
+    return true;
   }
 
   /** Its contact pairs after the last step, touching or not, as its own collider and the other in turn. */

@@ -37,6 +37,8 @@ export class OpenShadow {
   readonly contacts: Contacts;
   readonly doubts: SnapshotDoubts;
   readonly checks: StepCheck[];
+  /** True once the engine has missed some steps, and so may list its pairs in another order. */
+  hasLeapt = false;
   private readonly listeners: GameListeners;
   /** True if no live mover is left out, so that there is none to look for. */
   private readonly holdsAll: boolean;
@@ -84,6 +86,11 @@ export class OpenShadow {
     for (const check of this.checks) check.afterStep();
   }
 
+  /** Takes a step in which nothing can be met. */
+  stepUnseen(): void {
+    this.copy.step(this.queue, this.contacts.hooks);
+  }
+
   private readonly hear = (a: number, b: number, started: boolean): void => {
     if (this.contacts.hear(a, b, started)) this.listeners.hear(a, b);
   };
@@ -106,7 +113,8 @@ export class OpenShadow {
     const { view } = this;
     const { ref, swept } = mover;
     const { outdated } = ref;
-    if (outdated) ref.observe();
+    if (outdated) ref.measure(ref.read().angle);
+    ref.outdated = false;
     widen(swept, ref.box, view.slack);
     if (outdated || (this.copy.changed && !mover.awake)) mover.awake = ref.awake;
     mover.stirred ||= mover.awake || outdated;
@@ -128,16 +136,11 @@ export class OpenShadow {
   };
 
   private lookBack(mover: Mover): void {
-    const { ref, swept } = mover;
-    const { awake } = ref;
-    const moved = mover.stirred || awake;
-    const fellAsleep = mover.awake && !awake && ref.movable;
-    mover.stirred = mover.awake = awake;
-    if (!moved) return;
-    mover.movedAt = this.copy.steps;
-    ref.observe();
+    const { ref, swept, awake: wasAwake } = mover;
+    if (!mover.observe()) return;
     widen(area, ref.box, this.view.slack);
     extend(swept, area[0], area[1], area[2], area[3]);
+    const fellAsleep = wasAwake && !mover.awake && ref.movable;
     for (const check of this.checks) check.afterMove(mover, fellAsleep);
   }
 

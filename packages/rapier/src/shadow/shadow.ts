@@ -5,20 +5,28 @@ import type { Live } from "../world/live.js";
 import { PILED_FORCE } from "../world/pushes.js";
 import type { RapierView } from "../world/view.js";
 import { OpenShadow, type StepCheck } from "./open-shadow.js";
+import type { Skipper } from "./skipper.js";
 
-/** What recordings need of a shadow. */
-export interface Recordable {
+/** What the full entry adds to a shadow. */
+export interface ShadowParts {
   recorderOf(current: () => OpenShadow): Recorder<Body>;
   sideChannelsOf(shadow: OpenShadow): StepCheck;
+  /** It needs the side channels, which tell when a skipped step has mattered. */
+  skipperOf(shadow: OpenShadow): Skipper | undefined;
 }
 
 /** Each opening restores a snapshot and each closing frees it. Only the event queue is kept between. */
-export function createShadow(live: Live, recordable?: Recordable): Shadow<Body> {
+export function createShadow(live: Live, parts?: ShadowParts): Shadow<Body> {
   const queue: EventQueue = new live.build.rapier.EventQueue(true);
   let open: OpenShadow | undefined;
   /** What was in use when WASM trapped cannot be freed, and trying would hide the error. */
   let trapped = false;
-  const current = () => open as OpenShadow;
+  let skipper: Skipper | undefined;
+
+  function current(): OpenShadow {
+    skipper?.catchUp();
+    return open as OpenShadow;
+  }
 
   const controls = controlsOf(
     () => current().copy,
@@ -59,8 +67,11 @@ export function createShadow(live: Live, recordable?: Recordable): Shadow<Body> 
 
     open(view, movers, host) {
       open = new OpenShadow(live, view as RapierView, movers, host, queue);
-      if (recordable) open.checks.push(recordable.sideChannelsOf(open));
+      if (parts) open.checks.push(parts.sideChannelsOf(open));
+      skipper = parts?.skipperOf(open);
     },
+
+    skipStep: (_, next) => !!skipper?.skip(next),
 
     step() {
       try {
@@ -73,10 +84,10 @@ export function createShadow(live: Live, recordable?: Recordable): Shadow<Body> 
 
     close() {
       if (!trapped) open?.copy.world.free();
-      open = undefined;
+      open = skipper = undefined;
     },
 
     free: () => trapped || queue.free(),
-    recorder: recordable?.recorderOf(current),
+    recorder: parts?.recorderOf(current),
   };
 }

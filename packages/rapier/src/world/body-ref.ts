@@ -1,3 +1,4 @@
+import type { Vec } from "truearc";
 import { type Box, emptyBox, type Kinematics } from "truearc/adapter";
 import type { HiddenState } from "../engine/hidden-state.js";
 import {
@@ -38,11 +39,13 @@ export class BodyRef {
   removed = false;
   /** Changes whenever the game edits the live body. */
   revision = 0;
+  /** The same, leaving out edits of its motion. */
+  settingsRevision = 0;
   /** As of the last `read`. */
   readonly state: Kinematics = { x: 0, y: 0, vx: 0, vy: 0, angle: 0, spin: 0 };
   /** As of the last `measure`. */
   readonly box = emptyBox();
-  /** For a copy: true if it has been placed or given a velocity since the last `observe`. */
+  /** For a copy: true if it has been placed or given a velocity since it was last read and measured. */
   outdated = true;
   /** What acts in the coming step only. The engine's own forces stay until they are reset. */
   load?: Load;
@@ -128,17 +131,11 @@ export class BodyRef {
   }
 
   /** Updates `box` to hold the body's shapes. */
-  measure(angle?: number): Box {
+  measure(angle?: number, origin?: Vec): Box {
     const { body, box, geometry } = this;
     clear(box);
     if (this.removed) return box;
-    return enclose(box, geometry, body.translation(vector), angle ?? body.rotation());
-  }
-
-  /** Brings `state` and `box` up to date. */
-  observe(): void {
-    this.measure(this.read().angle);
-    this.outdated = false;
+    return enclose(box, geometry, origin ?? body.translation(vector), angle ?? body.rotation());
   }
 
   /** No point of it was faster than this at the last `read`. */

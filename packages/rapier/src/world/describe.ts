@@ -30,7 +30,7 @@ function hasJoint(ref: BodyRef, { handle }: RigidBody): boolean {
   return found;
 }
 
-function stepperOf(
+export function stepperOf(
   live: Live,
   ref: BodyRef,
   body: RigidBody,

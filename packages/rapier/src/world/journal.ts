@@ -81,10 +81,11 @@ export class Journal {
     this.arrivals.push(body);
   }
 
-  edit(ref: BodyRef): void {
+  edit(ref: BodyRef, onlyMotion = false): void {
     this.edited.add(ref);
     if (this.worldRef.build.cachesTargets && this.worldRef.steps) this.unswept.add(ref);
     if (this.author === "game") ref.revision = ++this.revisions;
+    if (this.author === "game" && !onlyMotion) ref.settingsRevision = ref.revision;
     if (ref.knownType === FIXED) this.fixedRevision++;
   }
 
@@ -95,7 +96,7 @@ export class Journal {
   }
 
   disturb(ref: BodyRef): void {
-    if (ref.type !== FIXED) this.edit(ref);
+    if (ref.type !== FIXED) this.edit(ref, true);
   }
 
   /** An edit that may change a body's mass, its type or whether it is enabled. */

@@ -16,6 +16,9 @@ import { makeDynamic, massOf, standingOf } from "./mass.js";
 import { Pushes } from "./pushes.js";
 import { WorldRef } from "./world-ref.js";
 
+export const FREED =
+  "This predictor's world has been freed. Make a new predictor for the new world.";
+
 /** The last two arguments of the pipeline's step. */
 export type StepExtras = [queue?: EventQueue, hooks?: PhysicsHooks];
 
@@ -64,7 +67,7 @@ export class Live extends WorldRef {
         "Rapier allows no call on a world from inside a physics hook. Call this before or after world.step.",
       );
     }
-    if (!this.world.bodies) fail("not-in-world", "This predictor's world has been freed.");
+    if (!this.world.bodies) fail("disposed", FREED);
     this.journal.catchUp();
   }
 

@@ -25,6 +25,7 @@ export class WorldRef {
   readonly loaded = new Set<BodyRef>();
   readonly forcedSleep: ForcedSleep;
   protected readonly refs = new WeakMap<Body, BodyRef>();
+  private readonly owners = new WeakMap<Collider, BodyRef>();
 
   constructor(
     readonly build: Build,
@@ -80,7 +81,12 @@ export class WorldRef {
   }
 
   ownerOf(collider: Collider): BodyRef {
-    return this.refOf(this.bodyOf(collider));
+    let owner = this.owners.get(collider);
+    if (!owner) {
+      owner = this.refOf(this.bodyOf(collider));
+      this.owners.set(collider, owner);
+    }
+    return owner;
   }
 
   /** Shapes that are nearer than this get a contact. */

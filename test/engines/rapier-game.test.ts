@@ -1,0 +1,128 @@
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { family } from "../support/engines.js";
+import { agreement, expectExact } from "../support/oracle.js";
+
+const causes = (path) => path.doubts.map(({ cause, step }) => [cause, step]);
+
+describe.each(family("rapier"))("the game's own code on $name", (engine) => {
+  const { ActiveEvents, EventQueue, PhysicsPipeline } = engine.module;
+
+  describe("that drains events", () => {
+    /** A ball bounces off the floor and then off a wall. */
+    function level(events, queue = new EventQueue(true)) {
+      const sim = engine.create();
+      const [floor, wall, ball] = [sim.floor(), sim.wall(6, 5, 1, 10), sim.ball(0, 2)];
+      wall.collider(0).setActiveEvents(events);
+      const predictor = sim.createPredictor({ onDrift: false });
+      sim.world.step(queue || undefined);
+      const predict = () => predictor.predict(ball, { velocity: [8, -4], steps: 70 });
+      return { sim, floor, wall, ball, predictor, predict, queue };
+    }
+
+    it.each(["COLLISION_EVENTS", "CONTACT_FORCE_EVENTS"])(
+      "is doubted only at a collider with %s",
+      (kind) => {
+        const { floor, wall, predict } = level(ActiveEvents[kind]);
+        const { hits, doubts } = predict();
+        expect(hits.slice(0, 2).map(({ body }) => body)).toEqual([floor, wall]);
+        expect(doubts[0]).toMatchObject({ cause: "listener", step: hits[1].step });
+        expect(doubts[0].body).toBe(wall);
+      },
+    );
+
+    it("is not doubted in a game that steps with no queue, until it has one", () => {
+      const { sim, predict } = level(ActiveEvents.COLLISION_EVENTS, null);
+      expect(predict().doubts).toEqual([]);
+      sim.world.step(new EventQueue(true));
+      expect(predict().doubts[0].cause).toBe("listener");
+    });
+
+    it("is not doubted for the events that another body's rule borrows", () => {
+      const { sim, predictor, predict, queue } = level(ActiveEvents.NONE);
+      predictor.addRule({ bodies: [sim.ball(50, 9)], onHit() {} });
+      sim.world.step(queue);
+      expect(predict().doubts).toEqual([]);
+    });
+
+    it("is doubted where a contact ends, and not where it goes on", () => {
+      const sim = engine.create();
+      const [ball, zone] = [sim.ball(0, 9), sim.peg(0, 9, { radius: 2, sensor: true })];
+      const queue = new EventQueue(true);
+      zone.collider(0).setActiveEvents(ActiveEvents.COLLISION_EVENTS);
+      const predictor = sim.createPredictor({ onDrift: false });
+      sim.world.step(queue);
+      const path = predictor.predict(ball);
+      let ended = 0;
+      for (let step = 1; !ended; step++) {
+        sim.world.step(queue);
+        queue.drainCollisionEvents(() => {
+          ended = step;
+        });
+      }
+      expect(causes(path)).toEqual([["listener", ended]]);
+    });
+  });
+
+  describe("that adds a force in each step", () => {
+    const pull = { x: 0.3, y: 0 };
+
+    function pulled(resets) {
+      const sim = engine.create({ gravity: [0, 0] });
+      sim.wall(0, 9, 200, 1);
+      const [ship, next] = [sim.ball(0, 0), sim.ball(0, -9, { added: false })];
+      const gameStep = () => {
+        if (resets) ship.resetForces(true);
+        ship.addForce(pull, true);
+      };
+      sim.predictor.predict(ship, { steps: 1 });
+      for (let step = 0; step < 3; step++) {
+        gameStep();
+        sim.step();
+      }
+      return { sim, ship, next, gameStep };
+    }
+
+    it.each([true, false])("is doubted if it never resets one (collide: %s)", (collide) => {
+      const { sim, ship, next } = pulled(false);
+      for (const body of [ship, next]) {
+        const path = sim.predictor.predict(body, {
+          velocity: [0, 1],
+          forceEachStep: pull,
+          collide,
+        });
+        expect(path.exactSteps).toBe(0);
+        expect(path.doubts.map(({ message }) => message).join()).toMatch(/resetForces/);
+      }
+    });
+
+    it("is exact if it resets each", () => {
+      const { sim, ship, gameStep } = pulled(true);
+      expectExact(sim, ship, { velocity: [0, 4], forceEachStep: pull }, "", gameStep);
+    });
+  });
+
+  it("is followed where it has given the engine another damping formula", () => {
+    const { step } = PhysicsPipeline.prototype;
+    const patch = vi.spyOn(PhysicsPipeline.prototype, "step");
+    onTestFinished(() => patch.mockRestore());
+    // Damping by exp(-rate * time), done with the engine's own 1 / (1 + rate * time).
+    patch.mockImplementation(function (...args) {
+      const [, { dt }, , , , { raw }] = args;
+      const { rbSetLinearDamping } = Object.getPrototypeOf(raw);
+      const rates = args[5].getAll().map((body) => [body.handle, body.linearDamping()]);
+      for (const [handle, rate] of rates)
+        rbSetLinearDamping.call(raw, handle, Math.expm1(rate * dt) / dt);
+      step.apply(this, args);
+      for (const [handle, rate] of rates) rbSetLinearDamping.call(raw, handle, rate);
+    });
+    for (const collide of [true, false]) {
+      const sim = engine.create();
+      const ball = sim.ball(0, 0, { damping: 3 });
+      const launch = { velocity: [30, 9], steps: 40 };
+      const path = sim.predictor.predict(ball, { ...launch, collide });
+      sim.predictor.launch(ball, launch);
+      expect([agreement(sim, path), path.exactSteps]).toEqual([40, 40]);
+      expect(path.at(40).velocity.x).toBeCloseTo(30 * Math.exp(-2), 3);
+    }
+  });
+});
