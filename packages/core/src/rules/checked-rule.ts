@@ -28,7 +28,7 @@ export class CheckedRule<B> {
   readonly passing = new PairFlags<B>();
   /** The bodies that are in doubt wherever it acts, as when it stands for what the game does by hand. */
   doubts?: ReadonlyMap<B, Reason>;
-  /** Why no path under it is exact, once one of its tests has been seen to read a body's motion. */
+  /** Why no path under it is exact, once a prediction has found a slip that spoils them all. */
   slip?: Reason;
   private readonly bodies: Choice<B>;
   private readonly others: Choice<B>;

@@ -22,22 +22,35 @@ const MOST_VALUES_COPIED = 16;
 /** The rules that have given two answers. Luck may hide that in a later prediction, so it is never forgotten. */
 const unreliable = new WeakSet<object>();
 
-/** One kind of answer: the set of operations that a callback made. */
-interface Kind {
-  count: number;
-  /** Repeats the first call that gave it, and says whether the answer has changed. */
-  differs?: () => boolean;
+/** A call of a callback, and where among the objects on the tape it starts. */
+interface Call<B> {
+  rule: CheckedRule<B>;
+  slot: number;
+  self: B;
+  event: RuleEvent<B> | undefined;
+  objects: number;
+}
+
+/** A call with all that is needed to repeat it. */
+interface Sample<B> extends Call<B> {
+  tape: Tape;
+  header: number;
+  steps: number;
+  data: DeepCopy;
 }
 
 /** What is known of one callback of one rule. */
-interface Tally {
-  readonly kinds: Map<number, Kind>;
+interface Tally<B> {
+  /** How often it has given each kind of answer. A kind is the set of operations in it. */
+  readonly counts: Map<number, number>;
+  /** The first call of each kind. */
+  readonly samples: Sample<B>[];
   /** All the operations that it has made. */
   operations: number;
   valuesCopied: number;
 }
 
-/** True for 4, 16, 64 and so on, so that what a rule does often is checked seldom. */
+/** True for 1, 4, 16, 64 and so on, so that what a rule does often is checked seldom. */
 function isDue(count: number): boolean {
   return !(count & (count - 1)) && Math.clz32(count) % 2 === 1;
 }
@@ -48,8 +61,8 @@ function isDue(count: number): boolean {
  * when a flag has been set or a counter has run out, and now and then besides.
  */
 export class DoubleCheck<B> {
-  private tallies: Tally[] = [];
-  private tally!: Tally;
+  private tallies: Tally<B>[] = [];
+  private tally!: Tally<B>;
   /** Stands for the prediction that the tallies are from. Between two, the game may change its variables. */
   private prediction?: object;
   private readonly taping: TapedAccess<B>;
@@ -70,19 +83,20 @@ export class DoubleCheck<B> {
   }
 
   call(rule: CheckedRule<B>, slot: number, self: B, event?: RuleEvent<B>) {
-    const { caller, taping } = this;
+    const { caller, taping, world } = this;
     const { access } = caller;
+    if (unreliable.has(rule.source)) {
+      world.doubt?.(TWO_ANSWERS, self);
+      if (event) world.doubt?.(TWO_ANSWERS, event.other);
+      return caller.call(rule, slot, self, event);
+    }
     this.begin(3 * slot + (!event ? 0 : event.kind === "hit" ? 1 : 2));
     const objects = taping.tape.objects.length;
     taping.inner = access;
     caller.access = taping;
     try {
       const change = caller.call(rule, slot, self, event);
-      if (this.findsSlip(rule, slot, self, event, objects)) unreliable.add(rule.source);
-      if (unreliable.has(rule.source)) {
-        this.world.doubt?.(TWO_ANSWERS, self);
-        if (event) this.world.doubt?.(TWO_ANSWERS, event.other);
-      }
+      if (this.isWorthRepeating()) this.repeat({ rule, slot, self, event, objects });
       return change;
     } finally {
       caller.access = access;
@@ -93,58 +107,56 @@ export class DoubleCheck<B> {
     const { guard } = this.caller.boundary.running;
     if (!guard || guard !== this.prediction) this.tallies = [];
     this.prediction = guard;
-    this.tallies[callback] ??= { kinds: new Map(), operations: 0, valuesCopied: 0 };
+    this.tallies[callback] ??= { counts: new Map(), samples: [], operations: 0, valuesCopied: 0 };
     this.tally = this.tallies[callback];
     this.earlier = undefined;
     if (this.taping.tape.size > LONGEST_TAPE) this.taping.tape = new Tape();
   }
 
-  /** Takes note of the call that has just ended, whose objects start at `objects` on the tape. */
-  private findsSlip(
-    rule: CheckedRule<B>,
-    slot: number,
-    self: B,
-    event: RuleEvent<B> | undefined,
-    objects: number,
-  ): boolean {
+  /** Counts the call that has just ended. */
+  private isWorthRepeating(): boolean {
     const { tally, earlier } = this;
     const { operations } = this.taping;
-    if (earlier) tally.valuesCopied += earlier.values;
-    const known = tally.kinds.get(operations);
-    if (known) return isDue(++known.count) && !!(operations & CHANGES) && !!known.differs?.();
-
-    const ask = () => this.caller.call(rule, slot, self, event);
-    const differs = earlier === false ? undefined : this.repeater(ask, objects, earlier);
-    tally.kinds.set(operations, { count: 1, differs });
+    const count = (tally.counts.get(operations) ?? 0) + 1;
+    tally.counts.set(operations, count);
     tally.operations |= operations;
-    // A callback that changes nothing cannot make a path wrong.
-    return (
-      !!(tally.operations & CHANGES) && [...tally.kinds.values()].some((kind) => kind.differs?.())
-    );
+    if (earlier) tally.valuesCopied += earlier.values;
+    return isDue(count);
   }
 
-  private repeater(ask: () => void, objects: number, earlier = this.copier()): () => boolean {
-    const { caller, world } = this;
-    const { tape, header } = this.taping;
+  private repeat(call: Call<B>): void {
+    const { tally, earlier, caller } = this;
+    const { tape, header, operations } = this.taping;
     const { steps } = caller;
-    return () => {
-      const reading = new TapedAccess(world);
-      const scratch = this.copier();
-      reading.tape = tape;
-      reading.number = header;
-      reading.object = objects + 3;
-      reading.dataOf = (body) => scratch.of(earlier.of(world.data.get(body))) as RuleData;
-      const now = caller.steps;
-      caller.access = reading;
-      caller.steps = steps;
-      try {
-        ask();
-      } catch {
-        // It has left the tape, or has thrown before the tape's end. Either shows in `differs`.
-      }
-      caller.steps = now;
-      return reading.differs;
-    };
+    if (earlier !== false && tally.counts.get(operations) === 1)
+      tally.samples.push({ ...call, tape, header, steps, data: earlier ?? this.copier() });
+    // A callback that changes nothing cannot make a path wrong.
+    if (!(tally.operations & CHANGES)) return;
+    const changed = tally.samples.find((sample) => this.differs(sample));
+    caller.steps = steps;
+    if (!changed) return;
+    unreliable.add(call.rule.source);
+    this.world.doubt?.(TWO_ANSWERS);
+    // The prediction has used something up, so the live world will not even take the steps so far alike.
+    if (changed.steps < steps) call.rule.slip = TWO_ANSWERS;
+  }
+
+  private differs(sample: Sample<B>): boolean {
+    const { caller, world } = this;
+    const reading = new TapedAccess(world);
+    const scratch = this.copier();
+    reading.tape = sample.tape;
+    reading.number = sample.header;
+    reading.object = sample.objects + 3;
+    reading.dataOf = (body) => scratch.of(sample.data.of(world.data.get(body))) as RuleData;
+    caller.access = reading;
+    caller.steps = sample.steps;
+    try {
+      caller.call(sample.rule, sample.slot, sample.self, sample.event);
+    } catch {
+      // It has left the tape, or has thrown before the tape's end. Either shows in `differs`.
+    }
+    return reading.differs;
   }
 
   private copier(): DeepCopy {
