@@ -1,5 +1,8 @@
 declare const performance: { now(): number };
 
+/** Milliseconds, for timing a piece of work. */
+export const clock = (): number => performance.now();
+
 /** Work is begun only if it should end within this share of the budget past it. */
 const GRACE = 0.2;
 
@@ -19,12 +22,17 @@ export class Deadline {
   /** `budget` is in milliseconds from now. */
   constructor(readonly budget = Infinity) {
     this.limited = budget < Infinity;
-    this.end = this.limited ? performance.now() + budget : Infinity;
+    this.end = this.limited ? clock() + budget : Infinity;
+  }
+
+  /** The milliseconds that are left. */
+  get left(): number {
+    return Math.max(0, this.end - clock());
   }
 
   /** A deadline for a part of the work, which may take this share of the time that is left. */
   part(share: number): Deadline {
-    return this.limited ? new Deadline(share * Math.max(0, this.end - performance.now())) : this;
+    return this.limited ? new Deadline(share * this.left) : this;
   }
 
   /** Whether there is time to copy this many bodies into a shadow. There always is for one. */
@@ -32,13 +40,13 @@ export class Deadline {
     if (!this.limited || bodies < 2) return true;
     // Copying is not a piece of work like the steps that follow it.
     this.asked = undefined;
-    return performance.now() + OPENING_COST * bodies <= this.end + OPENING_GRACE * this.budget;
+    return clock() + OPENING_COST * bodies <= this.end + OPENING_GRACE * this.budget;
   }
 
   /** Once true, it stays true. */
   passed(): boolean {
     if (!this.limited || this.over) return this.over;
-    const now = performance.now();
+    const now = clock();
     const piece = now - (this.asked ?? now);
     this.asked = now;
     this.over = now >= this.end || now + piece > this.end + GRACE * this.budget;

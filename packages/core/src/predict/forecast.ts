@@ -13,8 +13,6 @@ import { Prediction } from "./prediction.js";
 import { RecentMovers } from "./recent-movers.js";
 import type { Request } from "./request.js";
 
-export { giveRecordings } from "./method.js";
-
 const NONE: never[] = [];
 
 /** Predicts one body in the world as it is now, for any number of launches. */

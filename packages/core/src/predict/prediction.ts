@@ -29,6 +29,9 @@ export interface Method<B> {
 /** Copying a body in costs about as much as this many steps of it. */
 const OPENING_WORK = 8;
 
+/** Restarts may waste this share of the work of simulating all that moves. */
+const MOST_WASTE = 0.25;
+
 /** Fills one path, by runs with more and more movers until none is missing. A budget may spread that over calls. */
 export class Prediction<B> {
   /** The run under way, or the last. */
@@ -112,12 +115,18 @@ export class Prediction<B> {
     const { game, conditions, path } = request;
     const { view, active } = game;
     const others = aloneUntil === undefined ? [] : [...movers].filter((each) => each !== path.body);
+    const wasted = !!mayTakeAll && this.work > MOST_WASTE * active.length * request.steps;
     const late =
-      aloneUntil === undefined || conditions.moved
+      aloneUntil === undefined || conditions.moved || wasted
         ? undefined
         : recordings?.lateJoin(request, others, aloneUntil);
     // Keeping a few bodies out of a run costs more in checks and restarts than it saves.
-    if (mayTakeAll && recordings && !late && this.restarts && 2 * movers.size > active.length)
+    if (
+      mayTakeAll &&
+      recordings &&
+      this.restarts &&
+      (wasted || (!late && 2 * movers.size > active.length))
+    )
       game.connect(movers, active, recordings.islandOf);
 
     const blocks = (other: B) =>

@@ -1,7 +1,9 @@
 import { fly } from "../../flight/stepper.js";
 import { Track } from "../../flight/track.js";
 import { emptyBox, extend, grown } from "../../math/box.js";
+import { Deadline } from "../deadline.js";
 import type { Prediction } from "../prediction.js";
+import type { Recordings } from "../recordings/recordings.js";
 import type { Request } from "../request.js";
 
 /** A recorded step costs about this many plain ones. */
@@ -16,6 +18,10 @@ const PROMISING = 0.6;
 /** After they have lost, they are not tried for this many calls, and each further time for four times as many. */
 const FIRST_WAIT = 64;
 const LONGEST_WAIT = 1024;
+
+/** Until recordings are ready, a call spends this share of its own time on them. They get this many calls. */
+const PREPARING = 0.35;
+const MOST_PREPARING = 32;
 
 const track = new Track();
 
@@ -33,6 +39,11 @@ export class Economy<B> {
   private lostAt = 0;
   /** True once a preview has needed the engine's solver, which a recording would spare it. */
   playsBack = false;
+  /** The milliseconds that a step took when all was last simulated at once. */
+  private directTime = 0;
+  private preparing = 0;
+
+  constructor(private readonly recordings: Recordings<B>) {}
 
   /** The sleepers to simulate along with all that moves, or undefined to use recordings. */
   atOnce({ game, path, steps }: Request<B>, recent: ReadonlySet<B> | undefined): B[] | undefined {
@@ -52,36 +63,69 @@ export class Economy<B> {
     return this.direct ? [] : undefined;
   }
 
-  /** Learns from a call that has recorded this many body steps. */
-  learn({ request, method, run, work }: Prediction<B>, recorded: number): void {
-    const { game, path } = request;
-    const whole = Math.max(1, game.active.length) * path.steps;
+  /** Learns from a call that has taken some milliseconds, in which recordings have taken some body steps. */
+  learn(prediction: Prediction<B>, time: number, recorded: number): void {
+    const { request, method, run, work } = prediction;
+    const { game, path, conditions } = request;
     this.playsBack ||= !!run?.solved;
-    if (!whole || !game.active.length) return;
-    const share = () => {
-      // Paths that are left alone are read from recordings, whatever they meet.
-      if (!run || !request.launch) return 0;
-      const { stirred, firstStir, readsChannels } = run.owner;
-      if (firstStir > path.steps) return 0;
-      const bodies = [...game.connect(new Set(), stirred)].filter(
-        (body) => game.activity(body) === "active",
-      );
-      return (bodies.length * (readsChannels ? path.steps : path.steps - firstStir)) / whole;
-    };
+    if (!path.steps || !game.active.length) return;
     if (!method.recordings) {
+      this.directTime = time / path.steps;
+      if (!this.direct) return;
       this.wait--;
-      const now = share();
-      if (now < PROMISING && (this.wait <= 0 || now < this.lostAt / 4)) this.direct = false;
+      const share = disturbedShare(prediction);
+      if (share < PROMISING && (this.wait <= 0 || share < this.lostAt / 4))
+        this.prepare(prediction, Math.min(PREPARING * time, conditions.deadline.left));
       return;
     }
     const sleepers = [...method.movers].filter((body) => game.activity(body) !== "active").length;
-    this.losses =
-      work + RECORDING_COST * recorded > whole + sleepers * path.steps ? this.losses + 1 : 0;
-    if (this.losses < MOST_LOSSES) return;
+    const lost = this.directTime
+      ? time > this.directTime * path.steps
+      : work + RECORDING_COST * recorded > (game.active.length + sleepers) * path.steps;
+    this.losses = lost ? this.losses + 1 : 0;
+    if (this.losses === MOST_LOSSES) this.giveUp(prediction);
+  }
+
+  /** Records for some milliseconds, and turns to the recordings once they are long enough. That spreads their cost over calls. */
+  private prepare(prediction: Prediction<B>, time: number): void {
+    const { game, path, conditions, origin, launch } = prediction.request;
+    const { recordings } = this;
+    // Under a budget that has run out, the next call shares its time out by itself.
+    const ready =
+      path.endedBy === "budget" ||
+      game.binding.predicting(() =>
+        recordings.prepare(
+          game,
+          origin + path.steps,
+          new Deadline(time),
+          !launch && !conditions.delay,
+        ),
+      );
+    this.direct = !ready;
+    this.preparing = ready ? 0 : this.preparing + 1;
+    if (this.preparing === MOST_PREPARING) this.giveUp(prediction);
+  }
+
+  private giveUp(prediction: Prediction<B>): void {
     this.direct = true;
-    this.losses = 0;
-    this.lostAt = share();
+    this.losses = this.preparing = 0;
+    this.lostAt = disturbedShare(prediction);
     this.wait = this.nextWait;
     this.nextWait = Math.min(4 * this.nextWait, LONGEST_WAIT);
   }
+}
+
+/** The share of all movers' steps that a prediction would have to simulate even with recordings. */
+function disturbedShare<B>({
+  request: { game, path, launch, conditions },
+  run,
+}: Prediction<B>): number {
+  // Paths that are left alone are read from recordings, whatever they meet.
+  if (!run || !launch || run.owner.firstStir > path.steps) return 0;
+  const { stirred, firstStir, readsChannels } = run.owner;
+  const bodies = [...game.connect(new Set(), stirred)].filter(
+    (body) => game.activity(body) === "active",
+  );
+  const joinsLate = !readsChannels && !conditions.moved;
+  return (bodies.length / game.active.length) * (joinsLate ? 1 - firstStir / path.steps : 1);
 }

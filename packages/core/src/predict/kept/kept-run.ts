@@ -6,8 +6,12 @@ import type { Prediction } from "../prediction.js";
 import { Replayer } from "../recordings/replayer.js";
 import type { Simulation } from "../simulation.js";
 import type { Answers } from "./answers.js";
-import { resume } from "./resume.js";
+import { copyPath } from "./copy-path.js";
+import { markApproximate, resume } from "./resume.js";
 import { hashOfWorld, Surroundings } from "./world-state.js";
+
+/** A world is at rest if this many calls in a row find it the same. A frame may make several. */
+const SETTLED_CALLS = 5;
 
 /** A prediction, finished or not, with all that it has read, so that a call which asks the same can use it. */
 export class KeptRun<B> {
@@ -16,7 +20,11 @@ export class KeptRun<B> {
   path!: PathBuffer<B>;
   /** True once any of it has been worked out in a world that was not the first call's. */
   mixed = false;
+  /** An approximate path from an earlier run, to be shown until this one is done. */
+  standIn?: PathBuffer<B>;
   private hash?: number;
+  /** The world's hash in the last call, and the calls in a row that have found it so. */
+  private seen = { hash: 0, calls: 0 };
   private surroundings?: Surroundings<B>;
   /** What the rules have done in the latest run, and how many rules of truearc's own stand before the game's. */
   private taped?: { simulation: Simulation<B>; tape: Tape; offset: number };
@@ -28,6 +36,11 @@ export class KeptRun<B> {
 
   get done(): boolean {
     return this.path.endedBy !== "budget";
+  }
+
+  /** Whether the world has come to rest, so that an exact run would last. */
+  get isSettled(): boolean {
+    return this.seen.calls >= SETTLED_CALLS;
   }
 
   /** The memory that it takes, in steps of a path. */
@@ -69,7 +82,9 @@ export class KeptRun<B> {
     const { request, method } = this.prediction;
     const { launch } = request;
     const placed = launch?.from && launch.velocity ? body : undefined;
-    const same = hashOfWorld(game, method.movers) === this.hash;
+    const hash = hashOfWorld(game, method.movers);
+    const same = hash === this.hash;
+    this.seen = { hash, calls: hash === this.seen.hash ? this.seen.calls + 1 : 1 };
     if (!same && !this.surroundings?.holdIn(game, placed)) return "changed";
     if (!binding.predicting(() => this.answers.holdFor(options) && this.rulesHold(forecast)))
       return "changed";
@@ -84,6 +99,13 @@ export class KeptRun<B> {
     resume(this.prediction, forecast);
     this.answers.noting = false;
     if (this.surroundings) this.seal(forecast, true);
+  }
+
+  /** Fills a caller's path. */
+  show(path: PathBuffer<B>): void {
+    if (this.done) this.standIn = undefined;
+    copyPath(this.standIn ?? this.path, path);
+    if (this.standIn) markApproximate(path, 1);
   }
 
   private rulesHold({ game }: Forecast<B>): boolean {

@@ -2,6 +2,7 @@ import { oneForEach } from "../../adapter/one-for-each.js";
 import type { Binding } from "../../binding/binding.js";
 import { CheckedRule } from "../../rules/checked-rule.js";
 import { boundaryOf, readStop } from "../conditions.js";
+import { clock } from "../deadline.js";
 import { Forecast } from "../forecast.js";
 import { type Advice, giveRecordings } from "../method.js";
 import { PathBuffer } from "../path.js";
@@ -37,8 +38,8 @@ class Previews<B> {
   private kept: KeptRun<B>[] = [];
   private recentKeys: (readonly unknown[])[] = [];
   private readonly economiesOf = oneForEach((_body: object) => ({
-    launched: new Economy<B>(),
-    alone: new Economy<B>(),
+    launched: new Economy(this.recordings),
+    alone: new Economy(this.recordings),
   }));
 
   constructor(
@@ -61,29 +62,32 @@ class Previews<B> {
     }
     const key = keyOf(forecast, preview);
     const kept = this.kept.find((each) => isSameKey(each.key, key));
+    const fresh = new KeptRun(key, answers);
     try {
-      if (kept && this.reuse(kept, forecast, preview)) return;
+      const world = kept?.compare(forecast, options) ?? "changed";
+      if (kept && world === "near" && kept.done && kept.isSettled) fresh.standIn = kept.path;
+      else if (kept && world !== "changed") {
+        this.reuse(kept, forecast, preview, world === "near");
+        return;
+      }
     } catch (error) {
       this.keep(undefined, [kept as KeptRun<B>]);
       throw error;
     }
     if (kept) this.keep(undefined, [kept]);
-    this.start(new KeptRun(key, answers), forecast, preview);
+    this.start(fresh, forecast, preview);
   }
 
   private reuse(
     kept: KeptRun<B>,
     forecast: Forecast<B>,
-    { path, launch, options }: Preview<B>,
-  ): boolean {
-    const world = kept.compare(forecast, options);
-    if (world === "changed") return false;
-    kept.goOn(forecast, world === "near");
-    this.keep(kept, [kept]);
-    copyPath(kept.path, path);
-    if (world === "near") markApproximate(path, 1 + this.exactStart(forecast, path, launch));
-    if (!this.canKeep(kept)) this.keep(undefined, [kept]);
-    return true;
+    { path, launch }: Preview<B>,
+    near: boolean,
+  ): void {
+    kept.goOn(forecast, near);
+    this.keep(this.canKeep(kept) ? kept : undefined, [kept]);
+    kept.show(path);
+    if (near) markApproximate(path, 1 + this.exactStart(forecast, path, launch));
   }
 
   /** The steps for which an earlier frame's path is this frame's too: those before the body meets anything that moves. */
@@ -93,9 +97,14 @@ class Previews<B> {
     launch: Preview<B>["launch"],
   ): number {
     const { conditions, body } = forecast;
-    if (path.others.length || conditions.deadline.passed()) return 0;
+    if (conditions.deadline.passed()) return 0;
     const fresh = new PathBuffer<B>();
-    const alone = forecast.alongside(body, { moved: false, persistent: false, until: undefined });
+    const alone = forecast.alongside(body, {
+      also: [],
+      moved: false,
+      persistent: false,
+      until: undefined,
+    });
     alone
       .start(fresh, launch, path.steps, undefined, {
         atOnce: () => undefined,
@@ -118,20 +127,20 @@ class Previews<B> {
       playsBack: economy.playsBack,
       onOpen: run.onOpen,
     };
-    const recorded = recordings.work;
+    const [recorded, begun] = [recordings.work, clock()];
     const prediction = forecast.start(path, launch, steps, readStop(options.maxHits), advice);
     run.answers.noting = false;
     path.externalForce = asked.conditions.externalForce;
-    if (path !== preview.path) copyPath(path, preview.path);
+    run.path = path;
+    if (path !== preview.path) run.show(preview.path);
     if (!prediction) return;
-    economy.learn(prediction, recordings.work - recorded);
+    economy.learn(prediction, clock() - begun, recordings.work - recorded);
 
     const { game } = forecast;
     const isRepeat = this.recentKeys.some((key) => isSameKey(key, run.key));
     if (!isRepeat) this.recentKeys = [run.key, ...this.recentKeys.slice(0, MOST_RUNS - 1)];
     const least = (isRepeat ? WORTH_KEEPING_REPEAT : WORTH_KEEPING) * game.view.bodies.length;
     run.prediction = prediction;
-    run.path = path;
     if (forecast !== asked || (run.done && prediction.work < least) || !this.canKeep(run)) {
       prediction.close();
       return;

@@ -33,11 +33,11 @@ export function resume<B>(prediction: Prediction<B>, forecast: Forecast<B>): voi
   forecast.advance(prediction);
 }
 
-/** Says that a path and its others are from an earlier frame, from a step on. */
+/** Says that a path is from an earlier frame from a step on, and its others from their start. */
 export function markApproximate<B>(path: PathBuffer<B>, step: number): void {
   for (const each of [path, ...path.others]) {
     const doubts = [...each.raised];
-    addDoubt(doubts, { step, reason: APPROXIMATE });
+    addDoubt(doubts, { step: each === path ? step : 1, reason: APPROXIMATE });
     each.end(each.steps, doubts, each.endedBy, each.outcome);
   }
 }

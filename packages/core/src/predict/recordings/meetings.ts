@@ -160,10 +160,14 @@ export class Meetings<B> {
     known.region ??= regionOf(island, now, end);
     if (!isOff) return known.region;
 
-    const stepper = this.stepperOf(recording);
-    known.liveliness ??= livelinessOf(game, island, stepper);
+    known.liveliness ??= livelinessOf(game, island);
     if (!known.liveliness) return known.region;
-    const range = rangeOf(known.region, known.liveliness, stretch.to - now, stepper);
+    const range = rangeOf(
+      known.region,
+      known.liveliness,
+      stretch.to - now,
+      this.stepperOf(recording),
+    );
     if (!overlap(range, stretch.hull)) return known.region;
     if (!cache.enclosures.has(island))
       cache.enclosures.set(island, enclosureOf(game, island, known.region));

@@ -63,6 +63,14 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     }
   }
 
+  /** Records ahead of need, with contacts if paths are to be played back. True once that reaches a step. */
+  prepare(game: GameView<B>, to: number, deadline: Deadline, playsBack: boolean): boolean {
+    const { cache } = this;
+    if (playsBack && !cache.playsBack) cache.clear();
+    cache.playsBack ||= playsBack;
+    return this.use(game, deadline, () => this.reach(to, new Set())) >= to;
+  }
+
   accountsFor(body: B): boolean {
     return this.cache.accountsFor(body);
   }

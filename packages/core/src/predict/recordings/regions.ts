@@ -52,22 +52,18 @@ export function rangeOf(box: Box, speed: number, steps: number, { scheme, gravit
   return range;
 }
 
-/** The speed of an island's fastest loose body, if that is enough to lift it by its own size. Otherwise 0. */
+/** The speed of an island's fastest body that no joint holds, if that is enough to lift it by its own size. Otherwise 0. */
 export function livelinessOf<B>(
-  { view }: GameView<B>,
-  island: RecordedIsland<B>,
-  { scheme, gravity }: Stepper,
+  { view, binding }: GameView<B>,
+  { members }: RecordedIsland<B>,
 ): number {
-  const pull = Math.abs(norm(gravity.x, gravity.y) * scheme.b * scheme.c);
   let top = 0;
-  for (const { body, topSpeed } of island.members) {
-    if (topSpeed <= top) continue;
-    let loose = true;
-    view.links(body, () => {
-      loose = false;
-    });
+  for (const { body, topSpeed } of members) {
+    if (topSpeed <= top || binding.membership(body) !== "in") continue;
+    const { scheme, gravity, constrained } = binding.stepper(body, undefined, view.timestep);
+    const pull = Math.abs(norm(gravity.x, gravity.y) * scheme.b * scheme.c);
     const stride = LUCKY_SPEED * topSpeed * scheme.c;
-    if (loose && stride * stride > 2 * pull * sizeOf(view.bounds(body))) top = topSpeed;
+    if (!constrained && stride * stride > 2 * pull * sizeOf(view.bounds(body))) top = topSpeed;
   }
   return top;
 }
