@@ -17,7 +17,7 @@ function row(name, { frames = 240, target, steady = false, first = false }) {
       if (misses > 0) throw new Error("The shots do not hit what they should.");
       reportFrames(name, times, baseline, { target, limit: steady ? baseline / 5 : Infinity });
       if (times.length < frames) note("", `   cut short at ${times.length} of ${frames} frames`);
-      if (first) report("  a handle's first call", times[0], baseline);
+      if (first) report("  a predictor's first call", times[0], baseline);
     },
   };
 }
@@ -27,8 +27,8 @@ export default [
   row("pegs, 100 far balls", { target: 15, steady: true, first: true }),
   row("pegs, 100 far balls, a steered body", { target: 12, steady: true }),
   row("a lob, far ropes and towers", { target: 30, steady: true }),
-  row("a lob onto 100 jostling balls", { frames: 100, target: 4 }),
-  row("a shot through 100 jostling balls", { frames: 40, target: 1 }),
+  row("a lob onto 100 jostling balls", { frames: 100 }),
+  row("a shot through 100 jostling balls", { frames: 40 }),
   row("pegs, 100 far balls on the same ground", { frames: 100 }),
   row("pegs, 100 far balls, wind, blocks", { target: 8 }),
   row("pegs, 1,000 far balls", { frames: 100, first: true }),

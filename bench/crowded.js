@@ -36,7 +36,7 @@ function row(name, build, call, { frames = FRAMES, target, first } = {}) {
     baseline,
     run(engine, steps) {
       const times = timeGames(engine, build, frames, call);
-      if (first) report("1,000 bodies, a handle's first call", times[0], steps);
+      if (first) report("1,000 bodies, a predictor's first call", times[0], steps);
       reportFrames(name, times.slice(1), steps, { target });
     },
   };

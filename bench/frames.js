@@ -1,4 +1,4 @@
-// How a running world is timed. A scene is as in test/support/busy-scenes.js.
+// How a running world is timed. A scene is as in test/support/busy-scenes.js, and its `world` has the Sim's options.
 import { mean, timeOnce } from "./measure.js";
 
 /** A baseline is the time of this many steps. */
@@ -13,7 +13,7 @@ const LONGEST_GAME = 5_000_000;
 
 /** A world with its scene, and a ball that is not in it yet. The scene's rules are added. */
 export function setUp(engine, build) {
-  const sim = engine.create();
+  const sim = engine.create(build.world);
   const scene = build(sim);
   const ball = sim.ball(0, 50, { added: false });
   for (const rule of scene.rules ?? []) sim.predictor.addRule(rule);
@@ -21,9 +21,9 @@ export function setUp(engine, build) {
   return { ...scene, sim, ball, predictor: sim.predictor };
 }
 
-/** Steps a new world that has no handle, firing the scene's shot by hand. Gives the time of 180 steps. */
+/** Steps a new world that has no predictor, firing the scene's shot by hand. Gives the time of 180 steps. */
 function stepPlainly(engine, build, steps) {
-  const sim = engine.create();
+  const sim = engine.create(build.world);
   const { shot, play, listen } = build(sim);
   const ball = sim.ball(0, 50);
   listen?.();
@@ -83,6 +83,15 @@ export function timeFrames(engine, build, frames, call, clock) {
 export function timeGames(engine, build, frames, call, clock) {
   const games = Array.from({ length: 3 }, () => timeFrames(engine, build, frames, call, clock));
   return games.sort((a, b) => mean(a) - mean(b))[1];
+}
+
+/** Each frame's least time in three games. A game's calls are the same each time, so that leaves out just the collections. */
+export function timeEachFrame(engine, build, frames, call) {
+  const games = Array.from({ length: 3 }, () => timeFrames(engine, build, frames, call));
+  const played = Math.min(...games.map((times) => times.length));
+  return games[0]
+    .slice(0, played)
+    .map((_, frame) => Math.min(...games.map((times) => times[frame])));
 }
 
 /** The usual call: a preview of that frame's shot, into the last frame's path. */

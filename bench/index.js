@@ -10,6 +10,7 @@ const PARTS = [
   "crowded",
   "busy",
   "levels",
+  "kept",
   "misses",
   "options",
   "outcomes",
@@ -17,6 +18,7 @@ const PARTS = [
   "budget",
   "memory",
   "live",
+  "rules",
 ];
 
 /** Parts that are about one engine, by family. */

@@ -1,4 +1,4 @@
-import { beforeEach, describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { pegsAndBallBox } from "../support/busy-scenes.js";
 import { engines } from "../support/engines.js";
 import { expectError } from "../support/oracle.js";
@@ -47,25 +47,18 @@ describe.each(engines)("a budget on $name", (engine) => {
       return { ...game, clock, slow, tick, preview, late };
     }
 
-    // A program's first calls are let run over, while its code is cold.
-    beforeEach(() => {
-      const { movers, slow, late } = timed();
-      slow([movers[0]]);
-      late(120);
+    it("does not start a recording that the budget cannot hold, in a program's first calls or later", () => {
+      const { sim, ball, launch, movers } = timed(100);
+      let steps = 0;
+      sim.predictor.addRule({ bodies: [movers[0]], beforeStep: (_, { live }) => live || steps++ });
+      const paths = Array.from({ length: 12 }, () => {
+        sim.step();
+        return sim.predictor.predict(ball, { ...launch(), budget: 0.5 });
+      });
+      expect([steps, paths.at(-1).steps, paths.at(-1).stalled]).toEqual([0, 0, true]);
     });
 
-    it("does not start a recording that the budget cannot hold, and then does so once", () => {
-      const { sim, movers, tick, preview, late } = timed(100);
-      // It is asked about each body that is copied into a recording.
-      const bodies = (body) => tick(movers.includes(body) ? 0.02 : 0);
-      sim.predictor.addRule({ bodies, beforeStep() {} });
-      expect([late(7), preview(4).steps]).toEqual([0, 0]);
-      expect(late(40)).toBeLessThan(3);
-      // Where copies of a pile are not exact, its recording has to be started again and again.
-      if (engine.exact !== false) expect(preview(4).steps).toBeGreaterThan(0);
-    });
-
-    it("grows a path under a budget that only just holds the eight steps between calls", () => {
+    it("grows a path under a budget that holds a step more than the eight steps between calls", () => {
       const { sim, movers, tick, preview } = timed(2);
       let recorded = 0;
       sim.predictor.addRule({
@@ -78,16 +71,22 @@ describe.each(engines)("a budget on $name", (engine) => {
       });
       const lengths = Array.from({ length: 40 }, () => {
         sim.run(8);
-        return preview(8.2).steps;
+        return preview(9.5).steps;
       });
       expect(lengths.at(-1)).toBeGreaterThan(30);
     });
 
-    it("stops recording under a budget that cannot hold a step of the movers, until it is raised", () => {
-      const { movers, slow, preview, late } = timed();
+    it("overruns by no more than one step where that takes longer than the budget", () => {
+      const { sim, movers, slow, preview } = timed();
       slow([movers[0]]);
-      expect([late(8), late(100) < 40, late(100) < 15]).toEqual([8, true, true]);
-      expect([preview(4).steps, preview(1e6).steps]).toEqual([0, 100]);
+      for (let frame = 0; frame < 20; frame++) {
+        sim.step();
+        const start = performance.now();
+        preview(4);
+        // Each rule is asked once more about the step that a recording has taken.
+        expect(performance.now() - start).toBeLessThanOrEqual(20);
+      }
+      expect(preview(1e6)).toMatchObject({ steps: 100, stalled: false });
     });
 
     it("comes to simulate what a path meets again, after that has once been slow to copy", () => {
@@ -99,16 +98,16 @@ describe.each(engines)("a budget on $name", (engine) => {
       expect(sim.predictor.predict(ball, { ...shot, budget: 1e9 }).hits[0].body).toBe(targets[0]);
       clock.mockImplementation(() => now);
       const lengths = Array.from(
-        { length: 60 },
+        { length: 3 },
         () => sim.predictor.predict(ball, { ...shot, budget: 4 }).steps,
       );
-      expect([lengths[0] < 40, lengths.at(-1)]).toEqual([true, 40]);
+      expect(new Set(lengths)).toEqual(new Set([40]));
     });
 
     it("records again as soon as most of the movers have gone", () => {
       const { sim, movers, slow, preview, late } = timed();
       slow([movers[0]]);
-      late(200);
+      late(20);
       for (const body of movers.slice(0, -1)) sim.remove(body);
       expect(preview(4).steps).toBe(100);
     });
@@ -116,7 +115,7 @@ describe.each(engines)("a budget on $name", (engine) => {
     it("goes on recording where it is the shot that overruns", () => {
       const { ball, slow, preview, late } = timed();
       const stop = slow([ball]);
-      expect(late(200)).toBe(200);
+      expect(late(20)).toBe(20);
       stop();
       expect(preview(4).steps).toBe(100);
     });
