@@ -13,6 +13,11 @@ export class Level {
   putToSleep = new Set();
   /** Whether a joint has come or gone since the last step began. */
   jointsChanged = false;
+  /** The pairs that began to touch in the last step. */
+  began = [];
+  /** How often the game has changed each body, and whether it ever did so just after a hit on it. */
+  edits = new Map();
+  editedAfterHit = false;
 
   constructor(engine, random) {
     this.engine = engine;
@@ -30,8 +35,17 @@ export class Level {
   run(steps) {
     for (let step = 0; step < steps; step++) {
       this.jointsChanged = false;
+      this.began = [];
       this.sim.step();
     }
+  }
+
+  /** Notes that the game may be about to change a body, and gives it back. */
+  edit(body) {
+    this.edits.set(body, (this.edits.get(body) ?? 0) + 1);
+    // A listener that drains events hears of contacts that end, too.
+    this.editedAfterHit ||= !!this.engine.lateEvents || this.began.flat().includes(body);
+    return body;
   }
 
   floor(x) {
@@ -131,8 +145,8 @@ export class Level {
   /** Makes one random change, and gives its name. */
   change() {
     const { sim, random } = this;
-    const mover = random.pick(this.movers);
-    const any = random.pick([mover, random.pick(this.fixed)]);
+    const mover = this.edit(random.pick(this.movers));
+    const any = this.edit(random.pick([mover, random.pick(this.fixed)]));
     const changes = {
       "add a fixed body": () => this.addFixed(),
       "add a mover": () => this.addMover(),

@@ -4,7 +4,7 @@ import { Level } from "./level.js";
 import { randomRule } from "./rules.js";
 
 /**
- * Plays one random game with one handle. Between flights the game changes its world and previews shots.
+ * Plays one random game with one predictor. Between flights the game changes its world and previews shots.
  * Each flight, and each prediction made during it, is held against what then happens.
  */
 export function play(engine, seed, flights) {
@@ -14,12 +14,11 @@ export function play(engine, seed, flights) {
   const { predictor } = sim;
   const shape = random.pick([{}, {}, { size: [0.5, 0.4] }, { compound: true }]);
   const game = { strength: 2, ball: sim.ball(0, 10, { ...shape, added: random.chance(0.7) }) };
-  const tally = { flights: 0, steps: 0, exactSteps: 0, excusedSteps: 0, hits: 0 };
+  const tally = { flights: 0, steps: 0, exactSteps: 0, excusedSteps: 0, suspectSteps: 0, hits: 0 };
   const history = [];
   const added = [];
   const ruled = random.chance(0.6);
-  let began = [];
-  sim.onBegin((a, b) => began.push([a, b]));
+  sim.onBegin((a, b) => level.began.push([a, b]));
 
   const present = (body) => sim.bodies().includes(body);
   const label = (what) =>
@@ -29,6 +28,10 @@ export function play(engine, seed, flights) {
     velocity: level.velocity(random.pick([5, 14])),
     steps: random.whole(30, 130),
   });
+
+  /** Edits that happen to repeat, or to follow a hit, look just like a habit or a listener's work. */
+  const isSuspect = ({ cause, body } = {}) =>
+    cause === "steered" ? level.edits.get(body) > 1 : cause === "listener" && level.editedAfterHit;
 
   function change() {
     if (!ruled || random.chance(0.7)) history.push(level.change());
@@ -77,7 +80,10 @@ export function play(engine, seed, flights) {
     if (kind === "maxHits") return { options: { maxHits: random.whole(1, 2) } };
     if (kind === "force") {
       const forceEachStep = sim.forceFor(ball, random.between(-4, 4), 1);
-      return { options: { forceEachStep }, beforeStep: () => sim.applyForce(ball, forceEachStep) };
+      return {
+        options: { forceEachStep },
+        beforeStep: () => sim.applyForce(level.edit(ball), forceEachStep),
+      };
     }
     if (kind === "what-if") {
       const { name, rule } = randomRule(level, game);
@@ -115,7 +121,9 @@ export function play(engine, seed, flights) {
       });
     }
     if (!at || (at === path.steps && path.endedBy === "hit")) return;
-    const real = began.flatMap(([a, b]) => (a === path.body ? [b] : b === path.body ? [a] : []));
+    const real = level.began.flatMap(([a, b]) =>
+      a === path.body ? [b] : b === path.body ? [a] : [],
+    );
     const hits = path.hits.filter((hit) => hit.step === at);
     const alike = hits.length === real.length && hits.every((hit, i) => hit.body === real[i]);
     if (!alike)
@@ -131,6 +139,7 @@ export function play(engine, seed, flights) {
     // Rapier's snapshots lack what a change of joints does to islands, and whether a woken body's joints have taken hold.
     if (engine.family === "rapier" && (level.jointsChanged || level.hasJoinedSleeper))
       tally.excusedSteps += path.steps - path.exactSteps;
+    else if (isSuspect(path.doubts[0])) tally.suspectSteps += path.steps - path.exactSteps;
     const watched = [path, ...path.others].map((each) => ({
       path: each,
       from: 0,
@@ -140,7 +149,6 @@ export function play(engine, seed, flights) {
     predictor.launch(game.ball, shot);
     for (let step = 0; step <= path.steps; step++) {
       if (step) {
-        began = [];
         beforeStep?.();
         level.run(1);
       }
@@ -163,7 +171,7 @@ export function play(engine, seed, flights) {
     const steered = random.chance(0.2) && random.pick(level.movers);
     for (let frame = random.whole(0, 5); frame > 0; frame--) {
       if (random.chance(0.25)) change();
-      if (level.movers.includes(steered)) sim.setVelocity(steered, level.velocity(3));
+      if (level.movers.includes(steered)) sim.setVelocity(level.edit(steered), level.velocity(3));
       preview();
       level.run(random.pick([0, 1, 1, 1, 2, 40]));
     }

@@ -4,10 +4,12 @@ import { Binding } from "./binding/binding.js";
 import { type Flight, flightOf } from "./flight/flight.js";
 import { type ForceEachStep, readExternalForce } from "./flight/stepper.js";
 import { fail } from "./input/error.js";
-import type { Launch } from "./input/launch.js";
+import { type Launch, readLaunch } from "./input/launch.js";
 import { applyLaunch } from "./live/launch.js";
+import { Previews } from "./live/previews.js";
+import { boundaryOf } from "./predict/conditions.js";
 import { launchIn, type PredictOptions } from "./predict/options.js";
-import type { Path } from "./predict/path.js";
+import { type Path, readPath } from "./predict/path.js";
 import { predict } from "./predict/predict.js";
 
 /** The options of `flight`. */
@@ -48,8 +50,16 @@ const FULL_CALLS = [
 ];
 
 export function basicCalls<B, In>(binding: Binding<B>): LitePredictor<B, In> {
+  const { habits } = binding.world;
+  habits.boundary = boundaryOf(binding);
+  if (binding.options.trustListeners) binding.untilDisposed(habits.trustListeners());
+  const previews = new Previews(binding);
   return {
-    predict: (body, options = {}) => predict(binding, body, options),
+    predict(body, options = {}) {
+      const path = predict(binding, body, options);
+      if (readLaunch(options)) previews.add(readPath("path", path));
+      return path;
+    },
 
     flight(value, options = {}) {
       const launch = launchIn("flight", options);

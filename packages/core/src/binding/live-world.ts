@@ -1,7 +1,8 @@
 import type { Adapter, StepHooks } from "../adapter/adapter.js";
 import { Habits } from "../habits/habits.js";
 import type { Launched } from "../input/launch.js";
-import type { CheckedRule, Running } from "../rules/checked-rule.js";
+import type { Running } from "../rules/boundary.js";
+import type { CheckedRule } from "../rules/checked-rule.js";
 import { DataStore } from "../rules/data.js";
 import type { Driver } from "../rules/driver.js";
 import { TimestepHistory } from "./timestep-history.js";
@@ -27,7 +28,9 @@ export class LiveWorld<B> {
   runner?: LiveRules;
   readonly data = new DataStore<B>();
   readonly running: Running<B> = { paths: 0, depth: 0, access: undefined, testing: false };
-  readonly habits = new Habits<B>();
+  readonly habits: Habits<B>;
+  /** Told of each launch that `launch` has made. */
+  readonly launchListeners = new Set<(body: B) => void>();
   readonly timesteps: TimestepHistory;
   /** Steps that have ended since the hook went in. */
   steps = 0;
@@ -47,6 +50,7 @@ export class LiveWorld<B> {
   }
 
   private constructor(private readonly adapter: Adapter<B>) {
+    this.habits = new Habits(adapter);
     this.timesteps = new TimestepHistory(adapter.unitsPerSecond ?? 1);
     this.unhook = adapter.live?.hook({
       before: (timestep, seconds) => this.before(timestep, seconds),
@@ -63,12 +67,15 @@ export class LiveWorld<B> {
 
   /** Launches a live body for the game, which is then not taken for something that the game did by hand. */
   launch(body: B, launch: Launched): void {
-    this.adapter.launch(body, launch);
+    this.habits.launched(body, false);
+    this.habits.change(body, () => this.adapter.launch(body, launch));
+    for (const listener of this.launchListeners) listener(body);
   }
 
   private before(timestep: number, seconds: number): void {
     this.stepping = true;
     this.timesteps.add(timestep);
+    this.habits.beginStep(timestep);
     this.inRule = true;
     this.runner?.before();
     this.inRule = false;
@@ -76,16 +83,24 @@ export class LiveWorld<B> {
   }
 
   private after(): void {
-    const { listeners, stepping } = this;
+    const { stepping } = this;
     this.steps++;
     this.inRule = true;
     try {
       if (stepping) this.runner?.after();
     } finally {
       this.stepping = this.inRule = false;
-      if (listeners.size) {
-        for (const listener of [...listeners]) if (listeners.has(listener)) listener.after();
-      }
+      this.tellListeners();
+    }
+  }
+
+  private tellListeners(): void {
+    const { listeners } = this;
+    try {
+      if (!listeners.size) return;
+      for (const listener of [...listeners]) if (listeners.has(listener)) listener.after();
+    } finally {
+      this.habits.endStep(this.steps);
     }
   }
 }

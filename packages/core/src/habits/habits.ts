@@ -1,4 +1,13 @@
-import type { CheckedRule } from "../rules/checked-rule.js";
+import type { Adapter } from "../adapter/adapter.js";
+import type { Reason } from "../flight/doubt.js";
+import { schemeStepper } from "../flight/motion.js";
+import type { CheckedActor } from "../rules/actor.js";
+import type { Boundary } from "../rules/boundary.js";
+import { CheckedRule } from "../rules/checked-rule.js";
+import type { Rule } from "../rules/rule.js";
+import type { Habit } from "./habit.js";
+import { Histories } from "./histories.js";
+import { addScript, type Laws, repeat } from "./repeat.js";
 
 /** The body that a call is about, and what the caller has said of it. */
 export interface Subject<B> {
@@ -11,13 +20,144 @@ export interface Subject<B> {
   delay?: number;
 }
 
+/** The steps in a second of a world that has not stepped yet, and has not said. */
+const USUAL_RATE = 60;
+
+const steered = (message: string): Reason => ({ cause: "steered", message });
+
+const BY_HAND = steered(
+  "The game moves or pushes this body between steps, and the path assumes that it goes on as it has. To make it exact, do that in a rule, with follow, or with forceEachStep.",
+);
+const BY_SCRIPT = steered(
+  "A tween moves or changes this body. The path reads ahead where it can, and is then close. To make it exact, move the body with follow.",
+);
+const BY_SETTING = steered(
+  "The game keeps changing a setting, such as gravity or a body's size, and the path assumes that it stays as it is now.",
+);
+
 /** What the game's own code has been seen to do to bodies between steps. */
 export class Habits<B> {
+  /** Each predictor sets this as it is made. */
+  boundary!: Boundary<B>;
+  private readonly histories?: Histories<B>;
+  private stepping = false;
+  private timestep?: number;
+  private trusting = 0;
+  private unwatch?: () => void;
+
+  constructor(private readonly adapter: Adapter<B>) {
+    const { live } = adapter;
+    this.histories = live?.game && new Histories(live, live.game);
+  }
+
   /** True once one of the game's contact listeners has been seen to change a body. */
-  listenersMeddle = false;
+  get listenersMeddle(): boolean {
+    return !!this.histories?.meddling.seen;
+  }
+
+  /** Watches the game's listeners for a predictor that trusts them, until the returned function is called. */
+  trustListeners(): () => void {
+    const { histories } = this;
+    if (!this.trusting++) this.unwatch = histories?.game.watchListeners?.(histories.meddling);
+    return () => --this.trusting || this.unwatch?.();
+  }
+
+  /** To be called before each step, ahead of truearc's own rules and follows. */
+  beginStep(timestep: number): void {
+    this.stepping = true;
+    this.timestep = timestep;
+    this.histories?.beginStep(this.unitsPerSecond / timestep);
+  }
+
+  /** To be called after each step, when they have acted. `steps` counts the steps that have ended. */
+  endStep(steps: number): void {
+    this.stepping = false;
+    this.histories?.endStep(steps);
+  }
+
+  /** Makes a change of truearc's own to a live body. */
+  change(body: B, make: () => void): void {
+    if (this.histories) this.histories.change(body, make);
+    else make();
+  }
+
+  /** A launch ends any hold on a body. With `byGame`, it was the game's own edit before the step under way. */
+  launched(body: B, byGame: boolean): void {
+    this.histories?.all.get(body)?.launched(this.weigher(body), byGame);
+    if (!byGame) this.histories?.meddling.launched(body);
+  }
 
   /** A rule that carries on what the game does, with a doubt for each body. Undefined if it does nothing. */
-  rule(_subject: Subject<B>): CheckedRule<B> | undefined {
-    return undefined;
+  rule(subject: Subject<B>): CheckedRule<B> | undefined {
+    const { histories, stepping } = this;
+    if (!histories) return undefined;
+    const { now } = histories;
+    if (!stepping) histories.meddling.look();
+    const scripts = histories.game.scripts?.();
+    const unsettled = histories.settingChanges.goesOn(now);
+    if (!histories.all.size && !scripts?.size && !unsettled) return undefined;
+
+    const laws = new Map<B, Laws>();
+    const doubts = new Map<B, Reason>();
+    const lawsOf = (body: B) => laws.get(body) ?? (laws.set(body, []).get(body) as Laws);
+    for (const [body, history] of histories.all) {
+      const found = history.isEmpty ? undefined : histories.read(body);
+      if (!found) continue;
+      for (const habit of history.habits(stepping ? undefined : found, this.weigher(body))) {
+        const { index, law, kind } = habit;
+        const end = body === subject.body ? now + stepsLeft(habit, subject) : Infinity;
+        if (end === now) continue;
+        const own = lawsOf(body);
+        const before = own[index];
+        // A hold and friction may both be known of one velocity.
+        own[index] = law ? (step, present) => (step < end ? law : before)?.(step, present) : before;
+        if (kind !== "hold" || end === Infinity)
+          doubts.set(body, kind === "setting" ? (doubts.get(body) ?? BY_SETTING) : BY_HAND);
+      }
+    }
+    for (const [body, script] of scripts ?? []) {
+      const found = histories.read(body);
+      if (!found) continue;
+      const own = lawsOf(body);
+      if (script) addScript(own, script, found, now, this.stepLength / this.unitsPerSecond);
+      doubts.set(body, BY_SCRIPT);
+    }
+    if (unsettled) {
+      lawsOf(subject.body);
+      doubts.set(subject.body, BY_SETTING);
+    }
+    if (!laws.size) return undefined;
+    const source: Rule<B, unknown> = {
+      bodies: [...laws.keys()],
+      beforeStep: (self, { step }) =>
+        repeat(self as CheckedActor<B>, laws.get(self.body) ?? [], step),
+    };
+    return Object.assign(new CheckedRule(source, this.boundary, 0, true), { doubts });
   }
+
+  private get unitsPerSecond(): number {
+    return this.adapter.unitsPerSecond ?? 1;
+  }
+
+  private get stepLength(): number {
+    return this.adapter.timestep() ?? this.timestep ?? this.unitsPerSecond / USUAL_RATE;
+  }
+
+  /** Gives the force of gravity on a body, along x or y. */
+  private weigher(body: B): (axis: number) => number {
+    return (axis) => {
+      const motion = this.adapter.describe(body, undefined, this.stepLength);
+      const { gravity, inverseMass } = "run" in motion ? motion : schemeStepper(motion);
+      return axis ? gravity.y / inverseMass.y : gravity.x / inverseMass.x;
+    };
+  }
+}
+
+/** For how many steps a habit of the predicted body itself goes on. */
+function stepsLeft<B>(
+  { kind, isForce }: Habit,
+  { launched, forced, delay = 0 }: Subject<B>,
+): number {
+  if (forced && isForce) return delay;
+  return launched && (kind === "hold" || kind === "steer") ? delay : Infinity;
 }

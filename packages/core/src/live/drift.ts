@@ -1,4 +1,5 @@
 import { sameTimestep } from "../binding/timestep-history.js";
+import type { Doubt } from "../flight/doubt.js";
 import type { Drift } from "../flight/drift.js";
 import { type ExternalForce, forceAlong, type Stepper } from "../flight/stepper.js";
 import { type Kinematics, type Track, velocityOf } from "../flight/track.js";
@@ -9,7 +10,11 @@ import type { Hit } from "../predict/path.js";
 /** What a path foresaw. */
 export interface Expected<B> {
   track: Track;
+  /** The last step that the body was to take. */
+  last: number;
   hits: readonly Hit<B>[];
+  doubts: readonly Doubt<B>[];
+  collides: boolean;
   /** The body at the launch. */
   stepper: Stepper;
   /** The body after the last step that agreed, by when a rule may have changed its settings. */
@@ -24,6 +29,8 @@ export interface Observed<B> {
   timestep: number;
   /** True if this step or an earlier one fell into its frame otherwise than paths assume. */
   uneven: boolean;
+  /** True if its angle does not count. */
+  turned: boolean;
   before: Kinematics;
   after: Kinematics;
   settings: Stepper;
@@ -49,17 +56,59 @@ const FRAME_ROUNDING = 1e-10;
 /** One bounce makes that rounding no more than this many times larger. */
 const AMPLIFIED = 1e4;
 
+/** What the game does within this many steps of a hit, it does because of the hit. */
+const AFTER_HIT = 2;
+
 const AGAIN = "Predict again after changing it.";
+
+const WRITE_RULE = "predictor.addRule({ bodies: [body], onHit({ self, other }) { ... } })";
+const BY_LISTENER = `A listener of the game's changed something at a hit. Move that into a rule: ${WRITE_RULE}.`;
+const OTHERWISE = `A contact went otherwise than foreseen. Predict again after changes to the world, and write the game's contact logic as a rule: ${WRITE_RULE}.`;
+const UNFORESEEN =
+  "The body hit something that the path passed through. Add bodies and colliders before you predict, and leave collide on.";
 
 const show = ({ x, y }: Vec) => `(${brief(x)}, ${brief(y)})`;
 
-export const samePose = (a: Kinematics, b: Kinematics): boolean =>
-  a.x === b.x && a.y === b.y && a.angle === b.angle;
+/** The same place but for rounding. */
+export const nearPlace = (a: Vec, b: Vec, share = FRAME_ROUNDING): boolean =>
+  distance(a, b) <= share * (1 + norm(a.x, a.y));
 
-/** The same but for rounding and whole turns. */
-export const nearPose = (a: Kinematics, b: Kinematics, share = FRAME_ROUNDING): boolean =>
-  distance(a, b) <= share * (1 + norm(a.x, a.y)) &&
-  Math.abs(Math.sin((a.angle - b.angle) / 2)) <= share;
+/** The same but for rounding that bounces have enlarged. */
+export const isRounding = (a: Vec, b: Vec): boolean => nearPlace(a, b, AMPLIFIED * FRAME_ROUNDING);
+
+/** The same angle but for rounding and whole turns. */
+export const sameAngle = (a: Kinematics, b: Kinematics): boolean =>
+  Math.abs(Math.sin((a.angle - b.angle) / 2)) <= FRAME_ROUNDING;
+
+const samePose = (a: Kinematics, b: Kinematics, turned: boolean) =>
+  nearPlace(a, b) && (turned || sameAngle(a, b));
+
+const isFrozen = (was: Stepper, now: Stepper) =>
+  distance(was.inverseMass, ZERO) > 0 && !distance(now.inverseMass, ZERO);
+
+/** The hit that came in this step, or just before it. */
+const recentHit = <B>({ hits }: Expected<B>, step: number) =>
+  hits.find((hit) => hit.step <= step && hit.step > step - AFTER_HIT);
+
+/** Whether the game has put the body elsewhere, stopped it or caught it between two steps, away from any hit. */
+export function isTakenBack<B>(expected: Expected<B>, seen: Observed<B>): boolean {
+  const { step, before, settings } = seen;
+  const was = expected.track.get(step - 1);
+  const taken =
+    !isRounding(before, was) ||
+    (!before.vx && !before.vy && !!(was.vx || was.vy)) ||
+    isFrozen(expected.settings, settings) ||
+    (settings.constrained && !expected.settings.constrained);
+  return step > 1 && taken && !recentHit(expected, step - 1);
+}
+
+/** Says why a body is out of the world after a step, unless the game has just taken it back. */
+export function explainRemoval<B>(expected: Expected<B>, step: number): Drift<B> | undefined {
+  const body = recentHit(expected, step)?.body;
+  const message =
+    "The game removed or disabled the body at a hit. End the path there with maxHits, or call self.remove() in a rule's onHit.";
+  return body && { step, distance: 0, turn: 0, cause: "contact", message, body };
+}
 
 /** The acceleration that would account for the body's velocity. */
 function unforeseenAcceleration<B>({ track, settings }: Expected<B>, seen: Observed<B>): Vec {
@@ -69,20 +118,23 @@ function unforeseenAcceleration<B>({ track, settings }: Expected<B>, seen: Obser
 }
 
 const bySettings: Explainer = ({ stepper, settings }, { timestep, settings: live }) => {
+  const { gravity, precision, scheme, spinScheme } = settings;
+  if (settings.timeScale !== live.timeScale) {
+    return { cause: "timestep", message: `A time scale changed. ${AGAIN}` };
+  }
+  if (isFrozen(settings, live))
+    return { cause: "moved", message: "The game made the body static or kinematic." };
+  if (distance(gravity, live.gravity) > ROUNDINGS * precision * norm(gravity.x, gravity.y)) {
+    const advice = distance(gravity, ZERO)
+      ? AGAIN
+      : "If the body is held with its gravity off, add gravityScale: 1 to the launch that you predict.";
+    const message = `Gravity changed from ${show(gravity)} to ${show(live.gravity)}. ${advice}`;
+    return { cause: "gravity", message };
+  }
   const assumed = stepper.scheme.timestep;
   if (!sameTimestep(timestep, assumed)) {
     const message = `The world stepped by ${brief(timestep)} s, and the path assumed ${brief(assumed)} s. Use a fixed timestep.`;
     return { cause: "timestep", message };
-  }
-  if (settings.timeScale !== live.timeScale) {
-    return { cause: "timestep", message: `A time scale changed. ${AGAIN}` };
-  }
-  const { gravity, precision, scheme, spinScheme, inverseMass } = settings;
-  if (distance(inverseMass, ZERO) && !distance(live.inverseMass, ZERO))
-    return { cause: "moved", message: "The game made the body static or kinematic." };
-  if (distance(gravity, live.gravity) > ROUNDINGS * precision * norm(gravity.x, gravity.y)) {
-    const message = `Gravity changed from ${show(gravity)} to ${show(live.gravity)}. ${AGAIN}`;
-    return { cause: "gravity", message };
   }
   if (scheme.a !== live.scheme.a || spinScheme.a !== live.spinScheme.a) {
     return { cause: "damping", message: `The body's damping changed. ${AGAIN}` };
@@ -91,7 +143,7 @@ const bySettings: Explainer = ({ stepper, settings }, { timestep, settings: live
 };
 
 const byFrames: Explainer = ({ track }, { step, uneven, after }) => {
-  if (!uneven || !nearPose(after, track.get(step), AMPLIFIED * FRAME_ROUNDING)) return undefined;
+  if (!uneven || !isRounding(after, track.get(step))) return undefined;
   const message =
     "A frame took several steps, and bounces have enlarged the rounding that it left.";
   return { cause: "timestep", message };
@@ -99,7 +151,7 @@ const byFrames: Explainer = ({ track }, { step, uneven, after }) => {
 
 const byLaunch: Explainer = (expected, observed) => {
   const { start, precision, pendingAcceleration } = expected.stepper;
-  const { step, before } = observed;
+  const { step, before, turned } = observed;
   if (step > 1) return undefined;
   const slack = ROUNDINGS * precision * (norm(start.vx, start.vy) + Math.abs(start.spin));
   const offSpeed =
@@ -107,40 +159,51 @@ const byLaunch: Explainer = (expected, observed) => {
   const pending = distance(pendingAcceleration, ZERO);
   const offForce = distance(unforeseenAcceleration(expected, observed), ZERO);
   const otherForce = pending > 0 && offForce > WRONG_LAUNCH_FORCE * pending;
-  if (nearPose(before, start) && offSpeed <= slack && !otherForce) return undefined;
+  if (samePose(before, start, turned) && offSpeed <= slack && !otherForce) return undefined;
   const describe = (state: Kinematics) => `from ${show(state)} at ${show(velocityOf(state))}`;
   const message = `The body set off ${describe(before)}, and the path ${describe(start)}. Pass the same launch, force included, to predict and launch.`;
   return { cause: "launch", message };
 };
 
-const byMove: Explainer = ({ track }, { step, before }) => {
+const byMove: Explainer = ({ track }, { step, before, turned }) => {
   const was = track.get(step - 1);
-  if (nearPose(before, was)) return undefined;
-  const change = distance(before, was)
+  if (samePose(before, was, turned)) return undefined;
+  const change = !nearPlace(before, was)
     ? `moved the body from ${show(was)} to ${show(before)}`
     : `turned the body from ${brief(was.angle)} to ${brief(before.angle)} rad`;
   return { cause: "moved", message: `The game ${change}. Do that in a rule, or predict again.` };
 };
 
 /** A contact that goes on, as of a rolling ball, was foreseen. So was leaving the ground. */
-const byContact: Explainer = (
-  { hits, track, stepper },
-  { step, after, touchedBefore, touchedAfter },
-) => {
+const byContact: Explainer = (expected, { step, before, after, touchedBefore, touchedAfter }) => {
+  const { hits, doubts, track, stepper } = expected;
   const foreseen = track.get(step);
   // An engine's sweep may cut a move short at a surface, and leave the contact to the next step.
   const swept =
     stepper.sweeps &&
     distance(after, foreseen) > 0 &&
     !distance(velocityOf(after), velocityOf(foreseen));
+  // A callback that changes the velocity shows in the step after its hit.
+  const kicked = distance(velocityOf(before), velocityOf(track.get(step - 1))) > 0;
+  const hit =
+    hits.find((hit) => hit.solid && (hit.step === step || (swept && hit.step === step + 1))) ??
+    (kicked ? recentHit(expected, step - 1) : undefined);
+  const unforeseen = touchedAfter.find((other) => !touchedBefore.includes(other));
   const body =
-    hits.find((hit) => hit.solid && (hit.step === step || (swept && hit.step === step + 1)))
-      ?.body ??
-    touchedAfter.find((other) => !touchedBefore.includes(other)) ??
+    hit?.body ??
+    unforeseen ??
     touchedBefore.find((other) => step > 1 && !touchedAfter.includes(other));
   if (body === undefined && !swept) return undefined;
+  const doubt = doubts.find((each) => each.step <= step);
+  const isNew = !hit && unforeseen && doubt?.cause !== "listener";
   const message =
-    "A contact went otherwise than foreseen. Predict with collide on, after changes to the world, and write the game's contact logic as a rule.";
+    doubt && doubt.cause !== "listener"
+      ? `A contact went otherwise than foreseen. ${doubt.message}`
+      : isNew
+        ? UNFORESEEN
+        : doubt
+          ? BY_LISTENER
+          : OTHERWISE;
   return { cause: "contact", message, body };
 };
 
@@ -162,7 +225,7 @@ function byForce<B>(expected: Expected<B>, observed: Observed<B>): Explanation<B
   const message =
     norm(force.x, force.y) < LEFT_OVER * norm(assumed.x, assumed.y)
       ? "The path assumed forceEachStep, but the game applied no force. Apply it before every step."
-      : `The game applied a force of ${show(force)}. Pass it as forceEachStep, or apply it in a rule.`;
+      : `The game applied a force of ${show(force)}. Pass forceEachStep: [${brief(force.x)}, ${brief(force.y)}] to predict, or apply it in a rule.`;
   return { cause: "force", message, force };
 }
 

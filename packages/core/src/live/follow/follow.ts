@@ -71,7 +71,8 @@ export function follow<B>(
     },
     () => {
       drivers.delete(body);
-      if (halt && binding.membership(body) !== "foreign") controls.halt(body);
+      if (halt && binding.membership(body) !== "foreign")
+        binding.world.habits.change(body, () => controls.halt(body));
     },
   );
   driver.end = (toRest) => {

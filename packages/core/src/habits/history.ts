@@ -1,0 +1,86 @@
+import { type Habit, habitsOf } from "./habit.js";
+import { changeOf, FORCE, POSE, type Reading, SETTINGS, VELOCITY } from "./reading.js";
+import { FRAME_STEPS } from "./rhythm.js";
+import { Series } from "./series.js";
+
+/** In seconds: edits further apart than these have nothing to do with each other. Bodies are often put back. */
+const PATIENCE = 5;
+const PATIENCE_WITH_PLACING = 1;
+
+/** What the game has done to one body between the latest steps. */
+export class History {
+  /** The body as the last step left it. */
+  left?: Reading;
+  /** The step that the last edit came before. */
+  lastEdit: number;
+  private readonly series: (Series | undefined)[] = [];
+  /** The first step that has not been added. */
+  private end = 0;
+
+  /** It starts with an edit that came before step `first`, of which no more is known. */
+  constructor(private readonly first: number) {
+    this.lastEdit = first;
+  }
+
+  get isEmpty(): boolean {
+    return !this.series.length;
+  }
+
+  get remembersFriction(): boolean {
+    return this.series.some((series) => series?.brake);
+  }
+
+  /** Adds a step, which finds the body so. */
+  add(step: number, found: Reading, stepsPerSecond: number, limit: number): void {
+    const { left = found, series } = this;
+    const placed = changeOf(left, found, POSE) || changeOf(left, found, POSE + 1);
+    this.end = step + 1;
+    for (let i = SETTINGS; i >= 0; i--) {
+      const change = changeOf(left, found, i);
+      if (change && !series[i]) {
+        series[i] = new Series();
+        if (step - this.first <= FRAME_STEPS) series[i]?.rhythm.note(this.first, 0);
+        // A cycle of velocities shows best in the poses that it leads to.
+        if (i >= VELOCITY && i < FORCE) series[i - VELOCITY] ??= new Series();
+      }
+      const each = series[i];
+      if (!each) continue;
+      each.add(found[i], change, limit);
+      if (i >= VELOCITY && i < SETTINGS)
+        each.noteSpeed(step, change, left[VELOCITY + (i % 3)], i >= FORCE);
+      if (!change) continue;
+      const patience = placed && !each.rhythm.dense ? PATIENCE_WITH_PLACING : PATIENCE;
+      each.rhythm.note(step, patience * stepsPerSecond);
+      this.lastEdit = step;
+    }
+  }
+
+  /**
+   * The body's habits. `found` is the body now, between steps: what the game has already done for the coming step
+   * is not to be done again. `weight` gives the force of gravity on it, along x or y.
+   */
+  habits(found: Reading | undefined, weight: (axis: number) => number): Habit[] {
+    const { left = found, end } = this;
+    return this.series.flatMap((series, index) => {
+      if (!series || !left) return [];
+      const change = found ? changeOf(left, found, index) : 0;
+      const pending = change ? { step: end, value: left[index] + change, change } : undefined;
+      const guide = (index < FORCE && this.series[index % 3]) || series;
+      const habits = habitsOf({ index, series, guide, end, left: left[index], pending, weight });
+      if (!pending) return habits;
+      return habits.map((habit) => ({
+        ...habit,
+        law: (step, present) => (step > end ? habit.law?.(step, present) : undefined),
+      }));
+    });
+  }
+
+  /** Forgets what a launch ends. With `byGame`, the last edit was that launch. */
+  launched(weight: (axis: number) => number, byGame: boolean): void {
+    const { series } = this;
+    if (byGame) for (const each of series) each?.changes.fill(0, -1);
+    const pushes = this.habits(undefined, weight).filter(({ kind }) => kind === "push");
+    for (let i = 0; i < SETTINGS && i < series.length; i++)
+      if (!pushes.some(({ index }) => index === i)) series[i] = undefined;
+  }
+}

@@ -1,0 +1,109 @@
+import type { LiveTier } from "../adapter/adapter.js";
+import type { ListenerWatch } from "../adapter/game-watch.js";
+import { changeOf, type Reading } from "./reading.js";
+
+/** Beyond this many bodies in a step, those whose contacts merely go on are looked at in one step out of as many. */
+const LOOKS = 32;
+
+/** How often listeners heard of a body in a step, and in the one before it. */
+interface Tally {
+  step: number;
+  now: number;
+  before: number;
+}
+
+/** Sees whether the game's contact listeners change a body, at once or when the step has ended. */
+export class Meddling<B> implements ListenerWatch<B> {
+  seen = false;
+  private step = 0;
+  private looks = 0;
+  private scanning = false;
+  private readonly tallies = new WeakMap<object, Tally>();
+  /** The bodies that the running listeners hear of, as they were. */
+  private readonly hearing = new Map<B, Reading | undefined>();
+  /** The bodies with a new contact in the step under way. */
+  private readonly struck = new Set<B>();
+  /** The same once it has ended, as it left them. */
+  private readonly left = new Map<B, Reading | undefined>();
+
+  constructor(
+    private readonly live: LiveTier<B>,
+    /** Gives nothing for a body that is not in the world. */
+    private readonly read: (body: B) => Reading | undefined,
+    /** Whether the game edits a body in every frame anyway. */
+    private readonly isSteered: (body: B) => boolean,
+  ) {}
+
+  before(a: B, b: B): void {
+    if (this.seen) return;
+    const first = !this.struck.size;
+    this.hear(a);
+    this.hear(b);
+    // To look at all bodies costs too much to do for more than one new contact in a step.
+    if (first && this.struck.size && this.live.midStep()) {
+      this.live.game?.edits.mark();
+      this.scanning = true;
+    }
+  }
+
+  after(changedContact?: boolean): void {
+    if (changedContact) this.seen = true;
+    if (this.scanning) {
+      this.live.game?.edits.since(() => {
+        this.seen = true;
+      });
+    }
+    this.scanning = false;
+    for (const [body, was] of this.hearing) this.seen ||= this.differs(body, was);
+    if (this.hearing.size) this.hearing.clear();
+    // Some engines tell of contacts only when the step is over.
+    if (!this.live.midStep()) this.endStep();
+  }
+
+  beginStep(): void {
+    this.look();
+    this.left.clear();
+    this.step++;
+    this.looks = 0;
+  }
+
+  endStep(): void {
+    for (const body of this.struck) this.left.set(body, this.read(body));
+    if (this.struck.size) this.struck.clear();
+  }
+
+  /** Looks for what a listener put off until after the step. */
+  look(): void {
+    for (const [body, was] of this.left)
+      this.seen ||= this.differs(body, was) && !(this.isSteered(body) && this.read(body));
+  }
+
+  /** A launch that waited for the end of the step came from a listener. A later one is the player's. */
+  launched(body: B): void {
+    this.seen ||= this.struck.has(body);
+    this.left.delete(body);
+  }
+
+  private hear(body: B): void {
+    const { step } = this;
+    let tally = this.tallies.get(body as object);
+    if (!tally) {
+      tally = { step, now: 0, before: 0 };
+      this.tallies.set(body as object, tally);
+    }
+    if (tally.step !== step) {
+      tally.before = tally.step === step - 1 ? tally.now : 0;
+      tally.step = step;
+      tally.now = 0;
+    }
+    const isNew = ++tally.now > tally.before;
+    if (isNew) this.struck.add(body);
+    const due = isNew || this.looks++ < LOOKS || step % LOOKS === 0;
+    if (due && !this.hearing.has(body)) this.hearing.set(body, this.read(body));
+  }
+
+  private differs(body: B, was: Reading | undefined): boolean {
+    const now = this.read(body);
+    return was && now ? now.some((_, i) => changeOf(was, now, i)) : was !== now;
+  }
+}

@@ -1,0 +1,108 @@
+import type { LiveTier } from "../adapter/adapter.js";
+import { fly, type Stepper } from "../flight/stepper.js";
+import { Track, velocityOf } from "../flight/track.js";
+import { distance, plus, type Vec, ZERO } from "../math/vector.js";
+import { explainDrift, isRounding, isTakenBack, nearPlace, type Observed } from "./drift.js";
+import { type Verdict, Watch } from "./watch.js";
+
+/** A launch within this share of its preview's is the one that was meant. A pointer moves a little as it lets go. */
+const NEAR_LAUNCH = 0.05;
+
+/** And it starts within this many steps' travel of it. */
+const NEAR_START = 6;
+
+/** Where steering was allowed for, a body has left its path once it is off by this share of its way from the start. */
+const FAR_OFF = 0.1;
+
+const scratch = new Track();
+
+/** The velocity that a path sends its body off with, the launch's force included. */
+export function meantBy({ start, pendingAcceleration, scheme }: Stepper): Vec {
+  return plus(velocityOf(start), pendingAcceleration, scheme.b);
+}
+
+/** The same for a live body, just before a step. */
+export function sentWith<B>(live: LiveTier<B>, body: B, { scheme, inverseMass }: Stepper): Vec {
+  const { vx, vy } = live.controls.read(body);
+  const { x, y } = live.game?.forceOn(body) ?? ZERO;
+  return { x: vx + scheme.b * x * inverseMass.x, y: vy + scheme.b * y * inverseMass.y };
+}
+
+/** A watch that the game did not ask for. It is silent on the departures that ordinary games make. */
+export class PreviewWatch<B> extends Watch<B> {
+  protected override turned = true;
+  /** True if the launch was not quite the path's. Each step is then foreseen from the one before, while nothing is touched. */
+  private loose = false;
+
+  override before(timestep: number): void {
+    if (!this.step && this.binding.membership(this.body) === "in") this.loose = this.isNearLaunch();
+    super.before(timestep);
+  }
+
+  protected override judge(seen: Observed<B>): Verdict<B> {
+    const { expected, body, loose } = this;
+    const { step, after, touchedBefore } = seen;
+    if (isTakenBack(expected, seen)) return "end";
+    const drift = explainDrift(expected, seen);
+    const { cause } = drift;
+    if (cause === "timestep") {
+      const isUsual = this.binding.world.timesteps.varies || seen.uneven;
+      return isUsual ? "end" : drift;
+    }
+    if (cause === "gravity" || cause === "damping") return drift;
+    if (loose && step === 1) return "go on";
+    if (cause === "launch") return drift;
+
+    // Past such a doubt, the path never claimed to be more than close.
+    const doubt = expected.doubts.find(
+      (each) => each.step <= step && each.cause !== "listener" && each.cause !== "game-code",
+    );
+    if (doubt?.cause === "steered" && !loose) {
+      if (drift.distance <= FAR_OFF * distance(after, expected.stepper.start)) return "go on";
+      const other = doubt.body === body ? undefined : doubt.body;
+      const { message } = doubt;
+      return {
+        ...drift,
+        cause: other ? "contact" : "force",
+        body: other,
+        force: undefined,
+        message,
+      };
+    }
+    if (doubt || (this.rounded && isRounding(after, expected.track.get(step)))) return "end";
+    if (cause !== "contact" && !touchedBefore.length) return drift;
+    const isSurprise =
+      drift.body && !touchedBefore.length && expected.hits.every((hit) => hit.body !== drift.body);
+    return expected.collides && (!loose || isSurprise) ? drift : "end";
+  }
+
+  protected override prepare(): Verdict<B> {
+    const { binding, body, step } = this;
+    const { track, externalForce } = this.expected;
+    const now = this.live.controls.read(body);
+    if (step === 1 && nearPlace(now, track.get(1))) this.loose = false;
+    if (!this.loose) return super.prepare();
+    const stepper = binding.stepper(body);
+    if (binding.world.rules.length || stepper.constrained || typeof externalForce === "function")
+      return "end";
+    fly(stepper, scratch, 1, externalForce);
+    track.put(step, now);
+    track.put(step + 1, scratch.get(1));
+    return "go on";
+  }
+
+  private isNearLaunch(): boolean {
+    const { live, body } = this;
+    const { stepper } = this.expected;
+    const { start, scheme, pendingAcceleration } = stepper;
+    const now = live.controls.read(body);
+    const isSame = nearPlace(now, start) && nearPlace(velocityOf(now), velocityOf(start));
+    if (isSame && !distance(pendingAcceleration, ZERO)) return false;
+    const meant = meantBy(stepper);
+    const speed = distance(meant, ZERO);
+    return (
+      distance(sentWith(live, body, stepper), meant) <= NEAR_LAUNCH * speed &&
+      distance(now, start) <= NEAR_START * speed * Math.abs(scheme.c)
+    );
+  }
+}
