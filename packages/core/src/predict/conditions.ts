@@ -60,7 +60,13 @@ export function readConditions<B>(
   const written = readRules(binding, options.rules, delay);
   const subject = { body, launched, forced: !!options.forceEachStep, delay };
   const habits = binding.world.habits.rule(subject);
-  const rules = habits ? [habits, ...written] : written;
+  // Recordings know rules by their places, so the first is kept for habits even while there are none.
+  const first =
+    habits ??
+    (written.length
+      ? new CheckedRule({ bodies: [], onHit() {} }, boundaryOf(binding), 0)
+      : undefined);
+  const rules = first ? [first, ...written] : written;
   return {
     collide: readFlag("collide", collide),
     prune: readFlag("prune", prune),

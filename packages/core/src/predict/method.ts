@@ -48,7 +48,7 @@ export function methodFor<B>(
   if (view.coupling === "links") {
     // A rule that runs for any other body may reach out to these.
     const contained = rules.every(
-      ({ listed }) => listed && [...listed].every((each) => movers.has(each)),
+      ({ listed, doubts }) => doubts || (listed && [...listed].every((each) => movers.has(each))),
     );
     return { movers: contained ? movers : game.connect(movers, game.active) };
   }

@@ -8,7 +8,7 @@ import type { Simulation } from "../simulation.js";
 import type { Answers } from "./answers.js";
 import { copyPath } from "./copy-path.js";
 import { markApproximate, resume } from "./resume.js";
-import { hashOfWorld, Surroundings } from "./world-state.js";
+import { hashOfWorld, ShotRegion } from "./world-state.js";
 
 /** A world is at rest if this many calls in a row find it the same. A frame may make several. */
 const SETTLED_CALLS = 5;
@@ -25,7 +25,7 @@ export class KeptRun<B> {
   private hash?: number;
   /** The world's hash in the last call, and the calls in a row that have found it so. */
   private seen = { hash: 0, calls: 0 };
-  private surroundings?: Surroundings<B>;
+  private region?: ShotRegion<B>;
   /** What the rules have done in the latest run, and how many rules of truearc's own stand before the game's. */
   private taped?: { simulation: Simulation<B>; tape: Tape; offset: number };
 
@@ -72,7 +72,7 @@ export class KeptRun<B> {
     // It is judged by the bodies that the shot has met so far, so each call that makes the path longer looks again.
     if (approximate) {
       const stirred = game.connect(new Set(), run?.owner.stirred ?? [this.path.body]);
-      this.surroundings = new Surroundings(game, stirred, this.path, radius);
+      this.region = new ShotRegion(game, stirred, this.path, radius);
     }
   }
 
@@ -85,7 +85,7 @@ export class KeptRun<B> {
     const hash = hashOfWorld(game, method.movers);
     const same = hash === this.hash;
     this.seen = { hash, calls: hash === this.seen.hash ? this.seen.calls + 1 : 1 };
-    if (!same && !this.surroundings?.holdIn(game, placed)) return "changed";
+    if (!same && !this.region?.holdIn(game, placed)) return "changed";
     if (!binding.predicting(() => this.answers.holdFor(options) && this.rulesHold(forecast)))
       return "changed";
     return same && !this.mixed ? "same" : "near";
@@ -98,7 +98,7 @@ export class KeptRun<B> {
     this.answers.noting = true;
     resume(this.prediction, forecast);
     this.answers.noting = false;
-    if (this.surroundings) this.seal(forecast, true);
+    if (this.region) this.seal(forecast, true);
   }
 
   /** Fills a caller's path. */

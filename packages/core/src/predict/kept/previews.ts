@@ -27,13 +27,13 @@ const WORTH_KEEPING_REPEAT = 1;
 /** Gives a predictor recordings, and has it keep its runs from call to call. */
 export function keepWork<B>(binding: Binding<B>): void {
   const recordings = new Recordings(binding);
-  const previews = new Previews(binding, recordings);
+  const keptRuns = new KeptRuns(binding, recordings);
   giveRecordings(binding, recordings);
-  fillPathsWith(binding, (preview) => previews.fill(preview));
+  fillPathsWith(binding, (preview) => keptRuns.fill(preview));
 }
 
 /** Makes a predictor's previews, with as much of earlier ones as still holds. */
-class Previews<B> {
+class KeptRuns<B> {
   /** The latest first. */
   private kept: KeptRun<B>[] = [];
   private recentKeys: (readonly unknown[])[] = [];

@@ -43,7 +43,7 @@ export function hashOfWorld<B>(game: GameView<B>, outside: Iterable<B>): number 
 }
 
 /** The part of the world that a shot has to do with, for telling a tremble from a change. */
-export class Surroundings<B> {
+export class ShotRegion<B> {
   private readonly boxes: Box[] = [];
   private readonly poses = new Map<B, Kinematics>();
   private readonly hash: number;

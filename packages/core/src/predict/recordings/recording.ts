@@ -123,7 +123,9 @@ export class Recording<B> implements SimulationOwner<B> {
   serves(game: GameView<B>): boolean {
     if (this.tapes?.byStep.size && this.idleCalls >= MOST_IDLE_CALLS) return false;
     // Only a step to come shows whether a changed fixed body is near its members.
-    return this.end > game.now && demandOf(game.rules) <= this.demand;
+    if (this.end <= game.now) return false;
+    // Habits touch only the bodies that have them, and those show it by their coverage.
+    return demandOf(game.rules.filter((rule) => !rule.doubts)) <= this.demand;
   }
 
   /** Goes on in a later call. `onChange` discards an island whose rules now do something else. */
