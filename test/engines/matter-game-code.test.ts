@@ -5,7 +5,7 @@ import { afterEach, describe, expect, it } from "vitest";
 import { overrideTest } from "../../packages/matter/src/engine/overrides.js";
 import { family, versions } from "../support/engines.js";
 import { MatterSim } from "../support/matter-sim.js";
-import { agreement, expectDoubt, expectExact, snapshot } from "../support/oracle.js";
+import { agreement, expectDoubt, expectExact, gap, record, snapshot } from "../support/oracle.js";
 
 const require = createRequire(import.meta.url);
 
@@ -120,6 +120,30 @@ describe.each(family("matter").filter((engine) => !engine.phaser))(
           expect(each.at(180).position.x).toBeLessThan(150);
       },
     );
+
+    it("tells what a plugin does between steps from what the game does, and leaves no wrapper", () => {
+      const sim = engine.create();
+      const [ball, kite] = [sim.ball(0, 0), sim.ball(0, 90)];
+      const { predictor } = sim;
+      sim.step();
+      Matter.before("Engine.update", ({ world }) => {
+        for (const body of world.bodies) body.force.x += 1e-4;
+      });
+      Matter.after("Engine.update", ({ world }) => {
+        for (const body of world.bodies) Matter.Body.translate(body, { x: 0, y: 0.1 });
+      });
+      const { update } = Matter.Engine;
+      sim.run(90);
+      expectExact(sim, ball, { velocity: [1, 1], steps: 30 });
+
+      const blow = () => sim.applyForce(kite, { x: 2e-4, y: 0 });
+      record(sim, kite, 30, blow);
+      const path = predictor.predict(kite, { steps: 60 });
+      expect(path.doubts[0]).toMatchObject({ cause: "steered" });
+      expect(gap(record(sim, kite, 60, blow)[60], path.at(60).position)).toBeLessThan(1e-6);
+      predictor.dispose();
+      expect(Matter.Engine.update).toBe(update);
+    });
 
     it("undoes what a plugin does to a live body that it closes over, and is exact only until then", () => {
       const sim = engine.create();

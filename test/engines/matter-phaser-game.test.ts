@@ -92,6 +92,34 @@ describe.each(tested)("a Matter game in %s", (name) => {
     expect([path.exactSteps, play(path).agreed]).toEqual([90, 90]);
   });
 
+  it.each([1, 0.5])(
+    "reads a tween that slides a wall in, at a time scale of %s",
+    async (timeScale) => {
+      const { scene, frame, image, ball, predictor, play } = await level();
+      const wall = image(700, 400, { isStatic: true }).setScale(1, 8);
+      scene.matter.world.engine.timing.timeScale = timeScale;
+      scene.tweens.add({ targets: wall, x: 260, duration: 500, ease: "Sine.easeInOut" });
+      ball.setVelocity(6, -3);
+      for (let i = 0; i < 3; i++) frame();
+      const path = predictor.predict(ball, { steps: 100 });
+      const { agreed, worst } = play(path);
+      expect(path.hits[0].body).toBe(wall.body);
+      expect(path.doubts[0]).toMatchObject({ cause: "steered" });
+      expect(path.exactSteps).toBeGreaterThan(10);
+      expect(agreed).toBeGreaterThanOrEqual(path.exactSteps);
+      expect(worst).toBeLessThan(1);
+    },
+  );
+
+  it("doubts a path from where it meets a sprite whose scale is tweened", async () => {
+    const { scene, frame, floor, ball, predictor, play } = await level();
+    scene.tweens.add({ targets: floor, scaleY: 1.5, duration: 2000 });
+    for (let i = 0; i < 3; i++) frame();
+    const path = predictor.predict(ball, { steps: 100 });
+    expect(path.doubts[0]).toMatchObject({ cause: "steered" });
+    expect(play(path).agreed).toBeGreaterThanOrEqual(path.exactSteps);
+  });
+
   it("refuses the old predictor after a restart", async () => {
     const { scene, frame, predictor } = await level();
     scene.scene.restart();

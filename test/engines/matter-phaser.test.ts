@@ -16,11 +16,14 @@ describe.each(versions.filter((engine) => engine.phaser))("the fork in $name", (
   afterEach(() => {
     Matter.Engine.update = update;
     Matter.Body.create = create;
+    delete globalThis.Phaser;
   });
 
   /** Gives the object that holds a body's attractors or its wrapping. */
   function enable(plugin) {
     if (!early) return (body) => body;
+    // Phaser 3 sets this however it is loaded.
+    globalThis.Phaser = { Physics: { Matter: { Matter } } };
     require(`${engine.root}/lib/plugins/${plugin}.js`).install(Matter);
     return (body) => body.plugin;
   }

@@ -214,6 +214,29 @@ describe.each(family("matter"))("states of $name", (engine) => {
     }
   });
 
+  it("drops a kept path when the broadphase's order is reset in a world that is otherwise the same", () => {
+    let changed = 0;
+    for (let seed = 0; seed < 6; seed++) {
+      const random = seeded(seed);
+      const sim = engine.create({ gravity: [0, 0] });
+      const tiles = [0, 1, 2, 3, 4, 5].map((y) => sim.wall(4 + random.whole(1, 6), y, 1, 1));
+      const plank = sim.add({ size: [0.5, 3.5], x: 0, y: 2.4 });
+      sim.step();
+      for (const [y, tile] of tiles.entries()) sim.move(tile, sim.point(4, y));
+      sim.run(2);
+      const launch = { velocity: [9, 0.5], steps: 200 };
+      sim.predictor.predict(plank, launch);
+      const before = sim.predictor.predict(plank, launch).at(200).position;
+      sim.remove(sim.peg(50, 50));
+      sim.step();
+      const path = sim.predictor.predict(plank, launch);
+      sim.predictor.launch(plank, launch);
+      expect(agreement(sim, path), `seed ${seed}`).toBe(200);
+      if (path.at(200).position.x !== before.x) changed++;
+    }
+    expect(changed).toBeGreaterThan(0);
+  });
+
   it("keeps rules and follows going after Events.off, with no call in between", () => {
     for (const name of [undefined, "beforeUpdate", "afterUpdate"]) {
       const sim = engine.create();

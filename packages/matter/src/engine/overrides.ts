@@ -45,13 +45,14 @@ const signatureOf = oneForEach((fn: object): string => {
   return hash.toString(36);
 });
 
-export const isOwnSolver = (solveVelocity: object): boolean =>
-  STEP_FUNCTIONS.Resolver.solveVelocity.split(" ").includes(signatureOf(solveVelocity));
+/** Whether a function is Matter's own of that name, as `isOwn("Engine", "update", update)` asks. */
+export const isOwn = (module: string, name: string, fn: object): boolean =>
+  STEP_FUNCTIONS[module][name].split(" ").includes(signatureOf(fn));
 
 interface Slot {
   module: Record<string, unknown>;
   name: string;
-  signatures: string;
+  moduleName: string;
   /** The first function seen there that was Matter's. */
   own?: unknown;
 }
@@ -60,17 +61,17 @@ interface Slot {
 export const overrideTest = oneForEach((matter: object): (() => boolean) => {
   const slots: Slot[] = Object.entries(STEP_FUNCTIONS).flatMap(([moduleName, functions]) => {
     const module = (matter as Record<string, Slot["module"] | undefined>)[moduleName];
-    return Object.entries(functions).flatMap(([name, signatures]) =>
-      module?.[name] ? [{ module, name, signatures }] : [],
+    return Object.keys(functions).flatMap((name) =>
+      module?.[name] ? [{ module, moduleName, name }] : [],
     );
   });
 
-  function isOwn(slot: Slot): boolean {
+  function holdsOwn(slot: Slot): boolean {
     const fn = slot.module[slot.name] as object;
-    if (!slot.own && slot.signatures.split(" ").includes(signatureOf(fn))) slot.own = fn;
+    if (!slot.own && isOwn(slot.moduleName, slot.name, fn)) slot.own = fn;
     return fn === slot.own;
   }
 
-  for (const slot of slots) isOwn(slot);
-  return () => !slots.every(isOwn);
+  for (const slot of slots) holdsOwn(slot);
+  return () => !slots.every(holdsOwn);
 });

@@ -4,6 +4,8 @@ import type { Body, Constraint, Engine, Pair } from "./internals.js";
 
 /** The modules of one copy of Matter, as far as they are called or hold a setting that a step reads. */
 export interface Modules {
+  /** A Phaser scene gives no access to it, unless there is a global Phaser. */
+  Engine?: { update(engine: Engine, delta: number): void };
   Body: {
     set(body: Body, key: "isSleeping", value: boolean): void;
     setStatic(body: Body, isStatic: boolean): void;

@@ -81,7 +81,12 @@ export function createGameWatch(runtime: Runtime, hook: LiveHook): GameWatch<Bod
   return {
     edits: editScan(() => allBodies(engine.world), digestOf),
     settingsOf,
-    forceOn: ({ force, torque }) => ({ x: force.x, y: force.y, torque }),
+    read: (body) => hook.pluginEdits.without(body),
+
+    forceOn(body) {
+      const { forceX, forceY, torque } = hook.pluginEdits.without(body);
+      return { x: forceX, y: forceY, torque };
+    },
 
     scripts:
       framework &&

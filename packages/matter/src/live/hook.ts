@@ -3,6 +3,7 @@ import type { Body, Engine, Pair } from "../engine/internals.js";
 import type { Modules } from "../engine/runtime.js";
 import { ContactTap } from "../world/contacts.js";
 import { type Entries, LastingListeners } from "./lasting-listeners.js";
+import { PluginEdits, updateWrapperOf } from "./plugin-edits.js";
 
 /** Listens to an engine for what it does not record about its own steps. */
 export interface LiveHook {
@@ -15,6 +16,7 @@ export interface LiveHook {
   listen(listener: ContactListener<Body>): () => void;
   /** Whether a rule let a pair pass in the last step. */
   passed(pair: Pair): boolean;
+  readonly pluginEdits: PluginEdits;
   /** Adds listeners that outlive `Events.off`, until the returned function is called. */
   listenTo(entries: Entries): () => void;
 }
@@ -23,6 +25,8 @@ export interface LiveHook {
 export const liveHookOf = oneForEach(createLiveHook);
 
 function createLiveHook(engine: Engine, matter: Modules): LiveHook {
+  const pluginEdits = new PluginEdits(engine);
+  const wrapper = matter.Engine && updateWrapperOf(matter.Engine);
   const listeners = new LastingListeners(engine);
   const { timing } = engine;
   let midStep = false;
@@ -44,6 +48,8 @@ function createLiveHook(engine: Engine, matter: Modules): LiveHook {
   function begin(): void {
     midStep = false;
     starting = true;
+    pluginEdits.endTurn();
+    wrapper?.renew();
     // A listener that throws leaves a step unfinished.
     tap?.endStep();
     if (timing.lastDelta && timing.timeScale) ({ lastDelta, timeScale } = timing);
@@ -52,6 +58,7 @@ function createLiveHook(engine: Engine, matter: Modules): LiveHook {
   return {
     midStep: () => midStep,
     delta,
+    pluginEdits,
     listenTo: (entries) => listeners.add(entries),
 
     timestamp() {
@@ -72,15 +79,22 @@ function createLiveHook(engine: Engine, matter: Modules): LiveHook {
         midStep = starting = false;
         endedAt = timing.timestamp;
         tap?.endStep();
+        pluginEdits.forget();
         hooks.after();
       };
       begin();
       starting = false;
-      return listeners.add([
+      const unwatch = wrapper?.watch(engine, pluginEdits);
+      const unlisten = listeners.add([
         ["beforeUpdate", "first", begin],
         ["beforeUpdate", "last", before],
         ["afterUpdate", "first", end],
+        ["afterUpdate", "last", pluginEdits.beginTurn],
       ]);
+      return () => {
+        unlisten();
+        unwatch?.();
+      };
     },
 
     listen(listener) {

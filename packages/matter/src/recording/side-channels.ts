@@ -9,8 +9,8 @@ import type { IslandSet } from "../shadow/island-set.js";
 export class OrderWatch {
   /** Whether the order has been reset between the last two world views, or is about to be. */
   wasReset = false;
-  private readonly revisions = new Map<Body, number>();
-  /** The bodies whose recordings rely on an order that a reset would undo, and up to which timestamp. */
+  private readonly revisions = new WeakMap<Body, number>();
+  /** The bodies whose recordings or paths rely on an order that a reset would undo, and up to which timestamp. */
   private readonly reliant = new Map<Body, number>();
   private ranks: ReadonlyMap<Body, number> = new Map();
   private list?: Body[];
@@ -19,11 +19,11 @@ export class OrderWatch {
   constructor(private readonly engine: Engine) {}
 
   revisionOf(body: Body): number {
-    return this.revisions.size ? (this.revisions.get(body) ?? 0) : 0;
+    return this.lastRevision ? (this.revisions.get(body) ?? 0) : 0;
   }
 
   rely(body: Body, timestamp: number): void {
-    this.reliant.set(body, timestamp);
+    this.reliant.set(body, Math.max(timestamp, this.reliant.get(body) ?? 0));
   }
 
   /** To be called with each world view. */
@@ -47,7 +47,6 @@ export class OrderWatch {
       if (former < highest) this.revise(body);
       else highest = former;
     }
-    for (const body of this.revisions.keys()) if (!ranks.has(body)) this.revisions.delete(body);
     this.ranks = ranks;
   }
 
@@ -75,7 +74,8 @@ export function reportTies(set: IslandSet, order: OrderWatch): boolean {
       for (const { body, fixed } of [collision.parentA, collision.parentB].map(heldAs)) {
         if (fixed) continue;
         set.host.reads(set.runtime.engine.detector, body);
-        if (set.host.persistent) order.rely(body, set.engine.timing.timestamp);
+        // A path may be kept for as long as the world stands still.
+        order.rely(body, set.host.subject ? Infinity : set.engine.timing.timestamp);
       }
     }
   }

@@ -11,7 +11,7 @@ import { hasLeftovers, weightOf } from "../engine/body-state.js";
 import { allConstraints } from "../engine/composites.js";
 import { spendForces } from "../engine/copy-body.js";
 import { type Body, emptyEngine } from "../engine/internals.js";
-import { isOwnSolver } from "../engine/overrides.js";
+import { isOwn } from "../engine/overrides.js";
 import type { Runtime } from "../engine/runtime.js";
 import { ContactTap } from "../world/contacts.js";
 import { applyLaunch, bodyControls, releasePointers } from "../world/controls.js";
@@ -100,7 +100,8 @@ export function createShadow(
       restoreLive();
     }
     // The game's own solver may do something once in each call.
-    if (tap.split && !isOwnSolver(Resolver.solveVelocity)) owner.doubt(SPLIT_SOLVER);
+    if (tap.split && !isOwn("Resolver", "solveVelocity", Resolver.solveVelocity))
+      owner.doubt(SPLIT_SOLVER);
   }
 
   const launch: Shadow<Body>["launch"] = (copy, given) => {

@@ -55,6 +55,7 @@ export function bodyControls(
   engine: Pick<Engine, "world" | "timing" | "enableSleeping">,
 ): Omit<Controls<Body>, "bodies" | "membership" | "launch" | "release" | "remove"> {
   const { Body } = runtime.matter;
+  const placed = new WeakSet<Body>();
 
   /** A static body wakes nothing by itself, and would pass through whatever sleeps in its way. */
   function wakeAround(body: Body): void {
@@ -77,13 +78,15 @@ export function bodyControls(
     },
 
     setVelocity(body, velocity, spin) {
-      if (body.isStatic) return;
-      Body.set(body, "isSleeping", false);
+      // A game may move a static body with a velocity, which the solver then feels. No rule gives it one.
+      if (body.isStatic && !placed.delete(body)) return;
+      if (!body.isStatic) Body.set(body, "isSleeping", false);
       Body.setVelocity(body, velocity);
       if (spin !== undefined) Body.setAngularVelocity(body, spin);
     },
 
     place(body, position, angle) {
+      if (body.isStatic) placed.add(body);
       // Each of these also updates the bounds, so the one that a game would not call is left out.
       if (position.x !== body.position.x || position.y !== body.position.y)
         Body.setPosition(body, position);
