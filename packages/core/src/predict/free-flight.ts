@@ -1,8 +1,10 @@
 import type { WorldView } from "../adapter/world-view.js";
-import { type ExternalForce, forceAlong, type Stepper } from "../flight/stepper.js";
+import { forceAlong, type Stepper } from "../flight/stepper.js";
 import type { Track } from "../flight/track.js";
 import { type Box, emptyBox } from "../math/box.js";
 import { norm } from "../math/vector.js";
+import type { RecordedFuture } from "./recorded-future.js";
+import type { Request } from "./request.js";
 
 /** A broadphase box reaches ahead of a moving body by fewer than this many steps' travel. */
 const LOOK_AHEAD = 3;
@@ -20,14 +22,11 @@ export class FreeFlight<B> {
   private readonly box = emptyBox();
 
   constructor(
-    private readonly view: WorldView<B>,
-    /** The bodies that may be in its way. */
-    private readonly others: Pick<WorldView<B>, "near">,
-    private readonly body: B,
+    private readonly request: Request<B>,
     /** How far the body's shapes reach from its centre of mass. */
     private readonly radius: number,
-    private readonly blocks: (body: B) => boolean,
-    private readonly externalForce?: ExternalForce,
+    /** Given if the bodies that they hold are not in its way. */
+    private readonly recordings: RecordedFuture<B> | undefined,
   ) {
     this.reach = radius;
   }
@@ -45,7 +44,12 @@ export class FreeFlight<B> {
     let clear = from;
     for (let length = FIRST_RUN; clear < to; length *= 4) {
       const end = Math.min(from + length, to);
-      const exact = stepper.run(track, from, end, forceAlong(this.externalForce, stepper, track));
+      const exact = stepper.run(
+        track,
+        from,
+        end,
+        forceAlong(this.request.conditions.externalForce, stepper, track),
+      );
       while (clear < exact) {
         const next = Math.min(clear + STRETCH, exact);
         clear = Math.max(clear, this.clearUntil(track, clear, next));
@@ -70,7 +74,7 @@ export class FreeFlight<B> {
       maxY = Math.max(maxY, xy[i + 1]);
       stride = Math.max(stride, Math.abs(xy[i] - xy[i - 2]), Math.abs(xy[i + 1] - xy[i - 1]));
     }
-    const { slack, looksAhead = true } = this.view;
+    const { slack, looksAhead = true } = this.request.game.view;
     const margin = this.reach + slack + (looksAhead ? LOOK_AHEAD * stride : 0);
     const { box } = this;
     box[0] = minX - margin;
@@ -81,13 +85,21 @@ export class FreeFlight<B> {
   }
 
   private readonly visit = (body: B): void => {
-    this.found ||= this.blocks(body);
+    const { game, conditions, path } = this.request;
+    this.found ||=
+      conditions.collide &&
+      body !== path.body &&
+      !conditions.ignores?.(body) &&
+      !this.recordings?.accountsFor(body) &&
+      (game.view.coupling !== "links" || game.isFixed(body));
   };
 
   /** The last of these steps before something is near. Less than `first` if it is from the start. */
   private clearUntil(track: Track, first: number, last: number): number {
     this.found = false;
-    this.others.near(this.swept(track, first, last), this.visit, this.body);
+    const { game, path } = this.request;
+    const obstacles: Pick<WorldView<B>, "near"> = (this.recordings && game.view.still) || game.view;
+    obstacles.near(this.swept(track, first, last), this.visit, path.body);
     if (!this.found) return last;
     const middle = (first + last) >> 1;
     if (middle === first) return first - 1;

@@ -129,18 +129,8 @@ export class Prediction<B> {
     )
       game.connect(movers, active, recordings.islandOf);
 
-    const blocks = (other: B) =>
-      conditions.collide &&
-      other !== path.body &&
-      !conditions.ignores?.(other) &&
-      !recordings?.accountsFor(other) &&
-      (view.coupling !== "links" || game.isFixed(other));
     const lone = (movers.size === 1 || !!late) && view.coupling !== "all";
-    const obstacles = (recordings && view.still) || view;
-    const freeFlight =
-      lone && radius
-        ? new FreeFlight(view, obstacles, path.body, radius(), blocks, conditions.externalForce)
-        : undefined;
+    const freeFlight = lone && radius ? new FreeFlight(request, radius(), recordings) : undefined;
     return new Run(request, {
       writer: this.writer(),
       movers,

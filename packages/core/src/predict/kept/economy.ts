@@ -38,12 +38,17 @@ export class Economy<B> {
   /** The share that the shot disturbed when recordings last lost. */
   private lostAt = 0;
   /** True once a preview has needed the engine's solver, which a recording would spare it. */
-  playsBack = false;
+  private needsSolver = false;
   /** The milliseconds that a step took when all was last simulated at once. */
   private directTime = 0;
   private preparing = 0;
 
   constructor(private readonly recordings: Recordings<B>) {}
+
+  /** Whether even a body that meets no other mover is best read from its recording. */
+  get playsBack(): boolean {
+    return this.needsSolver && !this.direct;
+  }
 
   /** The sleepers to simulate along with all that moves, or undefined to use recordings. */
   atOnce({ game, path, steps }: Request<B>, recent: ReadonlySet<B> | undefined): B[] | undefined {
@@ -67,11 +72,10 @@ export class Economy<B> {
   learn(prediction: Prediction<B>, time: number, recorded: number): void {
     const { request, method, run, work } = prediction;
     const { game, path, conditions } = request;
-    this.playsBack ||= !!run?.solved;
-    if (!path.steps || !game.active.length) return;
-    if (!method.recordings) {
+    this.needsSolver ||= !!run?.solved;
+    if (!method.mayTakeAll || !path.steps || !game.active.length) return;
+    if (this.direct) {
       this.directTime = time / path.steps;
-      if (!this.direct) return;
       this.wait--;
       const share = disturbedShare(prediction);
       if (share < PROMISING && (this.wait <= 0 || share < this.lostAt / 4))
