@@ -18,11 +18,12 @@ describe.each(family("rapier"))("$name", (engine) => {
   function expectFarBodiesTakenIn(sim, body, shot) {
     if (!engine.exact) return;
     sim.predictor.predict(body, shot);
-    const restores = vi.spyOn(RAPIER.World, "fromRaw");
-    sim.predictor.predict(body, shot);
-    const runs = restores.mock.calls.length;
-    restores.mockRestore();
-    expect(runs).toBeGreaterThan(1);
+    const reads = vi.spyOn(RAPIER.RigidBody.prototype, "angvel");
+    // The far bodies are recorded by now, and another spin keeps the last run from being used again.
+    sim.predictor.predict(body, { ...shot, angularVelocity: 0.01 });
+    const bodySteps = reads.mock.calls.length;
+    reads.mockRestore();
+    expect(bodySteps).toBeGreaterThan(3 * shot.steps);
   }
 
   it("is exact on tiles that share one body, or have none, while far bodies move", () => {
@@ -130,7 +131,7 @@ describe.each(family("rapier"))("$name", (engine) => {
       sim.step();
     }
     const reads = vi.spyOn(RAPIER.RigidBody.prototype, "angvel");
-    sim.predictor.predict(ball, shot);
+    sim.predictor.predict(ball, { ...shot, velocity: [12, 1.01] });
     const bodySteps = reads.mock.calls.length;
     reads.mockRestore();
     expect(bodySteps).toBeLessThan((links.length * shot.steps) / 3);

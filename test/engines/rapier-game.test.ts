@@ -1,11 +1,11 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { family } from "../support/engines.js";
-import { agreement, expectExact } from "../support/oracle.js";
+import { agreement, expectExact, gap, record } from "../support/oracle.js";
 
 const causes = (path) => path.doubts.map(({ cause, step }) => [cause, step]);
 
 describe.each(family("rapier"))("the game's own code on $name", (engine) => {
-  const { ActiveEvents, EventQueue, PhysicsPipeline } = engine.module;
+  const { ActiveEvents, ColliderDesc, EventQueue, PhysicsPipeline } = engine.module;
 
   describe("that drains events", () => {
     /** A ball bounces off the floor and then off a wall. */
@@ -44,6 +44,19 @@ describe.each(family("rapier"))("the game's own code on $name", (engine) => {
       expect(predict().doubts).toEqual([]);
     });
 
+    it("is trusted until it is seen to change a body", () => {
+      for (const meddles of [false, true]) {
+        const { sim, ball, queue } = level(ActiveEvents.COLLISION_EVENTS);
+        sim.predictor.launch(ball, { velocity: [8, 2] });
+        for (let step = 0; step < 60; step++) {
+          sim.world.step(queue);
+          queue.drainCollisionEvents(() => meddles && ball.applyImpulse({ x: -1, y: 0 }, true));
+        }
+        const { doubts } = sim.predictor.predict(ball, { from: [0, 2], velocity: [8, 2] });
+        expect(doubts[0]?.cause).toBe(meddles ? "listener" : undefined);
+      }
+    });
+
     it("is doubted where a contact ends, and not where it goes on", () => {
       const sim = engine.create();
       const [ball, zone] = [sim.ball(0, 9), sim.peg(0, 9, { radius: 2, sensor: true })];
@@ -75,7 +88,7 @@ describe.each(family("rapier"))("the game's own code on $name", (engine) => {
         ship.addForce(pull, true);
       };
       sim.predictor.predict(ship, { steps: 1 });
-      for (let step = 0; step < 3; step++) {
+      for (let step = 0; step < 5; step++) {
         gameStep();
         sim.step();
       }
@@ -95,10 +108,89 @@ describe.each(family("rapier"))("the game's own code on $name", (engine) => {
       }
     });
 
+    it("is doubted with no forceEachStep too", () => {
+      const { sim, ship } = pulled(false);
+      expect(causes(sim.predictor.predict(ship))[0]).toEqual(["steered", 1]);
+    });
+
+    it.each([true, false])(
+      "is doubted between its reset and its next force (collide: %s)",
+      (collide) => {
+        const { sim, ship } = pulled(true);
+        const doubts = (more) => sim.predictor.predict(ship, { collide, ...more }).doubts;
+        ship.resetForces(true);
+        expect(doubts()[0]).toMatchObject({
+          step: 1,
+          message: expect.stringMatching(/after addForce/),
+        });
+        expect(doubts({ forceEachStep: pull })).toEqual([]);
+        sim.run(2);
+        expect(doubts()).toEqual([]);
+      },
+    );
+
     it("is exact if it resets each", () => {
       const { sim, ship, gameStep } = pulled(true);
       expectExact(sim, ship, { velocity: [0, 4], forceEachStep: pull }, "", gameStep);
     });
+  });
+
+  describe("that moves a platform by hand", () => {
+    const kinematic = (sim) => sim.wall(0, 0, 6, 0.4, { type: "kinematicPositionBased" });
+    const ways = {
+      setNextKinematicTranslation: [kinematic, "setNextKinematicTranslation"],
+      "setTranslation, on a kinematic body": [kinematic, "setTranslation"],
+      "setTranslation, on a fixed body": [(sim) => sim.wall(0, 0, 6, 0.4), "setTranslation"],
+      "setTranslation, on a collider with no body": [
+        (sim) => sim.attach(undefined, ColliderDesc.cuboid(3, 0.2)),
+        "setTranslation",
+      ],
+    };
+
+    it.each(Object.keys(ways))("is carried on, and doubted: %s", (name) => {
+      const [make, move] = ways[name];
+      for (const movedAlready of [false, true]) {
+        const sim = engine.create();
+        const [platform, ball] = [make(sim), sim.ball(4, 4, { added: false })];
+        let frame = 0;
+        const gameStep = () => platform[move]({ x: ++frame / 32, y: frame / 64 }, true);
+        sim.predictor.predict(ball, { velocity: [0, 0], steps: 1 });
+        record(sim, ball, 10, gameStep);
+        if (movedAlready) gameStep();
+        const launch = { velocity: [0, 0], steps: 70 };
+        const path = sim.predictor.predict(ball, launch);
+        sim.predictor.launch(ball, launch);
+        const real = record(sim, ball, 70, (step) => (step || !movedAlready) && gameStep());
+        expect(path.hits[0].body).toBe(platform);
+        expect(path.doubts[0].cause).toBe("steered");
+        expect(gap(real[70], path.at(70).position)).toBeLessThan(1e-3);
+      }
+    });
+  });
+
+  const controllers = {
+    "a PID controller": (sim, crate) => {
+      const pid = sim.world.createPidController(2, 0, 0.5, engine.module.PidAxesMask.All);
+      return () => pid.applyLinearCorrection(crate, { x: 9, y: 3 }, { x: 0, y: 0 });
+    },
+    "a character controller": (sim) => {
+      const hero = sim.crate(-0.85, 0.5, { type: "kinematicPositionBased" });
+      const controller = sim.world.createCharacterController(0.01);
+      controller.setApplyImpulsesToDynamicBodies(true);
+      controller.setCharacterMass(0.01);
+      return () => controller.computeColliderMovement(hero.collider(0), { x: 0.5, y: 0 });
+    },
+  };
+
+  it.each(Object.keys(controllers))("is doubted where it pushes a body with %s", (name) => {
+    const sim = engine.create();
+    sim.floor();
+    const crate = sim.crate(0, 0.4);
+    sim.predictor.predict(crate, { steps: 1 });
+    const gameStep = controllers[name](sim, crate);
+    sim.step();
+    record(sim, crate, 6, gameStep);
+    expect(causes(sim.predictor.predict(crate))[0]).toEqual(["steered", 1]);
   });
 
   it("is followed where it has given the engine another damping formula", () => {

@@ -44,9 +44,6 @@ export const SLEEP_SPIN = 0.5;
 /** The linear one, in length units per second. */
 export const sleepThreshold = (modern: boolean): number => Math.fround(modern ? 0.05 : 0.4);
 
-const firstByte = new Uint8Array(4);
-const asSingle = new DataView(firstByte.buffer);
-
 /**
  * Finds a body in a snapshot by its pose. Bodies that share a pose may differ in the rest, so there can
  * be several answers.
@@ -61,10 +58,11 @@ function findHiddenState(bytes: Uint8Array, body: RigidBody, modern: boolean): H
   const found: HiddenState[] = [];
   const end = bytes.length - FURTHEST_SLEEP - colliders - PREVIOUS_POSE - 16;
 
-  // The third byte of a number is the least likely to be 0, as so many of the others are.
-  asSingle.setFloat32(0, x, true);
-  const mark = firstByte[2];
-  for (let i = bytes.indexOf(mark, 10) - 2; i > 0 && i < end; i = bytes.indexOf(mark, i + 3) - 2) {
+  // A snapshot is mostly zeros, so the search goes by a byte of the origin that is not.
+  const origin = new Uint8Array(Float32Array.of(x, y).buffer);
+  const marked = Math.max(0, origin.findIndex(Boolean));
+  const after = (i: number) => bytes.indexOf(origin[marked], i + marked + 1) - marked;
+  for (let i = after(ROTATION_BEFORE_ORIGIN); i > 0 && i < end; i = after(i)) {
     if (at(i) !== x || at(i + 4) !== y || at(i + 16) !== next.x || at(i + 20) !== next.y) continue;
     const [cos, sin] = [at(i - ROTATION_BEFORE_ORIGIN), at(i - ROTATION_BEFORE_ORIGIN + 4)];
     const isRotation = Math.abs(Math.hypot(cos, sin) - 1) < 1e-3;

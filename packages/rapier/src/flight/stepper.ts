@@ -46,7 +46,8 @@ export class RapierStepper implements Stepper {
   readonly irregularSteps: number;
   readonly precision = 2 ** -23;
   constrained = false;
-  /** If this is set, no flight under a force of the game's is vouched for. */
+  /** Why the flight is in doubt without an external force, and with one. */
+  forceDoubts: (Reason | undefined)[] = [];
   whyInexact?: Reason;
   readonly centre: Vec;
   readonly wrapsAngle = true;
@@ -96,7 +97,8 @@ export class RapierStepper implements Stepper {
   run(track: Pick<Track, "set">, from: number, to: number, push?: ForceAtStep): number {
     const { own, free, centre } = this;
     // The rest of a track is for the solver to fill if the stepper cannot take over.
-    const isUnsure = this.constrained || (push && this.whyInexact);
+    this.whyInexact = this.forceDoubts[push ? 1 : 0];
+    const isUnsure = this.constrained || this.whyInexact;
     if (isUnsure && from) return from;
     const { h, weight, maxSpeed, maxSpin } = own;
     const { type, substeps } = free;

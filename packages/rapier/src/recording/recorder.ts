@@ -1,7 +1,8 @@
-import { emptyBox, type Recorder } from "truearc/adapter";
+import { extend, type Recorder } from "truearc/adapter";
 import { type Body, FIXED } from "../engine/internals.js";
 import type { OpenShadow } from "../shadow/open-shadow.js";
 import type { BodyRef } from "../world/body-ref.js";
+import { clear, widen } from "../world/geometry.js";
 import type { RapierView } from "../world/view.js";
 import { fingerprintOf } from "./fingerprints.js";
 
@@ -9,8 +10,11 @@ export function recorderOf(current: () => OpenShadow): Recorder<Body> {
   const refOf = (copy: Body): BodyRef => current().copy.refOf(copy);
   return {
     swept(copy, box) {
-      const swept = current().movers.get(refOf(copy).original)?.swept ?? emptyBox();
-      for (let side = 0; side < 4; side++) box[side] = swept[side];
+      const { movers, view } = current();
+      const ref = refOf(copy);
+      const start = movers.get(ref.original)?.start;
+      if (start) extend(widen(box, ref.box, view.slack), start[0], start[1], start[2], start[3]);
+      else clear(box);
     },
 
     fingerprint(copy) {

@@ -41,6 +41,8 @@ const TORN = lastBits("A snapshot does not keep all that Rapier knows of a torn 
 export class SnapshotDoubts {
   /** True if the live world is to get a launch too, which brings its sweeps and its joints up to date. */
   launched = false;
+  /** The movers whose standing force has given way to a `forceEachStep`. */
+  readonly forced = new Set<BodyRef>();
   /** True if the copy's islands may lack a joint that is newer than the last step. */
   private readonly mayMissJoint: boolean;
   /** True if they may still have a joint between two movers that has gone since then. */
@@ -54,9 +56,10 @@ export class SnapshotDoubts {
     private readonly live: Live,
     private readonly copy: Copy,
     private readonly host: ShadowHost<Body>,
-    movers: readonly Mover[],
+    private unchecked: readonly Mover[],
   ) {
     const { journal, build } = live;
+    const movers = unchecked;
     this.mayMissJoint = journal.mayHaveEditedAny || journal.rejoined.length > 0;
     this.keepsJoint = journal.hasPartedMovers;
     if (movers.some(({ ref }) => hasLeftContact(copy, ref))) this.raise(LEFT_CONTACT);
@@ -89,6 +92,14 @@ export class SnapshotDoubts {
   }
 
   afterStep(): void {
+    const { live, forced } = this;
+    if (this.unchecked.length) {
+      for (const { ref } of this.unchecked) {
+        const reason = live.pushes.doubt(ref.source, live.steps, forced.has(ref));
+        if (reason) this.raise(reason, ref);
+      }
+      this.unchecked = [];
+    }
     if (this.lasting) this.host.doubt(this.lasting);
   }
 

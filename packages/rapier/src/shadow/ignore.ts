@@ -39,7 +39,7 @@ export function openPassage(
   view: RapierView,
   contacts: Contacts,
   movers: ReadonlyMap<Body, Mover>,
-  { ref, swept }: Mover,
+  { ref, start }: Mover,
   ignores: (other: Body) => boolean,
 ): Passage {
   const isIgnored = (other: BodyRef) => other !== ref && ignores(other.original);
@@ -56,13 +56,13 @@ export function openPassage(
   }
 
   // A collision may double its speed within the step.
-  const area = grown(swept, 2 * view.timestep * ref.topSpeed);
+  const area = grown(start, 2 * view.timestep * ref.topSpeed);
   view.fixturesIn(area, ({ part }) => {
     const collider = copy.collider(part.collider.handle);
     if (collider && isIgnored(copy.ownerOf(collider))) pass(copy.ownerOf(collider), collider);
   });
   for (const other of movers.values()) {
-    if (!overlap(area, other.swept) || !isIgnored(other.ref)) continue;
+    if (!overlap(area, other.start) || !isIgnored(other.ref)) continue;
     for (const collider of copy.collidersOf(other.ref)) pass(other.ref, collider);
   }
   if (!hooksSubject) return { pairs, exact: true };

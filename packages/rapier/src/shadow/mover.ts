@@ -16,8 +16,8 @@ export function maySweep({ type, topSpeed, geometry }: BodyRef, timestep: number
 
 /** A body that a shadow simulates. */
 export class Mover {
-  /** After a step: where it could have met another body in it. */
-  readonly swept = emptyBox();
+  /** Its broadphase box at the start of the step under way, or of the last. */
+  readonly start = emptyBox();
   /** False while it sleeps undisturbed. */
   stirred = true;
   awake: boolean;

@@ -1,4 +1,4 @@
-import { type Box, emptyBox, extend, type ShadowHost } from "truearc/adapter";
+import { type Box, emptyBox, type ShadowHost } from "truearc/adapter";
 import {
   type Body,
   COLLISION_EVENTS,
@@ -111,15 +111,15 @@ export class OpenShadow {
   /** Tells the host what a mover may reach in the coming step. */
   private lookAhead(mover: Mover): void {
     const { view } = this;
-    const { ref, swept } = mover;
+    const { ref, start } = mover;
     const { outdated } = ref;
     if (outdated) ref.measure(ref.read().angle);
     ref.outdated = false;
-    widen(swept, ref.box, view.slack);
+    widen(start, ref.box, view.slack);
     if (outdated || (this.copy.changed && !mover.awake)) mover.awake = ref.awake;
     mover.stirred ||= mover.awake || outdated;
     if (!mover.awake && !(mover.stirred && ref.enabled)) return;
-    widen(area, swept, view.timestep * ref.topSpeed);
+    widen(area, start, view.timestep * ref.topSpeed);
     view.fixturesIn(area, this.meetFixed);
     for (const check of this.checks) check.beforeMove(mover, area, view);
     if (this.holdsAll) return;
@@ -136,10 +136,8 @@ export class OpenShadow {
   };
 
   private lookBack(mover: Mover): void {
-    const { ref, swept, awake: wasAwake } = mover;
+    const { ref, awake: wasAwake } = mover;
     if (!mover.observe()) return;
-    widen(area, ref.box, this.view.slack);
-    extend(swept, area[0], area[1], area[2], area[3]);
     const fellAsleep = wasAwake && !mover.awake && ref.movable;
     for (const check of this.checks) check.afterMove(mover, fellAsleep);
   }

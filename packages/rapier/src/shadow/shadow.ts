@@ -2,7 +2,6 @@ import { blankKinematics, type Recorder, type Shadow } from "truearc/adapter";
 import { type Body, type EventQueue, FIXED } from "../engine/internals.js";
 import { controlsOf } from "../world/controls.js";
 import type { Live } from "../world/live.js";
-import { PILED_FORCE } from "../world/pushes.js";
 import type { RapierView } from "../world/view.js";
 import { OpenShadow, type StepCheck } from "./open-shadow.js";
 import type { Skipper } from "./skipper.js";
@@ -37,9 +36,8 @@ export function createShadow(live: Live, parts?: ShadowParts): Shadow<Body> {
     controls: {
       ...controls,
       clearForce(body) {
-        const { copy, host } = current();
-        const { source } = copy.refOf(body);
-        if (live.pushes.pileUp(source)) host.doubt(PILED_FORCE, source.body);
+        const { copy, doubts } = current();
+        doubts.forced.add(copy.refOf(body));
         controls.clearForce?.(body);
       },
     },

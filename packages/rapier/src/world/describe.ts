@@ -14,7 +14,6 @@ import { RapierStepper } from "../flight/stepper.js";
 import type { BodyRef } from "./body-ref.js";
 import { launched } from "./launched.js";
 import { Live } from "./live.js";
-import { PILED_FORCE } from "./pushes.js";
 import { couplesAll } from "./view.js";
 
 /** A launch this many times faster than the sleep speed is not slow in its first step, whatever acts on it. */
@@ -45,7 +44,9 @@ export function stepperOf(
   const stepper = new RapierStepper(free, { timestep, gravity, lengthUnit, sleep });
   const isLive = ref === ref.source;
   if (!launch && isLive) Object.assign(stepper.start, ref.read());
-  if (live.pushes.pileUp(ref.source)) stepper.whyInexact = PILED_FORCE;
+  stepper.forceDoubts = [false, true].map((forced) =>
+    live.pushes.doubt(ref.source, live.steps, forced),
+  );
 
   // An edit may wake it or restart its sleep timer, and so change how long it stays or goes.
   const drowsy = free.asleep || !!free.hidden?.sleepTime;

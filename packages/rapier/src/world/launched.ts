@@ -92,7 +92,9 @@ export function launched(
   };
 
   const isCentred = !mass.centre.x && !mass.centre.y;
-  const mayBeSlow = !velocity || Math.hypot(free.vx, free.vy) < slow;
+  // A copy is described only in mid-air, where its speed is the one that it has just moved at.
+  const isSpeedKnown = !!velocity || (!isLive && !launch);
+  const mayBeSlow = !isSpeedKnown || Math.hypot(free.vx, free.vy) < slow;
   const needsSleep =
     source.canSleep === undefined ||
     (source.canSleep && (mayBeSlow || source.extent === undefined));

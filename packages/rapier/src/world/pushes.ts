@@ -1,10 +1,16 @@
 import type { Reason } from "truearc/adapter";
 import type { BodyRef } from "./body-ref.js";
 
-export const PILED_FORCE: Reason = {
+const PILED_FORCE: Reason = {
   cause: "steered",
   message:
     "The game calls addForce in step after step without resetForces, so Rapier piles the forces up, while a path takes each step's force to replace the last. Call body.resetForces(true) before each step's addForce.",
+};
+
+const BETWEEN_FORCES: Reason = {
+  cause: "steered",
+  message:
+    "The game has reset the force that it adds to this body in each step, and has not added it again, so the path leaves it out. Predict after addForce, or give forceEachStep.",
 };
 
 /** Pushes at most this many steps apart are a habit. A game may take several steps in a frame. */
@@ -13,10 +19,12 @@ const NEAR_STEPS = 4;
 interface Push {
   step: number;
   wasReset: boolean;
+  /** Both are known once it has been pushed in two near steps. */
+  gap?: number;
   piles?: boolean;
 }
 
-/** Tells whether a game that keeps pushing a body resets each force before it adds the next. */
+/** Follows how a game that keeps pushing a body resets its forces, which Rapier otherwise keeps. */
 export class Pushes {
   private readonly last = new WeakMap<BodyRef, Push>();
   /** What was last seen of any body. It holds for those that have not been pushed yet, such as the next shot. */
@@ -24,8 +32,11 @@ export class Pushes {
 
   add(ref: BodyRef, step: number): void {
     const last = this.last.get(ref) ?? { step, wasReset: false };
-    if (step > last.step && step - last.step <= NEAR_STEPS)
+    const gap = step - last.step;
+    if (gap > 0 && gap <= NEAR_STEPS) {
+      last.gap = gap;
       this.piles = last.piles = !last.wasReset;
+    }
     last.step = step;
     last.wasReset = false;
     this.last.set(ref, last);
@@ -36,7 +47,11 @@ export class Pushes {
     if (last) last.wasReset = true;
   }
 
-  pileUp(ref: BodyRef): boolean {
-    return this.last.get(ref)?.piles ?? this.piles;
+  /** Why a body's path from this step is in doubt, if it is. `forced` is true if the path has a `forceEachStep`. */
+  doubt(ref: BodyRef, step: number, forced: boolean): Reason | undefined {
+    const last = this.last.get(ref);
+    if (forced) return (last?.piles ?? this.piles) ? PILED_FORCE : undefined;
+    const isDue = last?.wasReset && last.piles === false && step - last.step === last.gap;
+    return isDue ? BETWEEN_FORCES : undefined;
   }
 }
