@@ -56,6 +56,19 @@ describe.each(family("p2"))("doubts on $name", (engine) => {
     expectExact(sim, ball, THROW);
   });
 
+  it("come back once a trusted preSolve listener has switched a contact off, but not if a rule has", () => {
+    for (const byListener of [true, false]) {
+      const { sim, ground, ball } = level();
+      const [ghost, { predictor }] = [sim.ball(50, 0.4), sim];
+      sim.oneWay(ground, () => byListener);
+      if (!byListener)
+        predictor.addRule({ bodies: [ghost], onContact: (contact) => contact.pass() });
+      sim.run(20);
+      expect(sim.state(ghost).y).toBeLessThan(0);
+      expect(predictor.predict(ball, THROW).doubts.length > 0).toBe(byListener);
+    }
+  });
+
   it("cover an internalStep that the game assigned before the predictor was made", () => {
     const { sim, world, ball } = level();
     const { internalStep } = world;

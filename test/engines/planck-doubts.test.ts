@@ -46,6 +46,19 @@ describe.each(family("planck"))("doubts on $name", (engine) => {
     expect(predictor.predict(ball, THROW).doubts[0].cause).toBe("listener");
   });
 
+  it("come back once a trusted pre-solve listener has switched a contact off, but not if a rule has", () => {
+    for (const byListener of [true, false]) {
+      const { sim, ball } = level(engine.create());
+      const [ghost, { predictor }] = [sim.ball(50, 0.4), sim];
+      sim.world.on("pre-solve", (contact) => byListener && contact.setEnabled(false));
+      if (!byListener)
+        predictor.addRule({ bodies: [ghost], onContact: (contact) => contact.pass() });
+      sim.run(20);
+      expect(sim.state(ghost).y).toBeLessThan(0);
+      expect(predictor.predict(ball, THROW).doubts.length > 0).toBe(byListener);
+    }
+  });
+
   it("cover iteration counts that nothing has shown yet", () => {
     const counts = { velocityIterations: 2, positionIterations: 1 };
     for (const given of [{}, counts]) {
