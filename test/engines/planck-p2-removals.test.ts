@@ -2,15 +2,24 @@ import { describe, it } from "vitest";
 import { family } from "../support/engines.js";
 import { expectExact } from "../support/oracle.js";
 
-describe.each(family("planck"))("a running game on $name", (engine) => {
-  const removals = {
+const REMOVALS = {
+  planck: {
     "a fixture": ({ shelf }) => shelf.destroyFixture(shelf.getFixtureList()),
     "a body, by setActive": ({ shelf }) => shelf.setActive(false),
     "a mover's fixture": ({ mover }) => mover.destroyFixture(mover.getFixtureList()),
     "a joint's anchor": ({ sim, anchor }) => sim.remove(anchor),
-  };
+  },
+  p2: {
+    "a shape": ({ shelf }) => shelf.removeShape(shelf.shapes[0]),
+    "a mover's shape": ({ mover }) => mover.removeShape(mover.shapes[0]),
+    "a contact material": ({ sim: { world } }) =>
+      world.removeContactMaterial(world.contactMaterials[0]),
+    "a spring": ({ sim: { world } }) => world.removeSpring(world.springs[0]),
+  },
+};
 
-  it.each(Object.entries(removals))(
+describe.each([...family("planck"), ...family("p2")])("a running game on $name", (engine) => {
+  it.each(Object.entries(REMOVALS[engine.family]))(
     "is predicted exactly just after it removes %s",
     (_, remove) => {
       const sim = engine.create();
