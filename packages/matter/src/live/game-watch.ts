@@ -1,28 +1,14 @@
-import { editScan, type GameWatch, type ListenerWatch, MATTER_BASE_DELTA } from "truearc/adapter";
-import { allBodies, allConstraints } from "../engine/composites.js";
+import { type GameWatch, type ListenerWatch, MATTER_BASE_DELTA } from "truearc/adapter";
+import { allConstraints } from "../engine/composites.js";
 import type { Body, Constraint, Pair } from "../engine/internals.js";
 import type { ContactEvent, Runtime } from "../engine/runtime.js";
 import { isPointer } from "../world/controls.js";
 import { CONTACT_EVENTS, hearsAll, hearsPair } from "../world/listeners.js";
+import { createEditScan, settingsOf } from "./edit-scan.js";
 import type { LiveHook } from "./hook.js";
 import type { Entries } from "./lasting-listeners.js";
 
 // The weights below are square roots of primes, so that changes to two numbers do not cancel.
-
-/** The area shows that a sprite is being scaled. */
-function settingsOf({ frictionAir, timeScale, area, gravityScale, ignoreGravity }: Body): number {
-  const weight = gravityScale && !ignoreGravity ? gravityScale.x + 6.08276253 * gravityScale.y : 0;
-  return 4.79583152 * frictionAir + 5.38516481 * area + 5.56776436 * timeScale + weight;
-}
-
-function digestOf(body: Body): number {
-  const { position, positionPrev, force } = body;
-  const pose = position.x + Math.SQRT2 * position.y + 1.7320508 * body.angle;
-  const before =
-    2.23606797 * positionPrev.x + 2.64575131 * positionPrev.y + 3.31662479 * body.anglePrev;
-  const push = 3.60555127 * force.x + 4.12310562 * force.y + 4.35889894 * body.torque;
-  return pose + before + push + settingsOf(body);
-}
 
 /** What a game may keep changing of its constraints. A step turns the points on bodies, and a pointer's moves by itself. */
 function constraintsDigest(constraints: readonly Constraint[]): number {
@@ -79,7 +65,7 @@ function aroundListeners(
 export function createGameWatch(runtime: Runtime, hook: LiveHook): GameWatch<Body> {
   const { engine, framework } = runtime;
   return {
-    edits: editScan(() => allBodies(engine.world), digestOf),
+    edits: createEditScan(engine, hook.midStep),
     settingsOf,
     read: (body) => hook.pluginEdits.without(body),
 
