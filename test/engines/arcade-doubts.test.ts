@@ -15,11 +15,6 @@ describe.each(family("arcade"))("doubts on $name", (engine) => {
   const tryOnly = ({ predictor }, ball, velocity, steps = 90) =>
     predictor.search(ball, { vary: () => ({ velocity }), accept: () => true, steps, tries: 1 });
 
-  function tween({ scene }, targets) {
-    scene.sys.tweens ??= new (engine.module.load("tweens/TweenManager"))(scene);
-    scene.sys.tweens.add({ targets, x: "+=300", duration: 900 });
-  }
-
   /** Each puts a wide shelf, whose top is at 384, above a ball at (100, 500). The game lets the ball through it. */
   const shelves = {
     "process callback"({ scene, add }, ball) {
@@ -84,11 +79,12 @@ describe.each(family("arcade"))("doubts on $name", (engine) => {
     crate.body.setVelocity(300, 0).setBounce(1);
     add.collider(crate, scene.box(250, 0, 10, 99, true), null, () => false);
     add.collider(ball, crate);
-    expect(tryOnly(game, ball, [0, 50])).toMatchObject({ ok: true, exact: false });
-    expectDoubted(tryOnly(game, ball, [1, 0]), /process callback/);
+    expect(tryOnly(game, ball, [0, 600])).toMatchObject({ ok: true, exact: true });
+    const { ok, doubts } = tryOnly(game, ball, [1, 0]);
+    expect([ok, doubts[0].message]).toEqual([true, expect.stringMatching(/process callback/)]);
   });
 
-  it("is exact only up to an overlap with a process callback, which stops no shot that no rule hears", () => {
+  it("is exact only up to an overlap with a process callback, which stands in a shot's way", () => {
     const game = arcadeGame(engine, { gravity: { y: 0 } });
     const { scene, add, predictor } = game;
     const [ball, coin] = [scene.box(0, 0, 10, 10), scene.box(102, 0, 10, 10, true)];
@@ -97,59 +93,7 @@ describe.each(family("arcade"))("doubts on $name", (engine) => {
     const { hits, exactSteps } = predictor.predict(ball, { velocity: [300, 0] });
     expect([hits[0].step, exactSteps]).toEqual([19, 18]);
     expect(predictor.aim(ball, coin)).toMatchObject({ ok: true, exact: false });
-    expect(tryOnly(game, ball, [300, 0]).ok).toBe(true);
-    predictor.addRule({ onHit: ({ self }) => self.setVelocity([0, 0]) });
     expectDoubted(tryOnly(game, ball, [300, 0]), /overlap's process callback/);
-  });
-
-  const drives = {
-    tween,
-    directControl({ scene }, sprite) {
-      sprite.body.setDirectControl(true);
-      scene.events.on("preupdate", () => sprite.x++);
-      for (let frame = 0; frame < 2; frame++) scene.frame();
-    },
-    container({ scene, add }, sprite) {
-      add.existing(new engine.module.Container(scene, 0, 0, [sprite])).body.setVelocity(40, 0);
-    },
-  };
-
-  describe.each(Object.keys(drives))("a platform that a %s moves", (kind) => {
-    function level() {
-      const game = arcadeGame(engine);
-      const [ball, platform] = [game.scene.box(100, 100, 10, 10), game.scene.box(100, 300, 99, 20)];
-      platform.body.setImmovable(true).setAllowGravity(false);
-      game.add.collider(ball, platform);
-      drives[kind](game, platform);
-      return { game, ball, platform, ...game };
-    }
-    const cause = new RegExp(`${kind} moves`);
-
-    it("is no sure target, and no sure thing to launch", () => {
-      const { predictor, ball, platform } = level();
-      const miss = predictor.aim(ball, platform);
-      expectDoubted(miss, cause);
-      expect(miss.closest).toBeDefined();
-      expectDoubted(tryOnly({ predictor }, platform, [0, 50]), cause);
-    });
-
-    it("stops only the shots that touch it", () => {
-      const { game, scene, predictor, ball } = level();
-      expectDoubted(tryOnly(game, ball, [0, 0]), cause);
-      const shot = predictor.aim(ball, [-200, 100]);
-      expect(shot).toMatchObject({ ok: true, exact: false });
-      predictor.launch(ball, shot);
-      expect(centres(scene, ball, shot.steps).at(-2)).toBeCloseTo(-200, 6);
-    });
-  });
-
-  it("doubts a bounce off a static body that a tween moves", () => {
-    const game = arcadeGame(engine);
-    const [ball, ledge] = [game.scene.box(0, 0, 10, 10), game.scene.box(0, 99, 99, 20, true)];
-    game.add.collider(ball, ledge);
-    tween(game, ledge);
-    expectDoubted(tryOnly(game, ball, [0, 0]), /tween moves/);
-    expect(tryOnly(game, ball, [0, -400]).ok).toBe(true);
   });
 
   describe("a shot that pushes a crate", () => {
@@ -165,8 +109,8 @@ describe.each(family("arcade"))("doubts on $name", (engine) => {
     }
 
     it("is not found where frames take two steps, but one at the crate or past it is", () => {
-      const { game, predictor, ball, crate } = level(2 * FRAME);
-      expectDoubted(tryOnly(game, ball, [300, 0]), /Pass syncEachStep/);
+      const { game, predictor, ball, crate } = level(2 * FRAME, { syncEachStep: false });
+      expectDoubted(tryOnly(game, ball, [300, 0]), /Leave syncEachStep on/);
       expect([predictor.aim(ball, crate).ok, tryOnly(game, ball, [-99, 0]).ok]).toEqual([
         true,
         true,

@@ -82,7 +82,9 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
     it.each([true, false])("takes part, with rules too (named: %s)", (named) => {
       const game = byHand(named);
       const { predictor, ball, scene } = game;
-      if (!named) scene.frame();
+      if (named)
+        expect(predictor.predict(ball).doubts).toMatchObject([{ step: 1, cause: "timestep" }]);
+      scene.frame();
       predictor.addRule({
         onHit: ({ self, sensor }) => self.setVelocity([sensor ? 9 : -9, self.velocity.y]),
       });
@@ -115,11 +117,13 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
   };
 
   describe.each(Object.entries(paces))("%s", (pace, lengthOf) => {
-    it("overstates neither exactSteps nor a shot's exact, and stays near", () => {
+    it("without syncEachStep, overstates neither exactSteps nor a shot's exact, and stays near", () => {
       const worst = {};
       for (const name of Object.keys(arcadeLevels)) {
         const errors = Array.from({ length: 3 * SCALE }, (_, seed) => {
-          const { scene, predictor, ball, random, launch } = level(name, seed);
+          const { scene, predictor, ball, random, launch } = level(name, seed, {
+            syncEachStep: false,
+          });
           const delta = () => lengthOf(random);
           centres(scene, ball, 60, delta);
           const shot = { ...launch, from: [100, 100] };
@@ -144,9 +148,9 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
       if (SCALE > 1) console.log(engine.name, pace, worst);
     });
 
-    it("is exact with syncEachStep, rules included", () => {
+    it("is exact by default, rules included", () => {
       for (const name of Object.keys(arcadeLevels)) {
-        const game = level(name, 2, { syncEachStep: true });
+        const game = level(name, 2);
         const delta = () => lengthOf(game.random);
         game.predictor.addRule({
           bodies: [game.ball],
@@ -158,7 +162,9 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
     });
 
     it("is no drift for watch, which still sees a real one", () => {
-      const { scene, predictor, ball, random, launch } = level("a tilemap", 0);
+      const { scene, predictor, ball, random, launch } = level("a tilemap", 0, {
+        syncEachStep: false,
+      });
       const drifts = [];
       predictor.watch(ball, predictor.predict(ball, launch), ({ cause }) => drifts.push(cause));
       predictor.launch(ball, launch);

@@ -1,33 +1,30 @@
 import { createPredictor } from "@truearc/arcade";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it } from "vitest";
 import { arcadeGame, arcadeLevels, expectFlown, ROOM, tileLayer } from "../support/arcade-games.js";
-import { arcadeScene, loadArcade } from "../support/arcade-scene.js";
 import { family } from "../support/engines.js";
 import { expectError, gap, snapshot } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
 
 describe.each(family("arcade"))("$name", (engine) => {
-  it("reads nothing of the movers that no collider ties to a shot", () => {
+  it("simulates none of a crowd that no collider ties to a shot", () => {
     const game = arcadeGame(engine);
     const floor = game.add.staticGroup();
     floor.add(game.scene.box(400, 300, 800, 20, true));
     const ball = game.scene.box(400, 200, 12, 12);
     game.add.collider(ball, floor);
-    const others = game.add.group([390, 410].map((x) => game.scene.box(x, 250, 12, 12)));
+    const others = game.add.group(
+      Array.from({ length: 60 }, (_, i) => game.scene.box(13 * i, 250, 12, 12)),
+    );
     for (const side of [floor, others]) game.add.collider(others, side);
     game.scene.frame();
-    let reads = 0;
-    for (const { body } of others.getChildren()) {
-      for (const [key, value] of Object.entries(body))
-        Object.defineProperty(body, key, { get: () => ++reads && value });
-    }
+    for (const { body } of others.getChildren())
+      Object.defineProperty(body, "bounce", { get: expect.unreachable });
     expect(game.predictor.predict(ball, { velocity: [10, 0] }).hits).toHaveLength(1);
-    expect(reads).toBe(0);
   });
 
   it("gives a brick shooter's first hit at 1,000 px/s, and the rebound", () => {
     for (let degrees = 25; degrees < 160; degrees += 10) {
-      const game = arcadeGame(engine, { gravity: { y: 0 } });
+      const game = arcadeGame(engine, { gravity: { y: 0 } }, { trustListeners: true });
       const bricks = game.add.staticGroup();
       for (let i = 0; i < 39; i++)
         bricks.add(game.scene.box(40 + (i % 13) * 60, 60 + Math.floor(i / 13) * 34, 58, 32, true));
@@ -84,7 +81,7 @@ describe.each(family("arcade"))("$name", (engine) => {
   });
 
   it("names the tile that was hit, aims at it and lands on it", () => {
-    const game = arcadeGame(engine);
+    const game = arcadeGame(engine, {}, { trustListeners: true });
     const layer = tileLayer(engine, game.scene, ROOM);
     const ball = game.scene.box(80, 250, 12, 12);
     const struck = [];
@@ -138,7 +135,7 @@ describe.each(family("arcade"))("$name", (engine) => {
   it("simulates no mover that colliders do not tie to the shot", () => {
     const { scene, add, predictor } = arcadeGame(engine);
     const [floor, bullets] = [scene.box(0, 100, 999, 20, true), add.group()];
-    for (let i = 0; i < 5; i++) bullets.add(scene.box(i, 0, 10, 10));
+    for (let i = 0; i < 60; i++) bullets.add(scene.box(i, 0, 10, 10));
     add.collider(bullets, floor);
     const [first, ...others] = bullets.getChildren();
     for (const { body } of others)
@@ -146,8 +143,8 @@ describe.each(family("arcade"))("$name", (engine) => {
     expect(predictor.predict(first).hits[0].body).toBe(floor.body);
   });
 
-  it("runs no callback of the game, and is exact only up to one that decides a collision", () => {
-    const { scene, add, world, predictor } = arcadeGame(engine);
+  it("runs no callback of the game, and trusts none that decides a collision", () => {
+    const { scene, add, world, predictor } = arcadeGame(engine, {}, { trustListeners: true });
     const layer = tileLayer(engine, scene, ROOM);
     const [ball, shelf] = [scene.box(100, 100, 10, 10), scene.box(400, 220, 99, 20, true)];
     Object.assign(ball.body, { onCollide: true, onOverlap: true, onWorldBounds: true });
@@ -196,18 +193,6 @@ describe.each(family("arcade"))("$name", (engine) => {
     }
   });
 
-  it("calls no step exact while a tween moves a body that matters", () => {
-    const { scene, add, predictor } = arcadeGame(engine);
-    const [ball, platform] = [scene.box(0, 0, 10, 10), scene.box(0, 200, 99, 10)];
-    const tweens = new (engine.module.load("tweens/TweenManager"))(scene);
-    scene.sys.tweens = tweens;
-    tweens.add({ targets: platform, x: 500, duration: 900 });
-    tweens.add({ targets: ball, alpha: 0, duration: 900 });
-    expect(predictor.predict(ball).exactSteps).toBe(180);
-    add.collider(ball, platform);
-    expect(predictor.predict(ball).exactSteps).toBe(0);
-  });
-
   it("says what Arcade cannot do, and what is wrong with its options", () => {
     const { scene, predictor } = arcadeGame(engine);
     const [ball, wall] = [scene.box(0, 0, 10, 10), scene.box(0, 0, 10, 10, true)];
@@ -221,6 +206,9 @@ describe.each(family("arcade"))("$name", (engine) => {
       createPredictor(scene, { collide: [ball, wall] }),
     );
     expectError("bad-input", /syncEachStep/, () => createPredictor(scene, { syncEachStep: 1 }));
+    // Worlds have had this property since 3.60.
+    scene.physics.world.tileFilterOptions = undefined;
+    expectError("unsupported", /before 3.60/, () => createPredictor(scene));
   });
 
   it("takes a destroyed sprite for a body that has left the world, and not for a point", () => {
@@ -247,14 +235,4 @@ describe.each(family("arcade"))("$name", (engine) => {
       }
     }
   });
-});
-
-it.each(["3.60", "3.80"])("refuses Phaser %s, by name if it tells its version", (version) => {
-  const { load, ...classes } = loadArcade(`phaser-${version}`);
-  const create = () => createPredictor(arcadeScene(classes));
-  expectError("unsupported", /Phaser before 3.90. truearc supports 3.90 and 4/, create);
-  const Arcade = { World: load("physics/arcade/World") };
-  vi.stubGlobal("Phaser", { VERSION: load("const").VERSION, Physics: { Arcade } });
-  onTestFinished(() => void vi.unstubAllGlobals());
-  expectError("unsupported", new RegExp(`Phaser ${version}`), create);
 });

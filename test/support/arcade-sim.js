@@ -6,6 +6,10 @@ const PIXELS = 40;
 
 const motionOf = ({ position, velocity }) => [position.x, position.y, velocity.x, velocity.y];
 
+/** Only tests follow every contact. A benchmark gets the bare engine, and hears of contacts as a game does. */
+// biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
+const WATCHED = !!globalThis.process?.env.VITEST;
+
 /** What stands in for the world's `separate` while a collider runs. */
 let watcher;
 
@@ -27,8 +31,14 @@ const watchable = new Map();
  * own whenever anything but a collider looks.
  */
 function watchablePrototype(own) {
-  if (!watchable.has(own))
-    watchable.set(own, Object.create(own, { separate: { get: () => watcher ?? own.separate } }));
+  const separate = {
+    get: () => watcher ?? own.separate,
+    set(value) {
+      const shown = { writable: true, enumerable: true, configurable: true };
+      Object.defineProperty(this, "separate", { value, ...shown });
+    },
+  };
+  if (!watchable.has(own)) watchable.set(own, Object.create(own, { separate }));
   return watchable.get(own);
 }
 
@@ -40,47 +50,56 @@ export class ArcadeSim extends Sim {
   /** The contacts of the last step and of this one, each with whether it passes. */
   contacts = [new Map(), new Map()];
   ids = new Map();
+  groups = [];
+  colliders = [];
+  /** Contacts that have begun, and that the listeners have yet to hear of. */
+  begun = [];
 
   constructor(Phaser, options) {
     super(options, PIXELS, PIXELS);
     const { gravity = [0, -10] } = options;
     this.scene = arcadeScene(Phaser, { fps: this.hz });
-    const { add, world } = this.scene.physics;
+    const { world } = this.scene.physics;
     this.world = world;
     this.timestep = 1 / this.hz;
     this.createPredictor = (given) => createPredictor(this.scene, given);
     this.setGravity(...gravity);
-    const [movers, ghosts, solid, sensors] = [
-      add.group(),
-      add.group(),
-      add.staticGroup(),
-      add.staticGroup(),
-    ];
-    this.groups = { movers, ghosts, solid, sensors };
-    solid.collisionMask = sensors.collisionMask = 3;
-    add.collider(movers, solid);
-    add.collider(movers, movers);
-    add.overlap(movers, sensors);
-    add.overlap(ghosts, [movers, solid]);
-    this.watchSeparations();
+    if (WATCHED) this.watchSeparations();
+  }
+
+  /** The group for a kind of body. It is made on first use, with a collider for each kind that it meets. */
+  groupFor(fixed, sensor, apart) {
+    const { add } = this.scene.physics;
+    const kind = { fixed, sensor, apart: !!apart };
+    const known = this.groups.find((each) =>
+      Object.keys(kind).every((key) => each[key] === kind[key]),
+    );
+    if (known) return known.group;
+    this.groups.push(Object.assign(kind, { group: fixed ? add.staticGroup() : add.group() }));
+    for (const other of this.groups) {
+      if ((fixed && other.fixed) || (sensor && other.sensor) || (apart && other.apart)) continue;
+      const sides = fixed ? [other.group, kind.group] : [kind.group, other.group];
+      const collider = add[sensor || other.sensor ? "overlap" : "collider"](
+        ...sides,
+        this.callback,
+      );
+      if (WATCHED) collider.world = this.watchedWorld;
+      this.colliders.push(collider);
+    }
+    return kind.group;
   }
 
   /** Shapes cannot turn or be compound, so `angle` turns only the sprite. */
   build({ x, y, radius, size, angle, type, damping, added, ...rest }) {
     const { restitution = 0.5, sensor = false, group = 0 } = rest;
-    const { scene, groups } = this;
+    const { scene } = this;
     const at = this.point(x, y);
     const fixed = type === "static";
     const sprite = size
       ? scene.box(at.x, at.y, size[0] * PIXELS, size[1] * PIXELS, fixed)
       : scene.disc(at.x, at.y, radius * PIXELS, fixed);
     const { body } = sprite;
-    const [plain, sensing] = fixed
-      ? [groups.solid, groups.sensors]
-      : [groups.movers, groups.ghosts];
-    (sensor ? sensing : plain).add(sprite);
-    body.collisionCategory = group ? 2 : 1;
-    body.collisionMask = group ? 1 : 3;
+    this.groupFor(fixed, sensor, group).add(sprite);
     this.ids.set(body, this.ids.size);
     if (!added) this.world.disable(sprite);
     if (fixed) return body;
@@ -114,22 +133,15 @@ export class ArcadeSim extends Sim {
     };
     const watch = (a, b, process, context, overlapOnly) => {
       if (!world.intersects(a, b)) return false;
-      const key =
-        Math.min(this.ids.get(a), this.ids.get(b)) * 1e6 +
-        Math.max(this.ids.get(a), this.ids.get(b));
-      const [last, now] = this.contacts;
-      const touch = (passes) => {
-        const begins = !last.has(key) && !now.has(key);
-        now.set(key, passes);
-        if (begins) for (const listener of this.beginListeners) listener(a, b);
-      };
+      const touch = (passes) => this.touch(a, b, passes);
       let admitted = false;
       const admit = (...objects) => {
         const oneWay = this.oneWays.get(a) ?? this.oneWays.get(b);
         if (overlapOnly || (oneWay && wouldChange(a, b))) touch(false);
+        if (oneWay) this.tellListeners();
         admitted = !oneWay?.() && process?.call(context, ...objects) !== false;
         if (admitted) return true;
-        if (last.get(key) || wouldChange(a, b)) touch(true);
+        if (this.contacts[0].get(this.keyOf(a, b)) || wouldChange(a, b)) touch(true);
         return false;
       };
       let collided = false;
@@ -137,20 +149,51 @@ export class ArcadeSim extends Sim {
         collided = separate.call(world, a, b, admit, context, overlapOnly);
       };
       if (changes(a, b, solve) || (admitted && stuck(a, b))) touch(false);
+      // Where Phaser runs no callback, the listeners still have to hear of the contact.
+      if (!collided) this.tellListeners();
       return collided;
     };
     const outermost = (...values) => watchedBy(undefined, () => watch(...values));
     const collideObjects = (...values) =>
       watchedBy(outermost, () => world.collideObjects(...values));
     Object.setPrototypeOf(world, watchablePrototype(Object.getPrototypeOf(world)));
-    for (const collider of world.colliders._pending) collider.world = { collideObjects };
+    this.watchedWorld = { collideObjects };
+  }
+
+  keyOf(a, b) {
+    const [first, second] = [this.ids.get(a), this.ids.get(b)];
+    return Math.min(first, second) * 1e6 + Math.max(first, second);
+  }
+
+  touch(a, b, passes) {
+    const [last, now] = this.contacts;
+    const key = this.keyOf(a, b);
+    if (!last.has(key) && !now.has(key) && this.callback) this.begun.push([a, b]);
+    now.set(key, passes);
+  }
+
+  tellListeners() {
+    watchedBy(undefined, () => {
+      for (const pair of this.begun.splice(0))
+        for (const listener of this.beginListeners) listener(...pair);
+    });
+  }
+
+  /** Listeners are run from a callback on every collider. */
+  onBegin(listener) {
+    this.beginListeners.push(listener);
+    this.callback ??= (a, b) => {
+      if (!WATCHED) this.touch(a.body, b.body, false);
+      this.tellListeners();
+    };
+    for (const collider of this.colliders) collider.collideCallback = this.callback;
   }
 
   stepEngine() {
     const { world } = this;
     // A game whose timestep varies has turned fixedStep off.
     if (this.timestep !== world._frameTime) world.fixedStep = false;
-    this.contacts = [this.contacts[1], new Map()];
+    if (WATCHED || this.callback) this.contacts = [this.contacts[1], new Map()];
     this.scene.frame(world.fixedStep ? undefined : 1000 * this.timestep);
   }
 
@@ -195,7 +238,7 @@ export class ArcadeSim extends Sim {
       () => body.setMaxSpeed(random.between(50, 400)),
       () => body.setGravity(...any(200)),
       () => body.setBounce(...any(1)),
-      () => body.setSlideFactor(...any(1)),
+      () => body.setSlideFactor?.(...any(1)),
       () => body.setAngularVelocity(random.between(-999, 999)).setAngularDrag(random.pick([0, 90])),
       () => Object.assign(body.checkCollision, { [random.pick(["up", "left"])]: false }),
     ];
@@ -211,8 +254,7 @@ export class ArcadeSim extends Sim {
   setGravity = (x, y) => this.world.gravity.set(x * PIXELS, y * PIXELS);
   setMass = (body, mass) => body.setMass(mass);
   setVelocity = (body, { x, y }) => body.setVelocity(x, y);
-  filterOut = (body) => Object.assign(body, { collisionMask: 0 });
-  onBegin = (listener) => this.beginListeners.push(listener);
+  filterOut = (body) => Object.assign(body.checkCollision, { none: true });
   onBeforeStep = (listener) => this.scene.events.on("preupdate", listener);
   onAfterStep = (listener) => this.world.on("worldstep", listener);
   oneWay = (other, passes) => this.oneWays.set(other, passes);
@@ -221,8 +263,7 @@ export class ArcadeSim extends Sim {
   onAnything(listener) {
     for (const body of this.bodies()) body.onCollide = body.onOverlap = true;
     for (const event of ["collide", "overlap", "worldstep"]) this.world.on(event, listener);
-    for (const collider of [...this.world.colliders._active, ...this.world.colliders._pending])
-      collider.collideCallback = listener;
+    for (const collider of this.colliders) collider.collideCallback = listener;
   }
 
   /** A hook in Arcade is a method that the world has of its own. */
@@ -261,7 +302,6 @@ export function arcadeEngine(name, folder) {
     joints: false,
     sleep: false,
     torque: false,
-    recordings: false,
     /** Spin turns only the sprite, so nothing tips or rolls. */
     turning: false,
     /** Ground is level or upright. */
@@ -283,4 +323,8 @@ export function arcadeEngine(name, folder) {
 export const ARCADE_VERSIONS = [
   ["Arcade 4", "phaser"],
   ["Arcade 3.90", "phaser-3"],
+  ["Arcade 3.88", "phaser-3.88"],
+  ["Arcade 3.80", "phaser-3.80"],
+  ["Arcade 3.70", "phaser-3.70"],
+  ["Arcade 3.60", "phaser-3.60"],
 ];

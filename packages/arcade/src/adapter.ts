@@ -7,28 +7,39 @@ import {
   type Stepper,
   ZERO,
 } from "truearc/adapter";
-import { bodyControls, read } from "./controls.js";
-import { blankBody, copyMover, copySettings, privateWorld } from "./copy.js";
+import { blankBody, copyMover, copySettings, privateWorld } from "./engine/copy.js";
 import {
   type Body,
+  type Collidable,
   isBody,
+  isGroup,
   isMover,
   isTile,
   type Part,
   type Sprite,
+  slowness,
   type World,
-} from "./internals.js";
-import { applyLaunch, checkLaunch, disable, launchVelocity, repositions } from "./launch.js";
-import { isDestroyed, membershipIn } from "./membership.js";
-import type { Observer } from "./observer.js";
-import { names } from "./pairs.js";
-import { ArcadeScene, bodiesOf } from "./scene.js";
-import type { Bounds } from "./scenery.js";
-import { ArcadeShadow } from "./shadow.js";
-import { outlineOf, wallsOf } from "./shapes.js";
-import { isPlain } from "./sprite.js";
-import { ArcadeStepper } from "./stepper.js";
-import { whyBodyIsUnforeseeable, whyWorldIsUnforeseeable } from "./unforeseeable.js";
+} from "./engine/internals.js";
+import type { Bounds } from "./engine/scenery.js";
+import { isPlain } from "./engine/sprite.js";
+import { ArcadeStepper } from "./flight/stepper.js";
+import { doubtOfBody, doubtOfWorld, whyFramesMatter } from "./live/doubts.js";
+import { gameWatch } from "./live/game-watch.js";
+import type { Hook } from "./live/hook.js";
+import { ArcadeShadow, type ShadowRecorder } from "./shadow/shadow.js";
+import { bodyControls, read } from "./world/controls.js";
+import { applyLaunch, checkLaunch, disable, launchVelocity, repositions } from "./world/launch.js";
+import { isDestroyed, membershipIn } from "./world/membership.js";
+import { outlineOf, wallsOf } from "./world/outlines.js";
+import { bodiesIn, childrenOf, names } from "./world/pairs.js";
+import { ArcadeView, bodiesOf } from "./world/view.js";
+
+/** What the full entry adds. */
+export interface RecordingParts {
+  /** Gives a view its fingerprints, and chooses its coupling for a prediction of `subject`. */
+  prepare(view: ArcadeView, hook: Hook, subject: Part): void;
+  Recorder: new (shadow: ArcadeShadow) => ShadowRecorder;
+}
 
 function standingStill(part: Part, timestep: number): Motion {
   const scheme = { timestep, a: 1, b: 0, c: 0, d: 0, maxSpeed: Infinity };
@@ -36,15 +47,19 @@ function standingStill(part: Part, timestep: number): Motion {
 }
 
 /** `given` is the timestep that the game has named, if it has. */
-export function arcadeAdapter(observer: Observer, given: number | undefined): Adapter<Part> {
-  const { world, systems, hand } = observer;
+export function arcadeAdapter(
+  hook: Hook,
+  given: number | undefined,
+  recording?: RecordingParts,
+): Adapter<Part> {
+  const { world, hand } = hook;
   const timestep = () =>
-    world.fixedStep ? world._frameTime : (observer.lastTimestep ?? world._frameTime);
+    world.fixedStep ? world._frameTime : (hook.lastTimestep ?? world._frameTime);
   /** A copy on which a launch is tried, so that it is described with the very bits that it would have. */
   let scratch: Body | undefined;
 
   const controls: Controls<Part> = {
-    ...bodyControls(world, timestep, () => observer.phase),
+    ...bodyControls(world, timestep, () => hook.phase),
     bodies: () => bodiesOf(world),
     membership: (part) => membershipIn(world, part),
     launch(part, launch) {
@@ -58,15 +73,18 @@ export function arcadeAdapter(observer: Observer, given: number | undefined): Ad
     },
   };
 
+  /** Whether only a shadow can fly a live body, even in open air. */
+  const needsShadow = (body: Body) =>
+    hook.phase === "by hand" ||
+    !!(doubtOfWorld(hook, body) ?? doubtOfBody(body)) ||
+    [...hand.afterStep, ...hand.beforeStep].some(
+      (pair) => pair.ofTiles && names(pair.object1, body),
+    );
+
   function describe(part: Part, launch: Launched | undefined, h: number): Motion | Stepper {
-    if (!isMover(part)) return standingStill(part, h);
+    if (!isMover(part)) return standingStill(part, h * slowness(world));
     const home = part.world as World;
-    const constrained =
-      !isPlain(part) ||
-      (home === world &&
-        (observer.phase === "by hand" ||
-          !!(whyWorldIsUnforeseeable(observer) ?? whyBodyIsUnforeseeable(systems, part)) ||
-          hand.expected().some((pair) => pair.ofTiles && names(pair.object1, part))));
+    const constrained = !isPlain(part) || (home === world && needsShadow(part));
     if (!launch || !repositions(part, launch))
       return new ArcadeStepper(home, part, launchVelocity(part, launch, h), h, constrained);
     scratch ??= blankBody(part, privateWorld(world));
@@ -84,10 +102,20 @@ export function arcadeAdapter(observer: Observer, given: number | undefined): Ad
   return {
     world,
     timestep: () => given ?? (world.fixedStep ? world._frameTime : undefined),
+    get unitsPerSecond() {
+      return 1 / slowness(world);
+    },
+    ended: () =>
+      world.scene
+        ? undefined
+        : "This predictor's scene has shut down. A scene that restarts gets a new world, so call createPredictor in its create.",
     describe,
     launch: controls.launch,
     membership: controls.membership,
     check: (part, launch) => checkLaunch(world, part, launch),
+    gameObjectOf: (part) => (isBody(part) ? part.gameObject : undefined),
+    membersOf: (value) =>
+      value && isGroup(value) ? bodiesIn(childrenOf(value) as Collidable[]) : undefined,
 
     toBody(value) {
       if (typeof value !== "object" || !value) return undefined;
@@ -104,41 +132,48 @@ export function arcadeAdapter(observer: Observer, given: number | undefined): Ad
         if (!isTile(part)) return wallsOf(part, world.checkCollision);
         return sensors || part.collides ? [outlineOf(part)] : [];
       },
-      createShadow: () => new ArcadeShadow(observer),
+      createShadow() {
+        const shadow = new ArcadeShadow(hook);
+        shadow.recorder = recording && new recording.Recorder(shadow);
+        return shadow;
+      },
     },
 
-    islands: { view: (h) => new ArcadeScene(world, hand.expected(), h) },
+    islands: {
+      view(h, subject) {
+        const view = new ArcadeView(world, hand.lists(), h);
+        recording?.prepare(view, hook, subject);
+        return view;
+      },
+    },
 
     live: {
       controls,
       speedUnit: 1,
       lastTimestep: timestep,
       timestepAdvice: "In Arcade, leave fixedStep on.",
-      midStep: observer.midStep,
+      midStep: hook.midStep,
       doubtAhead() {
-        const steps = observer.foreseeable();
-        const message =
-          "The outcome turns on how steps fall into frames. Pass syncEachStep: true to createPredictor.";
-        return steps < Infinity
-          ? { step: steps + 1, reason: { cause: "timestep", message } }
-          : undefined;
+        const steps = hook.foreseeable();
+        return steps < Infinity ? { step: steps + 1, reason: whyFramesMatter(hook) } : undefined;
       },
-      hook: (hooks) => observer.hook(hooks),
+      game: gameWatch(hook, timestep),
+      hook: (hooks) => hook.attach(hooks),
       listen(listener) {
-        observer.contacts.listener = listener;
+        hook.contacts.listener = listener;
         return () => {
-          observer.contacts.listener = undefined;
+          hook.contacts.listener = undefined;
         };
       },
       drivable(part) {
-        if (isMover(part) && part.moves && !part.directControl) return true;
+        if (isMover(part) && part.moves) return true;
         return fail(
           "unsupported",
-          "No velocity moves this body. Follow needs a dynamic body with moves on and directControl off; make a platform immovable.",
+          "Nothing moves this body. Follow needs a dynamic body with moves on; make a platform immovable.",
         );
       },
       touching: (part) =>
-        observer.contacts.now
+        hook.contacts.now
           .of(part)
           .flatMap(({ a, b, kind, change }) =>
             kind === "sensor" || change?.pass ? [] : a === part ? b : a,

@@ -1,0 +1,180 @@
+// A sprite owns its body's position and angle. Each frame starts by taking them from the sprite, and ends by
+// adding the frame's change to it. That round trip rounds, so whatever is to be exact has to repeat it.
+import type { Vec } from "truearc";
+import { engineClass, oneForEach } from "truearc/adapter";
+import { type Body, type Container, DEGREES, RADIANS, type Sprite } from "./internals.js";
+import { isPhasers } from "./overrides.js";
+
+/** A body further than this from its sprite, in px, was not put there by rounding: the game has moved the sprite. */
+const MOVED = 1e-7;
+
+/** Brings a value into [-limit, limit). */
+function wrap(value: number, limit: number): number {
+  if (!value) return value + 0;
+  const turn = 2 * limit;
+  return -limit + ((((value + limit) % turn) + turn) % turn);
+}
+
+/** A sprite's `angle`, given its `rotation`. */
+export const angleOf = (rotation: number): number => wrap(rotation * DEGREES, 180);
+
+/** The `rotation` that setting a sprite's `angle` leaves. */
+export const rotationOf = (angle: number): number => wrap(wrap(angle, 180) * RADIANS, Math.PI);
+
+/** Stands in for the sprite of a body's copy. It remembers its last conversions, since most sprites never turn. */
+export class StandIn implements Sprite {
+  x = 0;
+  y = 0;
+  scaleX = 1;
+  scaleY = 1;
+  displayOriginX = 0;
+  displayOriginY = 0;
+  private radians = 0;
+  private degrees = 0;
+  /** The angle whose setting gave `radians`. */
+  private given = NaN;
+
+  constructor(readonly body: Body) {}
+
+  get angle(): number {
+    return this.degrees;
+  }
+
+  set angle(value: number) {
+    if (value === this.given) return;
+    this.hold(rotationOf(value));
+    this.given = value;
+  }
+
+  get rotation(): number {
+    return this.radians;
+  }
+
+  set rotation(value: number) {
+    this.hold(wrap(value, Math.PI));
+  }
+
+  /** True if setting the angle to itself is known to change nothing. */
+  get isSettled(): boolean {
+    return this.degrees === this.given || !this.radians;
+  }
+
+  imitate(sprite: Sprite): this {
+    this.x = sprite.x;
+    this.y = sprite.y;
+    this.scaleX = sprite.scaleX;
+    this.scaleY = sprite.scaleY;
+    this.displayOriginX = sprite.displayOriginX;
+    this.displayOriginY = sprite.displayOriginY;
+    if (sprite.rotation !== this.radians) this.hold(sprite.rotation as number);
+    return this;
+  }
+
+  private hold(rotation: number): void {
+    this.radians = rotation;
+    this.degrees = angleOf(rotation);
+    this.given = NaN;
+  }
+}
+
+/** False if the round trip involves more than the sprite's own position and scale, so that only Phaser can make it. */
+export function isPlain({
+  gameObject: sprite,
+  deltaMax,
+  syncBounds,
+  directControl,
+}: Body): boolean {
+  if (sprite && (sprite.parentContainer || sprite.rotation === undefined)) return false;
+  return !(deltaMax.x || deltaMax.y || syncBounds || directControl);
+}
+
+/** True if the body has taken a step that its sprite has yet to hear of, as in a scene's `update`. */
+export const isAhead = (body: Body): boolean => body.enable && !!body.world?.stepsLastFrame;
+
+const keptCorner = oneForEach(({ position: { x, y } }: Body) => ({ x, y }));
+
+/**
+ * Where the last frame that had a step left a body's corner. A frame with no step rounds `position` anew. Phaser 3.60
+ * does not keep this, so there whoever ends a frame has to.
+ */
+export const steppedCorner = (body: Body): Vec => body.autoFrame ?? keptCorner(body);
+
+/** The move that a body's sprite will be given as the frame ends, on one axis. */
+export function owedMove(body: Body, axis: "x" | "y"): number {
+  if (!body.moves || !isAhead(body)) return 0;
+  const move = body.position[axis] - body.prevFrame[axis];
+  const most = body.deltaMax[axis];
+  return most ? Math.max(-most, Math.min(most, move)) : move;
+}
+
+/** What the next frame will make of a body before it steps. The body's corner is `x + shiftX`. */
+export interface Placement {
+  /** The sprite's position in the world, or the corner of a body that has no sprite. */
+  x: number;
+  y: number;
+  shiftX: number;
+  shiftY: number;
+  width: number;
+  height: number;
+  halfWidth: number;
+  halfHeight: number;
+}
+
+export function placementOf(body: Body): Placement {
+  const { gameObject: sprite, position, offset } = body;
+  let { width, height, halfWidth, halfHeight } = body;
+  if (!sprite) {
+    const { x, y } = position;
+    return { x, y, shiftX: 0, shiftY: 0, width, height, halfWidth, halfHeight };
+  }
+  const matrix = sprite.parentContainer && (sprite as Container).getWorldTransformMatrix();
+  const { scaleX, scaleY } = matrix ?? sprite;
+  if (!body.syncBounds && (Math.abs(scaleX) !== body._sx || Math.abs(scaleY) !== body._sy)) {
+    width = body.sourceWidth * Math.abs(scaleX);
+    height = body.sourceHeight * Math.abs(scaleY);
+    halfWidth = Math.floor(width / 2);
+    halfHeight = Math.floor(height / 2);
+  }
+  return {
+    x: (matrix ? matrix.tx : sprite.x) + owedMove(body, "x"),
+    y: (matrix ? matrix.ty : sprite.y) + owedMove(body, "y"),
+    shiftX: scaleX * (offset.x - sprite.displayOriginX),
+    shiftY: scaleY * (offset.y - sprite.displayOriginY),
+    width,
+    height,
+    halfWidth,
+    halfHeight,
+  };
+}
+
+/** Where a body's centre will be put, if the game has moved or scaled its sprite since the body had this corner. */
+export function movedCentre(body: Body, corner: Vec, placed = placementOf(body)): Vec | undefined {
+  const x = placed.x + placed.shiftX + placed.halfWidth;
+  const y = placed.y + placed.shiftY + placed.halfHeight;
+  const off = Math.abs(corner.x + body.halfWidth - x) + Math.abs(corner.y + body.halfHeight - y);
+  return off > MOVED ? { x, y } : undefined;
+}
+
+/** The body's angle in degrees, or its sprite's if the game has turned that. */
+export function degreesOf(body: Body): number {
+  const { gameObject: sprite, rotation, preRotation } = body;
+  if (!sprite || sprite.parentContainer || (!rotation && !preRotation && !sprite.rotation))
+    return rotation;
+  const owed = body.allowRotation && isAhead(body) ? rotation - preRotation : 0;
+  const angle = sprite.angle + owed;
+  return Math.abs(wrap(angle - rotation, 180)) > MOVED ? angle : rotation;
+}
+
+const setsAngle = oneForEach((_postUpdate: object, body: Body): boolean => {
+  const own: Body = engineClass(body, "updateCenter").prototype;
+  // A patch would not know what to make of these fields, and no step is exact under one.
+  if (!isPhasers(own, "postUpdate")) return true;
+  const still = { x: 0, y: 0, set() {} };
+  const gameObject = { angle: "" };
+  const fields = { position: still, prevFrame: still, autoFrame: still, allowRotation: true };
+  own.postUpdate.call({ ...fields, gameObject, deltaZ: () => 0 });
+  return gameObject.angle !== "";
+});
+
+/** Whether this Phaser sets a sprite's angle even in a frame in which its body has not turned. That can change its last bit. */
+export const alwaysSetsAngle = (body: Body): boolean => setsAngle(body.postUpdate, body);

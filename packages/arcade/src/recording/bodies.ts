@@ -1,0 +1,135 @@
+// Fingerprints of single bodies. A live body and its copy give the same, at any point between two steps.
+import type { Vec } from "truearc";
+import { fingerprint } from "truearc/adapter";
+import { type Body, isMover, type Part } from "../engine/internals.js";
+import type { Bounds, Sides } from "../engine/scenery.js";
+import {
+  alwaysSetsAngle,
+  isAhead,
+  placementOf,
+  rotationOf,
+  steppedCorner,
+} from "../engine/sprite.js";
+import { doubtOfBody } from "../live/doubts.js";
+
+/** Packs flags into one number, which is quicker to hash. */
+export function bits(...flags: unknown[]): number {
+  let packed = 0;
+  for (const flag of flags) packed = 2 * packed + (flag ? 1 : 0);
+  return packed;
+}
+
+export const sidesOf = ({ none, up, down, left, right }: Partial<Sides>): number =>
+  bits(none, up, down, left, right);
+
+export function addBounds({ x, y, right, bottom }: Bounds): void {
+  fingerprint.add(x).add(y).add(right).add(bottom);
+}
+
+function addVec(vec: Vec | null | undefined): void {
+  fingerprint.add(vec ? vec.x : -1).add(vec ? vec.y : -1);
+}
+
+/** All but the motion of a body, or of a copy of the `live` one. A static body's place counts too. */
+export function settingsOf(body: Body, live = body): number {
+  const overridden = doubtOfBody(live);
+  const { isCircle, immovable, pushable, customSeparateX, customSeparateY, onCollide, onOverlap } =
+    body;
+  fingerprint.add(
+    bits(
+      body.enable,
+      isCircle,
+      immovable,
+      pushable,
+      customSeparateX,
+      customSeparateY,
+      onCollide,
+      onOverlap,
+      overridden,
+    ),
+  );
+  fingerprint.add(sidesOf(body.checkCollision)).add(body.mass);
+  fingerprint.add(body.collisionCategory ?? 0).add(body.collisionMask ?? 0);
+  if (!isMover(body as Part)) {
+    addVec(body.position);
+    addVec(body.center);
+    return fingerprint.add(body.width).add(body.height).add(body.halfWidth).take();
+  }
+  const { moves, allowGravity, allowDrag, allowRotation, useDamping, directControl } = body;
+  fingerprint.add(
+    bits(
+      moves,
+      allowGravity,
+      allowDrag,
+      allowRotation,
+      useDamping,
+      directControl,
+      body.collideWorldBounds,
+      body.onWorldBounds,
+    ),
+  );
+  const { shiftX, shiftY, width, height, halfWidth, halfHeight } = placementOf(body);
+  fingerprint.add(shiftX).add(shiftY).add(width).add(height).add(halfWidth).add(halfHeight);
+  fingerprint
+    .add(body.maxSpeed)
+    .add(body.angularAcceleration)
+    .add(body.angularDrag)
+    .add(body.maxAngular);
+  const {
+    acceleration,
+    gravity,
+    drag,
+    bounce,
+    worldBounce,
+    friction,
+    slideFactor,
+    maxVelocity,
+    deltaMax,
+  } = body;
+  for (const vec of [
+    acceleration,
+    gravity,
+    drag,
+    bounce,
+    worldBounce,
+    friction,
+    slideFactor,
+    maxVelocity,
+    deltaMax,
+  ])
+    addVec(vec);
+  addBounds(body.customBoundsRectangle);
+  // These ask the sprite or its containers, and so may read anything.
+  if (body.syncBounds || body.gameObject?.parentContainer) fingerprint.unrepeatable();
+  return fingerprint.take();
+}
+
+/** The angle that a body's next step starts from, in the form in which it is kept. */
+function comingAngle(body: Body): number {
+  const { gameObject: sprite, rotation, preRotation } = body;
+  if (!sprite) return body.transform.rotation;
+  const owed = rotation - preRotation;
+  const turns = body.allowRotation && isAhead(body);
+  if (sprite.rotation === undefined) return turns ? sprite.angle + owed : sprite.angle;
+  const sets = turns && (owed || (sprite.rotation && alwaysSetsAngle(body)));
+  return sets ? rotationOf(sprite.angle + owed) : sprite.rotation;
+}
+
+/** The whole fingerprint, given that of the body's settings. */
+export function withMotion(body: Body, settings: number): number {
+  if (!isMover(body as Part)) return settings;
+  const { x, y } = placementOf(body);
+  const { velocity } = body;
+  const angle = comingAngle(body);
+  // Rules read this corner, and direct control moves from it.
+  const corner = isAhead(body) ? body.position : steppedCorner(body);
+  fingerprint
+    .add(settings)
+    .add(x)
+    .add(y)
+    .add(corner.x)
+    .add(corner.y)
+    .add(velocity.x)
+    .add(velocity.y);
+  return fingerprint.add(angle).add(body.angularVelocity).take();
+}

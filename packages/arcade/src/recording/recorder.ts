@@ -1,0 +1,86 @@
+import type { Box, WorldView } from "truearc/adapter";
+import { type Body, isBody, isMover, type Part } from "../engine/internals.js";
+import type { ArcadeShadow, ShadowRecorder } from "../shadow/shadow.js";
+import { boxOf } from "../world/outlines.js";
+import type { ArcadeView } from "../world/view.js";
+import { settingsOf, withMotion } from "./bodies.js";
+import { treeFingerprint } from "./fingerprints.js";
+
+/** What lets an Arcade shadow be recorded, and be held against recordings. */
+export class ArcadeRecorder implements ShadowRecorder {
+  /** The live bodies that were found in each other in the last step, two by two. */
+  private meetings: Body[] = [];
+  /** The fingerprints of the copies' settings, which only a rule can change. */
+  private settings = new Map<Body, number>();
+  private tree?: number;
+
+  constructor(private readonly shadow: ArcadeShadow) {}
+
+  open(): void {
+    const { host, hook } = this.shadow;
+    this.meetings = [];
+    if (this.settings.size) this.settings = new Map();
+    this.tree = host.stillOnly && !host.subject ? treeFingerprint(hook.world) : undefined;
+  }
+
+  beginStep(): void {
+    this.meetings.length = 0;
+  }
+
+  met(a: Body, b: Body): void {
+    const { host, statics } = this.shadow;
+    if (host.stillOnly && (isMover(b as Part) || statics.has(b))) this.meetings.push(a, b);
+  }
+
+  swept(copy: Part, box: Box): void {
+    const corners = isMover(copy) ? this.shadow.tree.cornersOf(copy) : undefined;
+    if (!corners) return void Object.assign(box, boxOf(copy));
+    const { position, width, height, halfWidth, halfHeight, isCircle } = copy as Body;
+    // A circle's radius is half its width, however high its box is. A rule may have moved it after the step.
+    const bulge = isCircle ? Math.max(0, halfWidth - halfHeight) : 0;
+    box[0] = Math.min(corners[0], position.x);
+    box[1] = Math.min(corners[1], position.y) - bulge;
+    box[2] = Math.max(corners[2], position.x) + width;
+    box[3] = Math.max(corners[3], position.y) + height + bulge;
+  }
+
+  fingerprint(copy: Part): number {
+    if (!isBody(copy)) return 0;
+    const { host, map } = this.shadow;
+    let settings = host.solves ? undefined : this.settings.get(copy);
+    if (settings === undefined) {
+      settings = settingsOf(copy, map.original(copy));
+      this.settings.set(copy, settings);
+    }
+    return withMotion(copy, settings);
+  }
+
+  channels(): number {
+    return this.tree as number;
+  }
+
+  links(visit: (a: Part, b: Part) => void): void {
+    const { meetings } = this;
+    for (let i = 0; i < meetings.length; i += 2) visit(meetings[i], meetings[i + 1]);
+  }
+
+  drop(copies: readonly Part[]): void {
+    const { shadow } = this;
+    for (const copy of copies.filter(isBody)) {
+      shadow.map.delete(shadow.map.original(copy));
+      this.settings.delete(copy);
+    }
+    const held = (body: Body) => shadow.map.copies.has(body);
+    shadow.movers = shadow.movers.filter(held);
+    shadow.statics = new Set([...shadow.statics].filter(held));
+    shadow.displaced = shadow.displaced.filter(held);
+    shadow.arrange();
+  }
+
+  resume(view: WorldView<Part>, changed: readonly Part[]): void {
+    const { shadow } = this;
+    for (const body of changed.filter(isBody)) if (shadow.heldCopy(body)) shadow.map.delete(body);
+    shadow.view = view as ArcadeView;
+    shadow.arrange();
+  }
+}

@@ -1,0 +1,150 @@
+import type { Vec } from "truearc";
+import { type Box, emptyBox, extend, setVec } from "truearc/adapter";
+import type { Body, Tree } from "../engine/internals.js";
+import type { Query } from "../engine/scenery.js";
+
+/** A copy, with where it has been in the step under way. */
+interface Entry {
+  readonly body: Body;
+  /** Its left side once it had moved, before any collider ran. */
+  left: number;
+  /** Holds each place that its corner has had since. */
+  readonly corners: Box;
+  /** Its corner when Phaser would have built the tree. */
+  readonly loaded: Vec;
+}
+
+/** What the tree needs of its shadow. */
+export interface TreeOwner {
+  /** Whether a search can be after this copy. */
+  isSought(copy: Body): boolean;
+  /** A search has found these copies, and its outcome turns on the real tree. */
+  needsOrder(copies: readonly Body[]): void;
+  /** A real tree of all the world's movers, with copies in the place of those that the shadow holds. */
+  build(): Tree;
+}
+
+const byLeft = (a: Entry, b: Entry) => a.left - b.left;
+
+/**
+ * A shadow's tree of movers. Phaser builds that in each step from every mover of the world, so even one that meets
+ * nothing has a say in the order of a search's results. Most searches find one body at most, and then a sweep along
+ * the x axis gives the same. Only for the others is the real tree built.
+ */
+export class MoverTree implements Tree {
+  private entries: Entry[] = [];
+  private byBody = new Map<Body, Entry>();
+  private sorted = false;
+  private built?: Tree;
+  /** How far to the left and to the right of its `left` any entry reaches. */
+  private reachLeft = 0;
+  private reachRight = 0;
+
+  constructor(private readonly owner: TreeOwner) {}
+
+  hold(copies: readonly Body[]): void {
+    const entryOf = (body: Body) =>
+      this.byBody.get(body) ?? { body, left: 0, corners: emptyBox(), loaded: { x: 0, y: 0 } };
+    this.entries = copies.map(entryOf);
+    this.byBody = new Map(this.entries.map((entry) => [entry.body, entry]));
+    this.sorted = false;
+  }
+
+  /** The movers have moved, and no collider has run. */
+  startStep(): void {
+    this.sorted = false;
+    this.reachLeft = this.reachRight = 0;
+    for (const entry of this.entries) {
+      const { position, width } = entry.body;
+      entry.left = entry.corners[0] = entry.corners[2] = position.x;
+      entry.corners[1] = entry.corners[3] = position.y;
+      if (width > this.reachRight) this.reachRight = width;
+    }
+  }
+
+  /** A separation may have moved a copy. */
+  moved(copy: Body): void {
+    const entry = this.byBody.get(copy);
+    if (!entry) return;
+    const { x, y } = copy.position;
+    extend(entry.corners, x, y, x, y);
+    this.reachLeft = Math.max(this.reachLeft, entry.left - x);
+    this.reachRight = Math.max(this.reachRight, x + copy.width - entry.left);
+  }
+
+  /** A box around each place that a copy's corner has had in this step. */
+  cornersOf(copy: Body): Box | undefined {
+    return this.byBody.get(copy)?.corners;
+  }
+
+  load(): void {
+    this.built = undefined;
+    for (const { body, loaded } of this.entries) setVec(loaded, body.position);
+  }
+
+  search(query: Query): Body[] {
+    const { entries, owner } = this;
+    const { minX, minY, maxX, maxY } = query;
+    const found: Body[] = [];
+    let seeker: Body | undefined;
+    let sure = true;
+    // The pixel to spare is for rounding.
+    const last = maxX + this.reachLeft + 1;
+    for (let i = this.firstFrom(minX - this.reachRight - 1); i < entries.length; i++) {
+      const { body, left, corners } = entries[i];
+      if (left > last) break;
+      const { position, width, height } = body;
+      const { x, y } = position;
+      if (y > maxY || y + height < minY || x > maxX || x + width < minX || !body.enable) continue;
+      // The box of a search is that of the body which makes it, and Phaser passes over that one.
+      if (!seeker && x === minX && y === minY && x + width === maxX && y + height === maxY)
+        seeker = body;
+      else if (owner.isSought(body)) {
+        found.push(body);
+        // The real tree may miss a body that has been pushed into the box since it was built.
+        sure &&= corners[2] <= maxX && corners[3] <= maxY;
+        sure &&= corners[0] + width >= minX && corners[1] + height >= minY;
+      }
+    }
+    // Two bodies in the very same place cannot be told apart.
+    const twins =
+      seeker && found.some(({ position }) => position.x === minX && position.y === minY);
+    if (sure && found.length < 2 && !twins) return found;
+    owner.needsOrder(seeker ? [seeker, ...found] : found);
+    this.built ??= this.build();
+    return this.built.search(query);
+  }
+
+  /** The place of the first entry whose `left` is no less than this. */
+  private firstFrom(left: number): number {
+    const { entries } = this;
+    if (!this.sorted) entries.sort(byLeft);
+    this.sorted = true;
+    let low = 0;
+    for (let high = entries.length; low < high; ) {
+      const middle = (low + high) >> 1;
+      if (entries[middle].left < left) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  private build(): Tree {
+    const swap = () => {
+      for (const { body, loaded } of this.entries) {
+        const { x, y } = body.position;
+        setVec(body.position, loaded);
+        loaded.x = x;
+        loaded.y = y;
+      }
+    };
+    swap();
+    const tree = this.owner.build();
+    swap();
+    return tree;
+  }
+
+  clear(): void {}
+  insert(): void {}
+  remove(): void {}
+}
