@@ -1,4 +1,4 @@
-import { type ArcadeBody, createPredictor } from "@truearc/arcade";
+import { createPredictor } from "@truearc/arcade";
 import Phaser from "phaser";
 
 function create(this: Phaser.Scene) {
@@ -15,18 +15,14 @@ function create(this: Phaser.Scene) {
   body.setBounce(0.8).setCollideWorldBounds(true).setEnable(false);
   this.physics.add.collider(ball, bricks);
 
-  // syncEachStep keeps paths exact when a slow frame takes several steps.
-  const predictor = createPredictor(this, { syncEachStep: true });
-  const brickOf = (each: ArcadeBody) => bricks.getChildren().find((brick) => brick.body === each);
+  const predictor = createPredictor(this);
 
   // Bricks break in the game and in every preview.
   predictor.addRule({
-    bodies: [body],
-    onHit({ other }, world) {
-      const brick = brickOf(other.body);
-      if (!brick) return;
-      other.remove();
-      if (world.live) bricks.killAndHide(brick);
+    bodies: bricks,
+    onHit({ self }, world) {
+      self.remove();
+      if (world.live && self.gameObject) bricks.killAndHide(self.gameObject);
     },
   });
 
@@ -42,8 +38,8 @@ function create(this: Phaser.Scene) {
     const path = predictor.predict(ball, shot());
     pen.clear().fillStyle(0xe6f0ff).lineStyle(3, 0xff4d5e);
     for (const { x, y } of path.points({ every: 3 })) pen.fillCircle(x, y, 2.5);
-    for (const { body, point } of path.hits)
-      if (brickOf(body)) pen.strokeCircle(point.x, point.y, 9);
+    for (const { body } of path.removed)
+      if ("center" in body) pen.strokeCircle(body.center.x, body.center.y, 11);
     pen.lineStyle(4, 0xf08f7a);
     for (const side of [-22, 22]) pen.lineBetween(sling.x + side, sling.y, band.x, band.y);
     return path;
@@ -81,10 +77,9 @@ function create(this: Phaser.Scene) {
     body.reset(pouch().x, pouch().y);
     preview(pouch());
   };
-  this.events.on("postupdate", update).once("shutdown", () => {
-    this.events.off("postupdate", update);
-    predictor.dispose();
-  });
+  this.events
+    .on("postupdate", update)
+    .once("shutdown", () => this.events.off("postupdate", update));
 }
 
 export const game = new Phaser.Game({

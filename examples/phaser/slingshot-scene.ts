@@ -37,7 +37,6 @@ export class SlingshotScene extends Phaser.Scene {
     this.hold(this.pouch);
 
     this.predictor = createPredictor(this);
-    this.events.once("shutdown", () => this.predictor.dispose());
 
     let dragging = false;
     const letGo = (pointer: Phaser.Input.Pointer) => {

@@ -179,7 +179,7 @@ export const reach = (points: Point[]) => Math.max(...points.map((p) => distance
 export function expectTrueToPreview(take: Take, dots: Point[][]): void {
   expect(dots.length).toBeGreaterThan(0);
   expect(reach(trail(take, take.predicted[0].name))).toBeGreaterThan(100);
-  for (const { name, points } of take.predicted) expect(trail(take, name)).toEqual(points);
+  for (const each of take.predicted) expect(take.real).toContainEqual(each);
   dots.forEach((line, i) => {
     const real = trail(take, take.predicted[i].name);
     expect(line.length).toBeGreaterThan(5);

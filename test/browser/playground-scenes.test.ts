@@ -72,15 +72,16 @@ const SCRIPTS: Record<string, Script> = {
     verify: (take) => expect(rebounds(trail(take, "ball"))).toBeGreaterThan(2),
   },
   tower: {
-    outcome: "the path ends on the tower",
+    outcome: "every block that falls does so along its own path",
     gesture: [
-      [64, 462],
+      [60, 462],
       [55, 465],
     ],
+    late: true,
     verify(take) {
-      const end = last(trail(take, "ball"));
-      const blocks = take.real.filter(({ name }) => name === "block");
-      expect(Math.min(...blocks.map(({ points }) => distance(last(points), end)))).toBeLessThan(60);
+      const fallen = take.real.filter(({ name, points }) => name !== "ball" && reach(points) > 20);
+      expect(fallen.length).toBeGreaterThan(3);
+      expect(take.predicted).toEqual(expect.arrayContaining(fallen));
     },
   },
   pool: {

@@ -118,8 +118,8 @@ function start<B>(stage: Stage<B>): Play {
       load();
       if (again) lock();
     },
-    // Nothing else moves, so an answer holds unless it was in doubt.
-    update: () => state !== "flying" && path?.doubts.length && solve(),
+    // A refusal can be dear, and nothing here moves that could change it.
+    update: () => state !== "flying" && (reached || path?.doubts.length) && solve(),
     backdrop(pen) {
       pen.line([plus(TEE, { x: 0, y: 20 }), { x: TEE.x, y: GROUND }], COLOURS.scenery, 8);
       pen.line([plus(TEE, { x: -14, y: 17 }), plus(TEE, { x: 14, y: 17 })], COLOURS.scenery, 7);

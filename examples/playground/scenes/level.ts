@@ -142,10 +142,12 @@ function start<B>(stage: Stage<B>): Play {
     draw(pen) {
       // Dots by time, since evenly spaced ones would also line the jump through the portal.
       drawPath(pen, stage, path, { every: Math.round(stage.settings.rate / 30), last: true, view });
-      for (const { body, point, sensor, approachSpeed } of path.hits) {
-        const breaks = blocks.includes(body) && approachSpeed >= stage.speed(BREAKING_SPEED);
-        if (!sensor) pen.ring(view.toScreen(point), 9, breaks ? COLOURS.apex : COLOURS.path, 3);
-      }
+      // #region truearc
+      for (const { body } of path.removed)
+        pen.ring(HOMES[blocks.indexOf(body)], 13, COLOURS.apex, 4);
+      for (const { body, point, solid } of path.hits)
+        if (solid && !blocks.includes(body)) pen.ring(view.toScreen(point), 9, COLOURS.path, 3);
+      // #endregion
     },
     dispose: () => second.stage.dispose(),
   };

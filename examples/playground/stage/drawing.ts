@@ -46,7 +46,7 @@ export function drawPath<B>(pen: Pen, stage: Stage<B>, path: Path<B>, dots = sta
   const [doubt] = path.doubts;
   if (!doubt) return;
   const from = stage.view.toScreen(path.at(Math.max(path.exactSteps, 0)).position);
-  const note = plus(from, { x: 0, y: from.y > 160 ? -90 : 90 });
+  const note = plus(from, { x: 0, y: from.y > 200 ? -150 : 90 });
   pen.line([from, note], COLOURS.faint, 1.5);
   pen.label(`${doubt.cause}: ${DOUBTS[doubt.cause]}`, note, COLOURS.muted);
 }

@@ -5,6 +5,9 @@ export const BOARD = { width: 900, height: 600 };
 
 export const PIXELS_PER_METRE = 50;
 
+/** The sliders change the world under a flying body on purpose, and the readout reports drifts by `watch`. */
+export const PREDICTOR_OPTIONS = { onDrift: false } as const;
+
 /** A circle or a box, measured in the engine's units or in pixels. */
 export type Shape = { radius: number } | { width: number; height: number };
 
@@ -15,6 +18,8 @@ export interface Blueprint {
   type: "static" | "kinematic" | "dynamic";
   bounce: number;
   friction: number;
+  /** How many times as heavy as usual it is. */
+  weight: number;
   sensor: boolean;
   /** Bodies with this set pass through each other, as the links of a rope do. */
   apart: boolean;

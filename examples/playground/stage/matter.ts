@@ -1,6 +1,6 @@
 import { createPredictor, viewport } from "@truearc/matter";
 import Matter from "matter-js";
-import type { Engine } from "./engine.ts";
+import { type Engine, PREDICTOR_OPTIONS } from "./engine.ts";
 
 const { Bodies, Body, Composite, Constraint } = Matter;
 
@@ -15,17 +15,18 @@ export function matterEngine(): Engine<Matter.Body> {
   const engine = Matter.Engine.create();
 
   return {
-    predictor: createPredictor(engine),
+    predictor: createPredictor(engine, PREDICTOR_OPTIONS),
     view: viewport(),
     units: { length: 1, speed: 1 / 60, acceleration: 1e-6 },
 
-    create({ shape, position: { x, y }, type, bounce, friction, sensor, apart }) {
+    create({ shape, position: { x, y }, type, bounce, friction, weight, sensor, apart }) {
       // Matter's friction grips far harder than the same number does in the other engines.
       const options = { restitution: bounce, friction: friction ** 3, isSensor: sensor };
       const body =
         "radius" in shape
           ? Bodies.circle(x, y, shape.radius, options, MAX_SIDES)
           : Bodies.rectangle(x, y, shape.width, shape.height, options);
+      if (weight !== 1) Body.setMass(body, weight * body.mass);
       if (apart) body.collisionFilter.group = -1;
       if (type !== "dynamic") Body.setStatic(body, true);
       Composite.add(engine.world, body);

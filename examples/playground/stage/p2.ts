@@ -9,7 +9,7 @@ import {
   vec2,
   World,
 } from "p2-es";
-import { BOARD, type Engine, PIXELS_PER_METRE } from "./engine.ts";
+import { BOARD, type Engine, PIXELS_PER_METRE, PREDICTOR_OPTIONS } from "./engine.ts";
 
 const TYPES = { static: Body.STATIC, kinematic: Body.KINEMATIC, dynamic: Body.DYNAMIC };
 
@@ -36,14 +36,14 @@ export function p2Engine(): Engine<Body> {
   }
 
   return {
-    predictor: createPredictor(world),
+    predictor: createPredictor(world, PREDICTOR_OPTIONS),
     view: viewport({ scale: PIXELS_PER_METRE, flipY: true, origin: [0, BOARD.height] }),
     units: { length: pixel, speed: pixel, acceleration: pixel },
 
-    create({ shape, position: { x, y }, type, bounce, friction, sensor, apart }) {
+    create({ shape, position: { x, y }, type, bounce, friction, weight, sensor, apart }) {
       const filter = { collisionGroup: apart ? 2 : 1, collisionMask: apart ? 1 : 3 };
       const options = { ...shape, ...filter, sensor, material: materialFor(bounce, friction) };
-      const body = new Body({ type: TYPES[type], mass: 1, position: [x, y] });
+      const body = new Body({ type: TYPES[type], mass: weight, position: [x, y] });
       body.addShape("radius" in shape ? new Circle(options) : new Box(options));
       world.addBody(body);
       return body;

@@ -1,6 +1,6 @@
 import { createPredictor, viewport } from "@truearc/planck";
 import { type Body, Box, Circle, DistanceJoint, World } from "planck";
-import { BOARD, type Engine, PIXELS_PER_METRE } from "./engine.ts";
+import { BOARD, type Engine, PIXELS_PER_METRE, PREDICTOR_OPTIONS } from "./engine.ts";
 
 /** planck, in metres with y up. */
 export function planckEngine(): Engine<Body> {
@@ -8,16 +8,16 @@ export function planckEngine(): Engine<Body> {
   const pixel = 1 / PIXELS_PER_METRE;
 
   return {
-    predictor: createPredictor(world),
+    predictor: createPredictor(world, PREDICTOR_OPTIONS),
     view: viewport({ scale: PIXELS_PER_METRE, flipY: true, origin: [0, BOARD.height] }),
     units: { length: pixel, speed: pixel, acceleration: pixel },
 
-    create({ shape, position, type, bounce, friction, sensor, apart }) {
+    create({ shape, position, type, bounce, friction, weight, sensor, apart }) {
       const body = world.createBody({ type, position });
       body.createFixture(
         "radius" in shape ? new Circle(shape.radius) : new Box(shape.width / 2, shape.height / 2),
         {
-          density: 1,
+          density: weight,
           restitution: bounce,
           friction,
           isSensor: sensor,

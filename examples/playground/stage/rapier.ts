@@ -1,6 +1,6 @@
 import RAPIER, { type RigidBody } from "@dimforge/rapier2d-compat";
 import { createPredictor, type Predictor, viewport } from "@truearc/rapier";
-import { BOARD, type Engine, PIXELS_PER_METRE } from "./engine.ts";
+import { BOARD, type Engine, PIXELS_PER_METRE, PREDICTOR_OPTIONS } from "./engine.ts";
 import { distance } from "./geometry.ts";
 
 await RAPIER.init();
@@ -21,11 +21,14 @@ export function rapierEngine(): Engine<RigidBody> {
 
   return {
     // Every collider here has a body, so no hit names a collider.
-    predictor: createPredictor(world, { rapier: RAPIER }) as Predictor<RigidBody>,
+    predictor: createPredictor(world, {
+      ...PREDICTOR_OPTIONS,
+      rapier: RAPIER,
+    }) as Predictor<RigidBody>,
     view: viewport({ scale: PIXELS_PER_METRE, flipY: true, origin: [0, BOARD.height] }),
     units: { length: pixel, speed: pixel, acceleration: pixel },
 
-    create({ shape, position: { x, y }, type, bounce, friction, sensor, apart }) {
+    create({ shape, position: { x, y }, type, bounce, friction, weight, sensor, apart }) {
       const body = world.createRigidBody(RigidBodyDesc[KINDS[type]]().setTranslation(x, y));
       const collider =
         "radius" in shape
@@ -37,7 +40,7 @@ export function rapierEngine(): Engine<RigidBody> {
         .setFriction(Math.sqrt(friction))
         .setFrictionCombineRule(CoefficientCombineRule.Multiply);
       if (apart) collider.setCollisionGroups(APART);
-      world.createCollider(collider.setSensor(sensor), body);
+      world.createCollider(collider.setDensity(weight).setSensor(sensor), body);
       return body;
     },
 

@@ -16,7 +16,7 @@ interface Round {
   second: number;
 }
 
-const median = (values: number[]) => values.sort((a, b) => a - b)[values.length >> 1];
+const median = (values: number[]) => values.sort((a, b) => a - b)[(values.length - 1) >> 1];
 
 /**
  * The usual way to preview: a second world with the same level, stepped as far as the preview goes.

@@ -19,6 +19,15 @@ export interface Traits extends Partial<Omit<Blueprint, "shape" | "position">> {
   drag?: number;
 }
 
+const SCENERY = {
+  type: "static",
+  bounce: 0,
+  friction: 0.6,
+  weight: 1,
+  sensor: false,
+  apart: false,
+} as const;
+
 interface Thing extends Traits {
   shape: Shape;
 }
@@ -200,10 +209,8 @@ export class Stage<B> {
   }
 
   private add(at: Vec, shape: Shape, scaled: Shape, traits: Traits): B {
-    const { type = "static", bounce = 0, friction = 0.6, sensor = false, apart = false } = traits;
     const position = this.view.toWorld(at);
-    const make = { type, bounce, friction, sensor, apart };
-    const body = this.engine.create({ shape: scaled, position, ...make });
+    const body = this.engine.create({ ...SCENERY, ...traits, shape: scaled, position });
     this.things.set(body, { ...traits, shape });
     this.damp(body, traits);
     return body;

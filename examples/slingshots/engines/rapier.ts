@@ -24,7 +24,7 @@ let dots: Vec[] = [];
 
 // The same launch goes to predict and to launch.
 const pouch = () => ({ x: sling.x + pull.x, y: sling.y + pull.y });
-const shot = () => ({ from: view.toWorld(pouch()), velocity: [-pull.x / 7, pull.y / 7] });
+const shot = () => ({ from: view.toWorld(pouch()), velocity: [-pull.x / 8, pull.y / 8] });
 const preview = () => predictor.predict(ball, shot()).points({ every: 3, view });
 
 function reload() {
