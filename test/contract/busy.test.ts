@@ -41,7 +41,7 @@ describe.each(engines)("a busy world on $name", (engine) => {
       const { sim, movers, ball, launch } = busy(2);
       let calls = 0;
       sim.predictor.addRule({ bodies: [movers[0]], beforeStep: () => calls++ });
-      sim.predictor.predict(ball, { ...launch(), steps: 1000 });
+      sim.predictor.search(ball, { vary: launch, accept: () => true, steps: 1000 });
       for (let frame = 0; frame < 12; frame++) {
         sim.step();
         calls = 0;

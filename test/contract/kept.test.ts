@@ -85,12 +85,12 @@ describe.each(engines)("a kept run on $name", (engine) => {
     until: (_, flag) => ({ until: ({ step }) => flag.on && step > 70 }),
     solidAt: ({ sim }, flag) => ({ solidAt: ({ x }) => flag.on && x > sim.unit }),
     ignore: ({ movers }, flag) => ({ ignore: (body) => flag.on && body === movers[0] }),
-    contactRule: (_, flag) => ({ contactRule: () => flag.on && "remove" }),
+    contactRule: (_, flag) => ({ contactRule: () => flag.on && "pass" }),
     forceEachStep: ({ sim, cue }, flag) => ({
       forceEachStep: () => sim.forceFor(cue, 0, flag.on ? 1 : 0.01),
     }),
     rules: ({ movers }, flag) => ({
-      rules: [{ bodies: movers, onHit: ({ self }) => flag.on && self.remove() }],
+      rules: [{ bodies: movers, onHit: ({ other }) => flag.on && other.setVelocity([0, 0]) }],
     }),
   };
 

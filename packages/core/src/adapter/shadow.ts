@@ -33,8 +33,6 @@ export interface ShadowHost<B> extends ContactListener<B> {
   listened(a: B, b: B, reason: Reason): void;
   /** Says that the step under way depends on history that `skipStep` does not keep. The run starts again, and skips nothing. */
   needsEveryStep(): void;
-  /** @deprecated Use `doubt`. */
-  inexact(cause?: string): void;
   /**
    * Says that the outcome of the step under way depends on a side channel: state that bodies share
    * without touching, such as the order of a broadphase. Any persistent object can stand for one,

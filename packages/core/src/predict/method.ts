@@ -50,7 +50,11 @@ export function methodFor<B>(
     const contained = rules.every(
       ({ listed, doubts }) => doubts || (listed && [...listed].every((each) => movers.has(each))),
     );
-    return { movers: contained ? movers : game.connect(movers, game.active) };
+    // Links lead only to bodies that the engine moves, and not to static ones that the game does.
+    const steered = [...(rules[0]?.doubts?.keys() ?? [])].filter(
+      (each) => view.activity(each) === "fixed",
+    );
+    return { movers: game.connect(movers, contained ? steered : game.active) };
   }
   const recordings = recordingsOf.get(binding) as RecordedFuture<B> | undefined;
   const midStep = binding.midStep();

@@ -13,7 +13,6 @@ import type { RuledWorld, Use } from "../rules/direct-access.js";
 import type { Driver } from "../rules/driver.js";
 import { RuleRunner } from "../rules/runner.js";
 import { boundaryOf } from "./conditions.js";
-import { BY_SCHEME } from "./doubts.js";
 import type { GameView } from "./game-view.js";
 
 /** Whoever runs a simulation: a prediction or a recording. `mover` is the one on whose account it happens. */
@@ -117,8 +116,6 @@ export class Simulation<B> implements RuledWorld<B> {
         this.needsEveryStep = true;
       },
       listened: (a, b, reason) => this.listened(a, b, reason),
-      inexact: (cause) =>
-        owner.doubt(cause ? { cause: "game-code", message: cause, barsShots: true } : BY_SCHEME),
       reads: (channel, mover) => owner.reads(channel, mover),
       writes: (channel, mover) => owner.writes(channel, mover),
     };
