@@ -138,6 +138,21 @@ describe.each(family("rapier"))("$name", (engine) => {
     expect(expectExact(sim, ball, shot).hits[0].body).toBeOneOf(links);
   });
 
+  it.each(["remove", "launch"])("falls past a platform that a rule will %s first", (act) => {
+    const sim = engine.create();
+    ballPit(sim, 200, 20);
+    const [floor, platform] = [sim.wall(0, -9, 40, 1), sim.wall(4.8, 0, 10, 0.4)];
+    const ball = sim.ball(0, 9, { added: false });
+    // A post beside the fall keeps the engine stepping it.
+    sim.wall(-0.9, 0, 1, 9);
+    sim.predictor.addRule({
+      bodies: [platform],
+      beforeStep: (self, { step }) => step === 25 && self[act]({ velocity: [60, 5] }),
+    });
+    sim.step();
+    expect(expectExact(sim, ball, { velocity: [0, 0], steps: 130 }).hits[0].body).toBe(floor);
+  });
+
   it("copies the world once for a ball that the game holds anew in each frame", () => {
     const sim = engine.create();
     sim.floor();

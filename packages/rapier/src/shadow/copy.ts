@@ -102,6 +102,7 @@ export class Copy extends WorldRef {
   omit(original: Body): void {
     const counterpart = counterpartIn(this.world, original);
     if (!counterpart) return;
+    if (this.live.refOf(original).type === FIXED) this.forgetTargets();
     if (!isRigidBody(counterpart)) counterpart.setEnabled(false);
     else if (this.build.modern) this.disable(counterpart);
     else this.remove(this.refOf(counterpart));

@@ -95,7 +95,8 @@ export class SnapshotDoubts {
     const { live, forced } = this;
     if (this.unchecked.length) {
       for (const { ref } of this.unchecked) {
-        const reason = live.pushes.doubt(ref.source, live.steps, forced.has(ref));
+        const launched = this.launched && ref.original === this.host.subject;
+        const reason = live.pushes.doubt(ref.source, live.steps, forced.has(ref), launched);
         if (reason) this.raise(reason, ref);
       }
       this.unchecked = [];

@@ -86,11 +86,6 @@ export class OpenShadow {
     for (const check of this.checks) check.afterStep();
   }
 
-  /** Takes a step in which nothing can be met. */
-  stepUnseen(): void {
-    this.copy.step(this.queue, this.contacts.hooks);
-  }
-
   private readonly hear = (a: number, b: number, started: boolean): void => {
     if (this.contacts.hear(a, b, started)) this.listeners.hear(a, b);
   };
@@ -127,7 +122,10 @@ export class OpenShadow {
     (this.host.subject ? view.moversIn : view.sleepersIn)(area, this.meetMover);
   }
 
-  private readonly meetFixed = ({ ref }: { ref: BodyRef }) => this.host.meet(ref.body);
+  private readonly meetFixed = ({ ref }: { ref: BodyRef }) => {
+    this.host.meet(ref.body);
+    this.pruner.clearUnaccepted(ref.body);
+  };
 
   private readonly meetMover = (ref: BodyRef) => {
     if (this.movers.has(ref.body)) return;

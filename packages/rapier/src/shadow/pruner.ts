@@ -4,13 +4,14 @@ import type { Live } from "../world/live.js";
 import type { RapierView } from "../world/view.js";
 import type { Copy } from "./copy.js";
 
-/** Takes the bodies that a shadow does not hold out of its copy. Fixed ones cost nothing, and stay. */
+/** Takes the bodies that a shadow does not hold out of its copy. Fixed ones cost nothing, and mostly stay. */
 export class Pruner {
   /** False while the copy still has all of the snapshot. */
   hasOmitted = false;
   private readonly omitted = new Set<Body>();
   /** Fixed bodies that have changed since the snapshot. There is no exact way to put one in. */
   private readonly outdated = new WeakSet<Body>();
+  private readonly accepted = new WeakSet<Body>();
   /** False while sleepers that are not held are still in the copy. */
   private complete = false;
 
@@ -58,8 +59,16 @@ export class Pruner {
     this.copy.omit(body);
   }
 
-  /** Whether the copy has a fixed live body as it is now. */
-  has(body: Body): boolean {
-    return !this.outdated.has(body) && !!this.copy.find(body);
+  /** Takes a fixed live body as part of the simulation. False if the copy does not have it as it is now. */
+  accept(body: Body): boolean {
+    if (this.outdated.has(body) || !this.copy.find(body)) return false;
+    this.accepted.add(body);
+    return true;
+  }
+
+  /** Takes out a fixed body that the host has been told of and has not accepted, as a rule may move or remove it. */
+  clearUnaccepted(body: Body): void {
+    if (!this.accepted.has(body) && !this.held.has(body) && !this.outdated.has(body))
+      this.outdate(body);
   }
 }

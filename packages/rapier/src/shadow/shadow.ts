@@ -35,6 +35,8 @@ export function createShadow(live: Live, parts?: ShadowParts): Shadow<Body> {
   return {
     controls: {
       ...controls,
+      // The core asks this in every step, and no skipped one changes it.
+      membership: (body) => (skipper?.isBehind(body) ? "in" : controls.membership(body)),
       clearForce(body) {
         const { copy, doubts } = current();
         doubts.forced.add(copy.refOf(body));
@@ -60,7 +62,7 @@ export function createShadow(live: Live, parts?: ShadowParts): Shadow<Body> {
       controls.launch(copy, launch);
     },
 
-    add: (body) => current().pruner.has(body),
+    add: (body) => current().pruner.accept(body),
     copyOf: (body) => current().copy.find(body)?.body ?? body,
 
     open(view, movers, host) {

@@ -1,6 +1,6 @@
 import type { Kinematics } from "truearc/adapter";
 import { setStoredRotation } from "../engine/hidden-state.js";
-import { DYNAMIC, type RigidBody } from "../engine/internals.js";
+import { type Body, DYNAMIC, type RigidBody } from "../engine/internals.js";
 import type { BodyRef } from "../world/body-ref.js";
 import { stepperOf } from "../world/describe.js";
 import type { OpenShadow } from "./open-shadow.js";
@@ -42,11 +42,11 @@ export class Skipper {
     this.leastSpeed = (RENEWING_MOVE * shadow.copy.world.lengthUnit) / shadow.view.timestep;
   }
 
-  /** Undefined where something has to act or be heard in every step. 0.19 keeps more of a flight's history. */
+  /** Undefined for a body that may fly through others, and on 0.19, which keeps more of a flight's history. */
   static of(shadow: OpenShadow): Skipper | undefined {
     const { host, movers, copy } = shadow;
     const mover = host.subject && movers.size === 1 && movers.get(host.subject);
-    const isPlain = copy.build.modern && !host.solves && !host.ignores;
+    const isPlain = copy.build.modern && !host.ignores;
     return mover && isPlain ? new Skipper(shadow, mover.ref) : undefined;
   }
 
@@ -62,13 +62,16 @@ export class Skipper {
     return true;
   }
 
+  isBehind(copy: Body): boolean {
+    return this.owed > 0 && copy === this.ref.body;
+  }
+
   /** Brings the copy up to the step that the core has reached. */
   catchUp(): void {
     if (!this.owed) return;
     const left = this.owed - (this.place(this.leap) ? this.leap : 0);
     this.owed = this.leap = 0;
-    for (let i = 0; i < left; i++) this.shadow.stepUnseen();
-    this.ref.outdated = true;
+    for (let i = 0; i < left; i++) this.shadow.step();
   }
 
   /** Puts the body where some steps of free flight take it. False if that cannot be done, or stepping is cheaper. */
@@ -87,6 +90,7 @@ export class Skipper {
     body.setTranslation(end, true);
     body.setLinvel({ x: end.vx, y: end.vy }, true);
     body.setAngvel(end.spin, true);
+    ref.outdated = true;
     copy.steps += steps;
     shadow.hasLeapt = true;
     return true;

@@ -45,7 +45,7 @@ export function stepperOf(
   const isLive = ref === ref.source;
   if (!launch && isLive) Object.assign(stepper.start, ref.read());
   stepper.forceDoubts = [false, true].map((forced) =>
-    live.pushes.doubt(ref.source, live.steps, forced),
+    live.pushes.doubt(ref.source, live.steps, forced, !!launch),
   );
 
   // An edit may wake it or restart its sleep timer, and so change how long it stays or goes.

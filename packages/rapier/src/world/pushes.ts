@@ -1,3 +1,4 @@
+import type { Vec } from "truearc";
 import type { Reason } from "truearc/adapter";
 import type { BodyRef } from "./body-ref.js";
 
@@ -16,12 +17,25 @@ const BETWEEN_FORCES: Reason = {
 /** Pushes at most this many steps apart are a habit. A game may take several steps in a frame. */
 const NEAR_STEPS = 4;
 
+/** A force is a hold if it cancels gravity to within this share, which allows for a rounded mass. */
+const HOLD_TOLERANCE = 1e-3;
+
 interface Push {
   step: number;
   wasReset: boolean;
   /** Both are known once it has been pushed in two near steps. */
   gap?: number;
   piles?: boolean;
+  /** The force that the last reset took away. */
+  force?: Vec;
+}
+
+/** Whether a force just holds a body up against gravity. */
+function holdsUp({ rigid, worldRef }: BodyRef, force: Vec): boolean {
+  const { gravity } = worldRef.world;
+  const mass = rigid ? rigid.mass() * rigid.gravityScale() : 0;
+  const left = Math.hypot(force.x + mass * gravity.x, force.y + mass * gravity.y);
+  return left <= HOLD_TOLERANCE * Math.hypot(force.x, force.y);
 }
 
 /** Follows how a game that keeps pushing a body resets its forces, which Rapier otherwise keeps. */
@@ -44,14 +58,17 @@ export class Pushes {
 
   reset(ref: BodyRef): void {
     const last = this.last.get(ref);
-    if (last) last.wasReset = true;
+    if (last && !last.wasReset)
+      Object.assign(last, { wasReset: true, force: ref.rigid?.userForce() });
   }
 
   /** Why a body's path from this step is in doubt, if it is. `forced` is true if the path has a `forceEachStep`. */
-  doubt(ref: BodyRef, step: number, forced: boolean): Reason | undefined {
+  doubt(ref: BodyRef, step: number, forced: boolean, launched: boolean): Reason | undefined {
     const last = this.last.get(ref);
     if (forced) return (last?.piles ?? this.piles) ? PILED_FORCE : undefined;
     const isDue = last?.wasReset && last.piles === false && step - last.step === last.gap;
-    return isDue ? BETWEEN_FORCES : undefined;
+    // A hold ends with the launch.
+    if (!isDue || (launched && last.force && holdsUp(ref, last.force))) return undefined;
+    return BETWEEN_FORCES;
   }
 }
