@@ -8,7 +8,7 @@ describe.each(family("matter"))("the game's listeners on $name", (engine) => {
   /** A ball that is about to bounce off the floor, and a predictor with default trust. */
   function drop(options, simOptions) {
     const sim = engine.create(simOptions);
-    const [floor, ball] = [sim.floor(), sim.ball(0, 2)];
+    const [floor, ball] = [sim.floor(), sim.ball(0, 5)];
     const predictor = sim.createPredictor({ timestep: sim.timestep, onDrift: false, ...options });
     return { sim, floor, ball, predictor };
   }

@@ -1,4 +1,5 @@
 import { createPredictor, type Path } from "@truearc/matter";
+import { createPredictor as createLite } from "@truearc/matter/lite";
 import Matter from "matter-js";
 
 const engine = Matter.Engine.create();
@@ -15,3 +16,8 @@ if (shot.ok) {
 
 // @ts-expect-error An engine is not a body.
 predictor.predict(engine);
+
+const lite = createLite(engine, { timestep: 1000 / 60, trustListeners: true });
+Matter.Body.setStatic(lite.predict(ball, { ignore: engine.world }).hits[0].body, true);
+// @ts-expect-error The lite entry does not aim.
+lite.aim(ball, { x: 500, y: 200 });
