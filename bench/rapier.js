@@ -1,10 +1,10 @@
 // Rapier against what its users do without truearc: restore a snapshot and step it.
 import { createPredictor } from "@truearc/rapier";
-import { ballPit, pegField } from "../test/support/busy-scenes.js";
+import { ballPit, drag, launchOf, pegField } from "../test/support/busy-scenes.js";
 import { loadWithMemory } from "../test/support/rapier-memory.js";
 import { RapierSim } from "../test/support/rapier-sim.js";
 import { tower } from "../test/support/scenes.js";
-import { play, preview, STEPS, setUp, timeFrames } from "./frames.js";
+import { baselineOf, play, preview, STEPS, setUp, timeFrames, timeGames } from "./frames.js";
 import { median, time, timeOnce } from "./measure.js";
 import { note, report, reportFrames } from "./report.js";
 
@@ -91,6 +91,21 @@ function flightRow(name, spin) {
   };
 }
 
+/** A lone ball, whose flight between bounces needs none of the engine's steps. */
+function room(sim) {
+  sim.floor();
+  for (const x of [-12, 12]) sim.wall(x, 15, 2, 30);
+  return { shot: (frame) => launchOf(sim, [0, 2], [14 + drag(frame), 12]) };
+}
+
+const ROOM = "a ball that bounces round a room";
+
+const roomRow = {
+  name: ROOM,
+  baseline: (engine) => baselineOf(engine, room, FRAMES),
+  run: (engine, baseline) => reportFrames(ROOM, timeGames(engine, room, FRAMES, preview), baseline),
+};
+
 /** No collection runs between the frames, so only what truearc frees itself is given back. */
 async function memory() {
   const { rapier, bytes } = await loadWithMemory();
@@ -116,6 +131,7 @@ async function memory() {
 export default [
   flightRow("free flight", 0),
   flightRow("free flight, turned and spinning", 3),
+  roomRow,
   busyRow("1,000 bodies, 300 stacked and awake", stacks),
   busyRow("1,000 bodies, 300 bouncing", balls),
   { name: "WASM memory", run: memory },
