@@ -7,8 +7,6 @@ import { READS_MOTION, readsMotion } from "./motion-probe.js";
 import { PairFlags } from "./pair-flags.js";
 import type { Rule } from "./rule.js";
 
-export type { Running } from "./boundary.js";
-
 type Choice<B> = BodyList<B> | ((body: B) => boolean) | undefined;
 
 const KEYS: Keys<Rule> = {

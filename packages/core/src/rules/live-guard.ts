@@ -74,7 +74,18 @@ export class LiveGuard<B> {
     if (controls.membership(body) !== "in") return [];
     const { x, y, angle, vx, vy, spin } = controls.read(body);
     const force = game?.forceOn(body) ?? { x: 0, y: 0, torque: 0 };
-    return [x, y, angle, vx, vy, spin, force.x, force.y, force.torque];
+    return [
+      x,
+      y,
+      angle,
+      vx,
+      vy,
+      spin,
+      force.x,
+      force.y,
+      force.torque,
+      game?.settingsOf?.(body) ?? 0,
+    ];
   }
 
   private restore(body: B, before: readonly number[], after: readonly number[]): void {
@@ -84,7 +95,11 @@ export class LiveGuard<B> {
     if (excess.slice(0, 3).some(Boolean)) controls.place?.(body, { x, y }, angle);
     if (excess.slice(3, 6).some(Boolean)) controls.setVelocity(body, { x: vx, y: vy }, spin);
     const [forceX, forceY, torque] = excess.slice(6);
-    if (forceX || forceY) controls.applyForce(body, { x: -forceX, y: -forceY });
+    if (forceX || forceY) {
+      // On an engine that keeps forces, an opposite one would cancel this for one step only.
+      if (controls.clearForce && !before[6] && !before[7]) controls.clearForce(body);
+      else controls.applyForce(body, { x: -forceX, y: -forceY });
+    }
     if (torque) controls.applyTorque(body, -torque);
   }
 }
