@@ -3,11 +3,14 @@ import { basename, dirname } from "node:path";
 import { build } from "vite";
 import { SCRIPT_BUILDS } from "./script-builds.js";
 
+/** The modules that only the full entries need. The linter sees single imports, and this sees all that they lead to. */
+const FULL_ONLY = /\/dist\/(.*\/)?(recordings?\/|aim\/|follow\/|predictor\.js)/;
+
 const [only] = process.argv.slice(2);
 
-for (const { name, folder, entry, file } of SCRIPT_BUILDS) {
+for (const { name, folder, lite, entry, file } of SCRIPT_BUILDS) {
   if (only && folder !== only) continue;
-  await build({
+  const [{ output }] = await build({
     configFile: false,
     publicDir: false,
     logLevel: "warn",
@@ -20,10 +23,19 @@ for (const { name, folder, entry, file } of SCRIPT_BUILDS) {
         external: ["matter-js"],
         output: {
           globals: { "matter-js": "Matter" },
+          strict: true,
+          topLevelVar: false,
           // Each adapter keeps its own namespace, and the last one loaded is also `truearc` itself.
           footer: `Object.assign(truearc, truearc.${name});`,
         },
       },
     },
   });
+  const strays = Object.entries(output[0].modules)
+    .filter(([path, { renderedLength }]) => lite && renderedLength && FULL_ONLY.test(path))
+    .map(([path]) => path);
+  if (strays.length) {
+    console.error(`${basename(file)} holds code of the full entry:\n${strays.join("\n")}`);
+    process.exitCode = 1;
+  }
 }
