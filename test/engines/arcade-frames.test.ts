@@ -203,7 +203,8 @@ describe.each(family("arcade"))("frames on $name", (engine) => {
     predictor.addRule({ beforeStep: (self) => self.applyForce([60, 0]) });
     world.removeAllListeners();
     scene.frame();
-    world.singleStep();
+    world.update(0, FRAME);
+    world.postUpdate();
     scene.physics.disableUpdate();
     scene.frame();
     scene.physics.enableUpdate();

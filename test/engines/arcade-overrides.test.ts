@@ -76,7 +76,9 @@ describe.each(family("arcade"))("overrides on $name", (engine) => {
                 (collide) => predictor.predict(ball, { ...LAUNCH, collide }).exactSteps,
               );
             try {
-              expect(exactSteps(), `${name} on the ${where}, ${when} the handle`).toEqual([0, 0]);
+              expect(exactSteps(), `${name} on the ${where}, ${when} the predictor`).toEqual([
+                0, 0,
+              ]);
             } finally {
               undo();
             }
@@ -109,7 +111,7 @@ describe.each(family("arcade"))("overrides on $name", (engine) => {
     expect(predictor.predict(game.ball).exactSteps).toBe(0);
   });
 
-  it("sees a rewrite in Phaser's prototype that is older than any handle", () => {
+  it("sees a rewrite in Phaser's prototype that is older than any predictor", () => {
     const rewrites = [
       () => {},
       function computeVelocity() {},
@@ -117,7 +119,7 @@ describe.each(family("arcade"))("overrides on $name", (engine) => {
     ];
     for (const rewrite of rewrites) {
       const { scene, world, ball } = level();
-      // A class that no handle has seen yet.
+      // A class that no predictor has seen yet.
       Object.setPrototypeOf(world, Object.create(Object.getPrototypeOf(world)));
       const undo = replace(classOf("World").prototype, "computeVelocity", () => rewrite);
       const { exactSteps } = createPredictor(scene).predict(ball);
@@ -143,6 +145,31 @@ describe.each(family("arcade"))("overrides on $name", (engine) => {
       expect(ball.body.velocity.x).toBeCloseTo(300 * 0.99 ** 60, 9);
     },
   );
+
+  it("follows a Phaser whose own formula is another by its real steps, and promises none", () => {
+    const { scene, world, ball } = level();
+    const World = classOf("World");
+    // Its methods have the form of Phaser's own, as those of a later release would.
+    const later = {
+      // biome-ignore lint/complexity/useArrowFunction: that is the form.
+      computeVelocity: function (body, delta) {
+        body.velocity.y += 200 * delta;
+      },
+    };
+    function Later(...values) {
+      World.call(this, ...values);
+    }
+    Later.prototype = Object.create(Object.getPrototypeOf(World.prototype), {
+      ...Object.getOwnPropertyDescriptors(World.prototype),
+      ...Object.getOwnPropertyDescriptors({ ...later, constructor: Later }),
+    });
+    Object.setPrototypeOf(world, Later.prototype);
+    const predictor = createPredictor(scene, { onDrift: false });
+    const path = predictor.predict(ball, LAUNCH);
+    predictor.launch(ball, LAUNCH);
+    expect(path.doubts).toMatchObject([{ step: 1, cause: "engine" }]);
+    expect([...path.xy.slice(2)]).toEqual(centres(scene, ball, 60));
+  });
 
   it("is exact up to a static body with an override, and whatever untied bodies have", () => {
     const { scene, add, ball } = level();

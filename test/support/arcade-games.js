@@ -1,12 +1,36 @@
 import { createPredictor } from "@truearc/arcade";
 import { expect } from "vitest";
 import { arcadeScene } from "./arcade-scene.js";
+import { bootPhaser } from "./headless-phaser.js";
 
-/** A scene as a game would have it, y down, with a handle on it. */
+/** A scene as a game would have it, y down, with a predictor on it. */
 export function arcadeGame(engine, config = {}, options = {}) {
   const scene = arcadeScene(engine.module, { gravity: { y: 300 }, ...config });
   const { add, world } = scene.physics;
-  return { scene, add, world, predictor: createPredictor(scene, options) };
+  return { scene, add, world, predictor: createPredictor(scene, { onDrift: false, ...options }) };
+}
+
+/** The same in a whole Phaser.Game, which has tweens, textures and a scene loop. */
+export async function wholeGame(engine, options = {}) {
+  const { scene, frame } = await bootPhaser(engine.folder);
+  const { add, world } = Object.assign(scene, { frame }).physics;
+  const box = (x, y, width, height, isStatic) =>
+    scene.physics.add.existing(scene.add.rectangle(x, y, width, height), isStatic);
+  return {
+    scene,
+    add,
+    world,
+    box,
+    predictor: createPredictor(scene, { onDrift: false, ...options }),
+    platform(...place) {
+      const sprite = box(...place);
+      sprite.body.setImmovable(true).setAllowGravity(false);
+      return sprite;
+    },
+    frames(count) {
+      for (let i = 0; i < count; i++) frame();
+    },
+  };
 }
 
 /** A layer of 32 px tiles from rows of text: "#" is solid, "o" is not, and anything else is empty. */

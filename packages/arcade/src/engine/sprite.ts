@@ -8,18 +8,20 @@ import { isPhasers } from "./overrides.js";
 /** A body further than this from its sprite, in px, was not put there by rounding: the game has moved the sprite. */
 const MOVED = 1e-7;
 
-/** Brings a value into [-limit, limit). */
-function wrap(value: number, limit: number): number {
-  if (!value) return value + 0;
+/** Brings a value between -limit and limit. Phaser 3.60, whose bodies have no `autoFrame`, leaves one alone that is there already. */
+function wrap(value: number, limit: number, body: Body): number {
+  if (!value || (!body.autoFrame && Math.abs(value) <= limit)) return value + 0;
   const turn = 2 * limit;
   return -limit + ((((value + limit) % turn) + turn) % turn);
 }
 
-/** A sprite's `angle`, given its `rotation`. */
-export const angleOf = (rotation: number): number => wrap(rotation * DEGREES, 180);
+/** The `angle` of a body's sprite, given its `rotation`. */
+export const angleOf = (rotation: number, body: Body): number =>
+  wrap(rotation * DEGREES, 180, body);
 
-/** The `rotation` that setting a sprite's `angle` leaves. */
-export const rotationOf = (angle: number): number => wrap(wrap(angle, 180) * RADIANS, Math.PI);
+/** The `rotation` that setting the `angle` of a body's sprite leaves. */
+export const rotationOf = (angle: number, body: Body): number =>
+  wrap(wrap(angle, 180, body) * RADIANS, Math.PI, body);
 
 /** Stands in for the sprite of a body's copy. It remembers its last conversions, since most sprites never turn. */
 export class StandIn implements Sprite {
@@ -42,7 +44,7 @@ export class StandIn implements Sprite {
 
   set angle(value: number) {
     if (value === this.given) return;
-    this.hold(rotationOf(value));
+    this.hold(rotationOf(value, this.body));
     this.given = value;
   }
 
@@ -51,7 +53,7 @@ export class StandIn implements Sprite {
   }
 
   set rotation(value: number) {
-    this.hold(wrap(value, Math.PI));
+    this.hold(wrap(value, Math.PI, this.body));
   }
 
   /** True if setting the angle to itself is known to change nothing. */
@@ -72,7 +74,7 @@ export class StandIn implements Sprite {
 
   private hold(rotation: number): void {
     this.radians = rotation;
-    this.degrees = angleOf(rotation);
+    this.degrees = angleOf(rotation, this.body);
     this.given = NaN;
   }
 }
@@ -162,7 +164,7 @@ export function degreesOf(body: Body): number {
     return rotation;
   const owed = body.allowRotation && isAhead(body) ? rotation - preRotation : 0;
   const angle = sprite.angle + owed;
-  return Math.abs(wrap(angle - rotation, 180)) > MOVED ? angle : rotation;
+  return Math.abs(wrap(angle - rotation, 180, body)) > MOVED ? angle : rotation;
 }
 
 const setsAngle = oneForEach((_postUpdate: object, body: Body): boolean => {

@@ -19,7 +19,8 @@ export class Spinner {
   private readonly max: number;
 
   constructor(
-    body: Body,
+    /** It is kept only to tell its version of Phaser. */
+    private readonly body: Body,
     private readonly h: number,
   ) {
     const { gameObject: sprite, allowRotation } = body;
@@ -33,7 +34,7 @@ export class Spinner {
     this.start = sprite ? (sprite.rotation ?? sprite.angle * RADIANS) : body.transform.rotation;
     const owed = body.rotation - body.preRotation;
     if (sprite && allowRotation && (owed || this.rounds) && isAhead(body))
-      this.start = rotationOf(sprite.angle + owed);
+      this.start = rotationOf(sprite.angle + owed, body);
   }
 
   get irregularSteps(): number {
@@ -50,15 +51,15 @@ export class Spinner {
 
   /** Fills in the angle and the spin of a track's steps after `from`, until they stop changing. Gives the last. */
   run(rest: Float64Array, from: number, to: number): number {
-    const { turns, hasSprite, rounds, h } = this;
+    const { turns, hasSprite, rounds, h, body } = this;
     let { spin, start: rotation } = this;
     let step = from + 1;
     for (let still = false; step <= to && !still; step++) {
-      const degrees = hasSprite ? angleOf(rotation) : rotation;
+      const degrees = hasSprite ? angleOf(rotation, body) : rotation;
       const next = turns ? spin + (this.next(spin) - spin) : spin;
       const turned = turns ? degrees + next * h : degrees;
       const sets = hasSprite && (turned !== degrees || rounds);
-      const left = sets ? rotationOf(degrees + (turned - degrees)) : rotation;
+      const left = sets ? rotationOf(degrees + (turned - degrees), body) : rotation;
       still = next === spin && left === rotation;
       spin = next;
       rotation = left;

@@ -46,6 +46,7 @@ export class Hook implements CallWatcher {
     readonly systems: Systems,
   ) {
     this.contacts = new Contacts(world);
+    this.contacts.unheard = [];
     this.edits = new Edits(world);
   }
 
@@ -169,6 +170,7 @@ export class Hook implements CallWatcher {
   private end(): void {
     this.phase = "after";
     this.edits.endStep();
+    if (this.contacts.unheard?.length) this.contacts.unheard = [];
     try {
       this.hooks?.after();
     } finally {

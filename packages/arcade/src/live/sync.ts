@@ -27,8 +27,12 @@ export class StepSync {
   /** Ends the last step as a frame would. */
   toSprites(): void {
     for (const body of enabledIn(this.world)) {
+      const { _tx, _ty } = body;
       body.postUpdate();
       if (body._tx || body._ty) this.moves.push([body, body._tx, body._ty]);
+      // Until the frame ends, these tell of the last one.
+      body._tx = _tx;
+      body._ty = _ty;
     }
     keepCorners(this.world);
   }

@@ -112,7 +112,7 @@ function comingAngle(body: Body): number {
   const turns = body.allowRotation && isAhead(body);
   if (sprite.rotation === undefined) return turns ? sprite.angle + owed : sprite.angle;
   const sets = turns && (owed || (sprite.rotation && alwaysSetsAngle(body)));
-  return sets ? rotationOf(sprite.angle + owed) : sprite.rotation;
+  return sets ? rotationOf(sprite.angle + owed, body) : sprite.rotation;
 }
 
 /** The whole fingerprint, given that of the body's settings. */

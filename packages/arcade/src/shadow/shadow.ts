@@ -148,6 +148,15 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
     if (hook.phase === "by hand") run(colliders.replays(afterStep, movers));
     this.outstanding = colliders.replays(beforeStep, movers);
     contacts.listener = host;
+    // Rules have yet to hear of what the game has collided by hand since the last step.
+    for (const { a, b, sensor, locate, impact } of hook.midStep()
+      ? []
+      : (hook.contacts.unheard ?? [])) {
+      const { impulse, approachSpeed, solid } = impact;
+      const own =
+        (this.heldCopy(a) || this.heldCopy(b as Body)) && host.began(a, b, sensor, locate);
+      if (own) Object.assign(own, { impulse, approachSpeed, solid });
+    }
   }
 
   /** Sets the world up for its present movers and view. */

@@ -82,6 +82,8 @@ export class Contacts {
   /** The contacts of the step under way or just ended, and of the one before it. */
   now = new ContactBook();
   private last = new ContactBook();
+  /** The live world keeps here the contacts that have begun, until its rules have heard of them as a step ends. */
+  unheard?: { a: Body; b: Part; sensor: boolean; locate: Locate; impact: Impact }[];
   private readonly loans = new Loans();
   private readonly boundsLoans = new Loans();
   private probe?: World;
@@ -208,6 +210,7 @@ export class Contacts {
     if (!listener) return [contact];
     const sensor = kind === "sensor";
     const impact = last.find(a, b, kind) ? undefined : listener.began(a, b, sensor, locate);
+    if (impact) this.unheard?.push({ a, b, sensor, locate, impact });
     if (!sensor) contact.change = listener.solving?.(a, b, locate);
     return [contact, impact];
   }
