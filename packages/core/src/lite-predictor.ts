@@ -57,7 +57,7 @@ export function basicCalls<B, In>(binding: Binding<B>): LitePredictor<B, In> {
   return {
     predict(body, options = {}) {
       const path = predict(binding, body, options);
-      if (readLaunch(options)) previews.add(readPath("path", path));
+      previews.add(readPath("path", path), !!readLaunch(options));
       return path;
     },
 

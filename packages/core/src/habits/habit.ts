@@ -12,6 +12,8 @@ export interface Habit {
   law?: Law;
   /** True if it may be what `forceEachStep` describes. */
   isForce?: boolean;
+  /** True if it has not always been the same, and keeps to no cycle. */
+  varies?: boolean;
 }
 
 /** What is known of one number of a body, before step `end`. */
@@ -43,7 +45,10 @@ export function habitsOf(evidence: Evidence): Habit[] {
   const cycle = series.cycle(end, guide);
   if (!goesOn && !cycle) return habits;
   const habitOf = index < VELOCITY ? placing : index < FORCE ? speeding : forcing;
-  return [...habits, { index, ...habitOf(evidence, steady, cycle) }];
+  const habit = habitOf(evidence, steady, cycle);
+  const setsSpeed = habitOf === speeding && !steady?.isPush;
+  const varies = !cycle && !(steady && series.isAlwaysAlike(setsSpeed));
+  return [...habits, { index, varies, ...habit }];
 }
 
 type Reader = (evidence: Evidence, steady?: Steady, cycle?: Law) => Omit<Habit, "index">;

@@ -1,13 +1,11 @@
 import type { Adapter } from "../adapter/adapter.js";
 import type { Reason } from "../flight/doubt.js";
 import { schemeStepper } from "../flight/motion.js";
-import type { CheckedActor } from "../rules/actor.js";
 import type { Boundary } from "../rules/boundary.js";
-import { CheckedRule } from "../rules/checked-rule.js";
-import type { Rule } from "../rules/rule.js";
 import type { Habit } from "./habit.js";
+import { HabitRule, type Outlook } from "./habit-rule.js";
 import { Histories } from "./histories.js";
-import { addScript, type Laws, repeat } from "./repeat.js";
+import { addScript, type Laws } from "./repeat.js";
 
 /** The body that a call is about, and what the caller has said of it. */
 export interface Subject<B> {
@@ -88,7 +86,7 @@ export class Habits<B> {
   }
 
   /** A rule that carries on what the game does, with a doubt for each body. Undefined if it does nothing. */
-  rule(subject: Subject<B>): CheckedRule<B> | undefined {
+  rule(subject: Subject<B>): HabitRule<B> | undefined {
     const { histories, stepping } = this;
     if (!histories) return undefined;
     const { now } = histories;
@@ -97,42 +95,25 @@ export class Habits<B> {
     const unsettled = histories.settingChanges.goesOn(now);
     if (!histories.all.size && !scripts?.size && !unsettled) return undefined;
 
-    const laws = new Map<B, Laws>();
-    const doubts = new Map<B, Reason>();
-    const lawsOf = (body: B) => laws.get(body) ?? (laws.set(body, []).get(body) as Laws);
+    const outlooks = new Map<B, Outlook>();
     for (const [body, history] of histories.all) {
       const found = history.isEmpty ? undefined : histories.read(body);
       if (!found) continue;
-      for (const habit of history.habits(stepping ? undefined : found, this.weigher(body))) {
-        const { index, law, kind } = habit;
-        const end = body === subject.body ? now + stepsLeft(habit, subject) : Infinity;
-        if (end === now) continue;
-        const own = lawsOf(body);
-        const before = own[index];
-        // A hold and friction may both be known of one velocity.
-        own[index] = law ? (step, present) => (step < end ? law : before)?.(step, present) : before;
-        if (kind !== "hold" || end === Infinity)
-          doubts.set(body, kind === "setting" ? (doubts.get(body) ?? BY_SETTING) : BY_HAND);
-      }
+      const habits = history.habits(stepping ? undefined : found, this.weigher(body));
+      const outlook = outlookOf(habits, now, body === subject.body ? subject : undefined);
+      if (outlook) outlooks.set(body, { ...outlook, roams: history.roaming(habits) });
     }
     for (const [body, script] of scripts ?? []) {
       const found = histories.read(body);
       if (!found) continue;
-      const own = lawsOf(body);
-      if (script) addScript(own, script, found, now, this.stepLength / this.unitsPerSecond);
-      doubts.set(body, BY_SCRIPT);
+      const laws = outlooks.get(body)?.laws ?? [];
+      if (script) addScript(laws, script, found, now, this.stepLength / this.unitsPerSecond);
+      const roams = script ? undefined : outlooks.get(body)?.roams;
+      outlooks.set(body, { laws, reason: BY_SCRIPT, roams });
     }
-    if (unsettled) {
-      lawsOf(subject.body);
-      doubts.set(subject.body, BY_SETTING);
-    }
-    if (!laws.size) return undefined;
-    const source: Rule<B, unknown> = {
-      bodies: [...laws.keys()],
-      beforeStep: (self, { step }) =>
-        repeat(self as CheckedActor<B>, laws.get(self.body) ?? [], step),
-    };
-    return Object.assign(new CheckedRule(source, this.boundary, 0, true), { doubts });
+    if (unsettled)
+      outlooks.set(subject.body, { laws: [], ...outlooks.get(subject.body), reason: BY_SETTING });
+    return outlooks.size ? new HabitRule(outlooks, this.boundary) : undefined;
   }
 
   private get unitsPerSecond(): number {
@@ -151,6 +132,23 @@ export class Habits<B> {
       return axis ? gravity.y / inverseMass.y : gravity.x / inverseMass.x;
     };
   }
+}
+
+/** Puts a body's habits together. `subject` is given if the call is about that body. */
+function outlookOf<B>(habits: Habit[], now: number, subject?: Subject<B>): Outlook | undefined {
+  const laws: Laws = [];
+  let reason: Reason | undefined;
+  for (const habit of habits) {
+    const { index, law, kind } = habit;
+    const end = subject ? now + stepsLeft(habit, subject) : Infinity;
+    if (end === now) continue;
+    // A hold and friction may both be known of one velocity.
+    const other = laws[index];
+    laws[index] = law ? (step, present) => (step < end ? law : other)?.(step, present) : other;
+    if (kind === "setting") reason ??= BY_SETTING;
+    else if (kind !== "hold" || end === Infinity) reason = BY_HAND;
+  }
+  return laws.length ? { laws, reason } : undefined;
 }
 
 /** For how many steps a habit of the predicted body itself goes on. */

@@ -1,3 +1,4 @@
+import type { Vec } from "../math/vector.js";
 import { type Habit, habitsOf } from "./habit.js";
 import { changeOf, FORCE, POSE, type Reading, SETTINGS, VELOCITY } from "./reading.js";
 import { FRAME_STEPS } from "./rhythm.js";
@@ -6,6 +7,9 @@ import { Series } from "./series.js";
 /** In seconds: edits further apart than these have nothing to do with each other. Bodies are often put back. */
 const PATIENCE = 5;
 const PATIENCE_WITH_PLACING = 1;
+
+/** A body may yet go this many times as fast as it has been seen to. */
+const SPURT = 1.5;
 
 /** What the game has done to one body between the latest steps. */
 export class History {
@@ -40,8 +44,8 @@ export class History {
       if (change && !series[i]) {
         series[i] = new Series();
         if (step - this.first <= FRAME_STEPS) series[i]?.rhythm.note(this.first, 0);
-        // A cycle of velocities shows best in the poses that it leads to.
-        if (i >= VELOCITY && i < FORCE) series[i - VELOCITY] ??= new Series();
+        // Where the body gets to shows its cycle, and how far it may roam.
+        if (i < SETTINGS) series[i % 3] ??= new Series();
       }
       const each = series[i];
       if (!each) continue;
@@ -73,6 +77,16 @@ export class History {
         law: (step, present) => (step > end ? habit.law?.(step, present) : undefined),
       }));
     });
+  }
+
+  /** How far the body may go in a step, along the axes on which its habits vary. */
+  roaming(habits: Habit[]): Vec | undefined {
+    const [x, y] = [0, 1].map((axis) =>
+      habits.some(({ index, varies }) => varies && index % 3 === axis)
+        ? SPURT * (this.series[axis]?.topPace() ?? 0)
+        : 0,
+    );
+    return x || y ? { x, y } : undefined;
   }
 
   /** Forgets what a launch ends. With `byGame`, the last edit was that launch. */

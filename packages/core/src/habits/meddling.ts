@@ -17,7 +17,8 @@ export class Meddling<B> implements ListenerWatch<B> {
   seen = false;
   private step = 0;
   private looks = 0;
-  private scanning = false;
+  /** How many bodies had been edited when the running listeners began, if all are being looked at. */
+  private editedBefore?: number;
   private readonly tallies = new WeakMap<object, Tally>();
   /** The bodies that the running listeners hear of, as they were. */
   private readonly hearing = new Map<B, Reading | undefined>();
@@ -40,20 +41,17 @@ export class Meddling<B> implements ListenerWatch<B> {
     this.hear(a);
     this.hear(b);
     // To look at all bodies costs too much to do for more than one new contact in a step.
-    if (first && this.struck.size && this.live.midStep()) {
-      this.live.game?.edits.mark();
-      this.scanning = true;
-    }
+    if (!first || !this.struck.size) return;
+    const midStep = this.live.midStep();
+    if (midStep) this.live.game?.edits.mark();
+    this.editedBefore = midStep ? 0 : this.countEdited();
   }
 
   after(changedContact?: boolean): void {
-    if (changedContact) this.seen = true;
-    if (this.scanning) {
-      this.live.game?.edits.since(() => {
-        this.seen = true;
-      });
-    }
-    this.scanning = false;
+    const { editedBefore } = this;
+    this.editedBefore = undefined;
+    this.seen ||=
+      !!changedContact || (editedBefore !== undefined && this.countEdited() > editedBefore);
     for (const [body, was] of this.hearing) this.seen ||= this.differs(body, was);
     if (this.hearing.size) this.hearing.clear();
     // Some engines tell of contacts only when the step is over.
@@ -100,6 +98,12 @@ export class Meddling<B> implements ListenerWatch<B> {
     if (isNew) this.struck.add(body);
     const due = isNew || this.looks++ < LOOKS || step % LOOKS === 0;
     if (due && !this.hearing.has(body)) this.hearing.set(body, this.read(body));
+  }
+
+  private countEdited(): number {
+    let count = 0;
+    this.live.game?.edits.since(() => count++);
+    return count;
   }
 
   private differs(body: B, was: Reading | undefined): boolean {

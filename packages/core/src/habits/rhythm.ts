@@ -2,7 +2,7 @@
 export const FRAME_STEPS = 8;
 
 /** One or two edits are no habit. */
-const SHOWN = 3;
+export const SHOWN = 3;
 
 /** A habit has ended once it has paused this many times as long as it ever did. */
 const OVERDUE = 1.5;

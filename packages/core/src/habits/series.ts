@@ -1,9 +1,9 @@
 import { cycleOf } from "./cycle.js";
-import { FRAME_STEPS, Rhythm } from "./rhythm.js";
+import { FRAME_STEPS, Rhythm, SHOWN } from "./rhythm.js";
 import { type Edit, type Law, Steady } from "./steady.js";
 
-/** A steady habit is judged by this many edits. Frames of 75, 120 and 144 Hz fall into steps in patterns that divide it. */
-const RECENT_EDITS = 10;
+/** A steady habit's pace is the mean over this many edits. Most screens' frames fall into steps in a pattern that divides their 30 gaps. */
+const RECENT_EDITS = 31;
 
 /** An edit that takes more than this share of the speed stops the body, and is no friction. */
 const STRONGEST_BRAKE = 0.15;
@@ -13,6 +13,9 @@ const IN_PROPORTION = 0.01;
 
 /** Games stop braking a body that is slow. This share of the highest braked speed is not slow. */
 const BRISK = 0.1;
+
+/** Edits that are within this ratio of each other are alike. */
+const ALIKE = 1.25;
 
 /** One number of a body, such as its x or its spin, as each of the latest steps found it. */
 export class Series {
@@ -75,14 +78,40 @@ export class Series {
     return steady && end - edits[0].step <= Math.ceil(steady.gap) ? steady : undefined;
   }
 
+  /** Whether all edits made much the same change, or with `byValue` set much the same value. */
+  isAlwaysAlike(byValue: boolean): boolean {
+    const edits = (byValue ? this.values : this.changes).filter((_, i) => this.changes[i]);
+    const [least, most] = [Math.min(...edits), Math.max(...edits)];
+    return most <= ALIKE * least || least >= ALIKE * most;
+  }
+
+  /** The most that it has changed by in a step, for some steps on end. A single jump does not count. */
+  topPace(): number {
+    const { values } = this;
+    const span = Math.min(FRAME_STEPS, (values.length - 1) >> 1);
+    const paceAt = (i: number) => Math.abs(values[i] - values[i - span]) / span;
+    let top = 0;
+    for (let i = 2 * span; span && i < values.length; i++)
+      top = Math.max(top, Math.min(paceAt(i), paceAt(i - span)));
+    return top;
+  }
+
   /** The law that repeats the edits of the last lap, if `guide` goes round a cycle. */
   cycle(end: number, guide: Series): Law | undefined {
     const lap = guide.lap(end);
+    if (!lap || !this.repeatsEdits(lap)) return undefined;
     const [values, changes] = [this.values.slice(-lap), this.changes.slice(-lap)];
-    // One edit, and a body that goes round by itself, make no cycle.
-    if (!lap || !this.changes.slice(0, -lap).some(Boolean) || !changes.some(Boolean))
-      return undefined;
     return (step) => (changes[(step - end) % lap] ? values[(step - end) % lap] : undefined);
+  }
+
+  /** A body that is put back now and then goes the same way each time, but not at the same times. */
+  private repeatsEdits(lap: number): boolean {
+    const { changes, rhythm } = this;
+    const edits = changes.flatMap((change, i) => (change ? [i] : []));
+    if (edits.length < SHOWN || edits[edits.length - 1] < changes.length - lap) return false;
+    const from = Math.max(lap, changes.length - 2 * lap);
+    const echoes = (i: number) => changes[i - lap - 1] || changes[i - lap] || changes[i - lap + 1];
+    return rhythm.dense || edits.every((i) => i < from || echoes(i));
   }
 
   private lap(end: number): number {

@@ -24,20 +24,31 @@ const WAVERING_PUSH = 0.2;
 /** A move this many times the usual one is a jump, as round the edge of the screen. */
 const JUMP = 4;
 
+/** What a game does is told by this many of its latest edits. Only a mean needs more. */
+const LATEST = 7;
+
 const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
 const spread = (numbers: number[]) => Math.max(...numbers) - Math.min(...numbers);
 
 /** Each number less the one that follows it. */
 const differences = (numbers: number[]) => numbers.slice(1).map((each, i) => numbers[i] - each);
 
-/** The mean of some changes, latest first, since they last turned round. Jumps are left out. */
+/** Whether some numbers go up and down, by more than rounding. */
+function wavers(numbers: number[]): boolean {
+  const range = spread(numbers);
+  const travelled = sum(differences(numbers).map(Math.abs));
+  return range > EVEN_PUSH * Math.abs(numbers[0]) && travelled > 1.5 * range;
+}
+
+/** The change to expect after these, which are latest first. It leaves out jumps, and those before they last turned round. */
 export function usual(changes: number[]): number {
   const sizes = changes.slice(0, 3).map(Math.abs);
   const median = sizes.sort((a, b) => a - b)[sizes.length >> 1];
   const kept = changes.filter((each) => Math.abs(each) <= JUMP * median);
   const turn = kept.findIndex((each) => each * kept[0] < 0);
   const alike = turn < 0 ? kept : kept.slice(0, turn);
-  return sum(alike) / alike.length;
+  // Frames that do not fall evenly into steps make the changes waver.
+  return wavers(alike.slice(0, LATEST)) ? sum(alike) / alike.length : Math.sign(kept[0]) * median;
 }
 
 /** Some edits, latest first, that come at an even pace. */
@@ -64,14 +75,14 @@ export class Steady {
 
   /** Whether the game sets the same value each time. */
   get isConstant(): boolean {
-    return spread(this.values) <= SAME_VALUE * Math.abs(this.values[0]);
+    return spread(this.values.slice(0, LATEST)) <= SAME_VALUE * Math.abs(this.values[0]);
   }
 
   /** Whether it adds to the number, and does not set it. */
   get isPush(): boolean {
-    const range = spread(this.changes);
-    const wavers = sum(differences(this.changes).map(Math.abs)) > 2 * range;
-    return !this.isConstant && range <= (wavers ? WAVERING_PUSH : EVEN_PUSH) * spread(this.values);
+    const changes = this.changes.slice(0, LATEST);
+    const share = wavers(changes) ? WAVERING_PUSH : EVEN_PUSH;
+    return !this.isConstant && spread(changes) <= share * spread(this.values.slice(0, LATEST));
   }
 
   /** How many more edits will have been made by a step. */

@@ -31,6 +31,8 @@ export interface Observed<B> {
   uneven: boolean;
   /** True if its angle does not count. */
   turned: boolean;
+  /** True if the body was dynamic, and no longer is. */
+  frozen: boolean;
   before: Kinematics;
   after: Kinematics;
   settings: Stepper;
@@ -83,12 +85,15 @@ export const sameAngle = (a: Kinematics, b: Kinematics): boolean =>
 const samePose = (a: Kinematics, b: Kinematics, turned: boolean) =>
   nearPlace(a, b) && (turned || sameAngle(a, b));
 
-const isFrozen = (was: Stepper, now: Stepper) =>
-  distance(was.inverseMass, ZERO) > 0 && !distance(now.inverseMass, ZERO);
-
 /** The hit that came in this step, or just before it. */
 const recentHit = <B>({ hits }: Expected<B>, step: number) =>
   hits.find((hit) => hit.step <= step && hit.step > step - AFTER_HIT);
+
+/** The same, if it was the first on that body. A game that lets a body bounce there once is not answering the next. */
+function decisiveHit<B>(expected: Expected<B>, step: number): Hit<B> | undefined {
+  const hit = recentHit(expected, step);
+  return hit === expected.hits.find(({ body }) => body === hit?.body) ? hit : undefined;
+}
 
 /** Whether the game has put the body elsewhere, stopped it or caught it between two steps, away from any hit. */
 export function isTakenBack<B>(expected: Expected<B>, seen: Observed<B>): boolean {
@@ -97,14 +102,14 @@ export function isTakenBack<B>(expected: Expected<B>, seen: Observed<B>): boolea
   const taken =
     !isRounding(before, was) ||
     (!before.vx && !before.vy && !!(was.vx || was.vy)) ||
-    isFrozen(expected.settings, settings) ||
+    seen.frozen ||
     (settings.constrained && !expected.settings.constrained);
-  return step > 1 && taken && !recentHit(expected, step - 1);
+  return step > 1 && taken && !decisiveHit(expected, step - 1);
 }
 
 /** Says why a body is out of the world after a step, unless the game has just taken it back. */
 export function explainRemoval<B>(expected: Expected<B>, step: number): Drift<B> | undefined {
-  const body = recentHit(expected, step)?.body;
+  const body = decisiveHit(expected, step)?.body;
   const message =
     "The game removed or disabled the body at a hit. End the path there with maxHits, or call self.remove() in a rule's onHit.";
   return body && { step, distance: 0, turn: 0, cause: "contact", message, body };
@@ -117,13 +122,16 @@ function unforeseenAcceleration<B>({ track, settings }: Expected<B>, seen: Obser
   return { x: (seen.after.vx - vx) / b, y: (seen.after.vy - vy) / b };
 }
 
-const bySettings: Explainer = ({ stepper, settings }, { timestep, settings: live }) => {
+const bySettings: Explainer = ({ stepper, settings }, { timestep, frozen, settings: live }) => {
   const { gravity, precision, scheme, spinScheme } = settings;
   if (settings.timeScale !== live.timeScale) {
     return { cause: "timestep", message: `A time scale changed. ${AGAIN}` };
   }
-  if (isFrozen(settings, live))
-    return { cause: "moved", message: "The game made the body static or kinematic." };
+  if (frozen) {
+    const message =
+      "The game made the body static or kinematic. If it sticks where it hits, end the path there with maxHits.";
+    return { cause: "moved", message };
+  }
   if (distance(gravity, live.gravity) > ROUNDINGS * precision * norm(gravity.x, gravity.y)) {
     const advice = distance(gravity, ZERO)
       ? AGAIN

@@ -2,6 +2,7 @@ import type { LiveTier } from "../adapter/adapter.js";
 import { fly, type Stepper } from "../flight/stepper.js";
 import { Track, velocityOf } from "../flight/track.js";
 import { distance, plus, type Vec, ZERO } from "../math/vector.js";
+import type { PathBuffer } from "../predict/path.js";
 import { explainDrift, isRounding, isTakenBack, nearPlace, type Observed } from "./drift.js";
 import { type Verdict, Watch } from "./watch.js";
 
@@ -37,6 +38,15 @@ export class PreviewWatch<B> extends Watch<B> {
   override before(timestep: number): void {
     if (!this.step && this.binding.membership(this.body) === "in") this.loose = this.isNearLaunch();
     super.before(timestep);
+  }
+
+  /** Whether a new path of the body in flight sets out from this one and goes elsewhere, so that the game knows better. */
+  isOutdatedBy({ track, steps }: PathBuffer<B>): boolean {
+    const { step, expected } = this;
+    const ahead = Math.min(steps, expected.last - step);
+    const [was, now] = [expected.track.get(step), track.get(0)];
+    const setsOut = this.loose || nearPlace(velocityOf(was), velocityOf(now));
+    return step > 0 && setsOut && !nearPlace(expected.track.get(step + ahead), track.get(ahead));
   }
 
   protected override judge(seen: Observed<B>): Verdict<B> {

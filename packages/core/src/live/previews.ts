@@ -58,11 +58,16 @@ export class Previews<B> {
     );
   }
 
-  add(path: PathBuffer<B>): void {
+  /** Takes note of a path that the game has asked for, with a launch or of a body as it is. */
+  add(path: PathBuffer<B>, launched: boolean): void {
     const { previews, binding } = this;
     const { body, stepper } = path;
     const { steps, running } = binding.world;
     if (running.paths || !binding.adapter.live) return;
+    if (!launched) {
+      if (this.watches.get(body)?.isOutdatedBy(path)) this.watches.delete(body);
+      return;
+    }
     const last = previews.get(body) ?? { left: this.velocity(body), step: -1 };
     previews.delete(body);
     previews.set(body, { ...last, path, stepper, step: steps, sole: last.step !== steps });

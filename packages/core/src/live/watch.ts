@@ -33,6 +33,7 @@ export class Watch<B> {
   protected turned = false;
   private start?: Pick<Observed<B>, "timestep" | "before" | "touchedBefore">;
   private uneven = false;
+  private dynamic = false;
 
   constructor(
     protected readonly binding: Binding<B>,
@@ -58,6 +59,7 @@ export class Watch<B> {
     const isOwn = this.relaunched || binding.world.rules.length > 0;
     this.turned ||= !isOwn && !sameAngle(before, this.expected.track.get(this.step));
     this.uneven ||= live.doubtAhead?.()?.step === 1;
+    this.dynamic ||= live.controls.isDynamic(body);
     this.relaunched = false;
     const touchedBefore = live.touching(body);
     this.start = { timestep: binding.seconds(timestep), before, touchedBefore };
@@ -76,7 +78,8 @@ export class Watch<B> {
       this.rounded ||= distance(after, foreseen) > 0;
     } else {
       const now = { settings: binding.stepper(body), touchedAfter: live.touching(body) };
-      verdict = this.judge({ ...start, ...now, step, uneven, turned, after });
+      const frozen = this.dynamic && !live.controls.isDynamic(body);
+      verdict = this.judge({ ...start, ...now, frozen, step, uneven, turned, after });
     }
     if (verdict === "go on") verdict = step < expected.last ? this.prepare() : "end";
     if (verdict !== "go on") this.onEnd(verdict === "end" ? undefined : verdict);

@@ -1,0 +1,256 @@
+import { describe, expect, it } from "vitest";
+import { engines } from "../support/engines.js";
+import { habitGame, named, zigzag } from "../support/habit-games.js";
+import { seeded } from "../support/random.js";
+
+function expectSteered({ doubts }, body) {
+  expect(named(doubts, { body })).toMatchObject([{ cause: "steered", body: "body" }]);
+}
+
+describe.each(engines)("what a game on $name does by hand", (engine) => {
+  /** A block in the air, which the game places at `xAt(frame)` metres. */
+  function placed(xAt, type = "kinematic", more = {}) {
+    const game = habitGame(engine, more);
+    const { sim } = game;
+    const foe = sim.add({ size: [1, 1], x: xAt(0), y: 3, type });
+    game.update = (frame) => sim.move(foe, sim.point(xAt(frame), 3));
+    return { ...game, game, foe };
+  }
+
+  /** Foresees a body's next 100 steps, and gives the error in metres. */
+  function foresee(game, body) {
+    const path = game.predictor.predict(body, { steps: 100 });
+    expectSteered(path, body);
+    expect(path.exactSteps).toBe(0);
+    return game.error(path);
+  }
+
+  function expectLobToHit(game, foe) {
+    const { sim, predictor, ball } = game;
+    const shot = predictor.aim(ball, foe, { apex: 7 * sim.unit });
+    expect([shot.ok, shot.exact]).toEqual([true, false]);
+    expectSteered(shot, foe);
+    const hits = sim.recordHits(ball);
+    predictor.launch(ball, shot);
+    game.run(Math.ceil(shot.steps) + 5);
+    expect(hits[0]?.body === foe).toBe(true);
+  }
+
+  it.each(["kinematic", "static"])("is led, for a %s target at a steady pace", (type) => {
+    const { game, foe } = placed((frame) => 8 + 0.04 * frame, type);
+    game.run(20);
+    expectLobToHit(game, foe);
+  });
+
+  it("is carried on alike whether the call comes before or after the frame's own move", () => {
+    for (const late of [false, true]) {
+      const { game, foe } = placed((frame) => 0.04 * frame);
+      game.run(20);
+      if (late) game.begin();
+      expect(foresee(game, foe)).toBeLessThan(1e-4);
+    }
+  });
+
+  it.each([
+    ["two steps to a frame", () => 2, 1e-4],
+    ["frames of 144 Hz", (i) => Math.floor(((i + 1) * 5) / 12) - Math.floor((i * 5) / 12), 0.05],
+    ["frames of 45 Hz", (i) => (i % 3 ? 1 : 2), 0.05],
+  ])("keeps its pace with %s", (_, stepsPerFrame, within) => {
+    const { game, foe } = placed((frame) => 0.04 * frame, "kinematic", { stepsPerFrame });
+    game.run(41);
+    expect(foresee(game, foe)).toBeLessThan(within);
+  });
+
+  it("is led, for a damped runner whose speed is set along one axis", () => {
+    const game = habitGame(engine);
+    const foe = game.sim.crate(8, 0.4, { damping: 3 });
+    game.update = () => game.setSpeedX(foe, 2);
+    game.run(30);
+    expectLobToHit(game, foe);
+  });
+
+  it("leaves the other axis to the engine", () => {
+    const game = habitGame(engine);
+    const foe = game.sim.crate(8, 9, { damping: 0.5 });
+    game.update = () => game.setSpeedX(foe, 2);
+    game.run(10);
+    expect(foresee(game, foe)).toBeLessThan(1e-3);
+  });
+
+  it.each([
+    ["to and fro", (frame) => 5 * zigzag(frame / 200), 260, 1e-4],
+    ["a sine of no whole number of steps", (frame) => 3 * Math.sin(frame / 23.7), 330, 0.1],
+    [
+      "with a rest at each end",
+      (i) => Math.min(Math.max(8 * zigzag(i / 240) - 2, 0), 4),
+      500,
+      1e-4,
+    ],
+    ["round the edge of the screen", (frame) => (0.05 * frame) % 7, 330, 0.06],
+    ["of 20 seconds", (frame) => 9 * zigzag(frame / 1200), 1750, 1e-4],
+  ])("goes round a patrol %s", (_, xAt, steps, within) => {
+    const { game, foe } = placed(xAt);
+    game.run(steps);
+    expect(foresee(game, foe)).toBeLessThan(within);
+  });
+
+  it("goes round a patrol that is only turned at its ends", () => {
+    const game = habitGame(engine, { gravity: [0, 0], sleep: false });
+    const { sim } = game;
+    const foe = sim.crate(5, 3);
+    game.setSpeedX(foe, 3);
+    game.update = () => {
+      const x = sim.state(foe).x / sim.unit;
+      if (x > 7.01 || x < 2.99) game.setSpeedX(foe, x > 5 ? -3 : 3);
+    };
+    game.run(400);
+    expect(foresee(game, foe)).toBeLessThan(0.01);
+  });
+
+  it("lets a ball bounce off a static plank that moves into its way", () => {
+    const game = habitGame(engine);
+    const { sim } = game;
+    const plank = sim.wall(0, 3, 3, 0.5);
+    game.update = (frame) => sim.move(plank, sim.point(3 + 8 * zigzag(frame / 160), 3));
+    game.run(420);
+    const path = game.shoot({ from: sim.point(0, 6), velocity: sim.speed(3, 2), steps: 70 });
+    expect(path.hits[0].body === plank).toBe(true);
+    expectSteered(path, plank);
+    expect(path.exactSteps).toBeGreaterThan(0);
+    expect(game.error(path)).toBeLessThan(0.01);
+    expect(game.drifts).toEqual([]);
+  });
+
+  it("leaves a path exact that comes nowhere near the body", () => {
+    const { game, sim } = placed((frame) => 60 + 0.02 * frame);
+    game.run(20);
+    const path = game.shoot({ velocity: sim.speed(-3, 6) });
+    expect([path.doubts, game.error(path)]).toEqual([[], 0]);
+  });
+
+  it("goes on after a launch if it is a wind, unless forceEachStep says so", () => {
+    const game = habitGame(engine);
+    const { sim, ball, predictor } = game;
+    const wind = sim.forceFor(ball, -2, 0);
+    game.update = () => sim.applyForce(ball, wind);
+    game.run(20);
+    const launch = { velocity: sim.speed(8, 9), steps: 90 };
+    const told = predictor.predict(ball, { ...launch, forceEachStep: wind });
+    const path = game.shoot(launch);
+    expect(told.doubts).toEqual([]);
+    // Rapier keeps a force, so there it is part of the world.
+    if (engine.family === "rapier") expect(path.doubts).toEqual([]);
+    else expectSteered(path, ball);
+    expect(game.error(path)).toBeLessThan(1e-4);
+    expect(told.at(90).position.x).toBeCloseTo(path.at(90).position.x, 4);
+  });
+
+  const holds = {
+    placing({ sim, ball }, frame) {
+      sim.move(ball, sim.point(-0.03 * frame, 3));
+      sim.setVelocity(ball, sim.speed(0, 0));
+    },
+    "its velocity"({ sim, ball }) {
+      const { x, y } = sim.state(ball);
+      sim.setVelocity(ball, sim.speed(12 * (-2 - x / sim.unit), 12 * (3 - y / sim.unit)));
+    },
+    "a force that cancels gravity": ({ sim, ball }) =>
+      sim.applyForce(ball, sim.forceFor(ball, 0, 10)),
+  };
+  it.each(Object.keys(holds))("ends with the launch if it holds the ball by %s", (kind) => {
+    const game = habitGame(engine);
+    const { sim, ball } = game;
+    sim.move(ball, sim.point(0, 3));
+    game.update = (frame) => holds[kind](game, frame);
+    game.run(30);
+    game.update = () => {};
+    sim.clearForce?.(ball);
+    const path = game.shoot({ velocity: sim.speed(8, 5), steps: 100 });
+    expect([path.doubts, game.predictor.predict(ball).doubts]).toEqual([[], []]);
+    expect([game.error(path), game.drifts]).toEqual([0, []]);
+  });
+
+  it("holds the ball through a delay", () => {
+    const game = habitGame(engine);
+    const { sim } = game;
+    game.update = (frame) => frame < 40 && holds.placing(game, 0);
+    game.run(20);
+    const path = game.shoot({ velocity: sim.speed(8, 5), steps: 60, delay: 20 });
+    game.run(20);
+    expect([path.doubts, game.error(path), game.drifts]).toEqual([[], 0, []]);
+  });
+
+  it("remembers friction by hand while the ball is at rest", () => {
+    const game = habitGame(engine, { gravity: [0, 0], stepsPerFrame: () => 2 });
+    const { sim, ball } = game;
+    game.update = () => {
+      const { vx, vy } = sim.state(ball);
+      const kept = Math.hypot(vx, vy) < 0.05 * sim.speedUnit ? 0 : 0.92;
+      sim.setVelocity(ball, { x: kept * vx, y: kept * vy });
+    };
+    game.shoot({ velocity: sim.speed(3, 4) });
+    game.run(400);
+    const path = game.shoot({ velocity: sim.speed(-5, 2) });
+    expectSteered(path, ball);
+    expect(game.error(path)).toBeLessThan(0.05);
+  });
+
+  it("is a doubt for a player who starts and stops, until the player has rested", () => {
+    const game = habitGame(engine, { gravity: [0, 0] });
+    const player = game.sim.crate(8, 3);
+    const random = seeded(1);
+    for (const speed of [2, 0, -2, 0, 2, 0]) {
+      game.setSpeedX(player, speed);
+      game.run(random.whole(15, 40));
+    }
+    expectSteered(game.predictor.predict(player), player);
+    game.run(60);
+    expect(game.predictor.predict(player).doubts).toEqual([]);
+  });
+
+  it("is no habit if a body is only put back now and then, or the habit has ended", () => {
+    const { game, sim, foe, predictor } = placed((frame) => 0.04 * Math.min(frame, 30));
+    const crate = sim.crate(9, 2);
+    for (const steps of [70, 95, 80, 65, 1]) {
+      sim.move(crate, sim.point(9, 2));
+      sim.setVelocity(crate, sim.speed(0, 0));
+      game.run(steps);
+    }
+    const path = predictor.predict(crate, { also: [foe], steps: 60 });
+    expect([path.doubts, game.error(path)]).toEqual([[], 0]);
+  });
+
+  it("does not include truearc's own launches, rules and follows", () => {
+    const game = habitGame(engine);
+    const { sim, predictor, ball } = game;
+    const [crate, lift] = [
+      sim.crate(-9, 4),
+      sim.add({ size: [1, 1], x: 9, y: 3, type: "kinematic" }),
+    ];
+    predictor.addRule({ bodies: [crate], beforeStep: (self) => self.setVelocity([0, 0]) });
+    game.update = (frame) => {
+      predictor.launch(ball, { force: sim.forceFor(ball, 20, 40 + frame) });
+      predictor.follow(lift, [sim.point(9, 6 + frame)], { duration: 3 });
+    };
+    game.run(12);
+    game.update = () => {};
+    const path = predictor.predict(ball, { also: [crate, lift], steps: 60 });
+    expect([path.doubts, game.error(path)]).toEqual([[], 0]);
+  });
+
+  it.each([
+    ["gravity", ({ sim }, frame) => sim.setGravity(0, -10 + 0.01 * frame)],
+    ["the body's damping", ({ sim, ball }, frame) => sim.setDamping(ball, 0.1 + 0.01 * frame)],
+  ])("is a doubt while %s keeps changing", (_, change) => {
+    const game = habitGame(engine, { sleep: false });
+    const { sim, predictor, ball } = game;
+    const launch = { velocity: sim.speed(3, 9), collide: false };
+    game.update = (frame) => frame < 10 && change(game, frame);
+    game.run(10);
+    expect(predictor.predict(ball, launch).doubts).toMatchObject([
+      { step: 1, cause: "steered", message: expect.stringMatching(/keeps changing/) },
+    ]);
+    game.run(3);
+    expect(predictor.predict(ball, launch).doubts).toEqual([]);
+  });
+});
