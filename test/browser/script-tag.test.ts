@@ -2,28 +2,39 @@ import { execSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import type { Browser, Page } from "playwright-core";
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { expectExact, type Played } from "../install/expect-exact.js";
+import { expectExact, expectLite, type Played } from "../install/expect-exact.js";
 import { launchChromium } from "./chromium.js";
 
-const SHOTS = `data:text/javascript;base64,${readFileSync("test/install/shots.js", "base64")}`;
+const moduleUrl = (file: string) => `data:text/javascript;base64,${readFileSync(file, "base64")}`;
 
+const SHOTS = moduleUrl("test/install/shots.js");
+
+/** Each script's engine, as a global; its entry in the packages; and its function in shots.js. */
 const ADAPTERS = {
-  planck: { engine: "planck", script: "packages/planck/dist/truearc-planck.min.js" },
-  matter: { engine: "Matter", script: "packages/matter/dist/truearc-matter.min.js" },
-  phaser: { engine: "Phaser", script: "packages/matter/dist/truearc-phaser.min.js" },
-  p2: { engine: "p2", script: "packages/p2/dist/truearc-p2.min.js" },
+  planck: { engine: "planck", entry: "planck", shot: "planck" },
+  matter: { engine: "Matter", entry: "matter", shot: "matter" },
+  phaser: { engine: "Phaser", entry: "matter/phaser", shot: "phaser" },
+  p2: { engine: "p2", entry: "p2", shot: "p2" },
+  rapier: { engine: "RAPIER", entry: "rapier", shot: "rapier" },
+  arcade: { engine: "Phaser", entry: "arcade", shot: "arcadeInBrowser" },
 };
 type Name = keyof typeof ADAPTERS;
 type Pair = [adapter: Name, engineBuild: string];
 
-const PLANCK: Pair = ["planck", "planck/dist/planck.min.js"];
 const MATTER: Pair = ["matter", "matter-js/build/matter.min.js"];
-const PHASER: Pair = ["phaser", "phaser/dist/phaser.min.js"];
-const P2: Pair = ["p2", "p2/build/p2.min.js"];
+const NEWEST: Pair[] = [
+  ["planck", "planck/dist/planck.min.js"],
+  MATTER,
+  ["phaser", "phaser/dist/phaser.min.js"],
+  ["p2", "p2/build/p2.min.js"],
+  ["rapier", "@dimforge/rapier2d-compat/dist/rapier.mjs"],
+  ["arcade", "phaser/dist/phaser.min.js"],
+];
 const OLDER: Pair[] = [
   ["planck", "planck-1.0/dist/planck.min.js"],
   ["matter", "matter-0.19/build/matter.min.js"],
   ["phaser", "phaser-3/dist/phaser.min.js"],
+  ["arcade", "phaser-3.60/dist/phaser.min.js"],
 ];
 
 let browser: Browser;
@@ -35,24 +46,29 @@ beforeAll(async () => {
 
 afterAll(() => browser?.close());
 
-/** A blank page with a script tag for each engine, followed by one for its adapter. */
-async function open(pairs: Pair[]): Promise<{ page: Page; errors: Error[] }> {
+/** A blank page with a script tag for each engine, followed by one for each adapter. */
+async function open(pairs: Pair[], suffix = ""): Promise<{ page: Page; errors: Error[] }> {
   const page = await browser.newPage();
   const errors: Error[] = [];
   page.on("pageerror", (error) => errors.push(error));
-  for (const [name, engineBuild] of pairs) {
-    await page.addScriptTag({ path: `node_modules/${engineBuild}` });
-    await page.addScriptTag({ path: ADAPTERS[name].script });
+  for (const build of new Set(pairs.map(([, engineBuild]) => `node_modules/${engineBuild}`))) {
+    // Rapier comes only as a module.
+    if (!build.endsWith(".mjs")) await page.addScriptTag({ path: build });
+    else await page.evaluate(`import("${moduleUrl(build)}").then((all) => { RAPIER = all; })`);
+  }
+  for (const [name] of pairs) {
+    const [folder] = ADAPTERS[name].entry.split("/");
+    await page.addScriptTag({ path: `packages/${folder}/dist/truearc-${name}${suffix}.min.js` });
   }
   return { page, errors };
 }
 
 function shoot(page: Page, name: Name, global: string): Promise<Played> {
-  const call = `shots.${name}(${ADAPTERS[name].engine}, ${global})`;
+  const call = `shots.${ADAPTERS[name].shot}(${ADAPTERS[name].engine}, ${global})`;
   return page.evaluate(`import("${SHOTS}").then((shots) => ${call})`);
 }
 
-test.each([PLANCK, MATTER, PHASER, P2, ...OLDER])(
+test.each([...NEWEST, ...OLDER])(
   "the %s script predicts a bouncing shot exactly beside %s",
   async (name, engineBuild) => {
     const { page, errors } = await open([[name, engineBuild]]);
@@ -84,10 +100,17 @@ test("follow takes a real SVG path element as its route", async () => {
   expect(errors).toEqual([]);
 });
 
-test("all four scripts work on one page, each under its own name", async () => {
-  const pairs = [PLANCK, MATTER, PHASER, P2];
-  const { page, errors } = await open(pairs);
-  for (const [name] of pairs) expectExact(await shoot(page, name, `truearc.${name}`));
+test("all the scripts work on one page, each under its own name", async () => {
+  const { page, errors } = await open(NEWEST);
+  for (const [name] of NEWEST) expectExact(await shoot(page, name, `truearc.${name}`));
+  await page.close();
+  expect(errors).toEqual([]);
+});
+
+test("so do the lite scripts, which name the full entry for what they lack", async () => {
+  const { page, errors } = await open(NEWEST, "-lite");
+  for (const [name] of NEWEST)
+    expectLite(await shoot(page, name, `truearc.${name}`), ADAPTERS[name].entry);
   await page.close();
   expect(errors).toEqual([]);
 });

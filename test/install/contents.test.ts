@@ -4,13 +4,13 @@ import { describe, expect, inject, test } from "vitest";
 import { manifest, tarball } from "./packages.js";
 import { run } from "./run.js";
 
+const scriptsOf = (...names: string[]) =>
+  names.flatMap((name) => [`dist/truearc-${name}.min.js`, `dist/truearc-${name}-lite.min.js`]);
+
 const PACKAGES = [
   { folder: "core", scripts: [] },
-  { folder: "planck", scripts: ["dist/truearc-planck.min.js"] },
-  { folder: "matter", scripts: ["dist/truearc-matter.min.js", "dist/truearc-phaser.min.js"] },
-  { folder: "p2", scripts: ["dist/truearc-p2.min.js"] },
-  { folder: "rapier", scripts: [] },
-  { folder: "arcade", scripts: ["dist/truearc-arcade.min.js"] },
+  { folder: "matter", scripts: scriptsOf("matter", "phaser") },
+  ...["planck", "p2", "rapier", "arcade"].map((folder) => ({ folder, scripts: scriptsOf(folder) })),
 ];
 
 describe.each(PACKAGES)("the $folder tarball", ({ folder, scripts }) => {

@@ -13,8 +13,8 @@ export interface Game {
   headless?: string;
   /** The functions of shots.js that plain Node can run. */
   shots: string[];
-  /** The file in typed/ that has to type-check. */
-  typed: string;
+  /** The files in typed/ that have to type-check, beside lite.ts. */
+  typed: string[];
 }
 
 const planck = {
@@ -22,7 +22,7 @@ const planck = {
   entry: "planck",
   binding: "* as engine",
   shots: ["planck", "planckCapped"] as string[],
-  typed: "planck.ts",
+  typed: ["planck.ts", "rules.ts"] as string[],
 } as const;
 const matter = { engine: "matter-js", entry: "matter", binding: "engine" } as const;
 const p2es = {
@@ -30,7 +30,7 @@ const p2es = {
   entry: "p2",
   binding: "* as engine",
   shots: ["p2"] as string[],
-  typed: "p2-es.ts",
+  typed: ["p2-es.ts"] as string[],
 } as const;
 const phaser = { engine: "phaser", entry: "matter/phaser", binding: "* as engine" } as const;
 const arcade = {
@@ -38,9 +38,10 @@ const arcade = {
   entry: "arcade",
   headless: "arcade-scene.js",
   shots: ["arcade"] as string[],
-  typed: "arcade.ts",
+  typed: ["arcade.ts"] as string[],
 } as const;
 
+/** The newest version of each engine comes first. */
 export const GAMES: Game[] = [
   { ...planck, version: "1.5.0" },
   { ...planck, version: "1.0.6" },
@@ -49,9 +50,9 @@ export const GAMES: Game[] = [
     version: "0.20.0",
     typings: "@types/matter-js@0.20.2",
     shots: ["matter"],
-    typed: "matter.ts",
+    typed: ["matter.ts"],
   },
-  { ...matter, version: "0.19.0", shots: ["matter"], typed: "matter-untyped.ts" },
+  { ...matter, version: "0.19.0", shots: ["matter"], typed: ["matter-untyped.ts"] },
   { ...p2es, version: "1.2.3" },
   { ...p2es, version: "1.1.6" },
   {
@@ -61,7 +62,7 @@ export const GAMES: Game[] = [
     entry: "p2",
     binding: "engine",
     shots: ["p2"],
-    typed: "p2.ts",
+    typed: ["p2.ts"],
   },
   {
     engine: "@dimforge/rapier2d-compat",
@@ -69,10 +70,10 @@ export const GAMES: Game[] = [
     entry: "rapier",
     binding: "engine",
     shots: ["rapier"],
-    typed: "rapier.ts",
+    typed: ["rapier.ts"],
   },
-  { ...phaser, version: "4.3.0", shots: [], typed: "phaser.ts" },
-  { ...phaser, version: "3.90.0", shots: [], typed: "phaser.ts" },
+  { ...phaser, version: "4.3.0", shots: [], typed: ["phaser.ts"] },
+  { ...phaser, version: "3.90.0", shots: [], typed: ["phaser.ts"] },
   { ...arcade, version: "4.3.0" },
   { ...arcade, version: "3.90.0" },
 ];

@@ -8,7 +8,7 @@ import { install, run } from "./run.js";
 
 declare module "vitest" {
   interface ProvidedContext {
-    /** A temporary folder that holds the four tarballs. */
+    /** A temporary folder that holds the tarballs. */
     release: string;
     /** A project with nothing in it but truearc, installed from a git URL. */
     gitProject: string;

@@ -12,7 +12,16 @@ function play(predictor, body, velocity, step) {
     hits: path.hits.length,
     predicted: Array.from(path.xy.subarray(2)),
     real: Array.from({ length: STEPS }, step).flat(),
+    refusal: refusalOf(() => predictor.dataOf(body)),
   };
+}
+
+function refusalOf(call) {
+  try {
+    call();
+  } catch (error) {
+    return error.message;
+  }
 }
 
 export function planck({ World, Box, Circle }, { createPredictor }, velocity = { x: 4, y: 3 }) {
@@ -58,13 +67,13 @@ export function p2({ World, Body, Plane, Circle }, { createPredictor }) {
   });
 }
 
-/** Phaser runs only in a browser. */
-export async function phaser({ Game, CANVAS }, { createPredictor }) {
-  const scene = await new Promise((resolve) => {
+/** Phaser as a whole runs only in a browser. */
+function startScene({ Game, CANVAS }, physics) {
+  return new Promise((resolve) => {
     new Game({
       type: CANVAS,
       audio: { noAudio: true },
-      physics: { default: "matter", matter: { autoUpdate: false } },
+      physics,
       scene: {
         create() {
           resolve(this);
@@ -72,6 +81,10 @@ export async function phaser({ Game, CANVAS }, { createPredictor }) {
       },
     });
   });
+}
+
+export async function phaser(Phaser, { createPredictor }) {
+  const scene = await startScene(Phaser, { default: "matter", matter: { autoUpdate: false } });
   scene.matter.add.rectangle(400, 500, 4000, 40, { isStatic: true });
   const ball = scene.matter.add.sprite(100, 300, "__DEFAULT").setCircle(10).setBounce(0.6);
   return play(createPredictor(scene, { timestep: 1000 / 60 }), ball, { x: 4, y: -3 }, () => {
@@ -88,6 +101,18 @@ export function arcade({ arcadeScene, loadArcade }, { createPredictor }) {
   scene.physics.add.collider(ball, scene.box(400, 400, 4000, 40, true));
   return play(createPredictor(scene), ball, { x: 120, y: -90 }, () => {
     scene.frame();
+    return [ball.body.center.x, ball.body.center.y];
+  });
+}
+
+export async function arcadeInBrowser(Phaser, { createPredictor }) {
+  const scene = await startScene(Phaser, { default: "arcade", arcade: { gravity: { y: 300 } } });
+  const { add, world } = scene.physics;
+  const ball = add.sprite(100, 300, "__DEFAULT").setCircle(10).setBounce(0.6);
+  add.collider(ball, add.existing(scene.add.zone(400, 400, 4000, 40), true));
+  return play(createPredictor(scene), ball, { x: 120, y: -90 }, () => {
+    world.update(0, 1000 / 60);
+    world.postUpdate();
     return [ball.body.center.x, ball.body.center.y];
   });
 }
