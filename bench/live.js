@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
+import watching from "./habits.js";
 import { note, reportAtMost } from "./report.js";
 
 /** The game's steps may take this many times as long. */
@@ -87,7 +88,8 @@ function inChromium(name, games, limit) {
 }
 
 export default [
-  inNode("game's steps with an idle handle", ["idle", "plain"], UNSLOWED),
+  ...watching,
+  inNode("game's steps with an idle predictor", ["idle", "plain"], UNSLOWED),
   inNode("game's steps, rules over listeners", ["rules", "listeners"], RULES_OVER_LISTENERS),
   inNode("game's steps after a prediction, Node", ["predicted", "plain"], UNSLOWED),
   inChromium("game's steps after a prediction, Chromium", ["predicted", "plain"], UNSLOWED),

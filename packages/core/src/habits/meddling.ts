@@ -2,14 +2,14 @@ import type { LiveTier } from "../adapter/adapter.js";
 import type { ListenerWatch } from "../adapter/game-watch.js";
 import { changeOf, type Reading } from "./reading.js";
 
-/** Beyond this many bodies in a step, those whose contacts merely go on are looked at in one step out of as many. */
+/** Beyond this many in a step, contacts that merely go on are looked at in one step out of as many. */
 const LOOKS = 32;
 
-/** How often listeners heard of a body in a step, and in the one before it. */
-interface Tally {
+/** The bodies that listeners heard a body touch in a step, and in the one before it. */
+interface Partners<B> {
   step: number;
-  now: number;
-  before: number;
+  now: B[];
+  before: B[];
 }
 
 /** Sees whether the game's contact listeners change a body, at once or when the step has ended. */
@@ -19,7 +19,7 @@ export class Meddling<B> implements ListenerWatch<B> {
   private looks = 0;
   /** How many bodies had been edited when the running listeners began, if all are being looked at. */
   private editedBefore?: number;
-  private readonly tallies = new WeakMap<object, Tally>();
+  private readonly partners = new WeakMap<object, Partners<B>>();
   /** The bodies that the running listeners hear of, as they were. */
   private readonly hearing = new Map<B, Reading | undefined>();
   /** The bodies with a new contact in the step under way. */
@@ -38,8 +38,13 @@ export class Meddling<B> implements ListenerWatch<B> {
   before(a: B, b: B): void {
     if (this.seen) return;
     const first = !this.struck.size;
-    this.hear(a);
-    this.hear(b);
+    const [ofA, ofB] = [this.hear(a, b), this.hear(b, a)];
+    const isNew = !(ofA.length < ofB.length ? ofA.includes(b) : ofB.includes(a));
+    if (!isNew && this.looks++ >= LOOKS && this.step % LOOKS) return;
+    for (const body of [a, b]) {
+      if (isNew) this.struck.add(body);
+      if (!this.hearing.has(body)) this.hearing.set(body, this.read(body));
+    }
     // To look at all bodies costs too much to do for more than one new contact in a step.
     if (!first || !this.struck.size) return;
     const midStep = this.live.midStep();
@@ -82,22 +87,16 @@ export class Meddling<B> implements ListenerWatch<B> {
     this.left.delete(body);
   }
 
-  private hear(body: B): void {
+  /** Notes a contact, and gives the body's partners of the step before. */
+  private hear(body: B, other: B): B[] {
     const { step } = this;
-    let tally = this.tallies.get(body as object);
-    if (!tally) {
-      tally = { step, now: 0, before: 0 };
-      this.tallies.set(body as object, tally);
+    let partners = this.partners.get(body as object);
+    if (partners?.step !== step) {
+      partners = { step, now: [], before: partners?.step === step - 1 ? partners.now : [] };
+      this.partners.set(body as object, partners);
     }
-    if (tally.step !== step) {
-      tally.before = tally.step === step - 1 ? tally.now : 0;
-      tally.step = step;
-      tally.now = 0;
-    }
-    const isNew = ++tally.now > tally.before;
-    if (isNew) this.struck.add(body);
-    const due = isNew || this.looks++ < LOOKS || step % LOOKS === 0;
-    if (due && !this.hearing.has(body)) this.hearing.set(body, this.read(body));
+    partners.now.push(other);
+    return partners.before;
   }
 
   private countEdited(): number {
