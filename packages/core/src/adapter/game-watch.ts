@@ -14,8 +14,11 @@ export interface EditScan<B> {
 
 /** Called around the game's own contact listeners in the live world, to see whether they change anything. */
 export interface ListenerWatch<B> {
-  /** The listeners are about to hear of a contact between these. There may be several calls before `after`. */
-  before(a: B, b: B): void;
+  /**
+   * The listeners are about to hear of a contact between these. There may be several calls before `after`.
+   * `isOld` is true unless the contact has just begun.
+   */
+  before(a: B, b: B, isOld?: boolean): void;
   /** They have run. `changedContact` is true if they switched a contact off, or changed its settings. */
   after(changedContact?: boolean): void;
 }
@@ -54,10 +57,11 @@ export function editScan<B>(bodies: () => readonly B[], digest: (body: B) => num
     mark() {
       const all = bodies();
       if (digests.length < all.length) digests = new Float64Array(2 * all.length);
-      marked.length = all.length;
+      if (marked.length > all.length) marked.length = all.length;
       for (let i = 0; i < all.length; i++) {
-        marked[i] = all[i];
-        digests[i] = digest(all[i]);
+        const body = all[i];
+        if (marked[i] !== body) marked[i] = body;
+        digests[i] = digest(body);
       }
     },
     since(visit) {
