@@ -22,7 +22,7 @@ const PARTS = [
 ];
 
 /** Parts that are about one engine, by family. */
-const OWN_PARTS = { arcade: ["arcade"], rapier: ["rapier"] };
+const OWN_PARTS = { arcade: ["arcade"], matter: ["matter"], rapier: ["rapier"] };
 const partsOf = (engine) => [...PARTS, ...(OWN_PARTS[engine.family] ?? [])];
 
 const [family, part, pattern = ""] = process.argv.slice(2);

@@ -1,11 +1,12 @@
 import type { Binding } from "../binding/binding.js";
 import { forceAlong, type Stepper } from "../flight/stepper.js";
 import { type Kinematics, velocityOf } from "../flight/track.js";
+import { HabitRule } from "../habits/habit-rule.js";
 import { type Launched, waitingLaunches } from "../input/launch.js";
 import { type Outline, placed, reachOf } from "../math/outline.js";
 import { minus, plus } from "../math/vector.js";
 import type { Conditions, Stop } from "./conditions.js";
-import { addDoubt, BY_SCHEME, doubtsFromStart } from "./doubts.js";
+import { addDoubt, BY_SCHEME, doubtsFromStart, type Raised } from "./doubts.js";
 import { GameView } from "./game-view.js";
 import { type Advice, methodFor } from "./method.js";
 import { PathBuffer } from "./path.js";
@@ -179,12 +180,24 @@ export class Forecast<B> {
       for (const { slip } of conditions.rules)
         if (slip) addDoubt(doubts, { step: 1, reason: slip });
       for (const doubt of ending.doubts) addDoubt(doubts, doubt);
+      for (const doubt of this.swerves(request, ending.steps)) addDoubt(doubts, doubt);
       ending.writer.end({ ...ending, doubts }, () => this.radius);
       this.work += prediction.work - work + ending.steps;
     } catch (error) {
       prediction.close();
       throw error;
     }
+  }
+
+  /** Where a body that the game steers this way and that could get in the path's way, whatever it was simulated to do. */
+  private swerves({ game, path }: Request<B>, steps: number): Raised<B>[] {
+    const { rules, collide, ignores, delay } = this.conditions;
+    const [habits] = rules;
+    if (!collide || !(habits instanceof HabitRule)) return NONE;
+    const flight = { body: this.body, xy: path.track.xy, steps, radius: this.radius, delay };
+    return habits
+      .meetings(game.view, flight)
+      .filter(({ body }: Raised<B>) => !ignores?.(body as B));
   }
 
   /** Starts a path, and fills it if the stepper alone can. */

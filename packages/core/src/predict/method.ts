@@ -6,8 +6,8 @@ import { launchesAhead } from "./run-stages.js";
 
 /** What earlier previews of a body say about the cheapest way to make the next. It changes no result. */
 export interface Advice<B> extends Pick<Method<B>, "onOpen" | "alone"> {
-  /** Bodies to simulate along with all that moves, if that is cheaper than using recordings. */
-  atOnce(request: Request<B>): Iterable<B> | undefined;
+  /** Whether simulating all that moves is cheaper than using recordings. */
+  atOnce(request: Request<B>): boolean;
   /** True if even a body that meets no other mover is best read from its recording. */
   readonly playsBack: boolean;
 }
@@ -65,8 +65,8 @@ export function methodFor<B>(
   }
 
   const leftAlone = usualTimestep && !launched.length && leavesAlone(request);
-  const more = advice?.atOnce(request);
-  if (more) return { movers: game.connect(movers, [...game.active, ...more]), mayTakeAll: true };
+  if (advice?.atOnce(request))
+    return { movers: game.connect(movers, game.active), mayTakeAll: true };
   const playBackFrom = advice?.playsBack ? 1 : 2;
   return {
     movers: new Set(subjects),

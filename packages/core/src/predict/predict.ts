@@ -22,7 +22,7 @@ const STALLED_CALLS = 8;
 
 /** What lasts from each preview of a body to the next. */
 const historyOf = oneForEach((_body: object) => ({
-  recent: new RecentMovers(),
+  recent: new RecentMovers(true),
   longest: 0,
   stalls: 0,
 }));

@@ -38,6 +38,9 @@ export class Prediction<B> {
   run?: Run<B>;
   /** Body steps taken by the runs that have been closed, with an allowance for contacts and for copying. */
   work = 0;
+  private begun = false;
+  /** True if it has started with sleepers that the last path woke. */
+  private seeded = false;
   private restarts = 0;
   /** The last step up to which the body is known to meet no other mover. */
   private aloneUntil?: number;
@@ -53,12 +56,8 @@ export class Prediction<B> {
   /** Goes on until the path ends or time runs out. In that case its run stays open. */
   advance(): Ending<B> {
     const { request, method } = this;
-    const { movers, recordings } = method;
-    if (recordings && !this.run && !this.restarts) {
-      const subjects = [...movers];
-      movers.clear();
-      request.game.connect(movers, subjects, recordings.islandOf);
-    }
+    const { movers } = method;
+    if (!this.begun) this.begin();
     for (;;) {
       if (method.alone && movers.size > 1)
         return { writer: this.writer(), steps: 0, endedBy: "budget", doubts: [] };
@@ -68,7 +67,7 @@ export class Prediction<B> {
       const { run } = this;
       const ending = run.advance();
       if (ending && ending.endedBy !== "budget") {
-        if (this.restarts) method.recent.keep(movers);
+        if (this.restarts || this.seeded) method.recent.keep(movers, run.owner.stirred.size > 1);
         this.close();
         return ending;
       }
@@ -99,6 +98,21 @@ export class Prediction<B> {
   restart(): void {
     this.close();
     this.run = undefined;
+  }
+
+  private begin(): void {
+    const { game } = this.request;
+    const { movers, recordings, recent, alone } = this.method;
+    this.begun = true;
+    // Active bodies are left to their recordings for as long as can be, but a sleeper has to be there from the start.
+    const expected = alone || !this.request.conditions.collide ? [] : [...recent.expected()];
+    const sleepers = expected.filter(
+      (body) => game.canMove(body) && game.activity(body) === "asleep",
+    );
+    this.seeded = sleepers.length > 0;
+    const subjects = recordings ? [...movers] : [];
+    if (recordings) movers.clear();
+    game.connect(movers, [...subjects, ...sleepers], recordings?.islandOf);
   }
 
   private playBack(): Ending<B> | undefined {

@@ -11,11 +11,21 @@ const MUCH_THE_SAME = 0.75;
  * them all. That saves restarts, and changes no result.
  */
 export class RecentMovers<B> {
-  movers?: ReadonlySet<B>;
+  private movers?: ReadonlySet<B>;
+  /** True if the last path has disturbed another body. */
+  private disturbed = false;
   private uses = 0;
   private allowed = FEWEST_USES;
   /** How many were forgotten for the path under way. */
   private forgotten = 0;
+
+  /** `expects` is true for a body's previews, which follow each other closely. */
+  constructor(private readonly expects = false) {}
+
+  /** Those that the next path is so likely to meet that it need not wait until it does. */
+  expected(): Iterable<B> {
+    return this.expects && this.disturbed && this.movers ? this.along(this.movers) : [];
+  }
 
   /** Those to simulate along with some bodies that a run has missed. */
   along(missing: Iterable<B>): Iterable<B> {
@@ -28,7 +38,8 @@ export class RecentMovers<B> {
     return [];
   }
 
-  keep(movers: ReadonlySet<B>): void {
+  keep(movers: ReadonlySet<B>, disturbed: boolean): void {
+    this.disturbed = disturbed;
     if (this.forgotten) {
       const inVain = movers.size >= MUCH_THE_SAME * this.forgotten;
       this.allowed = inVain ? Math.min(4 * this.allowed, MOST_USES) : FEWEST_USES;

@@ -50,12 +50,11 @@ export class Economy<B> {
     return this.needsSolver && !this.direct;
   }
 
-  /** The sleepers to simulate along with all that moves, or undefined to use recordings. */
-  atOnce({ game, path, steps }: Request<B>, recent: ReadonlySet<B> | undefined): B[] | undefined {
+  /** Whether to simulate all that moves, in place of using recordings. */
+  atOnce({ game, path, steps }: Request<B>): boolean {
     const { view, active } = game;
-    if (!active.some((body) => body !== path.body)) return undefined;
-    if (this.direct !== undefined)
-      return this.direct ? [...(recent ?? [])].filter((body) => game.canMove(body)) : undefined;
+    if (!active.some((body) => body !== path.body)) return false;
+    if (this.direct !== undefined) return this.direct;
 
     // The first call has nothing to go by but whether most of what moves is in the shot's range.
     fly(path.stepper, track, steps);
@@ -65,7 +64,7 @@ export class Economy<B> {
     const near = new Set<B>();
     view.near(grown(box, Math.max(box[2] - box[0], box[3] - box[1])), (body) => near.add(body));
     this.direct = 2 * active.filter((body) => near.has(body)).length > active.length;
-    return this.direct ? [] : undefined;
+    return this.direct;
   }
 
   /** Learns from a call that has taken some milliseconds, in which recordings have taken some body steps. */

@@ -107,7 +107,7 @@ class KeptRuns<B> {
     });
     alone
       .start(fresh, launch, path.steps, undefined, {
-        atOnce: () => undefined,
+        atOnce: () => false,
         playsBack: false,
         alone: true,
       })
@@ -123,7 +123,7 @@ class KeptRuns<B> {
     const path = asked.conditions.deadline.limited ? new PathBuffer<B>() : preview.path;
     const forecast = !launch && economy.playsBack ? withForceAsRule(asked, path) : asked;
     const advice: Advice<B> = {
-      atOnce: (request) => economy.atOnce(request, asked.recent?.movers),
+      atOnce: (request) => economy.atOnce(request),
       playsBack: economy.playsBack,
       onOpen: run.onOpen,
     };
