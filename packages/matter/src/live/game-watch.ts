@@ -47,7 +47,7 @@ function aroundListeners(
     for (const { bodyA, bodyB } of engine.pairs[event]) {
       if (!all && !hearsPair(runtime, event, bodyA, bodyB)) continue;
       digest ??= pairsDigest(engine.pairs[event]);
-      watch.before(bodyA.parent, bodyB.parent);
+      watch.before(bodyA.parent, bodyB.parent, event !== "collisionStart");
     }
   }
 

@@ -11,7 +11,9 @@ import type { Modules } from "../engine/runtime.js";
 type Motion = Kinematics & { forceX: number; forceY: number; torque: number };
 
 function motionOf(body: Body): Motion {
-  return { ...read(body), forceX: body.force.x, forceY: body.force.y, torque: body.torque };
+  const { x, y, vx, vy, angle, spin } = read(body);
+  const { force, torque } = body;
+  return { x, y, vx, vy, angle, spin, forceX: force.x, forceY: force.y, torque };
 }
 
 function minus(a: Motion, b: Motion | undefined): Motion {
