@@ -69,6 +69,7 @@ export function rapierAdapter(
 
     launch(body, launch) {
       live.forgetTargets();
+      live.pushes.launched(live.refOf(body));
       applyLaunch(live.refOf(body), launch);
     },
 

@@ -11,18 +11,20 @@ import { standingOf } from "../world/mass.js";
 
 /** Has a watch hear of each event that the game drains from a queue. Returns the function that stops. */
 function watchQueue(live: Live, queue: EventQueue, watch: ListenerWatch<Body>): () => void {
-  function around(first: number, second: number, listener: () => void): void {
+  function around(first: number, second: number, isOld: boolean, listener: () => void): void {
     // The game may drain a level's last events after it has freed the world.
     const [a, b] = live.world.bodies ? [live.collider(first), live.collider(second)] : [];
-    if (a && b) watch.before(live.bodyOf(a), live.bodyOf(b));
+    if (a && b) watch.before(live.bodyOf(a), live.bodyOf(b), isOld);
     listener();
     if (a && b && live.world.bodies) watch.after();
   }
   return wrapMethods(queue, {
     drainCollisionEvents: (drain) => (take) =>
-      drain.call(queue, (a, b, started) => around(a, b, () => take(a, b, started))),
+      drain.call(queue, (a, b, started) => around(a, b, !started, () => take(a, b, started))),
     drainContactForceEvents: (drain) => (take) =>
-      drain.call(queue, (event) => around(event.collider1(), event.collider2(), () => take(event))),
+      drain.call(queue, (event) =>
+        around(event.collider1(), event.collider2(), true, () => take(event)),
+      ),
   });
 }
 

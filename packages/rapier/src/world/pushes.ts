@@ -62,6 +62,12 @@ export class Pushes {
       Object.assign(last, { wasReset: true, force: ref.rigid?.userForce() });
   }
 
+  /** A launch ends a hold, so that no force is due any more. */
+  launched(ref: BodyRef): void {
+    const force = this.last.get(ref)?.force;
+    if (force && holdsUp(ref, force)) this.last.delete(ref);
+  }
+
   /** Why a body's path from this step is in doubt, if it is. `forced` is true if the path has a `forceEachStep`. */
   doubt(ref: BodyRef, step: number, forced: boolean, launched: boolean): Reason | undefined {
     const last = this.last.get(ref);
