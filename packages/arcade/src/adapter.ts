@@ -173,11 +173,9 @@ export function arcadeAdapter(
         );
       },
       touching: (part) =>
-        hook.contacts.now
-          .of(part)
-          .flatMap(({ a, b, kind, change }) =>
-            kind === "sensor" || change?.pass ? [] : a === part ? b : a,
-          ),
+        (isMover(part) ? hook.contacts.book.of(part) : []).flatMap(({ a, b, kind, change }) =>
+          kind === "sensor" || change?.pass ? [] : a === part ? b : a,
+        ),
     },
   };
 }

@@ -14,7 +14,7 @@ export class Level extends Phaser.Scene {
       const path: Path<ArcadeBody> = predictor.predict(ball.body, shot);
       for (const { body } of path.hits) {
         if (body instanceof Phaser.Tilemaps.Tile) body.setAlpha(0.5);
-        else if ("gameObject" in body) body.gameObject.setActive(false);
+        else body.gameObject?.setActive(false);
       }
       this.add.graphics().strokePoints(path.points({ spacing: 12 }));
       predictor.launch(ball, shot);

@@ -41,6 +41,7 @@ export interface Body extends Filtered {
   physicsType: number;
   world: World | undefined;
   gameObject: Sprite | undefined;
+  debugBodyColor: number;
   enable: boolean;
   isCircle: boolean;
   /** The top left corner. */

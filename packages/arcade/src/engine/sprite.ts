@@ -101,12 +101,26 @@ const keptCorner = oneForEach(({ position: { x, y } }: Body) => ({ x, y }));
  */
 export const steppedCorner = (body: Body): Vec => body.autoFrame ?? keptCorner(body);
 
-/** The move that a body's sprite will be given as the frame ends, on one axis. */
-export function owedMove(body: Body, axis: "x" | "y"): number {
-  if (!body.moves || !isAhead(body)) return 0;
-  const move = body.position[axis] - body.prevFrame[axis];
-  const most = body.deltaMax[axis];
-  return most ? Math.max(-most, Math.min(most, move)) : move;
+const limited = (move: number, most: number) =>
+  most ? Math.max(-most, Math.min(most, move)) : move;
+
+const spot = { x: 0, y: 0 };
+
+/**
+ * Where a body's sprite will be, within its container, once this frame has ended. For a body with no sprite, its
+ * corner. The next call overwrites it.
+ */
+export function spotAfterFrame(body: Body): Readonly<Vec> {
+  const { gameObject: sprite, position } = body;
+  if (!sprite) return position;
+  spot.x = sprite.x;
+  spot.y = sprite.y;
+  if (body.moves && isAhead(body)) {
+    const { prevFrame, deltaMax } = body;
+    spot.x += limited(position.x - prevFrame.x, deltaMax.x);
+    spot.y += limited(position.y - prevFrame.y, deltaMax.y);
+  }
+  return spot;
 }
 
 /** What the next frame will make of a body before it steps. The body's corner is `x + shiftX`. */
@@ -137,9 +151,10 @@ export function placementOf(body: Body): Placement {
     halfWidth = Math.floor(width / 2);
     halfHeight = Math.floor(height / 2);
   }
+  const { x, y } = spotAfterFrame(body);
   return {
-    x: (matrix ? matrix.tx : sprite.x) + owedMove(body, "x"),
-    y: (matrix ? matrix.ty : sprite.y) + owedMove(body, "y"),
+    x: matrix ? matrix.tx + (x - sprite.x) : x,
+    y: matrix ? matrix.ty + (y - sprite.y) : y,
     shiftX: scaleX * (offset.x - sprite.displayOriginX),
     shiftY: scaleY * (offset.y - sprite.displayOriginY),
     width,

@@ -9,6 +9,7 @@ import {
   type Sprite,
   type World,
 } from "../engine/internals.js";
+import type { ContactBook } from "../world/contact-book.js";
 import type { Contacts } from "../world/contacts.js";
 import type { Phase } from "../world/controls.js";
 import { wrapSolvers } from "../world/solvers.js";
@@ -27,11 +28,15 @@ export interface CallWatcher {
   endUnlessWaiting(): void;
 }
 
+const partOf = (value: Sprite) => (value.body ?? value) as Part;
+
 /** A callback that tells a watch when it runs. Its arguments are sprites, bodies or tiles. */
-function watched(callback: Callback, watch: ListenerWatch<Part>): Callback {
+function watched(callback: Callback, watch: ListenerWatch<Part>, book: ContactBook): Callback {
   return function (this: unknown, a, b) {
-    const [first, second] = [a, b].map((each?: Sprite) => (each?.body ?? each) as Part);
-    watch.before(first ?? second, second ?? first);
+    // Phaser passes nothing for a body in a group that has no sprite.
+    const first = partOf(a ?? b);
+    const second = partOf(b ?? a);
+    watch.before(first, second, book.lasts(first, second));
     const result = callback.call(this, a, b);
     watch.after();
     return result;
@@ -51,7 +56,9 @@ export function wrapCollisions(hook: CallWatcher, beneath: World): Partial<World
     () => hook.phase === "solving" && depth < 2,
   );
   const heard = (callback?: Callback | null) =>
-    callback && hook.listenerWatch ? watched(callback, hook.listenerWatch) : callback;
+    callback && hook.listenerWatch
+      ? watched(callback, hook.listenerWatch, hook.contacts.book)
+      : callback;
 
   /** A call of the game's that follows a step in its frame counts as part of that step, and any other of the next. */
   function run(pair: Pair, collide: () => boolean): boolean {

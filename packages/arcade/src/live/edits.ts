@@ -1,6 +1,6 @@
 import { type EditScan, editScan } from "truearc/adapter";
 import { type Body, isMover, listed, type Part, type World } from "../engine/internals.js";
-import { owedMove } from "../engine/sprite.js";
+import { spotAfterFrame } from "../engine/sprite.js";
 
 /** A body counts as being moved for this many steps after it last was. */
 const LATELY = 10;
@@ -17,9 +17,8 @@ export function settingsDigest(body: Body): number {
 
 /** A sum that only the game changes between two steps. It leaves out the angle, which turns the sprite alone. */
 function digest(body: Body): number {
-  const { gameObject: sprite, position, velocity } = body;
-  let x = sprite ? sprite.x + owedMove(body, "x") : position.x;
-  let y = sprite ? sprite.y + owedMove(body, "y") : position.y;
+  const { gameObject: sprite, velocity } = body;
+  let { x, y } = spotAfterFrame(body);
   for (let parent = sprite?.parentContainer; parent; parent = parent.parentContainer) {
     x += parent.x + parent.angle;
     y += parent.y + parent.scaleX;

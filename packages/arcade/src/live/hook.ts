@@ -1,6 +1,7 @@
 import { type ListenerWatch, oneForEach, type StepHooks } from "truearc/adapter";
-import { CONTACT_EVENTS, type Part, partsOf, type World } from "../engine/internals.js";
+import { type Body, CONTACT_EVENTS, type Part, partsOf, type World } from "../engine/internals.js";
 import { overrideTest } from "../engine/overrides.js";
+import { ContactBook } from "../world/contact-book.js";
 import { Contacts } from "../world/contacts.js";
 import type { Phase } from "../world/controls.js";
 import { type CallWatcher, wrapCollisions } from "./collisions.js";
@@ -45,7 +46,7 @@ export class Hook implements CallWatcher {
     readonly world: World,
     readonly systems: Systems,
   ) {
-    this.contacts = new Contacts(world);
+    this.contacts = new Contacts(world, new ContactBook(oneForEach((_mover: Body) => [])));
     this.contacts.unheard = [];
     this.edits = new Edits(world);
   }
@@ -72,7 +73,7 @@ export class Hook implements CallWatcher {
     this.replacedMethod = overrideTest(world, beneath);
     this.hooks = hooks;
     this.inFrame = world.stepsLastFrame > 0;
-    noteResting(world, this.contacts.now);
+    noteResting(world, this.contacts);
     return () => {
       slotOf(world).hook = undefined;
       unwrap();
@@ -136,7 +137,8 @@ export class Hook implements CallWatcher {
         const watch = this.listenerWatch;
         if (!watch || !CONTACT_EVENTS.includes(event))
           return beneath.emit.call(world, event, ...values);
-        watch.before(...partsOf(event, values));
+        const [a, b] = partsOf(event, values);
+        watch.before(a, b, this.contacts.book.lasts(a, b));
         const heard = beneath.emit.call(world, event, ...values);
         watch.after();
         return heard;

@@ -8,6 +8,7 @@ import {
   isAhead,
   placementOf,
   rotationOf,
+  spotAfterFrame,
   steppedCorner,
 } from "../engine/sprite.js";
 import { doubtOfBody } from "../live/doubts.js";
@@ -118,7 +119,7 @@ function comingAngle(body: Body): number {
 /** The whole fingerprint, given that of the body's settings. */
 export function withMotion(body: Body, settings: number): number {
   if (!isMover(body as Part)) return settings;
-  const { x, y } = placementOf(body);
+  const { x, y } = spotAfterFrame(body);
   const { velocity } = body;
   const angle = comingAngle(body);
   // Rules read this corner, and direct control moves from it.

@@ -10,8 +10,6 @@ import { treeFingerprint } from "./fingerprints.js";
 export class ArcadeRecorder implements ShadowRecorder {
   /** The live bodies that were found in each other in the last step, two by two. */
   private meetings: Body[] = [];
-  /** The fingerprints of the copies' settings, which only a rule can change. */
-  private settings = new Map<Body, number>();
   private tree?: number;
 
   constructor(private readonly shadow: ArcadeShadow) {}
@@ -19,7 +17,6 @@ export class ArcadeRecorder implements ShadowRecorder {
   open(): void {
     const { host, hook } = this.shadow;
     this.meetings = [];
-    if (this.settings.size) this.settings = new Map();
     this.tree = host.stillOnly && !host.subject ? treeFingerprint(hook.world) : undefined;
   }
 
@@ -33,9 +30,9 @@ export class ArcadeRecorder implements ShadowRecorder {
   }
 
   swept(copy: Part, box: Box): void {
-    const corners = isMover(copy) ? this.shadow.tree.cornersOf(copy) : undefined;
-    if (!corners) return void Object.assign(box, boxOf(copy));
-    const { position, width, height, halfWidth, halfHeight, isCircle } = copy as Body;
+    if (!isMover(copy)) return void Object.assign(box, boxOf(copy));
+    const { corners } = this.shadow.copies.heldAs(copy);
+    const { position, width, height, halfWidth, halfHeight, isCircle } = copy;
     // A circle's radius is half its width, however high its box is. A rule may have moved it after the step.
     const bulge = isCircle ? Math.max(0, halfWidth - halfHeight) : 0;
     box[0] = Math.min(corners[0], position.x);
@@ -46,13 +43,11 @@ export class ArcadeRecorder implements ShadowRecorder {
 
   fingerprint(copy: Part): number {
     if (!isBody(copy)) return 0;
-    const { host, map } = this.shadow;
-    let settings = host.solves ? undefined : this.settings.get(copy);
-    if (settings === undefined) {
-      settings = settingsOf(copy, map.original(copy));
-      this.settings.set(copy, settings);
-    }
-    return withMotion(copy, settings);
+    const { host, copies } = this.shadow;
+    const held = copies.heldAs(copy);
+    // Only a rule can change a copy's settings.
+    if (host.solves || held.settings === undefined) held.settings = settingsOf(copy, held.live);
+    return withMotion(copy, held.settings);
   }
 
   channels(): number {
@@ -66,11 +61,8 @@ export class ArcadeRecorder implements ShadowRecorder {
 
   drop(copies: readonly Part[]): void {
     const { shadow } = this;
-    for (const copy of copies.filter(isBody)) {
-      shadow.map.delete(shadow.map.original(copy));
-      this.settings.delete(copy);
-    }
-    const held = (body: Body) => shadow.map.copies.has(body);
+    for (const copy of copies.filter(isBody)) shadow.copies.delete(shadow.copies.original(copy));
+    const held = (body: Body) => shadow.copies.copyOf(body);
     shadow.movers = shadow.movers.filter(held);
     shadow.statics = new Set([...shadow.statics].filter(held));
     shadow.displaced = shadow.displaced.filter(held);
@@ -79,7 +71,7 @@ export class ArcadeRecorder implements ShadowRecorder {
 
   resume(view: WorldView<Part>, changed: readonly Part[]): void {
     const { shadow } = this;
-    for (const body of changed.filter(isBody)) if (shadow.heldCopy(body)) shadow.map.delete(body);
+    for (const body of changed.filter(isBody)) shadow.copies.delete(body);
     shadow.view = view as ArcadeView;
     shadow.arrange();
   }

@@ -16,6 +16,7 @@ import type { Contacts } from "../world/contacts.js";
 import { boxOf } from "../world/outlines.js";
 import { names } from "../world/pairs.js";
 import { wrapSolvers } from "../world/solvers.js";
+import type { Copies } from "./copies.js";
 import type { Listeners } from "./listeners.js";
 import type { MoverTree } from "./mover-tree.js";
 import type { StandIns } from "./stand-ins.js";
@@ -47,8 +48,7 @@ export interface ColliderOwner {
   readonly displaced: readonly Body[];
   readonly recorder?: { met(a: Body, b: Body): void };
   original<P extends Part>(part: P): P;
-  /** The copy of a live body, if it has one yet. */
-  heldCopy(body: Body): Body | undefined;
+  readonly copies: Copies;
 }
 
 /** Runs the game's colliders, and the pairs that it collides by hand, in a shadow. None of its callbacks is called. */
@@ -61,7 +61,7 @@ export class Colliders {
   private met = false;
 
   constructor(private readonly shadow: ColliderOwner) {
-    const { world, standIns, tree } = shadow;
+    const { world, standIns, tree, copies } = shadow;
     const ignores = (a: Body, b: Part) => this.ignores(shadow.original(a), shadow.original(b));
     const solvers = wrapSolvers(
       world,
@@ -76,15 +76,12 @@ export class Colliders {
       const first = this.current(one, two);
       const second = first && this.current(two, one);
       if (!first || !second) return false;
-      const fixed = isMover(first as Part) ? second : first;
-      const { x, y } = fixed.position;
       const collided = solvers.separate(first, second, process, context, overlapOnly);
-      if (overlapOnly || !this.met) return collided;
+      if (this.met && !overlapOnly) {
+        this.settle(first);
+        this.settle(second);
+      }
       this.met = false;
-      tree.moved(first);
-      tree.moved(second);
-      if (!isMover(fixed as Part) && (fixed.position.x !== x || fixed.position.y !== y))
-        shadow.host.doubt(SHIFTS_STATIC);
       return collided;
     };
 
@@ -93,7 +90,7 @@ export class Colliders {
       if (!isMover(body as Part)) return false;
       const quiet = tiles.some(hasCallback) ? tiles.map((tile) => standIns.quiet(tile)) : tiles;
       const collided = solvers.collideSpriteVsTilesHandler(sprite, quiet, ...rest);
-      tree.moved(body);
+      tree.moved(copies.heldAs(body));
       return collided;
     };
 
@@ -110,7 +107,7 @@ export class Colliders {
       if (!displaced.length) return search(query);
       const { minX, minY, maxX, maxY } = query;
       const meets = (body: Body) =>
-        overlap(boxOf(shadow.heldCopy(body) as Body), [minX, minY, maxX, maxY]);
+        overlap(boxOf(shadow.copies.copyOf(body) as Body), [minX, minY, maxX, maxY]);
       return [
         ...search(query).filter((body) => !displaced.includes(body)),
         ...displaced.filter(meets),
@@ -161,10 +158,22 @@ export class Colliders {
     const { shadow } = this;
     if (isMover(body as Part)) return body;
     if (!isMover(other as Part)) return undefined;
-    const held = shadow.heldCopy(body);
+    const held = shadow.copies.copyOf(body);
     if (held || !shadow.world.intersects(body, other)) return held;
     if (!shadow.host.ignores?.(shadow.original(other), body)) shadow.host.meet(body);
-    return shadow.heldCopy(body);
+    return shadow.copies.copyOf(body);
+  }
+
+  /** Takes note of where a separation has left a copy. */
+  private settle(copy: Body): void {
+    const { copies, tree, displaced, host } = this.shadow;
+    const held = copies.heldAs(copy);
+    if (isMover(copy as Part)) tree.moved(held);
+    else if (copy.isCircle || this.a.isCircle) {
+      const [now, was] = [copy.position, held.live.position];
+      if ((now.x !== was.x || now.y !== was.y) && !displaced.includes(held.live))
+        host.doubt(SHIFTS_STATIC);
+    }
   }
 
   private ignores(a: Body, b: Part): boolean {

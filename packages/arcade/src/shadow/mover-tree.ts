@@ -1,30 +1,19 @@
-import type { Vec } from "truearc";
-import { type Box, emptyBox, extend, setVec } from "truearc/adapter";
+import { extend, setVec } from "truearc/adapter";
 import type { Body, Tree } from "../engine/internals.js";
 import type { Query } from "../engine/scenery.js";
-
-/** A copy, with where it has been in the step under way. */
-interface Entry {
-  readonly body: Body;
-  /** Its left side once it had moved, before any collider ran. */
-  left: number;
-  /** Holds each place that its corner has had since. */
-  readonly corners: Box;
-  /** Its corner when Phaser would have built the tree. */
-  readonly loaded: Vec;
-}
+import type { Held } from "./copies.js";
 
 /** What the tree needs of its shadow. */
 export interface TreeOwner {
-  /** Whether a search can be after this copy. */
-  isSought(copy: Body): boolean;
-  /** A search has found these copies, and its outcome turns on the real tree. */
-  needsOrder(copies: readonly Body[]): void;
+  /** True if the shadow holds every mover and is no recording, so that little turns on which searches need the real tree. */
+  readonly selfContained: boolean;
+  /** A search has found this copy, and its outcome turns on the real tree. */
+  needsOrder(copy: Body): void;
   /** A real tree of all the world's movers, with copies in the place of those that the shadow holds. */
   build(): Tree;
 }
 
-const byLeft = (a: Entry, b: Entry) => a.left - b.left;
+const byLeft = (a: Held, b: Held) => a.left - b.left;
 
 /**
  * A shadow's tree of movers. Phaser builds that in each step from every mover of the world, so even one that meets
@@ -32,8 +21,7 @@ const byLeft = (a: Entry, b: Entry) => a.left - b.left;
  * the x axis gives the same. Only for the others is the real tree built.
  */
 export class MoverTree implements Tree {
-  private entries: Entry[] = [];
-  private byBody = new Map<Body, Entry>();
+  private entries: Held[] = [];
   private sorted = false;
   private built?: Tree;
   /** How far to the left and to the right of its `left` any entry reaches. */
@@ -42,11 +30,8 @@ export class MoverTree implements Tree {
 
   constructor(private readonly owner: TreeOwner) {}
 
-  hold(copies: readonly Body[]): void {
-    const entryOf = (body: Body) =>
-      this.byBody.get(body) ?? { body, left: 0, corners: emptyBox(), loaded: { x: 0, y: 0 } };
-    this.entries = copies.map(entryOf);
-    this.byBody = new Map(this.entries.map((entry) => [entry.body, entry]));
+  hold(entries: Held[]): void {
+    this.entries = entries;
     this.sorted = false;
   }
 
@@ -55,7 +40,7 @@ export class MoverTree implements Tree {
     this.sorted = false;
     this.reachLeft = this.reachRight = 0;
     for (const entry of this.entries) {
-      const { position, width } = entry.body;
+      const { position, width } = entry.copy;
       entry.left = entry.corners[0] = entry.corners[2] = position.x;
       entry.corners[1] = entry.corners[3] = position.y;
       if (width > this.reachRight) this.reachRight = width;
@@ -63,27 +48,27 @@ export class MoverTree implements Tree {
   }
 
   /** A separation may have moved a copy. */
-  moved(copy: Body): void {
-    const entry = this.byBody.get(copy);
-    if (!entry) return;
+  moved(entry: Held): void {
+    const { copy } = entry;
     const { x, y } = copy.position;
     extend(entry.corners, x, y, x, y);
     this.reachLeft = Math.max(this.reachLeft, entry.left - x);
     this.reachRight = Math.max(this.reachRight, x + copy.width - entry.left);
   }
 
-  /** A box around each place that a copy's corner has had in this step. */
-  cornersOf(copy: Body): Box | undefined {
-    return this.byBody.get(copy)?.corners;
-  }
-
   load(): void {
     this.built = undefined;
-    for (const { body, loaded } of this.entries) setVec(loaded, body.position);
+    for (const { copy: body, loaded } of this.entries) setVec(loaded, body.position);
   }
 
   search(query: Query): Body[] {
     const { entries, owner } = this;
+    if (this.built && owner.selfContained) {
+      const results = this.built.search(query);
+      // One of them is the body that searches.
+      if (results.length > 2) owner.needsOrder(results[0]);
+      return results;
+    }
     const { minX, minY, maxX, maxY } = query;
     const found: Body[] = [];
     let seeker: Body | undefined;
@@ -91,7 +76,7 @@ export class MoverTree implements Tree {
     // The pixel to spare is for rounding.
     const last = maxX + this.reachLeft + 1;
     for (let i = this.firstFrom(minX - this.reachRight - 1); i < entries.length; i++) {
-      const { body, left, corners } = entries[i];
+      const { copy: body, left, corners, sought } = entries[i];
       if (left > last) break;
       const { position, width, height } = body;
       const { x, y } = position;
@@ -99,7 +84,7 @@ export class MoverTree implements Tree {
       // The box of a search is that of the body which makes it, and Phaser passes over that one.
       if (!seeker && x === minX && y === minY && x + width === maxX && y + height === maxY)
         seeker = body;
-      else if (owner.isSought(body)) {
+      else if (sought) {
         found.push(body);
         // The real tree may miss a body that has been pushed into the box since it was built.
         sure &&= corners[2] <= maxX && corners[3] <= maxY;
@@ -110,7 +95,8 @@ export class MoverTree implements Tree {
     const twins =
       seeker && found.some(({ position }) => position.x === minX && position.y === minY);
     if (sure && found.length < 2 && !twins) return found;
-    owner.needsOrder(seeker ? [seeker, ...found] : found);
+    for (const copy of found) owner.needsOrder(copy);
+    if (seeker) owner.needsOrder(seeker);
     this.built ??= this.build();
     return this.built.search(query);
   }
@@ -131,7 +117,7 @@ export class MoverTree implements Tree {
 
   private build(): Tree {
     const swap = () => {
-      for (const { body, loaded } of this.entries) {
+      for (const { copy: body, loaded } of this.entries) {
         const { x, y } = body.position;
         setVec(body.position, loaded);
         loaded.x = x;

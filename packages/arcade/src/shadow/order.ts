@@ -1,5 +1,6 @@
-import { type BodyMap, clone, type ShadowHost } from "truearc/adapter";
+import { clone, type ShadowHost } from "truearc/adapter";
 import { type Body, listed, type Part, type Tree, type World } from "../engine/internals.js";
+import type { Copies } from "./copies.js";
 import type { TreeOwner } from "./mover-tree.js";
 import type { StandIns } from "./stand-ins.js";
 
@@ -11,12 +12,14 @@ export class MoverOrder implements TreeOwner {
   private host!: ShadowHost<Part>;
   /** The live bodies that Phaser would build its tree from, in order. */
   private bodies: Body[] = [];
-  private whole = true;
+  /** True until the core has been told of the movers that the shadow lacks. */
+  private lacksSome = false;
+  selfContained = true;
   private readonly tree: Tree;
 
   constructor(
     private readonly live: World,
-    private readonly map: BodyMap<Body>,
+    private readonly copies: Copies,
     private readonly standIns: StandIns,
   ) {
     // Any tree of the game's own Phaser has the class and the node size. The hook has wrapped two of this one's methods.
@@ -28,7 +31,8 @@ export class MoverOrder implements TreeOwner {
   open(host: ShadowHost<Part>): void {
     this.host = host;
     this.bodies = this.standIns.sought.size ? [...listed(this.live.bodies)] : [];
-    this.whole = this.bodies.every((body) => !body.enable || this.map.copies.has(body));
+    this.lacksSome = this.bodies.some((body) => body.enable && !this.copies.copyOf(body));
+    this.selfContained = !this.lacksSome && !!host.subject;
   }
 
   /** A launch has brought a body into the world. */
@@ -44,10 +48,6 @@ export class MoverOrder implements TreeOwner {
     this.bodies = this.bodies.filter((body) => !destroyed.has(body));
   }
 
-  isSought(copy: Body): boolean {
-    return this.standIns.sought.has(copy);
-  }
-
   /** Phaser builds its tree from every mover, so each has a say in its order. */
   beginStep(movers: readonly Body[]): void {
     const { host } = this;
@@ -55,17 +55,18 @@ export class MoverOrder implements TreeOwner {
       for (const body of movers) host.writes(TREE_ORDER, body);
   }
 
-  needsOrder(copies: readonly Body[]): void {
-    const { host, map } = this;
-    for (const copy of copies) host.reads(TREE_ORDER, map.original(copy));
-    if (host.stillOnly || this.whole) return;
+  needsOrder(copy: Body): void {
+    const { host, copies } = this;
+    host.reads(TREE_ORDER, copies.original(copy));
+    if (host.stillOnly || !this.lacksSome) return;
+    this.lacksSome = false;
     for (const body of this.bodies) if (body.enable) host.meet(body);
   }
 
   /** A body that the shadow lacks is taken to stay where it is, which is right for most. No search is after it. */
   build(): Tree {
-    const { tree, map, live } = this;
-    const bodies = this.bodies.map((body) => map.copies.get(body) ?? body);
+    const { tree, copies, live } = this;
+    const bodies = this.bodies.map((body) => copies.copyOf(body) ?? body);
     tree.clear();
     tree.load(live.updateTree ? bodies.filter((body) => body.enable) : bodies);
     return tree;

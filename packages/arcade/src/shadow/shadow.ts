@@ -7,15 +7,7 @@ import type {
   Track,
   WorldView,
 } from "truearc/adapter";
-import { BodyMap } from "truearc/adapter";
-import {
-  blankBody,
-  copyBody,
-  copyMover,
-  copySettings,
-  enlist,
-  privateWorld,
-} from "../engine/copy.js";
+import { copyBody, copyMover, copySettings, enlist, privateWorld } from "../engine/copy.js";
 import {
   type Body,
   type Collider,
@@ -29,12 +21,14 @@ import {
 import { doubtOfBody, doubtOfWorld } from "../live/doubts.js";
 import type { Hook } from "../live/hook.js";
 import { keepCorners } from "../live/sync.js";
+import { ContactBook } from "../world/contact-book.js";
 import { Contacts } from "../world/contacts.js";
 import { bodyControls, type Phase, readStepped } from "../world/controls.js";
 import { applyLaunch, disable } from "../world/launch.js";
 import { membershipIn } from "../world/membership.js";
 import type { ArcadeView } from "../world/view.js";
 import { type ColliderOwner, Colliders, type Replay } from "./colliders.js";
+import { Copies } from "./copies.js";
 import { Listeners } from "./listeners.js";
 import { MoverTree } from "./mover-tree.js";
 import { MoverOrder } from "./order.js";
@@ -58,8 +52,8 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
   readonly world: World;
   readonly tree: MoverTree;
   readonly contacts: Contacts;
-  readonly map = new BodyMap<Body>();
-  readonly standIns = new StandIns((body) => this.heldCopy(body));
+  readonly copies: Copies;
+  readonly standIns = new StandIns((body) => this.copies.copyOf(body));
   recorder?: ShadowRecorder;
   host!: ShadowHost<Part>;
   listeners!: Listeners;
@@ -71,8 +65,6 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
   displaced: Body[] = [];
   private readonly colliders: Colliders;
   private readonly order: MoverOrder;
-  /** Copies are kept for the next time, since making one costs more than filling it. */
-  private readonly spares = new WeakMap<Body, Body>();
   private afterStep: Replay[] = [];
   private beforeStep: Replay[] = [];
   /** Ahead of the first step, just those of `beforeStep` that the live frame has yet to run. */
@@ -80,11 +72,14 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
   private phase: Phase = "between";
 
   constructor(readonly hook: Hook) {
-    const { standIns, map } = this;
+    const { standIns } = this;
     const world = privateWorld(hook.world);
+    const copies = new Copies(world);
+    const book = new ContactBook((copy) => copies.heldAs(copy).contacts);
+    this.copies = copies;
     this.world = world;
-    this.contacts = new Contacts(world, this.original);
-    this.order = new MoverOrder(hook.world, map, standIns);
+    this.contacts = new Contacts(world, book, this.original);
+    this.order = new MoverOrder(hook.world, copies, standIns);
     world.tree = this.tree = new MoverTree(this.order);
     this.colliders = new Colliders(this);
     const controls = bodyControls(
@@ -94,7 +89,7 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
     );
     this.controls = {
       ...controls,
-      bodies: () => [...this.movers, ...this.statics].filter((body) => map.copyOf(body).enable),
+      bodies: () => [...this.movers, ...this.statics].filter((body) => copies.copyOf(body)?.enable),
       place: (part, position, angle) => {
         controls.place?.(part, position, angle);
         const body = this.original(part) as Body;
@@ -103,7 +98,7 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
       membership: (part) => {
         if (isTile(part)) return standIns.holdsTile(part) ? "in" : "foreign";
         if (!isBody(part) || part.enable) return "in";
-        return membershipIn(hook.world, map.original(part)) === "foreign" ? "foreign" : "out";
+        return membershipIn(hook.world, copies.original(part)) === "foreign" ? "foreign" : "out";
       },
       launch: (part, launch) => this.launch(part, launch),
       remove(part) {
@@ -114,7 +109,7 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
   }
 
   open(view: WorldView<Part>, parts: readonly Part[], host: ShadowHost<Part>): void {
-    const { world, hook, contacts, map, colliders } = this;
+    const { world, hook, contacts, copies, colliders } = this;
     this.view = view as ArcadeView;
     this.host = host;
     this.listeners = new Listeners(hook, host);
@@ -125,20 +120,20 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
     const doubt = doubtOfWorld(hook, movers[0]);
     if (doubt) host.doubt(doubt);
     for (const body of movers) {
-      const copy = map.add(body, copyMover(this.spareFor(body), body));
+      const copy = copyMover(copies.add(body), body);
       if (host.ignores?.(body, body.customBoundsRectangle)) copy.collideWorldBounds = false;
       if (copy.collideWorldBounds) host.meet(body.customBoundsRectangle);
-      for (const contact of hook.contacts.now.of(body)) contacts.now.add(contact);
       const own = doubtOfBody(body);
       if (own) host.doubt(own, body);
     }
+    for (const body of movers) this.takeContacts(body);
     this.statics = new Set(
       parts.filter((part): part is Body => isBody(part) && !isMover(part as Part)),
     );
     this.displaced = [];
     for (const body of this.statics) this.add(body);
     const held =
-      movers.length > 1 ? listed(hook.world.bodies).filter((body) => map.copies.has(body)) : [];
+      movers.length > 1 ? listed(hook.world.bodies).filter((body) => copies.copyOf(body)) : [];
     this.movers = held.length === movers.length ? held : [...new Set([...held, ...movers])];
     this.recorder?.open();
     this.arrange();
@@ -148,60 +143,69 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
     if (hook.phase === "by hand") run(colliders.replays(afterStep, movers));
     this.outstanding = colliders.replays(beforeStep, movers);
     contacts.listener = host;
-    // Rules have yet to hear of what the game has collided by hand since the last step.
-    for (const { a, b, sensor, locate, impact } of hook.midStep()
-      ? []
-      : (hook.contacts.unheard ?? [])) {
+    if (!hook.midStep()) this.tellUnheard();
+  }
+
+  /** Gives a mover's copy the contacts of the live world's last step. One between two movers stays one. */
+  private takeContacts(body: Body): void {
+    const { contacts, copies } = this;
+    const copy = copies.copyOf(body) as Body;
+    for (const { a, b, kind, change } of this.hook.contacts.book.of(body)) {
+      const other = a === body ? b : a;
+      if (contacts.book.find(copy, other, kind)) continue;
+      const partner = isMover(other) ? copies.copyOf(other) : other;
+      if (partner) contacts.enter(copy, partner, kind).change = change;
+    }
+  }
+
+  /** Rules have yet to hear of what the game has collided by hand since the last step. */
+  private tellUnheard(): void {
+    const { copies, host } = this;
+    for (const { contact, where, impact } of this.hook.contacts.unheard ?? []) {
+      const { a, b, kind } = contact;
+      const held = copies.copyOf(a) ?? copies.copyOf(b as Body);
+      const own = held && host.began(a, b, kind === "sensor", () => where);
       const { impulse, approachSpeed, solid } = impact;
-      const own =
-        (this.heldCopy(a) || this.heldCopy(b as Body)) && host.began(a, b, sensor, locate);
       if (own) Object.assign(own, { impulse, approachSpeed, solid });
     }
   }
 
   /** Sets the world up for its present movers and view. */
   arrange(): void {
-    const { world, hook, map, movers, colliders, tree, standIns, host } = this;
+    const { world, hook, copies, movers, colliders, tree, standIns, host } = this;
     const { byHand } = this.view;
     world.bodies.clear();
     // A body that has only been taken out of the live world's list does not move until it is launched.
     for (const body of movers)
-      if (!body.enable || membershipIn(hook.world, body) === "in") enlist(world, map.copyOf(body));
+      if (!body.enable || membershipIn(hook.world, body) === "in")
+        enlist(world, this.copyOf(body) as Body);
     standIns.forgetSides();
     const replays = colliders.replays(this.view.colliders, movers);
     this.afterStep = colliders.replays(byHand.afterStep, movers);
     this.beforeStep = colliders.replays(byHand.beforeStep, movers);
-    const traces = standIns.sought.size > 0 || host.stillOnly;
+    const traces = standIns.sought.size > 0 || host.stillOnly || host.persistent;
     if (traces) replays.unshift({ active: true, update: () => tree.startStep() });
     world.colliders._active = replays as unknown as Collider[];
-    tree.hold(traces ? movers.map(map.copyOf) : []);
+    const entries = traces ? movers.map((body) => copies.heldAs(this.copyOf(body) as Body)) : [];
+    for (const held of entries) held.sought = standIns.sought.has(held.copy);
+    tree.hold(entries);
     this.order.open(host);
   }
 
   readonly original = <P extends Part>(part: P): P =>
     (isBody(part)
-      ? this.map.original(part)
+      ? this.copies.original(part)
       : isTile(part)
         ? this.standIns.original(part)
         : part) as P;
 
-  heldCopy(body: Body): Body | undefined {
-    return this.map.copies.get(body);
-  }
-
   /** A tile or the bounds are their own copy. */
   copyOf(part: Part): Part {
-    return isBody(part) ? this.map.copyOf(part) : part;
+    return isBody(part) ? (this.copies.copyOf(part) as Body) : part;
   }
 
   add(part: Part): void {
-    if (isBody(part)) this.map.add(part, copyBody(this.spareFor(part), part));
-  }
-
-  private spareFor(body: Body): Body {
-    const copy = this.spares.get(body) ?? blankBody(body, this.world);
-    this.spares.set(body, copy);
-    return copy;
+    if (isBody(part)) copyBody(this.copies.add(part), part);
   }
 
   read = readStepped;
@@ -214,7 +218,7 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
     const copy = part as Body;
     applyLaunch(copy, launch, this.world._frameTime);
     enlist(this.world, copy);
-    this.order.add(this.map.original(copy));
+    this.order.add(this.copies.original(copy));
   }
 
   /** Ends the last frame, and starts the next. */
@@ -273,10 +277,8 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
     const { contacts, world } = this;
     contacts.endStep();
     contacts.listener = undefined;
-    contacts.beginStep();
-    contacts.beginStep();
     world.bodies.clear();
-    this.map.clear();
+    this.copies.clear();
     this.standIns.clear();
     this.tree.hold([]);
     this.order.close();

@@ -7,8 +7,7 @@ import {
   type World,
 } from "../engine/internals.js";
 import type { Tile } from "../engine/scenery.js";
-import type { Contacts, Meeting } from "./contacts.js";
-import { isEmbedded } from "./outlines.js";
+import type { Contacts, Trial } from "./contacts.js";
 
 /** The methods of a World in which contacts come about. */
 export type Solvers = Pick<World, "separate" | "collideSpriteVsTilesHandler" | "updateMotion">;
@@ -29,61 +28,43 @@ export function wrapSolvers(
   const run = (callback: Callback, context: unknown, a: unknown, b: unknown) =>
     (callback as Call).call(context, a, b);
 
-  let reached = false;
-  const reach = () => {
-    reached = true;
+  // The call of `separate` under way. It is kept here, since a closure for each would cost as much as the call.
+  let a: Body;
+  let b: Body;
+  let flipped = false;
+  let sensing = false;
+  let decide: Callback | null | undefined;
+  /** Counts the calls. The last whose bodies were let meet is `admitted`. */
+  let calls = 0;
+  let admitted = 0;
+
+  const trial: Trial = (probe, first, second) => {
+    const pair = (flipped ? [second, first] : [first, second]) as [Body, Body];
+    probe.separate(...pair, null, null, false);
   };
 
-  /** The same as `separateHeard` for a game with no rules, which should not pay for them: it only keeps the book. */
-  function separateQuietly(one: Body, two: Body, a: Body, b: Body): boolean {
-    const { position: p, velocity: v } = a;
-    const { position: q, velocity: w } = b;
-    const { x: px, y: py } = p;
-    const { x: vx, y: vy } = v;
-    const { x: qx, y: qy } = q;
-    const { x: wx, y: wy } = w;
-    reached = false;
-    const collided = beneath.separate.call(world, one, two, reach, null, false);
-    const first = p.x !== px || p.y !== py || v.x !== vx || v.y !== vy;
-    const second = isMover(b) && (q.x !== qx || q.y !== qy || w.x !== wx || w.y !== wy);
-    if (first || second || (reached && isEmbedded(a, b))) contacts.enter(a, b, "solid");
-    return collided;
+  /** Phaser calls this in the place of a process callback, when it has found two bodies in each other. */
+  function admit(this: unknown, first: unknown, second: unknown): boolean {
+    if (ignores?.(a, b) || (decide && run(decide, this, first, second) === false)) return false;
+    if (sensing) contacts.overlap(a, b);
+    else if (contacts.meet(a, b, trial)) admitted = calls;
+    else return false;
+    return true;
   }
-
-  const separateHeard: World["separate"] = (one, two, process, context, overlapOnly) => {
-    const flipped = !isMover(one as Part);
-    const a = flipped ? two : one;
-    const b = flipped ? one : two;
-    let meeting: Meeting | undefined;
-    const admit = (first: unknown, second: unknown) => {
-      if (ignores?.(a, b) || (process && run(process, context, first, second) === false))
-        return false;
-      if (overlapOnly) {
-        contacts.overlap(a, b);
-        return true;
-      }
-      meeting = contacts.meet(a, b, (probe, first, second) => {
-        const pair = (flipped ? [second, first] : [first, second]) as [Body, Body];
-        probe.separate(...pair, null, null, false);
-      });
-      return !!meeting;
-    };
-    const collided = beneath.separate.call(world, one, two, admit, context, overlapOnly);
-    if (meeting) contacts.part(meeting);
-    return collided;
-  };
 
   return {
     separate(one, two, process, context, overlapOnly) {
-      if (!world.intersects(one, two)) return false;
-      const flipped = !isMover(one as Part);
-      const a = flipped ? two : one;
-      const b = flipped ? one : two;
-      if (!attends() || !isMover(a))
+      if (!attends() || !(isMover(one as Part) || isMover(two as Part)))
         return beneath.separate.call(world, one, two, process, context, overlapOnly);
-      if (!(contacts.listener || ignores || process || overlapOnly))
-        return separateQuietly(one, two, a, b);
-      return separateHeard(one, two, process, context, overlapOnly);
+      flipped = !isMover(one as Part);
+      a = flipped ? two : one;
+      b = flipped ? one : two;
+      sensing = overlapOnly;
+      decide = process;
+      const call = ++calls;
+      const collided = beneath.separate.call(world, one, two, admit, context, overlapOnly);
+      if (admitted === call && calls === call) contacts.part();
+      return collided;
     },
 
     collideSpriteVsTilesHandler(sprite, tiles, collided, process, context, overlapOnly, isLayer) {
@@ -99,12 +80,12 @@ export function wrapSolvers(
           overlapOnly,
           isLayer,
         );
-      let meeting: Meeting | undefined;
+      let meeting = false;
       const part = () => {
-        if (meeting) contacts.part(meeting);
-        meeting = undefined;
+        if (meeting) contacts.part();
+        meeting = false;
       };
-      const admit = (first: unknown, tile: Tile) => {
+      const admitTile = (first: unknown, tile: Tile) => {
         part();
         if (ignores?.(body, tile) || (process && !run(process, context, first, tile))) return false;
         if (overlapOnly) {
@@ -122,7 +103,7 @@ export function wrapSolvers(
             isLayer,
           ),
         );
-        return !!meeting;
+        return meeting;
       };
       const done = (first: unknown, tile: Tile) => {
         part();
@@ -133,7 +114,7 @@ export function wrapSolvers(
         sprite,
         tiles,
         done,
-        admit,
+        admitTile,
         context,
         overlapOnly,
         isLayer,
