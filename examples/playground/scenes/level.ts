@@ -69,12 +69,23 @@ function build<B>(stage: Stage<B>): Layout<B> {
   return layout;
 }
 
+/** The level without truearc, for the second world. Its mill stands still, and a breeze keeps its ropes awake. */
+function buildPlain<B>(stage: Stage<B>): void {
+  const { engine } = stage;
+  const weights = layOut(stage).ropes.map((rope) => rope[rope.length - 1]);
+  const push = SWING.push * PIXELS_PER_METRE * engine.units.acceleration * engine.mass(weights[0]);
+  stage.beforeStep = () => {
+    for (const weight of weights)
+      engine.applyForce(weight, { x: push * Math.sin(stage.time), y: 0 });
+  };
+}
+
 function start<B>(stage: Stage<B>): Play {
   const { predictor, view } = stage;
   const sling = new Sling({ x: -66, y: 76 });
   const layout = build(stage);
   const { blocks } = layout;
-  const second = new SecondWorld(stage, build);
+  const second = new SecondWorld(stage, buildPlain);
   const ball = stage.ball(sling.pouch, 15, { bounce: 0.6 });
   const shot = () => ({ velocity: stage.velocity(sling.velocity) });
   let loaded = true;

@@ -35,6 +35,8 @@ export class SecondWorld<B> {
 
   constructor(first: Stage<B>, build: (stage: Stage<B>) => void) {
     this.stage = new Stage(first.engine.another(), first.settings);
+    // Such a world has no need of truearc, so its steps do not pay for it.
+    this.stage.predictor.dispose();
     build(this.stage);
   }
 
