@@ -22,11 +22,17 @@ import type { Body } from "planck";
 mkdirSync(scratch, { recursive: true });
 afterAll(() => rmSync(scratch, { recursive: true }));
 
-const examples = pages.flatMap(({ name, text }) =>
-  [...text.matchAll(/```ts\n(.*?)```/gs)].map(([, code], i) => {
-    const file = join(scratch, `${name.replace(/\W/g, "-")}-${i}.ts`);
+/** The tutorial's blocks are one program. */
+function blocksOf({ name, text }) {
+  const blocks = [...text.matchAll(/```ts\n(.*?)```/gs)].map(([, code]) => code);
+  return name === "docs/tutorial.md" ? [blocks.join("\n")] : blocks;
+}
+
+const examples = pages.flatMap((page) =>
+  blocksOf(page).map((code, i) => {
+    const file = join(scratch, `${page.name.replace(/\W/g, "-")}-${i}.ts`);
     writeFileSync(file, code.startsWith("import") ? code : GIVEN + code);
-    return { name: `${name} #${i + 1}`, file, code };
+    return { name: `${page.name} #${i + 1}`, file, code };
   }),
 );
 
@@ -46,30 +52,29 @@ it("type-checks every example", () => {
   expect([stdout, status, examples.length > 15]).toEqual(["", 0, true]);
 });
 
-// Phaser itself loads only in a browser.
-it.each(examples.filter(({ code }) => !code.includes('"phaser"')))(
-  "runs $name",
-  async ({ file }) => {
-    vi.resetModules();
-    const log = vi.spyOn(console, "log").mockReturnValue().mockClear();
-    const exported = await import(file);
-    const { onDrag, onRelease, onFrame, step } = exported;
-    onDrag?.({ x: -1, y: 1 });
-    onRelease?.({ x: -1, y: 1 });
-    onFrame?.(0.1);
-    step?.();
-    // A rule shows its faults only when it is run.
-    const { ball, predictor, world } = await import("./prelude.js");
-    predictor.predict(ball, { velocity: [9, 3] });
-    for (let i = 0; i < 60; i++) world.step(1 / 60);
-    // An example prints a message only if its shot failed.
-    expect(
-      log.mock.calls
-        .flat()
-        .filter((each) => typeof each === "string" || each === false || each?.ok === false),
-    ).toEqual([]);
-  },
-);
+// Phaser itself loads only in a browser, and the tutorial has a test of its own.
+it.each(
+  examples.filter(({ name, code }) => !code.includes('"phaser"') && !name.includes("tutorial")),
+)("runs $name", async ({ file }) => {
+  vi.resetModules();
+  const log = vi.spyOn(console, "log").mockReturnValue().mockClear();
+  const exported = await import(file);
+  const { onDrag, onRelease, onFrame, step } = exported;
+  onDrag?.({ x: -1, y: 1 });
+  onRelease?.({ x: -1, y: 1 });
+  onFrame?.(0.1);
+  step?.();
+  // A rule shows its faults only when it is run.
+  const { ball, predictor, world } = await import("./prelude.js");
+  predictor.predict(ball, { velocity: [9, 3] });
+  for (let i = 0; i < 60; i++) world.step(1 / 60);
+  // An example prints a message only if its shot failed.
+  expect(
+    log.mock.calls
+      .flat()
+      .filter((each) => typeof each === "string" || each === false || each?.ok === false),
+  ).toEqual([]);
+});
 
 const anchorsOf = (text) =>
   [...text.matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
