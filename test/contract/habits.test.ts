@@ -145,6 +145,41 @@ describe.each(engines)("what a game on $name does by hand", (engine) => {
     expect(told.at(90).position.x).toBeCloseTo(path.at(90).position.x, 4);
   });
 
+  it("is a doubt on the next shot if it pushed the last one only in flight", () => {
+    const game = habitGame(engine);
+    const { sim, ball } = game;
+    const causes = [true, false, false].map((blows) => {
+      const { doubts } = game.shoot({ from: sim.point(0, 5), velocity: sim.speed(3, 9) });
+      game.update = () => blows && sim.applyForce(ball, sim.forceFor(ball, 2, 0));
+      game.run(30);
+      game.update = () => sim.clearForce?.(ball);
+      game.run(30);
+      return doubts[0]?.cause;
+    });
+    expect(causes).toEqual([undefined, "steered", undefined]);
+  });
+
+  it("is a doubt from where a body that has turned round before could get to the path", () => {
+    const { game, sim, foe } = placed((frame) => 4 + Math.abs(0.05 * frame - 1));
+    game.run(40);
+    const path = game.shoot({ from: sim.point(0, 3), velocity: sim.speed(0, 6), steps: 90 });
+    expectSteered(path, foe);
+    expect(path.exactSteps).toBeGreaterThan(50);
+  });
+
+  it("raises no doubt by adding and removing a body in each frame", () => {
+    const game = habitGame(engine);
+    const { sim } = game;
+    const sparks = [];
+    game.update = (frame) => {
+      sparks.push(sim.ball(40 + (frame % 9), 9));
+      sim.setVelocity(sparks.at(-1), sim.speed(0, 2));
+      if (frame > 5) sim.remove(sparks.shift());
+    };
+    game.run(30);
+    expect(game.shoot({ velocity: sim.speed(-3, 6), steps: 60 }).doubts).toEqual([]);
+  });
+
   const holds = {
     placing({ sim, ball }, frame) {
       sim.move(ball, sim.point(-0.03 * frame, 3));

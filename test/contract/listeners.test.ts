@@ -68,9 +68,8 @@ describe.each(engines)("a game's contact listener on $name", (engine) => {
   });
 
   it("is not blamed for the steering of a body that lands", () => {
-    const { game, drop, sim, crate } = dropping({ trustListeners: true }, {});
-    sim.move(crate, sim.point(20, 1));
-    sim.setDamping(crate, 1);
+    const { game, drop, sim } = dropping({ trustListeners: true }, {});
+    const crate = sim.crate(30, 1, { damping: 1 });
     game.update = () => game.setSpeedX(crate, 2);
     game.run(60);
     expect(drop().doubts).toEqual([]);

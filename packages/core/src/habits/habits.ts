@@ -5,7 +5,9 @@ import type { Boundary } from "../rules/boundary.js";
 import type { Habit } from "./habit.js";
 import { HabitRule, type Outlook } from "./habit-rule.js";
 import { Histories } from "./histories.js";
+import { FORCE, SETTINGS } from "./reading.js";
 import { addScript, type Laws } from "./repeat.js";
+import { FRAME_STEPS } from "./rhythm.js";
 
 /** The body that a call is about, and what the caller has said of it. */
 export interface Subject<B> {
@@ -21,6 +23,9 @@ export interface Subject<B> {
 /** The steps in a second of a world that has not stepped yet, and has not said. */
 const USUAL_RATE = 60;
 
+/** A push that starts with a launch has shown itself after this many steps. */
+const TAKE_OFF = 2 * FRAME_STEPS;
+
 const steered = (message: string): Reason => ({ cause: "steered", message });
 
 const BY_HAND = steered(
@@ -28,6 +33,9 @@ const BY_HAND = steered(
 );
 const BY_SCRIPT = steered(
   "A tween moves or changes this body. The path reads ahead where it can, and is then close. To make it exact, move the body with follow.",
+);
+const IN_FLIGHT = steered(
+  "The game pushed this body in its last flight, and the path leaves that out. Pass the force as forceEachStep, or apply it in a rule.",
 );
 const BY_SETTING = steered(
   "The game keeps changing a setting, such as gravity or a body's size, and the path assumes that it stays as it is now.",
@@ -38,6 +46,11 @@ export class Habits<B> {
   /** Each predictor sets this as it is made. */
   boundary!: Boundary<B>;
   private readonly histories?: Histories<B>;
+  /** The steps at which bodies that nothing was pushing have lately been launched. */
+  private readonly takeOffs = new Map<B, number>();
+  /** The bodies that the game pushed only once they flew, and those for which it has said so. */
+  private readonly pushedInFlight = new WeakSet<object>();
+  private readonly forced = new WeakSet<object>();
   private stepping = false;
   private timestep?: number;
   private trusting = 0;
@@ -71,6 +84,12 @@ export class Habits<B> {
   endStep(steps: number): void {
     this.stepping = false;
     this.histories?.endStep(steps);
+    for (const [body, step] of this.takeOffs) {
+      if (steps < step + TAKE_OFF) break;
+      this.takeOffs.delete(body);
+      if (this.pushesOn(body).length || this.bearsForce(body))
+        this.pushedInFlight.add(body as object);
+    }
   }
 
   /** Makes a change of truearc's own to a live body. */
@@ -81,8 +100,18 @@ export class Habits<B> {
 
   /** A launch ends any hold on a body. With `byGame`, it was the game's own edit before the step under way. */
   launched(body: B, byGame: boolean): void {
-    this.histories?.all.get(body)?.launched(this.weigher(body), byGame);
-    if (!byGame) this.histories?.meddling.launched(body);
+    const { histories } = this;
+    if (!histories) return;
+    const history = histories.all.get(body);
+    if (byGame) history?.forgetLastEdit();
+    const pushes = this.pushesOn(body);
+    history?.keepOnly(pushes);
+    histories.meddling.launched(body);
+    this.pushedInFlight.delete(body as object);
+    this.takeOffs.delete(body);
+    const isKnown =
+      pushes.length || this.forced.has(body as object) || (!byGame && this.bearsForce(body));
+    if (!isKnown) this.takeOffs.set(body, histories.now);
   }
 
   /** A rule that carries on what the game does, with a doubt for each body. Undefined if it does nothing. */
@@ -93,7 +122,15 @@ export class Habits<B> {
     if (!stepping) histories.meddling.look();
     const scripts = histories.game.scripts?.();
     const unsettled = histories.settingChanges.goesOn(now);
-    if (!histories.all.size && !scripts?.size && !unsettled) return undefined;
+    const { launched, forced } = subject;
+    if (launched) this.forced[forced ? "add" : "delete"](subject.body as object);
+    const isPushed =
+      launched &&
+      !forced &&
+      this.pushedInFlight.has(subject.body as object) &&
+      !this.bearsForce(subject.body);
+    const reason = unsettled ? BY_SETTING : isPushed ? IN_FLIGHT : undefined;
+    if (!histories.all.size && !scripts?.size && !reason) return undefined;
 
     const outlooks = new Map<B, Outlook>();
     for (const [body, history] of histories.all) {
@@ -111,9 +148,20 @@ export class Habits<B> {
       const roams = script ? undefined : outlooks.get(body)?.roams;
       outlooks.set(body, { laws, reason: BY_SCRIPT, roams });
     }
-    if (unsettled)
-      outlooks.set(subject.body, { laws: [], ...outlooks.get(subject.body), reason: BY_SETTING });
+    const own = outlooks.get(subject.body);
+    if (reason && !own?.reason) outlooks.set(subject.body, { laws: own?.laws ?? [], reason });
     return outlooks.size ? new HabitRule(outlooks, this.boundary) : undefined;
+  }
+
+  /** Some engines keep a force from step to step, so that a steady one is no edit. */
+  private bearsForce(body: B): boolean {
+    return !!this.histories?.read(body)?.slice(FORCE, SETTINGS).some(Boolean);
+  }
+
+  private pushesOn(body: B): Habit[] {
+    const history = this.histories?.all.get(body);
+    const habits = history?.left ? history.habits(undefined, this.weigher(body)) : [];
+    return habits.filter(({ kind }) => kind === "push");
   }
 
   private get unitsPerSecond(): number {

@@ -89,12 +89,13 @@ export class History {
     return x || y ? { x, y } : undefined;
   }
 
-  /** Forgets what a launch ends. With `byGame`, the last edit was that launch. */
-  launched(weight: (axis: number) => number, byGame: boolean): void {
-    const { series } = this;
-    if (byGame) for (const each of series) each?.changes.fill(0, -1);
-    const pushes = this.habits(undefined, weight).filter(({ kind }) => kind === "push");
-    for (let i = 0; i < SETTINGS && i < series.length; i++)
-      if (!pushes.some(({ index }) => index === i)) series[i] = undefined;
+  forgetLastEdit(): void {
+    for (const series of this.series) series?.changes.fill(0, -1);
+  }
+
+  /** Forgets all that the game has done to its motion, but for some habits. */
+  keepOnly(habits: Habit[]): void {
+    for (let i = 0; i < SETTINGS && i < this.series.length; i++)
+      if (!habits.some(({ index }) => index === i)) this.series[i] = undefined;
   }
 }

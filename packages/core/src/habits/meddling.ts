@@ -2,24 +2,23 @@ import type { LiveTier } from "../adapter/adapter.js";
 import type { ListenerWatch } from "../adapter/game-watch.js";
 import { changeOf, type Reading } from "./reading.js";
 
-/** Beyond this many in a step, contacts that merely go on are looked at in one step out of as many. */
-const LOOKS = 32;
+/**
+ * Looking at a contact costs about as much as solving it. So each step earns one look, and this many can be saved
+ * up. Old contacts, and looks at all bodies, get only what is saved beyond half of that.
+ */
+const MOST_LOOKS = 64;
 
-/** The bodies that listeners heard a body touch in a step, and in the one before it. */
-interface Partners<B> {
-  step: number;
-  now: B[];
-  before: B[];
-}
+/** A look at all bodies counts as this many. */
+const WIDE_LOOK = 16;
 
 /** Sees whether the game's contact listeners change a body, at once or when the step has ended. */
 export class Meddling<B> implements ListenerWatch<B> {
   seen = false;
-  private step = 0;
-  private looks = 0;
+  private looks = MOST_LOOKS;
+  /** The bodies that have been launched. Their new contacts are always looked at. */
+  private readonly shots = new WeakSet<object>();
   /** How many bodies had been edited when the running listeners began, if all are being looked at. */
   private editedBefore?: number;
-  private readonly partners = new WeakMap<object, Partners<B>>();
   /** The bodies that the running listeners hear of, as they were. */
   private readonly hearing = new Map<B, Reading | undefined>();
   /** The bodies with a new contact in the step under way. */
@@ -35,39 +34,40 @@ export class Meddling<B> implements ListenerWatch<B> {
     private readonly isSteered: (body: B) => boolean,
   ) {}
 
-  before(a: B, b: B): void {
-    if (this.seen) return;
-    const first = !this.struck.size;
-    const [ofA, ofB] = [this.hear(a, b), this.hear(b, a)];
-    const isNew = !(ofA.length < ofB.length ? ofA.includes(b) : ofB.includes(a));
-    if (!isNew && this.looks++ >= LOOKS && this.step % LOOKS) return;
+  before(a: B, b: B, isOld?: boolean): void {
+    const { live, shots } = this;
+    const canSpare = this.looks > MOST_LOOKS / 2;
+    if (this.seen || (isOld && !canSpare)) return;
+    const isShot = !isOld && (shots.has(a as object) || shots.has(b as object));
+    if (this.looks <= 0 && !isShot) return;
+    if (!isShot) this.looks--;
     for (const body of [a, b]) {
-      if (isNew) this.struck.add(body);
+      if (!isOld) this.struck.add(body);
       if (!this.hearing.has(body)) this.hearing.set(body, this.read(body));
     }
-    // To look at all bodies costs too much to do for more than one new contact in a step.
-    if (!first || !this.struck.size) return;
-    const midStep = this.live.midStep();
-    if (midStep) this.live.game?.edits.mark();
-    this.editedBefore = midStep ? 0 : this.countEdited();
+    if (isOld || !(canSpare || (isShot && this.looks > 0)) || this.editedBefore !== undefined)
+      return;
+    this.looks -= WIDE_LOOK;
+    if (live.midStep()) live.game?.edits.mark();
+    this.editedBefore = live.midStep() ? 0 : this.countEdited();
   }
 
   after(changedContact?: boolean): void {
-    const { editedBefore } = this;
+    const { editedBefore, hearing } = this;
+    if (changedContact) this.seen = true;
+    if (!hearing.size) return;
+    this.seen ||= editedBefore !== undefined && this.countEdited() > editedBefore;
+    for (const [body, was] of hearing) this.seen ||= this.differs(body, was);
     this.editedBefore = undefined;
-    this.seen ||=
-      !!changedContact || (editedBefore !== undefined && this.countEdited() > editedBefore);
-    for (const [body, was] of this.hearing) this.seen ||= this.differs(body, was);
-    if (this.hearing.size) this.hearing.clear();
+    hearing.clear();
     // Some engines tell of contacts only when the step is over.
     if (!this.live.midStep()) this.endStep();
   }
 
   beginStep(): void {
     this.look();
-    this.left.clear();
-    this.step++;
-    this.looks = 0;
+    if (this.left.size) this.left.clear();
+    this.looks = Math.min(this.looks + 1, MOST_LOOKS);
   }
 
   endStep(): void {
@@ -85,18 +85,7 @@ export class Meddling<B> implements ListenerWatch<B> {
   launched(body: B): void {
     this.seen ||= this.struck.has(body);
     this.left.delete(body);
-  }
-
-  /** Notes a contact, and gives the body's partners of the step before. */
-  private hear(body: B, other: B): B[] {
-    const { step } = this;
-    let partners = this.partners.get(body as object);
-    if (partners?.step !== step) {
-      partners = { step, now: [], before: partners?.step === step - 1 ? partners.now : [] };
-      this.partners.set(body as object, partners);
-    }
-    partners.now.push(other);
-    return partners.before;
+    this.shots.add(body as object);
   }
 
   private countEdited(): number {
