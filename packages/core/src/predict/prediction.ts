@@ -32,6 +32,9 @@ const OPENING_WORK = 8;
 /** Restarts may waste this share of the work of simulating all that moves. */
 const MOST_WASTE = 0.25;
 
+/** A run that needs this share of the active bodies takes them all. */
+const MOST_NEEDED = 0.7;
+
 /** Fills one path, by runs with more and more movers until none is missing. A budget may spread that over calls. */
 export class Prediction<B> {
   /** The run under way, or the last. */
@@ -41,6 +44,8 @@ export class Prediction<B> {
   private begun = false;
   /** True if it has started with sleepers that the last path woke. */
   private seeded = false;
+  /** The movers as they were before all others were taken in. */
+  private needed?: ReadonlySet<B>;
   private restarts = 0;
   /** The last step up to which the body is known to meet no other mover. */
   private aloneUntil?: number;
@@ -67,7 +72,7 @@ export class Prediction<B> {
       const { run } = this;
       const ending = run.advance();
       if (ending && ending.endedBy !== "budget") {
-        if (this.restarts || this.seeded) method.recent.keep(movers, run.owner.stirred.size > 1);
+        if (this.restarts || this.seeded) method.recent.keep(this.needed ?? movers, run.owner.stirred.size > 1);
         this.close();
         return ending;
       }
@@ -135,13 +140,11 @@ export class Prediction<B> {
         ? undefined
         : recordings?.lateJoin(request, others, aloneUntil);
     // Keeping a few bodies out of a run costs more in checks and restarts than it saves.
-    if (
-      mayTakeAll &&
-      recordings &&
-      this.restarts &&
-      (wasted || (!late && 2 * movers.size > active.length))
-    )
+    const needsMost = !late && movers.size > MOST_NEEDED * active.length;
+    if (mayTakeAll && recordings && this.restarts && (wasted || needsMost)) {
+      this.needed ??= new Set(movers);
       game.connect(movers, active, recordings.islandOf);
+    }
 
     const lone = (movers.size === 1 || !!late) && view.coupling !== "all";
     const freeFlight = lone && radius ? new FreeFlight(request, radius(), recordings) : undefined;
