@@ -72,7 +72,8 @@ export class Prediction<B> {
       const { run } = this;
       const ending = run.advance();
       if (ending && ending.endedBy !== "budget") {
-        if (this.restarts || this.seeded) method.recent.keep(this.needed ?? movers, run.owner.stirred.size > 1);
+        if (this.restarts || this.seeded)
+          method.recent.keep(this.needed ?? movers, run.owner.stirred.size > 1);
         this.close();
         return ending;
       }

@@ -6,22 +6,26 @@ import type { Prediction } from "../prediction.js";
 import type { Recordings } from "../recordings/recordings.js";
 import type { Request } from "../request.js";
 
-/** A recorded step costs about this many plain ones. */
-const RECORDING_COST = 1.5;
+/** The milliseconds that tracing adds to a body's step, and twice that if it is recorded. */
+const TRACING_TIME = 0.0004;
 
-/** Recordings have lost if this many calls in a row cost more than simulating all that moves. The first has to make them. */
-const MOST_LOSSES = 3;
+/** A body's step is taken to need this many milliseconds until one has been timed. */
+const USUAL_STEP_TIME = 0.002;
 
-/** They are worth a try if the shot disturbs less than this share of the body steps. */
+/** Recordings are worth a try if the shot disturbs less than this share of the body steps. */
 const PROMISING = 0.6;
 
-/** After they have lost, they are not tried for this many calls, and each further time for four times as many. */
-const FIRST_WAIT = 64;
-const LONGEST_WAIT = 1024;
-
-/** Until recordings are ready, a call spends this share of its own time on them. They get this many calls. */
+/** Until they are ready, a call spends this share of its own time on them. They get this many calls. */
 const PREPARING = 0.35;
 const MOST_PREPARING = 32;
+
+/** In calls that simulate all that moves: what recordings may lose before they are given up, and what their gains can count for. */
+const MOST_DEBT = 1.5;
+const MOST_CREDIT = 8;
+
+/** Once given up, they are not tried for this many calls, and each further time for four times as many. */
+const FIRST_WAIT = 16;
+const LONGEST_WAIT = 1024;
 
 const track = new Track();
 
@@ -30,18 +34,18 @@ const track = new Track();
  * stirs up most of a small level, it is cheaper to simulate all of that at once.
  */
 export class Economy<B> {
-  /** Undefined before the first call. */
+  /** True while all that moves is simulated at once. Undefined before the first call. */
   private direct?: boolean;
-  private losses = 0;
-  private wait = 0;
-  private nextWait = FIRST_WAIT;
-  /** The share that the shot disturbed when recordings last lost. */
-  private lostAt = 0;
   /** True once a preview has needed the engine's solver, which a recording would spare it. */
   private needsSolver = false;
-  /** The milliseconds that a step took when all was last simulated at once. */
-  private directTime = 0;
+  /** The least time that a body's step has taken in such a call. */
+  private stepTime = USUAL_STEP_TIME;
+  private credit = 0;
   private preparing = 0;
+  private wait = 0;
+  private nextWait = FIRST_WAIT;
+  /** The share that the shot disturbed when recordings were last given up. */
+  private lostAt = 0;
 
   constructor(private readonly recordings: Recordings<B>) {}
 
@@ -51,19 +55,9 @@ export class Economy<B> {
   }
 
   /** Whether to simulate all that moves, in place of using recordings. */
-  atOnce({ game, path, steps }: Request<B>): boolean {
-    const { view, active } = game;
-    if (!active.some((body) => body !== path.body)) return false;
-    if (this.direct !== undefined) return this.direct;
-
-    // The first call has nothing to go by but whether most of what moves is in the shot's range.
-    fly(path.stepper, track, steps);
-    const box = emptyBox();
-    for (let i = 0; i <= 2 * steps; i += 2)
-      extend(box, track.xy[i], track.xy[i + 1], track.xy[i], track.xy[i + 1]);
-    const near = new Set<B>();
-    view.near(grown(box, Math.max(box[2] - box[0], box[3] - box[1])), (body) => near.add(body));
-    this.direct = 2 * active.filter((body) => near.has(body)).length > active.length;
+  atOnce(request: Request<B>): boolean {
+    if (!request.game.active.some((body) => body !== request.path.body)) return false;
+    this.direct ??= isMostInRange(request);
     return this.direct;
   }
 
@@ -74,36 +68,31 @@ export class Economy<B> {
     this.needsSolver ||= !!run?.solved;
     if (!method.mayTakeAll || !path.steps || !game.active.length) return;
     if (this.direct) {
-      this.directTime = time / path.steps;
-      this.wait--;
+      if (work) this.stepTime = Math.min(this.stepTime, time / work);
       const share = disturbedShare(prediction);
-      if (share < PROMISING && (this.wait <= 0 || share < this.lostAt / 4))
+      if (--this.wait > 0 && share >= this.lostAt / 4) return;
+      if (share < PROMISING)
         this.prepare(prediction, Math.min(PREPARING * time, conditions.deadline.left));
       return;
     }
+    const tracing = TRACING_TIME / this.stepTime;
     const sleepers = [...method.movers].filter((body) => game.activity(body) !== "active").length;
-    const lost = this.directTime
-      ? time > this.directTime * path.steps
-      : work + RECORDING_COST * recorded > (game.active.length + sleepers) * path.steps;
-    this.losses = lost ? this.losses + 1 : 0;
-    if (this.losses === MOST_LOSSES) this.giveUp(prediction);
+    const cost = (1 + tracing) * work + (1 + 2 * tracing) * recorded;
+    const gain = 1 - cost / ((game.active.length + sleepers) * (conditions.delay + path.steps));
+    // No one call can end them, as the first may have to make them all.
+    this.credit = Math.min(this.credit + Math.max(gain, -MOST_DEBT / 2), MOST_CREDIT);
+    if (this.credit === MOST_CREDIT) this.nextWait = FIRST_WAIT;
+    if (this.credit < -MOST_DEBT) this.giveUp(prediction);
   }
 
   /** Records for some milliseconds, and turns to the recordings once they are long enough. That spreads their cost over calls. */
   private prepare(prediction: Prediction<B>, time: number): void {
     const { game, path, conditions, origin, launch } = prediction.request;
-    const { recordings } = this;
+    const playsBack = !launch && !conditions.delay;
+    const record = () =>
+      this.recordings.prepare(game, origin + path.steps, new Deadline(time), playsBack);
     // Under a budget that has run out, the next call shares its time out by itself.
-    const ready =
-      path.endedBy === "budget" ||
-      game.binding.predicting(() =>
-        recordings.prepare(
-          game,
-          origin + path.steps,
-          new Deadline(time),
-          !launch && !conditions.delay,
-        ),
-      );
+    const ready = path.endedBy === "budget" || game.binding.predicting(record);
     this.direct = !ready;
     this.preparing = ready ? 0 : this.preparing + 1;
     if (this.preparing === MOST_PREPARING) this.giveUp(prediction);
@@ -111,18 +100,27 @@ export class Economy<B> {
 
   private giveUp(prediction: Prediction<B>): void {
     this.direct = true;
-    this.losses = this.preparing = 0;
+    this.credit = this.preparing = 0;
     this.lostAt = disturbedShare(prediction);
     this.wait = this.nextWait;
     this.nextWait = Math.min(4 * this.nextWait, LONGEST_WAIT);
   }
 }
 
+/** Whether most of what moves is about as near as the shot would fly through open air. */
+function isMostInRange<B>({ game: { view, active }, path, steps }: Request<B>): boolean {
+  fly(path.stepper, track, steps);
+  const { xy } = track;
+  const box = emptyBox();
+  for (let i = 0; i <= 2 * steps; i += 2) extend(box, xy[i], xy[i + 1], xy[i], xy[i + 1]);
+  const near = new Set<B>();
+  view.near(grown(box, Math.max(box[2] - box[0], box[3] - box[1])), (body) => near.add(body));
+  return 2 * active.filter((body) => near.has(body)).length > active.length;
+}
+
 /** The share of all movers' steps that a prediction would have to simulate even with recordings. */
-function disturbedShare<B>({
-  request: { game, path, launch, conditions },
-  run,
-}: Prediction<B>): number {
+function disturbedShare<B>({ request, run }: Prediction<B>): number {
+  const { game, path, launch, conditions } = request;
   // Paths that are left alone are read from recordings, whatever they meet.
   if (!run || !launch || run.owner.firstStir > path.steps) return 0;
   const { stirred, firstStir, readsChannels } = run.owner;
