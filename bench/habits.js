@@ -1,11 +1,14 @@
 // What it costs to watch what the game does between steps.
 import { ballPit } from "../test/support/busy-scenes.js";
 import { median, timeOnce } from "./measure.js";
-import { note, shown } from "./report.js";
+import { note, reportAtMost, reportTime, shown } from "./report.js";
 
 /** Watching may add this share to a step, or this many microseconds for each 1,000 bodies if that is more. */
 const MOST_SHARE = 0.05;
 const MOST_MICROS = 20;
+
+/** In kB. A history is cut back a fifth at a time, so its size comes and goes by this much. */
+const MOST_GROWTH = 500;
 
 const ROUNDS = 60;
 const STRETCH = 5;
@@ -62,4 +65,51 @@ function watching(name, build) {
   return { name: `watching ${name}`, run };
 }
 
-export default Object.entries(WORLDS).map(([name, build]) => watching(name, build));
+/** Fifty platforms, far from the shot, that go round cycles of their own. */
+function patrols(engine) {
+  const sim = engine.create();
+  sim.floor();
+  const platforms = Array.from({ length: 50 }, (_, i) => sim.wall(300, 3 * i, 1, 1));
+  const predictor = sim.createPredictor({ onDrift: false });
+  const ball = sim.ball(0, 0.3);
+  function play(steps) {
+    for (let i = 0; i < steps; i++) {
+      for (const [j, each] of platforms.entries())
+        sim.move(each, sim.point(300 + Math.sin(sim.steps / (20 + j)), 3 * j));
+      sim.step();
+    }
+  }
+  return { sim, predictor, ball, play };
+}
+
+const previewing = {
+  name: "a preview beside 50 far patrols",
+  run(engine) {
+    const { sim, predictor, ball, play } = patrols(engine);
+    play(1500);
+    const times = Array.from({ length: ROUNDS }, (_, i) => {
+      play(1);
+      return timeOnce(() => predictor.predict(ball, { velocity: sim.speed(i / 10, 5) }));
+    });
+    reportTime(this.name, median(times));
+  },
+};
+
+const remembering = {
+  name: "kB more for 50 patrols after 5 minutes than after 1",
+  run(engine) {
+    const { play } = patrols(engine);
+    const [early, late] = [1, 4].map((minutes) => {
+      play(3600 * minutes);
+      globalThis.gc();
+      return process.memoryUsage().heapUsed / 1000;
+    });
+    reportAtMost(this.name, late - early, MOST_GROWTH);
+  },
+};
+
+export default [
+  ...Object.entries(WORLDS).map(([name, build]) => watching(name, build)),
+  previewing,
+  remembering,
+];

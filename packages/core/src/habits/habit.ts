@@ -76,7 +76,7 @@ const speeding: Reader = ({ series }, steady, cycle) => {
 
 const forcing: Reader = ({ index, series, left, weight }, steady, cycle) => {
   const load = index < FORCE + ANGLE ? weight(index - FORCE) : 0;
-  const last = series.values.filter(Boolean).at(-1) ?? 0;
+  const last = series.lastValue;
   const kind = Math.abs(last + load) < WEIGHT * Math.abs(load) ? "hold" : pushKind(series);
   const each = steady ? usual(steady.changes) : 0;
   // Some engines keep a force from step to step, and a copy of the body has what stands.

@@ -8,22 +8,27 @@ export type Laws = (Law | undefined)[];
 
 /** Does to a body what the game is expected to do before a step. */
 export function repeat<B>(self: CheckedActor<B>, laws: Laws, step: number): void {
-  /** The three numbers from `first` on, of which a law may leave some as they are. Undefined if it leaves all. */
-  function edit(first: number, given: number[], otherwise = given): number[] | undefined {
-    const made = given.map((each, axis) => laws[first + axis]?.(step, each));
-    if (made.every((each) => each === undefined)) return undefined;
-    return made.map((each, axis) => each ?? otherwise[axis]);
-  }
+  const { x, y } = self.position;
+  const { angle } = self;
+  const toX = laws[POSE]?.(step, x);
+  const toY = laws[POSE + 1]?.(step, y);
+  const toAngle = laws[POSE + ANGLE]?.(step, angle);
+  if ((toX ?? toY ?? toAngle) !== undefined)
+    self.place({ x: toX ?? x, y: toY ?? y }, toAngle ?? angle);
+  if (laws.length <= VELOCITY) return;
 
-  const { position, velocity, angle, angularVelocity } = self;
-  const speeds = [velocity.x, velocity.y, angularVelocity];
-  const pose = edit(POSE, [position.x, position.y, angle]);
-  if (pose) self.place({ x: pose[0], y: pose[1] }, pose[ANGLE]);
-  const motion = edit(VELOCITY, speeds);
-  if (motion) self.setVelocity(motion.slice(0, 2), laws[VELOCITY + ANGLE] && motion[ANGLE]);
-  const force = edit(FORCE, speeds, [0, 0, 0]);
-  if (force) self.applyForce(force.slice(0, 2));
-  if (force?.[ANGLE]) self.applyTorque(force[ANGLE]);
+  const { velocity, angularVelocity } = self;
+  const vx = laws[VELOCITY]?.(step, velocity.x);
+  const vy = laws[VELOCITY + 1]?.(step, velocity.y);
+  const spin = laws[VELOCITY + ANGLE]?.(step, angularVelocity);
+  if ((vx ?? vy ?? spin) !== undefined)
+    self.setVelocity({ x: vx ?? velocity.x, y: vy ?? velocity.y }, spin);
+
+  const forceX = laws[FORCE]?.(step, velocity.x) ?? 0;
+  const forceY = laws[FORCE + 1]?.(step, velocity.y) ?? 0;
+  const torque = laws[FORCE + ANGLE]?.(step, angularVelocity);
+  if (forceX || forceY) self.applyForce({ x: forceX, y: forceY });
+  if (torque) self.applyTorque(torque);
 }
 
 /** Lets a script move a body from where it is at step `now`, along each axis for as long as it does. */

@@ -25,6 +25,8 @@ export class Series {
   readonly changes: number[] = [];
   /** Friction by hand, which cannot be seen on a body at rest. So it is remembered until the body moves without it. */
   brake?: { share: number; gap: number; topSpeed: number };
+  /** The last value that was not 0. */
+  lastValue = 0;
   private lastShare = 0;
   private lastSpeed = 0;
   private unbraked = 0;
@@ -34,6 +36,7 @@ export class Series {
   add(value: number, change: number, limit: number): void {
     const { values, changes } = this;
     changes.push(change);
+    this.lastValue = value || this.lastValue;
     if (values.push(value) <= limit + (limit >> 2)) return;
     values.splice(0, values.length - limit);
     changes.splice(0, changes.length - limit);
@@ -107,11 +110,16 @@ export class Series {
   /** A body that is put back now and then goes the same way each time, but not at the same times. */
   private repeatsEdits(lap: number): boolean {
     const { changes, rhythm } = this;
-    const edits = changes.flatMap((change, i) => (change ? [i] : []));
-    if (edits.length < SHOWN || edits[edits.length - 1] < changes.length - lap) return false;
-    const from = Math.max(lap, changes.length - 2 * lap);
-    const echoes = (i: number) => changes[i - lap - 1] || changes[i - lap] || changes[i - lap + 1];
-    return rhythm.dense || edits.every((i) => i < from || echoes(i));
+    const { length } = changes;
+    let edits = 0;
+    for (let i = length - 1; i >= 0 && !(rhythm.dense && edits >= SHOWN); i--) {
+      if (!edits && i < length - lap) return false;
+      if (!changes[i]) continue;
+      edits++;
+      const echoes = changes[i - lap - 1] || changes[i - lap] || changes[i - lap + 1];
+      if (!echoes && !rhythm.dense && i >= Math.max(lap, length - 2 * lap)) return false;
+    }
+    return edits >= SHOWN;
   }
 
   private lap(end: number): number {
