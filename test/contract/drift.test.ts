@@ -99,6 +99,14 @@ describe.each(engines)("onDrift on $name", (engine) => {
     expect(drifts).toEqual([]);
   });
 
+  it("is silent when the game launches a Shot in place of the preview", () => {
+    const { sim, ball, predictor, run, drifts } = habitGame(engine);
+    predictor.predict(ball, { velocity: sim.speed(2, 6) });
+    predictor.launch(ball, predictor.aim(ball, sim.point(-9, 3)));
+    run(100);
+    expect(drifts).toEqual([]);
+  });
+
   it("does not take a player's running for the jump that is previewed", () => {
     const game = habitGame(engine);
     const { sim, ball, predictor } = game;

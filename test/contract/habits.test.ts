@@ -54,6 +54,7 @@ describe.each(engines)("what a game on $name does by hand", (engine) => {
   it.each([
     ["two steps to a frame", () => 2, 1e-4],
     ["frames of 144 Hz", (i) => Math.floor(((i + 1) * 5) / 12) - Math.floor((i * 5) / 12), 0.05],
+    ["a slow frame just before", (i) => (i === 39 ? 2 : 1), 0.05],
     ["frames of 45 Hz", (i) => (i % 3 ? 1 : 2), 0.05],
   ])("keeps its pace with %s", (_, stepsPerFrame, within) => {
     const { game, foe } = placed((frame) => 0.04 * frame, "kinematic", { stepsPerFrame });
@@ -105,6 +106,36 @@ describe.each(engines)("what a game on $name does by hand", (engine) => {
     };
     game.run(400);
     expect(foresee(game, foe)).toBeLessThan(0.01);
+  });
+
+  it("is learned for each of a crowd that marches now and then", () => {
+    const game = habitGame(engine);
+    const { sim } = game;
+    const invaders = Array.from({ length: 20 }, (_, i) => sim.wall(2 * i, 9, 1, 1));
+    game.update = (frame) => {
+      for (const [i, each] of invaders.entries())
+        sim.move(each, sim.point(2 * i + 0.25 * Math.floor(frame / 30), 9));
+    };
+    game.run(170);
+    expect(foresee(game, invaders[7])).toBeLessThan(1e-4);
+  });
+
+  it.skipIf(engine.turning === false)("turns a windmill on, through whole turns", () => {
+    const game = habitGame(engine);
+    const { sim, predictor } = game;
+    const sail = sim.wall(9, 6, 4, 0.3);
+    const turn = {
+      planck: (angle) => sail.setAngle(angle),
+      matter: (angle) => sim.Matter.Body.setAngle(sail, angle),
+      p2: (angle) => Object.assign(sail, { angle, aabbNeedsUpdate: true }),
+      rapier: (angle) => sail.setRotation(angle, true),
+    }[engine.family];
+    game.update = (frame) => turn(0.07 * frame);
+    game.run(46);
+    const path = predictor.predict(sail, { steps: 100 });
+    game.run(100);
+    expectSteered(path, sail);
+    expect(Math.cos(path.at(100).angle - sim.state(sail).angle)).toBeCloseTo(1, 6);
   });
 
   it("lets a ball bounce off a static plank that moves into its way", () => {

@@ -2,9 +2,10 @@ import { createPredictor } from "@truearc/arcade";
 import { describe, expect, it } from "vitest";
 import { family } from "../support/engines.js";
 import { bootPhaser } from "../support/headless-phaser.js";
+import { seeded } from "../support/random.js";
 
 /** A player who runs while a key is down, and an enemy on a ledge who lobs bombs at them. */
-async function platformer(folder, oneWay) {
+async function platformer(folder, oneWay, lengthOf) {
   const { scene, frame } = await bootPhaser(folder);
   const { physics } = scene;
   const platforms = physics.add.staticGroup();
@@ -23,11 +24,16 @@ async function platformer(folder, oneWay) {
   const predictor = createPredictor(scene, { onDrift: (drift) => game.drifts.push(drift) });
 
   game.run = (frames) => {
-    for (let i = 0; i < frames; i++) frame();
+    for (let left = (frames * 1000) / 60; left > 1; ) {
+      const length = lengthOf?.() ?? 1000 / 60;
+      frame(length);
+      left -= length;
+    }
   };
   game.lob = () => {
     const shot = predictor.aim(bomb, player, { from: [100, 340], apex: 100 });
-    if (shot.ok) predictor.launch(bomb, shot);
+    predictor.predict(bomb, shot);
+    predictor.launch(bomb, shot);
     game.run(170);
     return shot;
   };
@@ -51,6 +57,25 @@ describe.each(family("arcade"))("a platformer on $name", ({ folder }) => {
   it("hits a player who stands still, exactly", async () => {
     const game = await platformer(folder);
     expect([game.lob().exact, game.hits]).toEqual([true, 1]);
+  });
+
+  const guards = {
+    walks: (player, _, delta) => player.setX(player.x + 0.04 * delta),
+    sways: (player, time) => player.setX(500 + 150 * Math.sin(time / 450)),
+    "turns at two posts"(player) {
+      if (player.x > 650) player.setVelocityX(-120);
+      else if (player.x < 510) player.setDragX(0).setVelocityX(120);
+    },
+  };
+  describe.each([30, 60, 144])("at an uneven %i Hz", (rate) => {
+    it.each(Object.keys(guards))("hits a guard who %s with 3 lobs of 3", async (kind) => {
+      const random = seeded(1);
+      const game = await platformer(folder, null, () => random.between(970, 1030) / rate);
+      game.scene.onUpdate = (time, delta) => guards[kind](game.player, time, delta);
+      game.run(600);
+      for (let lob = 0; lob < 3; lob++) game.lob();
+      expect([game.hits, game.drifts.length]).toEqual([3, 0]);
+    });
   });
 
   const tween = (more) => (game) =>

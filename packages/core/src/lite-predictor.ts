@@ -69,6 +69,8 @@ export function basicCalls<B, In>(binding: Binding<B>): LitePredictor<B, In> {
 
     launch(body, launch) {
       binding.checkLive("launch");
+      if ((launch as { ok?: boolean } | undefined)?.ok)
+        previews.expectShot(binding.anyBody("body", body));
       return applyLaunch(binding, body, launch);
     },
 

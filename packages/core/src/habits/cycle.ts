@@ -1,11 +1,16 @@
+import { clamp } from "../math/vector.js";
+
 /** A cycle is trusted once this share of its second lap has gone as the first did. */
 const CONFIRMED = 1 / 8;
 
 /** So that a short cycle is not found by chance, at least this many steps are compared. */
 const FEWEST_COMPARED = 16;
 
-/** In steps: how far a lap may be out of time with the one before. A cycle is seldom a whole number of steps. */
-const MOST_OUT_OF_TIME = 0.75;
+/**
+ * In steps: how far a lap may be out of time with the one before. A cycle is seldom a whole number of steps, and a
+ * long one turns in whichever frame comes first.
+ */
+export const slackOf = (lap: number): number => clamp(lap / 64, 0.75, 4);
 
 /** A lap that is in time to this share of a step is not worth bettering. */
 const IN_TIME = 0.01;
@@ -22,19 +27,20 @@ export function cycleOf(values: readonly number[]): number {
   }
 
   let best = 0;
-  let least = MOST_OUT_OF_TIME;
+  let least = Infinity;
   for (let lap = still + 2; least > IN_TIME; lap++) {
     const compared = Math.min(Math.max(lap, FEWEST_COMPARED), last - lap);
     if (compared < Math.max(FEWEST_COMPARED, CONFIRMED * lap, still + 1)) break;
     // Laps that are one step out of time differ, in sum, by the distance that was travelled.
+    const slack = slackOf(lap);
     let error = 0;
     let travelled = 0;
     let i = last;
-    for (; i > last - compared && error <= travelled + longestStride; i--) {
+    for (; i > last - compared && error <= (slack + 1) * (travelled + longestStride); i--) {
       error += Math.abs(values[i] - values[i - lap]);
       travelled += Math.abs(values[i] - values[i - 1]);
     }
-    if (error < least * travelled) [best, least] = [lap, error / travelled];
+    if (error < Math.min(slack, least) * travelled) [best, least] = [lap, error / travelled];
   }
   return best;
 }

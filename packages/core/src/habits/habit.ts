@@ -1,6 +1,6 @@
 import { ANGLE, FORCE, SETTINGS, VELOCITY } from "./reading.js";
 import type { Series } from "./series.js";
-import { type Edit, type Law, type Steady, usual } from "./steady.js";
+import type { Edit, Law, Steady } from "./steady.js";
 
 /** What the game is taken to go on doing to one number of a body. */
 export interface Habit {
@@ -63,7 +63,7 @@ const placing: Reader = (_, steady, cycle) => ({
 
 const speeding: Reader = ({ series }, steady, cycle) => {
   if (steady?.isPush) {
-    const each = usual(steady.changes);
+    const each = steady.change;
     const law = cycle ?? steady.law((present) => present + each);
     return { kind: pushKind(series), law, isForce: true };
   }
@@ -78,7 +78,7 @@ const forcing: Reader = ({ index, series, left, weight }, steady, cycle) => {
   const load = index < FORCE + ANGLE ? weight(index - FORCE) : 0;
   const last = series.lastValue;
   const kind = Math.abs(last + load) < WEIGHT * Math.abs(load) ? "hold" : pushKind(series);
-  const each = steady ? usual(steady.changes) : 0;
+  const each = steady ? steady.change : 0;
   // Some engines keep a force from step to step, and a copy of the body has what stands.
   const stands = left && left === series.values.at(-1);
   const piling: Law | undefined = steady && ((step) => each * steady.countBy(step));

@@ -12,8 +12,11 @@ const MEMORY = 24;
 const MOST_STEPS = 100_000;
 const FEWEST_STEPS = 64;
 
-/** Among this many edited bodies, as when a level is laid out, one that was edited only once is soon let go. */
-const CROWD = 64;
+/**
+ * Among more than this many edited bodies, as when a level is laid out, one that was edited only once is soon let
+ * go. It is kept if it is edited again within half of MEMORY.
+ */
+const CROWD = 8;
 
 /** Watches the live world between its steps, and keeps a history of each body that the game edits there. */
 export class Histories<B> {
@@ -23,7 +26,8 @@ export class Histories<B> {
   /** The world's count of steps that have ended. */
   now = 0;
   private settings?: number;
-  private readonly letGo = new WeakSet<object>();
+  /** The step at which each body was let go. */
+  private readonly letGo = new WeakMap<object, number>();
   /** The bodies that have been changed since the last step, and those that truearc itself has changed. */
   private readonly edited = new Set<B>();
   private readonly own = new Set<B>();
@@ -64,11 +68,14 @@ export class Histories<B> {
     for (const [body, history] of all) {
       const found = edited.has(body) || !history.left ? this.read(body) : history.left;
       if (found) history.add(now, found, stepsPerSecond, limit);
-      const once = crowded && history.isEmpty && !this.letGo.has(body as object);
+      const once =
+        crowded &&
+        history.isEmpty &&
+        history.lastEdit - (this.letGo.get(body as object) ?? -Infinity) > memory / 2;
       const idle = now - history.lastEdit > (once ? FRAME_STEPS : memory);
       if (found && (!idle || history.remembersFriction)) continue;
       all.delete(body);
-      if (once) this.letGo.add(body as object);
+      if (once) this.letGo.set(body as object, now);
     }
     edited.clear();
   }

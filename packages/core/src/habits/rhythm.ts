@@ -7,6 +7,10 @@ export const SHOWN = 3;
 /** A habit has ended once it has paused this many times as long as it ever did. */
 const OVERDUE = 1.5;
 
+/** A habit of this many edits outlasts a slow frame of this many steps, though it has not seen one. */
+const ESTABLISHED = 16;
+const SLOW_FRAME = 4;
+
 /** When the game makes one kind of edit, and so whether more are to be expected. */
 export class Rhythm {
   /** The step that the last edit came before. */
@@ -31,6 +35,8 @@ export class Rhythm {
   }
 
   goesOn(now: number): boolean {
-    return this.count >= SHOWN && now - this.last <= Math.ceil(OVERDUE * this.longestPause);
+    const least = this.count < ESTABLISHED ? 0 : SLOW_FRAME;
+    const longest = Math.max(Math.ceil(OVERDUE * this.longestPause), least);
+    return this.count >= SHOWN && now - this.last <= longest;
   }
 }

@@ -1,4 +1,4 @@
-import { cycleOf } from "./cycle.js";
+import { cycleOf, slackOf } from "./cycle.js";
 import { FRAME_STEPS, Rhythm, SHOWN } from "./rhythm.js";
 import { type Edit, type Law, Steady } from "./steady.js";
 
@@ -78,7 +78,7 @@ export class Series {
         edits.push({ step: end - values.length + i, value: values[i], change: changes[i] });
     }
     const steady = Steady.of(edits);
-    return steady && end - edits[0].step <= Math.ceil(steady.gap) ? steady : undefined;
+    return steady && end - edits[0].step <= Math.ceil(steady.gap) + 1 ? steady : undefined;
   }
 
   /** Whether all edits made much the same change, or with `byValue` set much the same value. */
@@ -111,13 +111,15 @@ export class Series {
   private repeatsEdits(lap: number): boolean {
     const { changes, rhythm } = this;
     const { length } = changes;
+    const slack = Math.ceil(slackOf(lap));
     let edits = 0;
     for (let i = length - 1; i >= 0 && !(rhythm.dense && edits >= SHOWN); i--) {
       if (!edits && i < length - lap) return false;
       if (!changes[i]) continue;
       edits++;
-      const echoes = changes[i - lap - 1] || changes[i - lap] || changes[i - lap + 1];
-      if (!echoes && !rhythm.dense && i >= Math.max(lap, length - 2 * lap)) return false;
+      if (rhythm.dense || i < Math.max(lap, length - 2 * lap)) continue;
+      if (!changes.slice(Math.max(i - lap - slack, 0), i - lap + slack + 1).some(Boolean))
+        return false;
     }
     return edits >= SHOWN;
   }

@@ -40,23 +40,14 @@ function wavers(numbers: number[]): boolean {
   return range > EVEN_PUSH * Math.abs(numbers[0]) && travelled > 1.5 * range;
 }
 
-/** The change to expect after these, which are latest first. It leaves out jumps, and those before they last turned round. */
-export function usual(changes: number[]): number {
-  const sizes = changes.slice(0, 3).map(Math.abs);
-  const median = sizes.sort((a, b) => a - b)[sizes.length >> 1];
-  const kept = changes.filter((each) => Math.abs(each) <= JUMP * median);
-  const turn = kept.findIndex((each) => each * kept[0] < 0);
-  const alike = turn < 0 ? kept : kept.slice(0, turn);
-  // Frames that do not fall evenly into steps make the changes waver.
-  return wavers(alike.slice(0, LATEST)) ? sum(alike) / alike.length : Math.sign(kept[0]) * median;
-}
-
 /** Some edits, latest first, that come at an even pace. */
 export class Steady {
   readonly values: number[];
   readonly changes: number[];
-  /** The mean number of steps from one to the next. */
+  /** The steps from one to the next. */
   readonly gap: number;
+  /** True if frames vary, or do not fall evenly into steps, so that only a mean tells the pace. */
+  private readonly uneven: boolean;
 
   /** Undefined unless the latest edits were made in every frame, or at equal intervals. */
   static of(edits: Edit[]): Steady | undefined {
@@ -70,7 +61,14 @@ export class Steady {
   private constructor(private readonly edits: Edit[]) {
     this.values = edits.map(({ value }) => value);
     this.changes = edits.map(({ change }) => change);
-    this.gap = (edits[0].step - edits[edits.length - 1].step) / (edits.length - 1);
+    const gaps = differences(edits.map(({ step }) => step));
+    this.uneven = [gaps, this.changes].some((each) => wavers(each.slice(0, LATEST)));
+    this.gap = this.usual(gaps);
+  }
+
+  /** The change that the next edit will make. */
+  get change(): number {
+    return this.usual(this.changes);
   }
 
   /** Whether the game sets the same value each time. */
@@ -100,7 +98,17 @@ export class Steady {
 
   /** The law of a position or an angle, which goes on changing as it has. */
   move(): Law {
-    const stride = usual(differences(this.values));
+    const stride = this.usual(differences(this.values));
     return this.law((_, count) => this.values[0] + count * stride);
+  }
+
+  /** The number to expect after these. It leaves out jumps, and those before they last changed sign. */
+  private usual(numbers: number[]): number {
+    const sizes = numbers.slice(0, 3).map(Math.abs);
+    const median = sizes.sort((a, b) => a - b)[sizes.length >> 1];
+    const kept = numbers.filter((each) => Math.abs(each) <= JUMP * median);
+    const turn = kept.findIndex((each) => each * kept[0] < 0);
+    const alike = turn < 0 ? kept : kept.slice(0, turn);
+    return this.uneven ? sum(alike) / alike.length : Math.sign(kept[0]) * median;
   }
 }

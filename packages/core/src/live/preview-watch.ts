@@ -15,6 +15,9 @@ const NEAR_START = 6;
 /** Where steering was allowed for, a body has left its path once it is off by this share of its way from the start. */
 const FAR_OFF = 0.1;
 
+/** In steps: a Shot's path goes on about this far into a target that it passes through. */
+const TAIL = 8;
+
 const scratch = new Track();
 
 /** The velocity that a path sends its body off with, the launch's force included. */
@@ -32,6 +35,7 @@ export function sentWith<B>(live: LiveTier<B>, body: B, { scheme, inverseMass }:
 /** A watch that the game did not ask for. It is silent on the departures that ordinary games make. */
 export class PreviewWatch<B> extends Watch<B> {
   protected override turned = true;
+  protected override tail = TAIL;
   /** True if the launch was not quite the path's. Each step is then foreseen from the one before, while nothing is touched. */
   private loose = false;
 

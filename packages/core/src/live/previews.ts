@@ -77,6 +77,12 @@ export class Previews<B> {
     }
   }
 
+  /** A Shot is solved for itself, so it is no slip if it differs from the preview. */
+  expectShot(body: B): void {
+    const preview = this.previews.get(body);
+    if (preview) preview.sole = false;
+  }
+
   private launched(body: B): void {
     const { binding, previews, watches } = this;
     const preview = previews.get(body);

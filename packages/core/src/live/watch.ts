@@ -31,6 +31,8 @@ export class Watch<B> {
   protected rounded = false;
   /** True once its angle does not count, as the game turns it to face the way that it flies. */
   protected turned = false;
+  /** It is no drift if the body is removed within this many steps of the path's end. */
+  protected tail = 0;
   private start?: Pick<Observed<B>, "timestep" | "before" | "touchedBefore">;
   private uneven = false;
   private dynamic = false;
@@ -102,7 +104,7 @@ export class Watch<B> {
   private endIfGone(): boolean {
     const { expected, step } = this;
     if (step <= expected.last && this.binding.membership(this.body) === "in") return false;
-    this.onEnd(step < expected.last ? explainRemoval(expected, step) : undefined);
+    this.onEnd(step + this.tail < expected.last ? explainRemoval(expected, step) : undefined);
     return true;
   }
 }
