@@ -27,26 +27,65 @@ const aliasFor = (liteOnly: boolean) => ({
 
 export const alias = aliasFor(false);
 
-/** The contract tests of `predict`, `flight` and `launch`. `--mode lite` runs them on the lite entries. */
-const LITE_TESTS =
-  "test/contract/{collisions,free-flight,isolation,listeners,overflow,path,rules-slips,settled,timestep}.test.ts";
+const contract = (names: string) => `test/contract/{${names}}.test.ts`;
 
-export default defineConfig(({ mode }) => {
-  const lite = mode === "lite";
-  return {
-    resolve: { alias: aliasFor(lite) },
-    test: {
-      include: [lite ? LITE_TESTS : "test/**/*.test.ts"],
-      exclude: ["test/browser/**", "test/install/**"],
-      setupFiles: lite ? ["test/support/entry.js"] : [],
-      testTimeout: 120_000,
-      maxWorkers: "100%",
-      // Compiled modules are kept between runs, as compiling takes half the time of a short one.
-      experimental: { fsModuleCache: true, fsModuleCachePath: `.cache/vitest-${mode}` },
-      // Warming the engines up again for each file would take as long as the tests themselves do.
-      isolate: false,
-      // Rapier's own `init` warns of the way in which it calls itself.
-      onConsoleLog: (text: string) => !text.startsWith("using deprecated parameters"),
+/** Suites that throw many random shots at the core. An engine's version has little say in them. */
+const AIMING = contract("aim*,search*,budget,settled");
+
+/** Suites of many random worlds, which take seconds on each engine. */
+const LONG = [AIMING, contract("collisions,free-flight,isolation"), "test/fuzz/*.test.ts"];
+
+/** Suites of the same kind for a single adapter. */
+const LONG_ON_ONE_ENGINE = "test/engines/*-{busy,edits,far-bodies,module,recordings}.test.ts";
+
+const ALL = "test/**/*.test.ts";
+
+interface Part {
+  include: string[];
+  exclude?: string[];
+  /** The engine versions, as in the variable ENGINES. Default: the newest of each. */
+  engines?: string;
+}
+
+/** The parts of the run that `--mode` names. With no mode, every test runs on the newest version of each engine. */
+const RUNS: Record<string, Part[]> = {
+  test: [{ include: [ALL] }],
+  quick: [
+    { include: [ALL], exclude: [...LONG, LONG_ON_ONE_ENGINE] },
+    { include: LONG, engines: "Matter 0.20" },
+  ],
+  older: [{ include: [ALL], exclude: [AIMING, "test/{core,docs,games}/**"], engines: "older" }],
+  lite: [
+    {
+      include: [
+        contract("collisions,free-flight,isolation,listeners,overflow,path,rules-slips,timestep"),
+      ],
     },
-  };
-});
+  ],
+};
+
+export default defineConfig(({ mode }) => ({
+  resolve: { alias: aliasFor(mode === "lite") },
+  test: {
+    projects: RUNS[mode].map(({ include, exclude = [], engines }) => ({
+      extends: true,
+      mode,
+      test: {
+        name: engines ?? "newest",
+        include,
+        exclude: [...exclude, "test/{browser,install}/**"],
+        // biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
+        env: { ENGINES: process.env.ENGINES ?? engines ?? "" },
+      },
+    })),
+    setupFiles: mode === "lite" ? ["test/support/entry.js"] : [],
+    testTimeout: 120_000,
+    maxWorkers: "100%",
+    // Compiled modules are kept between runs, as compiling takes half the time of a short one.
+    experimental: { fsModuleCache: true, fsModuleCachePath: `.cache/vitest-${mode}` },
+    // Warming the engines up again for each file would take as long as the tests themselves do.
+    isolate: false,
+    // Rapier's own `init` warns of the way in which it calls itself.
+    onConsoleLog: (text: string) => !text.startsWith("using deprecated parameters"),
+  },
+}));

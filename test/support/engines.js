@@ -133,7 +133,13 @@ export const loadRapiers = (count) =>
 // biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
 const wanted = process.env.ENGINES;
 
-const rapiersWanted = RAPIER_BUILDS.filter(([name], i) => (wanted ? name.match(wanted) : i === 0));
+/** ENGINES is a pattern for the names of the versions to test, or "older" for all but the newest, which are the default. */
+function isWanted(name, isNewest) {
+  if (wanted === "older") return !isNewest;
+  return wanted ? !!name.match(wanted) : isNewest;
+}
+
+const rapiersWanted = RAPIER_BUILDS.filter(([name], i) => isWanted(name, i === 0));
 
 /** Every supported engine version, the newest of each family first. Of Rapier it has only those under test. */
 export const versions = [
@@ -159,7 +165,9 @@ export const newest = versions.filter(
   (engine) => engine === versions.find(({ family }) => family === engine.family),
 );
 
-/** The versions under test: those whose names match the pattern in ENGINES, or else the newest. */
-export const engines = wanted ? versions.filter(({ name }) => name.match(wanted)) : newest;
+/** The versions under test. */
+export const engines = versions.filter(
+  (engine) => engine.family === "rapier" || isWanted(engine.name, newest.includes(engine)),
+);
 
 export const family = (name) => engines.filter((engine) => engine.family === name);

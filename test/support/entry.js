@@ -1,8 +1,18 @@
 // Set-up for the run on the lite entries: a test that comes to a call which only the full entry has is skipped.
-import { beforeEach } from "vitest";
+import { beforeEach, expect } from "vitest";
 import { versions } from "./engines.js";
 
-const LITE_CALLS = ["predict", "flight", "launch", "dispose"];
+const FULL_CALLS = [
+  "aim",
+  "jump",
+  "putt",
+  "search",
+  "startSearch",
+  "follow",
+  "watch",
+  "addRule",
+  "dataOf",
+];
 
 let context;
 beforeEach((current) => {
@@ -10,19 +20,8 @@ beforeEach((current) => {
 });
 
 function skipping(predictor) {
-  const others = Object.keys(predictor).filter((call) => !LITE_CALLS.includes(call));
-  for (const call of others) {
-    const refuse = predictor[call];
-    if (typeof refuse !== "function") continue;
-    predictor[call] = (...values) => {
-      try {
-        return refuse(...values);
-      } catch (error) {
-        if (/lite entry has no/.test(error.message)) context.skip();
-        throw error;
-      }
-    };
-  }
+  expect(predictor.aim).toThrow(/lite entry has no/);
+  for (const call of FULL_CALLS) predictor[call] = () => context.skip();
   return predictor;
 }
 

@@ -1,4 +1,4 @@
-/** Multiplies the number of random cases: `SCALE=20 npm test` is a long run. */
+/** Multiplies the number of random cases: `SCALE=20 npm run test:newest` is a long run. */
 // biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
 export const SCALE = Number(process.env.SCALE ?? 1);
 
