@@ -1,6 +1,13 @@
 // How many tries `search` needs with a score, against even sampling, and how long it takes.
 import { ballPit } from "../test/support/busy-scenes.js";
-import { grenade, grenadeOnSlabs, hillPutt, pot } from "../test/support/outcome-problems.js";
+import {
+  grenade,
+  grenadeAmongBlocks,
+  grenadeAmongRocks,
+  grenadeOnSlabs,
+  hillPutt,
+  pot,
+} from "../test/support/outcome-problems.js";
 import { SCALE } from "../test/support/random.js";
 import { mean, median, timeOnce } from "./measure.js";
 import { note, shown } from "./report.js";
@@ -39,6 +46,8 @@ function row(name, problem, count, limit) {
 export default [
   row("search, a grenade", grenade, 20, 200),
   row("search, a grenade on hills of boxes", grenadeOnSlabs, 20, 200),
+  row("search, a grenade among slanted blocks", grenadeAmongBlocks, 20, 200),
+  row("search, a grenade among rocks", grenadeAmongRocks, 20, 200),
   row("search, a pot", pot, 20, 1000),
   row("search, a putt on a hill", hillPutt, 8, 200),
   {
@@ -47,7 +56,7 @@ export default [
       const problemFor = (seed) =>
         grenade(engine, seed, { surround: (sim) => ballPit(sim, 200, 100) });
       const { times } = solve(5, problemFor, { tries: 200 });
-      note(this.name, `${shown(mean(times)).padStart(10)}  on a new handle`);
+      note(this.name, `${shown(mean(times)).padStart(10)}  on a new predictor`);
     },
   },
 ];

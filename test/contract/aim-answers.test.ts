@@ -1,5 +1,6 @@
 // What a Shot and a Miss claim.
 import { describe, expect, it } from "vitest";
+import { dear, howMany, isFull, someOf } from "../support/aim-problems.js";
 import { engines } from "../support/engines.js";
 import { expectError, gap, record } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
@@ -35,11 +36,14 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     };
     const found = [];
     // In these the only shots, on some engines, land beside the point, round its corner or through a slit.
-    const narrow = [
-      470, 494, 863, 1227, 1286, 566, 714, 858, 1516, 1780, 2368, 2661, 2935, 4165, 4643, 5967,
-      6854, 9975, 15807,
-    ];
-    for (let i = 0; found.length < narrow.length + 24 * SCALE; i++) {
+    const narrow = someOf(
+      [
+        470, 494, 863, 1227, 1286, 566, 714, 858, 1516, 1780, 2368, 2661, 2935, 4165, 4643, 5967,
+        6854, 9975, 15807,
+      ],
+      4,
+    );
+    for (let i = 0; found.length < narrow.length + howMany(6, 24); i++) {
       const seed = narrow[i] ?? i - narrow.length;
       const known = level(seed);
       const [elevation, speed] = [
@@ -62,6 +66,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
         expect((shot.hit.step > 1 ? hits : events)[0].step, `seed ${seed}`).toBe(shot.hit.step);
       }
     }
+    if (SCALE > 1) console.info(engine.name, found.map(Number).join(""));
     const usual = found.slice(narrow.length);
     expect(usual.filter(Boolean).length / usual.length).toBeGreaterThan(0.95);
     expect(found.filter(Boolean).length / found.length).toBeGreaterThan(0.8);
@@ -160,7 +165,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     return found;
   }
 
-  it("does not take skipping a small or a fast body for touching it", () => {
+  dear(engine)("does not take skipping a small or a fast body for touching it", () => {
     const coin = (sim, i) => ({
       target: sim.peg(10 + 0.037 * i, 3, { radius: 0.15, sensor: true }),
       options: { speed: 50 * sim.speedUnit },
@@ -181,7 +186,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     expect(countTouches(3, bowl)).toBeGreaterThan(0);
   });
 
-  it("does not call a putt blocked by a ball that it could push aside", () => {
+  dear(engine)("does not call a putt blocked by a ball that it could push aside", () => {
     const reasonWith = (type) => {
       const sim = engine.create({ gravity: [0, 0] });
       const body = sim.ball(0, 0, { damping: 1 });
@@ -192,7 +197,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     expect(reasonWith("dynamic")).not.toBe("blocked");
   });
 
-  it("does not take landing on terrain beside a body for touching it", () => {
+  dear(engine)("does not take landing on terrain beside a body for touching it", () => {
     const mine = (depth) => (sim) => ({
       target: sim.peg(10, -depth, { radius: 0.15 }),
       radius: 0.3,
@@ -235,7 +240,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     const sim = engine.create();
     for (let x = -12; x < 18; x++) sim.wall(x, -0.5, 1, 1);
     const body = sim.ball(-10, 10, { radius: 0.15 });
-    for (let i = 0; i < 20 * SCALE; i++) {
+    for (let i = 0; i < howMany(6, 20); i++) {
       const target = sim.point(random.between(0, 15), 0);
       const pose = { from: sim.point(-10, 10), angle: 0, angularVelocity: 0 };
       const shot = sim.predictor.aim(body, target, {
@@ -269,7 +274,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     expect(fire(sim, body, shot, 3).hits[0].body === tank).toBe(true);
   });
 
-  it("leaves the ground steeply into a head wind, and backward in a tail wind", () => {
+  dear(engine)("leaves the ground steeply into a head wind, and backward in a tail wind", () => {
     const throws = [
       [1.5, -0.5],
       [1.45, -0.5],
@@ -340,7 +345,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
     expect(fire(sim, body, shot).hits).toEqual([]);
   });
 
-  it("finds the same shot through a window whatever moves far away", () => {
+  dear(engine)("finds the same shot through a window whatever moves far away", () => {
     const [quiet, busy] = [0, 15].map((movers) => {
       const sim = engine.create();
       sim.wall(0, 106.45, 0.6, 200);
@@ -407,23 +412,26 @@ describe.each(engines)("a Miss on $name", (engine) => {
     expect([miss.reason, miss.message, miss.closest.ok]).toEqual([
       "not-found",
       expect.stringMatching(/budget/),
-      true,
+      false,
     ]);
     expect(sim.predictor.aim(body, target, { budget: 1e6 })).toEqual(
       sim.predictor.aim(body, target),
     );
   });
 
-  it.skipIf(engine.joints === false)("names the joint that holds a body, after few flights", () => {
-    const sim = engine.create();
-    const body = sim.ball(0, 0);
-    sim.join(sim.peg(0, 2), body, false);
-    let steps = 0;
-    const release = () => ++steps < 0;
-    const miss = sim.predictor.aim(body, sim.point(8, 1), { release, speed: 10 * sim.speedUnit });
-    expect([miss.reason, miss.message]).toEqual(["not-found", expect.stringMatching(/joint/)]);
-    expect(steps).toBeLessThan(40_000);
-  });
+  it.skipIf(engine.joints === false || (!isFull && engine !== engines[0]))(
+    "names the joint that holds a body, after few flights",
+    () => {
+      const sim = engine.create();
+      const body = sim.ball(0, 0);
+      sim.join(sim.peg(0, 2), body, false);
+      let steps = 0;
+      const release = () => ++steps < 0;
+      const miss = sim.predictor.aim(body, sim.point(8, 1), { release, speed: 10 * sim.speedUnit });
+      expect([miss.reason, miss.message]).toEqual(["not-found", expect.stringMatching(/joint/)]);
+      expect(steps).toBeLessThan(40_000);
+    },
+  );
 });
 
 describe.each(engines.filter(({ fixedStep }) => !fixedStep))(
@@ -473,10 +481,10 @@ describe.each(engines.filter(({ fixedStep }) => !fixedStep))(
         from: [0, 0],
         tolerance: 1e-3 * sim.unit,
       });
-      expect([tight.reason, tight.closest.ok]).toEqual(["timestep", true]);
+      expect([tight.reason, tight.closest.ok]).toEqual(["timestep", false]);
     });
 
-    it("gives no ok for a bank shot off pegs that an uneven step would spoil", () => {
+    dear(engine)("gives no ok for a bank shot off pegs that an uneven step would spoil", () => {
       const reasons = [];
       for (let x = -1; x <= 1; x += 2) {
         const { sim, body, vary } = uneven((each) => {

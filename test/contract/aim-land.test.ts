@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
+import { dear, howMany } from "../support/aim-problems.js";
 import { engines } from "../support/engines.js";
 import { expectError, gap, record } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
 
-const PROBLEMS = 9 * SCALE;
+const PROBLEMS = howMany(3, 9);
 const STAY = 120;
 
 /** A platform above a floor, and a body that has settled beside it. The seed picks the kind of each. */
@@ -92,8 +93,8 @@ describe.each(engines)("aim with land on $name", (engine) => {
     return sim;
   }
 
-  it("does not take leaning on a low step for standing on it", () => {
-    for (let seed = 0; seed < 8; seed++) {
+  dear(engine)("does not take leaning on a low step for standing on it", () => {
+    for (let seed = 0; seed < howMany(3, 8); seed++) {
       const random = seeded(seed);
       const sim = create();
       sim.floor();

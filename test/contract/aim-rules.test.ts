@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { dear, isFull } from "../support/aim-problems.js";
 import { engines } from "../support/engines.js";
 import { gap, record } from "../support/oracle.js";
 
@@ -46,6 +47,8 @@ describe.each(engines)("aim, jump and putt under rules on $name", (engine) => {
       { apex: 4 * unit, barrel: unit },
     ];
     for (const [i, options] of asked.entries()) {
+      // In the quick run, each rule and engine takes its turn at one of them.
+      if (!isFull && i !== (name.length + engines.indexOf(engine)) % asked.length) continue;
       const sim = engine.create();
       const body = sim.ball(0, 0);
       const rule = rules[name](sim, body);
@@ -85,7 +88,7 @@ describe.each(engines)("aim, jump and putt under rules on $name", (engine) => {
     expect(gap(fire(sim, body, shot).at(shot.steps), target)).toBeLessThan(near);
   });
 
-  it("does not take the line across a teleport for a flight", () => {
+  dear(engine)("does not take the line across a teleport for a flight", () => {
     const sim = engine.create({ gravity: [0, 0] });
     const body = sim.ball(0, 0);
     sim.predictor.addRule({
@@ -101,18 +104,25 @@ describe.each(engines)("aim, jump and putt under rules on $name", (engine) => {
     expect(gap(fire(sim, body, shot)[60], sim.point(14, 1))).toBeLessThan(near);
   });
 
-  it("does not count a body that a rule has removed as arriving, unless that is on its arrival", () => {
-    const sim = engine.create();
-    const [body, wall] = [sim.ball(0, 2), sim.wall(-6, 2, 1, 4)];
-    const fuse = [{ bodies: [body], beforeStep: (self, { step }) => step === 20 && self.remove() }];
-    const aim = (target, more) => sim.predictor.aim(body, target, { rules: fuse, ...more });
-    const drone = (step) => sim.point(10 - step / 30, 3);
-    for (const miss of [aim(drone), aim(sim.point(4, 3), { steps: 60 })])
-      expect(miss.reason).toBe("not-found");
-    const shot = aim(sim.point(4, 3), { steps: 20 });
-    expect(gap(fire(sim, body, shot)[20], sim.point(4, 3))).toBeLessThan(near);
-    expect(aim(wall, { rules: [{ onHit: ({ self }) => self.remove() }] }).hit.body).toBe(wall);
-  });
+  dear(engine)(
+    "does not count a body that a rule has removed as arriving, unless that is on its arrival",
+    () => {
+      const sim = engine.create();
+      const [body, wall] = [sim.ball(0, 2), sim.wall(-6, 2, 1, 4)];
+      const fuse = [
+        { bodies: [body], beforeStep: (self, { step }) => step === 20 && self.remove() },
+      ];
+      const aim = (target, more) => sim.predictor.aim(body, target, { rules: fuse, ...more });
+      const drone = (step) => sim.point(10 - step / 30, 3);
+      expect(aim(drone).steps).toBeLessThanOrEqual(20);
+      const slow = { maxSpeed: 15 * sim.speedUnit };
+      for (const miss of [aim(drone, slow), aim(sim.point(4, 3), { steps: 60 })])
+        expect(miss.reason).toBe("not-found");
+      const shot = aim(sim.point(4, 3), { steps: 20 });
+      expect(gap(fire(sim, body, shot)[20], sim.point(4, 3))).toBeLessThan(near);
+      expect(aim(wall, { rules: [{ onHit: ({ self }) => self.remove() }] }).hit.body).toBe(wall);
+    },
+  );
 
   it("does not reach a target that a rule has removed, or take a removal for rest or a peak", () => {
     const fuse = (body, when) => ({
@@ -132,7 +142,7 @@ describe.each(engines)("aim, jump and putt under rules on $name", (engine) => {
     expect(answers.map(({ reason }) => reason)).toEqual(["not-found", "not-found", "not-found"]);
   });
 
-  it("does not land on a platform that crumbles before the two seconds are over", () => {
+  dear(engine)("does not land on a platform that crumbles before the two seconds are over", () => {
     const reasons = [150, 117].map((delay) => {
       const sim = engine.create();
       const [hero, ledge] = [sim.crate(0, 0.4, { friction: 0.9 }), sim.wall(4, 2, 5, 0.4)];
@@ -147,7 +157,7 @@ describe.each(engines)("aim, jump and putt under rules on $name", (engine) => {
     expect(reasons).toEqual([undefined, "not-found"]);
   });
 
-  it("does not land on a platform that removes what touches it", () => {
+  dear(engine)("does not land on a platform that removes what touches it", () => {
     const sim = engine.create();
     const [hero, lava] = [sim.crate(0, 0.4, { friction: 0.9 }), sim.wall(4, 2, 5, 0.4)];
     const rules = [{ bodies: [lava], onHit: ({ other }) => other.remove() }];

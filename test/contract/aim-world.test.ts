@@ -1,9 +1,10 @@
 import { describe, expect, it } from "vitest";
+import { dear, howMany, isFull } from "../support/aim-problems.js";
 import { engines } from "../support/engines.js";
 import { gap, record } from "../support/oracle.js";
 import { SCALE, seeded } from "../support/random.js";
 
-const WORLDS = 12 * SCALE;
+const WORLDS = howMany(6, 12);
 
 /** Launches a shot in the real engine. Gives its flight and its begin-contact events after step 1. */
 function fire(sim, body, shot, extra = 0, beforeStep = undefined) {
@@ -41,42 +42,49 @@ function obstacleCourse(engine, seed) {
 describe.each(engines)("aim through the world on $name", (engine) => {
   const near = engine.single ? 2e-3 : 1e-7;
 
-  it("finds a clear arc wherever a brute-force sweep does, and every ok shot arrives", () => {
-    let [possible, found, detours] = [0, 0, 0];
-    for (let seed = 0; seed < WORLDS; seed++) {
-      const { sim, body, target } = obstacleCourse(engine, seed);
-      const pose = {
-        from: sim.point(0, 1.5),
-        angle: 0,
-        angularVelocity: 0,
-        maxSpeed: 22 * sim.speedUnit,
-      };
-      const shot = sim.predictor.aim(body, target, pose);
-      if (shot.ok) {
-        const { flight, hits } = fire(sim, body, shot);
-        expect(gap(flight.at(shot.steps), target), `seed ${seed}`).toBeLessThan(near);
-        expect(hits.filter((hit) => hit.step < shot.steps).length, `seed ${seed}`).toBe(0);
-        detours +=
-          shot.steps !== sim.predictor.aim(body, target, { ...pose, collide: false }).steps;
-        possible++;
-        found++;
-        continue;
-      }
-      expect(shot.reason).toBe("blocked");
-      for (let steps = 20; steps < 280; steps++) {
-        const fresh = obstacleCourse(engine, seed);
-        const arc = fresh.sim.predictor.aim(fresh.body, target, { ...pose, steps, collide: false });
-        const real = arc.ok && fire(fresh.sim, fresh.body, arc);
-        if (real && !real.hits.length && gap(real.flight[steps], target) < near) {
+  dear(engine)(
+    "finds a clear arc wherever a brute-force sweep does, and every ok shot arrives",
+    () => {
+      let [possible, found, detours] = [0, 0, 0];
+      for (let seed = 0; seed < WORLDS; seed++) {
+        const { sim, body, target } = obstacleCourse(engine, seed);
+        const pose = {
+          from: sim.point(0, 1.5),
+          angle: 0,
+          angularVelocity: 0,
+          maxSpeed: 22 * sim.speedUnit,
+        };
+        const shot = sim.predictor.aim(body, target, pose);
+        if (shot.ok) {
+          const { flight, hits } = fire(sim, body, shot);
+          expect(gap(flight.at(shot.steps), target), `seed ${seed}`).toBeLessThan(near);
+          expect(hits.filter((hit) => hit.step < shot.steps).length, `seed ${seed}`).toBe(0);
+          detours +=
+            shot.steps !== sim.predictor.aim(body, target, { ...pose, collide: false }).steps;
           possible++;
-          break;
+          found++;
+          continue;
+        }
+        expect(shot.reason).toBe("blocked");
+        for (let steps = 20; steps < 280; steps += isFull ? 1 : 10) {
+          const fresh = obstacleCourse(engine, seed);
+          const arc = fresh.sim.predictor.aim(fresh.body, target, {
+            ...pose,
+            steps,
+            collide: false,
+          });
+          const real = arc.ok && fire(fresh.sim, fresh.body, arc);
+          if (real && !real.hits.length && gap(real.flight[steps], target) < near) {
+            possible++;
+            break;
+          }
         }
       }
-    }
-    if (SCALE > 1) console.info(engine.name, `clear arcs: ${found} of ${possible}`);
-    expect(found / possible).toBeGreaterThanOrEqual(0.99);
-    expect(detours).toBeGreaterThan(WORLDS / 4);
-  });
+      if (SCALE > 1) console.info(engine.name, `clear arcs: ${found} of ${possible}`);
+      expect(found / possible).toBeGreaterThanOrEqual(0.99);
+      expect(detours).toBeGreaterThan(WORLDS / 4);
+    },
+  );
 
   it("answers blocked, with the hit, for a boxed-in target and one under the ground", () => {
     const sim = engine.create();
@@ -88,7 +96,7 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     expect([boxed.reason, box.includes(boxed.hit.body), boxed.closest.ok]).toEqual([
       "blocked",
       true,
-      true,
+      false,
     ]);
     const buried = sim.predictor.aim(body, sim.point(1, -6), { steps: 20 });
     expect([buried.reason, buried.hit.body === floor]).toEqual(["blocked", true]);
@@ -112,12 +120,12 @@ describe.each(engines)("aim through the world on $name", (engine) => {
   it.each([true, false])(
     "does not tunnel through a plank across a corridor (added: %s)",
     (added) => {
-      for (let i = 0; i < 8; i++) {
+      for (let i = 0; i < howMany(2, 8); i++) {
         const sim = engine.create();
         // planck's swept test would stop every shot.
         sim.world.setContinuousPhysics?.(false);
         for (const y of [-1, 1]) sim.wall(5, y, 20, 1);
-        sim.wall(5 + 0.11 * i, 0, 0.06, 0.94);
+        sim.wall(5 + 0.11 * (i % 8), 0, 0.06, 0.94);
         const body = sim.ball(0, 0, { radius: 0.1, added });
         sim.step();
         expect(sim.predictor.aim(body, sim.point(10, 0)).ok, `plank ${i}`).toBe(false);
@@ -173,34 +181,37 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     },
   );
 
-  it("finds the speed of a real throw from the ground again, near the edge of its range too", () => {
-    const resting = () => {
-      const sim = engine.create();
-      sim.floor();
-      const body = sim.ball(0, 0.3, { damping: 0.1 });
-      sim.run(100);
-      return { sim, body };
-    };
-    for (const [x, y] of [
-      [6, 8],
-      [5, 12],
-      [9, 12],
-    ]) {
-      const example = resting();
-      const { flight } = fire(example.sim, example.body, {
-        velocity: example.sim.speed(x, y),
-        steps: 10 * y,
-      });
-      for (let step = 5 * y; step < 10 * y; step += 5) {
-        const { sim, body } = resting();
-        const shot = sim.predictor.aim(body, flight[step], {
-          speed: Math.hypot(x, y) * sim.speedUnit,
+  dear(engine)(
+    "finds the speed of a real throw from the ground again, near the edge of its range too",
+    () => {
+      const resting = () => {
+        const sim = engine.create();
+        sim.floor();
+        const body = sim.ball(0, 0.3, { damping: 0.1 });
+        sim.run(100);
+        return { sim, body };
+      };
+      for (const [x, y] of [
+        [6, 8],
+        [5, 12],
+        [9, 12],
+      ]) {
+        const example = resting();
+        const { flight } = fire(example.sim, example.body, {
+          velocity: example.sim.speed(x, y),
+          steps: 10 * y,
         });
-        expect(shot.ok, `${x}, ${y} at ${step}: ${shot.message}`).toBe(true);
-        expect(gap(fire(sim, body, shot).flight.at(shot.steps), flight[step])).toBeLessThan(near);
+        for (let step = 5 * y; step < 10 * y; step += 5) {
+          const { sim, body } = resting();
+          const shot = sim.predictor.aim(body, flight[step], {
+            speed: Math.hypot(x, y) * sim.speedUnit,
+          });
+          expect(shot.ok, `${x}, ${y} at ${step}: ${shot.message}`).toBe(true);
+          expect(gap(fire(sim, body, shot).flight.at(shot.steps), flight[step])).toBeLessThan(near);
+        }
       }
-    }
-  });
+    },
+  );
 
   it("does not bank through a wall that it touches on the way", () => {
     for (let seed = 0; seed < 2; seed++) {
@@ -228,7 +239,7 @@ describe.each(engines)("aim through the world on $name", (engine) => {
       [walledTiles, { radius: 0.08 }, {}],
     ];
     for (const [build, shape, options] of throws) {
-      for (let x = 3; x < 6; x += 0.25) {
+      for (let x = 3; x < 6; x += isFull ? 0.25 : 1) {
         const sim = engine.create();
         build(sim);
         const body = sim.add({ ...shape, x: -8, y: 1 });

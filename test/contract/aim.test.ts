@@ -1,11 +1,17 @@
 import { describe, expect, it } from "vitest";
-import { constraints, heights, length, makeProblem, velocityOf } from "../support/aim-problems.js";
+import {
+  constraints,
+  heights,
+  howMany,
+  length,
+  makeProblem,
+  velocityOf,
+} from "../support/aim-problems.js";
 import { engines } from "../support/engines.js";
 import { expectError, gap, record } from "../support/oracle.js";
-import { SCALE } from "../support/random.js";
 
 /** Problems for each constraint on each engine version. */
-const CASES = 15 * SCALE;
+const CASES = howMany(4, 15);
 
 describe.each(engines)("aim on $name", (engine) => {
   const near = engine.single ? 2e-3 : 1e-7;

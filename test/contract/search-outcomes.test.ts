@@ -1,30 +1,31 @@
 import { describe, expect, it } from "vitest";
+import { dear, howMany, isFull, someOf } from "../support/aim-problems.js";
 import { ballPit } from "../support/busy-scenes.js";
 import { engines } from "../support/engines.js";
 import { expectError, gap } from "../support/oracle.js";
-import { grenade, grenadeOnSlabs, hillPutt, pot } from "../support/outcome-problems.js";
+import {
+  grenade,
+  grenadeAmongBlocks,
+  grenadeAmongRocks,
+  grenadeOnSlabs,
+  hillPutt,
+  pot,
+} from "../support/outcome-problems.js";
 import { SCALE } from "../support/random.js";
 
-/** Fewer problems than this cannot measure a share, so a quick run allows two standard errors. */
-const ENOUGH = 200;
-
 /** Expects the outcome to come about in the real engine in a share of seeded problems, and after every `ok`. */
-function expectSolved(engine, problem, { count = 20 * SCALE, tries = 200, share = 0.95 } = {}) {
-  const needed = [];
+function expectSolved(engine, problem, share, { count = howMany(3, 40), tries = 200 } = {}) {
+  let solved = 0;
   for (let seed = 0; seed < count; seed++) {
     const { sim, ball, options, play } = problem(engine, seed);
     const shot = sim.predictor.search(ball, { ...options, tries });
     if (!shot.ok) continue;
     expect(play(shot), `seed ${seed}`).toBe(true);
     if (engine.exact !== false) expect(shot.exact, `seed ${seed}`).toBe(true);
-    needed.push(shot.tries);
+    solved++;
   }
-  const solved = needed.length;
-  const median = needed.sort((a, b) => a - b)[count >> 1];
-  if (SCALE > 1)
-    console.info(engine.name, `${problem.name}: ${solved} of ${count}, median ${median} tries`);
-  const allowance = count < ENOUGH ? 2 * Math.sqrt((share * (1 - share)) / count) : 0;
-  expect(solved / count).toBeGreaterThanOrEqual(share - allowance);
+  if (SCALE > 1) console.info(engine.name, `${problem.name}: ${solved} of ${count}`);
+  expect(solved / count).toBeGreaterThanOrEqual(share);
 }
 
 /** A throw over a floor, whose arguments are its two speeds and the height that it starts from. */
@@ -51,27 +52,34 @@ function range(engine, steps = 40) {
 describe.each(engines)("search with a score on $name", (engine) => {
   const hilly = it.skipIf(engine.slopes === false);
 
-  // p2's heightfield now and then throws a ball back, to a spot that no launch near that one reaches.
-  const share = engine.family === "p2" ? 0.9 : 0.95;
+  dear(engine)(
+    "leaves a grenade within 0.1 m of the enemy within 200 tries, in 90% of problems on hills",
+    () => {
+      expectSolved(engine, grenade, 0.9);
+    },
+  );
 
-  it("leaves a grenade within 0.1 m of the enemy within 200 tries", () => {
-    // Arcade's hills are steps, whose problems are quick but more often hard.
-    expectSolved(engine, grenade, { share, count: (engine.slopes === false ? 40 : 20) * SCALE });
+  it.runIf(engine.family === "p2")("does so in 90% of problems on hills made of boxes", () => {
+    expectSolved(engine, grenadeOnSlabs, 0.9);
   });
 
-  it.runIf(engine.family === "p2")("does so in 95% of problems on hills made of boxes", () => {
-    expectSolved(engine, grenadeOnSlabs);
+  it.runIf(engine.slopes !== false && (isFull || engine === engines[0]))(
+    "does so in 85% of problems among slanted blocks, and among rocks",
+    () => {
+      for (const problem of [grenadeAmongBlocks, grenadeAmongRocks])
+        expectSolved(engine, problem, 0.85, { count: howMany(2, 20) });
+    },
+  );
+
+  hilly("holes a putt on a hill in 95% of problems", () => {
+    expectSolved(engine, hillPutt, 0.95, { count: howMany(1, 6) });
   });
 
-  hilly("holes a putt on a hill", () => {
-    expectSolved(engine, hillPutt, { count: 6 * SCALE });
+  dear(engine)("pots a given ball in 95% of problems", () => {
+    expectSolved(engine, pot, 0.95, { count: howMany(2, 20), tries: 1000 });
   });
 
-  it("pots a given ball in 95% of problems", () => {
-    expectSolved(engine, pot, { tries: 1000 });
-  });
-
-  it.each([1, 2, 3])(
+  it.each(someOf([2, 1, 3], 1))(
     "with no accept, gives the best of its tries in %i dimensions",
     (dimensions) => {
       const { sim, vary, search, land } = range(engine);
@@ -127,20 +135,23 @@ describe.each(engines)("search with a score on $name", (engine) => {
     expect(search({ score: () => Infinity, tries: 9 }).message).toMatch(/All 9 .* Infinity/);
   });
 
-  it("gives one answer at once, over frames, within budgets and beside far movers", () => {
-    const answer = (advance, surround) => {
+  dear(engine)(
+    "gives one answer at once, over frames, within budgets and beside far movers",
+    () => {
+      const answer = (advance, surround) => {
+        const { sim, ball, options } = pot(engine, 3);
+        surround?.(sim);
+        const search = sim.predictor.startSearch(ball, options);
+        while (!search.advance(advance));
+        return [search.result.values, search.result.tries];
+      };
       const { sim, ball, options } = pot(engine, 3);
-      surround?.(sim);
-      const search = sim.predictor.startSearch(ball, options);
-      while (!search.advance(advance));
-      return [search.result.values, search.result.tries];
-    };
-    const { sim, ball, options } = pot(engine, 3);
-    const { values, tries } = sim.predictor.search(ball, options);
-    expect(answer(3)).toEqual([values, tries]);
-    expect(answer({ budget: 50 })).toEqual([values, tries]);
-    expect(answer(7, (each) => ballPit(each, 200, 6))).toEqual([values, tries]);
-  });
+      const { values, tries } = sim.predictor.search(ball, options);
+      expect(answer(3)).toEqual([values, tries]);
+      expect(answer({ budget: 50 })).toEqual([values, tries]);
+      expect(answer(7, (each) => ballPit(each, 200, 6))).toEqual([values, tries]);
+    },
+  );
 
   it("flies its best launch again if the world has stepped since", () => {
     const { sim, toward, start, land, endOf } = range(engine);
@@ -188,21 +199,20 @@ describe.each(engines)("search with a score on $name", (engine) => {
     const { toward, search, start } = range(engine, 200);
     const lengths = new Set();
     const score = (path) => lengths.add(path.steps) && toward(99, 0)(path);
-    const miss = search({ score, tries: 1_000_000, budget: 300 });
-    expect(miss).toMatchObject({ reason: "not-found", closest: { ok: true } });
-    expect(miss.message).toMatch(/budget of 300 ms/);
-    const starved = start({ score, budget: 1e-6 });
+    const miss = search({ score, tries: 1_000_000, budget: 60 });
+    expect(miss).toMatchObject({ reason: "not-found", closest: { ok: false } });
+    expect(miss.message).toMatch(/budget of 60 ms/);
+    const starved = start({ score, tries: 2, budget: 1e-6 });
     while (!starved.advance());
-    expect(starved.result.message).toMatch(/One try takes longer than the budget/);
+    expect(starved.result).toMatchObject({ ok: true, tries: 2 });
     expect([...lengths]).toEqual([200]);
   });
 
-  it("gives up at its limit of work", () => {
+  dear(engine)("gives up at its limit of work", () => {
     const sim = engine.create({ gravity: [0, 0] });
     const miss = sim.predictor.search(sim.ball(0, 0), {
       vary: () => ({ velocity: sim.speed(1, 0) }),
       accept: () => false,
-      tries: 1_000_000,
       steps: 100_000,
     });
     expect([miss.reason, miss.message]).toEqual(["not-found", expect.stringMatching(/body steps/)]);

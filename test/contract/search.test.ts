@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { dear, isFull, someOf } from "../support/aim-problems.js";
 import { engines } from "../support/engines.js";
 import { seeded } from "../support/random.js";
 
@@ -27,15 +28,14 @@ function plinko(engine) {
 describe.each(engines)("search on $name", (engine) => {
   it("drops a Plinko ball into every slot that the engine can reach", () => {
     const reachable = new Set();
-    for (let drop = 0; drop <= 64; drop++) {
+    for (let drop = 0; drop <= 64 && (isFull || reachable.size < SLOTS - 1); drop++) {
       const { sim, ball, slotOf, into } = plinko(engine);
-      sim.predictor.launch(ball, into().vary(drop / 64));
+      sim.predictor.launch(ball, into().vary(((27 * drop) % 65) / 64));
       sim.run(420);
-      reachable.add(slotOf(sim.state(ball)));
+      reachable.add(slotOf(sim.state(ball))).delete(undefined);
     }
-    reachable.delete(undefined);
     expect(reachable.size).toBeGreaterThan(SLOTS - 2);
-    for (const slot of reachable) {
+    for (const slot of someOf([...reachable], 3)) {
       const { sim, ball, slotOf, into } = plinko(engine);
       const shot = sim.predictor.search(ball, into(slot));
       expect(shot.ok, `slot ${slot}`).toBe(true);
@@ -60,32 +60,37 @@ describe.each(engines)("search on $name", (engine) => {
     ]);
   });
 
-  it("under frames of 18 to 30 ms, refuses chaotic drops and serves those that do get there", () => {
-    const drop = (slot, steps, height) => {
-      const { sim, ball, slotOf, into } = plinko(engine);
-      const [random, usual] = [seeded(31), sim.timestep];
-      const predictor = sim.createPredictor({});
-      const play = (frames) => {
-        for (let frame = 0; frame < frames; frame++) {
-          sim.timestep = (usual * sim.hz * random.between(18, 30)) / 1000;
-          sim.step();
-        }
+  dear(engine)(
+    "under frames of 18 to 30 ms, refuses chaotic drops and serves those that do get there",
+    () => {
+      const drop = (slot, steps, height) => {
+        const { sim, ball, slotOf, into } = plinko(engine);
+        const [random, usual] = [seeded(31), sim.timestep];
+        const predictor = sim.createPredictor({});
+        const play = (frames) => {
+          for (let frame = 0; frame < frames; frame++) {
+            sim.timestep = (usual * sim.hz * random.between(18, 30)) / 1000;
+            sim.step();
+          }
+        };
+        play(100);
+        const low = height && {
+          vary: (t) => ({ from: sim.point(9 * t, height), velocity: [0, 0] }),
+        };
+        const answer = predictor.search(ball, { ...into(slot), ...low, steps, tries: 100 });
+        if (!answer.ok) return answer.reason;
+        expect(answer.exact).toBe(false);
+        predictor.launch(ball, answer);
+        play(steps);
+        expect(slotOf(sim.state(ball))).toBe(slot);
+        return "ok";
       };
-      play(100);
-      const low = height && { vary: (t) => ({ from: sim.point(9 * t, height), velocity: [0, 0] }) };
-      const answer = predictor.search(ball, { ...into(slot), ...low, steps, tries: 100 });
-      if (!answer.ok) return answer.reason;
-      expect(answer.exact).toBe(false);
-      predictor.launch(ball, answer);
-      play(steps);
-      expect(slotOf(sim.state(ball))).toBe(slot);
-      return "ok";
-    };
-    // In Phaser 3 so slow a ball does not bounce, and its drops are not chaotic.
-    const fromTop = engine.name.startsWith("Phaser 3") ? "ok" : "timestep";
-    expect([1, 4].map((slot) => drop(slot, 240))).toEqual([fromTop, fromTop]);
-    expect(drop(5, 100, 2.2)).toBe("ok");
-  });
+      // In Phaser 3 so slow a ball does not bounce, and its drops are not chaotic.
+      const fromTop = engine.name.startsWith("Phaser 3") ? "ok" : "timestep";
+      expect([1, 4].map((slot) => drop(slot, 240))).toEqual([fromTop, fromTop]);
+      expect(drop(5, 100, 2.2)).toBe("ok");
+    },
+  );
 
   it("covers the range evenly, and answers not-found after its tries", () => {
     const { sim, ball, into } = plinko(engine);

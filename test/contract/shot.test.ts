@@ -79,6 +79,7 @@ describe.each(engines)("launching a Shot on $name", (engine) => {
       return record(sim, ball, 2).map(({ vx }) => Math.round(vx / sim.speedUnit));
     };
     expect(speedsAfter()).toEqual([0, 0, 2]);
+    expect(speedsAfter((_, stop) => stop())).toEqual([0, 0, 0]);
     expect(speedsAfter((sim) => sim.predictor.dispose())).toEqual([0, 0, 0]);
 
     const sim = engine.create();
@@ -98,7 +99,7 @@ describe.each(engines)("launching a Shot on $name", (engine) => {
     const ball = sim.ball(0, 0);
     const read = () => sim.predictor.dataOf(ball).points ?? 0;
     for (const judge of [{ score: read }, { accept: read }]) {
-      expectError("bad-input", /dataOf/, () =>
+      expectError("bad-input", /path\.dataOf/, () =>
         sim.predictor.search(ball, { vary: () => ({ velocity: [1, 1] }), ...judge }),
       );
     }

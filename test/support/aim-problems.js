@@ -1,7 +1,18 @@
 // Aiming problems made from real flights, so that each is known to have an answer.
-import { expect } from "vitest";
+import { expect, it } from "vitest";
+import { engines } from "./engines.js";
 import { record } from "./oracle.js";
-import { seeded } from "./random.js";
+import { SCALE, seeded } from "./random.js";
+
+/** True in CI, in a long run and with FULL=1. */
+// biome-ignore lint/suspicious/noUndeclaredEnvVars: turbo does not run the tests.
+export const isFull = SCALE > 1 || process.env.ENGINES === "." || !!process.env.FULL;
+
+/** How many cases to run: a few in the quick run, and the full count in CI or with SCALE. */
+export const howMany = (quick, full) => (isFull ? full * SCALE : quick);
+
+/** Some of a list of cases in the quick run, and all of them otherwise. */
+export const someOf = (cases, quick) => (isFull ? cases : cases.slice(0, quick));
 
 export const velocityOf = ({ vx, vy }) => ({ x: vx, y: vy });
 export const length = ({ x, y }) => Math.hypot(x, y);
@@ -160,3 +171,6 @@ export const constraints = {
     ];
   },
 };
+
+/** `it` for a test that takes long. The quick run has it on one engine only. */
+export const dear = (engine) => it.runIf(isFull || engine === engines[0]);

@@ -61,6 +61,35 @@ export function grenade(engine, seed, { slabs = false, surround = undefined } = 
 
 export const grenadeOnSlabs = (engine, seed) => grenade(engine, seed, { slabs: true });
 
+/** The same throw over a floor with `count` obstacles, each made by `place(sim, x, random)`. */
+function grenadeAmong(engine, seed, count, place) {
+  function build() {
+    const random = seeded(seed + 1e6);
+    const sim = engine.create();
+    sim.floor();
+    for (let i = 0; i < count; i++) place(sim, random.between(3, 22), random);
+    const ball = sim.ball(0, 9, { added: false, restitution: 0.4, damping: 0.2 });
+    const from = sim.point(0, 1.5);
+    const vary = (t, u) => ({ from, velocity: polar(sim, 0.2 + 1.1 * t, 5 + 11 * u) });
+    return { sim, ball, vary };
+  }
+  const random = seeded(seed);
+  return endBeside(build, [random.between(0, 1), random.between(0, 1)], 240, 0.1);
+}
+
+export const grenadeAmongBlocks = (engine, seed) =>
+  grenadeAmong(engine, seed, 6, (sim, x, { between }) =>
+    sim.wall(x, between(0, 3), between(1, 3), between(0.5, 2), { angle: between(-0.7, 0.7) }),
+  );
+
+/** No constant of `search` was tuned on this one. */
+export const grenadeAmongRocks = (engine, seed) =>
+  grenadeAmong(engine, seed, 5, (sim, x, { between, chance }) =>
+    chance(0.5)
+      ? sim.peg(x, between(-0.5, 1), { radius: between(0.5, 1.5) })
+      : sim.wall(x, between(0, 1.5), between(2, 5), 0.6, { angle: between(-0.5, 0.5) }),
+  );
+
 /** A putt up a hill that is seen from the side is to stop within 5 cm of the hole. */
 export function hillPutt(engine, seed) {
   const random = seeded(seed);

@@ -1,13 +1,12 @@
 import type { Adapter } from "./adapter/adapter.js";
 import type { PredictorOptions } from "./adapter/checks.js";
 import { aim } from "./aim/aim.js";
-import { handOver } from "./aim/hand-over.js";
 import { jump } from "./aim/jump.js";
 import type { AimOptions, ShotOptions, Target } from "./aim/options.js";
 import { putt } from "./aim/putt.js";
 import type { Found, Search, SearchMiss, SearchOptions } from "./aim/search/options.js";
 import { search, startSearch } from "./aim/search/search.js";
-import type { By, Miss, Shot, ShotBy } from "./aim/shot.js";
+import type { By, Miss, ShotBy } from "./aim/shot.js";
 import { Binding } from "./binding/binding.js";
 import type { Drift } from "./flight/drift.js";
 import { basicCalls, type LitePredictor } from "./lite-predictor.js";
@@ -68,27 +67,16 @@ export function bindPredictor<B, In = B>(
 ): Predictor<B, In> {
   const binding = new Binding(adapter, options);
   keepWork(binding);
-  const solved = <A extends Shot<B> | Miss<B>>(body: In, solve: () => A) =>
-    handOver(binding, body, solve(), solve);
 
   return {
     ...basicCalls(binding),
 
     // A Shot holds the field that `by` names, which the solver's own types do not track.
-    aim: (body, target, options = {}) =>
-      solved(body, () => aim(binding, body, target, options)) as never,
-    jump: (body, height, options = {}) =>
-      solved(body, () => jump(binding, body, height, options)) as never,
-    putt: (body, spot, options = {}) =>
-      solved(body, () => putt(binding, body, spot, options)) as never,
-    search: (body, options) => solved(body, () => search(binding, body, options)),
-    startSearch: (body, options) =>
-      startSearch(binding, body, options, (result) =>
-        // Its budget is for one frame's share, and a launch has to have the whole answer.
-        handOver(binding, body, result, () =>
-          search(binding, body, { ...options, budget: undefined }),
-        ),
-      ),
+    aim: (body, target, options = {}) => aim(binding, body, target, options) as never,
+    jump: (body, height, options = {}) => jump(binding, body, height, options) as never,
+    putt: (body, spot, options = {}) => putt(binding, body, spot, options) as never,
+    search: (body, options) => search(binding, body, options),
+    startSearch: (body, options) => startSearch(binding, body, options),
     follow(body, route, options) {
       binding.checkLive("follow");
       return follow(binding, body, route, options);

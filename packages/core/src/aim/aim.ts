@@ -1,5 +1,6 @@
 import type { Binding } from "../binding/binding.js";
-import { fail } from "../input/error.js";
+import { fail, reject } from "../input/error.js";
+import { readDelay, readLaunch } from "../input/launch.js";
 import {
   checkOptions,
   type Keys,
@@ -8,19 +9,27 @@ import {
   readFlag,
   readFunction,
   readNumber,
+  readVec,
 } from "../input/read.js";
-import { terrainOf } from "../predict/terrain.js";
-import { SHOT_KEYS, withLauncher } from "./launcher.js";
-import { confirmArrival } from "./obstacles/confirm.js";
-import { findShot } from "./obstacles/find-shot.js";
-import { land } from "./obstacles/land.js";
+import { MAX_STEPS } from "../input/span.js";
+import { distance } from "../math/vector.js";
+import { type Terrain, terrainOf } from "../predict/terrain.js";
+import { stillMark } from "./arcs/arc.js";
+import { readConstraint } from "./arcs/constraint.js";
+import { Limits, needUp } from "./arcs/limits.js";
+import { ifAffordable } from "./effort.js";
+import { findShot } from "./find-shot.js";
+import { bodyGoal } from "./goals/body.js";
+import type { Goal } from "./goals/goal.js";
+import { landingGoal } from "./goals/landing.js";
+import { markOf, pointGoal } from "./goals/point.js";
+import { facesAt, isSurface, surfaceGoal } from "./goals/surface.js";
+import { answerFor, readHint } from "./hand-over.js";
+import { type Launcher, SHOT_KEYS, withLauncher } from "./launcher.js";
+import { readSpread } from "./neighbours.js";
 import type { AimOptions } from "./options.js";
 import type { Miss, Shot } from "./shot.js";
-import { readConstraint } from "./solve/constraint.js";
-import { LaunchLimits, needUp } from "./solve/launch-limits.js";
-import { Solution } from "./solve/solution.js";
-import { allowForRules } from "./solve/steady-acceleration.js";
-import { readGoal } from "./target.js";
+import { Surroundings } from "./surroundings.js";
 
 const KEYS: Keys<AimOptions<unknown>> = {
   steps: true,
@@ -39,6 +48,8 @@ const KEYS: Keys<AimOptions<unknown>> = {
   bounces: true,
   minBounces: true,
   solidAt: true,
+  hint: true,
+  spread: true,
   ...SHOT_KEYS,
 };
 
@@ -47,35 +58,114 @@ const MAX_BOUNCES = 16;
 export function aim<B>(
   binding: Binding<B>,
   body: unknown,
-  target: unknown,
+  given: unknown,
   options: AimOptions<B, unknown>,
 ): Shot<B> | Miss<B> {
   checkOptions("aim", options, KEYS);
+  const targetAfter = kept(binding, given);
+  return answerFor(binding, body, options, (asked, elapsed, onlyHint) =>
+    solve(binding, body, targetAfter(elapsed), asked, onlyHint),
+  );
+}
+
+/** Gives the same target some steps later, although the game may by then have changed its own object. */
+function kept<B>(binding: Binding<B>, target: unknown): (elapsed: number) => unknown {
+  if (binding.adapter.toBody(target)) return () => target;
+  if (typeof target !== "function") {
+    const point = readVec("target", target);
+    return () => point;
+  }
+  const first = readVec("target()", target(0));
+  // A function that reads the game's own variables has moved on by itself.
+  return (elapsed) =>
+    !elapsed || distance(readVec("target()", target(0)), first)
+      ? target
+      : (step: number) => target(step + elapsed);
+}
+
+/** With `onlyHint`, it just checks whether the hint still arrives. */
+function solve<B>(
+  binding: Binding<B>,
+  body: unknown,
+  target: unknown,
+  options: AimOptions<B, unknown>,
+  onlyHint: boolean,
+): Shot<B> | Miss<B> {
   const solidAt = optional(readFunction, "solidAt", options.solidAt);
   const lands = readFlag("land", options.land ?? false);
   const barrel = readNumber("barrel", options.barrel ?? 0, 0);
+  const spread = optional(readSpread, "spread", options.spread);
+  const earlier = readHint(options.hint);
   const { minBounces = 0, bounces = minBounces } = options;
   readCount("bounces", bounces, readCount("minBounces", minBounces, 0, MAX_BOUNCES), MAX_BOUNCES);
 
   return withLauncher(binding, body, options, barrel, (launcher) => {
-    const { collides } = launcher;
-    allowForRules(launcher);
+    const { collide } = launcher.world.conditions;
+    launcher.allowForRules();
     const constraint = readConstraint(launcher, options, launcher.ruled || !launcher.affine);
-    const problem = { launcher, constraint, limits: new LaunchLimits(launcher, options) };
-    if (bounces && (!collides || (constraint.residual && !constraint.project))) {
+    const limits = new Limits(launcher, options);
+    if (bounces && (!collide || (constraint.residual && !constraint.project)))
       fail("conflict", 'bounces cannot go with collide: false, arrival or apex: "target".');
-    }
-    if (lands && (!collides || bounces || typeof target === "function")) {
+    if (lands && (!collide || bounces || typeof target === "function"))
       fail(
         "conflict",
         "land cannot go with collide: false, bounces or a target that is a function.",
       );
-    }
-    const goal = readGoal(binding, launcher, target);
+    const velocity = earlier && launcher.velocityOf(readLaunch(earlier) ?? {});
+    if (earlier && !velocity) reject("hint", "an answer of aim", earlier);
+    const hint = velocity && { velocity, n: readNumber("hint.steps", earlier.steps, 0, MAX_STEPS) };
+
+    const around = new Surroundings(launcher);
     const terrain = solidAt && terrainOf(solidAt, launcher.radius);
-    if (lands) return land(problem, goal, needUp(launcher, "land"), terrain);
-    if (collides || terrain) return findShot(problem, goal, { terrain, minBounces, bounces });
-    const solution = new Solution(problem, goal);
-    return solution.best ? confirmArrival(launcher, goal, solution.best) : solution.miss();
+    const goal =
+      typeof target === "function"
+        ? pointGoal(
+            launcher,
+            markOf(target as (step: number) => unknown, readDelay(options)),
+            terrain,
+          )
+        : readGoal(launcher, around, target, lands, terrain);
+    if (!goal)
+      return {
+        reason: "out-of-range",
+        message: "The target has no top with room to land on.",
+        proved: true,
+      };
+    const course = { launcher, constraint, limits, goal, around, terrain, minBounces, bounces };
+    return findShot(course, { hint, onlyHint, spread });
   });
+}
+
+/** The goal that a body or a point stands for. Undefined if it is to be landed on and has no top. */
+function readGoal<B>(
+  launcher: Launcher<B>,
+  around: Surroundings<B>,
+  target: unknown,
+  lands: boolean,
+  terrain?: Terrain,
+): Goal<B> | undefined {
+  const { binding, body: aimed } = launcher.world;
+  const up = lands && needUp(launcher, "land");
+  if (binding.adapter.toBody(target)) {
+    const body = binding.body("target", target);
+    if (body === aimed) fail("conflict", "The target is the body that is being aimed.");
+    if (!binding.adapter.copy)
+      fail(
+        "unsupported",
+        "This adapter cannot copy its world to foresee a target body. Aim at a point.",
+      );
+    return up ? landingGoal(launcher, around, up, body) : bodyGoal(launcher, around, body);
+  }
+
+  const point = readVec("target", target);
+  const faces = facesAt(launcher, around, point);
+  if (up && !faces.length && terrain)
+    fail(
+      "conflict",
+      "land needs a body to land on, and the engine has none at that point. It cannot rest a body on solidAt terrain.",
+    );
+  if (up) return faces[0] && landingGoal(launcher, around, up, faces[0].body, faces[0]);
+  return faces.length && ifAffordable(() => isSurface(launcher, around, faces[0]))
+    ? surfaceGoal(launcher, around, faces)
+    : pointGoal(launcher, stillMark(point), terrain);
 }

@@ -1,43 +1,42 @@
 import type { Deadline } from "../predict/deadline.js";
-import type { Raised } from "../predict/doubts.js";
-import { type Miss, missed, type Shot } from "./shot.js";
+import type { Refusal } from "./refuse.js";
 
-/** The most body steps (steps times the moving bodies that a flight meets) in one call: a second or two. */
-export const MAX_WORK = 300_000;
+/** The most work in one call that names no number of tries: about a second. See `Forecast.work`. */
+export const MAX_WORK = 200_000;
+
+/** The most work in one call that names its tries: 1,000 breaks of a rack of 15, at 600 steps each. */
+export const MAX_ASKED_WORK = 10_000_000;
 
 /** Flights that are made whatever they cost, so that a shot into a crowd is still found. */
-const SURE_FLIGHTS = 16;
+const SURE_FLIGHTS = 6;
+
+/** A step of the stepper, with the solving around it, costs about this share of a simulated one. */
+const STEPPER_WORK = 1 / 32;
+
+/** The work of a flight of some steps, from what its forecast has counted. That takes every step as one. */
+export function workOf(counted: number, steps: number): number {
+  return Math.max(0, counted - steps) + STEPPER_WORK * steps;
+}
 
 /** Ends a call from however deep in a search. It never reaches the user. */
 export class GaveUp extends Error {}
 
-/** Improves on an answer that is already good, which giving up must not lose. */
-export function ifAffordable<T>(improve: () => T): T | undefined {
+/** Gives undefined if the call gives up during some work, so that what it had before is not lost. */
+export function ifAffordable<T>(work: () => T): T | undefined {
   try {
-    return improve();
+    return work();
   } catch (error) {
     if (error instanceof GaveUp) return undefined;
     throw error;
   }
 }
 
-/** What one call of `aim`, `jump` or `putt` has spent, and has to show for it. */
-export class Effort<B> {
+/** What one call of `aim`, `jump` or `putt` has spent. */
+export class Effort {
   flights = 0;
-  /** The best launch so far, and what stopped it. */
-  closest?: Shot<B>;
-  hit?: Miss<B>["hit"];
-  /** Why some flight could not be trusted, and why the target's motion cannot be. */
-  flightDoubt?: string;
-  targetDoubts: readonly Raised<B>[] = [];
-  target?: B;
-  private work = 0;
+  work = 0;
 
-  constructor(private readonly deadline: Deadline) {}
-
-  get hasBudget(): boolean {
-    return this.deadline.limited;
-  }
+  constructor(readonly deadline: Deadline) {}
 
   /** Counts a flight that is about to be made, or gives up. The first is always made. */
   begin(): void {
@@ -50,15 +49,11 @@ export class Effort<B> {
     if (this.deadline.passed()) throw new GaveUp();
   }
 
-  spend(bodySteps: number): void {
-    this.work += bodySteps;
-  }
-
-  /** The answer of a call that gave up. */
-  answer(): Miss<B> {
+  /** The refusal of a call that gave up. */
+  spent(): Refusal<never> {
     const message = this.deadline.passed()
       ? "The budget ran out before a shot was found."
       : `No shot was found within the limit of ${MAX_WORK} body steps.`;
-    return { ...missed("not-found", message, this.closest), ...(this.hit && { hit: this.hit }) };
+    return { reason: "not-found", message };
   }
 }

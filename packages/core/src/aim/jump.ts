@@ -3,13 +3,12 @@ import { velocityOf } from "../flight/track.js";
 import { checkOptions, readPositive } from "../input/read.js";
 import { MAX_STEPS } from "../input/span.js";
 import { dot, minus, plus } from "../math/vector.js";
-import { SHOT_KEYS, withLauncher } from "./launcher.js";
+import { needUp } from "./arcs/limits.js";
+import { Peak } from "./arcs/peak.js";
+import { SHOT_KEYS } from "./launcher.js";
 import type { ShotOptions } from "./options.js";
 import type { Miss, Shot } from "./shot.js";
-import { needUp } from "./solve/launch-limits.js";
-import { Peak } from "./solve/peak.js";
-import { allowForRules } from "./solve/steady-acceleration.js";
-import { tune } from "./tune.js";
+import { tuned } from "./tune.js";
 
 /** A body that still rises after this many seconds, and twice the time expected, has no peak. */
 const LONGEST_SECONDS = 60;
@@ -22,14 +21,14 @@ export function jump<B>(
 ): Shot<B> | Miss<B> {
   checkOptions("jump", options, SHOT_KEYS);
   readPositive("height", height);
-  return withLauncher(binding, body, options, 0, (launcher) => {
+  return tuned(binding, body, options, (launcher) => {
     const { start } = launcher.stepper;
     const up = needUp(launcher, "jump");
-    allowForRules(launcher);
+    launcher.allowForRules();
     const peak = new Peak(launcher, up, height, launcher.ruled || !launcher.affine);
     const running = velocityOf(start);
     const steps = Math.min(2 * peak.step + 2, MAX_STEPS);
-    return tune(launcher, {
+    return {
       first: peak.apply(running),
       steps,
       maxSteps: Math.max(steps, launcher.toSteps(LONGEST_SECONDS)),
@@ -45,6 +44,6 @@ export function jump<B>(
         peak.learn(path, velocity);
         return peak.apply(running);
       },
-    });
+    };
   });
 }

@@ -1,24 +1,27 @@
 import type { Binding } from "../binding/binding.js";
 import { accelerationOf } from "../flight/stepper.js";
 import { toState } from "../flight/track.js";
+import { Weights } from "../flight/weights.js";
 import { givenFields, type Launched, POSE_KEYS, readLaunch } from "../input/launch.js";
 import { type Keys, optional, readChoice, readLimit, readPositive } from "../input/read.js";
 import { MAX_STEPS, toSteps } from "../input/span.js";
-import { plus, type Vec, withLength, ZERO } from "../math/vector.js";
+import { distance, plus, type Vec, withLength, ZERO } from "../math/vector.js";
 import { readConditions, type Stop } from "../predict/conditions.js";
-import { addDoubt, type Raised, toDoubt } from "../predict/doubts.js";
 import { Forecast } from "../predict/forecast.js";
 import { WORLD_KEYS } from "../predict/options.js";
-import { type Hit, PathBuffer } from "../predict/path.js";
-import { Effort, GaveUp } from "./effort.js";
-import { Flights, type Fly } from "./flights.js";
+import { PathBuffer } from "../predict/path.js";
+import { speedOf } from "./arcs/arc.js";
+import { Ballistics, forceLag } from "./arcs/ballistics.js";
+import { Effort, GaveUp, ifAffordable, workOf } from "./effort.js";
+import { launchOffBy, type Neighbour, runChecks } from "./neighbours.js";
 import type { ShotOptions } from "./options.js";
-import { type By, doubted, doubtsBefore, type Miss, type Shot, withGameRules } from "./shot.js";
-import { Ballistics, forceLag } from "./solve/ballistics.js";
-import { Surroundings } from "./surroundings.js";
+import { type Refusal, refuse } from "./refuse.js";
+import type { By, Closest, Miss, Shot } from "./shot.js";
+import { draft, type Flown, vouch } from "./vouch.js";
 
 export const SHOT_KEYS: Keys<ShotOptions<unknown>> = {
   by: true,
+  delay: true,
   maxSpeed: true,
   tolerance: true,
   ...POSE_KEYS,
@@ -27,70 +30,70 @@ export const SHOT_KEYS: Keys<ShotOptions<unknown>> = {
 
 const KINDS: By[] = ["velocity", "impulse", "force"];
 
-/** A launch velocity that has been flown, and how it arrived. */
-export interface Arrival<B> {
-  velocity: Vec;
-  n: number;
-  miss: number;
-  /** The steps of that flight that were exact. */
-  exactSteps: number;
-  hit?: Hit<B>;
-}
+/** The steps of the flight that measures what rules do. They are too few for a body to fall asleep in. */
+const PROBE_STEPS = 8;
+
+/** Two measurements within this share of each other are one acceleration, and the rest is rounding. */
+export const STEADY_WITHIN = 1e-3;
 
 /** One body about to be aimed: turns launch velocities into launches, and flies them. */
 export class Launcher<B> extends Ballistics {
-  readonly body: B;
+  /** Predicts in the live world, or through everything if `collide` is false. */
+  readonly world: Forecast<B>;
+  readonly pose: Launched;
+  readonly effort: Effort;
   readonly tolerance: number | undefined;
-  /** False if the body flies through everything. */
-  readonly collides: boolean;
   /** True if joints or the game's own code hold the body even in mid-air. */
   readonly constrained: boolean;
   /** False if the closed form is known not to describe its flight, rules apart. */
   readonly affine: boolean;
-  /** True if any rule is at work, and if one acts on this body before each step. */
+  /** True if a rule may act on the body. What the game does by hand to other bodies does not count. */
   readonly ruled: boolean;
-  readonly ruledEachStep: boolean;
   /** True if the game may let the body pass through something solid. */
   readonly mayPass: boolean;
-  readonly effort: Effort<B>;
-  private readonly world: Forecast<B>;
-  private readonly flights: Flights<B>;
-  private readonly pose: Launched | undefined;
+  /** How the game's own code may allow a shot that was not found, if it may. */
+  loophole: string | undefined;
+  /** Flight through everything, under all that acts on the body there. */
+  private readonly open: Forecast<B>;
   private readonly by: By;
-  private bar?: Raised<B>;
 
   constructor(
     binding: Binding<B>,
     value: unknown,
     private readonly options: ShotOptions<B, unknown>,
     barrel: number,
-    path: PathBuffer<B>,
+    /** One for flights in the world and one for all others. Each flight overwrites the last of its kind. */
+    readonly paths: PathBuffer<B>[],
   ) {
-    const pose = readLaunch(options);
-    const body = binding.body("body", value, pose ?? {});
+    const pose = givenFields(readLaunch(options));
+    const body = binding.body("body", value, pose);
     const conditions = readConditions(binding, options, body, true);
-    const { externalForce, rules } = conditions;
-    const stepper = binding.stepper(body, pose ?? {});
+    const world = new Forecast(binding, body, conditions);
+    const stepper = world.describe(pose);
+    const { externalForce, collide, contactRule } = conditions;
     const varying = typeof externalForce === "function";
     const force = varying
       ? externalForce(toState(stepper.start, 0, binding.seconds(), stepper.centre))
       : externalForce;
     super(stepper, accelerationOf(stepper, force), readLimit("maxSpeed", options.maxSpeed), barrel);
-    this.body = body;
+    this.world = world;
     this.pose = pose;
+    this.effort = new Effort(conditions.deadline);
     this.by = readChoice("by", options.by ?? "velocity", KINDS);
     if (this.by === "force") this.lag = forceLag(stepper.scheme);
     this.tolerance = optional(readPositive, "tolerance", options.tolerance);
-    this.world = new Forecast(binding, body, conditions);
-    this.effort = new Effort(conditions.deadline);
-    this.effort.flightDoubt = stepper.doubt?.barsShots ? stepper.doubt.message : undefined;
-    this.flights = new Flights(this.world, path, this.effort);
-    this.collides = conditions.collide;
     this.constrained = stepper.constrained;
     this.affine = !stepper.constrained && !varying && stepper.irregularSteps < Infinity;
+
+    const rules = conditions.rules.filter((rule) => !rule.doubts || rule.covers(body, true));
     this.ruled = rules.length > 0;
-    this.ruledEachStep = this.world.ruledEachStep;
-    this.mayPass = !!conditions.contactRule || rules.some((rule) => rule.onContact);
+    this.mayPass = !!contactRule || rules.some((rule) => rule.onContact);
+    // Another body's rule may act on this one from afar, as a planet's does.
+    const fromAfar = rules.some((rule) => rule.beforeStep && !rule.covers(body, true));
+    this.open = fromAfar ? world.alongside(body, { collide: false }) : world.inOpenAir();
+    if (stepper.doubt?.barsShots) this.loophole = stepper.doubt.message;
+    else if (rules.some((rule) => rule.beforeStep || collide))
+      this.loophole = "A rule may allow a shot that was not found.";
   }
 
   /** How far the body's shapes reach from its centre of mass. 0 if the adapter knows no shapes. */
@@ -98,92 +101,79 @@ export class Launcher<B> extends Ballistics {
     return this.world.binding.adapter.copy ? this.world.radius : 0;
   }
 
-  surroundings(): Surroundings<B> {
-    return new Surroundings(this.world);
-  }
-
   /** A number of seconds as whole steps. */
   toSteps(seconds: number): number {
     return Math.min(Math.ceil(toSteps(seconds, this.stepper.scheme.timestep)), MAX_STEPS);
   }
 
-  /** Flies a launch velocity through everything. The next flight overwrites the path. */
+  /** How far a body of some speed goes in a step. */
+  stride(speed: number): number {
+    return speed * Math.abs(this.stepper.scheme.c);
+  }
+
+  /** Takes up the acceleration that rules give the body, if it seems constant, as in a wind. */
+  allowForRules(): void {
+    if (!this.world.ruledEachStep || !this.affine) return;
+    const { scheme, pendingAcceleration: pending } = this.stepper;
+    const { track } = this.free(ZERO, PROBE_STEPS);
+    const [early, late] = [PROBE_STEPS / 2, PROBE_STEPS].map((step) => {
+      const { speedByConstant, speedByPending } = new Weights().set(scheme, step);
+      const { vx: x, vy: y } = track.get(step);
+      return plus(ZERO, plus({ x, y }, pending, -speedByPending), 1 / speedByConstant);
+    });
+    if (distance(early, late) <= STEADY_WITHIN * speedOf(late)) this.acceleration = late;
+  }
+
+  /** Flies a launch velocity through everything. */
   free(velocity: Vec, steps: number): PathBuffer<B> {
-    return this.affine && !this.ruled
-      ? this.flights.byStepper(this.launch(velocity), steps)
-      : this.flights.inOpenAir(this.launch(velocity), steps);
+    return this.run(this.open, this.paths[1], this.launchOf(velocity), steps);
   }
 
-  /** Flies a launch velocity in the world. */
-  real(velocity: Vec, steps: number, stop?: Stop<B>, other?: B): PathBuffer<B> {
-    return this.flights.inWorld(this.launch(velocity))(steps, stop, other);
+  /** Flies a launch velocity, or a neighbour of it, in the world. */
+  fly(velocity: Vec, steps: number, stop?: Stop<B>, neighbour?: Neighbour, world = this.world) {
+    const [launch, timestep] = [this.launchOf(velocity), neighbour?.timestep];
+    const forecast = timestep ? world.alongside(world.body, { timestep }) : world;
+    const flown = neighbour ? launchOffBy(launch, neighbour) : launch;
+    return this.run(forecast, this.paths[0], flown, steps * this.stretch(neighbour), stop);
   }
 
-  /** The solid contacts of such a flight, with those that began before the launch. */
-  contacts(velocity: Vec, steps: number): Hit<B>[] {
-    return this.flights.contacts(this.launch(velocity), steps);
+  /** How many of a neighbour's steps last as long as one of the predictor's. */
+  stretch(neighbour?: Neighbour): number {
+    return neighbour?.timestep ? this.world.binding.timestep() / neighbour.timestep : 1;
   }
 
-  /** Flies the body from another place, to learn what it would touch there. An engine may pair it only as the first step ends. */
-  probe(from: Vec, velocity = ZERO, steps = 2): PathBuffer<B> {
-    return this.flights.inWorld({ ...this.pose, from, velocity })(steps);
+  /** Fills a path and counts the work. A path is never given back cut short. */
+  run(forecast: Forecast<B>, path: PathBuffer<B>, launch?: Launched, steps = 0, stop?: Stop<B>) {
+    const before = forecast.work;
+    this.effort.begin();
+    forecast.run(path, launch, Math.min(Math.ceil(steps), MAX_STEPS), stop);
+    this.effort.work += workOf(forecast.work - before, path.steps);
+    if (path.endedBy === "budget") throw new GaveUp();
+    return path;
   }
 
-  shot({ velocity, n, miss, exactSteps, hit }: Arrival<B>): Shot<B> {
-    const shot = this.launch(velocity, { ok: true } as Shot<B>);
-    shot.steps = n;
-    shot.time = n * this.stepper.scheme.timestep;
-    shot.miss = miss;
-    shot.exact = exactSteps >= Math.min(n, hit?.step ?? n);
-    shot.doubts = [];
-    if (hit) shot.hit = hit;
-    return withGameRules(shot, this.options);
+  draft(velocity: Vec, flown: Flown<B>): Closest<B> {
+    return draft(this.launchOf(velocity), flown, this.stepper.scheme.timestep, this.options);
   }
 
-  /** The Shot of an arrival, if nothing is in doubt before it and it `holds` under the game's real timesteps too. */
-  confirm(arrival: Arrival<B>, holds: (fly: Fly<B>, stretch: number) => boolean, target?: B) {
-    const shot = this.shot(arrival);
-    const doubts = this.doubtsOf(arrival);
-    shot.doubts = doubts.map(toDoubt);
-    shot.exact = !doubts.length;
-    const bar = doubts.find(({ reason }) => reason === this.bar?.reason && reason.barsShots);
-    const cause = bar?.reason.message ?? this.removalBefore(arrival, target);
-    if (cause) return doubted(cause, shot);
-    return this.flights.underRealTimesteps(shot, () => this.launch(arrival.velocity), holds);
+  /** The Shot of a launch that has arrived, if the neighbours that it may turn into do so too. */
+  vouch(shot: Closest<B>, arrives: (neighbour: Neighbour) => boolean): Shot<B> | Refusal<B> {
+    return runChecks(vouch(this.world, shot, this.stepper.precision), arrives);
   }
 
-  private doubtsOf({ velocity, n, hit, exactSteps }: Arrival<B>): Raised<B>[] {
-    const last = hit?.step ?? Math.ceil(n);
-    const doubts: Raised<B>[] = [];
-    if (exactSteps < last) {
-      const path = this.real(velocity, last);
-      for (const doubt of doubtsBefore(path, last, hit)) addDoubt(doubts, doubt);
-      const { bar } = path;
-      const isTargets = bar?.body !== undefined && bar.body === this.effort.target;
-      this.bar = isTargets || bar?.step === hit?.step ? undefined : bar;
-    }
-    for (const doubt of this.effort.targetDoubts) if (doubt.step < last) addDoubt(doubts, doubt);
-    return doubts;
-  }
-
-  /** The path of a body that a rule has removed stands still, and may seem to be waiting at the goal. */
-  private removalBefore({ velocity, n, hit }: Arrival<B>, target?: B): string | undefined {
-    if (!this.ruled) return undefined;
-    const arrives = hit?.step ?? n;
-    const path = this.real(velocity, arrives, undefined, hit ? undefined : target);
-    const gone = [path, ...path.others].find(({ lastTaken }) => lastTaken < arrives);
-    return (
-      gone &&
-      `A rule removes the ${gone === path ? "body" : "target"} after step ${gone.lastTaken}.`
-    );
+  /** The velocity that a launch leaves the body with. */
+  velocityOf({ velocity, impulse, force }: Launched): Vec | undefined {
+    const { start, inverseMass, scheme } = this.stepper;
+    const push = impulse ?? (force && plus(ZERO, force, scheme.b / scheme.a));
+    if (!push) return velocity;
+    return { x: start.vx + push.x * inverseMass.x, y: start.vy + push.y * inverseMass.y };
   }
 
   /** The launch that leaves the body with this velocity. On a locked axis it can do nothing. */
-  private launch<L extends Launched>(velocity: Vec, launch = {} as L): L {
-    const { x, y } = velocity;
+  private launchOf({ x, y }: Vec): Launched {
     const { start, inverseMass, scheme } = this.stepper;
-    if (this.pose) Object.assign(launch, givenFields(this.pose));
-    if (this.barrel) launch.from = plus(start, withLength(velocity, this.barrel));
+    const launch = { ...this.pose };
+    if (this.barrel) launch.from = plus(start, withLength({ x, y }, this.barrel));
     const scale = this.by === "force" ? scheme.a / scheme.b : 1;
     launch[this.by] =
       this.by === "velocity"
@@ -196,41 +186,26 @@ export class Launcher<B> extends Ballistics {
   }
 }
 
-/** Each predictor's path for scratch work. */
+/** Each predictor's paths for scratch work. */
 const sparePaths = new WeakMap<object, unknown>();
 
-/** Lends a launcher for one call of `aim`, `jump` or `putt`, and keeps its Miss from claiming too much. */
+/** Lends a launcher for one call of `aim`, `jump` or `putt`. */
 export function withLauncher<B>(
   binding: Binding<B>,
   body: unknown,
   options: ShotOptions<B, unknown>,
   barrel: number,
-  use: (launcher: Launcher<B>) => Shot<B> | Miss<B>,
+  use: (launcher: Launcher<B>) => Shot<B> | Refusal<B>,
 ): Shot<B> | Miss<B> {
-  const spare = sparePaths.get(binding) as PathBuffer<B> | undefined;
-  // A user's callback may aim too, so the path is out of reach while it is in use.
-  sparePaths.set(binding, undefined);
-  const path = spare ?? new PathBuffer<B>();
-  const launcher = new Launcher(binding, body, options, barrel, path);
+  const spare = sparePaths.get(binding) as PathBuffer<B>[] | undefined;
+  const paths = spare?.splice(0) ?? [];
+  // A user's callback may aim too, so the paths are out of reach while they are in use.
+  while (paths.length < 2) paths.push(new PathBuffer());
   try {
-    const answer = use(launcher);
-    const barred = launcher.effort.flightDoubt;
-    if (!answer.ok && answer.reason === "not-found" && barred && !answer.message.includes(barred))
-      return { ...answer, message: `${answer.message} ${barred}` };
-    if (answer.ok || (answer.reason !== "blocked" && answer.reason !== "out-of-range"))
-      return answer;
-    const { targetDoubts, flightDoubt } = launcher.effort;
-    const cause =
-      launcher.ruled && launcher.surroundings().mayDivert()
-        ? "A rule may allow a shot that was not found."
-        : (targetDoubts.find(({ reason }) => reason.barsShots)?.reason.message ?? flightDoubt);
-    return cause
-      ? { ...answer, reason: "not-found", message: `${answer.message} ${cause}` }
-      : answer;
-  } catch (error) {
-    if (error instanceof GaveUp) return launcher.effort.answer();
-    throw error;
+    const launcher = new Launcher(binding, body, options, barrel, paths);
+    const answer = ifAffordable(() => use(launcher)) ?? launcher.effort.spent();
+    return "reason" in answer ? refuse<B>(answer, launcher.loophole) : answer;
   } finally {
-    sparePaths.set(binding, path);
+    sparePaths.set(binding, paths);
   }
 }

@@ -2,15 +2,28 @@ import type { Pose } from "../input/launch.js";
 import type { Span } from "../input/span.js";
 import type { Vec, VecLike } from "../math/vector.js";
 import type { WorldOptions } from "../predict/options.js";
-import type { By } from "./shot.js";
+import type { By, Closest, Miss, Shot, ShotData } from "./shot.js";
 
-/** A point, a body (led along its own predicted path), or a point for each whole step. */
+/** A point, a body (led along its own predicted path), or a point for each whole step from now. */
 export type Target<In> = VecLike | In | ((step: number) => VecLike);
+
+/** The most by which a shooter's hand is off, evenly either way. */
+export interface Spread {
+  /** In radians, up to π. Default 0. */
+  angle?: number;
+  /** As a share of the speed, up to 1. Default 0. */
+  speed?: number;
+}
+
+/** An earlier answer, or its JSON. Of a Miss, the `closest` is taken. */
+export type Hint = Shot | Closest | ShotData | Miss | null;
 
 /** What `aim`, `jump` and `putt` all take. */
 export interface ShotOptions<B, In = B, K extends By = By> extends Pose, WorldOptions<B, In> {
   /** The kind of launch wanted. Default "velocity". The others allow for the body's present motion. */
   by?: K;
+  /** Steps from now until the launch, at most 3,600. The world and the body go on meanwhile. */
+  delay?: number;
   /** The greatest launch speed, in the engine's velocity units. */
   maxSpeed?: number;
   /**
@@ -56,4 +69,8 @@ export interface AimOptions<B, In = B, K extends By = By> extends ShotOptions<B,
    * the path of the centre of mass, every eighth of `radius`, which is the body's reach.
    */
   solidAt?: (point: Vec, radius: number) => boolean;
+  /** An earlier answer, to be tried first. */
+  hint?: Hint;
+  /** Choose the launch that best survives this error of the hand, and give its `chance`. */
+  spread?: Spread;
 }

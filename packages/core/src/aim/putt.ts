@@ -16,12 +16,11 @@ import {
   ZERO,
 } from "../math/vector.js";
 import type { PathBuffer } from "../predict/path.js";
-import { type Launcher, SHOT_KEYS, withLauncher } from "./launcher.js";
+import { speedOf } from "./arcs/arc.js";
+import { type Launcher, SHOT_KEYS } from "./launcher.js";
 import type { ShotOptions } from "./options.js";
 import type { Miss, Shot } from "./shot.js";
-import { speedOf } from "./solve/arc.js";
-import type { Ballistics } from "./solve/ballistics.js";
-import { type Tuning, tune } from "./tune.js";
+import { type Tuning, tuned } from "./tune.js";
 
 /** A body has stopped once damping has cut its speed by this many e-foldings: to 1e-12. */
 const DECAYS = 28;
@@ -50,10 +49,10 @@ export function putt<B>(
 ): Shot<B> | Miss<B> {
   checkOptions("putt", options, SHOT_KEYS);
   const spot = readVec("spot", target);
-  return withLauncher(binding, body, options, 0, (launcher) => {
+  return tuned(binding, body, options, (launcher) => {
     const { scheme, gravity } = launcher.stepper;
     const damped = Math.abs(scheme.a) < 1;
-    const braked = launcher.ruledEachStep || !launcher.affine;
+    const braked = launcher.world.ruledEachStep || !launcher.affine;
     // A force that is a function may be a brake, whatever it is at the start.
     const pushed = typeof options.forceEachStep === "function" ? gravity : launcher.acceleration;
     if (pushed.x || pushed.y || (!damped && !braked)) {
@@ -62,7 +61,7 @@ export function putt<B>(
         "putt needs a body that comes to rest: with damping or a rule that slows it, and no gravity or wind.",
       );
     }
-    return tune(launcher, braked ? underBraking(launcher, spot) : underDamping(launcher, spot));
+    return braked ? underBraking(launcher, spot) : underDamping(launcher, spot);
   });
 }
 
@@ -75,8 +74,8 @@ function restStep({ track, steps }: PathBuffer<unknown>, range: number): number 
 }
 
 /** Sleep stops a body on a whole step, so the places where it can stop have gaps between them. */
-function sleepGap({ stepper }: Ballistics): number {
-  return stepper.sleepSpeed * Math.abs(stepper.scheme.c);
+function sleepGap<B>(launcher: Launcher<B>): number {
+  return launcher.stride(launcher.stepper.sleepSpeed);
 }
 
 function underDamping<B>(launcher: Launcher<B>, spot: Vec): Tuning<B> {
@@ -139,7 +138,7 @@ function underBraking<B>(launcher: Launcher<B>, spot: Vec): Tuning<B> {
     next({ track, steps: end }, velocity) {
       const went = minus(track.get(end), start);
       // An engine's own drag slows each axis by itself, and a rule's the whole velocity.
-      if (!launcher.ruledEachStep && launcher.stepper.irregularSteps === Infinity)
+      if (!launcher.world.ruledEachStep && launcher.stepper.irregularSteps === Infinity)
         return { x: alongX(velocity.x, went.x, way.x), y: alongY(velocity.y, went.y, way.y) };
       const [speed, length] = [speedOf(velocity), speedOf(went)];
       if (!length) return withLength(way, 2 * speed);

@@ -1,13 +1,10 @@
 import type { Doubt, DoubtData } from "../flight/doubt.js";
 import type { ForceEachStep } from "../flight/stepper.js";
 import type { State } from "../flight/track.js";
-import { brief } from "../input/error.js";
 import type { Launch } from "../input/launch.js";
 import type { Vec } from "../math/vector.js";
 import type { Contact, ContactRule } from "../predict/contact-rule.js";
-import type { Raised } from "../predict/doubts.js";
-import type { WorldOptions } from "../predict/options.js";
-import type { Hit, HitData, PathBuffer } from "../predict/path.js";
+import type { Hit, HitData } from "../predict/path.js";
 import type { Rule } from "../rules/rule.js";
 
 /** A launch that gets there. It goes straight into `predict` and `launch`. */
@@ -24,6 +21,10 @@ export interface Shot<B = unknown> extends Launch<Vec> {
   exact: boolean;
   /** Why the real flight may differ before it arrives, earliest first. */
   doubts: readonly Doubt<B>[];
+  /** With `spread`: the share of such launches that still arrive. */
+  chance?: number;
+  /** With `delay`: the steps that are still to go until the launch. It counts down as the world steps. */
+  readonly delay?: number;
   /** The contact with the target, if that is a body or a point on a surface. */
   hit?: Hit<B>;
   /** As it was given, so that `predict` assumes the same. */
@@ -44,17 +45,6 @@ export interface Shot<B = unknown> extends Launch<Vec> {
 
 /** The best launch of a {@link Miss}. It does not get there, but it goes into `predict` and `launch`. */
 export type Closest<B = unknown> = Omit<Shot<B>, "ok"> & { ok: false };
-
-/** Hands on to a Shot what the options said of the game's own behaviour. */
-export function withGameRules<S extends Shot<B>, B>(shot: S, options: WorldOptions<B, unknown>): S {
-  if (options.forceEachStep) shot.forceEachStep = options.forceEachStep;
-  if (options.release) shot.release = options.release;
-  if (options.contactRule) shot.contactRule = options.contactRule;
-  if (options.collide !== undefined) shot.collide = options.collide;
-  if (options.ignore) shot.ignore = options.ignore as Shot<B>["ignore"];
-  if (options.rules) shot.rules = options.rules;
-  return shot;
-}
 
 /** How a Shot is to be applied. */
 export type By = "velocity" | "impulse" | "force";
@@ -84,7 +74,7 @@ export interface Miss<B = unknown> {
   /** How far `closest` passes from the target, in world units, if it falls short. */
   distance?: number;
   /** The best launch there is. */
-  closest?: Shot<B>;
+  closest?: Closest<B>;
   /** What stopped the best shot, if anything did. Its `body` is null for `solidAt` terrain. */
   hit?: Hit<B | null>;
   /** A copy as plain data with no bodies or functions, for JSON and `postMessage`. */
@@ -105,40 +95,5 @@ export interface ShotData extends Omit<Shot, Live | "doubts" | "toJSON"> {
 /** A Miss as plain data. */
 export interface MissData extends Omit<Miss, Live | "toJSON"> {
   hit?: HitData;
-  closest?: ShotData;
-}
-
-export function missed<B>(reason: MissReason, message: string, closest?: Shot<B>): Miss<B> {
-  return { ok: false, reason, message, ...(closest && { closest }) } as Miss<B>;
-}
-
-/** The answer for a shot that gets there only if the game does not interfere. */
-export function doubted<B>(cause: string, shot: Shot<B>): Miss<B> {
-  return missed("not-found", `No shot was found that is sure to get there. ${cause}`, shot);
-}
-
-const SHOWN_DECIMALS = 3;
-
-/** A sentence on where the best shot is stopped. */
-export function whereStopped({ point, step }: Hit<unknown>): string {
-  // A coordinate that is zero but for rounding is shown as zero.
-  const [x, y] = [point.x, point.y].map((each) => brief(Number(each.toFixed(SHOWN_DECIMALS))));
-  return `The best is blocked at (${x}, ${y}) in step ${step}.`;
-}
-
-/** The answer for a best shot that is stopped, where another may yet get there. */
-export function stopped<B>(hit: Hit<B | null>, closest?: Shot<B>): Miss<B> {
-  return { ...missed("not-found", `No clear shot was found. ${whereStopped(hit)}`, closest), hit };
-}
-
-export function blocked<B>(hit: Hit<B | null>, closest?: Shot<B>): Miss<B> {
-  return { ...missed("blocked", `No allowed shot is clear. ${whereStopped(hit)}`, closest), hit };
-}
-
-/** A path's doubts up to a step. Whatever the game makes of the `hit` that ends it, the body has got there. */
-export function doubtsBefore<B>(path: PathBuffer<B>, last: number, hit?: Hit<B>): Raised<B>[] {
-  return path.raised.filter(
-    ({ step, reason }) =>
-      step < last || (step === last && !(hit && reason.cause === "listener" && !reason.decides)),
-  );
+  closest?: Omit<ShotData, "ok"> & { ok: false };
 }

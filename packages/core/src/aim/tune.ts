@@ -1,11 +1,17 @@
-import { brief } from "../input/error.js";
+import type { Binding } from "../binding/binding.js";
 import { atMost, type Vec } from "../math/vector.js";
+import type { Raised } from "../predict/doubts.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
-import type { Arrival, Launcher } from "./launcher.js";
-import { deflects } from "./obstacles/clearance.js";
-import { blocked, type Miss, missed, type Shot, stopped } from "./shot.js";
-import { speedOf } from "./solve/arc.js";
-import { tooFast } from "./solve/explain.js";
+import { speedOf } from "./arcs/arc.js";
+import { tooFast } from "./arcs/explain.js";
+import { ifAffordable } from "./effort.js";
+import { answerFor } from "./hand-over.js";
+import { deflects } from "./hits.js";
+import { type Launcher, withLauncher } from "./launcher.js";
+import type { ShotOptions } from "./options.js";
+import { type Refusal, stoppedBy } from "./refuse.js";
+import type { Closest, Miss, Shot } from "./shot.js";
+import { doubtsOf } from "./vouch.js";
 
 /** What one flight showed. */
 export interface Reading {
@@ -37,21 +43,47 @@ const IDLE_RUNS = 3;
 /** Tuning stops at this share of the noise. */
 const TUNING_GOAL = 1 / 64;
 
+/** The flight that has come nearest. */
+interface Nearest<B> {
+  closest: Closest<B>;
+  velocity: Vec;
+  arrives: boolean;
+  /** The speed that it should have had. */
+  needed: number;
+  isRemoved: boolean;
+  bar?: Raised<B>;
+}
+
+/** The answer of `jump` or `putt`. It takes so few flights that a late launch is simply solved again. */
+export function tuned<B>(
+  binding: Binding<B>,
+  body: unknown,
+  options: ShotOptions<B, unknown>,
+  tuningOf: (launcher: Launcher<B>) => Tuning<B>,
+): Shot<B> | Miss<B> {
+  return answerFor(binding, body, options, (asked) =>
+    withLauncher(binding, body, asked, 0, (launcher) => tune(launcher, tuningOf(launcher))),
+  );
+}
+
 /** Flies a launch in the world and corrects it, while that helps. */
-export function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Miss<B> {
+function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Refusal<B> {
   const { first, maxSteps } = tuning;
-  if (!Number.isFinite(speedOf(first))) return missed("out-of-range", "No launch moves this body.");
+  if (!Number.isFinite(speedOf(first)))
+    return { reason: "out-of-range", message: "No launch moves this body.", proved: true };
   const fastest = Math.min(launcher.maxSpeed, launcher.cap);
   let { steps } = tuning;
-  let best: (Arrival<B> & { good: boolean; wanted: number }) | undefined;
+  let best: Nearest<B> | undefined;
   let wanted = first;
   let obstacle: Hit<B> | undefined;
-  let isRemoved = false;
-  for (let run = 0, idle = 0; run < TUNING_RUNS && idle < (best?.good ? 1 : IDLE_RUNS); run++) {
+  for (let run = 0, idle = 0; run < TUNING_RUNS && idle < (best?.arrives ? 1 : IDLE_RUNS); run++) {
     const velocity = atMost(wanted, fastest);
-    const path = launcher.real(velocity, steps);
+    const path = ifAffordable(() => launcher.fly(velocity, steps));
+    if (!path && best?.arrives) break;
+    if (!path) return { ...launcher.effort.spent(), closest: best?.closest };
     const reading = tuning.read(path, velocity);
     if (!best) obstacle = path.hits.find(deflects);
+    if (path.bar) launcher.loophole = path.bar.reason.message;
     if (!reading) {
       if (steps >= maxSteps) break;
       steps = Math.min(2 * steps, maxSteps);
@@ -60,39 +92,45 @@ export function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Mis
     const { step: n, miss, noise, tolerance } = reading;
     const asked = speedOf(wanted);
     wanted = tuning.next(path, velocity);
-    idle = best && miss >= best.miss ? idle + 1 : 0;
+    idle = best && miss >= best.closest.miss ? idle + 1 : 0;
     if (!idle) {
-      const good = miss <= (launcher.tolerance ?? tolerance);
-      isRemoved = path.lastTaken <= n;
-      const needs = asked > fastest && !run ? asked : speedOf(wanted);
-      best = { velocity, n, miss, exactSteps: path.exactSteps, good, wanted: needs };
-      launcher.effort.closest = launcher.shot(best);
+      best = {
+        closest: launcher.draft(velocity, { n, miss, doubts: doubtsOf(path, n) }),
+        velocity,
+        arrives: miss <= (launcher.tolerance ?? tolerance),
+        needed: asked > fastest && !run ? asked : speedOf(wanted),
+        isRemoved: path.lastTaken <= n,
+        bar: path.bar,
+      };
     }
     if (miss <= TUNING_GOAL * noise || !Number.isFinite(speedOf(wanted))) break;
   }
 
-  if (!best) return missed("not-found", `The body ${tuning.never} within ${steps} steps.`);
+  const notFound = (message: string): Refusal<B> => ({
+    reason: "not-found",
+    message,
+    closest: best?.closest,
+  });
+  if (!best) return notFound(`The body ${tuning.never} within ${steps} steps.`);
+  const { closest, velocity, bar } = best;
   // The path of a body that a rule has removed stands still, which is neither rest nor a peak.
-  if (isRemoved)
-    return missed("not-found", "A rule removes the body on its way.", launcher.shot(best));
-  const { velocity, miss } = best;
-  if (best.good) {
-    return launcher.confirm(best, (fly, stretch) => {
-      const reading = tuning.read(fly(steps * stretch), velocity);
-      return !!reading && reading.miss <= (launcher.tolerance ?? launcher.radius);
+  if (best.isRemoved) return notFound("A rule removes the body on its way.");
+  if (bar && bar.step <= closest.steps)
+    return notFound("No shot was found that is sure to get there.");
+  if (best.arrives) {
+    return launcher.vouch(closest, (neighbour) => {
+      const reading = tuning.read(launcher.fly(velocity, steps, undefined, neighbour), velocity);
+      return (
+        !!reading &&
+        reading.miss <=
+          (launcher.tolerance ?? (launcher.radius || launcher.stride(speedOf(velocity))))
+      );
     });
   }
-  const closest = launcher.shot(best);
-  // A touch that spoils nothing, as on a smooth wall beside a jump, is no obstacle.
-  if (obstacle && launcher.surroundings().isFixed(obstacle.body)) return blocked(obstacle, closest);
-  // One that gives way may be pushed aside by a harder shot.
-  if (obstacle) return stopped(obstacle, closest);
-  const failure =
-    tooFast(launcher, best.wanted, closest) ??
-    missed("not-found", "No launch was found that gets there.", closest);
-  return {
-    ...failure,
-    message: `${failure.message} The closest shot misses by ${brief(miss)}.`,
-    distance: miss,
-  };
+  // An obstacle that gives way may be pushed aside by a harder shot.
+  if (obstacle)
+    return { ...stoppedBy(obstacle), closest, proved: launcher.world.game.isFixed(obstacle.body) };
+  const refusal =
+    tooFast(launcher, best.needed) ?? notFound("No launch was found that gets there.");
+  return { ...refusal, closest, distance: closest.miss, proved: true };
 }

@@ -1,3 +1,4 @@
+import { least } from "./sampling.js";
 import {
   across,
   between,
@@ -5,8 +6,10 @@ import {
   dot,
   minus,
   nearestShare,
+  plus,
   type Vec,
   withLength,
+  ZERO,
 } from "./vector.js";
 
 /** A shape in world space: a point, a line or a polygon, thickened by `radius`. */
@@ -63,10 +66,21 @@ export function nearestOn({ from, to }: Edge, point: Vec): Vec {
   return between(from, to, nearestShare(from, to, point));
 }
 
-export function contains(outline: Outline, point: Vec): boolean {
+export function distanceTo(edge: Edge, point: Vec): number {
+  return distance(nearestOn(edge, point), point);
+}
+
+/** The point of the line `way` that is nearest to an edge. */
+export function nearestApproach(way: Edge, edge: Edge): Vec {
+  const ends = [way.from, way.to, nearestOn(way, edge.from), nearestOn(way, edge.to)];
+  return crossing(edge, way.from, way.to)?.point ?? least(ends, (end) => distanceTo(edge, end));
+}
+
+/** Whether a point is in an outline, or within `margin` of it. */
+export function contains(outline: Outline, point: Vec, margin = 0): boolean {
   let inside = false;
   for (const edge of edgesOf(outline)) {
-    if (distance(nearestOn(edge, point), point) < outline.radius) return true;
+    if (distanceTo(edge, point) < outline.radius + margin) return true;
     const { from, to } = edge;
     if (from.y > point.y === to.y > point.y) continue;
     if (point.x < between(from, to, (point.y - from.y) / (to.y - from.y)).x) inside = !inside;
@@ -91,4 +105,44 @@ export function placed(x: number, y: number, origin: Vec, angle: number): Vec {
   const cos = Math.cos(angle);
   const sin = Math.sin(angle);
   return { x: origin.x + cos * x - sin * y, y: origin.y + sin * x + cos * y };
+}
+
+/** The length round some outlines. */
+export function lengthOf(outlines: Outline[]): number {
+  let length = 0;
+  for (const outline of outlines) {
+    length += 2 * Math.PI * outline.radius;
+    for (const { from, to } of edgesOf(outline)) length += distance(from, to);
+  }
+  return length;
+}
+
+/** A circle gets at least this many points. */
+const LEAST_ON_CIRCLE = 8;
+
+/** Points along outlines, about `spacing` apart, with their normals. An open line has two sides. */
+export function pointsAlong(outlines: Outline[], spacing: number): ContactPoint[] {
+  return outlines.flatMap((outline) => {
+    const { points, radius, closed } = outline;
+    const at = (core: Vec, normal: Vec) => ({ point: plus(core, normal, radius), normal });
+    if (points.length === 1) {
+      const length = Math.max(LEAST_ON_CIRCLE, 4 * Math.ceil((Math.PI * radius) / 2 / spacing));
+      const turn = (2 * Math.PI) / length;
+      return Array.from({ length }, (_, i) => at(points[0], placed(1, 0, ZERO, i * turn)));
+    }
+    return (closed ? [outwardSign(outline)] : [1, -1]).flatMap((sign) => {
+      const found: ContactPoint[] = [];
+      for (const edge of edgesOf(outline)) {
+        const normal = withLength(normalOf(edge), sign);
+        const length = distance(edge.from, edge.to);
+        const pieces = Math.ceil(length / spacing);
+        // Short edges, as of a polygon that stands for a circle, share their points.
+        const last = found.at(-1);
+        if (pieces <= 1 && last && distance(last.point, edge.from) < spacing - length) continue;
+        for (let i = 0; i <= pieces; i++)
+          found.push(at(between(edge.from, edge.to, i / pieces || 0), normal));
+      }
+      return found;
+    });
+  });
 }

@@ -85,13 +85,20 @@ export function rootNear(f: Curve, n: number, last: number): number {
   return nearest(hiddenRoots(f, grid)) ?? lowest((time) => Math.abs(f(time)), grid);
 }
 
-/** False position, halving the weight of an end that stays put (the Illinois method). */
-function rootBetween(f: Curve, from: number, to: number, atFrom: number, atTo: number): number {
+/** False position, halving the weight of an end that stays put (the Illinois method). `within` is a share of the root. */
+export function rootBetween(
+  f: Curve,
+  from: number,
+  to: number,
+  atFrom: number,
+  atTo: number,
+  within = 1e-13,
+): number {
   let a = from;
   let b = to;
   let fa = atFrom;
   let fb = atTo;
-  for (let i = 0; i < ROOT_ITERATIONS && fb && Math.abs(b - a) > 1e-13 * b; i++) {
+  for (let i = 0; i < ROOT_ITERATIONS && fb && Math.abs(b - a) > within * b; i++) {
     const n = b - (fb * (b - a)) / (fb - fa);
     const value = f(n);
     if (n === b || Number.isNaN(value)) break;

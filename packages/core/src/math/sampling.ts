@@ -6,3 +6,9 @@ export function evenly(index: number, base = 2): number {
   }
   return result;
 }
+
+/** The first of the items with the lowest cost. The list must not be empty. */
+export function least<T>(items: readonly T[], cost: (item: T) => number): T {
+  const costs = items.map(cost);
+  return items[costs.reduce((best, each, i) => (each < costs[best] ? i : best), 0)];
+}

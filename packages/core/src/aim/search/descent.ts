@@ -52,7 +52,11 @@ export class Descent {
     return this.radius < FINEST;
   }
 
-  /** Measures the slope, and strides down it for as long as that pays. Says whether the move paid. */
+  *whilePaying(): Tries<void> {
+    while (!this.settled && (yield* this.move()));
+  }
+
+  /** Measures the slope,, and strides down it for as long as that pays. Says whether the move paid. */
   *move(): Tries<boolean> {
     const origin = this.best;
     const slope = yield* this.slopeAt(origin);

@@ -2,6 +2,7 @@ import type { Launch } from "../../input/launch.js";
 import type { Keys } from "../../input/read.js";
 import { PATH_KEYS, type PathOptions } from "../../predict/options.js";
 import type { Path, PathData } from "../../predict/path.js";
+import type { Spread } from "../options.js";
 import type { Miss, Shot, ShotData } from "../shot.js";
 
 /** The options of `search`. Give `accept`, `score` or both. */
@@ -17,8 +18,14 @@ export interface SearchOptions<B, In = B> extends PathOptions<B, In> {
    * soonest if the score is a distance that is 0 at the goal.
    */
   score?: (path: Path<B>) => number;
-  /** The most launches to try. Default 1,000; at most 1,000,000. */
+  /** The most launches to try. Default 1,000, or fewer if they take long; at most 1,000,000. */
   tries?: number;
+  /** Steps from the call that begins the search until the launch, at most 3,600. */
+  delay?: number;
+  /** An earlier answer of the same search, to be tried first. */
+  hint?: Found | FoundData | SearchMiss["closest"] | SearchMiss | null;
+  /** Choose the launch that best survives this error of the hand, and give its `chance`. */
+  spread?: Spread;
 }
 
 export const SEARCH_KEYS: Keys<SearchOptions<unknown>> = {
@@ -27,6 +34,9 @@ export const SEARCH_KEYS: Keys<SearchOptions<unknown>> = {
   accept: true,
   score: true,
   tries: true,
+  delay: true,
+  hint: true,
+  spread: true,
   ...PATH_KEYS,
 };
 
@@ -56,7 +66,7 @@ export interface FoundData extends ShotData, Provenance {
 /** The answer of a search that found nothing. */
 export interface SearchMiss<B = unknown> extends Miss<B> {
   /** The launch with the lowest score, if the search had `score`. */
-  closest?: Found<B>;
+  closest?: Omit<Found<B>, "ok"> & { ok: false };
 }
 
 /** How much of a search to do in one call. */

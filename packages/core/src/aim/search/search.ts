@@ -1,85 +1,125 @@
 import type { Binding } from "../../binding/binding.js";
 import { checkOptions, type Keys, readCount, readLimit } from "../../input/read.js";
+import { MAX_ASKED_WORK, MAX_WORK } from "../effort.js";
+import { dueOf, handOver, stepsUntil } from "../hand-over.js";
 import type { AdvanceOptions, Found, Search, SearchMiss, SearchOptions } from "./options.js";
 import { Searcher } from "./searcher.js";
 
-/** The most body steps that one call may take: 1,000 breaks of a rack of 15, at 600 steps each. */
-const MAX_WORK = 10_000_000;
-
-/** A step of the stepper costs about this share of a simulated one. */
-const STEPPER_WORK = 1 / 256;
-
-/** Calls in a row that may get no further with one try before the budget is called too small. */
-const MAX_STALLS = 30;
+type Answer<B> = Found<B> | SearchMiss<B>;
 
 const ADVANCE_KEYS: Keys<AdvanceOptions> = { tries: true, budget: true };
 
-/** Makes up to `count` tries in the world as it is now. Says what stopped it early, if anything did. */
-function run<B>(
-  searcher: Searcher<B>,
-  count: number,
-  budget: number | undefined,
-): "budget" | "work" | undefined {
-  const forecast = searcher.look(budget);
-  let flown = 0;
-  for (let made = 0; made < count && !searcher.result; made++) {
-    if (made && forecast.conditions.deadline.passed()) return "budget";
-    if (forecast.work + STEPPER_WORK * flown > MAX_WORK) return "work";
-    if (!searcher.step(forecast)) return "budget";
-    flown += searcher.path.steps;
-  }
-  return undefined;
+/** For each predictor, the last search that a budget cut short, and what it was asked. */
+const unfinished = new WeakMap<object, { searcher: unknown; question: string }>();
+
+/** Runs a search to its end, or as far as its budget and a limit on work allow. */
+function finish<B>(searcher: Searcher<B>, maxWork: number): Answer<B> {
+  const { choice, options } = searcher;
+  const stopped = searcher.advance(Infinity, maxWork);
+  if (stopped === "work") searcher.conclude(true);
+  const limit =
+    stopped === "budget" ? `budget of ${options.budget} ms` : `limit of ${maxWork} body steps`;
+  return searcher.answer(
+    stopped &&
+      `The search reached its ${limit} after ${choice.tried} tries. startSearch spreads one over frames.`,
+  );
+}
+
+function handedOver<B>(
+  binding: Binding<B>,
+  { body, options, due }: Searcher<B>,
+  answer: Answer<B>,
+): Answer<B> {
+  const launchAt = options.delay ? due : dueOf(binding, options);
+  // A budget is for one frame's share, and a launch has to have the whole answer.
+  return handOver(
+    binding,
+    body,
+    answer,
+    { ...options, budget: undefined },
+    launchAt,
+    (asked, _, onlyHint) =>
+      finish(new Searcher(binding, body, onlyHint ? { ...asked, tries: 1 } : asked), MAX_WORK),
+  );
 }
 
 export function search<B>(
   binding: Binding<B>,
   body: unknown,
   options: SearchOptions<B, unknown>,
-): Found<B> | SearchMiss<B> {
-  const searcher = new Searcher(binding, body, options);
-  const stopped = run(searcher, Infinity, options.budget);
-  if (stopped) {
-    const limit =
-      stopped === "budget" ? `budget of ${options.budget} ms` : `limit of ${MAX_WORK} body steps`;
-    searcher.giveUp(
-      `The search reached its ${limit} after ${searcher.tried} tries. startSearch spreads one over frames.`,
-    );
+): Answer<B> {
+  let searcher = new Searcher(binding, body, { ...options });
+  // A game writes its callbacks anew in each frame, so they are told apart by their text.
+  const question =
+    options.budget === undefined
+      ? ""
+      : Object.entries({ ...options, budget: 0, hint: 0, delay: options.delay && searcher.due })
+          .map(
+            ([key, value]) =>
+              `${key} ${typeof value === "object" ? JSON.stringify(key === "spread" && value) : value}`,
+          )
+          .join();
+  const earlier = question ? unfinished.get(binding) : undefined;
+  if (earlier) {
+    const cut = earlier.searcher as Searcher<B>;
+    unfinished.delete(binding);
+    if (
+      earlier.question === question &&
+      cut.body === searcher.body &&
+      cut.goesOnWith(searcher.options)
+    ) {
+      searcher = cut;
+      searcher.look(options.budget);
+    } else cut.drop();
   }
-  return searcher.result as Found<B> | SearchMiss<B>;
+  const answer = finish(searcher, options.tries === undefined ? MAX_WORK : MAX_ASKED_WORK);
+  if (searcher.ask && !answer.ok) unfinished.set(binding, { searcher, question });
+  else searcher.drop();
+  return handedOver(binding, searcher, answer);
 }
 
 export function startSearch<B>(
   binding: Binding<B>,
   body: unknown,
   options: SearchOptions<B, unknown>,
-  onResult: (result: Found<B> | SearchMiss<B>) => void,
 ): Search<B> {
-  const searcher = new Searcher(binding, body, options);
-  // A try that time cut short gets further in the next call, as long as recordings carry work over.
-  let stall = { tried: 0, steps: 0, calls: 0 };
+  const searcher = new Searcher(binding, body, { ...options });
+  const { world } = binding;
+  let result: Answer<B> | undefined;
+  let lastCall = world.steps;
+
+  /** Ends a search with a delay, if its launch comes before `steps` more have been taken. */
+  function settle(steps: number): Answer<B> | undefined {
+    const isDue = !!searcher.ask && !!options.delay && stepsUntil(binding, searcher.due) < steps;
+    if (isDue) {
+      searcher.look(undefined);
+      searcher.conclude(false);
+    }
+    const message = isDue
+      ? `The moment of the launch came after ${searcher.choice.tried} tries.`
+      : undefined;
+    if (!searcher.ask) result ??= handedOver(binding, searcher, searcher.answer(message));
+    return result;
+  }
 
   return {
     get progress() {
-      return searcher.result ? 1 : searcher.tried / searcher.tries;
+      return result ? 1 : searcher.choice.tried / searcher.tries;
     },
     get result() {
-      return searcher.result;
+      return settle(1);
     },
     advance(amount = {}) {
-      const { result: before } = searcher;
       const given = typeof amount === "number" ? { tries: amount } : amount;
       checkOptions("advance", given, ADVANCE_KEYS);
       const budget = readLimit("budget", given.budget ?? options.budget);
       const { tries = budget < Infinity ? searcher.tries : 1 } = given;
-      if (run(searcher, readCount("tries", tries, 1, Infinity), budget) === "budget") {
-        const { tried, path } = searcher;
-        if (tried > stall.tried || path.steps > stall.steps)
-          stall = { tried, steps: path.steps, calls: 0 };
-        else if (++stall.calls === MAX_STALLS)
-          searcher.giveUp(`One try takes longer than the budget of ${budget} ms.`);
-      }
-      if (searcher.result && !before) onResult(searcher.result);
-      return searcher.result;
+      searcher.look(budget);
+      searcher.advance(readCount("tries", tries, 1, Infinity), MAX_ASKED_WORK);
+      // The next call is likely to be as many steps away as the last one was.
+      const frame = Math.max(1, world.steps - lastCall);
+      lastCall = world.steps;
+      return settle(frame);
     },
   };
 }

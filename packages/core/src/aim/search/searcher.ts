@@ -1,17 +1,19 @@
 import type { Binding } from "../../binding/binding.js";
 import { fail, reject } from "../../input/error.js";
-import { givenFields, type Launched } from "../../input/launch.js";
-import { checkOptions, optional, readCount, readFunction } from "../../input/read.js";
-import { readConditions, readStop, type Stop } from "../../predict/conditions.js";
-import { toDoubt } from "../../predict/doubts.js";
+import type { Launched } from "../../input/launch.js";
+import { checkOptions, optional, readCount, readFunction, readNumber } from "../../input/read.js";
+import { readConditions, readStop } from "../../predict/conditions.js";
 import { Forecast } from "../../predict/forecast.js";
+import { Resumable } from "../../predict/kept/resumable.js";
 import { launchIn, PATH_KEYS, readSteps } from "../../predict/options.js";
-import { type Path, PathBuffer } from "../../predict/path.js";
+import { PathBuffer } from "../../predict/path.js";
 import { readUntil } from "../../predict/until.js";
-import { doubtsBefore, missed, withGameRules } from "../shot.js";
-import { withToJSON } from "../shot-data.js";
-import type { Tries, Values } from "./descent.js";
-import { whyDoubted, whyFragile } from "./fragility.js";
+import { MAX_ASKED_WORK, workOf } from "../effort.js";
+import { dueOf, readHint, stepsUntil } from "../hand-over.js";
+import { launchOffBy, readSpread } from "../neighbours.js";
+import { refuse } from "../refuse.js";
+import { approve, doubtsOf, draft, vouch } from "../vouch.js";
+import { type Ask, type Asks, Choice, type Flier, type Tried } from "./choice.js";
 import { type Found, SEARCH_KEYS, type SearchMiss, type SearchOptions } from "./options.js";
 import { evenOrder, homingOrder } from "./order.js";
 
@@ -19,167 +21,201 @@ const DEFAULT_TRIES = 1000;
 const MAX_TRIES = 1_000_000;
 const MAX_DIMENSIONS = 3;
 
-/** After this many accepted launches have proved fragile, the rest would too. */
-const MAX_FRAGILE = 8;
-
-/** A launch that has been tried. */
-interface Tried<B> {
-  values: Values;
-  launch: Launched | undefined;
-  path: PathBuffer<B>;
-  score: number;
-  /** The world in which it was tried. */
-  forecast: Forecast<B>;
-}
-
-/** A callback that runs as part of a prediction, so that it is kept from the live world. */
-function inPrediction<B, T>({ world }: Binding<B>, judge: (path: Path<B>) => T) {
-  return (path: Path<B>): T => {
-    world.running.paths++;
-    try {
-      return judge(path);
-    } finally {
-      world.running.paths--;
-    }
-  };
-}
-
-/** The state of one search, which goes forward a try at a time. */
-export class Searcher<B> {
+/** Makes the flights of one search, in the world as it is at each call. */
+export class Searcher<B> implements Flier<B> {
   readonly tries: number;
-  tried = 0;
-  result?: Found<B> | SearchMiss<B>;
-  /** The buffer of the next try. */
-  path = new PathBuffer<B>();
-  private readonly options: SearchOptions<B, unknown>;
-  private readonly body: B;
-  private readonly stop?: Stop<B>;
-  private readonly order: Tries<never>;
-  private next: Values;
-  private best?: Tried<B>;
-  private readonly fragile: SearchMiss<B>[] = [];
+  readonly choice: Choice<B>;
+  readonly body: B;
+  /** The world's step count at the launch, if it has a delay. */
+  readonly due: number;
+  moment = 0;
+  /** The flight that is to be made next. Undefined when the search has ended. */
+  ask: Ask | undefined;
+  private asks: Asks<B, void>;
+  private path = new PathBuffer<B>();
+  private forecast: Forecast<B>;
+  /** The launch of a flight that a budget has cut short. */
+  private cut?: { launch: Launched | undefined; release: () => void };
+  private resumable = new Resumable<B>();
 
   constructor(
     private readonly binding: Binding<B>,
     body: unknown,
-    options: SearchOptions<B, unknown>,
+    public options: SearchOptions<B, unknown>,
   ) {
     checkOptions("search", options, SEARCH_KEYS);
-    readFunction("vary", options.vary);
+    const vary = readFunction("vary", options.vary);
     const accept = optional(readFunction, "accept", options.accept);
     const score = optional(readFunction, "score", options.score);
-    this.options = {
-      ...options,
-      accept: accept && inPrediction(binding, accept),
-      score: score && inPrediction(binding, score),
-    };
     if (!accept && !score) fail("bad-input", "search needs accept, score or both; got neither.");
     const dimensions = readCount("dimensions", options.dimensions ?? 1, 1, MAX_DIMENSIONS);
-    if (options.vary.length > dimensions) {
-      fail(
-        "conflict",
-        `vary takes ${options.vary.length} arguments, but dimensions is ${dimensions}.`,
-      );
-    }
+    if (vary.length > dimensions)
+      fail("conflict", `vary takes ${vary.length} arguments, but dimensions is ${dimensions}.`);
     this.tries = readCount("tries", options.tries ?? DEFAULT_TRIES, 1, MAX_TRIES);
     this.body = binding.body("body", body, {});
+    this.due = dueOf(binding, options);
     readSteps(options, binding.seconds());
-    this.look(options.budget);
-    this.stop = readStop(options.maxHits);
-    this.order = (score ? homingOrder : evenOrder)(dimensions);
-    this.next = this.order.next().value;
+    readStop(options.maxHits);
+    this.forecast = this.look(options.budget);
+
+    const earlier = readHint(options.hint) as Partial<Found> | undefined;
+    if (earlier && earlier.values?.length !== dimensions)
+      reject("hint", `an answer of a search in ${dimensions} dimensions`, earlier);
+    const hint = earlier?.values?.map((value) => readNumber("hint.values[]", value, 0, 1));
+    const order = (score ? homingOrder : evenOrder)(dimensions, hint);
+    const spread = optional(readSpread, "spread", options.spread);
+    this.choice = new Choice(this, order, this.tries, !!accept, spread);
+    this.asks = this.choice.run();
+    this.ask = this.asks.next().value ?? undefined;
   }
 
-  /** Looks at the world as it is now, for the tries of one call. */
+  /** Looks at the world as it is now, for the flights of one call. */
   look(budget: number | undefined): Forecast<B> {
-    const { binding, body, options } = this;
+    const { binding, body, options, due } = this;
     binding.checkOpen();
-    const conditions = readConditions(binding, { ...options, budget }, body, true);
+    const delay = stepsUntil(binding, due);
+    const conditions = readConditions(binding, { ...options, budget, delay }, body, true);
     conditions.until = readUntil(binding, body, options);
-    return new Forecast(binding, body, conditions);
+    // All calls before a delayed launch look at one and the same moment.
+    if (!options.delay || binding.world.steps > due) this.moment++;
+    this.forecast = new Forecast(binding, body, conditions);
+    return this.forecast;
   }
 
-  /** Makes the next try. False if time ran out in it, so that it has to be made again. */
-  step(forecast: Forecast<B>): boolean {
-    const { accept } = this.options;
-    if (this.tried === this.tries) return this.conclude(forecast);
-    const tried = this.fly(forecast, this.next);
-    if (!tried) return false;
-    if (accept?.(tried.path)) {
-      const found = this.found(tried, this.tried + 1);
-      const miss = whyFragile(tried, found, this.options, this.stop);
-      if (miss && forecast.conditions.deadline.passed()) return false;
-      if (!miss) this.result = found;
-      else if (this.fragile.push(miss) === MAX_FRAGILE) this.giveUp("");
-      this.path = new PathBuffer();
-    } else if (tried.score < (this.best?.score ?? Infinity)) {
-      this.path = this.best?.path ?? new PathBuffer();
-      this.best = tried;
+  /** Makes up to `count` more tries, with the checks that go with them. Says what stopped it early, if anything did. */
+  advance(count: number, maxWork: number): "budget" | "work" | undefined {
+    const { choice, forecast } = this;
+    const last = choice.tried + count;
+    for (
+      let flights = 0, work = 0;
+      this.ask && !(this.ask.isNew && choice.tried >= last);
+      flights++
+    ) {
+      if (flights && forecast.conditions.deadline.passed()) return "budget";
+      const isSpent = work > maxWork || forecast.work > MAX_ASKED_WORK;
+      if (this.ask.isNew && flights && isSpent) return "work";
+      const { timestep } = this.ask.neighbour ?? {};
+      const world = timestep ? forecast.alongside(this.body, { timestep }) : forecast;
+      const before = world.work;
+      const tried = this.fly(world, this.ask);
+      if (!tried) return "budget";
+      work += workOf(world.work - before, tried.path.steps);
+      this.ask = this.asks.next(tried).value ?? undefined;
     }
-    this.tried++;
-    this.next = this.order.next(tried.score).value;
-    if (!this.result && this.tried === this.tries) this.conclude(forecast);
-    return true;
+    return undefined;
   }
 
-  /** Ends the search with a Miss. */
-  giveUp(message: string): void {
-    const closest = this.best && this.found(this.best, this.tried);
-    const miss = this.fragile[0] ?? missed("not-found", message, closest);
-    this.result = withToJSON(miss);
+  /** Makes no more tries, and settles on the best that it has. */
+  conclude(weighs: boolean): void {
+    this.drop();
+    this.asks = this.choice.conclude(weighs);
+    this.ask = this.asks.next().value ?? undefined;
+    this.advance(0, Infinity);
   }
 
-  /** Answers once the tries are used up. A best launch from an earlier frame is flown again first. */
-  private conclude(forecast: Forecast<B>): boolean {
-    if (this.best && this.best.forecast !== forecast) {
-      const again = this.fly(forecast, this.best.values);
-      if (!again) return false;
-      this.best = again.score < Infinity ? again : undefined;
-    }
-    const { best, tries } = this;
-    if (this.options.accept) this.giveUp(`None of ${tries} launches was accepted.`);
-    else if (best) {
-      const found = this.found(best, tries);
-      const miss = whyDoubted(best.path, found);
-      this.result = miss ? withToJSON(miss) : found;
-    } else this.giveUp(`All ${tries} launches scored Infinity.`);
-    return true;
+  /** Gives up a flight that was cut short. */
+  drop(): void {
+    this.resumable.close();
+    this.cut?.release();
+    this.cut = undefined;
   }
 
-  private fly(forecast: Forecast<B>, values: Values): Tried<B> | undefined {
-    const { binding, options, path } = this;
+  /** The answer so far. `message` says why the search has stopped, if it has not made all its tries. */
+  answer(message?: string): Found<B> | SearchMiss<B> {
+    const { winner, refusals, barred, lowest, tried: tries } = this.choice;
+    const [best] = lowest;
+    const accepts = !!this.options.accept;
+    if (winner?.tried.moment === this.moment)
+      return Object.assign(winner.shot as Found<B>, { tries });
+    if (best && !accepts && !this.ask) return approve(this.draft(best)) as Found<B>;
+    const closest = barred && (accepts || !best) ? barred : (winner?.tried ?? best);
+    const usual = accepts
+      ? `None of ${tries} launches was accepted.`
+      : `All ${tries} launches scored Infinity.`;
+    const why = message ?? (barred ? "No shot was found that is sure to get there." : usual);
+    const refusal = refusals[0] ?? {
+      reason: "not-found",
+      message: why,
+      closest: closest && this.draft(closest),
+    };
+    return refuse(refusal, barred?.bar?.reason.message) as SearchMiss<B>;
+  }
+
+  keep(tried: Tried<B>): Tried<B> {
+    if (tried.path === this.path) this.path = new PathBuffer();
+    return tried;
+  }
+
+  vouch(tried: Tried<B>) {
+    return vouch(this.forecast, this.draft(tried), tried.path.stepper.precision);
+  }
+
+  /** The launch that `vary` gives for a flight. */
+  launchOf({ values, neighbour }: Ask): Launched | undefined {
+    const { options } = this;
     const given = options.vary(...(values as [number, number, number]));
     const launch = launchIn("vary()", given);
-    const stray =
-      "ok" in given
-        ? undefined
-        : Object.keys(given).find((key) => key in PATH_KEYS && !(key in options));
+    const isStray = (key: string) => (key in PATH_KEYS || key === "delay") && !(key in options);
+    const stray = "ok" in given ? undefined : Object.keys(given).find(isStray);
     if (stray) fail("conflict", `vary() gives only a launch. Give ${stray} to search itself.`);
-    binding.body("body", this.body, launch);
-    forecast.run(path, launch, readSteps(options, binding.seconds()), this.stop);
-    if (path.endedBy === "budget") return undefined;
-    const score = options.score ? options.score(path) : Infinity;
-    if (typeof score !== "number" || Number.isNaN(score)) reject("score()", "a number", score);
-    return { values, launch, path, score, forecast };
+    this.binding.body("body", this.body, launch);
+    return neighbour ? launchOffBy(launch, neighbour) : launch;
   }
 
-  private found({ values, launch, path, score }: Tried<B>, tries: number): Found<B> {
-    const { steps, endedBy, hits } = path;
-    const doubts = doubtsBefore(path, steps, endedBy === "hit" ? hits.at(-1) : undefined);
-    const found: Omit<Found<B>, "toJSON"> = {
-      ok: true,
-      ...givenFields(launch),
-      steps,
-      time: path.state(steps).time,
-      miss: 0,
-      exact: !doubts.length,
-      doubts: doubts.map(toDoubt),
-      t: values[0],
-      values: [...values],
-      ...(this.options.score && { score }),
-      tries,
+  /** Whether other options ask the same, as far as the next launch and the best score show. It takes them on. */
+  goesOnWith(options: SearchOptions<B, unknown>): boolean {
+    const signs = () => JSON.stringify([this.ask && this.launchOf(this.ask)]);
+    const before = this.cut ? JSON.stringify([this.cut.launch]) : signs();
+    const [best] = this.choice.lowest;
+    this.options = options;
+    return signs() === before && (!best || this.judge(best.path).score === best.score);
+  }
+
+  /** Undefined if time runs out in the flight, which then goes on in the next call. */
+  private fly(world: Forecast<B>, ask: Ask): Tried<B> | undefined {
+    const { binding, options, path, moment, resumable } = this;
+    const launch = this.cut ? this.cut.launch : this.launchOf(ask);
+    // A count of `steps` stays a count under another timestep, and a duration stays a duration.
+    const steps = readSteps(options, binding.seconds(world.conditions.timestep));
+    resumable.run(world, path, launch, steps, readStop(options.maxHits));
+    if (path.endedBy === "budget") {
+      this.cut ??= { launch, release: binding.untilDisposed(() => resumable.close()) };
+      return undefined;
+    }
+    this.drop();
+    const hit = path.endedBy === "hit" ? path.hits.at(-1) : undefined;
+    const bar = path.bar?.step === hit?.step ? undefined : path.bar;
+    return {
+      values: ask.values,
+      launch,
       path,
+      moment,
+      bar,
+      doubts: doubtsOf(path, path.steps, hit),
+      ...this.judge(path),
     };
-    return withToJSON(withGameRules(found as Found<B>, this.options));
+  }
+
+  private judge(path: PathBuffer<B>): { score: number; accepted: boolean } {
+    const { score: scoreOf, accept } = this.options;
+    return this.binding.predicting(() => {
+      const score = scoreOf ? scoreOf(path) : Infinity;
+      if (typeof score !== "number" || Number.isNaN(score)) reject("score()", "a number", score);
+      return { score, accepted: !!accept?.(path) };
+    });
+  }
+
+  private draft({ values, launch, path, score, doubts }: Tried<B>) {
+    const { options, choice } = this;
+    const shot = draft(
+      launch,
+      { n: path.steps, miss: 0, doubts },
+      path.stepper.scheme.timestep,
+      options,
+    );
+    return Object.assign(shot, { t: values[0], values: [...values] }, options.score && { score }, {
+      tries: choice.tried,
+      path,
+    });
   }
 }

@@ -1,0 +1,267 @@
+// The one place that says whether a launch gets there. Everything else only proposes launches.
+import { velocityOf } from "../flight/track.js";
+import {
+  between,
+  distance,
+  dot,
+  minus,
+  nearestShare,
+  plus,
+  type Vec,
+  ZERO,
+} from "../math/vector.js";
+import type { Conditions } from "../predict/conditions.js";
+import type { Raised } from "../predict/doubts.js";
+import type { Hit, PathBuffer } from "../predict/path.js";
+import type { Terrain } from "../predict/terrain.js";
+import { Arc, type Mark, speedOf } from "./arcs/arc.js";
+import type { Problem } from "./arcs/solver.js";
+import type { Goal } from "./goals/goal.js";
+import { deflects, hitAt, isRolling, OVERRUN, terrainHit } from "./hits.js";
+import type { Neighbour } from "./neighbours.js";
+import type { Surroundings } from "./surroundings.js";
+import { wallSkipped } from "./tunnel.js";
+import { doubtsOf } from "./vouch.js";
+
+/** One call of `aim`: what is asked, and what is in the way. */
+export interface Course<B> extends Problem<B> {
+  goal: Goal<B>;
+  around: Surroundings<B>;
+  terrain?: Terrain;
+  minBounces: number;
+  bounces: number;
+}
+
+/** A launch, and how it is meant to get there. */
+export interface Attempt<B> {
+  velocity: Vec;
+  /** A "brush" is an arc to a point so near a surface that the body passes it and lands in one step. */
+  way: "arc" | "brush" | "roll" | "bank";
+  mark: Mark;
+  /** When an arc is at its mark, or for how long another way is followed. */
+  n: number;
+  /** True for the very launch that the options name. Any other may not tunnel through a wall. */
+  asked?: boolean;
+  until?: Conditions<B>["until"];
+}
+
+/** What came of an attempt. */
+export interface Trial<B> {
+  attempt: Attempt<B>;
+  verdict: "arrived" | "stopped" | "missed";
+  /** When it arrives or passes nearest, and the way from there to the mark. */
+  n: number;
+  error: Vec;
+  /** How far it is from arriving. Infinity if the flight tells nothing of that. */
+  gap: number;
+  /** The hit that ends it, whatever the verdict. */
+  hit?: Hit<B | null>;
+  doubts: Raised<B>[];
+  /** The game's code that it would have had to pass, if that alone keeps it from arriving. */
+  bar?: Raised<B>;
+}
+
+/** A neighbour may take this many times as long as the launch that it is beside. */
+const NEIGHBOUR_TIME = 1.5;
+
+/** Where a rule has turned a flight, it may arrive this many radians off the direction asked for. */
+const ARRIVAL_SLACK = 1e-3;
+
+/** A hit is under `solidAt` terrain if that is still solid this many radii out from it. */
+const BURIED = 1.25;
+
+/** Flies an attempt,, or a neighbour of it, and gives the verdict. */
+export function judge<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour): Trial<B> {
+  const { launcher, goal, around } = course;
+  const flight = fly(course, attempt, neighbour);
+  const { path } = flight;
+  const trial = touch(course, attempt, flight) ?? pass(course, attempt, flight);
+  const { bar } = path;
+  if (bar) launcher.loophole = bar.reason.message;
+  if (trial.verdict !== "arrived") return trial;
+
+  const { hit, n } = trial;
+  const end = hit?.step ?? Math.ceil(n);
+  trial.doubts = doubtsOf(path, goal.stay ? path.steps : end, hit);
+  if (goal.body && !around.isFixed(goal.body))
+    trial.doubts.push(...doubtsOf(around.futureOf(goal.body), end - 1));
+  // Whatever the game makes of touching the target, the body has got there.
+  if (bar && bar.step <= end && bar.step !== hit?.step)
+    return { ...trial, verdict: "missed", gap: Infinity, bar };
+  const wall = !attempt.asked && !neighbour && wallSkipped(course, path, hit?.step ?? n, hit);
+  return wall ? { ...trial, verdict: "stopped", gap: Infinity, hit: wall } : trial;
+}
+
+/** A flight, with the hits that matter. */
+interface Flight<B> {
+  path: PathBuffer<B>;
+  neighbour?: Neighbour;
+  bounces: Hit<B>[];
+  /** The hit past which nothing counts: one bounce too many, a touch of the target body, or terrain. */
+  end?: Hit<B | null>;
+}
+
+function fly<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour): Flight<B> {
+  const { launcher, goal, constraint, terrain } = course;
+  const { velocity, way, n, until } = attempt;
+  const { stay } = goal;
+  const isBounce = (hit: Hit<B>) => deflects(hit) && !(way === "roll" && isRolling(course, hit));
+  const isTouch = (hit: Hit<B>) =>
+    hit.body === goal.body && goal.isReachedBy(hit, launcher.paths[0]);
+  const endOf = (hits: readonly Hit<B>[]) => {
+    let left = way === "bank" ? course.bounces : 0;
+    return hits.find((hit) => isTouch(hit) || (isBounce(hit) && !left--));
+  };
+  const stop = (hit: Hit<B>, hits: readonly Hit<B>[]) => {
+    const end = endOf(hits);
+    if (!end || !stay) return !!end;
+    return hit === end ? !goal.isReachedBy(hit, launcher.paths[0]) : stay.isEndedBy(end, hit);
+  };
+  const steps = Math.max(neighbour ? NEIGHBOUR_TIME * n : n, constraint.peak?.past ?? 0);
+  const also = stay?.also ? [stay.also] : [];
+  const { world } = launcher;
+  const forecast = until || also.length ? world.alongside(world.body, { until, also }) : world;
+  const path = launcher.fly(
+    velocity,
+    steps + OVERRUN + (stay?.steps ?? 0),
+    stop,
+    neighbour,
+    forecast,
+  );
+
+  const hit = endOf(path.hits);
+  const ground = terrain && terrainHit(terrain, path, hit?.step ?? path.steps);
+  // It may be touching its target already as it meets the terrain.
+  const atOnce =
+    hit && ground?.step === hit.step && distance(ground.point, hit.point) <= launcher.radius;
+  let end = ground && !(atOnce && isTouch(hit)) ? ground : hit;
+  // A fast body may go into the terrain and bounce out again within one step.
+  const above = hit && end === hit && plus(hit.point, hit.normal, BURIED * launcher.radius);
+  if (above && terrain?.isSolid(above)) end = hitAt(path, hit.step, { body: null, point: above });
+  return { path, neighbour, bounces: path.hits.filter(isBounce), end };
+}
+
+/** The trial of a flight that has a hit which reaches the goal, if it has. */
+function touch<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Trial<B> | undefined {
+  const { launcher, goal, constraint } = course;
+  const { path, bounces, end, neighbour } = flight;
+  const isArc = attempt.way === "arc";
+  const earlier = attempt.way === "bank" ? bounces.slice(course.minBounces, course.bounces) : [];
+  const hit = [...earlier, end].find(
+    (each) => each && each.step <= (end?.step ?? Infinity) && goal.isReachedBy(each, path),
+  );
+  if (!hit) return undefined;
+  const n = isArc ? attempt.n : (constraint.steps ?? hit.step);
+  const trial: Trial<B> = {
+    attempt,
+    verdict: "missed",
+    n,
+    error: ZERO,
+    gap: Infinity,
+    hit,
+    doubts: [],
+  };
+  if (
+    attempt.way === "bank" &&
+    !keepsBounces(
+      course,
+      bounces.filter((each) => each !== hit && each.step <= hit.step),
+    )
+  )
+    return trial;
+  // A touch comes before the time that was asked for, but only by as long as the centres take to meet.
+  const stride = launcher.stride(speedOf(velocityOf(path.track.get(hit.step - 1))));
+  const early = isArc || neighbour ? 0 : (n - hit.step) * stride;
+  if (early > goal.size || early < 0) return { ...trial, gap: Math.abs(early) };
+  const { stay } = goal;
+  const stays =
+    !stay || stay.holds(path, hit.step + Math.floor(stay.steps * launcher.stretch(neighbour)));
+  return stays ? { ...trial, verdict: "arrived", gap: 0 } : trial;
+}
+
+/** Whether a bank shot has bounced often enough. One that bounces on its way up never reaches its apex. */
+function keepsBounces<B>({ minBounces, constraint }: Course<B>, bounces: Hit<B>[]): boolean {
+  return bounces.length >= minBounces && !(bounces[0]?.step <= (constraint.peak?.step ?? 0));
+}
+
+/** The trial of a flight that may pass through the mark. */
+function pass<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Trial<B> {
+  const { launcher, goal, constraint, around } = course;
+  const { velocity, way, mark } = attempt;
+  const { path, bounces, end, neighbour } = flight;
+  const stretch = launcher.stretch(neighbour);
+  const errorAt = (step: number) => minus(mark.at(step / stretch), path.track.get(step));
+  const isExact = way === "arc" && !neighbour;
+  const first = way === "bank" ? bounces[Math.max(course.minBounces, 1) - 1]?.step : 0;
+  // A hit in the step in which an arc passes does no harm unless it moves the body, which the gap shows.
+  const harmless = way === "arc" || way === "brush" ? 0 : 1;
+  const last = Math.min(end ? end.step - harmless : path.steps, path.lastTaken);
+  const time = isExact ? attempt.n : neighbour ? undefined : constraint.steps;
+  const n = time ?? nearestPass(path, errorAt, first, last);
+
+  const trial: Trial<B> = {
+    attempt,
+    verdict: "missed",
+    n,
+    error: ZERO,
+    gap: Infinity,
+    hit: end,
+    doubts: [],
+  };
+  if (end && (!isExact || end.step <= Math.ceil(n))) trial.verdict = "stopped";
+  if (!(n >= first && n <= last) || (n % 1 && path.isTeleported(Math.ceil(n)))) return trial;
+  if (way === "bank" && !keepsBounces(course, bounces)) return trial;
+  trial.error = errorAt(n);
+  trial.gap = speedOf(trial.error);
+  if (isExact && constraint.peak)
+    trial.gap = Math.max(trial.gap, constraint.peak.learn(path, velocity));
+
+  const isRough = way === "bank" || way === "brush" || (way === "roll" && goal.size > 0);
+  const usual = neighbour
+    ? launcher.radius || launcher.stride(speedOf(velocity))
+    : isRough
+      ? launcher.radius / 2
+      : launcher.noise(velocity, mark.at(n), n);
+  if (trial.gap > (launcher.tolerance ?? usual)) {
+    // A shot into the ground that the body rests on begins no contact.
+    const ground =
+      isExact && !end && around.restingOn.find(({ normal }) => dot(velocity, normal) <= 0);
+    return ground ? { ...trial, verdict: "stopped", hit: hitAt(path, 1, ground) } : trial;
+  }
+  const hidden = way === "brush" && around.firstCrossing(path.track.get(Math.floor(n)), mark.at(n));
+  if (hidden || (isExact && !endsRight(course, path, n)) || !goal.isPassable(n, way === "roll"))
+    return trial;
+  return { ...trial, verdict: "arrived", hit: way === "brush" ? end : undefined };
+}
+
+/** The step, from `first` to `last`, at which a path is nearest to its mark. NaN if there is none. */
+function nearestPass<B>(
+  path: PathBuffer<B>,
+  errorAt: (step: number) => Vec,
+  first: number,
+  last: number,
+) {
+  let [best, least] = [NaN, Infinity];
+  for (let step = first, next = step < last ? errorAt(step) : ZERO; step < last; step++) {
+    const here = next;
+    next = errorAt(step + 1);
+    const share = nearestShare(here, next, ZERO);
+    const gap = speedOf(between(here, next, share));
+    if (gap < least && !path.isTeleported(step + 1)) [best, least] = [step + share, gap];
+  }
+  return best;
+}
+
+/** Whether a flight that rules may have turned comes in as `arrival` or `apex: "target"` asks. */
+function endsRight<B>(
+  { launcher, constraint }: Course<B>,
+  path: PathBuffer<B>,
+  n: number,
+): boolean {
+  const { residual, project, whole } = constraint;
+  if (!launcher.ruled || !residual || project) return true;
+  const velocity = velocityOf(path.track.get(n));
+  const perStep = whole ? 2 * speedOf(launcher.acceleration) * launcher.stepper.scheme.b : 0;
+  const off = residual({ ...new Arc(), endX: velocity.x, endY: velocity.y });
+  return Math.abs(off) <= ARRIVAL_SLACK * speedOf(velocity) + perStep;
+}
