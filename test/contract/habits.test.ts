@@ -167,8 +167,9 @@ describe.each(engines)("what a game on $name does by hand", (engine) => {
     game.run(20);
     const launch = { velocity: sim.speed(8, 9), steps: 90 };
     const told = predictor.predict(ball, { ...launch, forceEachStep: wind });
+    const later = predictor.predict(ball, { ...launch, forceEachStep: wind, delay: 9 });
     const path = game.shoot(launch);
-    expect(told.doubts).toEqual([]);
+    expect([told.doubts, later.doubts]).toEqual([[], []]);
     // Rapier keeps a force, so there it is part of the world.
     if (engine.family === "rapier") expect(path.doubts).toEqual([]);
     else expectSteered(path, ball);

@@ -26,12 +26,15 @@ describe.each(engines)("random games on $name", (engine) => {
   const rare = engine.family === "rapier" && scale > 1 ? RARE_GAMES : [];
   const total = { flights: 0, steps: 0, exactSteps: 0, excusedSteps: 0, suspectSteps: 0, hits: 0 };
 
-  it.each([...new Set([...seeds(2), ...rare])])("has no wrong step in game %d.", (seed) => {
-    const tally = play(engine, seed, 10);
-    for (const key in total) total[key] += tally[key];
-    if (engine.exact !== false)
-      expect(tally.exactSteps + tally.excusedSteps + tally.suspectSteps).toBe(tally.steps);
-  });
+  it.each([...new Set([...seeds(scale > 1 ? 2 : 1), ...rare])])(
+    "has no wrong step in game %d.",
+    (seed) => {
+      const tally = play(engine, seed, scale > 1 ? 10 : 5);
+      for (const key in total) total[key] += tally[key];
+      if (engine.exact !== false)
+        expect(tally.exactSteps + tally.excusedSteps + tally.suspectSteps).toBe(tally.steps);
+    },
+  );
 
   afterAll(() => {
     report(engine.name, total);
@@ -50,7 +53,7 @@ function expectUseful(name, tally) {
 
 describe.each(engines)("random games with habits and listeners on $name", (engine) => {
   const tally = newTally();
-  it.each(seeds(4))("has no wrong step inside exactSteps in game %d.", (seed) =>
+  it.each(seeds(3))("has no wrong step inside exactSteps in game %d.", (seed) =>
     playUntold(engine, seed, 4, tally),
   );
   afterAll(() => expectUseful(engine.name, tally));

@@ -204,6 +204,6 @@ function stepsLeft<B>(
   { kind, isForce }: Habit,
   { launched, forced, delay = 0 }: Subject<B>,
 ): number {
-  if (forced && isForce) return delay;
+  if (forced && isForce) return 0;
   return launched && (kind === "hold" || kind === "steer") ? delay : Infinity;
 }
