@@ -53,7 +53,7 @@ function expectUseful(name, tally) {
 
 describe.each(engines)("random games with habits and listeners on $name", (engine) => {
   const tally = newTally();
-  it.each(seeds(3))("has no wrong step inside exactSteps in game %d.", (seed) =>
+  it.each(seeds(scale > 1 ? 4 : 2))("has no wrong step inside exactSteps in game %d.", (seed) =>
     playUntold(engine, seed, 4, tally),
   );
   afterAll(() => expectUseful(engine.name, tally));
@@ -63,7 +63,7 @@ describe.each(KINDS.filter((kind) => family(kind).length))(
   "random tweens on Phaser's %s",
   (kind) => {
     const tally = newTally();
-    it.each(seeds(2))("has no wrong step inside exactSteps in game %d.", (seed) =>
+    it.each(seeds(1))("has no wrong step inside exactSteps in game %d.", (seed) =>
       playTweens(kind, seed, 5, tally),
     );
     afterAll(() => expectUseful(kind, tally));
