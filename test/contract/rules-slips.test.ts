@@ -1,7 +1,7 @@
 // The usual slips in a rule, and data that a prediction could share with the live game by mistake.
 import { describe, expect, it } from "vitest";
 import { engines, newest } from "../support/engines.js";
-import { expectError, expectExact, snapshot } from "../support/oracle.js";
+import { agreement, expectError, expectExact, snapshot } from "../support/oracle.js";
 
 describe.each(engines)("slips in rules on $name", (engine) => {
   function level() {
@@ -33,7 +33,7 @@ describe.each(engines)("slips in rules on $name", (engine) => {
         for (const [i, value] of statesOf(game).entries())
           expect(value).toBeCloseTo(untouched[i], 9);
       }
-      expectExact(sim, ball, { steps: 60 });
+      expect(agreement(sim, sim.predictor.predict(ball, { steps: 60 }))).toBe(60);
     },
   );
 

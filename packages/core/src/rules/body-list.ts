@@ -33,7 +33,8 @@ export class BodyList<B> {
     if (Array.isArray(given) || given instanceof Set) {
       const values: unknown[] = [];
       for (const each of given) {
-        const members = known.has(each) ? undefined : boundary.members(each);
+        // What is still in its place was a body last time.
+        const members = each === this.values[values.length] ? undefined : boundary.members(each);
         if (members) for (const member of members) values.push(member);
         else values.push(each);
       }
