@@ -14,6 +14,7 @@ const PARTS = [
   "misses",
   "options",
   "outcomes",
+  "aim",
   "growth",
   "budget",
   "memory",

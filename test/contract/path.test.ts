@@ -133,7 +133,7 @@ describe.each(engines)("a path on $name", (engine) => {
   it("sends a Miss and what a search found, and clones a Shot that has no bodies", () => {
     const { sim, ball, launch, predictor } = court(engine);
     const blocked = viaJSON(predictor.aim(ball, sim.point(12, 3), { steps: 30 }));
-    expect(blocked).toMatchObject({ reason: "blocked", hit: {}, closest: { ok: true } });
+    expect(blocked).toMatchObject({ reason: "blocked", hit: {}, closest: { ok: false } });
     const found = predictor.search(ball, { vary: () => launch, accept: () => true, steps: 99 });
     expect(viaJSON(predictor.predict(ball, viaJSON(found)))).toEqual(viaJSON(found).path);
     const plain = predictor.aim(ball, sim.point(3, 4));

@@ -1,5 +1,5 @@
 export type { PredictorOptions } from "./adapter/checks.js";
-export type { AimOptions, ShotOptions, Target } from "./aim/options.js";
+export type { AimOptions, Hint, ShotOptions, Spread, Target } from "./aim/options.js";
 export type {
   AdvanceOptions,
   Found,

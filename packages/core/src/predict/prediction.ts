@@ -133,7 +133,8 @@ export class Prediction<B> {
     const { request, aloneUntil } = this;
     const { movers, recordings, radius, mayTakeAll, onOpen } = this.method;
     const { game, conditions, path } = request;
-    const { view, active } = game;
+    const { view } = game;
+    const active = mayTakeAll ? game.active : [];
     const others = aloneUntil === undefined ? [] : [...movers].filter((each) => each !== path.body);
     const wasted = !!mayTakeAll && this.work > MOST_WASTE * active.length * request.steps;
     const late =
