@@ -237,6 +237,19 @@ describe.each(engines)("what a game on $name does by hand", (engine) => {
     expect([game.error(path), game.drifts]).toEqual([0, []]);
   });
 
+  it("is no habit if the game holds the ball again after each shot", () => {
+    const game = habitGame(engine);
+    const { sim, ball } = game;
+    for (let shot = 0; shot < 6; shot++) {
+      const launch = { from: sim.point(0, 3), velocity: sim.speed(shot, 5), steps: 30 };
+      expect(game.shoot(launch).doubts).toEqual([]);
+      game.run(80);
+      sim.hold(ball);
+      sim.setDamping(ball, shot);
+      game.run(40);
+    }
+  });
+
   it("holds the ball through a delay", () => {
     const game = habitGame(engine);
     const { sim } = game;

@@ -1,4 +1,5 @@
 import { ANGLE, FORCE, SETTINGS, VELOCITY } from "./reading.js";
+import { FRAME_STEPS } from "./rhythm.js";
 import type { Series } from "./series.js";
 import type { Edit, Law, Steady } from "./steady.js";
 
@@ -37,7 +38,11 @@ const WEIGHT = 1e-3;
 export function habitsOf(evidence: Evidence): Habit[] {
   const { index, series, guide, end, pending } = evidence;
   const goesOn = series.rhythm.goesOn(end);
-  if (index === SETTINGS) return goesOn ? [{ index, kind: "setting" }] : [];
+  if (index === SETTINGS) {
+    // A setting that changes only now and then is part of steering, or of holding a body and letting it go.
+    const keepsChanging = series.rhythm.dense && end - series.rhythm.last <= FRAME_STEPS;
+    return goesOn ? [{ index, kind: keepsChanging ? "setting" : "steer" }] : [];
+  }
   const habits = friction(evidence);
   if (series.isBraking) return habits;
 

@@ -93,9 +93,9 @@ export class History {
     for (const series of this.series) series?.changes.fill(0, -1);
   }
 
-  /** Forgets all that the game has done to its motion, but for some habits. */
+  /** Forgets all that the game has done, but for some habits. */
   keepOnly(habits: Habit[]): void {
-    for (let i = 0; i < SETTINGS && i < this.series.length; i++)
+    for (let i = 0; i < this.series.length; i++)
       if (!habits.some(({ index }) => index === i)) this.series[i] = undefined;
   }
 }
