@@ -1,4 +1,4 @@
-// Arcade's own targets. The baselines are bare scenes of Phaser's classes, which no handle has hooked.
+// Arcade's own targets. The baselines are bare scenes of Phaser's classes, which no predictor has hooked.
 import { once } from "node:events";
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
 import { createPredictor } from "@truearc/arcade";
@@ -130,7 +130,7 @@ const rows = [
       note("  times the cost without them", (among / alone).toFixed(2).padStart(10));
       // A large step pushes a preview's code and data out of the processor's caches, whichever world takes it.
       const apart = mean(previews(field(engine), field(engine, 1000).scene));
-      reportTime("  with them in a scene that has no handle", apart);
+      reportTime("  with them in a scene that has no predictor", apart);
       reportAtMost("  times that cost", among / apart, 1.2);
     },
   },

@@ -38,7 +38,7 @@ export function play(Phaser, { createPredictor }, options) {
 
     function create() {
       level = build(this);
-      predictor = createPredictor(this, options);
+      predictor = createPredictor(this, { trustListeners: true, ...options });
       this.physics.world.on(
         "worldstep",
         () => path && real.push(level.ball.body.center.x, level.ball.body.center.y),

@@ -32,14 +32,14 @@ describe.each(["phaser", "phaser-3"])("a game with a tilemap on %s, from script 
     return played;
   }
 
-  test("lands on the tile that it aims at, and keeps within rounding of its path", async () => {
-    const { tile, predicted, real } = await play({});
+  test("lands on the tile that it aims at, and keeps within rounding of its path without syncEachStep", async () => {
+    const { tile, predicted, real } = await play({ syncEachStep: false });
     expect(tile).toEqual([12, 7]);
     expect(Math.max(...real.map((value, i) => Math.abs(value - predicted[i])))).toBeLessThan(1e-9);
   });
 
-  test("is exact in the browser's own frames with syncEachStep", async () => {
-    const played = await play({ syncEachStep: true });
+  test("is exact in the browser's own frames by default", async () => {
+    const played = await play({});
     expectExact(played);
     expect(played.exactSteps).toBe(120);
   });

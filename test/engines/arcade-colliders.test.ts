@@ -1,4 +1,4 @@
-// Random games that name their pairs in every way that Phaser takes, played with one handle.
+// Random games that name their pairs in every way that Phaser takes, played with one predictor.
 import { describe, expect, it } from "vitest";
 import { arcadeGame, ROOM, tileLayer } from "../support/arcade-games.js";
 import { family } from "../support/engines.js";
@@ -162,13 +162,38 @@ describe.each(family("arcade"))("random colliders on $name", (engine) => {
     expect(total.hits).toBeGreaterThan(100 * SCALE);
   });
 
+  it("gives the same from kept runs and recordings as from a copy of the whole world, as the game changes", () => {
+    const total = { steps: 0, exactSteps: 0 };
+    for (let seed = 100; seed < 100 + 8 * SCALE; seed++) {
+      const random = seeded(seed);
+      const game = randomGame(engine, random);
+      const { scene, predictor, movers } = game;
+      const { body } = movers.at(-1);
+      const shot = { from: [300, 150], velocity: [200, -300], steps: 40 };
+      for (let frame = 0; frame < 30; frame++) {
+        if (random.chance(0.1)) game.changeHandPairs();
+        scene.frame();
+        if (random.chance(0.3)) random.pick([game.change, game.changeScenery])();
+        const options = body.enable && random.chance(0.4) ? { steps: 40 } : shot;
+        const path = predictor.predict(body, options);
+        const whole = predictor.predict(body, { ...options, prune: false });
+        const exactSteps = Math.min(path.exactSteps, whole.exactSteps);
+        const [kept, made] = [path, whole].map(({ xy }) => xy.slice(2, 2 + 2 * exactSteps));
+        expect(kept, `seed ${seed}, frame ${frame}`).toEqual(made);
+        total.steps += path.steps;
+        total.exactSteps += exactSteps;
+      }
+    }
+    expect(total.exactSteps / total.steps).toBeGreaterThan(0.8);
+  });
+
   it("keeps up as tilemaps, bounds and the pairs that are collided by hand change between frames", () => {
     const total = { steps: 0, exactSteps: 0, tiles: 0, bounds: 0 };
     for (let seed = 0; seed < 12 * SCALE; seed++) {
       const random = seeded(seed);
       const game = randomGame(engine, random);
       for (let shot = 0; shot < 12; shot++) {
-        // The handle learns these from the frame in which the game first runs them.
+        // The predictor learns these from the frame in which the game first runs them.
         if (random.chance(0.6)) game.changeHandPairs();
         game.scene.frame();
         while (random.chance(0.7)) game.changeScenery();

@@ -32,6 +32,12 @@ describe.each(family("arcade"))("a game's own code on $name", (engine) => {
       scene.tweens.add({ ...SLIDE, targets });
       return targets;
     },
+    "a tweened body under direct control"({ scene, platform }) {
+      const targets = platform(700, 400, 500, 30);
+      targets.body.setDirectControl?.(true);
+      scene.tweens.add({ ...SLIDE, targets });
+      return targets;
+    },
     "a body in a tweened container"({ scene, platform }) {
       const child = platform(0, 0, 500, 30);
       scene.tweens.add({ ...SLIDE, targets: scene.add.container(700, 400, [child]) });
@@ -115,6 +121,9 @@ describe.each(family("arcade"))("a game's own code on $name", (engine) => {
       }),
     "a pulsing size": ({ scene }, targets) =>
       scene.tweens.add({ targets, scale: 3, duration: 3000 }),
+    "an acceleration that update steers by"({ scene }, ball) {
+      scene.onUpdate = () => ball.body.setAccelerationX(9 * (500 - ball.x));
+    },
     "a tilemap layer that update moves"({ scene, add }, ball) {
       const map = scene.make.tilemap({ data: [Array(20).fill(1)], tileWidth: 32, tileHeight: 32 });
       const layer = map.createLayer(0, [], 0, 600).setCollision(1);
@@ -134,7 +143,7 @@ describe.each(family("arcade"))("a game's own code on $name", (engine) => {
     const game = await wholeGame(engine);
     const ball = game.box(200, 400, 10, 10);
     changes[name](game, ball);
-    game.frames(6);
+    game.frames(7);
     const { error, cause } = play(game, ball, { steps: 90 });
     expect([cause, error > 1]).toEqual(["steered", true]);
   });
@@ -187,6 +196,13 @@ describe.each(family("arcade"))("a game's own code on $name", (engine) => {
         0,
         ({ world, ball, kick }) =>
           Object.assign(ball.body, { onOverlap: !!world.on("overlap", kick) }),
+      ],
+      "a tile's callback": [
+        0,
+        ({ scene, add, ball, kick }) => {
+          const map = scene.make.tilemap({ data: [[1]], tileWidth: 32, tileHeight: 8 });
+          add.overlap(ball, map.createLayer(0, [], 190, 270).setTileIndexCallback(1, kick));
+        },
       ],
       "a worldbounds event": [
         1,
@@ -280,6 +296,40 @@ describe.each(family("arcade"))("a game's own code on $name", (engine) => {
       }
     },
   );
+
+  describe("a sling whose own code launches", () => {
+    async function firstDrift(hold, release, options = {}) {
+      const drifts = [];
+      const game = await wholeGame(engine, { onDrift: (each) => drifts.push(each.message) });
+      const [bird, ground] = [game.box(100, 300, 16, 16), game.box(400, 400, 9000, 20, true)];
+      const parts = { add: game.add, bird, ground };
+      hold(parts);
+      for (let frame = 0; frame < 5; frame++) {
+        game.frames(1);
+        game.predictor.predict(bird, { velocity: [300, -200], ...options });
+      }
+      release(parts);
+      bird.body.setVelocity(300, -200);
+      game.frames(170);
+      return drifts;
+    }
+
+    it("names gravityScale if the bird is held with gravity off, and is quiet once it is given", async () => {
+      const hold = ({ bird }) => Object.assign(bird.body, { moves: false, allowGravity: false });
+      const release = ({ bird }) => Object.assign(bird.body, { moves: true, allowGravity: true });
+      expect(await firstDrift(hold, release)).toEqual([expect.stringMatching(/gravityScale/)]);
+      expect(await firstDrift(hold, release, { gravityScale: 1 })).toEqual([]);
+    });
+
+    it("names a collider that is added only on release", async () => {
+      const hold = ({ bird }) => Object.assign(bird.body, { moves: false });
+      const release = ({ add, bird, ground }) => {
+        bird.body.moves = true;
+        add.collider(bird, ground);
+      };
+      expect(await firstDrift(hold, release)).toEqual([expect.stringMatching(/collider/)]);
+    });
+  });
 
   it("says that a predictor has ended with its scene, and lets a new one work", async () => {
     const game = await wholeGame(engine);

@@ -145,6 +145,17 @@ describe.each(family("arcade"))("the next step on $name", (engine) => {
     expect(hits.some(({ body }) => crates.contains(body.gameObject))).toBe(true);
   });
 
+  it("fires a launch with a delay in a world that has no mover yet", async () => {
+    const game = await wholeGame(engine);
+    const shell = game.box(0, 0, 10, 10);
+    game.world.disable(shell);
+    const launch = { from: [50, 50], velocity: [99, 0], delay: 5, steps: 30 };
+    const path = game.predictor.predict(shell, launch);
+    game.predictor.launch(shell, launch);
+    game.frames(35);
+    expect(shell.body.center).toMatchObject(path.at(30).position);
+  });
+
   it("counts a duration, and a path's time, in real seconds under a time scale", async () => {
     const game = await wholeGame(engine);
     const { predictor, world } = game;

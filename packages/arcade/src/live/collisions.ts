@@ -1,4 +1,5 @@
 import type { ListenerWatch } from "truearc/adapter";
+import { hasCallback } from "../engine/copy.js";
 import {
   type Body,
   bodyOf,
@@ -40,6 +41,19 @@ function watched(callback: Callback, watch: ListenerWatch<Part>, book: ContactBo
     const result = callback.call(this, a, b);
     watch.after();
     return result;
+  };
+}
+
+/** A process callback that tells a watch when a tile's own callback is about to run. */
+function beforeTiles(
+  process: Callback | null | undefined,
+  watch: ListenerWatch<Part>,
+  book: ContactBook,
+): Callback {
+  return function (this: unknown, sprite, tile) {
+    if (process && !process.call(this, sprite, tile)) return false;
+    if (hasCallback(tile)) watch.before(partOf(sprite), tile, book.lasts(partOf(sprite), tile));
+    return true;
   };
 }
 
@@ -110,16 +124,23 @@ export function wrapCollisions(hook: CallWatcher, beneath: World): Partial<World
       isLayer,
     ) {
       const collided = isLayer ? collideCallback : heard(collideCallback);
-      const solve = () =>
-        solvers.collideSpriteVsTilesHandler(
+      const watch = hook.listenerWatch && tiles.some(hasCallback) ? hook.listenerWatch : undefined;
+      const process = watch
+        ? beforeTiles(processCallback, watch, hook.contacts.book)
+        : processCallback;
+      const solve = () => {
+        const result = solvers.collideSpriteVsTilesHandler(
           sprite,
           tiles,
           collided,
-          processCallback,
+          process,
           context,
           overlapOnly,
           isLayer,
         );
+        watch?.after();
+        return result;
+      };
       const collide = () => (byHand ? edits.apartFrom([bodyOf(sprite) as Body], solve) : solve());
       if (isLayer) return collide();
       const object2 = tiles as unknown as Side;

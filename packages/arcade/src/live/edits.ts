@@ -7,8 +7,14 @@ const LATELY = 10;
 
 /** A sum of a mover's own settings. The weights only keep one change from undoing another. */
 export function settingsDigest(body: Body): number {
-  const { gameObject: sprite, acceleration, drag, gravity } = body;
-  const size = sprite ? 0.3137 * sprite.scaleX + 0.4271 * sprite.scaleY : 0;
+  const { gameObject: sprite, acceleration, drag, gravity, offset } = body;
+  let size = 0;
+  if (sprite) {
+    size = sprite.scaleX * (0.3137 + offset.x - sprite.displayOriginX);
+    size += sprite.scaleY * (0.4271 + 1.3247 * (offset.y - sprite.displayOriginY));
+    // Such a body takes the size of its turned sprite.
+    if (body.syncBounds && !body.angularVelocity) size += Math.round(sprite.angle);
+  }
   const shape = size + 0.0173 * body.sourceWidth + 0.0291 * body.sourceHeight;
   const pull = body.allowGravity ? 1 + 0.5381 * gravity.x + 0.6491 * gravity.y : 0;
   const push = 0.7523 * acceleration.x + 0.8677 * acceleration.y;

@@ -1,7 +1,7 @@
 import { type ListenerWatch, oneForEach, type StepHooks } from "truearc/adapter";
 import { type Body, CONTACT_EVENTS, type Part, partsOf, type World } from "../engine/internals.js";
 import { overrideTest } from "../engine/overrides.js";
-import { ContactBook } from "../world/contact-book.js";
+import { type Contact, ContactBook } from "../world/contact-book.js";
 import { Contacts } from "../world/contacts.js";
 import type { Phase } from "../world/controls.js";
 import { type CallWatcher, wrapCollisions } from "./collisions.js";
@@ -46,7 +46,10 @@ export class Hook implements CallWatcher {
     readonly world: World,
     readonly systems: Systems,
   ) {
-    this.contacts = new Contacts(world, new ContactBook(oneForEach((_mover: Body) => [])));
+    const lists = new WeakMap<Body, Contact[]>();
+    const listOf = (mover: Body) =>
+      lists.get(mover) ?? (lists.set(mover, []).get(mover) as Contact[]);
+    this.contacts = new Contacts(world, new ContactBook(listOf));
     this.contacts.unheard = [];
     this.edits = new Edits(world);
   }
@@ -95,17 +98,26 @@ export class Hook implements CallWatcher {
     const { world, hand } = this;
     const sync = new StepSync(world);
     let framesMissed = 0;
+    let saved = 0;
+    /** With no movers Phaser's clock stands still, but a launch that waits has to count its steps. */
+    const stepEmpty = (time: number, delta: number, length: number) => {
+      for (saved += delta; saved >= length && length > 0 && !world.bodies.size; saved -= length) {
+        this.begin(world._frameTime);
+        // A rule may have launched a body.
+        beneath.update.call(world, time, length);
+        if (this.phase === "solving") this.end();
+      }
+    };
     return {
       update: (time, delta) => {
         hand.callsBeforeStep.end();
         this.inFrame = true;
         framesMissed = 0;
-        // With no bodies a fixed step's clock stands still. A varying step is just the frame, so its length is known.
-        if (world.isPaused || (!world.bodies.size && world.fixedStep))
-          return beneath.update.call(world, time, delta);
+        if (world.isPaused) return beneath.update.call(world, time, delta);
         const length = world._frameTimeMS * world.timeScale;
         this.frames.add(delta, length);
         try {
+          if (!world.bodies.size && world.fixedStep) return stepEmpty(time, delta, length);
           if (!world.fixedStep) this.begin(delta * 0.001);
           else if (world._elapsed + delta >= length) this.begin(world._frameTime);
           beneath.update.call(world, time, delta);

@@ -83,8 +83,9 @@ function worldFingerprint(view: ArcadeView, hook: Hook): number {
   fingerprint
     .add(sidesOf(world.checkCollision))
     .add(bits(forceX, useTree, overridden, ...listened));
-  fingerprint.add(edits.staticRevision).add(view.colliders.length).add(world.timeScale);
+  fingerprint.add(edits.staticRevision).add(world.timeScale);
   addBounds(world.bounds);
+  for (const collider of view.colliders) fingerprint.identity(collider);
   const layers = new Set<Layer>();
   for (const { object1, object2, overlapOnly, collideCallback, processCallback } of view.pairs) {
     fingerprint.add(bits(overlapOnly, collideCallback, processCallback, object1 === object2));
@@ -115,11 +116,14 @@ function countTied(view: ArcadeView, subject: Part, enough: number): number {
 }
 
 function countTiles(view: ArcadeView): number {
-  const layers = new Set(view.pairs.flatMap(({ object1, object2 }) => [object1, object2].flat()));
+  const layers = new Set<Layer>();
+  const add = (side: Side | undefined) => {
+    if (Array.isArray(side)) side.forEach(add);
+    else if (side && isLayer(side) && side.layer) layers.add(side);
+  };
+  for (const { object1, object2 } of view.pairs) add([object1, object2] as Side);
   let tiles = 0;
-  for (const each of layers)
-    if (each && isLayer(each) && each.layer)
-      tiles += each.layer.data.length * (each.layer.data[0]?.length ?? 0);
+  for (const { layer } of layers) tiles += layer.data.length * (layer.data[0]?.length ?? 0);
   return tiles;
 }
 

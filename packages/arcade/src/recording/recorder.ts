@@ -43,10 +43,8 @@ export class ArcadeRecorder implements ShadowRecorder {
 
   fingerprint(copy: Part): number {
     if (!isBody(copy)) return 0;
-    const { host, copies } = this.shadow;
-    const held = copies.heldAs(copy);
-    // Only a rule can change a copy's settings.
-    if (host.solves || held.settings === undefined) held.settings = settingsOf(copy, held.live);
+    const held = this.shadow.copies.heldAs(copy);
+    held.settings ??= settingsOf(copy, held.live);
     return withMotion(copy, held.settings);
   }
 
@@ -72,7 +70,8 @@ export class ArcadeRecorder implements ShadowRecorder {
   resume(view: WorldView<Part>, changed: readonly Part[]): void {
     const { shadow } = this;
     for (const body of changed.filter(isBody)) shadow.copies.delete(body);
+    // Colliders and groups are among the settings, so those are as they were.
     shadow.view = view as ArcadeView;
-    shadow.arrange();
+    shadow.order.open(shadow.host);
   }
 }

@@ -15,7 +15,7 @@ export class Held {
   readonly corners: Box = emptyBox();
   /** Its corner when Phaser would have built the tree of movers. */
   readonly loaded: Vec = { x: 0, y: 0 };
-  /** The fingerprint of its settings, once a recording has asked for it. */
+  /** The fingerprint of its settings, from when a recording asks for it until a rule changes them. */
   settings?: number;
 
   constructor(

@@ -23,13 +23,15 @@ import type { Hook } from "../live/hook.js";
 import { keepCorners } from "../live/sync.js";
 import { ContactBook } from "../world/contact-book.js";
 import { Contacts } from "../world/contacts.js";
-import { bodyControls, type Phase, readStepped } from "../world/controls.js";
-import { applyLaunch, disable } from "../world/launch.js";
+import { type Phase, readStepped } from "../world/controls.js";
+import { applyLaunch } from "../world/launch.js";
 import { membershipIn } from "../world/membership.js";
 import type { ArcadeView } from "../world/view.js";
 import { type ColliderOwner, Colliders, type Replay } from "./colliders.js";
+import { shadowControls } from "./controls.js";
 import { Copies } from "./copies.js";
 import { Listeners } from "./listeners.js";
+import { takeContacts, tellUnheard } from "./live-contacts.js";
 import { MoverTree } from "./mover-tree.js";
 import { MoverOrder } from "./order.js";
 import { skipSpan } from "./skip-span.js";
@@ -64,12 +66,12 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
   /** Those of the static ones that it has moved. */
   displaced: Body[] = [];
   private readonly colliders: Colliders;
-  private readonly order: MoverOrder;
+  readonly order: MoverOrder;
   private afterStep: Replay[] = [];
   private beforeStep: Replay[] = [];
   /** Ahead of the first step, just those of `beforeStep` that the live frame has yet to run. */
   private outstanding?: Replay[];
-  private phase: Phase = "between";
+  phase: Phase = "between";
 
   constructor(readonly hook: Hook) {
     const { standIns } = this;
@@ -82,30 +84,7 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
     this.order = new MoverOrder(hook.world, copies, standIns);
     world.tree = this.tree = new MoverTree(this.order);
     this.colliders = new Colliders(this);
-    const controls = bodyControls(
-      world,
-      () => world._frameTime,
-      () => this.phase,
-    );
-    this.controls = {
-      ...controls,
-      bodies: () => [...this.movers, ...this.statics].filter((body) => copies.copyOf(body)?.enable),
-      place: (part, position, angle) => {
-        controls.place?.(part, position, angle);
-        const body = this.original(part) as Body;
-        if (this.statics.has(body) && !this.displaced.includes(body)) this.displaced.push(body);
-      },
-      membership: (part) => {
-        if (isTile(part)) return standIns.holdsTile(part) ? "in" : "foreign";
-        if (!isBody(part) || part.enable) return "in";
-        return membershipIn(hook.world, copies.original(part)) === "foreign" ? "foreign" : "out";
-      },
-      launch: (part, launch) => this.launch(part, launch),
-      remove(part) {
-        if (isBody(part)) disable(part);
-        else if (isTile(part)) standIns.removeTile(part);
-      },
-    };
+    this.controls = shadowControls(this, hook.world);
   }
 
   open(view: WorldView<Part>, parts: readonly Part[], host: ShadowHost<Part>): void {
@@ -126,7 +105,7 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
       const own = doubtOfBody(body);
       if (own) host.doubt(own, body);
     }
-    for (const body of movers) this.takeContacts(body);
+    takeContacts(hook.contacts, contacts, copies, movers);
     this.statics = new Set(
       parts.filter((part): part is Body => isBody(part) && !isMover(part as Part)),
     );
@@ -143,31 +122,7 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
     if (hook.phase === "by hand") run(colliders.replays(afterStep, movers));
     this.outstanding = colliders.replays(beforeStep, movers);
     contacts.listener = host;
-    if (!hook.midStep()) this.tellUnheard();
-  }
-
-  /** Gives a mover's copy the contacts of the live world's last step. One between two movers stays one. */
-  private takeContacts(body: Body): void {
-    const { contacts, copies } = this;
-    const copy = copies.copyOf(body) as Body;
-    for (const { a, b, kind, change } of this.hook.contacts.book.of(body)) {
-      const other = a === body ? b : a;
-      if (contacts.book.find(copy, other, kind)) continue;
-      const partner = isMover(other) ? copies.copyOf(other) : other;
-      if (partner) contacts.enter(copy, partner, kind).change = change;
-    }
-  }
-
-  /** Rules have yet to hear of what the game has collided by hand since the last step. */
-  private tellUnheard(): void {
-    const { copies, host } = this;
-    for (const { contact, where, impact } of this.hook.contacts.unheard ?? []) {
-      const { a, b, kind } = contact;
-      const held = copies.copyOf(a) ?? copies.copyOf(b as Body);
-      const own = held && host.began(a, b, kind === "sensor", () => where);
-      const { impulse, approachSpeed, solid } = impact;
-      if (own) Object.assign(own, { impulse, approachSpeed, solid });
-    }
+    if (!hook.midStep()) tellUnheard(hook.contacts, copies, host);
   }
 
   /** Sets the world up for its present movers and view. */
