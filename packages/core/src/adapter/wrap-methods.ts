@@ -25,7 +25,13 @@ export function wrapMethods<T extends object>(target: T, wrappers: Wrappers<T>):
     function wrapper(this: unknown, ...args: unknown[]): unknown {
       return current.apply(this, args);
     }
-    methods[name] = wrapper;
+    // Assigning more than a dozen would put the object in V8's slow dictionary mode.
+    Object.defineProperty(target, name, {
+      value: wrapper,
+      writable: true,
+      enumerable: true,
+      configurable: true,
+    });
     return () => {
       current = beneath;
       if (methods[name] !== wrapper) return;
