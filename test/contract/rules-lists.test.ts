@@ -172,13 +172,25 @@ describe.each(family("arcade"))("breakout on $name", (engine) => {
     const launch = { velocity: [60, 420], steps: 400 };
     const path = predictor.predict(ball, launch);
     predictor.launch(ball, launch);
-    return { path, agreed: agreement(sim, path), bricks, broken };
+    return { sim, predictor, ball, path, agreed: agreement(sim, path), bricks, broken };
   }
 
   it("has a doubt at the first hit that a callback hears", () => {
     const { path, agreed } = breakout(false);
     expect(path.doubts[0]).toMatchObject({ cause: "listener", step: path.hits[0].step });
     expect([agreed >= path.exactSteps, agreed < 30]).toEqual([true, true]);
+  });
+
+  it("goes on when a sprite or a Group that a rule names has been destroyed", () => {
+    const { sim, predictor, ball, bricks } = breakout(true);
+    const [brick, ...rest] = bricks.getChildren();
+    const group = sim.scene.physics.add.staticGroup(rest);
+    predictor.addRule({ bodies: [brick, group], others: group, onHit() {} });
+    brick.destroy();
+    sim.step();
+    group.destroy(true);
+    sim.step();
+    expect(agreement(sim, predictor.predict(ball, { steps: 60 }))).toBe(60);
   });
 
   it("is exact with a short rule for each callback, which gets the sprites", () => {
