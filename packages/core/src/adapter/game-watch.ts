@@ -47,26 +47,41 @@ export interface GameWatch<B> {
 }
 
 /**
- * An EditScan that looks at every body twice in each step. `digest` has to be very cheap: a sum of a body's
- * pose, velocity and waiting force, each with its own irrational weight, will do.
+ * An EditScan that looks at every body twice in each step, or once if it `isStatic`, so that no step changes it.
+ * `digest` has to be very cheap: a sum of a body's pose, velocity and waiting force, each with its own irrational
+ * weight, will do.
  */
-export function editScan<B>(bodies: () => readonly B[], digest: (body: B) => number): EditScan<B> {
+export function editScan<B>(
+  bodies: () => readonly B[],
+  digest: (body: B) => number,
+  isStatic?: (body: B) => boolean,
+): EditScan<B> {
   const marked: B[] = [];
   let digests = new Float64Array(0);
+  /** 1 for a static body whose digest is up to date. */
+  let known = new Uint8Array(0);
   return {
     mark() {
       const all = bodies();
-      if (digests.length < all.length) digests = new Float64Array(2 * all.length);
+      if (digests.length < all.length) {
+        digests = new Float64Array(2 * all.length);
+        known = new Uint8Array(digests.length);
+      }
       if (marked.length > all.length) marked.length = all.length;
       for (let i = 0; i < all.length; i++) {
         const body = all[i];
         if (marked[i] !== body) marked[i] = body;
+        else if (known[i]) continue;
         digests[i] = digest(body);
+        known[i] = isStatic?.(body) ? 1 : 0;
       }
     },
     since(visit) {
-      for (let i = 0; i < marked.length; i++)
-        if (digest(marked[i]) !== digests[i]) visit(marked[i]);
+      for (let i = 0; i < marked.length; i++) {
+        if (digest(marked[i]) === digests[i]) continue;
+        known[i] = 0;
+        visit(marked[i]);
+      }
     },
   };
 }

@@ -3,7 +3,8 @@ import { fly, type Stepper } from "../flight/stepper.js";
 import { Track, velocityOf } from "../flight/track.js";
 import { distance, plus, type Vec, ZERO } from "../math/vector.js";
 import type { PathBuffer } from "../predict/path.js";
-import { explainDrift, isRounding, isTakenBack, nearPlace, type Observed } from "./drift.js";
+import { explainDrift } from "./drift.js";
+import { isRounding, isTakenBack, nearPlace, type Observed } from "./drift-evidence.js";
 import { type Verdict, Watch } from "./watch.js";
 
 /** A launch within this share of its preview's is the one that was meant. A pointer moves a little as it lets go. */

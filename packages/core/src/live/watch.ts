@@ -6,15 +6,15 @@ import { fail } from "../input/error.js";
 import { readFunction } from "../input/read.js";
 import { distance } from "../math/vector.js";
 import { type Path, type PathBuffer, readPath } from "../predict/path.js";
+import { explainDrift } from "./drift.js";
 import {
   type Expected,
-  explainDrift,
   explainRemoval,
   isRounding,
   nearPlace,
   type Observed,
   sameAngle,
-} from "./drift.js";
+} from "./drift-evidence.js";
 
 /** What a watch makes of a step: it goes on, it ends with nothing to say, or it ends with a drift. */
 export type Verdict<B> = "go on" | "end" | Drift<B>;
