@@ -77,7 +77,7 @@ export class Colliders {
       const second = first && this.current(two, one);
       if (!first || !second) return false;
       const collided = solvers.separate(first, second, process, context, overlapOnly);
-      if (this.met && !overlapOnly) {
+      if (this.met && !overlapOnly && (tree.sweeps || first.isCircle || second.isCircle)) {
         this.settle(first);
         this.settle(second);
       }

@@ -5,7 +5,7 @@ import type { Held } from "./copies.js";
 
 /** What the tree needs of its shadow. */
 export interface TreeOwner {
-  /** True if the shadow holds every mover and is no recording, so that little turns on which searches need the real tree. */
+  /** True if the shadow holds every mover and has nothing to do with recordings, so that little turns on which searches need the real tree. */
   readonly selfContained: boolean;
   /** A search has found this copy, and its outcome turns on the real tree. */
   needsOrder(copy: Body): void;
@@ -13,7 +13,19 @@ export interface TreeOwner {
   build(): Tree;
 }
 
-const byLeft = (a: Held, b: Held) => a.left - b.left;
+/** Sorts in place. Movers mostly keep their order from step to step, and then this is one pass. */
+function sortByLeft(entries: Held[]): void {
+  let moves = 0;
+  for (let i = 1; i < entries.length && moves <= entries.length; i++) {
+    const entry = entries[i];
+    let place = i;
+    for (; place && entries[place - 1].left > entry.left; place--)
+      entries[place] = entries[place - 1];
+    entries[place] = entry;
+    moves += i - place;
+  }
+  if (moves > entries.length) entries.sort((a, b) => a.left - b.left);
+}
 
 /**
  * A shadow's tree of movers. Phaser builds that in each step from every mover of the world, so even one that meets
@@ -37,6 +49,7 @@ export class MoverTree implements Tree {
 
   /** The movers have moved, and no collider has run. */
   startStep(): void {
+    this.built = undefined;
     this.sorted = false;
     this.reachLeft = this.reachRight = 0;
     for (const entry of this.entries) {
@@ -45,6 +58,11 @@ export class MoverTree implements Tree {
       entry.corners[1] = entry.corners[3] = position.y;
       if (width > this.reachRight) this.reachRight = width;
     }
+  }
+
+  /** False once the rest of this step's searches go straight to the real tree, so that moves need not be told. */
+  get sweeps(): boolean {
+    return !this.built || !this.owner.selfContained;
   }
 
   /** A separation may have moved a copy. */
@@ -63,7 +81,7 @@ export class MoverTree implements Tree {
 
   search(query: Query): Body[] {
     const { entries, owner } = this;
-    if (this.built && owner.selfContained) {
+    if (this.built && !this.sweeps) {
       const results = this.built.search(query);
       // One of them is the body that searches.
       if (results.length > 2) owner.needsOrder(results[0]);
@@ -104,7 +122,7 @@ export class MoverTree implements Tree {
   /** The place of the first entry whose `left` is no less than this. */
   private firstFrom(left: number): number {
     const { entries } = this;
-    if (!this.sorted) entries.sort(byLeft);
+    if (!this.sorted) sortByLeft(entries);
     this.sorted = true;
     let low = 0;
     for (let high = entries.length; low < high; ) {

@@ -32,7 +32,7 @@ export class MoverOrder implements TreeOwner {
     this.host = host;
     this.bodies = this.standIns.sought.size ? [...listed(this.live.bodies)] : [];
     this.lacksSome = this.bodies.some((body) => body.enable && !this.copies.copyOf(body));
-    this.selfContained = !this.lacksSome && !!host.subject;
+    this.selfContained = !this.lacksSome && !host.stillOnly;
   }
 
   /** A launch has brought a body into the world. */

@@ -138,7 +138,7 @@ export class ArcadeShadow implements Shadow<Part>, ColliderOwner {
     const replays = colliders.replays(this.view.colliders, movers);
     this.afterStep = colliders.replays(byHand.afterStep, movers);
     this.beforeStep = colliders.replays(byHand.beforeStep, movers);
-    const traces = standIns.sought.size > 0 || host.stillOnly || host.persistent;
+    const traces = standIns.sought.size > 0 || host.stillOnly;
     if (traces) replays.unshift({ active: true, update: () => tree.startStep() });
     world.colliders._active = replays as unknown as Collider[];
     const entries = traces ? movers.map((body) => copies.heldAs(this.copyOf(body) as Body)) : [];
