@@ -39,7 +39,7 @@ function create(this: Phaser.Scene) {
     pen.clear().fillStyle(0xe6f0ff).lineStyle(3, 0xff4d5e);
     for (const { x, y } of path.points({ every: 3 })) pen.fillCircle(x, y, 2.5);
     for (const { body } of path.removed)
-      if ("center" in body) pen.strokeCircle(body.center.x, body.center.y, 11);
+      if ("center" in body) pen.strokeCircle(body.center.x, body.center.y, 26);
     pen.lineStyle(4, 0xf08f7a);
     for (const side of [-22, 22]) pen.lineBetween(sling.x + side, sling.y, band.x, band.y);
     return path;

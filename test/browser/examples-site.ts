@@ -72,12 +72,17 @@ function nextFrames(page: Page): Promise<unknown> {
   );
 }
 
-/** Runs in the page. A frame happens only when the test asks for it, and no time passes within one. */
+/** Runs in the page. A frame happens only when the test asks for it, no time passes within one, and chance is seeded. */
 function holdFrames(): void {
   let waiting: FrameRequestCallback[] = [];
   let now = 0;
   window.requestAnimationFrame = (callback) => waiting.push(callback);
   performance.now = () => now;
+  let seed = 20270;
+  Math.random = () => {
+    seed = (48271 * seed) % 2147483647;
+    return seed / 2147483647;
+  };
   function runFrames(count: number): void {
     for (let i = 0; i < count; i++) {
       const due = waiting;

@@ -26,7 +26,7 @@ test("on a phone held sideways the board is in view, and all else scrolls beside
   expect(await page.evaluate("document.documentElement.scrollWidth")).toBe(844);
 });
 
-test.each(["slingshot", "aim", "pool", "artillery", "sweep"])(
+test.each(["slingshot", "aim", "pool", "sweep"])(
   "a cancelled touch does not fire in %s, and the next press does",
   async (scene) => {
     const { page, errors } = await open(`#scene=${scene}`, SIDEWAYS);

@@ -19,6 +19,8 @@ interface Script {
   gesture: [x: number, y: number][];
   /** True if the path is only worked out once the pointer is let go. */
   late?: boolean;
+  /** Ends the page's address. */
+  address?: string;
   verify(take: Take): void;
 }
 
@@ -105,15 +107,13 @@ const SCRIPTS: Record<string, Script> = {
     },
   },
   artillery: {
-    outcome: "the shell clears the hill and hits the tank",
-    gesture: [
-      [300, 300],
-      [440, 300],
-    ],
+    outcome: "the opponent's shell clears the hill and hits the tank where it was driven to",
+    gesture: [[170, 540]],
+    late: true,
+    address: "&option=Ace",
     verify(take) {
-      const tank = last(trail(take, "target"));
-      expect(tank.x).toBeCloseTo(take.pointer.x, 2);
-      expect(distance(last(trail(take, "ball")), tank)).toBeLessThan(36);
+      expect(last(trail(take, "target")).x).toBeCloseTo(take.pointer.x, 2);
+      expect(distance(last(trail(take, "ball")), last(trail(take, "target")))).toBeLessThan(36);
     },
   },
   basketball: {
@@ -171,9 +171,9 @@ test("every scene in the page's list is played here", async () => {
 });
 
 describe.each(["planck", "matter", "p2"])("on %s", (engine) => {
-  for (const [scene, { outcome, gesture, late, verify }] of Object.entries(SCRIPTS)) {
+  for (const [scene, { outcome, gesture, late, address = "", verify }] of Object.entries(SCRIPTS)) {
     test(`${scene} goes as previewed, and ${outcome}`, async () => {
-      const { page, errors } = await open(`#scene=${scene}&engine=${engine}`);
+      const { page, errors } = await open(`#scene=${scene}&engine=${engine}${address}`);
       const take = await play(
         page,
         gesture.map(([x, y]) => ({ x, y })),

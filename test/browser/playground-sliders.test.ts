@@ -14,6 +14,7 @@ import {
 const CLICKS: Record<string, { x: number; y: number }> = {
   pegs: { x: 340, y: 130 },
   pool: { x: 560, y: 250 },
+  artillery: { x: 150, y: 540 },
   basketball: { x: 330, y: 440 },
   sweep: { x: 850, y: 500 },
   platform: { x: 720, y: 420 },

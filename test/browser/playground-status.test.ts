@@ -15,11 +15,8 @@ const MIDDLE = [{ x: 450, y: 300 }];
 
 const open = useExamples();
 
-test.each([
-  ["aim", /^Arrives in/],
-  ["artillery", /^Shots: 0/],
-])("a real drift in %s is a warning beside the status, not in its place", async (scene, status) => {
-  const { page } = await open(`#scene=${scene}`);
+test("a real drift is a warning beside the status, not in its place", async () => {
+  const { page } = await open("#scene=aim");
   await flickMouse(page, MIDDLE);
   await runFrames(page, 25);
   // From the console, behind the page's back.
@@ -29,19 +26,8 @@ test.each([
     /^The body left its path at step \d+: gravity changed\.$/,
   );
   expect(Number.parseFloat((await page.textContent("#error")) ?? "")).toBeGreaterThan(0);
-  expect(await page.textContent("#progress")).toMatch(status);
+  expect(await page.textContent("#progress")).toMatch(/^Arrives in/);
   expect(await colourOf(page, "#drift")).not.toBe(await colourOf(page, "#progress"));
-});
-
-test("Artillery does not count a shell that was called back", async () => {
-  const { page } = await open("#scene=artillery");
-  for (const x of [200, 300, 400]) {
-    await flickMouse(page, [{ x, y: 300 }]);
-    await runFrames(page, 10);
-  }
-  await page.getByLabel("Wind", { exact: true }).fill("1");
-  await runFrames(page, 300);
-  expect(await page.textContent("#progress")).toBe("Shots: 1. Hits: 1.");
 });
 
 test("the readout keeps a flight's steps when the next preview overwrites its path", async () => {

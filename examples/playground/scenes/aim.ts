@@ -1,4 +1,4 @@
-import type { AimOptions, Path, Shot, Vec } from "truearc";
+import type { AimOptions, Closest, Path, Shot, Vec } from "truearc";
 import { drawPath } from "../stage/drawing.ts";
 import { plus } from "../stage/geometry.ts";
 import { COLOURS } from "../stage/pen.ts";
@@ -62,7 +62,7 @@ function start<B>(stage: Stage<B>): Play {
   const ball = stage.ball(TEE, RADIUS);
   let target = { x: 640, y: 330 };
   let state: "aiming" | "locked" | "flying" = "aiming";
-  let shot: Shot<B> | undefined;
+  let shot: Shot<B> | Closest<B> | undefined;
   let path: Path<B> | undefined;
   let reached = false;
 

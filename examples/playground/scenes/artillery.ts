@@ -1,126 +1,222 @@
-import type { Path, Shot, Vec } from "truearc";
+import type { Launch, Path, Shot, Vec } from "truearc";
 import { drawPath } from "../stage/drawing.ts";
-import { clamp, distance, minus, plus, withLength } from "../stage/geometry.ts";
-import { COLOURS, type Pen } from "../stage/pen.ts";
+import { BOARD, PIXELS_PER_METRE } from "../stage/engine.ts";
+import { atMost, clamp, minus, plus, times, turned, withLength } from "../stage/geometry.ts";
+import { COLOURS } from "../stage/pen.ts";
 import type { Play, Scene } from "../stage/scene.ts";
 import type { Stage } from "../stage/stage.ts";
+import {
+  BARREL,
+  drawBurst,
+  drawFlag,
+  drawHills,
+  drawTank,
+  FORT,
+  layOut,
+  ROAD,
+} from "./parts/battlefield.ts";
 
-const bump = (x: number, middle: number, width: number) => Math.exp(-(((x - middle) / width) ** 2));
+// #region truearc
+/** The most by which the opponent's hand is off: in radians, and as a share of the speed. */
+const SKILLS: Record<string, { angle: number; speed: number }> = {
+  Gunner: { angle: 0.035, speed: 0.04 },
+  Rookie: { angle: 0.1, speed: 0.12 },
+  Ace: { angle: 0.005, speed: 0.006 },
+};
+// #endregion
 
-/** The hills are a row of overlapping static circles with these centres. */
-const RIDGE = Array.from({ length: 65 }, (_, i) => {
-  const x = 15 * i - 30;
-  const height =
-    90 * bump(x, 20, 90) + 110 * bump(x, 290, 75) + 250 * bump(x, 570, 90) + 85 * bump(x, 850, 110);
-  return { x, y: 590 - height };
-});
-const RIDGE_RADIUS = 40;
-const TANK_RADIUS = 18;
-const MUZZLE = standing(845);
+/** In seconds: how long the opponent watches before it aims, its wind-up, and a burst. */
+const TIMES = { watch: 0.8, windUp: 0.8, burst: 0.6 };
+
+/** The player's dots show this many seconds of a shot. */
+const SIGHT = 1;
+
+/** The tank's speed, in pixels per second. */
+const PACE = 35;
+
+/** Both guns reach this many metres on level ground with no wind or damping, whatever the gravity. */
+const RANGE = 40;
 
 export const artillery: Scene = {
   title: "Artillery",
-  hint: "Click to hide your tank anywhere. The wind shifts after each shot. The computer never misses.",
+  hint: "On their turn, click to drive: they lead you, so change course. On yours, point and let go; further away is harder.",
+  option: { label: "Opponent", choices: Object.keys(SKILLS) },
   start,
 };
 
-/** Where a tank stands on the hills at this x. */
-function standing(x: number): Vec {
-  const tops = RIDGE.map((hill) => {
-    const reach = (RIDGE_RADIUS + TANK_RADIUS) ** 2 - (x - hill.x) ** 2;
-    return reach > 0 ? hill.y - Math.sqrt(reach) : Infinity;
-  });
-  return { x, y: Math.min(...tops) };
-}
-
-function drawTank(pen: Pen, at: Vec, colour: string, barrel: Vec): void {
-  pen.line([at, plus(at, withLength(barrel, 28))], colour, 6);
-  pen.disc(at, 14, colour);
-  pen.line([plus(at, { x: -15, y: 11 }), plus(at, { x: 15, y: 11 })], COLOURS.ink, 17);
-  pen.line([plus(at, { x: -15, y: 11 }), plus(at, { x: 15, y: 11 })], colour, 12);
-}
+/** A random number from -most to most. */
+const within = (most: number) => most * (2 * Math.random() - 1);
 
 function start<B>(stage: Stage<B>): Play {
   const { predictor, view } = stage;
-  for (const centre of RIDGE) stage.circle(centre, RIDGE_RADIUS, { colour: null });
-  const tank = stage.circle(standing(150), TANK_RADIUS, {
-    type: "kinematic",
-    name: "target",
-    colour: null,
-  });
-  const shell = stage.ball(MUZZLE, 8, { bounce: 0 });
-  let shot: Shot<B> | undefined;
+  const { tank, enemy } = layOut(stage);
+  const shell = stage.ball(FORT, 8, { bounce: 0 });
+  const score = { theirs: { shots: 0, hits: 0 }, yours: { shots: 0, hits: 0 } };
+  let turn: keyof typeof score = "theirs";
+  let state: "aiming" | "winding up" | "flying" | "burst" = "aiming";
+  let [x, goal] = [stage.where(tank).x, ROAD.right];
+  let [pointer, theirHeading] = [
+    { x: 330, y: 300 },
+    { x: -1, y: -1 },
+  ];
+  let [rounds, touched, firing] = [0, false, false];
   let path: Path<B> | undefined;
-  let [rounds, hits] = [0, 0];
-  let state: "aiming" | "flying" | "burst" = "aiming";
+  /** Where the opponent expects the tank to be when its shell comes down. */
+  let lead: Vec | undefined;
+  let lastShot: Shot<B> | undefined;
+  let callOff: (() => void) | undefined;
 
-  function solve() {
-    // #region truearc
-    // The target is a body. If a hill blocks the easiest arc, aim finds one that is clear.
-    const forceEachStep = stage.wind;
-    const answer = predictor.aim(shell, tank, { forceEachStep });
-    shot = answer.ok ? answer : undefined;
-    path = shot && predictor.predict(shell, { ...shot, steps: shot.hit?.step });
-    // #endregion
-    stage.report(answer, "hits your tank");
+  const topSpeed = () => PIXELS_PER_METRE * Math.sqrt(RANGE * stage.settings.gravity);
+  const canFire = () => turn === "yours" && state === "aiming";
+
+  // #region truearc
+  // The game drives the tank by hand. truearc is not told: it sees that, and expects more of the same.
+  function drive() {
+    x += clamp(goal - x, -PACE / stage.settings.rate, PACE / stage.settings.rate);
+    stage.hold(tank, { x, y: ROAD.y });
   }
 
-  function load(point: Vec = stage.where(tank)) {
-    state = "aiming";
-    stage.cancelAlarm();
-    stage.gust = 2.2 * Math.cos(2.4 * rounds + 0.5);
-    stage.hold(tank, standing(clamp(point.x, 25, 730)));
-    stage.hold(shell, MUZZLE);
-    solve();
+  function windUp() {
+    const spread = SKILLS[stage.settings.option];
+    const delay = Math.round(TIMES.windUp * stage.settings.rate);
+    const shot = predictor.aim(shell, tank, {
+      from: view.toWorld(FORT),
+      barrel: stage.length(BARREL),
+      maxSpeed: stage.speed(topSpeed()),
+      forceEachStep: stage.wind,
+      delay, // for the moment at which the wind-up ends
+      spread, // the arc that best forgives such a hand
+      hint: lastShot,
+    });
+    stage.report(shot, "hits your tank in this wind");
+    if (!shot.ok) return stage.after(2, nextTurn);
+    lastShot = shot;
+
+    // Its hand really is off by up to that much.
+    const meant = turned(shot.velocity, within(spread.angle));
+    const launch = { from: shot.from, velocity: times(meant, 1 + within(spread.speed)), delay };
+    const flight = preview(launch, 10);
+    callOff = predictor.launch(shell, launch);
+    const steps = delay + flight.steps;
+    lead = view.toScreen(predictor.predict(tank, { steps }).at(steps).position);
+    // #endregion
+    [state, theirHeading] = ["winding up", stage.boardVelocity(launch.velocity)];
+    stage.afterSteps(delay, () => fly(flight));
   }
 
-  function fire() {
-    if (!shot || !path) return;
+  function preview(launch: Launch, duration: number): Path<B> {
     // #region truearc
-    predictor.launch(shell, shot);
+    path = predictor.predict(shell, { ...launch, forceEachStep: stage.wind, duration, maxHits: 1 });
     // #endregion
+    return path;
+  }
+
+  /** The player's shot, in pixels per second on the board. It always goes upward. */
+  function heading(): Vec {
+    const toward = minus({ x: pointer.x, y: Math.min(pointer.y, ROAD.y - 20) }, { x, y: ROAD.y });
+    return atMost(times(toward, topSpeed() / 450), topSpeed());
+  }
+
+  function lineUp(): Launch {
+    const muzzle = plus({ x, y: ROAD.y }, withLength(heading(), BARREL));
+    stage.hold(shell, muzzle);
+    return { velocity: stage.velocity(heading()) };
+  }
+
+  function fly(flight: Path<B>) {
     state = "flying";
-    stage.check(path);
-    stage.after((path.steps - 0.5) / stage.settings.rate, burst);
+    stage.check(flight);
   }
 
-  /** Scored by where the real shell is when its time is up. One that was called back is no shot. */
-  function burst() {
-    rounds++;
-    if (distance(stage.where(shell), stage.where(tank)) < 2 * TANK_RADIUS + 8) hits++;
+  // A shot is scored by what the real shell touches.
+  predictor.addRule({
+    bodies: [shell],
+    onHit({ other }, world) {
+      if (world.live && state === "flying") burst(other.body);
+    },
+  });
+
+  function burst(struck?: B) {
     state = "burst";
-    stage.hold(shell, stage.where(shell));
-    stage.after(0.6, load);
+    score[turn].shots++;
+    if (struck === (turn === "theirs" ? tank : enemy)) score[turn].hits++;
+    stage.after(0, () => {
+      stage.hold(shell, stage.where(shell));
+      stage.after(TIMES.burst, nextTurn);
+    });
   }
 
-  load();
+  /** Until it is touched, the tank drives itself and never fires. The wind shifts after each round. */
+  function nextTurn() {
+    turn = turn === "theirs" && touched ? "yours" : "theirs";
+    if (turn === "theirs") rounds++;
+    if (!touched) goal = x - ROAD.left > ROAD.right - x ? ROAD.left : ROAD.right;
+    startTurn();
+  }
+
+  /** Calls back a shell that is on its way, which then counts for nothing. */
+  function startTurn() {
+    callOff?.();
+    [state, path] = ["aiming", undefined];
+    stage.gust = 2.2 * Math.cos(2.4 * rounds + 0.5);
+    stage.refusal = "";
+    stage.hold(shell, FORT);
+    stage.beforeStep = turn === "theirs" ? drive : undefined;
+    stage.cancelAlarm();
+    if (turn === "theirs") stage.after(TIMES.watch, windUp);
+  }
+
+  function remark(): string {
+    const chance = lastShot?.chance;
+    if (state === "winding up") return "winding up…";
+    return chance === undefined ? "" : `${Math.round(100 * chance)}% if you hold your course`;
+  }
+
+  function move(point: Vec, pressed: boolean) {
+    if (canFire()) pointer = point;
+    else if (pressed && turn === "theirs") goal = clamp(point.x, ROAD.left, ROAD.right);
+  }
+
+  startTurn();
   return {
-    press: load,
-    move: (point, pressed) => pressed && load(point),
-    release: fire,
-    retune(flying) {
-      load();
-      if (flying) fire();
+    press(point) {
+      [touched, firing] = [true, canFire()];
+      move(point, true);
+    },
+    move,
+    release() {
+      if (!firing || !canFire()) return;
+      const launch = lineUp();
+      fly(preview(launch, SIGHT));
+      predictor.launch(shell, launch);
+    },
+    retune() {
+      path = undefined;
+      if (state !== "burst") startTurn();
     },
     update() {
-      if (state === "aiming") solve();
-      stage.status = `Shots: ${rounds}. Hits: ${hits}.`;
+      const { theirs, yours } = score;
+      const isGone = Math.abs(stage.where(shell).x - BOARD.width / 2) > BOARD.width;
+      if (state === "flying" && isGone) burst();
+      if (canFire()) preview(lineUp(), SIGHT);
+      stage.status = `They have hit ${theirs.hits} of ${theirs.shots}, and you ${yours.hits} of ${yours.shots}.`;
     },
-    backdrop(pen) {
-      pen.fill([...RIDGE, { x: 930, y: 700 }, { x: -30, y: 700 }], COLOURS.ground);
-      pen.line(RIDGE, COLOURS.ground, 2 * RIDGE_RADIUS);
-    },
+    backdrop: drawHills,
     draw(pen) {
-      const [from, to] = path?.points({ view }) ?? [];
       const wind = stage.settings.wind + stage.gust;
-      drawTank(pen, stage.where(tank), COLOURS.good, { x: 2, y: -1 });
-      drawTank(pen, MUZZLE, COLOURS.other, to ? minus(to, from) : { x: -1, y: -1 });
+      if (turn === "theirs" && x !== goal) drawFlag(pen, goal);
+      if (turn === "theirs" && path && lead) drawTank(pen, lead, `${COLOURS.good}38`, heading());
+      drawTank(pen, stage.where(tank), COLOURS.good, heading());
+      drawTank(pen, FORT, COLOURS.other, theirHeading);
       if (path) drawPath(pen, stage, path);
-      pen.label("you", plus(stage.where(tank), { x: 0, y: 42 }), COLOURS.good);
+      if (state === "burst") drawBurst(pen, stage.where(shell));
+      pen.label(
+        turn === "theirs" ? "their turn: drive" : "your turn: fire",
+        { x: 450, y: 28 },
+        COLOURS.good,
+      );
       pen.label(`wind ${wind < 0 ? "←" : "→"} ${Math.abs(wind).toFixed(1)} m/s²`, { x: 0, y: 28 });
-      if (state !== "burst") return;
-      pen.disc(stage.where(shell), 44, "#ff4d5e66");
-      pen.disc(stage.where(shell), 26, "#ffc247cc");
+      if (turn === "theirs" && path) pen.label(remark(), { x: FORT.x, y: 560 }, COLOURS.other);
     },
   };
 }

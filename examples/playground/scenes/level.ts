@@ -155,7 +155,7 @@ function start<B>(stage: Stage<B>): Play {
       drawPath(pen, stage, path, { every: Math.round(stage.settings.rate / 30), last: true, view });
       // #region truearc
       for (const { body } of path.removed)
-        pen.ring(HOMES[blocks.indexOf(body)], 13, COLOURS.apex, 4);
+        pen.ring(HOMES[blocks.indexOf(body)], 27, COLOURS.apex, 4);
       for (const { body, point, solid } of path.hits)
         if (solid && !blocks.includes(body)) pen.ring(view.toScreen(point), 9, COLOURS.path, 3);
       // #endregion

@@ -14,7 +14,7 @@ const BREAKING_SPEED = 200;
 
 export const tower: Scene = {
   title: "Tower",
-  hint: "Pull back and rest: a preview of the whole collapse grows, by 4 ms of work in each frame. Break the gem.",
+  hint: "Pull back and rest: a preview of the whole collapse grows, by 4 ms of work a frame.",
   start,
 };
 
@@ -25,7 +25,7 @@ function build<B>(stage: Stage<B>): Map<B, Vec> {
     homes.set(stage.box(at, width, height, { name: "block", type: "dynamic", colour }), at);
   for (let storey = 0; storey < 3; storey++) {
     const floor = GROUND - STOREY * storey;
-    for (const side of [-45, 45]) add({ x: TOP.x + side, y: floor - 33 }, 18, 66, COLOURS.wood);
+    for (const side of [-45, 45]) add({ x: TOP.x + side, y: floor - 33 }, 26, 66, COLOURS.wood);
     add({ x: TOP.x, y: floor - 75 }, 140, 18, "#e0ad78");
   }
   return homes;

@@ -19,3 +19,8 @@ export function withLength(v: Vec, length: number): Vec {
 
 export const atMost = (v: Vec, length: number) =>
   Math.hypot(v.x, v.y) > length ? withLength(v, length) : v;
+
+export const turned = ({ x, y }: Vec, angle: number): Vec => ({
+  x: x * Math.cos(angle) - y * Math.sin(angle),
+  y: x * Math.sin(angle) + y * Math.cos(angle),
+});
