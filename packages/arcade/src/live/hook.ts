@@ -173,7 +173,7 @@ export class Hook implements CallWatcher {
     if (this.phase === "by hand") this.end();
     this.contacts.endStep();
     // A game that collides in a `worldstep` listener does so again in each step.
-    this.hand.callsAfterStep.done.length = 0;
+    if (this.hand.callsAfterStep.done.length) this.hand.callsAfterStep.done = [];
     this.lastTimestep = timestep;
     this.phase = "before";
     this.hooks?.before(timestep, timestep);

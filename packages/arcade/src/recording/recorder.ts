@@ -21,7 +21,7 @@ export class ArcadeRecorder implements ShadowRecorder {
   }
 
   beginStep(): void {
-    this.meetings.length = 0;
+    if (this.meetings.length) this.meetings.length = 0;
   }
 
   met(a: Body, b: Body): void {
