@@ -113,7 +113,11 @@ function solve<B>(
       );
     const velocity = earlier && launcher.velocityOf(readLaunch(earlier) ?? {});
     if (earlier && !velocity) reject("hint", "an answer of aim", earlier);
-    const hint = velocity && { velocity, n: readNumber("hint.steps", earlier.steps, 0, MAX_STEPS) };
+    const hint = velocity && {
+      velocity,
+      n: readNumber("hint.steps", earlier.steps, 0, MAX_STEPS),
+      only: onlyHint,
+    };
 
     const around = new Surroundings(launcher);
     const terrain = solidAt && terrainOf(solidAt, launcher.radius);
@@ -132,7 +136,7 @@ function solve<B>(
         proved: true,
       };
     const course = { launcher, constraint, limits, goal, around, terrain, minBounces, bounces };
-    return findShot(course, { hint, onlyHint, spread });
+    return findShot(course, hint, spread);
   });
 }
 
@@ -158,7 +162,7 @@ function readGoal<B>(
   }
 
   const point = readVec("target", target);
-  const faces = facesAt(launcher, around, point);
+  const faces = launcher.world.conditions.collide ? facesAt(launcher, around, point) : [];
   if (up && !faces.length && terrain)
     fail(
       "conflict",

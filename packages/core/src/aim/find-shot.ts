@@ -6,19 +6,12 @@ import { Solver } from "./arcs/solver.js";
 import { ifAffordable } from "./effort.js";
 import { type Course, judge, type Trial } from "./judge.js";
 import type { Spread } from "./options.js";
-import { type Earlier, Proposer } from "./proposals/proposals.js";
+import { type Earlier, hinted } from "./proposals/hint.js";
+import { Proposer } from "./proposals/proposals.js";
 import { type Refusal, stoppedBy } from "./refuse.js";
 import type { Closest, Shot } from "./shot.js";
 import { steadiest } from "./steady.js";
 import { mayAvoid, PREFERRING_FLIGHTS } from "./vouch.js";
-
-/** What else is asked of the search for a shot. */
-export interface Wishes {
-  hint?: Earlier;
-  /** True to try nothing but the hint, as it is. */
-  onlyHint?: boolean;
-  spread?: Required<Spread>;
-}
 
 /** The trials that an answer is made from. Each is the first of its kind, or the nearest. */
 interface Findings<B> {
@@ -32,7 +25,8 @@ interface Findings<B> {
 /** Has the judge try one proposal after another, and gives the Shot or the reason why there is none. */
 export function findShot<B>(
   course: Course<B>,
-  { hint, onlyHint = false, spread }: Wishes,
+  hint?: Earlier,
+  spread?: Required<Spread>,
 ): Shot<B> | Refusal<B> {
   const { launcher, goal } = course;
   const { effort } = launcher;
@@ -62,10 +56,10 @@ export function findShot<B>(
   }
 
   const proved = ifAffordable(() => {
-    if (hint) take(proposer.hinted(hint, onlyHint), false);
-    return !found.arrived && !onlyHint && take(proposer.all(), true);
+    if (hint) take(hinted(course, hint), false);
+    return !found.arrived && !hint?.only && take(proposer.all(), true);
   });
-  if (!found.arrived) return onlyHint ? effort.spent() : whyNot(course, proposer, found, proved);
+  if (!found.arrived) return hint?.only ? effort.spent() : whyNot(course, proposer, found, proved);
 
   const { trial, chance } = spread
     ? steadiest(course, proposer.arcs, found.arrived, spread)
@@ -153,10 +147,6 @@ function whyNot<B>(
     };
   }
   // A launch that gets there by breaking the constraint has no distance to tell of.
-  const isShort =
-    nearest &&
-    !direct.hit &&
-    nearest.miss >
-      (launcher.tolerance ?? launcher.noise(nearest.velocity, goal.mark.at(nearest.n), nearest.n));
-  return { ...direct, proved, closest, distance: isShort ? nearest.miss : undefined };
+  const shortfall = nearest && !direct.hit ? solver.shortfall() : 0;
+  return { ...direct, proved, closest, distance: shortfall || undefined };
 }

@@ -6,10 +6,10 @@ import {
   givenFields,
   type Launch,
   type Launched,
+  RENEW,
   type Renew,
   readDelay,
   readLaunch,
-  renewals,
   vectorOf,
 } from "../input/launch.js";
 import { readVec } from "../input/read.js";
@@ -104,7 +104,7 @@ export function handOver<B, O extends Launch, A extends Answer<B>>(
     // A Shot that the game has frozen keeps its old numbers.
     for (const [key, field] of Object.entries(latest))
       if (key !== "tries") Reflect.set(answer, key, field);
-    renewals.set(vectorOf(latest), renew);
+    mark(latest);
     launch = readLaunch(latest);
     return launch;
   }
@@ -116,7 +116,9 @@ export function handOver<B, O extends Launch, A extends Answer<B>>(
       JSON.stringify(given) === JSON.stringify(launch);
     return (provisional || isLate) && isOwn ? update(0) : undefined;
   };
-  if (answer.ok) renewals.set(vectorOf(answer), renew);
+  const mark = (launch: Launch) =>
+    Object.defineProperty(vectorOf(launch), RENEW, { value: renew, configurable: true });
+  if (answer.ok) mark(answer);
 
   function toJSON(this: object): object {
     if (provisional && adapter.live?.midStep())

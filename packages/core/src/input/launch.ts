@@ -107,10 +107,10 @@ export function waitingLaunches<B>(world: object): Set<WaitingLaunch<B>> {
  */
 export type Renew = (launch: Launched, body?: unknown) => Launched | undefined;
 
-/** Each Shot's way to renew itself. It goes by the Shot's vector, so that it survives a spread. */
-export const renewals = new WeakMap<object, Renew>();
+/** Where a Shot keeps its way to renew itself: on its vector, so that it survives a spread but not a new vector. */
+export const RENEW = Symbol("renew");
 
-export function vectorOf({ velocity, impulse, force, from }: Launch): object {
+export function vectorOf({ velocity, impulse, force, from }: Launch): object & { [RENEW]?: Renew } {
   return velocity ?? impulse ?? force ?? from ?? {};
 }
 
@@ -118,7 +118,7 @@ type Renewable = Launched & { renew?: Renew };
 
 /** Lets a checked launch be renewed, if the options that it was read from are a Shot. */
 export function stillProvisional(launch: Launched, options: Launch): Renewable {
-  const renew = "ok" in options && renewals.get(vectorOf(options));
+  const renew = "ok" in options && vectorOf(options)[RENEW];
   return renew ? { ...launch, renew } : launch;
 }
 

@@ -148,6 +148,16 @@ export class Solver<B> {
     return this.nearest;
   }
 
+  /** How far the mark is out of range. It is 0 if some allowed launch gets there, or as near as counts. */
+  shortfall(): number {
+    if (this.allowedArcs.length) return 0;
+    const { launcher, mark } = this;
+    const closest = this.closest();
+    if (!closest) return Infinity;
+    const { velocity, n, miss } = closest;
+    return miss > (launcher.tolerance ?? launcher.noise(velocity, mark.at(n), n)) ? miss : 0;
+  }
+
   /** The arc that meets the constraint at about step `n`, when aimed off by `bias`. */
   arcNear(n: number, bias = ZERO): Arc {
     const { residual, whole } = this.constraint;

@@ -6,7 +6,7 @@ import type { Surroundings } from "../surroundings.js";
 import type { Goal } from "./goal.js";
 
 /** A body's outline is aimed at in about this many places at most. */
-export const MAX_MARKS = 64;
+const MAX_MARKS = 64;
 
 /** The centre is aimed this share of its stand-off from such a place: to be sure to touch, or to graze. */
 const TOUCH_DEPTH = 0.6;

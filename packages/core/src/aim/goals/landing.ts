@@ -4,7 +4,7 @@ import type { Hit, PathBuffer } from "../../predict/path.js";
 import { STANDABLE } from "../hits.js";
 import type { Launcher } from "../launcher.js";
 import type { Face, Surroundings } from "../surroundings.js";
-import { MAX_MARKS } from "./body.js";
+
 import { carried, type Goal, landingRange } from "./goal.js";
 import { LANDING_DEPTH, surfaceGoal } from "./surface.js";
 
@@ -17,6 +17,9 @@ const SETTLED_SECONDS = 0.25;
 
 /** What it stands on is within this many radii of its centre. */
 const STANDING_RANGE = 1.2;
+
+/** A body's outline is divided into this many pieces, of which those on top are aimed at. */
+const PIECES = 160;
 
 /** A body may also come down past an end, by this share of its half width, up to this many times. */
 const OVERHANG = 0.25;
@@ -44,7 +47,7 @@ export function landingGoal<B>(
         ...face,
         point: plus(face.point, across(face.normal), share * radius),
       }))
-    : pointsAlong(outlines, lengthOf(outlines) / MAX_MARKS);
+    : pointsAlong(outlines, lengthOf(outlines) / PIECES);
   const tops = places.filter(isLevel);
   if (!tops.length) return undefined;
   const side = withLength(

@@ -45,7 +45,6 @@ export function refine<B>(
   first: Arc,
   asked = false,
   off = ZERO,
-  runs = REFINING_RUNS,
 ): Trial<B> {
   const { launcher, goal } = course;
   const { mark } = solver;
@@ -55,7 +54,7 @@ export function refine<B>(
   };
   const plain = fly(first);
   let best = plain;
-  for (let run = 1, arc = first, bias = off; run < runs; run++) {
+  for (let run = 1, arc = first, bias = off; run < REFINING_RUNS; run++) {
     const { gap, verdict, error, attempt } = best;
     if (verdict === "stopped" || gap === Infinity) break;
     if (gap <= REFINED * launcher.noise(attempt.velocity, arc.point, arc.n)) break;

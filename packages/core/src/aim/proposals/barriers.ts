@@ -38,22 +38,18 @@ export class Barriers<B> {
     // A rule may let the next shot through, or move the wall.
     const isSure = still && launcher.affine && !launcher.mayPass && !launcher.ruled;
     const faces = isSure ? around.facesNear(point, launcher.radius, [body]) : [];
+    // At a corner, either of two faces may be the one that the arc goes through.
     for (const face of faces.slice(0, 2)) {
       const { from, to } = face.edge;
       // A circle stands in the way as its diameter does.
-      const half = withLength(across(normal), face.outline.radius);
-      const edge = distance(from, to) ? face.edge : { from: minus(from, half), to: plus(to, half) };
-      const side = withLength(
-        normalOf(edge),
-        Math.sign(dot(normalOf(edge), face.normal)) *
-          (face.outline.closed ? 1 : Math.sign(dot(face.normal, normal))),
+      const half = withLength(across(normal), distance(from, to) ? 0 : face.outline.radius);
+      const edge = { from: minus(from, half), to: plus(to, half) };
+      const outward = face.outline.closed && distance(from, to) ? face.normal : normal;
+      const side = withLength(normalOf(edge), Math.sign(dot(normalOf(edge), outward)));
+      const isKnown = known.some(
+        (each) => !distance(each.edge.from, edge.from) && !distance(each.normal, side),
       );
-      const isNew = known.every(
-        (each) =>
-          distance(each.edge.from, edge.from) + distance(each.edge.to, edge.to) > 0 ||
-          dot(each.normal, side) < 0,
-      );
-      if (isNew && known.unshift({ edge, normal: side }) > MAX_KNOWN) known.pop();
+      if (!isKnown && known.unshift({ edge, normal: side }) > MAX_KNOWN) known.pop();
     }
     return this.stopOf(velocity, n) ?? { point, step, still, deep: false };
   }

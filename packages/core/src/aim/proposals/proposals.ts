@@ -1,16 +1,17 @@
 // Every kind of shot in turn, from the cheapest and plainest to the dearest.
 import { least } from "../../math/sampling.js";
-import { distance, minus, type Vec } from "../../math/vector.js";
+import { distance } from "../../math/vector.js";
 import { type Mark, speedOf } from "../arcs/arc.js";
-import { meets } from "../arcs/constraint.js";
+import { LIMIT_SLACK } from "../arcs/ballistics.js";
 import { Solver } from "../arcs/solver.js";
 import { isEnclosed } from "../enclosure.js";
-import { GLANCING } from "../hits.js";
-import { type Course, judge, type Trial } from "../judge.js";
+import { type Course, judge } from "../judge.js";
 import { STEADY_WITHIN } from "../launcher.js";
-import { Arcs, type Proposals, refine } from "./arcs.js";
+import { Arcs, type Proposals } from "./arcs.js";
+import { banks } from "./banks.js";
 import { Barriers } from "./barriers.js";
-import { allowedNear, alongGround, banks, beside, mannerOf, rolls } from "./explore.js";
+import { allowedNear, explore } from "./explore.js";
+import { rolls } from "./rolls.js";
 
 /** The flights after which no further mark gets a search for a clear arc. */
 const MARK_FLIGHTS = 300;
@@ -24,14 +25,8 @@ const NEAR_END = 0.15;
 const STEEPER = 1.2;
 const STEEPER_TIMES = 6;
 
-/** A hint is the arc of its own flight time if it is within this share of that arc's speed. */
-const SAME_ARC = 0.1;
-
-/** An earlier launch, and when it arrived. */
-export interface Earlier {
-  velocity: Vec;
-  n: number;
-}
+/** One in this many of its marks is asked how far out of range it is. */
+const SPARSER = 8;
 
 export class Proposer<B> {
   readonly arcs: Arcs<B>;
@@ -46,7 +41,7 @@ export class Proposer<B> {
 
   *all(): Proposals<B> {
     const { course, arcs } = this;
-    const { launcher, goal, constraint, minBounces, bounces } = course;
+    const { launcher, goal, minBounces, bounces } = course;
     let solver = new Solver(course, goal.mark, !launcher.affine);
     if (launcher.ruled && this.bends(solver)) solver = new Solver(course, goal.mark, true);
     this.solver = solver;
@@ -58,23 +53,12 @@ export class Proposer<B> {
       solver = new Solver(course, goal.mark, true);
       covered = (yield* arcs.direct(solver, true)) && solver.allowedArcs.length > 0;
     }
-    const closest = solver.allowedArcs.length ? undefined : solver.closest();
-    const range = closest
-      ? (launcher.tolerance ?? launcher.noise(closest.velocity, goal.mark.at(closest.n), closest.n))
-      : 0;
-    const inRange =
-      solver.allowedArcs.length > 0 || (!!closest && closest.miss <= goal.size + range);
+    const inRange = solver.shortfall() <= goal.size;
     // At the very edge of range the two arcs meet, and just beyond it a shot may still touch.
-    if (
-      closest &&
-      inRange &&
-      !minBounces &&
-      meets(constraint, closest.velocity, goal.mark.at(closest.n))
-    ) {
-      const { velocity, n } = closest;
-      if (course.limits.allow(velocity, goal.mark.at(n)))
-        yield judge(course, { velocity, n, way: "arc", mark: goal.mark });
-    }
+    const closest = inRange && !minBounces && !solver.allowedArcs.length && solver.closest();
+    const velocity = closest && allowedNear(course, closest.velocity);
+    if (velocity && distance(velocity, closest.velocity) <= LIMIT_SLACK * speedOf(velocity))
+      yield judge(course, { velocity, n: closest.n, way: "arc", mark: goal.mark });
     // A rule may break a wall that a bank shot bounces off.
     this.enclosed = (inRange || bounces > 0) && !(bounces && launcher.ruled) && isEnclosed(course);
     if (this.enclosed) return true;
@@ -83,43 +67,8 @@ export class Proposer<B> {
       if (inRange) covered = (yield* this.otherArcs(solver)) && covered;
       covered = (yield* rolls(course)) && covered;
     }
-    if (bounces) yield* banks(course);
+    if (bounces) yield* explore(course, banks(course));
     return covered && !bounces;
-  }
-
-  /** An earlier launch. Unless it is to be flown only `asItIs`, it is brought up to date and looked around. */
-  *hinted({ velocity: given, n }: Earlier, asItIs: boolean): Generator<Trial<B>> {
-    const { course } = this;
-    const { launcher, goal, constraint, limits, minBounces, bounces } = course;
-    const { mark } = goal;
-    const solver = new Solver(course, mark, false);
-    const arc = solver.arcAt(constraint.steps ?? n);
-    const isArc = !minBounces && distance(arc, given) <= SAME_ARC * speedOf(given);
-    const velocity =
-      constraint.residual && !constraint.project ? asItIs && given : allowedNear(course, given);
-    if (!velocity || (constraint.arc && n < solver.slowest().n !== (constraint.arc === "low")))
-      return;
-
-    const along = !isArc && !minBounces && alongGround(course, velocity);
-    const isRoll =
-      along &&
-      distance(along, { x: velocity.x / speedOf(velocity), y: velocity.y / speedOf(velocity) }) <=
-        GLANCING;
-    if (isRoll || (bounces && !isArc)) {
-      const attempt = { ...mannerOf(course, isRoll ? "roll" : "bank"), velocity };
-      if (asItIs) yield judge(course, attempt);
-      else yield* beside(course, attempt);
-      return;
-    }
-    if (asItIs) {
-      yield refine(course, solver, { ...arc, ...velocity }, true, undefined, 1);
-      return;
-    }
-    const fresh = solver.arcNear(arc.n);
-    const isFresh = !launcher.ruled && launcher.affine && limits.allow(fresh, fresh.point);
-    if (isFresh && isArc && !goal.stay) yield refine(course, solver, fresh);
-    yield refine(course, solver, { ...arc, ...velocity }, false, minus(velocity, arc));
-    if (isFresh && !isArc) yield refine(course, solver, fresh);
   }
 
   /** Whether real flight leaves the closed form, as it may under a rule or a cap. */
@@ -153,13 +102,8 @@ export class Proposer<B> {
       covered =
         launcher.effort.flights < MARK_FLIGHTS && (yield* arcs.otherTimes(solver)) && covered;
     // Under a constraint each mark has one or two arcs, and a shot between those may still touch a body.
-    if (
-      covered &&
-      goal.isCovered &&
-      (arcs.anyTime || !goal.body) &&
-      solvers.some((each) => each.allowedArcs.length)
-    )
-      return true;
+    const isDense = goal.isCovered && (arcs.anyTime || !goal.body);
+    if (covered && isDense && solvers.some((each) => each.allowedArcs.length)) return true;
     yield* arcs.drawn(goal.marks(true).map(solverOf), GRAZING_FLIGHTS);
     return false;
   }
@@ -178,9 +122,9 @@ export class Proposer<B> {
     }
     yield* arcs.drawn(solvers, LANDING_FLIGHTS);
     const rolled = yield* rolls(course);
-    const gapOf = (solver: Solver<B>) =>
-      solver.allowedArcs.length ? 0 : (solver.closest()?.miss ?? Infinity);
-    this.solver = solvers.find((solver) => solver.allowedArcs.length) ?? least(solvers, gapOf);
-    return rolled && gapOf(this.solver) > goal.size;
+    const few = solvers.filter((_, i) => i % SPARSER === 0 || i === solvers.length - 1);
+    this.solver =
+      solvers.find((each) => each.allowedArcs.length) ?? least(few, (each) => each.shortfall());
+    return rolled && this.solver.shortfall() > goal.size;
   }
 }

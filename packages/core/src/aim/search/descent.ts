@@ -52,8 +52,10 @@ export class Descent {
     return this.radius < FINEST;
   }
 
-  *whilePaying(): Tries<void> {
-    while (!this.settled && (yield* this.move()));
+  /** Moves until this many moves in a row have not paid. */
+  *run(patience: number): Tries<void> {
+    for (let idle = 0; idle < patience && !this.settled; )
+      idle = (yield* this.move()) ? 0 : idle + 1;
   }
 
   /** Measures the slope,, and strides down it for as long as that pays. Says whether the move paid. */

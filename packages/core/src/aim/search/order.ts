@@ -1,11 +1,10 @@
 // The order in which a search tries its launches. It depends on nothing but the scores.
 import { evenly } from "../../math/sampling.js";
-import { clamp } from "../../math/vector.js";
 import { Descent, type Sample, type Tries, type Values } from "./descent.js";
 
 /** Even samples for each dimension: before the first descent, and between later ones. */
 const FIRST_SAMPLES = 3;
-const MORE_SAMPLES = 3;
+const MORE_SAMPLES = 2;
 
 /** The best samples that are kept to descend from. */
 const KEPT_SAMPLES = 64;
@@ -13,11 +12,8 @@ const KEPT_SAMPLES = 64;
 /** The descent from a hint starts within this share of the range. */
 const HINT_REACH = 0.02;
 
-/** Samples around the best one in each round. They take turns at some scales, from this share of the range down. */
-const NEARBY = 5;
-const NEARBY_REACH = 0.1;
-const NEARBY_SHRINK = 0.4;
-const NEARBY_SCALES = 5;
+/** A descent is set aside after this many moves in a row that do not pay. */
+const PATIENCE = 2;
 
 const BASES = [2, 3, 5];
 
@@ -45,29 +41,21 @@ export function* evenOrder(dimensions: number, hint?: Values): Tries<never> {
  * Scores are rugged, so no one descent can be trusted. Each round takes more even samples, descends
  * from the best that is still unused, and gives the best descent so far one more move.
  */
-export function* homingOrder(dimensions: number, hint?: Values): Tries<never> {
+export function* homingOrder(dimensions: number, hint?: Values, patience = PATIENCE): Tries<never> {
   const unused: Sample[] = [];
   let leader = hint && new Descent({ at: hint, score: yield hint }, HINT_REACH);
-  if (leader && leader.best.score < Infinity) yield* leader.whilePaying();
-  for (let index = 0, nearby = 0; ; ) {
+  if (leader && leader.best.score < Infinity) yield* leader.run(1);
+  for (let index = 0; ; ) {
     for (let left = dimensions * (index ? MORE_SAMPLES : FIRST_SAMPLES); left > 0; left--) {
       const at = evenSample(index++, dimensions);
       const score = yield at;
       if (Number.isFinite(score)) unused.push({ at, score });
     }
-    // Where the score is rugged, a descent is soon stuck although there are better launches close by.
-    for (let i = 0; leader && i < NEARBY; i++) {
-      const reach = NEARBY_REACH * NEARBY_SHRINK ** (nearby % NEARBY_SCALES);
-      const off = evenSample(++nearby + 2, dimensions);
-      const at = leader.best.at.map((t, axis) => clamp(t + reach * (2 * off[axis] - 1), 0, 1));
-      const score = yield at;
-      if (score < leader.best.score) leader = new Descent({ at, score }, reach / 2);
-    }
     unused.sort((a, b) => a.score - b.score).splice(KEPT_SAMPLES);
     const start = unused.shift();
     if (start) {
       const descent = new Descent(start, reachAmong(index, dimensions));
-      yield* descent.whilePaying();
+      yield* descent.run(patience);
       if (!leader || descent.best.score < leader.best.score) {
         leader = descent;
         continue;
