@@ -68,6 +68,13 @@ const listeners = {
   },
 };
 
+/** On Arcade, `onBegin` also tells of contacts for which Phaser runs no callback, as some of a circle with a corner. */
+function listen(engine, sim, listener) {
+  if (engine.family !== "arcade") return sim.onBegin(listener);
+  for (const collider of sim.colliders)
+    collider.collideCallback = (a, b) => listener(a.body, b.body);
+}
+
 /** Frames before the first shot. By the first of these, each habit has shown whether it turns round. */
 const WARM_UPS = [90, 140, 300];
 
@@ -85,7 +92,7 @@ export function playUntold(engine, seed, flights, tally) {
   const listener = listeners[listening];
   let struck = [];
   if (listener) {
-    sim.onBegin((a, b) => {
+    listen(engine, sim, (a, b) => {
       if (a !== ball && b !== ball) return;
       struck.push(a === ball ? b : a);
       listener.now?.(level, ball);
