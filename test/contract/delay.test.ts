@@ -36,6 +36,29 @@ describe.each(engines)("a delayed launch on $name", (engine) => {
     },
   );
 
+  it("brings in a body that waits outside an empty world", () => {
+    const sim = engine.create();
+    const ball = sim.ball(0, 10, { added: false });
+    sim.step();
+    expectDelayed(sim, ball, {
+      from: sim.point(0, 7),
+      velocity: sim.speed(1, 3),
+      delay: 5,
+      steps: 30,
+    });
+  });
+
+  it("does not happen if a rule removes its body meanwhile", () => {
+    const sim = engine.create({ gravity: [0, 0], sleep: false });
+    const ball = sim.ball(0, 0);
+    sim.predictor.addRule({
+      bodies: [ball],
+      beforeStep: (self, { step }) => step === 3 && self.remove(),
+    });
+    const path = sim.predictor.predict(ball, { velocity: sim.speed(5, 0), delay: 10, steps: 30 });
+    expect([path.at(30).position, path.removed.length]).toEqual([path.at(0).position, 1]);
+  });
+
   it("meets a follower, a faller and a rule where they will be by then", () => {
     const sim = engine.create();
     sim.floor();
@@ -156,6 +179,12 @@ describe.each(engines)("the outcome of a shot on $name", (engine) => {
     predictor.addRule({
       bodies: [roller],
       beforeStep: ({ data }) => Object.assign(data, { age: (data.age ?? 0) + 1 }),
+    });
+    const aside = sim.ball(-9, 2);
+    sim.setVelocity(aside, sim.speed(0.1, 0));
+    predictor.addRule({
+      bodies: [aside],
+      beforeStep: (self, { step }) => step === 9 && self.remove(),
     });
     predictor.dataOf(idle).name = "idle";
     const bodies = [...movers, idle, roller];

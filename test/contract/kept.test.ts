@@ -45,8 +45,8 @@ describe.each(engines)("a kept run on $name", (engine) => {
     return { sim, cue, movers, shot: { ...shot(0), steps: 100 }, predictor: sim.predictor };
   }
 
-  /** A hit is made anew by each run, so a path that shares one with another comes from the same run. */
-  const isSameRun = (a, b) => a.hits[0] === b.hits[0];
+  /** Each run describes its body anew. */
+  const isSameRun = (a, b) => a.stepper === b.stepper;
 
   it("answers the same call again, and two calls in each frame, and is still the engine's", () => {
     const { sim, cue, shot, predictor } = table();
@@ -56,6 +56,8 @@ describe.each(engines)("a kept run on $name", (engine) => {
     const later = [shot, other].map((each) => predictor.predict(cue, { ...each }));
     expect(later.map((path, i) => isSameRun(path, first[i]))).toEqual([true, true]);
     later[0].xy.fill(0);
+    later[0].hits[0].point.x = Number.NaN;
+    expect(predictor.predict(cue, shot).hits[0].point).toEqual(first[0].hits[0].point);
     expect(isSameRun(expectExact(sim, cue, shot), first[0])).toBe(true);
   });
 
@@ -173,6 +175,38 @@ describe.each(engines)("a kept run on $name", (engine) => {
         expect(path.exactSteps).toBeGreaterThan(0.7 * path.hits[0].step);
     });
 
+    it("grows with approximate while the game walks a far body, and a rule covers another", () => {
+      const { sim, ball, options } = level();
+      sim.wall(-150, -1, 60, 2);
+      const [walker, ruled] = [sim.crate(-150, 0.4), sim.crate(-170, 0.4)];
+      sim.predictor.addRule({ bodies: [ruled], beforeStep: (self) => self.applyForce([0, 0]) });
+      const step = sim.step.bind(sim);
+      sim.step = () => {
+        sim.setVelocity(walker, sim.speed(2, 0));
+        step();
+      };
+      sim.run(10);
+      expectGrowth(untilWhole(sim, ball, { ...options, approximate: true }), 30);
+    });
+
+    it("is true wherever the budget cuts it, also as the stack joins late", () => {
+      const { sim, ball, options } = level();
+      for (let frame = 0; frame < 25; frame++) {
+        sim.step();
+        const launch = {
+          ...options,
+          from: sim.point(10, 1),
+          velocity: sim.speed(9 + frame / 500, -2),
+        };
+        const path = sim.predictor.predict(ball, {
+          ...launch,
+          budget: frame < 3 ? 1e6 : 3 + frame,
+        });
+        const { xy } = anew(sim, ball, { ...launch, steps: path.exactSteps });
+        expect(path.xy.subarray(0, xy.length)).toEqual(xy);
+      }
+    });
+
     it("starts again with approximate when the game takes a crate away", () => {
       const { sim, ball, options } = level();
       options.approximate = true;
@@ -180,6 +214,25 @@ describe.each(engines)("a kept run on $name", (engine) => {
       sim.remove(body);
       expect(sim.predictor.predict(ball, options).hits.map((hit) => hit.body)).not.toContain(body);
     });
+  });
+
+  it("goes on with a search's try under the what-ifs of its launch", () => {
+    const { sim, cue, shot } = table();
+    slowClock();
+    const { steps, ...launch } = shot;
+    const rules = [
+      { bodies: [cue], beforeStep: (self, { step }) => step === 60 && self.setVelocity([0, 0]) },
+    ];
+    const search = sim.predictor.startSearch(cue, {
+      vary: () => launch,
+      accept: () => true,
+      steps,
+      rules,
+    });
+    let frames = 0;
+    for (; !search.advance({ budget: 2 }) && frames < 40; frames++) sim.step();
+    expect([frames > 2, search.result.exact]).toEqual([true, true]);
+    expect(search.result.path.xy).toEqual(anew(sim, cue, { ...shot, rules }).xy);
   });
 
   it("gives a body in flight its true path in every frame, under forceEachStep too", () => {

@@ -182,6 +182,7 @@ export class Forecast<B> {
       for (const doubt of ending.doubts) addDoubt(doubts, doubt);
       for (const doubt of this.swerves(request, ending.steps)) addDoubt(doubts, doubt);
       ending.writer.end({ ...ending, doubts }, () => this.radius);
+      request.path.progress = ending.steps + prediction.work + (prediction.run?.solved ?? 0);
       this.work += prediction.work - work + ending.steps;
     } catch (error) {
       prediction.close();
@@ -192,8 +193,8 @@ export class Forecast<B> {
   /** Where a body that the game steers this way and that could get in the path's way, whatever it was simulated to do. */
   private swerves({ game, path }: Request<B>, steps: number): Raised<B>[] {
     const { rules, collide, ignores, delay } = this.conditions;
-    const [habits] = rules;
-    if (!collide || !(habits instanceof HabitRule)) return NONE;
+    const habits = rules.find((rule) => rule instanceof HabitRule);
+    if (!collide || !habits) return NONE;
     const flight = { body: this.body, xy: path.track.xy, steps, radius: this.radius, delay };
     return habits
       .meetings(game.view, flight)
@@ -244,7 +245,7 @@ export class Forecast<B> {
       radius: free && !this.ruledEachStep ? () => this.radius : undefined,
       recent: this.recent,
       onOpen: advice?.onOpen,
-      alone: advice?.alone,
+      stopsAtMovers: advice?.stopsAtMovers,
     });
   }
 

@@ -5,11 +5,11 @@ import type { Request } from "./request.js";
 import { launchesAhead } from "./run-stages.js";
 
 /** What earlier previews of a body say about the cheapest way to make the next. It changes no result. */
-export interface Advice<B> extends Pick<Method<B>, "onOpen" | "alone"> {
+export interface Advice<B> extends Pick<Method<B>, "onOpen" | "stopsAtMovers"> {
   /** Whether simulating all that moves is cheaper than using recordings. */
-  atOnce(request: Request<B>): boolean;
+  atOnce?(request: Request<B>): boolean;
   /** True if even a body that meets no other mover is best read from its recording. */
-  readonly playsBack: boolean;
+  readonly playsBack?: boolean;
 }
 
 const recordingsOf = new WeakMap<object, unknown>();
@@ -51,7 +51,7 @@ export function methodFor<B>(
       ({ listed, doubts }) => doubts || (listed && [...listed].every((each) => movers.has(each))),
     );
     // Links lead only to bodies that the engine moves, and not to static ones that the game does.
-    const steered = [...(rules[0]?.doubts?.keys() ?? [])].filter(
+    const steered = [...(rules.find(({ doubts }) => doubts)?.doubts?.keys() ?? [])].filter(
       (each) => view.activity(each) === "fixed",
     );
     return { movers: game.connect(movers, contained ? steered : game.active) };
@@ -65,14 +65,14 @@ export function methodFor<B>(
   }
 
   const leftAlone = usualTimestep && !launched.length && leavesAlone(request);
-  if (advice?.atOnce(request))
+  if (advice?.atOnce?.(request))
     return { movers: game.connect(movers, game.active), mayTakeAll: true };
   const playBackFrom = advice?.playsBack ? 1 : 2;
   return {
     movers: new Set(subjects),
     recordings,
     playBackFrom: leftAlone ? playBackFrom : undefined,
-    mayTakeAll: !!advice,
+    mayTakeAll: !!advice?.atOnce,
   };
 }
 

@@ -38,7 +38,7 @@ export class PathWriter<B> {
   }
 
   /** Whether the path has all its steps unless time runs out. */
-  get endless(): boolean {
+  get runsFullLength(): boolean {
     return !this.request.stop && !this.request.conditions.until;
   }
 

@@ -135,6 +135,8 @@ export class PathBuffer<B> implements Path<B> {
   hits: Hit<B>[] = [];
   others: PathBuffer<B>[] = [];
   stalled = false;
+  /** Grows as work on it goes on, also where that does not make it longer yet. */
+  progress = 0;
   outcome?: Outcome<B>;
   /** The predictor that made it. */
   source!: { anyBody(name: string, value: unknown): B; copyOfData(body: B): RuleData };
@@ -161,6 +163,7 @@ export class PathBuffer<B> implements Path<B> {
     this.stepper = stepper;
     this.lastTaken = Infinity;
     this.stalled = false;
+    this.progress = 0;
   }
 
   /** Takes over what another path of the same call assumed. */
@@ -181,7 +184,7 @@ export class PathBuffer<B> implements Path<B> {
   }
 
   get removed(): readonly Removal<B>[] {
-    return this.outcome?.removed ?? NONE;
+    return this.outcome?.removed.map((each) => ({ ...each })) ?? NONE;
   }
 
   dataOf<Data = RuleData>(value: unknown): Data {

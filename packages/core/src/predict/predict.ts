@@ -23,7 +23,7 @@ const STALLED_CALLS = 8;
 /** What lasts from each preview of a body to the next. */
 const historyOf = oneForEach((_body: object) => ({
   recent: new RecentMovers(true),
-  longest: 0,
+  furthest: 0,
   stalls: 0,
 }));
 
@@ -67,7 +67,7 @@ export function predict<B>(
 function noteStalls(path: PathBuffer<unknown>): void {
   const history = historyOf(path.body as object);
   const cut = path.endedBy === "budget";
-  history.stalls = cut && path.steps <= history.longest ? history.stalls + 1 : 0;
-  history.longest = cut ? Math.max(history.longest, path.steps) : 0;
+  history.stalls = cut && path.progress <= history.furthest ? history.stalls + 1 : 0;
+  history.furthest = cut ? Math.max(history.furthest, path.progress) : 0;
   path.stalled = history.stalls >= STALLED_CALLS;
 }

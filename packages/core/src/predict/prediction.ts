@@ -21,10 +21,13 @@ export interface Method<B> {
   /** True if it may take in every active body once it needs most. Its work then depends on what was recorded. */
   mayTakeAll?: boolean;
   /** True ends the path, as a budget does, where the body would need another mover. */
-  alone?: boolean;
+  stopsAtMovers?: boolean;
   recent: RecentMovers<B>;
   onOpen?(simulation: Simulation<B>): void;
 }
+
+/** The longest path that any run has verified, with its states once that run has failed. */
+type Best<B> = Ending<B> & { xy?: Float64Array; rest?: Float64Array };
 
 /** Copying a body in costs about as much as this many steps of it. */
 const OPENING_WORK = 8;
@@ -50,7 +53,7 @@ export class Prediction<B> {
   /** The last step up to which the body is known to meet no other mover. */
   private aloneUntil?: number;
   /** What an earlier run has verified. It is still the start of the path if time runs out in a later one. */
-  private best?: Ending<B>;
+  private best?: Best<B>;
   private readonly buffers = new Map<unknown, PathBuffer<B>>();
 
   constructor(
@@ -64,7 +67,7 @@ export class Prediction<B> {
     const { movers } = method;
     if (!this.begun) this.begin();
     for (;;) {
-      if (method.alone && movers.size > 1)
+      if (method.stopsAtMovers && movers.size > 1)
         return { writer: this.writer(), steps: 0, endedBy: "budget", doubts: [] };
       const played = this.run ? undefined : this.playBack();
       if (played) return played;
@@ -79,10 +82,18 @@ export class Prediction<B> {
       }
       const partial = ending ?? run.ending("budget");
       if (!this.best || partial.steps >= this.best.steps) this.best = partial;
-      if (ending || method.alone) return this.best;
+      if (ending || method.stopsAtMovers) return this.restore(this.best);
       this.takeInMissing(run);
-      if (request.conditions.deadline.passed()) return this.best;
+      if (request.conditions.deadline.passed()) return this.restore(this.best);
     }
+  }
+
+  /** A later run flies the body ahead on the same track, so what an earlier one has verified is written back. */
+  private restore(best: Best<B>): Ending<B> {
+    const { xy, rest } = this.request.path.track;
+    if (best.xy) xy.set(best.xy);
+    if (best.rest) rest.set(best.rest);
+    return best;
   }
 
   /** Gives the run's shadow back. */
@@ -102,16 +113,22 @@ export class Prediction<B> {
 
   /** Drops the run under way, so that the next starts from the world as it is then. */
   restart(): void {
+    const { best, request } = this;
+    if (best && request.conditions.deadline.limited) {
+      best.xy ??= request.path.track.xy.slice(0, 2 * (best.steps + 1));
+      best.rest ??= request.path.track.rest.slice(0, 4 * (best.steps + 1));
+    }
     this.close();
     this.run = undefined;
   }
 
   private begin(): void {
     const { game } = this.request;
-    const { movers, recordings, recent, alone } = this.method;
+    const { movers, recordings, recent, stopsAtMovers } = this.method;
     this.begun = true;
     // Active bodies are left to their recordings for as long as can be, but a sleeper has to be there from the start.
-    const expected = alone || !this.request.conditions.collide ? [] : [...recent.expected()];
+    const expected =
+      stopsAtMovers || !this.request.conditions.collide ? [] : [...recent.expected()];
     const sleepers = expected.filter(
       (body) => game.canMove(body) && game.activity(body) === "asleep",
     );

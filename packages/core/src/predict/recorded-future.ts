@@ -32,7 +32,7 @@ export interface RecordedFuture<B> {
   lateJoin(request: Request<B>, bodies: readonly B[], step: number): LateJoin<B> | undefined;
   /** Reads the paths of bodies that are left alone straight from their recordings, if those can be trusted. */
   playBack(request: Request<B>, writer: PathWriter<B>, insist: boolean): Ending<B> | undefined;
-  /** Gives recorded bodies' `data` at a step of the world's count, until the next call. */
+  /** Gives recorded bodies' `data` at a step of the world's count, until the world steps on. */
   dataAt(game: GameView<B>, step: number): (body: B) => RuleData | undefined;
 }
 

@@ -24,7 +24,7 @@ export class RunOwner<B> implements SimulationOwner<B> {
   firstStir = Infinity;
   /** True once a disturbed body has read a side channel. */
   readsChannels = false;
-  /** Those stirred in the step under way, if `also: "moved"` wants their neighbours too. */
+  /** Those stirred in the step under way, where the path has to tell just which bodies they push in turn. */
   private readonly fresh: B[] = [];
   private readonly altered = new Set<B>();
   private readonly passesThrough?: (body: B) => boolean;
@@ -53,30 +53,46 @@ export class RunOwner<B> implements SimulationOwner<B> {
     this.footprint = recordings?.footprintOf(request, movers, this.passesThrough);
   }
 
-  /** To be called after the launch, and after each step of the simulation. */
+  afterLaunch(simulation: Simulation<B>): void {
+    if (this.fresh.length) this.stirNeighbours(simulation);
+  }
+
   afterStep(simulation: Simulation<B>): void {
+    this.afterLaunch(simulation);
     this.bounds ??= new CopyBounds(simulation);
-    const { bounds, fresh, request } = this;
-    if (fresh.length) {
-      const calm = [...simulation.movers].filter((body) => !this.stirred.has(body));
-      const boxes = calm.map((body) => bounds.of(body));
-      for (let body = fresh.pop(); body; body = fresh.pop()) {
-        const box = bounds.of(body);
-        for (const [i, other] of calm.entries()) if (overlap(box, boxes[i])) this.stir(other);
-        if (request.game.view.coupling !== "links")
-          request.game.view.links(body, (other) => this.movers.has(other) && this.stir(other));
-      }
-    }
-    this.doubts.spread(simulation, bounds);
+    this.doubts.spread(simulation, this.bounds);
+  }
+
+  /** Whether a body's path is wanted, or the shot has disturbed it. */
+  concerns(body: B): boolean {
+    return this.stirred.has(body) || this.request.conditions.also.includes(body);
   }
 
   stir(body: B): void {
-    if (this.stirred.has(body)) return;
-    if (this.stirred.size) this.firstStir = Math.min(this.firstStir, this.doubts.step);
-    this.stirred.add(body);
-    if (!this.request.conditions.moved) return;
-    this.fresh.push(body);
-    this.doubts.pass(body, body);
+    const { stirred, doubts } = this;
+    const { moved, rules, contactRule } = this.request.conditions;
+    if (stirred.has(body)) return;
+    if (stirred.size) this.firstStir = Math.min(this.firstStir, doubts.step);
+    stirred.add(body);
+    if (moved || rules.length || contactRule) this.fresh.push(body);
+    // Its path is wanted from now on, so any doubt about it is one about the paths.
+    if (moved) doubts.pass(body, body);
+  }
+
+  /** A push goes through bodies that were touching already, of which no contact begins. */
+  private stirNeighbours(simulation: Simulation<B>): void {
+    this.bounds ??= new CopyBounds(simulation);
+    const { bounds, fresh } = this;
+    const { view } = this.request.game;
+    const calm = [...simulation.movers].filter((body) => !this.stirred.has(body));
+    const boxes = calm.map((body) => bounds.of(body));
+    for (let body = fresh.pop(); body; body = fresh.pop()) {
+      if (!calm.length) continue;
+      const box = bounds.of(body);
+      for (const [i, other] of calm.entries()) if (overlap(box, boxes[i])) this.stir(other);
+      if (view.coupling !== "links")
+        view.links(body, (other) => this.movers.has(other) && this.stir(other));
+    }
   }
 
   isElsewhere(body: B): boolean {
@@ -92,14 +108,15 @@ export class RunOwner<B> implements SimulationOwner<B> {
 
   wants(a: B, b: B, sensor: boolean): boolean {
     const { movers, writer } = this;
-    if (!sensor && movers.has(a) && movers.has(b)) this.join(a, b);
+    if ((!sensor || this.request.conditions.rules.length) && movers.has(a) && movers.has(b))
+      this.join(a, b);
     return writer.follows(a) || writer.follows(b);
   }
 
   probes(box: Box, mover: B): void {
     const { game } = this.request;
     this.footprint?.probe(box, mover);
-    // Nothing there says where the bodies that were left out have got to.
+    // Such a view has no recordings, so nothing says where the bodies that were left out have got to.
     if (game.view.coupling !== "links") return;
     for (const body of game.active) if (!this.movers.has(body)) this.missing.add(body);
   }
@@ -108,7 +125,7 @@ export class RunOwner<B> implements SimulationOwner<B> {
     this.doubts.pass(body, mover);
     if (!this.movers.has(body)) return;
     this.doubts.pass(mover, body);
-    if (this.stirred.has(mover)) this.stir(body);
+    this.join(mover, body);
   }
 
   /** Whatever rests on the body, or is joined to it, would notice that it has gone. */

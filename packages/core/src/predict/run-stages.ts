@@ -1,9 +1,11 @@
 // What a run does to its simulation at the start, at the launch and at the end.
+import { blankKinematics } from "../flight/track.js";
 import { waitingLaunches } from "../input/launch.js";
 import { boundaryOf } from "./conditions.js";
 import type { Outcome, PathBuffer } from "./path.js";
 import type { RecordedFuture } from "./recorded-future.js";
 import type { Request } from "./request.js";
+import type { RunOwner } from "./run-owner.js";
 import { shortForms } from "./short-forms.js";
 import { Simulation, type SimulationOwner } from "./simulation.js";
 
@@ -42,27 +44,32 @@ export function launchSubject<B>(
   if (conditions.release) simulation.controls.release(simulation.held(path.body), true);
   for (const each of paths) {
     const own = each.body === path.body ? launch : undefined;
-    each.begin(
-      each.body,
-      game.binding.stepper(simulation.held(each.body), own, game.view.timestep),
-      steps,
-    );
+    const { body, track } = each;
+    if (simulation.hasRemoved(body)) track.put(0, simulation.read(body, blankKinematics()));
+    else
+      each.begin(body, game.binding.stepper(simulation.held(body), own, game.view.timestep), steps);
   }
   if (launch) simulation.launch(path.body, launch);
 }
 
-/** What the rules have done by the end of a path. */
+/** What the rules have done by the end of a path. Whether a far body is simulated is a matter of cost, so its removal is left out. */
 export function outcomeOf<B>(
   { game, origin }: Request<B>,
-  { removed, data, movers }: Simulation<B>,
-  recordings: RecordedFuture<B> | undefined,
+  run: {
+    simulation?: Simulation<B>;
+    owner: RunOwner<B>;
+    attempt: { recordings?: RecordedFuture<B> };
+  },
   steps: number,
-): Outcome<B> {
-  const recorded = recordings?.dataAt(game, origin + steps);
+): Outcome<B> | undefined {
+  const { simulation, owner, attempt } = run;
+  if (!game.rules.length && !simulation?.runner) return undefined;
+  const recorded = attempt.recordings?.dataAt(game, origin + steps);
   return {
-    removed: removed
+    removed: (simulation?.removed ?? [])
       .map(({ step, body }) => ({ step: Math.max(0, step - origin), body }))
-      .filter(({ step }) => step <= steps),
-    dataOf: (body) => (movers.has(body) ? undefined : recorded?.(body)) ?? data.get(body),
+      .filter(({ step, body }) => step <= steps && owner.concerns(body)),
+    dataOf: (body) =>
+      (simulation?.movers.has(body) ? undefined : recorded?.(body)) ?? simulation?.data.get(body),
   };
 }

@@ -52,7 +52,7 @@ export class Run<B> {
   refused = false;
   /** The path holds free flight up to this step. */
   private clear: number;
-  private endedBy?: EndedBy;
+  endedBy?: EndedBy;
   private wait = HANDBACK_EVERY;
   private handback = HANDBACK_EVERY;
 
@@ -64,7 +64,7 @@ export class Run<B> {
     this.step = this.clear = request.game.now - request.origin;
     this.verified = attempt.late?.step ?? this.step;
     this.owner.doubts.step = this.step;
-    if (!this.step) this.takeOff();
+    if (!this.step) this.flyFromLaunch();
   }
 
   /** Goes on until the path ends or time runs out. Undefined if it lacks some bodies. */
@@ -77,15 +77,15 @@ export class Run<B> {
         return this.ending("budget");
       this.simulation = openRun(request, attempt, owner);
     }
-    for (let late = false; ; ) {
+    for (let timeUp = false; ; ) {
       if (owner.missing.size || (attempt.freeFlight && this.simulation?.needsEveryStep))
         return undefined;
       const { step, endedBy } = this;
-      if (endedBy || late || !step || step - this.verified >= VERIFY_EVERY) {
+      if (endedBy || timeUp || !step || step - this.verified >= VERIFY_EVERY) {
         this.verify();
         if (owner.missing.size) return undefined;
         if (endedBy && this.verified >= step) return this.ending(endedBy);
-        if (late || this.verified < step) return this.ending("budget");
+        if (timeUp || this.verified < step) return this.ending("budget");
       }
       if (!step && !owner.stirred.size) this.launch();
       if (this.endedBy) continue;
@@ -95,20 +95,20 @@ export class Run<B> {
         if (this.refused) return undefined;
         for (const { reason, body, about } of attempt.late.doubts) owner.doubt(reason, body, about);
       }
-      late = this.takeStep() && deadline.passed();
+      timeUp = this.takeStep() && deadline.passed();
     }
   }
 
   /** The path as far as it is known to be right. */
   ending(endedBy: EndedBy): Ending<B> {
-    const { request, attempt, owner, simulation } = this;
+    const { request, attempt, owner } = this;
     const steps = Math.max(0, Math.min(this.verified, this.step));
     return {
       writer: attempt.writer,
       steps,
       endedBy,
       doubts: owner.doubts.raised,
-      outcome: simulation?.runner && outcomeOf(request, simulation, attempt.recordings, steps),
+      outcome: outcomeOf(request, this, steps),
       stirred: request.conditions.moved ? owner.stirred : undefined,
     };
   }
@@ -119,14 +119,14 @@ export class Run<B> {
     if (simulation) {
       const waited = simulation.steps > simulation.openedAt;
       launchSubject(request, simulation, waited ? attempt.writer.paths : NONE);
-      if (waited) this.takeOff();
-      if (request.conditions.moved) owner.afterStep(simulation);
+      if (waited && !simulation.hasRemoved(owner.subject)) this.flyFromLaunch();
+      owner.afterLaunch(simulation);
     }
     if (!request.steps) this.endedBy = "steps";
   }
 
   /** Flies the body from its launch for as long as nothing is near. */
-  private takeOff(): void {
+  private flyFromLaunch(): void {
     const { path, steps } = this.request;
     const { freeFlight, late } = this.attempt;
     const flies = freeFlight && !path.stepper.constrained && (!late || late.step > 0);
@@ -202,8 +202,9 @@ export class Run<B> {
   private verify(): void {
     const { step, verified, request, attempt, owner } = this;
     if (step <= verified) return;
-    // The first steps show which bodies are at rest, and so cost nothing.
-    const whole = verified > 0 && attempt.writer.endless && !request.conditions.deadline.limited;
+    // The limits are held against the whole path only after its first steps, which show what is at rest and so costs nothing.
+    const whole =
+      verified > 0 && attempt.writer.runsFullLength && !request.conditions.deadline.limited;
     const foreseen = whole ? request.steps : step;
     const span = request.origin + foreseen - request.game.now;
     if (this.clear < request.steps && !isWithinLimit(attempt.movers.size, span)) {

@@ -180,7 +180,13 @@ export class Simulation<B> implements RuledWorld<B> {
     return touches;
   }
 
+  hasRemoved(body: B): boolean {
+    return this.removed.some((each) => each.body === body);
+  }
+
+  /** A launch that has been waiting ends with its body. */
   launch(body: B, launch: Launched): void {
+    if (this.hasRemoved(body)) return;
     this.drivers.delete(body);
     this.shadow.launch(this.held(body), launch);
   }

@@ -20,7 +20,11 @@ function digest(body: Body): number {
 }
 
 export function scanOf(world: World): EditScan<Body> {
-  return editScan(() => world.bodies, digest);
+  return editScan(
+    () => world.bodies,
+    digest,
+    (body) => body.type === STATIC,
+  );
 }
 
 /**

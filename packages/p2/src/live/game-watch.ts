@@ -45,7 +45,7 @@ export function gameWatch(world: World): GameWatch<Body> {
         let was: number | undefined;
         const before = (event: ContactEvent) => {
           const pairs = gameListens(listenersOf(world), name) ? pairsOf(event) : [];
-          for (const { bodyA, bodyB } of pairs) watch.before(bodyA, bodyB);
+          for (const { bodyA, bodyB } of pairs) watch.before(bodyA, bodyB, name !== "beginContact");
           was = pairs.length ? eventDigest(event) : undefined;
         };
         const after = (event: ContactEvent) => {

@@ -43,7 +43,11 @@ export function listenersHaveRun(): void {
 
 export function gameWatch(world: World): GameWatch<Body> {
   return {
-    edits: editScan(() => bodiesOf(world), digest),
+    edits: editScan(
+      () => bodiesOf(world),
+      digest,
+      (body) => body.m_type === "static",
+    ),
     forceOn: ({ m_force: { x, y }, m_torque: torque }) => ({ x, y, torque }),
     settingsOf,
     settings: () => world.m_gravity.x + E * world.m_gravity.y,
@@ -54,7 +58,11 @@ export function gameWatch(world: World): GameWatch<Body> {
         const before = (contact: Contact) => {
           if (!gameListens(table, event)) return;
           const was = contactDigest(contact);
-          watch.before(contact.m_fixtureA.m_body, contact.m_fixtureB.m_body);
+          watch.before(
+            contact.m_fixtureA.m_body,
+            contact.m_fixtureB.m_body,
+            event !== "begin-contact",
+          );
           report = () => watch.after(contactDigest(contact) !== was);
         };
         return [

@@ -63,7 +63,9 @@ export function launched(
   const { source } = ref;
   const type = launch ? DYNAMIC : ref.type;
   const isLive = source === ref;
-  const mass = type === DYNAMIC && isLive ? live.flyingMass(ref, body) : massOf(body);
+  // A copy that is about to be launched may be held or disabled too, and has its live body's shapes.
+  const flies = type === DYNAMIC && (isLive || launch);
+  const mass = flies ? live.flyingMass(source, source.rigid as RigidBody) : massOf(body);
   // On 0.19 a body keeps its mass for a while after it has ceased to be dynamic.
   if (type !== DYNAMIC) Object.assign(mass, { inverse: ZERO, inverseInertia: 0 });
   const { x, y } = body.translation();

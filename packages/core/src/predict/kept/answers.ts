@@ -1,16 +1,9 @@
-const CALLBACKS = [
-  "until",
-  "solidAt",
-  "forceEachStep",
-  "ignore",
-  "release",
-  "contactRule",
-] as const;
+const CALLBACKS = ["forceEachStep", "ignore", "release", "contactRule"] as const;
 
 /** No more answers than this are noted, which is a few megabytes. */
 const MOST_ANSWERS = 20_000;
 
-type Callback = (first: unknown, second: unknown) => unknown;
+type Callback = (question: unknown) => unknown;
 type Options = Partial<Record<(typeof CALLBACKS)[number], unknown>>;
 
 /** An answer in a form that compares by value. A vector may be an object that the game uses again. */
@@ -27,25 +20,21 @@ export class Answers<O extends Options> {
   readonly options: O;
   /** False while the answers are for something else than the run, such as a watch. */
   noting = true;
-  private readonly notes: [
-    name: keyof Options,
-    first: unknown,
-    second: unknown,
-    essence: unknown,
-  ][] = [];
+  private readonly notes: [name: keyof Options, question: unknown, essence: unknown][] = [];
 
-  constructor(private latest: O) {
+  private latest: O;
+
+  constructor(latest: O) {
     this.options = latest;
+    this.latest = { ...latest };
     for (const name of CALLBACKS) {
       if (typeof latest[name] !== "function") continue;
-      const noted: Callback = (first, second) => {
-        const answer = (this.latest[name] as Callback)(first, second);
-        if (this.noting && this.whole)
-          this.notes.push([name, first, second, essenceOf(name, answer)]);
+      const noted: Callback = (question) => {
+        const answer = (this.latest[name] as Callback)(question);
+        if (this.noting && this.whole) this.notes.push([name, question, essenceOf(name, answer)]);
         return answer;
       };
       this.options = { ...this.options, [name]: noted };
-      this.latest = { ...latest };
     }
   }
 
@@ -58,8 +47,8 @@ export class Answers<O extends Options> {
   holdFor(options: O): boolean {
     this.latest = { ...options };
     return this.notes.every(
-      ([name, first, second, essence]) =>
-        essenceOf(name, (options[name] as Callback)(first, second)) === essence,
+      ([name, question, essence]) =>
+        essenceOf(name, (options[name] as Callback)(question)) === essence,
     );
   }
 }

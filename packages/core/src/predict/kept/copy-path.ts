@@ -10,7 +10,13 @@ export function copyPath<B>(from: PathBuffer<B>, to: PathBuffer<B>): PathBuffer<
   to.externalForce = from.externalForce;
   to.collides = from.collides;
   to.lastTaken = from.lastTaken;
-  to.hits = [...from.hits];
+  to.progress = from.progress;
+  to.hits = from.hits.map((hit) => ({
+    ...hit,
+    point: { ...hit.point },
+    normal: { ...hit.normal },
+    state: to.state(hit.step),
+  }));
   to.others = from.others.map((other, i) => copyPath(other, to.others[i] ?? new PathBuffer()));
   to.end(steps, from.raised, from.endedBy, from.outcome);
   return to;

@@ -1,13 +1,11 @@
-import { type Tape, TapedAccess } from "../../rules/tape.js";
 import type { Forecast } from "../forecast.js";
 import type { PredictOptions } from "../options.js";
 import type { PathBuffer } from "../path.js";
 import type { Prediction } from "../prediction.js";
-import { Replayer } from "../recordings/replayer.js";
-import type { Simulation } from "../simulation.js";
 import type { Answers } from "./answers.js";
 import { copyPath } from "./copy-path.js";
 import { markApproximate, resume } from "./resume.js";
+import { RunTape } from "./run-tape.js";
 import { hashOfWorld, ShotRegion } from "./world-state.js";
 
 /** A world is at rest if this many calls in a row find it the same. A frame may make several. */
@@ -26,8 +24,7 @@ export class KeptRun<B> {
   /** The world's hash in the last call, and the calls in a row that have found it so. */
   private seen = { hash: 0, calls: 0 };
   private region?: ShotRegion<B>;
-  /** What the rules have done in the latest run, and how many rules of truearc's own stand before the game's. */
-  private taped?: { simulation: Simulation<B>; tape: Tape; offset: number };
+  readonly tape = new RunTape<B>();
 
   constructor(
     readonly key: readonly unknown[],
@@ -43,33 +40,27 @@ export class KeptRun<B> {
     return this.seen.calls >= SETTLED_CALLS;
   }
 
-  /** The memory that it takes, in steps of a path. */
-  get weight(): number {
-    return (
-      this.prediction.request.steps * (1 + this.path.others.length) +
-      (this.taped?.tape.size ?? 0) / 4
-    );
+  /** False if rules act on active bodies that it has not simulated, so that it cannot tell whether they would do the same again. */
+  get tapesAll(): boolean {
+    const { request, method } = this.prediction;
+    const { rules } = request.game;
+    if (!rules.length) return true;
+    const isTaped = (body: B) =>
+      method.movers.has(body) || !rules.some((rule) => rule.covers(body, true));
+    return method.playBackFrom === undefined && request.game.active.every(isTaped);
   }
 
-  /** Tapes the rules of a run that opens, each call under the step that it was made in. */
-  readonly onOpen = (simulation: Simulation<B>): void => {
-    const { runner, game } = simulation;
-    if (!runner || !game.rules.length) return;
-    const access = new TapedAccess(
-      simulation,
-      runner.access,
-      () => runner.caller.steps - simulation.openedAt,
-    );
-    runner.caller.access = access;
-    this.taped = { simulation, tape: access.tape, offset: runner.rules.length - game.rules.length };
-  };
+  /** The memory that it takes, in steps of a path. */
+  get weight(): number {
+    return this.prediction.request.steps * (1 + this.path.others.length) + this.tape.size / 4;
+  }
 
   /** Notes the world that it was made in. */
   seal({ game, radius }: Forecast<B>, approximate: boolean): void {
     const { run, method } = this.prediction;
     this.answers.noting = false;
     this.hash = hashOfWorld(game, method.movers);
-    // It is judged by the bodies that the shot has met so far, so each call that makes the path longer looks again.
+    // The region is around the path so far, so it is taken anew in each call that makes that longer.
     if (approximate) {
       const stirred = game.connect(new Set(), run?.owner.stirred ?? [this.path.body]);
       this.region = new ShotRegion(game, stirred, this.path, radius);
@@ -83,20 +74,27 @@ export class KeptRun<B> {
     const { launch } = request;
     const placed = launch?.from && launch.velocity ? body : undefined;
     const hash = hashOfWorld(game, method.movers);
-    const same = hash === this.hash;
+    const same = hash === this.hash && this.tapesAll;
     this.seen = { hash, calls: hash === this.seen.hash ? this.seen.calls + 1 : 1 };
     if (!same && !this.region?.holdIn(game, placed)) return "changed";
-    if (!binding.predicting(() => this.answers.holdFor(options) && this.rulesHold(forecast)))
-      return "changed";
+    const holds = () =>
+      this.answers.holdFor(options) && this.endHolds(forecast) && this.rulesHold(forecast, same);
+    if (!binding.predicting(holds)) return "changed";
     return same && !this.mixed ? "same" : "near";
   }
 
   /** Goes on in a later call, if the budget had cut it short. */
   goOn(forecast: Forecast<B>, near: boolean): void {
     if (this.done) return;
+    const { prediction } = this;
     this.mixed ||= near;
+    if (near && prediction.method.recordings) {
+      // Those of steered bodies would have to be made again in every frame. Far bodies are taken to stay far.
+      prediction.method.recordings = undefined;
+      if (prediction.run?.owner.footprint) prediction.restart();
+    }
     this.answers.noting = true;
-    resume(this.prediction, forecast);
+    resume(prediction, forecast);
     this.answers.noting = false;
     if (this.region) this.seal(forecast, true);
   }
@@ -108,28 +106,29 @@ export class KeptRun<B> {
     if (this.standIn) markApproximate(path, 1);
   }
 
-  private rulesHold({ game }: Forecast<B>): boolean {
-    const { taped, path } = this;
-    if (!taped) return true;
-    const { simulation, tape, offset } = taped;
-    const replayer = new Replayer(game);
-    let same = true;
-    replayer.play<number>(tape, {
-      ruleFor: (_, slot) =>
-        same && slot >= offset ? (game.rules[slot - offset] ?? null) : undefined,
-      stepsAt: (step) => game.now + step,
-      onChange() {
-        same = false;
-      },
-    });
-    if (!same) return false;
-    const { data } = replayer;
-    simulation.takeRules(
-      [...(simulation.runner?.rules.slice(0, offset) ?? []), ...game.rules],
-      data,
+  /** Whether the rules do what they did. Under `approximate`, those on far bodies may do as they like. */
+  private rulesHold({ game }: Forecast<B>, exactly: boolean): boolean {
+    const { tape, path, region } = this;
+    if (!tape.size) return true;
+    const data = tape.replay(
+      game,
+      (body) => exactly || game.isFixed(body) || !!region?.holds(body),
     );
+    if (!data) return false;
+    tape.handOver(game, data);
     for (const each of [path, ...path.others])
       each.outcome = { removed: each.removed, dataOf: (body) => data.get(body) };
     return true;
+  }
+
+  /** Whether `until` and `solidAt` end the path just where they did. */
+  private endHolds({ conditions: { until } }: Forecast<B>): boolean {
+    const { path } = this;
+    const { run } = this.prediction;
+    const { step: last, endedBy } =
+      run && run.step >= path.steps ? run : { step: path.steps, endedBy: path.endedBy };
+    if (!until) return true;
+    for (let step = 1; step < last; step++) if (until(path, step)) return false;
+    return last < 1 || endedBy === "hit" || until(path, last) === (endedBy === "until");
   }
 }

@@ -24,7 +24,7 @@ export function keyOf<B>(
     binding.trustsListeners,
   ];
   key.push(
-    rules.length,
+    Math.max(0, rules.length - 1),
     !until,
     !solidAt,
     !release,

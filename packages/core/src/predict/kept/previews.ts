@@ -20,7 +20,10 @@ import { markApproximate } from "./resume.js";
 const MOST_RUNS = 4;
 const MOST_STEPS = 200_000;
 
-/** Keeping a run takes a look at every body. That is worth it after this many steps for each, or this many if the call is a repeat. */
+/**
+ * To keep a run, every body of the world has to be hashed. So it has to have taken this many body steps for each
+ * of them, or far fewer if the same has just been asked before.
+ */
 const WORTH_KEEPING = 16;
 const WORTH_KEEPING_REPEAT = 1;
 
@@ -39,7 +42,7 @@ class KeptRuns<B> {
   private recentKeys: (readonly unknown[])[] = [];
   private readonly economiesOf = oneForEach((_body: object) => ({
     launched: new Economy(this.recordings),
-    alone: new Economy(this.recordings),
+    leftAlone: new Economy(this.recordings),
   }));
 
   constructor(
@@ -64,10 +67,10 @@ class KeptRuns<B> {
     const kept = this.kept.find((each) => isSameKey(each.key, key));
     const fresh = new KeptRun(key, answers);
     try {
-      const world = kept?.compare(forecast, options) ?? "changed";
-      if (kept && world === "near" && kept.done && kept.isSettled) fresh.standIn = kept.path;
-      else if (kept && world !== "changed") {
-        this.reuse(kept, forecast, preview, world === "near");
+      const likeness = kept?.compare(forecast, options) ?? "changed";
+      if (kept && likeness === "near" && kept.done && kept.isSettled) fresh.standIn = kept.path;
+      else if (kept && likeness !== "changed") {
+        this.reuse(kept, forecast, preview, likeness === "near");
         return;
       }
     } catch (error) {
@@ -75,17 +78,21 @@ class KeptRuns<B> {
       throw error;
     }
     if (kept) this.keep(undefined, [kept]);
-    this.start(fresh, forecast, preview);
+    try {
+      this.start(fresh, forecast, preview);
+    } finally {
+      if (!this.kept.includes(fresh)) fresh.prediction?.close();
+    }
   }
 
   private reuse(
     kept: KeptRun<B>,
     forecast: Forecast<B>,
-    { path, launch }: Preview<B>,
+    { path, launch, options }: Preview<B>,
     near: boolean,
   ): void {
     kept.goOn(forecast, near);
-    this.keep(this.canKeep(kept) ? kept : undefined, [kept]);
+    this.keep(this.canKeep(kept, options) ? kept : undefined, [kept]);
     kept.show(path);
     if (near) markApproximate(path, 1 + this.exactStart(forecast, path, launch));
   }
@@ -96,7 +103,9 @@ class KeptRuns<B> {
     path: PathBuffer<B>,
     launch: Preview<B>["launch"],
   ): number {
-    const { conditions, body } = forecast;
+    const { binding, conditions, body } = forecast;
+    // The launch may leave the body's angle and spin as they are now.
+    if (!conditions.delay) path.track.put(0, binding.stepper(body, launch).start);
     if (conditions.deadline.passed()) return 0;
     const fresh = new PathBuffer<B>();
     const alone = forecast.alongside(body, {
@@ -105,27 +114,26 @@ class KeptRuns<B> {
       persistent: false,
       until: undefined,
     });
-    alone
-      .start(fresh, launch, path.steps, undefined, {
-        atOnce: () => false,
-        playsBack: false,
-        alone: true,
-      })
-      ?.close();
-    const differs = fresh.xy.findIndex((value, i) => value !== path.xy[i]);
-    return Math.max(0, Math.min(fresh.exactSteps, differs < 0 ? Infinity : (differs >> 1) - 1));
+    alone.start(fresh, launch, path.steps, undefined, { stopsAtMovers: true })?.close();
+    const isSame = (step: number) => {
+      const [a, b] = [fresh.track.get(step), path.track.get(step)];
+      return a.x === b.x && a.y === b.y && a.angle === b.angle;
+    };
+    let step = 0;
+    while (step < fresh.exactSteps && isSame(step + 1)) step++;
+    return step;
   }
 
   private start(run: KeptRun<B>, asked: Forecast<B>, preview: Preview<B>): void {
     const { recordings } = this;
     const { body, launch, steps, options } = preview;
-    const economy = this.economiesOf(body as object)[launch ? "launched" : "alone"];
+    const economy = this.economiesOf(body as object)[launch ? "launched" : "leftAlone"];
     const path = asked.conditions.deadline.limited ? new PathBuffer<B>() : preview.path;
     const forecast = !launch && economy.playsBack ? withForceAsRule(asked, path) : asked;
     const advice: Advice<B> = {
       atOnce: (request) => economy.atOnce(request),
       playsBack: economy.playsBack,
-      onOpen: run.onOpen,
+      onOpen: run.tape.onOpen,
     };
     const [recorded, begun] = [recordings.work, clock()];
     const prediction = forecast.start(path, launch, steps, readStop(options.maxHits), advice);
@@ -134,34 +142,22 @@ class KeptRuns<B> {
     run.path = path;
     if (path !== preview.path) run.show(preview.path);
     if (!prediction) return;
+    run.prediction = prediction;
     economy.learn(prediction, clock() - begun, recordings.work - recorded);
 
     const { game } = forecast;
     const isRepeat = this.recentKeys.some((key) => isSameKey(key, run.key));
     if (!isRepeat) this.recentKeys = [run.key, ...this.recentKeys.slice(0, MOST_RUNS - 1)];
     const least = (isRepeat ? WORTH_KEEPING_REPEAT : WORTH_KEEPING) * game.view.bodies.length;
-    run.prediction = prediction;
-    if (forecast !== asked || (run.done && prediction.work < least) || !this.canKeep(run)) {
-      prediction.close();
+    if (forecast !== asked || (run.done && prediction.work < least) || !this.canKeep(run, options))
       return;
-    }
     if (path === preview.path) run.path = copyPath(path, new PathBuffer());
     run.seal(forecast, !!options.approximate);
     this.keep(run, []);
   }
 
-  /** A run has no tape of the rules on bodies that it does not simulate, nor of too many answers. */
-  private canKeep({ prediction, answers, weight }: KeptRun<B>): boolean {
-    const { game } = prediction.request;
-    const { movers } = prediction.method;
-    if (!answers.whole || weight > MOST_STEPS) return false;
-    return (
-      !game.rules.length ||
-      (!!prediction.run &&
-        game.active.every(
-          (body) => movers.has(body) || !game.rules.some((rule) => rule.covers(body, true)),
-        ))
-    );
+  private canKeep(run: KeptRun<B>, { approximate }: Preview<B>["options"]): boolean {
+    return run.answers.whole && run.weight <= MOST_STEPS && (!!approximate || run.tapesAll);
   }
 
   /** Puts a run first, if one is given, and forgets `others` and the oldest that there is no room for. */

@@ -14,22 +14,22 @@ const APPROXIMATE: Reason = {
 export function resume<B>(prediction: Prediction<B>, forecast: Forecast<B>): void {
   const { request, run } = prediction;
   const { game, conditions, binding } = forecast;
-  const { deadline, rules, delay } = conditions;
+  const { deadline, rules, delay, until } = conditions;
   const by = game.now + delay - request.origin;
   if (run && by) run.owner.footprint?.postpone(by, run.verified, run.step);
   request.origin += by;
   request.game = game;
-  request.conditions = { ...request.conditions, deadline, rules, delay };
+  request.conditions = { ...request.conditions, deadline, rules, delay, until };
   const simulation = run?.simulation;
-  // A shadow that has yet to open, or that holds a body which is gone, starts from the world as it is now.
   const isGone = (body: B) => binding.membership(body) === "foreign";
-  const isSound = !simulation?.bodies.some(isGone);
   for (const body of prediction.method.movers)
     if (isGone(body)) prediction.method.movers.delete(body);
-  if (simulation && isSound) {
-    simulation.postpone(by);
-    simulation.resume(game, []);
-  } else prediction.restart();
+  // A run that has yet to begin, or that holds a body which is gone, starts from the world as it is now.
+  if (simulation ? simulation.bodies.some(isGone) : !run || run.step <= 0) prediction.restart();
+  else {
+    simulation?.postpone(by);
+    simulation?.resume(game, []);
+  }
   forecast.advance(prediction);
 }
 

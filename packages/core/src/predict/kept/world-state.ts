@@ -72,6 +72,10 @@ export class ShotRegion<B> {
     this.hash = this.hashOf(game);
   }
 
+  holds(body: B): boolean {
+    return this.poses.has(body);
+  }
+
   /** Whether nothing has changed but far bodies, and near ones by a tremble. `placed` is a body that the launch places anyway. */
   holdIn(game: GameView<B>, placed: B | undefined): boolean {
     const { view, binding, perStep } = game;

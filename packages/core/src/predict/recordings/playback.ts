@@ -41,8 +41,12 @@ export class Playback<B> {
     let endedBy: EndedBy | undefined;
     while (!endedBy) {
       // Where nothing can end the path early, all that is recorded already is read in one go.
-      const to = Math.min(Math.max(step + BLOCK, writer.endless ? cache.lastHorizon : 0), steps);
-      if (cache.beyondLimit(step && writer.endless ? steps : to, NOBODY).length) return undefined;
+      const to = Math.min(
+        Math.max(step + BLOCK, writer.runsFullLength ? cache.lastHorizon : 0),
+        steps,
+      );
+      if (cache.beyondLimit(step && writer.runsFullLength ? steps : to, NOBODY).length)
+        return undefined;
       const reached = extension.reach(now + to, NOBODY) - now;
       if (bodies.some((body) => !cache.members.has(body)) || !this.prepare(false)) return undefined;
       const members = bodies.map((body) => cache.members.get(body) as RecordedBody<B>);

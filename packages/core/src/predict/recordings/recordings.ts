@@ -1,4 +1,5 @@
 import type { Binding } from "../../binding/binding.js";
+import { fail } from "../../input/error.js";
 import { emptyBox, grown } from "../../math/box.js";
 import type { DataStore } from "../../rules/data.js";
 import type { RuleData } from "../../rules/rule.js";
@@ -119,9 +120,14 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     const stores = new Map<object, DataStore<B> | undefined>();
     return (body) => {
       const recording = [...this.cache.recordings].find(({ members }) => members.has(body));
-      if (!recording || game !== this.game) return undefined;
+      if (!recording?.tapes) return undefined;
+      if (game.binding.world.steps !== game.now)
+        fail(
+          "bad-input",
+          "path.dataOf was called after the world had stepped on. Ask straight after predicting.",
+        );
       if (!stores.has(recording))
-        stores.set(recording, recording.tapes?.replay(game, step, NO_DEADLINE, () => {}).data);
+        stores.set(recording, recording.tapes.replay(game, step, NO_DEADLINE, () => {}).data);
       return stores.get(recording)?.get(body);
     };
   }

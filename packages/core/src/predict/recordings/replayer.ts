@@ -9,7 +9,7 @@ import type { GameView } from "../game-view.js";
 /** Says how to replay the calls on a tape. `Owner` is what each was filed under. */
 export interface Replay<B, Owner> {
   /** The rule that is to answer for a call, null if there is none any more, or undefined to pass the call over. */
-  ruleFor(owner: Owner, slot: number): CheckedRule<B> | null | undefined;
+  ruleFor(owner: Owner, slot: number, self: B): CheckedRule<B> | null | undefined;
   /** The world's step count during the call. */
   stepsAt(owner: Owner, event: RuleEvent<B> | undefined): number;
   /** The rule now does something else. */
@@ -37,7 +37,7 @@ export class Replayer<B> {
     for (let i = 0, j = 0; i < numbers.length; j = numbers[i + 2], i = numbers[i + 1]) {
       const owner = objects[j] as Owner;
       const slot = numbers[i];
-      const rule = replay.ruleFor(owner, slot);
+      const rule = replay.ruleFor(owner, slot, objects[j + 1] as B);
       if (rule === undefined) continue;
       const event = objects[j + 2] as RuleEvent<B> | undefined;
       access.number = i + 3;

@@ -1,0 +1,59 @@
+import type { DataStore } from "../../rules/data.js";
+import { type Tape, TapedAccess } from "../../rules/tape.js";
+import type { GameView } from "../game-view.js";
+import { Replayer } from "../recordings/replayer.js";
+import type { Simulation } from "../simulation.js";
+
+/** What the rules have read and done in a prediction's latest run. */
+export class RunTape<B> {
+  private simulation?: Simulation<B>;
+  private tape?: Tape;
+  /** How many rules that stand for the call's own options come before the game's. */
+  private offset = 0;
+
+  get size(): number {
+    return this.tape?.size ?? 0;
+  }
+
+  /** Tapes the rules of a run that opens, each call under the step of the run that it was made in. */
+  readonly onOpen = (simulation: Simulation<B>): void => {
+    const { runner, game } = simulation;
+    if (!runner || !game.rules.length) return;
+    const access = new TapedAccess(
+      simulation,
+      runner.access,
+      () => runner.caller.steps - simulation.openedAt,
+    );
+    runner.caller.access = access;
+    this.simulation = simulation;
+    this.tape = access.tape;
+    this.offset = runner.rules.length - game.rules.length;
+  };
+
+  /**
+   * Asks a later call's rules the same, as if the run had started now. Gives the data that they leave, or
+   * nothing if they answer otherwise about a body that `counts`.
+   */
+  replay(game: GameView<B>, counts: (body: B) => boolean = () => true): DataStore<B> | undefined {
+    const { tape, offset } = this;
+    const replayer = new Replayer(game);
+    let same = true;
+    if (!tape) return replayer.data;
+    replayer.play<number>(tape, {
+      ruleFor: (_, slot, self) =>
+        same && slot >= offset && counts(self) ? (game.rules[slot - offset] ?? null) : undefined,
+      stepsAt: (step) => game.now + step,
+      onChange() {
+        same = false;
+      },
+    });
+    return same ? replayer.data : undefined;
+  }
+
+  /** Has the run go on under a later call's rules. */
+  handOver({ rules }: GameView<B>, data?: DataStore<B>): void {
+    const { simulation, offset } = this;
+    const own = simulation?.runner?.rules.slice(0, offset) ?? [];
+    simulation?.takeRules([...own, ...rules], data ?? simulation.data);
+  }
+}
