@@ -216,24 +216,27 @@ describe.each(engines)("a kept run on $name", (engine) => {
     });
   });
 
-  it("goes on with a search's try under the what-ifs of its launch", () => {
-    const { sim, cue, shot } = table();
-    slowClock();
-    const { steps, ...launch } = shot;
-    const rules = [
-      { bodies: [cue], beforeStep: (self, { step }) => step === 60 && self.setVelocity([0, 0]) },
-    ];
-    const search = sim.predictor.startSearch(cue, {
-      vary: () => launch,
-      accept: () => true,
-      steps,
-      rules,
-    });
-    let frames = 0;
-    for (; !search.advance({ budget: 2 }) && frames < 40; frames++) sim.step();
-    expect([frames > 2, search.result.exact]).toEqual([true, true]);
-    expect(search.result.path.xy).toEqual(anew(sim, cue, { ...shot, rules }).xy);
-  });
+  it.each([0, 1])(
+    "goes on with a search's try that is longer than its budget, under %i what-ifs",
+    (count) => {
+      const { sim, cue, shot } = table();
+      slowClock();
+      const { steps, ...launch } = shot;
+      const rules = [
+        { bodies: [cue], beforeStep: (self, { step }) => step === 60 && self.setVelocity([0, 0]) },
+      ].slice(0, count);
+      const search = sim.predictor.startSearch(cue, {
+        vary: () => launch,
+        accept: () => true,
+        steps,
+        rules,
+      });
+      let frames = 0;
+      for (; !search.advance({ budget: 2 }) && frames < 40; frames++) sim.step();
+      expect([frames > 2, search.result.exact]).toEqual([true, true]);
+      expect(search.result.path.xy).toEqual(anew(sim, cue, { ...shot, rules }).xy);
+    },
+  );
 
   it("gives a body in flight its true path in every frame, under forceEachStep too", () => {
     for (const wind of [0, 2]) {

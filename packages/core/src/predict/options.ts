@@ -47,7 +47,7 @@ export interface PathOptions<B, In = B> extends WorldOptions<B, In>, Span {
 /** The options of `predict`. A Shot can be passed as it is. */
 export interface PredictOptions<B, In = B> extends Launch, PathOptions<B, In> {
   /** An earlier Path to overwrite, so that no buffer is allocated. */
-  into?: Path<B> | null;
+  into?: Path | null;
   /**
    * True goes on with the work of an earlier call that asked the same, although the world has since trembled or
    * far bodies have moved. `exactSteps` ends where that could matter. Default false.

@@ -53,7 +53,7 @@ export function predict<B>(
   const launch = launchIn("predict", options);
   const body = binding.body("body", value, launch);
   const steps = readSteps(options, binding.seconds());
-  const path = readPath("into", options.into ?? new PathBuffer<B>());
+  const path = readPath("into", (options.into as Path<B> | null) ?? new PathBuffer<B>());
   const preview = { body, launch, steps, options, path };
   // Flight through everything costs less than looking for it among the kept runs.
   const fill =

@@ -66,6 +66,7 @@ export class Prediction<B> {
     const { request, method } = this;
     const { movers } = method;
     if (!this.begun) this.begin();
+    if (this.run?.owner.footprint?.canResume() === false) this.restart();
     for (;;) {
       if (method.stopsAtMovers && movers.size > 1)
         return { writer: this.writer(), steps: 0, endedBy: "budget", doubts: [] };
@@ -80,6 +81,7 @@ export class Prediction<B> {
         this.close();
         return ending;
       }
+      if (ending) run.owner.footprint?.pause();
       const partial = ending ?? run.ending("budget");
       if (!this.best || partial.steps >= this.best.steps) this.best = partial;
       if (ending || method.stopsAtMovers) return this.restore(this.best);

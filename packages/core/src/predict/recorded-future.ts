@@ -64,6 +64,10 @@ export interface Footprint<B> {
    * gives the last that is right. Bodies that it has met go into `missing`. The path may go on to `foreseen`.
    */
   verify(verified: number, step: number, foreseen: number, missing: Set<B>): number;
+  /** Notes which bodies the run has left to recordings, as it stops for this call. */
+  pause(): void;
+  /** False if one of those is no longer recorded, as when it has fallen asleep. Nothing would then check the run against it. */
+  canResume(): boolean;
   /** The launch has been put off by some steps, and with it these steps that are not yet verified. */
   postpone(by: number, verified: number, step: number): void;
 }

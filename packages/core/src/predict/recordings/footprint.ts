@@ -9,6 +9,9 @@ import { TrackedBody } from "./tracked-body.js";
 
 /** What a footprint is held against. Its steps are of the world's count. */
 export interface Verifier<B> {
+  /** The bodies whose futures it holds, or is about to. */
+  readonly bodies: readonly B[];
+  accountsFor(body: B): boolean;
   /** The bodies that it would take too much memory to record for this many steps. Usually none. */
   beyondLimit(steps: number, movers: ReadonlySet<B>): B[];
   /** Says where a lone body has got to, so that a new recording saves its state as that draws near. */
@@ -28,6 +31,7 @@ export class RunFootprint<B> implements Footprint<B>, Traces<B> {
   readonly channels = new Set<object>();
   readonly written = new Set<object>();
   private readonly tracked = new Map<B, TrackedBody<B>>();
+  private relied: readonly B[] = [];
 
   constructor(
     private readonly verifier: Verifier<B>,
@@ -85,6 +89,14 @@ export class RunFootprint<B> implements Footprint<B>, Traces<B> {
     if (movers.size === 1)
       while (last + 1 < reached && !verifier.metBy(this, last + 1, last + 1).length) last++;
     return last - origin;
+  }
+
+  pause(): void {
+    this.relied = this.verifier.bodies;
+  }
+
+  canResume(): boolean {
+    return this.relied.every((body) => this.movers.has(body) || this.verifier.accountsFor(body));
   }
 
   postpone(by: number, verified: number, step: number): void {

@@ -72,6 +72,10 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     return this.use(game, deadline, () => this.reach(to, new Set())) >= to;
   }
 
+  get bodies(): B[] {
+    return [...this.cache.members.keys(), ...this.cache.unrecorded];
+  }
+
   accountsFor(body: B): boolean {
     return this.cache.accountsFor(body);
   }
@@ -89,8 +93,7 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
   ): Footprint<B> | undefined {
     const { members, unrecorded } = this.cache;
     const holdsMore =
-      members.size + unrecorded.size > movers.size ||
-      [...members.keys(), ...unrecorded].some((body) => !movers.has(body));
+      members.size + unrecorded.size > movers.size || this.bodies.some((body) => !movers.has(body));
     return holdsMore ? new RunFootprint(this, request, movers, passesThrough) : undefined;
   }
 
