@@ -33,10 +33,17 @@ const contract = (names: string) => `test/contract/{${names}}.test.ts`;
 const AIMING = contract("aim*,search*,budget,settled");
 
 /** Suites of many random worlds, which take seconds on each engine. */
-const LONG = [AIMING, contract("collisions,free-flight,isolation"), "test/fuzz/*.test.ts"];
+const LONG = [
+  AIMING,
+  contract(
+    "busy,collisions,delay,free-flight,habits,isolation,kept,rules-cases,stray,timestep,watch",
+  ),
+  "test/fuzz/*.test.ts",
+];
 
 /** Suites of the same kind for a single adapter. */
-const LONG_ON_ONE_ENGINE = "test/engines/*-{busy,edits,far-bodies,module,recordings}.test.ts";
+const LONG_ON_ONE_ENGINE =
+  "test/engines/{*-{busy,edits,far-bodies,module,recordings},rapier-flight}.test.ts";
 
 const ALL = "test/**/*.test.ts";
 
@@ -58,7 +65,9 @@ const RUNS: Record<string, Part[]> = {
   lite: [
     {
       include: [
-        contract("collisions,free-flight,isolation,listeners,overflow,path,rules-slips,timestep"),
+        contract(
+          "collisions,drift,free-flight,habits,isolation,listeners,overflow,path,rules-slips,timestep",
+        ),
       ],
     },
   ],
@@ -80,7 +89,6 @@ export default defineConfig(({ mode }) => ({
     })),
     setupFiles: mode === "lite" ? ["test/support/entry.js"] : [],
     testTimeout: 120_000,
-    maxWorkers: "100%",
     // Compiled modules are kept between runs, as compiling takes half the time of a short one.
     experimental: { fsModuleCache: true, fsModuleCachePath: `.cache/vitest-${mode}` },
     // Warming the engines up again for each file would take as long as the tests themselves do.
