@@ -27,6 +27,9 @@ const MOST_STEPS = 200_000;
 const WORTH_KEEPING = 16;
 const WORTH_KEEPING_REPEAT = 1;
 
+/** Taping a rule that acts on more bodies than this in each step is dear, and waits until a call is repeated. */
+const MOST_TAPED = 4;
+
 /** Gives a predictor recordings, and has it keep its runs from call to call. */
 export function keepWork<B>(binding: Binding<B>): void {
   const recordings = new Recordings(binding);
@@ -130,10 +133,17 @@ class KeptRuns<B> {
     const economy = this.economiesOf(body as object)[launch ? "launched" : "leftAlone"];
     const path = asked.conditions.deadline.limited ? new PathBuffer<B>() : preview.path;
     const forecast = !launch && economy.playsBack ? withForceAsRule(asked, path) : asked;
+    const isRepeat = this.recentKeys.some((key) => isSameKey(key, run.key));
+    if (!isRepeat) this.recentKeys = [run.key, ...this.recentKeys.slice(0, MOST_RUNS - 1)];
+    const { rules, deadline } = asked.conditions;
+    const isDearToTape = rules.some(
+      ({ beforeStep, listed }) => beforeStep && (listed?.size ?? Infinity) > MOST_TAPED,
+    );
+    const mayKeep = forecast === asked && (isRepeat || deadline.limited || !isDearToTape);
     const advice: Advice<B> = {
       atOnce: (request) => economy.atOnce(request),
       playsBack: economy.playsBack,
-      onOpen: run.tape.onOpen,
+      onOpen: mayKeep ? run.tape.onOpen : undefined,
     };
     const [recorded, begun] = [recordings.work, clock()];
     const prediction = forecast.start(path, launch, steps, readStop(options.maxHits), advice);
@@ -146,11 +156,8 @@ class KeptRuns<B> {
     economy.learn(prediction, clock() - begun, recordings.work - recorded);
 
     const { game } = forecast;
-    const isRepeat = this.recentKeys.some((key) => isSameKey(key, run.key));
-    if (!isRepeat) this.recentKeys = [run.key, ...this.recentKeys.slice(0, MOST_RUNS - 1)];
     const least = (isRepeat ? WORTH_KEEPING_REPEAT : WORTH_KEEPING) * game.view.bodies.length;
-    if (forecast !== asked || (run.done && prediction.work < least) || !this.canKeep(run, options))
-      return;
+    if (!mayKeep || (run.done && prediction.work < least) || !this.canKeep(run, options)) return;
     if (path === preview.path) run.path = copyPath(path, new PathBuffer());
     run.seal(forecast, !!options.approximate);
     this.keep(run, []);
