@@ -3,7 +3,7 @@ import { describe, expect, it } from "vitest";
 import { dear, howMany, isFull, someOf } from "../support/aim-problems.js";
 import { engines } from "../support/engines.js";
 import { expectError, gap, record } from "../support/oracle.js";
-import { SCALE, seeded } from "../support/random.js";
+import { seeded } from "../support/random.js";
 
 const length = ({ x, y }) => Math.hypot(x, y);
 
@@ -19,7 +19,7 @@ function fire(sim, body, shot, extra = 0, beforeStep = undefined) {
 describe.each(engines)("shots that exist on $name", (engine) => {
   const near = engine.single ? 2e-3 : 1e-7;
 
-  it("never denies a shot at what a real throw has hit, and finds 80% of them, narrow ones included", () => {
+  it("never denies a shot at what a real throw has hit, and finds 95% of them, narrow ones included", () => {
     const level = (seed) => {
       const random = seeded(seed);
       const sim = engine.create();
@@ -66,10 +66,7 @@ describe.each(engines)("shots that exist on $name", (engine) => {
         expect((shot.hit.step > 1 ? hits : events)[0].step, `seed ${seed}`).toBe(shot.hit.step);
       }
     }
-    if (SCALE > 1) console.info(engine.name, found.map(Number).join(""));
-    const usual = found.slice(narrow.length);
-    expect(usual.filter(Boolean).length / usual.length).toBeGreaterThan(0.95);
-    expect(found.filter(Boolean).length / found.length).toBeGreaterThan(0.8);
+    expect(found.filter(Boolean).length / found.length).toBeGreaterThan(0.95);
   });
 
   it("hands ignore and collide on to predict", () => {

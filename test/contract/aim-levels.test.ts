@@ -126,6 +126,20 @@ describe.each(engines)("the verdicts of aim on $name", (engine) => {
     }
   });
 
+  it("is not sure that a wall blocks, if a listener of the game's runs for it", () => {
+    const sim = engine.create();
+    sim.wall(5, 0, 1, 40);
+    const ball = sim.ball(0, 0);
+    sim.onBegin(() => {});
+    const [wary, trusting] = [false, true].map((trustListeners) =>
+      sim
+        .createPredictor({ timestep: sim.timestep, trustListeners })
+        .aim(ball, sim.point(10, 0), { steps: 50 }),
+    );
+    expect([wary.reason, trusting.reason]).toEqual(["not-found", "blocked"]);
+    expect(wary.message).toMatch(/trustListeners/);
+  });
+
   it("prefers a shot that passes no listener, and keeps its ok where every shot does", () => {
     const sim = engine.create();
     const coin = sim.wall(5, 2.5, 1, 1, { sensor: true });

@@ -82,6 +82,37 @@ describe.each(engines)("spread on $name", (engine) => {
     expect(steadyRate).toBeGreaterThan(plainRate);
   });
 
+  dear(engine)("gives as true a chance for a point in the air", () => {
+    const random = seeded(8);
+    for (let i = 0; i < howMany(3, 8); i++) {
+      const sim = engine.create();
+      const [ball, target] = [
+        sim.ball(0, 0),
+        sim.point(random.between(5, 14), random.between(-2, 4)),
+      ];
+      const spread = { angle: random.between(0.02, 0.1), speed: random.between(0.02, 0.1) };
+      const shot = sim.predictor.aim(ball, target, {
+        spread,
+        tolerance: 0.3 * sim.unit,
+        maxSpeed: 16 * sim.speedUnit,
+      });
+      let count = 0;
+      for (let k = 0; k < 144; k++) {
+        const [a, b] = [(k + 0.5) / 72 - 1, 2 * ((k * 0.618) % 1) - 1];
+        sim.predictor.launch(ball, {
+          from: [0, 0],
+          velocity: turned(shot.velocity, a * spread.angle, b * spread.speed),
+        });
+        const flight = record(sim, ball, 1.5 * shot.steps);
+        const passes = Array.from({ length: 6 * shot.steps }, (_, n) =>
+          gap(flight.at(n / 4), target),
+        );
+        count += Math.min(...passes) < 0.3 * sim.unit;
+      }
+      expect(Math.abs(shot.chance - count / 144)).toBeLessThan(0.15);
+    }
+  });
+
   it("does the same for a search", () => {
     const { search, hitRate } = range(engine);
     const spread = { angle: 0.04, speed: 0.04 };

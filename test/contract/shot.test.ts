@@ -39,6 +39,17 @@ describe.each(engines)("launching a Shot on $name", (engine) => {
     expect(gap(sent(other, other.shot, twin), other.solved.velocity)).toBeLessThan(near);
   });
 
+  it("launches it as it is if its target has gone", () => {
+    const sim = engine.create();
+    const [ball, target] = [sim.ball(0, 5), sim.wall(8, 5, 1, 1)];
+    const shot = sim.predictor.aim(ball, target, { delay: 3 });
+    const { x } = shot.velocity;
+    sim.predictor.launch(ball, shot);
+    sim.remove(target);
+    sim.run(3);
+    expect(sim.state(ball).vx).toBeCloseTo(x, 3);
+  });
+
   it.skipIf(engine.lateEvents)(
     "refuses its JSON in a collision callback, and gives the final numbers after the step",
     () => {

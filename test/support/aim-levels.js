@@ -230,6 +230,7 @@ export function aimLevel(engine, seed) {
 
     const [a, b] = [states[Math.floor(arrives)], states[Math.ceil(arrives)]];
     const end = { x: a.x + (b.x - a.x) * (arrives % 1), y: a.y + (b.y - a.y) * (arrives % 1) };
+    // Arcade's ball is a square, whose radius is half its diagonal.
     // A point that lies in a wall, or too near one, stands for its surface.
     const stride =
       Math.max(...states.slice(-3).map(({ vx, vy }) => Math.hypot(vx, vy))) / speedUnit / 60;
@@ -237,7 +238,7 @@ export function aimLevel(engine, seed) {
       shot.hit || rolls
         ? (surface ? 3 : 6) * radius + 2 * stride
         : kind === "bank"
-          ? 0.51 * radius
+          ? (engine.family === "arcade" ? 0.75 : 0.51) * radius
           : engine.single
             ? 2e-3
             : 1e-6;

@@ -4,11 +4,12 @@ import { aim } from "./aim/aim.js";
 import { jump } from "./aim/jump.js";
 import type { AimOptions, ShotOptions, Target } from "./aim/options.js";
 import { putt } from "./aim/putt.js";
-import type { Found, Search, SearchMiss, SearchOptions } from "./aim/search/options.js";
+import type { FoundBy, Search, SearchMiss, SearchOptions } from "./aim/search/options.js";
 import { search, startSearch } from "./aim/search/search.js";
 import type { By, Miss, ShotBy } from "./aim/shot.js";
 import { Binding } from "./binding/binding.js";
 import type { Drift } from "./flight/drift.js";
+import type { Launch } from "./input/launch.js";
 import { basicCalls, type LitePredictor } from "./lite-predictor.js";
 import { type Follower, follow } from "./live/follow/follow.js";
 import type { FollowOptions } from "./live/follow/plan.js";
@@ -41,7 +42,10 @@ export interface Predictor<B, In = B> extends LitePredictor<B, In> {
     options?: ShotOptions<B, In, K>,
   ): ShotBy<B, K> | Miss<B>;
   /** Searches a family of launches for one whose path is accepted, or scores lowest. It is deterministic. */
-  search(body: In, options: SearchOptions<B, In>): Found<B> | SearchMiss<B>;
+  search<L extends Launch>(
+    body: In,
+    options: SearchOptions<B, In, L>,
+  ): FoundBy<B, L> | SearchMiss<B>;
   /** The same search, for a game to advance a few tries in each frame. */
   startSearch(body: In, options: SearchOptions<B, In>): Search<B>;
   /** Drives a body along a route by its velocity, so that it pushes and carries other bodies. */
@@ -75,7 +79,7 @@ export function bindPredictor<B, In = B>(
     aim: (body, target, options = {}) => aim(binding, body, target, options) as never,
     jump: (body, height, options = {}) => jump(binding, body, height, options) as never,
     putt: (body, spot, options = {}) => putt(binding, body, spot, options) as never,
-    search: (body, options) => search(binding, body, options),
+    search: (body, options) => search(binding, body, options) as never,
     startSearch: (body, options) => startSearch(binding, body, options),
     follow(body, route, options) {
       binding.checkLive("follow");

@@ -72,6 +72,8 @@ export function aim<B>(
 function kept<B>(binding: Binding<B>, target: unknown): (elapsed: number) => unknown {
   if (binding.adapter.toBody(target)) return () => target;
   if (typeof target !== "function") {
+    const isList = Array.isArray(target) && typeof target[0] === "object";
+    if (isList) reject("target", "one point, one body or a function of the step", target);
     const point = readVec("target", target);
     return () => point;
   }

@@ -8,7 +8,7 @@ import { type Course, judge, type Trial } from "./judge.js";
 import type { Spread } from "./options.js";
 import { type Earlier, hinted } from "./proposals/hint.js";
 import { Proposer } from "./proposals/proposals.js";
-import { type Refusal, stoppedBy } from "./refuse.js";
+import { type Refusal, stoppedBy, UNSURE } from "./refuse.js";
 import type { Closest, Shot } from "./shot.js";
 import { steadiest } from "./steady.js";
 import { mayAvoid, PREFERRING_FLIGHTS } from "./vouch.js";
@@ -108,43 +108,23 @@ function whyNot<B>(
   const closest = banked
     ? draftOf(course, { ...banked, hit: undefined })
     : nearest && launcher.draft(nearest.velocity, nearest);
-  const notFound = (message: string): Refusal<B> => ({
-    reason: "not-found",
-    message,
-    closest,
-    hit,
-  });
+  const base = { reason: "not-found", closest, hit } as const;
 
-  if (barred)
-    return {
-      ...notFound("No shot was found that is sure to get there."),
-      closest: draftOf(course, barred),
-    };
-  if (proved === undefined) return notFound(launcher.effort.spent().message);
-  if (proposer.enclosed)
-    return {
-      ...notFound("Walls enclose the target."),
-      ...(hit && stoppedBy(hit)),
-      reason: "blocked",
-      proved,
-    };
+  if (barred) return { ...base, message: UNSURE, closest: draftOf(course, barred) };
+  if (proved === undefined) return { ...base, ...launcher.effort.spent() };
+  if (proposer.enclosed) {
+    const message = hit ? stoppedBy(hit).message : "Walls enclose the target.";
+    return { ...base, reason: "blocked", message, proved };
+  }
   if (slid) {
-    const cause = launcher.ruled ? ", or a rule takes them away" : "";
-    return {
-      ...notFound(
-        `No shot was found that lands on the target and stays. Those that land on it slide, roll or bounce off${cause}.`,
-      ),
-      hit: undefined,
-    };
+    const cause = `slide, roll or bounce off${launcher.ruled ? ", or a rule takes them away" : ""}`;
+    const message = `No shot was found that lands on the target and stays. Those that land on it ${cause}.`;
+    return { ...base, message, hit: undefined };
   }
   const direct = hit && (solver.allowedArcs.length || !proved) ? stoppedBy(hit) : explain(solver);
   if (bounces) {
-    const why = minBounces ? "" : ` With no bounce: ${direct.message}`;
-    return {
-      ...(minBounces ? undefined : direct),
-      ...notFound(`No bank shot was found that gets there.${why}`),
-      distance: banked?.gap,
-    };
+    const message = `No bank shot was found that gets there.${minBounces ? "" : ` With no bounce: ${direct.message}`}`;
+    return { ...(!minBounces && direct), ...base, message, distance: banked?.gap };
   }
   // A launch that gets there by breaking the constraint has no distance to tell of.
   const shortfall = nearest && !direct.hit ? solver.shortfall() : 0;

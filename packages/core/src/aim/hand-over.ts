@@ -1,7 +1,7 @@
 // A Shot in the game's hands: its JSON, its wait, and its launch in a later step.
 import type { Binding } from "../binding/binding.js";
 import type { Doubt } from "../flight/doubt.js";
-import { fail, reject } from "../input/error.js";
+import { fail, reject, TruearcError } from "../input/error.js";
 import {
   givenFields,
   type Launch,
@@ -87,16 +87,20 @@ export function handOver<B, O extends Launch, A extends Answer<B>>(
   let launch = shot && readLaunch(shot);
 
   function update(delay: number): Launched | undefined {
-    const again = (hint?: Answer<B>) =>
-      solve(
-        { ...options, delay, ...(hint && { hint, spread: undefined }) },
-        world.steps - called,
-        !!hint,
-      );
+    const again = (hint?: Answer<B>) => {
+      try {
+        const changes = hint && { hint, spread: undefined };
+        return solve({ ...options, delay, ...changes }, world.steps - called, !!hint);
+      } catch (error) {
+        // The question may have lost its meaning, as when the target has been destroyed.
+        if (error instanceof TruearcError) return undefined;
+        throw error;
+      }
+    };
     // A Shot from mid-step is no guide to the final one.
     let latest: Answer<B> | Closest<B> | undefined = provisional ? undefined : again(answer);
     if (!latest?.ok) latest = again();
-    if (!latest.ok) latest = provisional ? (latest as Miss<B>).closest : undefined;
+    if (latest && "reason" in latest) latest = provisional ? latest.closest : undefined;
     provisional = false;
     checked = world.steps;
     if (!latest) return undefined;

@@ -1,5 +1,5 @@
-// Which hits stop a shot, and hits that the engine does not report.
-import { dot, minus, type Vec, withLength } from "../math/vector.js";
+// What the judge reads from a path: which hits stop a shot, hits that the engine does not report, and the nearest pass.
+import { between, dot, minus, nearestShare, type Vec, withLength, ZERO } from "../math/vector.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
 import type { Terrain } from "../predict/terrain.js";
 import { speedOf } from "./arcs/arc.js";
@@ -60,4 +60,22 @@ export function terrainHit(terrain: Terrain, path: PathBuffer<unknown>, last: nu
     if (point) return hitAt(path, step, { body: null, point });
   }
   return undefined;
+}
+
+/** The step, from `first` to `last`, at which a path is nearest to its mark. NaN if there is none. */
+export function nearestPass<B>(
+  path: PathBuffer<B>,
+  errorAt: (step: number) => Vec,
+  first: number,
+  last: number,
+) {
+  let [best, least] = [NaN, Infinity];
+  for (let step = first, next = step < last ? errorAt(step) : ZERO; step < last; step++) {
+    const here = next;
+    next = errorAt(step + 1);
+    const share = nearestShare(here, next, ZERO);
+    const gap = speedOf(between(here, next, share));
+    if (gap < least && !path.isTeleported(step + 1)) [best, least] = [step + share, gap];
+  }
+  return best;
 }

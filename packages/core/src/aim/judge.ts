@@ -1,15 +1,6 @@
 // The one place that says whether a launch gets there. Everything else only proposes launches.
 import { velocityOf } from "../flight/track.js";
-import {
-  between,
-  distance,
-  dot,
-  minus,
-  nearestShare,
-  plus,
-  type Vec,
-  ZERO,
-} from "../math/vector.js";
+import { distance, dot, minus, plus, type Vec, ZERO } from "../math/vector.js";
 import type { Conditions } from "../predict/conditions.js";
 import type { Raised } from "../predict/doubts.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
@@ -17,7 +8,7 @@ import type { Terrain } from "../predict/terrain.js";
 import { Arc, type Mark, speedOf } from "./arcs/arc.js";
 import type { Problem } from "./arcs/solver.js";
 import type { Goal } from "./goals/goal.js";
-import { deflects, hitAt, isRolling, OVERRUN, terrainHit } from "./hits.js";
+import { deflects, hitAt, isRolling, nearestPass, OVERRUN, terrainHit } from "./hits.js";
 import type { Neighbour } from "./neighbours.js";
 import type { Surroundings } from "./surroundings.js";
 import { wallSkipped } from "./tunnel.js";
@@ -70,7 +61,7 @@ const ARRIVAL_SLACK = 1e-3;
 /** A hit is under `solidAt` terrain if that is still solid this many radii out from it. */
 const BURIED = 1.25;
 
-/** Flies an attempt,, or a neighbour of it, and gives the verdict. */
+/** Flies an attempt, or a neighbour of it, and gives the verdict. */
 export function judge<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour): Trial<B> {
   const { launcher, goal, around } = course;
   const flight = fly(course, attempt, neighbour);
@@ -141,6 +132,10 @@ function fly<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour): 
   return { path, neighbour, bounces: path.hits.filter(isBounce), end };
 }
 
+function missed<B>(attempt: Attempt<B>, n: number, hit?: Hit<B | null>): Trial<B> {
+  return { attempt, verdict: "missed", n, error: ZERO, gap: Infinity, hit, doubts: [] };
+}
+
 /** The trial of a flight that has a hit which reaches the goal, if it has. */
 function touch<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Trial<B> | undefined {
   const { launcher, goal, constraint } = course;
@@ -152,23 +147,9 @@ function touch<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Tr
   );
   if (!hit) return undefined;
   const n = isArc ? attempt.n : (constraint.steps ?? hit.step);
-  const trial: Trial<B> = {
-    attempt,
-    verdict: "missed",
-    n,
-    error: ZERO,
-    gap: Infinity,
-    hit,
-    doubts: [],
-  };
-  if (
-    attempt.way === "bank" &&
-    !keepsBounces(
-      course,
-      bounces.filter((each) => each !== hit && each.step <= hit.step),
-    )
-  )
-    return trial;
+  const trial = missed(attempt, n, hit);
+  const before = bounces.filter((each) => each !== hit && each.step <= hit.step);
+  if (attempt.way === "bank" && !keepsBounces(course, before)) return trial;
   // A touch comes before the time that was asked for, but only by as long as the centres take to meet.
   const stride = launcher.stride(speedOf(velocityOf(path.track.get(hit.step - 1))));
   const early = isArc || neighbour ? 0 : (n - hit.step) * stride;
@@ -199,15 +180,7 @@ function pass<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Tri
   const time = isExact ? attempt.n : neighbour ? undefined : constraint.steps;
   const n = time ?? nearestPass(path, errorAt, first, last);
 
-  const trial: Trial<B> = {
-    attempt,
-    verdict: "missed",
-    n,
-    error: ZERO,
-    gap: Infinity,
-    hit: end,
-    doubts: [],
-  };
+  const trial = missed(attempt, n, end);
   if (end && (!isExact || end.step <= Math.ceil(n))) trial.verdict = "stopped";
   if (!(n >= first && n <= last) || (n % 1 && path.isTeleported(Math.ceil(n)))) return trial;
   if (way === "bank" && !keepsBounces(course, bounces)) return trial;
@@ -232,24 +205,6 @@ function pass<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Tri
   if (hidden || (isExact && !endsRight(course, path, n)) || !goal.isPassable(n, way === "roll"))
     return trial;
   return { ...trial, verdict: "arrived", hit: way === "brush" ? end : undefined };
-}
-
-/** The step, from `first` to `last`, at which a path is nearest to its mark. NaN if there is none. */
-function nearestPass<B>(
-  path: PathBuffer<B>,
-  errorAt: (step: number) => Vec,
-  first: number,
-  last: number,
-) {
-  let [best, least] = [NaN, Infinity];
-  for (let step = first, next = step < last ? errorAt(step) : ZERO; step < last; step++) {
-    const here = next;
-    next = errorAt(step + 1);
-    const share = nearestShare(here, next, ZERO);
-    const gap = speedOf(between(here, next, share));
-    if (gap < least && !path.isTeleported(step + 1)) [best, least] = [step + share, gap];
-  }
-  return best;
 }
 
 /** Whether a flight that rules may have turned comes in as `arrival` or `apex: "target"` asks. */

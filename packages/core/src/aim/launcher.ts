@@ -13,11 +13,12 @@ import { PathBuffer } from "../predict/path.js";
 import { speedOf } from "./arcs/arc.js";
 import { Ballistics, forceLag } from "./arcs/ballistics.js";
 import { Effort, GaveUp, ifAffordable, workOf } from "./effort.js";
+import { Moment } from "./moment.js";
 import { launchOffBy, type Neighbour, runChecks } from "./neighbours.js";
 import type { ShotOptions } from "./options.js";
 import { type Refusal, refuse } from "./refuse.js";
 import type { By, Closest, Miss, Shot } from "./shot.js";
-import { draft, type Flown, vouch } from "./vouch.js";
+import { draft, type Flown, isGames, vouch } from "./vouch.js";
 
 export const SHOT_KEYS: Keys<ShotOptions<unknown>> = {
   by: true,
@@ -40,6 +41,7 @@ export const STEADY_WITHIN = 1e-3;
 export class Launcher<B> extends Ballistics {
   /** Predicts in the live world, or through everything if `collide` is false. */
   readonly world: Forecast<B>;
+  readonly moment: Moment<B>;
   readonly pose: Launched;
   readonly effort: Effort;
   readonly tolerance: number | undefined;
@@ -53,6 +55,8 @@ export class Launcher<B> extends Ballistics {
   readonly mayPass: boolean;
   /** How the game's own code may allow a shot that was not found, if it may. */
   loophole: string | undefined;
+  /** Why something that has stopped a flight may let the real body through, if it may. */
+  softWall: string | undefined;
   /** Flight through everything, under all that acts on the body there. */
   private readonly open: Forecast<B>;
   private readonly by: By;
@@ -69,7 +73,8 @@ export class Launcher<B> extends Ballistics {
     const body = binding.body("body", value, pose);
     const conditions = readConditions(binding, options, body, true);
     const world = new Forecast(binding, body, conditions);
-    const stepper = world.describe(pose);
+    const moment = new Moment(world);
+    const stepper = binding.stepper(body, moment.asIfNow(pose));
     const { externalForce, collide, contactRule } = conditions;
     const varying = typeof externalForce === "function";
     const force = varying
@@ -77,6 +82,7 @@ export class Launcher<B> extends Ballistics {
       : externalForce;
     super(stepper, accelerationOf(stepper, force), readLimit("maxSpeed", options.maxSpeed), barrel);
     this.world = world;
+    this.moment = moment;
     this.pose = pose;
     this.effort = new Effort(conditions.deadline);
     this.by = readChoice("by", options.by ?? "velocity", KINDS);
@@ -90,7 +96,16 @@ export class Launcher<B> extends Ballistics {
     this.mayPass = !!contactRule || rules.some((rule) => rule.onContact);
     // Another body's rule may act on this one from afar, as a planet's does.
     const fromAfar = rules.some((rule) => rule.beforeStep && !rule.covers(body, true));
-    this.open = fromAfar ? world.alongside(body, { collide: false }) : world.inOpenAir();
+    const own = rules.filter((rule) => rule.beforeStep);
+    const alone = {
+      ...conditions,
+      collide: false,
+      rules: own,
+      delay: own.length && conditions.delay,
+    };
+    this.open = fromAfar
+      ? world.alongside(body, { collide: false })
+      : new Forecast(binding, body, alone, world, true);
     if (stepper.doubt?.barsShots) this.loophole = stepper.doubt.message;
     else if (rules.some((rule) => rule.beforeStep || collide))
       this.loophole = "A rule may allow a shot that was not found.";
@@ -126,7 +141,7 @@ export class Launcher<B> extends Ballistics {
 
   /** Flies a launch velocity through everything. */
   free(velocity: Vec, steps: number): PathBuffer<B> {
-    return this.run(this.open, this.paths[1], this.launchOf(velocity), steps);
+    return this.run(this.open, this.paths[1], this.moment.asIfNow(this.launchOf(velocity)), steps);
   }
 
   /** Flies a launch velocity, or a neighbour of it, in the world. */
@@ -149,6 +164,8 @@ export class Launcher<B> extends Ballistics {
     forecast.run(path, launch, Math.min(Math.ceil(steps), MAX_STEPS), stop);
     this.effort.work += workOf(forecast.work - before, path.steps);
     if (path.endedBy === "budget") throw new GaveUp();
+    if (path.hits.length && forecast.body === this.world.body)
+      this.softWall ??= path.raised.find(isGames)?.reason.message;
     return path;
   }
 
@@ -204,7 +221,12 @@ export function withLauncher<B>(
   try {
     const launcher = new Launcher(binding, body, options, barrel, paths);
     const answer = ifAffordable(() => use(launcher)) ?? launcher.effort.spent();
-    return "reason" in answer ? refuse<B>(answer, launcher.loophole) : answer;
+    return "reason" in answer
+      ? refuse<B>(
+          answer,
+          launcher.loophole ?? (answer.reason === "blocked" ? launcher.softWall : undefined),
+        )
+      : answer;
   } finally {
     sparePaths.set(binding, paths);
   }

@@ -14,9 +14,10 @@ export interface Neighbour extends Spread {
 /** Work that yields neighbours to fly, and is told whether each still gets there. */
 export type Checks<Result> = Generator<Neighbour, Result, boolean>;
 
-/** A spread is sampled on a lattice of this many points. This stride covers its square most evenly. */
-export const SAMPLES = 16;
-const STRIDE = 7;
+/** A spread is sampled on a lattice of this many points. With this stride and offset, no straight band across its square is misjudged by 0.15. */
+export const SAMPLES = 21;
+const STRIDE = 17;
+const OFFSET = 13;
 
 /** A call with a spread may make this many times the flights that finding a shot took. */
 export const SPREAD_COST = 10;
@@ -34,7 +35,7 @@ export function readSpread(name: string, value: Spread): Required<Spread> {
 /** Errors of the hand that stand for all of a spread. The worst come first, as they fail most often. */
 export function errorsOf({ angle, speed }: Required<Spread>): Required<Spread>[] {
   const share = (i: number) => (2 * (i % SAMPLES) + 1) / SAMPLES - 1;
-  return Array.from({ length: SAMPLES }, (_, i) => [share(i), share(STRIDE * i + STRIDE / 2 - 0.5)])
+  return Array.from({ length: SAMPLES }, (_, i) => [share(i), share(STRIDE * i + OFFSET)])
     .sort((a, b) => Math.hypot(...b) - Math.hypot(...a))
     .map(([a, b]) => ({ angle: a * angle, speed: b * speed }));
 }

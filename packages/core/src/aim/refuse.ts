@@ -8,6 +8,9 @@ export interface Refusal<B> extends Omit<Miss<B>, "ok" | "toJSON"> {
   proved?: boolean;
 }
 
+/** The message for a shot that gets there only if the game's code lets it. */
+export const UNSURE = "No shot was found that is sure to get there.";
+
 const SHOWN_DECIMALS = 3;
 
 /** The refusal for a best shot that is stopped. */
@@ -27,6 +30,8 @@ export function refuse<B>({ proved, ...facts }: Refusal<B>, loophole?: string): 
   const claims = reason === "blocked" || reason === "out-of-range";
   let { message } = facts;
   if (distance !== undefined) message += ` The closest shot misses by ${brief(distance)}.`;
+  if (claims && !proved && !loophole)
+    message += " Not every launch could be ruled out, so one may exist.";
   if (loophole && !message.includes(loophole)) message += ` ${loophole}`;
   const known = Object.entries(facts).filter(([, value]) => value !== undefined);
   return {

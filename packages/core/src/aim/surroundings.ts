@@ -15,7 +15,7 @@ import {
   placed,
   reachOf,
 } from "../math/outline.js";
-import { distance, dot, minus, plus, type Vec, withLength, ZERO } from "../math/vector.js";
+import { across, distance, dot, minus, plus, type Vec, withLength, ZERO } from "../math/vector.js";
 import { type Hit, PathBuffer } from "../predict/path.js";
 import { type Mark, stillMark } from "./arcs/arc.js";
 import type { Launcher } from "./launcher.js";
@@ -43,6 +43,9 @@ const DROP_STEPS = 8;
 /** It rests on what is within this many of its inner radii. Engines leave a gap or an overlap. */
 const FOOT_GAP = 0.2;
 
+/** Its centre may be past the end of that by this share of its half width. */
+const FOOT_END = 0.9;
+
 function remembered<K, V>(map: Map<K, V>, key: K, find: () => V): V {
   if (!map.has(key)) map.set(key, find());
   return map.get(key) as V;
@@ -65,7 +68,7 @@ export class Surroundings<B> {
 
   /** A body's solid shapes. */
   outlines(body: B): Outline[] {
-    return remembered(this.shapes, body, () => this.launcher.world.outlines(body));
+    return remembered(this.shapes, body, () => this.launcher.moment.outlines(body));
   }
 
   /** The bodies whose boxes come within `range` of a point, but for those that the aimed one passes through. */
@@ -122,7 +125,7 @@ export class Surroundings<B> {
   /** How far the aimed body's centre is from a face as it touches it. */
   standOff(normal: Vec, angle = this.launcher.stepper.start.angle): number {
     const { world } = this.launcher;
-    const now = world.read(world.body);
+    const now = this.launcher.moment.read(world.body);
     const inward = placed(-normal.x, -normal.y, ZERO, now.angle - angle);
     return Math.max(0, reachOf(this.outlines(world.body), now, inward));
   }
@@ -130,7 +133,11 @@ export class Surroundings<B> {
   /** Whether the aimed body, with its centre at a point, rests against a face. */
   restsOn({ point, normal }: ContactPoint, centre: Vec, angle?: number): boolean {
     const gap = dot(minus(centre, point), normal) - this.standOff(normal, angle);
-    return Math.abs(gap) <= FOOT_GAP * (this.innerRadius || this.launcher.radius);
+    const aside = dot(minus(centre, point), across(normal));
+    const isOver =
+      Math.abs(aside) <=
+      FOOT_END * this.standOff(withLength(across(normal), aside < 0 ? -1 : 1), angle);
+    return isOver && Math.abs(gap) <= FOOT_GAP * (this.innerRadius || this.launcher.radius);
   }
 
   /** The faces that it rests against as it starts. */
@@ -146,7 +153,7 @@ export class Surroundings<B> {
   get innerRadius(): number {
     if (this.inner !== undefined) return this.inner;
     const { world } = this.launcher;
-    const centre = world.read(world.body);
+    const centre = this.launcher.moment.read(world.body);
     const depths = this.outlines(world.body).map((outline) => {
       const gap = Math.min(...edgesOf(outline).map((edge) => distanceTo(edge, centre)));
       return outline.radius + (contains(outline, centre, -outline.radius) ? gap : -gap);
@@ -171,7 +178,11 @@ export class Surroundings<B> {
     return remembered(this.felt, outline ?? point, () => {
       const pace = DROP_PACE * (this.innerRadius || launcher.radius);
       const from = plus(point, normal, this.standOff(normal) + 2 * pace);
-      const inward = plus(velocityOf(world.read(body)), normal, -pace / launcher.stride(1));
+      const inward = plus(
+        velocityOf(this.launcher.moment.read(body)),
+        normal,
+        -pace / launcher.stride(1),
+      );
       // It starts against its fall, so that it comes to an underside too.
       const velocity = plus(inward, acceleration, (-stepper.scheme.b * DROP_STEPS) / 2);
       const alone = world.alongside(world.body, {
@@ -223,7 +234,7 @@ export class Surroundings<B> {
   /** A point that a body carries along, given by where it is at the launch. */
   markOn(body: B, point: Vec): Mark {
     if (this.isFixed(body)) return stillMark(point);
-    const now = this.launcher.world.read(body);
+    const now = this.launcher.moment.read(body);
     const moves = !this.stays(body);
     const at = (step: number) => {
       const { track, steps } = this.futureOf(body, moves ? step : 1);

@@ -9,7 +9,7 @@ import { answerFor } from "./hand-over.js";
 import { deflects } from "./hits.js";
 import { type Launcher, withLauncher } from "./launcher.js";
 import type { ShotOptions } from "./options.js";
-import { type Refusal, stoppedBy } from "./refuse.js";
+import { type Refusal, stoppedBy, UNSURE } from "./refuse.js";
 import type { Closest, Miss, Shot } from "./shot.js";
 import { doubtsOf } from "./vouch.js";
 
@@ -115,8 +115,7 @@ function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Refusal<B>
   const { closest, velocity, bar } = best;
   // The path of a body that a rule has removed stands still, which is neither rest nor a peak.
   if (best.isRemoved) return notFound("A rule removes the body on its way.");
-  if (bar && bar.step <= closest.steps)
-    return notFound("No shot was found that is sure to get there.");
+  if (bar && bar.step <= closest.steps) return notFound(UNSURE);
   if (best.arrives) {
     return launcher.vouch(closest, (neighbour) => {
       const reading = tuning.read(launcher.fly(velocity, steps, undefined, neighbour), velocity);

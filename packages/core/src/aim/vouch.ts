@@ -50,10 +50,15 @@ export function doubtsOf<B>(path: PathBuffer<B>, last: number, hit?: Hit<B | nul
 /** The flights that are spent on looking for a shot with no doubt, once one with a doubt is in hand. */
 export const PREFERRING_FLIGHTS = 24;
 
+/** Whether a doubt is about what the game's own code does, and not about the last bits. */
+export function isGames({ reason: { cause } }: Raised<unknown>): boolean {
+  return cause === "listener" || cause === "steered" || cause === "game-code";
+}
+
 /** Whether another launch might be free of some doubts. One from the first step, or about the target, stays. */
 export function mayAvoid<B>(doubts: readonly Raised<B>[], target?: B): boolean {
   const stays = ({ step, body }: Raised<B>) => step <= 1 || (!!target && body === target);
-  return doubts.some(({ reason }) => reason.cause !== "engine") && !doubts.some(stays);
+  return doubts.some(isGames) && !doubts.some(stays);
 }
 
 /** A launch with the fields of a Shot. Only {@link vouch} says that it gets there. */

@@ -21,8 +21,8 @@ const MOST_FELT = 7;
 /** A body that is to be touched. One that the aimed body cannot touch is to be passed through. */
 export function bodyGoal<B>(launcher: Launcher<B>, around: Surroundings<B>, body: B): Goal<B> {
   const { world, radius, up, stepper } = launcher;
-  const outlines = world.outlines(body, true);
-  const centre = world.read(body);
+  const outlines = launcher.moment.outlines(body, true);
+  const centre = launcher.moment.read(body);
   // A body with no mass has its centre at its origin, wherever its shapes are.
   const [[right, left], [above, below]] = [
     { x: 1, y: 0 },

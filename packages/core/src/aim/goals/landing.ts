@@ -39,7 +39,7 @@ export function landingGoal<B>(
   body: B,
   face?: Face<B>,
 ): Goal<B> | undefined {
-  const { radius, stepper, world } = launcher;
+  const { radius, stepper } = launcher;
   const isLevel = ({ normal }: ContactPoint) => dot(normal, up) > STANDABLE;
   const outlines = around.outlines(body);
   const places = face
@@ -76,7 +76,7 @@ export function landingGoal<B>(
 
   /** How high above the top the body stands at a step. NaN if it does not: one that leans on a side is too low. */
   function heightAt(path: PathBuffer<B>, step: number): number {
-    const [now, state] = [world.read(body), path.track.get(step)];
+    const [now, state] = [launcher.moment.read(body), path.track.get(step)];
     const then = path.others[0]?.track.get(step) ?? now;
     const centre = carried(state, then, now);
     // A floor of tiles is one platform, as far as it stays level with the point.

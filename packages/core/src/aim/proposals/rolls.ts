@@ -50,6 +50,9 @@ function staysClear<B>(
   const isInLine = (point: Vec) =>
     Math.abs(dot(minus(point, stepper.start), across(along))) < radius / 2;
   for (let step = 0; step < steps; step++) if (!isInLine(track.get(step))) return false;
+  // The ground may end further on than this one went, above a goal that lies low.
+  const rest = minus(goal.mark.at(0), track.get(steps));
+  if (!hit && dot(rest, along) > 0 && dot(rest, launcher.up as Vec) < -radius) return false;
   // A slower roll may get over a bump, but not past a wall.
   const end =
     hit && isInLine(hit.point)
@@ -72,6 +75,8 @@ export function* rolls<B>(course: Course<B>): Proposals<B> {
   if (!fastest) return true;
 
   let best = judge(course, fastest);
+  // Slower rolls fall shorter, so none reaches a goal that the fastest passes under.
+  const isUnder = dot(best.error, launcher.up as Vec) > 0;
   if (best.verdict !== "arrived" && staysClear(course, best, along)) return true;
   for (let i = 1; i <= HALVINGS && !constraint.speed; i++) {
     const velocity = allowedNear(course, vary(0.5 ** i));
@@ -82,5 +87,5 @@ export function* rolls<B>(course: Course<B>): Proposals<B> {
   }
   yield best;
   const gap = yield* explore(course, { ...fastest, vary, dimensions: 1, patience: PATIENCE });
-  return gap > 2 * (goal.size + launcher.radius) && !goal.mark.moves && !goal.stay;
+  return isUnder && gap > 2 * (goal.size + launcher.radius) && !goal.mark.moves && !goal.stay;
 }

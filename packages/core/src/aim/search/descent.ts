@@ -58,7 +58,7 @@ export class Descent {
       idle = (yield* this.move()) ? 0 : idle + 1;
   }
 
-  /** Measures the slope,, and strides down it for as long as that pays. Says whether the move paid. */
+  /** Measures the slope, and strides down it for as long as that pays. Says whether the move paid. */
   *move(): Tries<boolean> {
     const origin = this.best;
     const slope = yield* this.slopeAt(origin);

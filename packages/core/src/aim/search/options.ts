@@ -1,14 +1,15 @@
 import type { Launch } from "../../input/launch.js";
 import type { Keys } from "../../input/read.js";
+import type { Vec } from "../../math/vector.js";
 import { PATH_KEYS, type PathOptions } from "../../predict/options.js";
 import type { Path, PathData } from "../../predict/path.js";
 import type { Spread } from "../options.js";
-import type { Miss, Shot, ShotData } from "../shot.js";
+import type { By, Miss, Shot, ShotData } from "../shot.js";
 
 /** The options of `search`. Give `accept`, `score` or both. */
-export interface SearchOptions<B, In = B> extends PathOptions<B, In> {
+export interface SearchOptions<B, In = B, L extends Launch = Launch> extends PathOptions<B, In> {
   /** A family of launches. It gets one argument for each dimension, from 0 to 1. */
-  vary: (t: number, u: number, v: number) => Launch;
+  vary: (t: number, u: number, v: number) => L;
   /** How many arguments `vary` takes: 1 to 3. Default 1. */
   dimensions?: number;
   /** Whether a launch's path will do. The Path is overwritten by a later try. */
@@ -57,6 +58,9 @@ export interface Found<B = unknown> extends Shot<B>, Provenance {
   path: Path<B>;
   toJSON(): FoundData;
 }
+
+/** A {@link Found} that is known to hold the vectors that `vary` gives. */
+export type FoundBy<B, L> = Found<B> & { [K in keyof L as K & (By | "from")]: Vec };
 
 /** A {@link Found} as plain data. */
 export interface FoundData extends ShotData, Provenance {

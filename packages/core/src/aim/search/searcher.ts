@@ -11,7 +11,7 @@ import { readUntil } from "../../predict/until.js";
 import { MAX_ASKED_WORK, workOf } from "../effort.js";
 import { dueOf, readHint, stepsUntil } from "../hand-over.js";
 import { launchOffBy, readSpread } from "../neighbours.js";
-import { refuse } from "../refuse.js";
+import { refuse, UNSURE } from "../refuse.js";
 import { approve, doubtsOf, draft, vouch } from "../vouch.js";
 import { type Ask, type Asks, Choice, type Flier, type Tried } from "./choice.js";
 import { type Found, SEARCH_KEYS, type SearchMiss, type SearchOptions } from "./options.js";
@@ -132,7 +132,7 @@ export class Searcher<B> implements Flier<B> {
     const usual = accepts
       ? `None of ${tries} launches was accepted.`
       : `All ${tries} launches scored Infinity.`;
-    const why = message ?? (barred ? "No shot was found that is sure to get there." : usual);
+    const why = message ?? (barred ? UNSURE : usual);
     const refusal = refusals[0] ?? {
       reason: "not-found",
       message: why,
