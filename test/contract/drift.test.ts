@@ -107,6 +107,18 @@ describe.each(engines)("onDrift on $name", (engine) => {
     expect(drifts).toEqual([]);
   });
 
+  it("is silent when a stack has stirred a little since the preview", () => {
+    const { sim, ball, predictor, run, drifts } = habitGame(engine, { sleep: false });
+    for (let i = 0; i < 3; i++) sim.crate(6, 0.4 + 0.8 * i);
+    run(40);
+    const launch = { from: sim.point(0, 1), velocity: sim.speed(9, 4), steps: 60 };
+    expect(predictor.predict(ball, launch).hits.length).toBeGreaterThan(0);
+    run(20);
+    predictor.launch(ball, launch);
+    run(60);
+    expect(drifts).toEqual([]);
+  });
+
   it("does not take a player's running for the jump that is previewed", () => {
     const game = habitGame(engine);
     const { sim, ball, predictor } = game;

@@ -124,13 +124,7 @@ describe.each(engines)("what a game on $name does by hand", (engine) => {
     const game = habitGame(engine);
     const { sim, predictor } = game;
     const sail = sim.wall(9, 6, 4, 0.3);
-    const turn = {
-      planck: (angle) => sail.setAngle(angle),
-      matter: (angle) => sim.Matter.Body.setAngle(sail, angle),
-      p2: (angle) => Object.assign(sail, { angle, aabbNeedsUpdate: true }),
-      rapier: (angle) => sail.setRotation(angle, true),
-    }[engine.family];
-    game.update = (frame) => turn(0.07 * frame);
+    game.update = (frame) => game.turn(sail, 0.07 * frame);
     game.run(46);
     const path = predictor.predict(sail, { steps: 100 });
     game.run(100);

@@ -49,6 +49,13 @@ const habits = {
     const force = sim.forceFor(ball, random.between(-3, 3), 0);
     return () => sim.applyForce(ball, force);
   },
+  "a speed limit":
+    ({ sim }, ball) =>
+    () => {
+      const { vx, vy } = sim.state(ball);
+      const cut = (3 * sim.speedUnit) / Math.hypot(vx, vy);
+      if (cut < 1) sim.setVelocity(ball, { x: cut * vx, y: cut * vy });
+    },
   "changing gravity":
     ({ sim }) =>
     (frame) =>
@@ -83,9 +90,9 @@ export function playUntold(engine, seed, flights, tally) {
   const level = new Level(engine, random);
   const { sim } = level;
   const ball = sim.ball(0, 10);
-  const usual = Object.keys(habits).slice(0, -2);
+  const usual = Object.keys(habits).slice(0, -3);
   const names = Array.from({ length: random.whole(0, 3) }, () => random.pick(usual));
-  if (random.chance(0.2)) names.push(random.pick(["wind", "wind", "changing gravity"]));
+  if (random.chance(0.2)) names.push(random.pick(["wind", "a speed limit", "changing gravity"]));
   const updates = names.map((name) => habits[name](level, ball));
 
   const listening = random.pick(["none", "none", "sound", ...Object.keys(listeners)]);
@@ -121,6 +128,11 @@ export function playUntold(engine, seed, flights, tally) {
   }
 
   for (let i = stepsPerFrame * random.pick(WARM_UPS); i; i--) step();
+  // What the game does to a shot shows only once one has flown.
+  if (names.includes("a speed limit")) {
+    predictor.launch(ball, { from: sim.point(0, 12), velocity: sim.speed(5, 5) });
+    for (let i = 0; i < 20; i++) step();
+  }
   for (let flight = 0; flight < flights; flight++) {
     // The call comes before or after the game's own code for that frame.
     if (random.chance(0.5)) update();

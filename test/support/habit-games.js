@@ -53,6 +53,13 @@ export function habitGame(engine, { options, stepsPerFrame = () => 1, ...world }
       return path;
     },
 
+    turn: {
+      planck: (body, angle) => body.setAngle(angle),
+      matter: (body, angle) => sim.Matter.Body.setAngle(body, angle),
+      p2: (body, angle) => Object.assign(body, { angle, aabbNeedsUpdate: true }),
+      rapier: (body, angle) => body.setRotation(angle, true),
+    }[engine.family],
+
     /** Sets one axis of a body's velocity, in m/s. */
     setSpeedX: (body, x) => sim.setVelocity(body, { x: x * sim.speedUnit, y: sim.state(body).vy }),
   };

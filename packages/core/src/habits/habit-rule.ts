@@ -4,6 +4,7 @@ import type { Vec } from "../math/vector.js";
 import type { CheckedActor } from "../rules/actor.js";
 import type { Boundary } from "../rules/boundary.js";
 import { CheckedRule } from "../rules/checked-rule.js";
+import type { Lesson } from "./lessons.js";
 import { type Laws, repeat } from "./repeat.js";
 
 /** What is expected of one body. */
@@ -12,6 +13,8 @@ export interface Outlook {
   reason?: Reason;
   /** How far it may go in a step, either way on each axis, if the game has not kept to one course. */
   roams?: Vec;
+  /** For the predicted body: what puts its path in doubt only from some step or some place on. */
+  later?: (Pick<Lesson, "index" | "from" | "fence"> & { reason: Reason })[];
 }
 
 /** The rule that carries on what the game does. It stays as it is when the world goes on. */
@@ -22,7 +25,9 @@ export class HabitRule<B> extends CheckedRule<B> {
   ) {
     super(
       {
-        bodies: [...outlooks.keys()],
+        bodies: [...outlooks].flatMap(([body, { laws, reason }]) =>
+          laws.length || reason ? [body] : [],
+        ),
         beforeStep: (self, { step }) =>
           repeat(self as CheckedActor<B>, outlooks.get(self.body)?.laws ?? [], step),
       },
@@ -36,7 +41,9 @@ export class HabitRule<B> extends CheckedRule<B> {
   }
 
   /**
-   * The first step at which each roaming body could be in a path's way, wherever the rule takes it. `xy` is the
+   * The first step at which each roaming body could be in a path's way, wherever the rule takes it, and those at
+   * which the game has acted on the path's own body before.
+   * `xy` is the
    * path up to `steps`, `radius` its body's, and `delay` the steps until it starts.
    */
   meetings(
@@ -45,6 +52,13 @@ export class HabitRule<B> extends CheckedRule<B> {
   ): { step: number; reason: Reason; body: B }[] {
     const { xy, steps, delay } = path;
     const meetings = [];
+    for (const { index, from, fence, reason } of this.outlooks.get(path.body)?.later ?? []) {
+      const isPast = (step: number) =>
+        !fence || (xy[2 * step + index] - fence.at) / fence.stride > -1;
+      let step = from + 1;
+      while (fence && step <= steps && !(isPast(step) && !isPast(step - 1))) step++;
+      if (step <= steps) meetings.push({ step, reason, body: path.body });
+    }
     for (const [body, { reason, roams }] of this.outlooks) {
       if (!reason || !roams || body === path.body) continue;
       const box = view.bounds(body);

@@ -1,5 +1,6 @@
 import type { LiveTier } from "../adapter/adapter.js";
 import type { GameWatch } from "../adapter/game-watch.js";
+import { Flights } from "./flights.js";
 import { History } from "./history.js";
 import { Meddling } from "./meddling.js";
 import { FORCE, type Reading, SETTINGS } from "./reading.js";
@@ -21,6 +22,7 @@ const CROWD = 8;
 /** Watches the live world between its steps, and keeps a history of each body that the game edits there. */
 export class Histories<B> {
   readonly all = new Map<B, History>();
+  readonly flights = new Flights<B>();
   readonly settingChanges = new Rhythm();
   readonly meddling: Meddling<B>;
   /** The world's count of steps that have ended. */
@@ -45,7 +47,7 @@ export class Histories<B> {
   read(body: B): Reading | undefined {
     const { game } = this;
     const { controls } = this.live;
-    if (controls.membership(body) !== "in") return undefined;
+    if (!this.isIn(body)) return undefined;
     const { x, y, angle, vx, vy, spin } = game.read?.(body) ?? controls.read(body);
     const force = game.forceOn(body);
     const settings = game.settingsOf?.(body) ?? 0;
@@ -54,7 +56,7 @@ export class Histories<B> {
 
   /** Takes note of what the game has done since the last step. */
   beginStep(stepsPerSecond: number): void {
-    const { all, edited, game, now } = this;
+    const { all, edited, flights, game, now } = this;
     this.meddling.beginStep();
     const settings = game.settings();
     if (settings !== (this.settings ?? settings)) this.settingChanges.note(now, FRAME_STEPS);
@@ -66,14 +68,19 @@ export class Histories<B> {
     const limit = Math.max(Math.min(memory, Math.floor(MOST_STEPS / all.size)), FEWEST_STEPS);
     const crowded = all.size > CROWD;
     for (const [body, history] of all) {
-      const found = edited.has(body) || !history.left ? this.read(body) : history.left;
+      const { left } = history;
+      const isFlying = flights.has(body);
+      // No scan need tell of a body that has left the world.
+      const isAsLeft = now && left && !edited.has(body) && (!isFlying || this.isIn(body));
+      const found = isAsLeft ? left : this.read(body);
       if (found) history.add(now, found, stepsPerSecond, limit);
+      flights.add(body, now, left, found, history.wrapped);
       const once =
         crowded &&
         history.isEmpty &&
         history.lastEdit - (this.letGo.get(body as object) ?? -Infinity) > memory / 2;
       const idle = now - history.lastEdit > (once ? FRAME_STEPS : memory);
-      if (found && (!idle || history.remembersFriction)) continue;
+      if (found && (!idle || isFlying || history.remembersFriction)) continue;
       all.delete(body);
       if (once) this.letGo.set(body as object, now);
     }
@@ -88,6 +95,13 @@ export class Histories<B> {
     for (const [body, history] of this.all) history.left = this.read(body);
   }
 
+  /** Starts to watch a flight with step `start`. `known` says of which numbers the edits are accounted for. */
+  takeOff(body: B, start: number, known: (index: number) => boolean): void {
+    const history = this.all.get(body) ?? new History(start, -Infinity);
+    this.all.set(body, history);
+    this.flights.begin(body, start, history.left ?? this.read(body), known);
+  }
+
   /** Makes a change of truearc's own to a body, which is then not put down to the game. */
   change(body: B, make: () => void): void {
     const history = this.all.get(body);
@@ -100,6 +114,10 @@ export class Histories<B> {
     history.left = this.read(body)?.map((value, i) =>
       i >= FORCE && i < SETTINGS && left && before ? left[i] + (value - before[i]) : value,
     );
+  }
+
+  private isIn(body: B): boolean {
+    return this.live.controls.membership(body) === "in";
   }
 
   private readonly visit = (body: B): void => {

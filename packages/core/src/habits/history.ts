@@ -3,6 +3,7 @@ import { type Habit, habitsOf } from "./habit.js";
 import { changeOf, FORCE, POSE, type Reading, SETTINGS, VELOCITY } from "./reading.js";
 import { FRAME_STEPS } from "./rhythm.js";
 import { Series } from "./series.js";
+import { Wrap } from "./wrap.js";
 
 /** In seconds: edits further apart than these have nothing to do with each other. Bodies are often put back. */
 const PATIENCE = 5;
@@ -15,16 +16,21 @@ const SPURT = 1.5;
 export class History {
   /** The body as the last step left it. */
   left?: Reading;
-  /** The step that the last edit came before. */
-  lastEdit: number;
+  /** True if the last edit only took it round the screen. */
+  wrapped = false;
+  private readonly wraps = [new Wrap(), new Wrap()];
+  /** The body as the last step found it. */
+  private found?: Reading;
   private readonly series: (Series | undefined)[] = [];
   /** The first step that has not been added. */
   private end = 0;
 
-  /** It starts with an edit that came before step `first`, of which no more is known. */
-  constructor(private readonly first: number) {
-    this.lastEdit = first;
-  }
+  constructor(
+    /** The step that the last edit, or the launch, came before. */
+    public lastEdit: number,
+    /** The same for the edit that it starts with, of which no more is known. */
+    private readonly first = lastEdit,
+  ) {}
 
   get isEmpty(): boolean {
     return !this.series.length;
@@ -38,6 +44,14 @@ export class History {
   add(step: number, found: Reading, stepsPerSecond: number, limit: number): void {
     const { left = found, series } = this;
     const placed = changeOf(left, found, POSE) || changeOf(left, found, POSE + 1);
+    const isSteered = changeOf(left, found, VELOCITY) || changeOf(left, found, VELOCITY + 1);
+    this.wrapped = false;
+    for (let axis = 0; axis < 2 && this.found && !isSteered; axis++) {
+      const jump = changeOf(left, found, axis);
+      if (this.wraps[axis].note(left[axis], left[axis] - this.found[axis], jump))
+        this.wrapped = !changeOf(left, found, 1 - axis);
+    }
+    this.found = found;
     this.end = step + 1;
     for (let i = SETTINGS; i >= 0; i--) {
       const change = changeOf(left, found, i);
@@ -65,8 +79,11 @@ export class History {
    */
   habits(found: Reading | undefined, weight: (axis: number) => number): Habit[] {
     const { left = found, end } = this;
-    return this.series.flatMap((series, index) => {
-      if (!series || !left) return [];
+    const wraps = this.wraps.flatMap(({ law }, index): Habit[] =>
+      law ? [{ index, kind: "push", law }] : [],
+    );
+    const others = this.series.flatMap((series, index): Habit[] => {
+      if (!series || !left || wraps.some((each) => each.index === index)) return [];
       const change = found ? changeOf(left, found, index) : 0;
       const pending = change ? { step: end, value: left[index] + change, change } : undefined;
       const guide = (index < FORCE && this.series[index % 3]) || series;
@@ -74,9 +91,10 @@ export class History {
       if (!pending) return habits;
       return habits.map((habit) => ({
         ...habit,
-        law: (step, present) => (step > end ? habit.law?.(step, present) : undefined),
+        law: (step, ...now) => (step > end ? habit.law?.(step, ...now) : undefined),
       }));
     });
+    return [...wraps, ...others];
   }
 
   /** How far the body may go in a step, along the axes on which its habits vary. */
@@ -95,6 +113,7 @@ export class History {
 
   /** Forgets all that the game has done, but for some habits. */
   keepOnly(habits: Habit[]): void {
+    this.found = undefined;
     for (let i = 0; i < this.series.length; i++)
       if (!habits.some(({ index }) => index === i)) this.series[i] = undefined;
   }

@@ -10,23 +10,23 @@ export type Laws = (Law | undefined)[];
 export function repeat<B>(self: CheckedActor<B>, laws: Laws, step: number): void {
   const { x, y } = self.position;
   const { angle } = self;
-  const toX = laws[POSE]?.(step, x);
-  const toY = laws[POSE + 1]?.(step, y);
-  const toAngle = laws[POSE + ANGLE]?.(step, angle);
+  const toX = laws[POSE]?.(step, x, self);
+  const toY = laws[POSE + 1]?.(step, y, self);
+  const toAngle = laws[POSE + ANGLE]?.(step, angle, self);
   if ((toX ?? toY ?? toAngle) !== undefined)
     self.place({ x: toX ?? x, y: toY ?? y }, toAngle ?? angle);
   if (laws.length <= VELOCITY) return;
 
   const { velocity, angularVelocity } = self;
-  const vx = laws[VELOCITY]?.(step, velocity.x);
-  const vy = laws[VELOCITY + 1]?.(step, velocity.y);
-  const spin = laws[VELOCITY + ANGLE]?.(step, angularVelocity);
+  const vx = laws[VELOCITY]?.(step, velocity.x, self);
+  const vy = laws[VELOCITY + 1]?.(step, velocity.y, self);
+  const spin = laws[VELOCITY + ANGLE]?.(step, angularVelocity, self);
   if ((vx ?? vy ?? spin) !== undefined)
     self.setVelocity({ x: vx ?? velocity.x, y: vy ?? velocity.y }, spin);
 
-  const forceX = laws[FORCE]?.(step, velocity.x) ?? 0;
-  const forceY = laws[FORCE + 1]?.(step, velocity.y) ?? 0;
-  const torque = laws[FORCE + ANGLE]?.(step, angularVelocity);
+  const forceX = laws[FORCE]?.(step, velocity.x, self) ?? 0;
+  const forceY = laws[FORCE + 1]?.(step, velocity.y, self) ?? 0;
+  const torque = laws[FORCE + ANGLE]?.(step, angularVelocity, self);
   if (forceX || forceY) self.applyForce({ x: forceX, y: forceY });
   if (torque) self.applyTorque(torque);
 }
@@ -44,8 +44,8 @@ export function addScript(
     const learned = laws[POSE + axis];
     // What the game has been seen to do along an axis may be this very script, which may be about to rest.
     const isScripted = (step: number) => at(step + 1) || at(now + 1);
-    laws[POSE + axis] = (step, present) => {
-      if (!isScripted(step)) return learned?.(step, present);
+    laws[POSE + axis] = (step, present, body) => {
+      if (!isScripted(step)) return learned?.(step, present, body);
       return at(step + 1) === at(step) ? undefined : found[POSE + axis] + at(step + 1);
     };
   });

@@ -54,7 +54,7 @@ export class Series {
     const slows = share < 0 && (isForce || share > -STRONGEST_BRAKE);
     if (
       slows &&
-      Math.abs(share / lastShare - 1) < IN_PROPORTION * Math.abs(speed / lastSpeed - 1)
+      Math.abs(share / lastShare - 1) < IN_PROPORTION * Math.min(Math.abs(speed / lastSpeed - 1), 1)
     ) {
       const gap = Math.min(step - this.rhythm.last, FRAME_STEPS);
       this.brake = { share, gap, topSpeed: Math.max(Math.abs(speed), brake?.topSpeed ?? 0) };
@@ -91,11 +91,13 @@ export class Series {
   /** The most that it has changed by in a step, for some steps on end. A single jump does not count. */
   topPace(): number {
     const { values } = this;
-    const span = Math.min(FRAME_STEPS, (values.length - 1) >> 1);
-    const paceAt = (i: number) => Math.abs(values[i] - values[i - span]) / span;
     let top = 0;
-    for (let i = 2 * span; span && i < values.length; i++)
-      top = Math.max(top, Math.min(paceAt(i), paceAt(i - span)));
+    // A short span sees a body that darts about, and a long one a body that is moved once a frame.
+    for (const span of [1, Math.min(FRAME_STEPS, (values.length - 1) >> 1) || 1]) {
+      const paceAt = (i: number) => Math.abs(values[i] - values[i - span]) / span;
+      for (let i = 2 * span; i < values.length; i++)
+        top = Math.max(top, Math.min(paceAt(i), paceAt(i - span)));
+    }
     return top;
   }
 

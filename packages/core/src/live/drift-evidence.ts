@@ -27,7 +27,7 @@ export interface Observed<B> {
   timestep: number;
   /** True if this step or an earlier one fell into its frame otherwise than paths assume. */
   uneven: boolean;
-  /** True if its angle does not count. */
+  /** True if the game has been turning it. */
   turned: boolean;
   /** True if the body was dynamic, and no longer is. */
   frozen: boolean;

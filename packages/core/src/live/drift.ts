@@ -10,6 +10,7 @@ import {
   nearPlace,
   type Observed,
   recentHit,
+  sameAngle,
   samePose,
 } from "./drift-evidence.js";
 
@@ -18,6 +19,9 @@ type Explainer = <B>(expected: Expected<B>, observed: Observed<B>) => Explanatio
 
 /** A first step that is off by more than this share of the launch's force had another launch, not wind. */
 const WRONG_LAUNCH_FORCE = 0.03;
+
+/** A velocity that changes by this share between two steps was set, and not pushed. */
+const SET_VELOCITY = 0.25;
 
 /** A force under this share of the assumed one is what rounding leaves of none. */
 const LEFT_OVER = 1e-3;
@@ -30,6 +34,8 @@ const AGAIN = "Predict again after changing it.";
 const WRITE_RULE = "predictor.addRule({ bodies: [body], onHit({ self, other }) { ... } })";
 const BY_LISTENER = `A listener of the game's changed something at a hit. Move that into a rule: ${WRITE_RULE}.`;
 const OTHERWISE = `A contact went otherwise than foreseen. Predict again after changes to the world, and write the game's contact logic as a rule: ${WRITE_RULE}.`;
+const TURNED =
+  "The game turned the body in flight, so it met something at another angle. Turn only its sprite, or turn it in a rule.";
 const UNFORESEEN =
   "The body hit something that the path passed through. Add bodies and colliders before you predict, and leave collide on.";
 
@@ -89,7 +95,7 @@ const byLaunch: Explainer = (expected, observed) => {
   const otherForce = pending > 0 && offForce > WRONG_LAUNCH_FORCE * pending;
   if (samePose(before, start, turned) && offSpeed <= slack && !otherForce) return undefined;
   const describe = (state: Kinematics) => `from ${show(state)} at ${show(velocityOf(state))}`;
-  const message = `The body set off ${describe(before)}, and the path ${describe(start)}. Pass the same launch, force included, to predict and launch.`;
+  const message = `The body set off ${describe(before)}, and the path ${describe(start)}. Pass the same launch, force included, to predict and launch, and let no code set its velocity after that.`;
   return { cause: "launch", message };
 };
 
@@ -103,7 +109,8 @@ const byMove: Explainer = ({ track }, { step, before, turned }) => {
 };
 
 /** A contact that goes on, as of a rolling ball, was foreseen. So was leaving the ground. */
-const byContact: Explainer = (expected, { step, before, after, touchedBefore, touchedAfter }) => {
+const byContact: Explainer = (expected, seen) => {
+  const { step, before, after, turned, touchedBefore, touchedAfter } = seen;
   const { hits, doubts, track, stepper } = expected;
   const foreseen = track.get(step);
   // An engine's sweep may cut a move short at a surface, and leave the contact to the next step.
@@ -123,21 +130,21 @@ const byContact: Explainer = (expected, { step, before, after, touchedBefore, to
     touchedBefore.find((other) => step > 1 && !touchedAfter.includes(other));
   if (body === undefined && !swept) return undefined;
   const doubt = doubts.find((each) => each.step <= step);
-  const isNew = !hit && unforeseen && doubt?.cause !== "listener";
-  const message =
-    doubt && doubt.cause !== "listener"
-      ? `A contact went otherwise than foreseen. ${doubt.message}`
-      : isNew
-        ? UNFORESEEN
-        : doubt
-          ? BY_LISTENER
-          : OTHERWISE;
+  let message = !hit && unforeseen ? UNFORESEEN : OTHERWISE;
+  if (turned && !sameAngle(before, track.get(step - 1))) message = TURNED;
+  if (doubt?.cause === "listener") message = BY_LISTENER;
+  else if (doubt) message = `A contact went otherwise than foreseen. ${doubt.message}`;
   return { cause: "contact", message, body };
 };
 
 function byForce<B>(expected: Expected<B>, observed: Observed<B>): Explanation<B> {
   const { track, stepper, settings, externalForce } = expected;
-  const { step, after } = observed;
+  const { step, before, after } = observed;
+  const [was, set] = [velocityOf(track.get(step - 1)), velocityOf(before)];
+  if (distance(was, set) > SET_VELOCITY * distance(was, ZERO)) {
+    const message = `The game set the body's velocity from ${show(was)} to ${show(set)}. Leave that out while it flies, or do it in a rule's beforeStep.`;
+    return { cause: "force", message };
+  }
   if (!distance(after, track.get(step))) {
     const message = "The game applied a torque to the body, or set its spin. Do that in a rule.";
     return { cause: "force", message };
@@ -153,7 +160,7 @@ function byForce<B>(expected: Expected<B>, observed: Observed<B>): Explanation<B
   const message =
     norm(force.x, force.y) < LEFT_OVER * norm(assumed.x, assumed.y)
       ? "The path assumed forceEachStep, but the game applied no force. Apply it before every step."
-      : `The game applied a force of ${show(force)}. Pass forceEachStep: [${brief(force.x)}, ${brief(force.y)}] to predict, or apply it in a rule.`;
+      : `The game applied a force of ${show(force)}, or changed the velocity as that would. If it is steady, pass forceEachStep: [${brief(force.x)}, ${brief(force.y)}] to predict. If not, do it in a rule.`;
   return { cause: "force", message, force };
 }
 

@@ -1,4 +1,5 @@
 import type { LiveTier } from "../adapter/adapter.js";
+import type { Drift } from "../flight/drift.js";
 import { fly, type Stepper } from "../flight/stepper.js";
 import { Track, velocityOf } from "../flight/track.js";
 import { distance, plus, type Vec, ZERO } from "../math/vector.js";
@@ -35,10 +36,16 @@ export function sentWith<B>(live: LiveTier<B>, body: B, { scheme, inverseMass }:
 
 /** A watch that the game did not ask for. It is silent on the departures that ordinary games make. */
 export class PreviewWatch<B> extends Watch<B> {
-  protected override turned = true;
+  protected override ignoresAngle = true;
   protected override tail = TAIL;
   /** True if the launch was not quite the path's. Each step is then foreseen from the one before, while nothing is touched. */
   private loose = false;
+  private last?: Vec;
+
+  /** True if the world has stepped since the path was made, so that what it meets may have stirred. */
+  stale = false;
+  /** A departure at such a body, until it grows large enough to be seen. */
+  private slight?: Drift<B>;
 
   override before(timestep: number): void {
     if (!this.step && this.binding.membership(this.body) === "in") this.loose = this.isNearLaunch();
@@ -57,7 +64,14 @@ export class PreviewWatch<B> extends Watch<B> {
   protected override judge(seen: Observed<B>): Verdict<B> {
     const { expected, body, loose } = this;
     const { step, after, touchedBefore } = seen;
-    if (isTakenBack(expected, seen)) return "end";
+    const isFarOff =
+      distance(after, expected.track.get(step)) > FAR_OFF * distance(after, expected.stepper.start);
+    if (
+      this.slight ? !nearPlace(seen.before, this.last ?? seen.before) : isTakenBack(expected, seen)
+    )
+      return "end";
+    this.last = after;
+    if (this.slight) return isFarOff ? this.slight : "go on";
     const drift = explainDrift(expected, seen);
     const { cause } = drift;
     if (cause === "timestep") {
@@ -73,7 +87,7 @@ export class PreviewWatch<B> extends Watch<B> {
       (each) => each.step <= step && each.cause !== "listener" && each.cause !== "game-code",
     );
     if (doubt?.cause === "steered" && !loose) {
-      if (drift.distance <= FAR_OFF * distance(after, expected.stepper.start)) return "go on";
+      if (!isFarOff) return "go on";
       const other = doubt.body === body ? undefined : doubt.body;
       const { message } = doubt;
       return {
@@ -88,6 +102,18 @@ export class PreviewWatch<B> extends Watch<B> {
     if (cause !== "contact" && !touchedBefore.length) return drift;
     const isSurprise =
       drift.body && !touchedBefore.length && expected.hits.every((hit) => hit.body !== drift.body);
+    const isHeard = expected.doubts.some((each) => each.step <= step);
+    if (
+      this.stale &&
+      cause === "contact" &&
+      !isSurprise &&
+      !isHeard &&
+      !loose &&
+      expected.collides
+    ) {
+      this.slight = drift;
+      return "go on";
+    }
     return expected.collides && (!loose || isSurprise) ? drift : "end";
   }
 

@@ -95,6 +95,7 @@ export class Previews<B> {
       watches.delete(body);
       if (drift && (isMeant || drift.cause !== "launch")) onDrift(drift);
     });
+    watch.stale = binding.world.steps > preview.step;
     watches.set(body, watch);
   }
 

@@ -29,12 +29,13 @@ export class Watch<B> {
   protected step = 0;
   /** True once the body has been off its path by a rounding. */
   protected rounded = false;
-  /** True once its angle does not count, as the game turns it to face the way that it flies. */
-  protected turned = false;
+  protected ignoresAngle = false;
   /** It is no drift if the body is removed within this many steps of the path's end. */
   protected tail = 0;
   private start?: Pick<Observed<B>, "timestep" | "before" | "touchedBefore">;
   private uneven = false;
+  /** True once the game has turned the body, as to face the way that it flies. Its angle then does not count. */
+  private turned = false;
   private dynamic = false;
 
   constructor(
@@ -76,7 +77,7 @@ export class Watch<B> {
     const after = { ...live.controls.read(body) };
     const foreseen = expected.track.get(step);
     let verdict: Verdict<B> = "go on";
-    if (nearPlace(after, foreseen) && (turned || sameAngle(after, foreseen))) {
+    if (nearPlace(after, foreseen) && (turned || this.ignoresAngle || sameAngle(after, foreseen))) {
       this.rounded ||= distance(after, foreseen) > 0;
     } else {
       const now = { settings: binding.stepper(body), touchedAfter: live.touching(body) };
