@@ -193,6 +193,24 @@ describe.each(engines)("what a game on $name does by hand", (engine) => {
     expect(path.exactSteps).toBeGreaterThan(50);
   });
 
+  it("is a doubt from where a body that darts about could get to the path", () => {
+    const game = habitGame(engine, { gravity: [0, 0], sleep: false });
+    const { sim } = game;
+    const guard = sim.crate(5, 6);
+    const random = seeded(7);
+    game.update = () =>
+      sim.setVelocity(guard, sim.speed(random.between(-6, 6), random.between(-6, 6)));
+    game.run(30);
+    const path = game.shoot({ from: sim.point(0, 2), velocity: sim.speed(3, 0), steps: 120 });
+    game.update = () => {
+      const [from, to] = [sim.state(guard), sim.state(game.ball)];
+      const share = 4 / Math.hypot(to.x - from.x, to.y - from.y);
+      sim.setVelocity(guard, sim.speed(share * (to.x - from.x), share * (to.y - from.y)));
+    };
+    expectSteered(path, guard);
+    expect([path.exactSteps > 10, game.error(path, path.exactSteps)]).toEqual([true, 0]);
+  });
+
   it("raises no doubt by adding and removing a body in each frame", () => {
     const game = habitGame(engine);
     const { sim } = game;

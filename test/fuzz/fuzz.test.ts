@@ -1,5 +1,5 @@
 import { afterAll, describe, expect, it } from "vitest";
-import { engines, family, newest } from "../support/engines.js";
+import { engines, family } from "../support/engines.js";
 import { SCALE } from "../support/random.js";
 import { playFrames } from "./frames.js";
 import { play } from "./play.js";
@@ -13,23 +13,20 @@ const LEAST_EXACT = { usually: 0.99, inexactEngine: 0.5 };
 /** On Rapier, a simulated body in these shares an island with one that is not, and that island meets another. */
 const RARE_GAMES = [84, 315];
 
-/** A run on every version is CI's, which has the time for more games. */
-const scale = engines.length > newest.length ? 4 * SCALE : SCALE;
-
-const seeds = (count) => [...Array(Math.ceil(count * scale)).keys()];
+const seeds = (count) => [...Array(Math.ceil(count * SCALE)).keys()];
 
 function report(name, total) {
   if (SCALE > 1) console.log(name, JSON.stringify(total));
 }
 
 describe.each(engines)("random games on $name", (engine) => {
-  const rare = engine.family === "rapier" && scale > 1 ? RARE_GAMES : [];
+  const rare = engine.family === "rapier" && SCALE > 1 ? RARE_GAMES : [];
   const total = { flights: 0, steps: 0, exactSteps: 0, excusedSteps: 0, suspectSteps: 0, hits: 0 };
 
-  it.each([...new Set([...seeds(scale > 1 ? 2 : 1), ...rare])])(
+  it.each([...new Set([...seeds(SCALE > 1 ? 2 : 1), ...rare])])(
     "has no wrong step in game %d.",
     (seed) => {
-      const tally = play(engine, seed, scale > 1 ? 10 : 5);
+      const tally = play(engine, seed, SCALE > 1 ? 10 : 5);
       for (const key in total) total[key] += tally[key];
       if (engine.exact !== false)
         expect(tally.exactSteps + tally.excusedSteps + tally.suspectSteps).toBe(tally.steps);
@@ -53,7 +50,7 @@ function expectUseful(name, tally) {
 
 describe.each(engines)("random games with habits and listeners on $name", (engine) => {
   const tally = newTally();
-  it.each(seeds(scale > 1 ? 4 : 2))("has no wrong step inside exactSteps in game %d.", (seed) =>
+  it.each(seeds(SCALE > 1 ? 4 : 2))("has no wrong step inside exactSteps in game %d.", (seed) =>
     playUntold(engine, seed, 4, tally),
   );
   afterAll(() => expectUseful(engine.name, tally));

@@ -69,7 +69,7 @@ const placing: Reader = (_, steady, cycle) => ({
 const speeding: Reader = ({ series }, steady, cycle) => {
   if (steady?.isPush) {
     const each = steady.change;
-    const law = cycle ?? steady.law((present) => present + each);
+    const law = steady.law((present) => present + each);
     return { kind: pushKind(series), law, isForce: true };
   }
   return {

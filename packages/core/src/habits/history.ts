@@ -58,9 +58,9 @@ export class History {
       if (change && !series[i]) {
         series[i] = new Series();
         if (step - this.first <= FRAME_STEPS) series[i]?.rhythm.note(this.first, 0);
-        // Where the body gets to shows its cycle, and how far it may roam.
-        if (i < SETTINGS) series[i % 3] ??= new Series();
       }
+      // Where the body gets to shows its cycle, and how far it may roam.
+      if (change && i < SETTINGS) series[i % 3] ??= new Series();
       const each = series[i];
       if (!each) continue;
       each.add(found[i], change, limit);

@@ -49,7 +49,8 @@ export class Meddling<B> implements ListenerWatch<B> {
       return;
     this.looks -= WIDE_LOOK;
     if (live.midStep()) live.game?.edits.mark();
-    this.editedBefore = live.midStep() ? 0 : this.countEdited();
+    // A scan may visit bodies that have not changed, so only more of them count.
+    this.editedBefore = this.countEdited();
   }
 
   after(changedContact?: boolean): void {
