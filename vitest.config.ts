@@ -36,7 +36,7 @@ const AIMING = contract("aim*,search*,budget,settled");
 const LONG = [
   AIMING,
   contract(
-    "busy,collisions,delay,free-flight,habits,isolation,kept,rules-cases,stray,timestep,watch",
+    "busy,collisions,delay,free-flight,habits*,isolation,kept,rules-cases,stray,timestep,watch",
   ),
   "test/fuzz/*.test.ts",
 ];
@@ -66,7 +66,7 @@ const RUNS: Record<string, Part[]> = {
     {
       include: [
         contract(
-          "collisions,drift,free-flight,habits,isolation,listeners,overflow,path,rules-slips,timestep",
+          "collisions,drift,free-flight,habits*,isolation,listeners,overflow,path,rules-slips,timestep",
         ),
       ],
     },

@@ -3,6 +3,7 @@ export type { AimOptions, Hint, ShotOptions, Spread, Target } from "./aim/option
 export type {
   AdvanceOptions,
   Found,
+  FoundBy,
   FoundData,
   Search,
   SearchMiss,

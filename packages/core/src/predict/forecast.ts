@@ -1,15 +1,13 @@
 import type { Binding } from "../binding/binding.js";
-import { forceAlong, type Stepper } from "../flight/stepper.js";
-import { type Kinematics, velocityOf } from "../flight/track.js";
+import { forceAlong } from "../flight/stepper.js";
 import { HabitRule } from "../habits/habit-rule.js";
 import { type Launched, waitingLaunches } from "../input/launch.js";
-import { type Outline, placed, reachOf } from "../math/outline.js";
-import { minus, plus } from "../math/vector.js";
+import { reachOf } from "../math/outline.js";
 import type { Conditions, Stop } from "./conditions.js";
 import { addDoubt, BY_SCHEME, doubtsFromStart, type Raised } from "./doubts.js";
 import { GameView } from "./game-view.js";
 import { type Advice, methodFor } from "./method.js";
-import { PathBuffer } from "./path.js";
+import type { PathBuffer } from "./path.js";
 import { Prediction } from "./prediction.js";
 import { RecentMovers } from "./recent-movers.js";
 import type { Request } from "./request.js";
@@ -24,8 +22,6 @@ export class Forecast<B> {
   recent?: RecentMovers<B>;
   private own?: GameView<B>;
   private knownRadius?: number;
-  /** The states in which a delay leaves bodies. */
-  private awaited?: Map<B, Kinematics>;
 
   constructor(
     readonly binding: Binding<B>,
@@ -40,20 +36,6 @@ export class Forecast<B> {
   /** A forecast for another body or under other conditions, within the same call. Its rules are the same. */
   alongside(body: B, changes: Partial<Omit<Conditions<B>, "rules">>): Forecast<B> {
     return new Forecast(this.binding, body, { ...this.conditions, ...changes }, this.root);
-  }
-
-  /** A cheap forecast for guessing with: flight through everything, under the rules that steer this body. */
-  inOpenAir(): Forecast<B> {
-    const { conditions, body } = this;
-    if (!conditions.collide && !conditions.rules.length && !conditions.delay) return this;
-    const rules = conditions.rules.filter((rule) => rule.beforeStep && rule.covers(body, true));
-    return new Forecast(
-      this.binding,
-      body,
-      { ...conditions, collide: false, rules },
-      this.root,
-      true,
-    );
   }
 
   /** Whether a rule acts on the body before each step, so that no closed form or stepper can fly it. */
@@ -76,62 +58,6 @@ export class Forecast<B> {
             this.body,
           );
     return this.own;
-  }
-
-  /** The body as the launch leaves it. After a delay, that may be off in the last bits. */
-  describe(launch: Launched | undefined): Stepper {
-    const { binding, body, conditions } = this;
-    const asItIs = binding.stepper(body, launch, conditions.timestep);
-    if (!conditions.delay) return asItIs;
-    const then = this.read(body);
-    const push = minus(velocityOf(asItIs.start), velocityOf(binding.copy.read(body)));
-    const awaited: Launched = {
-      ...launch,
-      impulse: undefined,
-      velocity: launch?.velocity ?? plus(velocityOf(then), push),
-      from: launch?.from ?? { x: then.x, y: then.y },
-      angle: launch?.angle ?? then.angle,
-    };
-    return binding.stepper(body, awaited, conditions.timestep);
-  }
-
-  /** Any body's state at the moment of the launch. */
-  read(body: B): Kinematics {
-    const { binding, conditions, root } = this;
-    if (!conditions.delay || !this.game.canMove(body)) return binding.copy.read(body);
-    root.awaited ??= new Map();
-    if (!root.awaited.has(body)) {
-      const path = new PathBuffer<B>();
-      const { externalForce, contactRule, ignores } =
-        body === root.body ? root.conditions : ({} as never);
-      const waiting = {
-        delay: 0,
-        collide: true,
-        also: NONE,
-        moved: false,
-        until: undefined,
-        release: undefined,
-      };
-      root
-        .alongside(body, { ...waiting, externalForce, contactRule, ignores })
-        .run(path, undefined, conditions.delay);
-      root.awaited.set(body, path.track.get(path.steps));
-    }
-    return root.awaited.get(body) as Kinematics;
-  }
-
-  /** Any body's solid shapes at that moment, or with `sensors` all of them. */
-  outlines(body: B, sensors?: boolean): Outline[] {
-    const { copy } = this.binding;
-    const outlines = copy.outlines(body, sensors);
-    if (!this.conditions.delay) return outlines;
-    const [then, now] = [this.read(body), copy.read(body)];
-    return outlines.map((outline) => ({
-      ...outline,
-      points: outline.points.map(({ x, y }) =>
-        placed(x - now.x, y - now.y, then, then.angle - now.angle),
-      ),
-    }));
   }
 
   /** How far the body's shapes reach from its centre of mass. */
@@ -212,9 +138,7 @@ export class Forecast<B> {
     const { binding, body, conditions, guessing } = this;
     const { also, collide, delay, rules } = conditions;
     const { world } = binding;
-    const stepper = guessing
-      ? this.describe(launch)
-      : binding.stepper(body, launch, conditions.timestep);
+    const stepper = binding.stepper(body, launch, conditions.timestep);
     path.begin(body, stepper, steps);
     path.source = binding;
     path.externalForce = conditions.externalForce;
