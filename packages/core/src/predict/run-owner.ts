@@ -5,7 +5,8 @@ import type { PathWriter } from "./path-writer.js";
 import type { Footprint, RecordedFuture } from "./recorded-future.js";
 import type { Request } from "./request.js";
 import { RunDoubts } from "./run-doubts.js";
-import type { Simulation, SimulationOwner } from "./simulation.js";
+import type { Simulation } from "./simulation.js";
+import type { SimulationOwner } from "./simulation-owner.js";
 
 /** Hears what one run's simulation meets: the bodies that it lacks, those that its shot disturbs, and its doubts. */
 export class RunOwner<B> implements SimulationOwner<B> {

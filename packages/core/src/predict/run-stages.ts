@@ -7,7 +7,8 @@ import type { RecordedFuture } from "./recorded-future.js";
 import type { Request } from "./request.js";
 import type { RunOwner } from "./run-owner.js";
 import { shortForms } from "./short-forms.js";
-import { Simulation, type SimulationOwner } from "./simulation.js";
+import { Simulation } from "./simulation.js";
+import type { SimulationOwner } from "./simulation-owner.js";
 
 /** The launches that the game has asked for with a delay, but for one that this request's own replaces. */
 export function launchesAhead<B>({ game, path, launch }: Request<B>) {
