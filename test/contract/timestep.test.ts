@@ -81,6 +81,20 @@ describe.each(engines)("the timestep that a predictor on $name learns", (engine)
     expect([early.exactSteps, ...early.xy]).toEqual([0, ...path.xy]);
   });
 
+  it("is the new one for a body in flight, whose future was recorded at the old one", () => {
+    const { sim, predictor, frame, frames } = game(engine);
+    sim.wall(0, -4, 80, 1);
+    const flier = sim.ball(0, 0, { restitution: 0.8 });
+    sim.setVelocity(flier, sim.speed(3, 2));
+    frames(10, () => 1000 / 60);
+    for (const rate of [60, 60, 60, 90, 144, 132]) {
+      frame(1000 / rate);
+      predictor.predict(flier);
+    }
+    const path = predictor.predict(flier, { steps: 60 });
+    expect(agreement(sim, path)).toBe(60);
+  });
+
   it("stays in doubt in a game that drops a frame now and then", () => {
     const { frame, frames, preview } = game(engine);
     frames(100, () => 1000 / 60);

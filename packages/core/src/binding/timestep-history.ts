@@ -79,6 +79,11 @@ export class TimestepHistory {
     return this.count < this.variesUntil;
   }
 
+  /** Whether it varies by chance about a usual length, and not because the game has chosen another. */
+  get wobbles(): boolean {
+    return this.varies && !this.chosen;
+  }
+
   /** Whether the coming steps can be trusted to have this length. */
   keeps(timestep: number): boolean {
     return !this.varies && !this.odd && sameTimestep(timestep, this.setting || timestep);
@@ -86,7 +91,7 @@ export class TimestepHistory {
 
   /** The timestep to predict with, once a step has been seen. */
   typical(): number | undefined {
-    if (!this.varies || this.chosen) return this.setting || undefined;
+    if (!this.wobbles) return this.setting || undefined;
     const usual = this.recent();
     const median = usual[usual.length >> 1];
     const mean = usual.reduce((sum, each) => sum + each) / usual.length;

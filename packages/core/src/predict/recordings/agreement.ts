@@ -55,7 +55,7 @@ export function liveFingerprint<B>(
 }
 
 /** Whether a live body is just as its recording says. */
-export function agrees<B>(game: GameView<B>, member: RecordedBody<B>, varies: boolean): boolean {
+export function agrees<B>(game: GameView<B>, member: RecordedBody<B>, wobbles: boolean): boolean {
   const { body, tremor } = member;
   const { binding, now } = game;
   const expected = member.fingerprintAt(now);
@@ -65,7 +65,7 @@ export function agrees<B>(game: GameView<B>, member: RecordedBody<B>, varies: bo
   const same = tremor
     ? membership === "in" && keepsTo(game, body, tremor)
     : liveFingerprint(game, body, membership) === expected;
-  if (same || !varies) return same;
+  if (same || !wobbles) return same;
 
   // No path is exact under a varying timestep, so a recording that is nearly right will do.
   if (membership !== "in") return false;

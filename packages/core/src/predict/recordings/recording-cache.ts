@@ -54,13 +54,13 @@ export class RecordingCache<B> {
   /** Brings it up to date with the live world. */
   sync(game: GameView<B>): void {
     const { view, binding, now } = game;
-    const { varies } = binding.world.timesteps;
+    const { wobbles } = binding.world.timesteps;
     // Recordings hold the doubts of contacts that listeners hear, unless those are trusted.
     const settings = game.active.length
       ? (view.fingerprints?.settings() ?? 0) + Number(binding.trustsListeners)
       : undefined;
     const sameStep = view.timestep === this.timestep;
-    if (settings !== this.settings || !(sameStep || varies) || !this.holdsActive(game))
+    if (settings !== this.settings || !(sameStep || wobbles) || !this.holdsActive(game))
       this.clear();
     this.timestep = sameStep || !this.members.size ? view.timestep : undefined;
     this.settings = settings;
@@ -70,7 +70,7 @@ export class RecordingCache<B> {
       for (const each of this.recordings) each.channels.holdsAllMovers = false;
       this.unrecorded.clear();
     }
-    if (this.members.size) this.validate(game, varies, this.deadline.part(REPLAY_SHARE));
+    if (this.members.size) this.validate(game, wobbles, this.deadline.part(REPLAY_SHARE));
     else if (this.stillBodies.known) this.stillBodies.clear();
     for (const body of game.active) if (!this.members.has(body)) this.unrecorded.add(body);
     this.now = now;
@@ -156,7 +156,7 @@ export class RecordingCache<B> {
     return game.active.some((body) => this.members.has(body));
   }
 
-  private validate(game: GameView<B>, varies: boolean, deadline: Deadline): void {
+  private validate(game: GameView<B>, wobbles: boolean, deadline: Deadline): void {
     const { now } = game;
     const { fixed, places } = this.stillBodies.update(game, (body) => this.members.has(body));
     const stale: RecordedIsland<B>[] = [];
@@ -166,7 +166,7 @@ export class RecordingCache<B> {
       for (const place of places) if (member.swept.meetsBox(place, now + 1, end)) return false;
       if (member.ruleReads.size)
         for (const body of fixed) if (member.ruleReads.has(body)) return false;
-      return agrees(game, member, varies);
+      return agrees(game, member, wobbles);
     };
     const check = (island: RecordedIsland<B>, end: number) => {
       let held = true;
