@@ -20,6 +20,8 @@ export interface Blueprint {
   friction: number;
   /** How many times as heavy as usual it is. */
   weight: number;
+  /** For a circle on Matter, which has only polygons. By default it has one side for each pixel of radius. */
+  sides?: number;
   sensor: boolean;
   /** Bodies with this set pass through each other, as the links of a rope do. */
   apart: boolean;

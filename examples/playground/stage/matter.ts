@@ -10,6 +10,17 @@ Object.assign(Matter.Common, { logLevel: 0 });
 /** Matter's circles are polygons. Large ones need this many sides to look round. */
 const MAX_SIDES = 64;
 
+function circle(
+  x: number,
+  y: number,
+  radius: number,
+  options: Matter.IChamferableBodyDefinition,
+  sides?: number,
+) {
+  if (!sides) return Bodies.circle(x, y, radius, options, MAX_SIDES);
+  return Object.assign(Bodies.polygon(x, y, sides, radius, options), { circleRadius: radius });
+}
+
 /** Matter, in pixels with y down. Its velocities are per 1/60 s, and its accelerations per ms². */
 export function matterEngine(): Engine<Matter.Body> {
   const engine = Matter.Engine.create();
@@ -19,12 +30,12 @@ export function matterEngine(): Engine<Matter.Body> {
     view: viewport(),
     units: { length: 1, speed: 1 / 60, acceleration: 1e-6 },
 
-    create({ shape, position: { x, y }, type, bounce, friction, weight, sensor, apart }) {
+    create({ shape, position: { x, y }, type, bounce, friction, weight, sides, sensor, apart }) {
       // Matter's friction grips far harder than the same number does in the other engines.
       const options = { restitution: bounce, friction: friction ** 3, isSensor: sensor };
       const body =
         "radius" in shape
-          ? Bodies.circle(x, y, shape.radius, options, MAX_SIDES)
+          ? circle(x, y, shape.radius, options, sides)
           : Bodies.rectangle(x, y, shape.width, shape.height, options);
       if (weight !== 1) Body.setMass(body, weight * body.mass);
       if (apart) body.collisionFilter.group = -1;

@@ -5,9 +5,9 @@ import type { Stage, Traits } from "../../stage/stage.ts";
 
 const CENTRE = { x: 450, y: 300 };
 
-/** A pool ball's size and make. */
+/** A pool ball's size and make. With few sides, it could be struck in only a few directions. */
 export const RADIUS = 16;
-const RESIN: Traits = { type: "dynamic", bounce: 0.9, friction: 0, drag: 0.75 };
+const RESIN: Traits = { type: "dynamic", bounce: 0.9, friction: 0, drag: 0.75, sides: 64 };
 
 /** The cloth slows a ball by this many pixels per second in each second. Drag alone would never stop it. */
 const ROLLING_RESISTANCE = 80;
