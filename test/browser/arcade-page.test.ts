@@ -63,7 +63,7 @@ const ofThePage = (errors: string[]) =>
   errors.filter((each) => !each.includes("cancel a touchcancel"));
 
 describe.each(["phaser", "phaser-3"])("the Arcade page on %s", (name) => {
-  const open = useExamples({ phaser: name });
+  const { open } = useExamples({ phaser: name });
 
   test("puts the ball on every dot, breaks only the ringed bricks and brings the ball back", async () => {
     const { page, errors } = await open("arcade.html", { hasTouch: true });

@@ -11,6 +11,12 @@ export interface Site {
   close(): Promise<void>;
 }
 
+/** A page, with the list of its errors and of the warnings that its scripts give. */
+interface Opened {
+  page: Page;
+  errors: string[];
+}
+
 export interface Point {
   x: number;
   y: number;
@@ -18,6 +24,8 @@ export interface Point {
 
 /** All example pages draw on a canvas of this size, however large it is shown. */
 const BOARD = { width: 900, height: 600 };
+
+const VIEWPORT = { width: 1280, height: 800 };
 
 /** For `expect.poll`, whose own limit is too short for a busy machine. */
 export const PATIENT = { timeout: 60_000 };
@@ -38,7 +46,7 @@ export async function serveExamples(alias: Record<string, string> = {}): Promise
   return { url: server.resolvedUrls?.local[0] ?? "", close: () => server.close() };
 }
 
-/** Starts a browser and the examples for a file's tests. Gives `openHeld` for an address within the site. */
+/** Starts a browser and the examples for a file's tests. `open` is `openHeld` for an address within the site. */
 export function useExamples(alias?: Record<string, string>) {
   let browser: Browser;
   let site: Site;
@@ -46,14 +54,42 @@ export function useExamples(alias?: Record<string, string>) {
     [browser, site] = await Promise.all([launchChromium(), serveExamples(alias)]);
   });
   afterAll(() => Promise.all([browser?.close(), site?.close()]));
-  return (address = "", options?: BrowserContextOptions) =>
+  let shared: Promise<Opened> | undefined;
+
+  /** Shows a scene from its start in one page that lasts for the file, which spares loading and warming it again. */
+  async function visit(hash: string): Promise<Opened> {
+    shared ??= browser
+      .newPage({ viewport: VIEWPORT })
+      .then((page) => hold(listenTo(page), site.url));
+    const opened = await shared;
+    opened.errors.length = 0;
+    await opened.page.evaluate(showScene, hash);
+    await runFrames(opened.page, 2);
+    return opened;
+  }
+
+  const open = (address = "", options?: BrowserContextOptions) =>
     openHeld(browser, site.url + address, options);
+  return { open, visit };
 }
 
-/** A page that closes with the test, and the list of its errors and of the warnings that its scripts give. */
+/** Runs in the playground. Goes to an address, and waits for its scene. */
+async function showScene(hash: string): Promise<void> {
+  const page = window as unknown as { playground: unknown };
+  const before = page.playground;
+  history.replaceState(null, "", "#");
+  location.hash = hash;
+  while (page.playground === before) await new Promise((done) => setTimeout(done));
+}
+
+/** A page that closes with the test. */
 export async function newPage(browser: Browser, options: BrowserContextOptions = {}) {
-  const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
+  const page = await browser.newPage({ viewport: VIEWPORT, ...options });
   onTestFinished(() => page.close());
+  return listenTo(page);
+}
+
+function listenTo(page: Page): Opened {
   const errors: string[] = [];
   page.on("pageerror", (error) => errors.push(`${error}`));
   page.on("console", (message) => {
@@ -96,7 +132,10 @@ function holdFrames(): void {
 
 /** Opens a page that moves on only by `runFrames`, so that a busy machine changes nothing. */
 export async function openHeld(browser: Browser, url: string, options?: BrowserContextOptions) {
-  const opened = await newPage(browser, options);
+  return hold(await newPage(browser, options), url);
+}
+
+async function hold(opened: Opened, url: string): Promise<Opened> {
   await opened.page.addInitScript(holdFrames);
   await opened.page.goto(url);
   await expect.poll(() => opened.page.evaluate("isWaiting()"), PATIENT).toBe(true);

@@ -9,7 +9,7 @@ import {
   whereIs,
 } from "./playground-recorder.js";
 
-const open = useExamples();
+const { open, visit } = useExamples();
 
 /** Runs the game, with few frames drawn, until the status matches a pattern. Gives the status. */
 function until(page: Page, pattern: string): Promise<string> {
@@ -27,7 +27,7 @@ function until(page: Page, pattern: string): Promise<string> {
 test.each(["planck", "matter", "p2", "rapier"])(
   "on %s the opponent winds up and leads the tank, and a change of course dodges it",
   async (engine) => {
-    const { page, errors } = await open(`#scene=artillery&engine=${engine}&option=Ace`);
+    const { page, errors } = await visit(`#scene=artillery&engine=${engine}&option=Ace`);
     await runFrames(page, 60);
     const { lines, labels } = await look(page);
     expect(labels).toContain("winding up…");
@@ -49,7 +49,7 @@ test.each(["planck", "matter", "p2", "rapier"])(
 test("over twenty rounds against a tank that stands still, the three skills hit in order", async () => {
   const hits = [];
   for (const skill of ["Rookie", "Gunner", "Ace"]) {
-    const { page } = await open(`#scene=artillery&rate=30&option=${skill}`);
+    const { page } = await visit(`#scene=artillery&rate=30&option=${skill}`);
     // The game's own code no longer moves the tank.
     await page.evaluate(
       'void Object.defineProperty(playground.stage, "beforeStep", { set() {}, get() {} })',

@@ -5,7 +5,7 @@ import { distance, type Playground, whereIs } from "./playground-recorder.js";
 const SIDEWAYS = { viewport: { width: 844, height: 340 }, hasTouch: true, isMobile: true };
 const NOT_FIRED = "measured once it moves";
 
-const open = useExamples();
+const { open } = useExamples();
 
 test("on a phone held sideways the board is in view, and all else scrolls beside it", async () => {
   const { page } = await open("#scene=aim", SIDEWAYS);

@@ -11,7 +11,7 @@ import {
   whereIs,
 } from "./playground-recorder.js";
 
-const open = useExamples();
+const { open } = useExamples();
 
 const countBodies = (page: Page) => page.evaluate<number>("playground.stage.things.size");
 

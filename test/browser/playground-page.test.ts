@@ -19,7 +19,7 @@ const PULL = [
 /** A press and release that leaves the slingshot's pull as it is. */
 const TAP = [{ x: 450, y: 300 }];
 
-const open = useExamples();
+const { open, visit } = useExamples();
 
 test("a finger plays the first scene on a phone, where the page fits and the canvas is sharp", async () => {
   const phone = {
@@ -64,7 +64,7 @@ test.each([
 
 describe.each(["planck", "Matter", "p2-es"])("on %s", (engine) => {
   test("each slider changes the flight in the running world, and the preview stays true", async () => {
-    const { page, errors } = await open();
+    const { page, errors } = await visit("#scene=slingshot");
     await page.getByLabel(engine, { exact: true }).check();
     // A restarted scene would have lost this pull.
     let before = trail(await play(page, PULL), "ball");
@@ -83,7 +83,7 @@ describe.each(["planck", "Matter", "p2-es"])("on %s", (engine) => {
   });
 
   test("every constraint of the aim scene gives its own arc through the point", async () => {
-    const { page, errors } = await open("#scene=aim&wind=1");
+    const { page, errors } = await visit("#scene=aim&wind=1");
     await page.getByLabel(engine, { exact: true }).check();
     const constraints = await page.locator("#option option").allTextContents();
     const arcs = new Set<string>();

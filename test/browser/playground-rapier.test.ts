@@ -5,7 +5,7 @@ import { expectTrueToPreview, record, runToTake } from "./playground-recorder.js
 
 const RAPIER = /rapier[^/]*\.js$/;
 
-const open = useExamples();
+const { open } = useExamples();
 
 const onRapier = (page: Page) =>
   page.evaluate("[...playground.stage.things.keys()].every((body) => 'translation' in body)");

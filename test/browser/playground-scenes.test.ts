@@ -162,7 +162,7 @@ const SCRIPTS: Record<string, Script> = {
   },
 };
 
-const open = useExamples();
+const { open, visit } = useExamples();
 
 test("every scene in the page's list is played here", async () => {
   const { page } = await open();
@@ -173,7 +173,7 @@ test("every scene in the page's list is played here", async () => {
 describe.each(["planck", "matter", "p2"])("on %s", (engine) => {
   for (const [scene, { outcome, gesture, late, address = "", verify }] of Object.entries(SCRIPTS)) {
     test(`${scene} goes as previewed, and ${outcome}`, async () => {
-      const { page, errors } = await open(`#scene=${scene}&engine=${engine}${address}`);
+      const { page, errors } = await visit(`#scene=${scene}&engine=${engine}${address}`);
       const take = await play(
         page,
         gesture.map(([x, y]) => ({ x, y })),

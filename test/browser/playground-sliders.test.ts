@@ -22,7 +22,7 @@ const CLICKS: Record<string, { x: number; y: number }> = {
 
 const CHANGES = { Gravity: "12", Damping: "0.3", Wind: "0.5", "Step rate": "90" };
 
-const open = useExamples();
+const { open, visit } = useExamples();
 
 /** Runs frames until a checked path is a few steps old. */
 function intoFlight(page: Page): Promise<void> {
@@ -38,7 +38,7 @@ function intoFlight(page: Page): Promise<void> {
 
 describe.each(["planck", "matter", "p2"])("on %s", (engine) => {
   test.each(Object.keys(scenes))("%s keeps true dots as sliders move in flight", async (scene) => {
-    const { page, errors } = await open(`#scene=${scene}&engine=${engine}`);
+    const { page, errors } = await visit(`#scene=${scene}&engine=${engine}`);
     await flickMouse(page, [CLICKS[scene] ?? { x: 450, y: 300 }]);
     const readout = async () => [
       await page.textContent("#error"),
@@ -98,7 +98,7 @@ function dragRate(page: Page, rates: number[]): Promise<void> {
 test.each(["planck", "matter", "p2", "rapier"])(
   "on %s the dots hold after the step rate is dragged, just before a shot or in flight",
   async (engine) => {
-    const { page, errors } = await open(`#engine=${engine}`);
+    const { page, errors } = await visit(`#engine=${engine}`);
     for (const [before, during] of [
       [[66, 78, 96, 120, 144], []],
       [[], [138, 120, 90, 60, 42, 30]],

@@ -13,7 +13,7 @@ import {
 
 const MIDDLE = [{ x: 450, y: 300 }];
 
-const open = useExamples();
+const { open } = useExamples();
 
 test("a real drift is a warning beside the status, not in its place", async () => {
   const { page } = await open("#scene=aim");

@@ -3,7 +3,7 @@ import { POCKETS, RADIUS } from "../../examples/playground/scenes/parts/table.js
 import { flickMouse, runFrames, useExamples } from "./examples-site.js";
 import { distance, look, type Playground, whereIs } from "./playground-recorder.js";
 
-const open = useExamples();
+const { visit } = useExamples();
 
 /** Runs in the page. Plays out the stroke that is being sought, and gives the balls that stay up. */
 function playOut(): string[] {
@@ -20,7 +20,7 @@ function playOut(): string[] {
 
 describe.each(["planck", "matter", "p2", "rapier"])("with no damping, on %s", (engine) => {
   test("Pool's balls stop in their rings after the hardest stroke", async () => {
-    const { page, errors } = await open(`#scene=pool&engine=${engine}&damping=0`);
+    const { page, errors } = await visit(`#scene=pool&engine=${engine}&damping=0`);
     await flickMouse(page, [{ x: 560, y: 245 }]);
     const { rings } = await look(page);
     await runFrames(page, 400);
@@ -32,7 +32,7 @@ describe.each(["planck", "matter", "p2", "rapier"])("with no damping, on %s", (e
   });
 
   test("Pot leaves every ball at rest when its path ends, with the white up", async () => {
-    const { page, errors } = await open(`#scene=pot&engine=${engine}&damping=0`);
+    const { page, errors } = await visit(`#scene=pot&engine=${engine}&damping=0`);
     await flickMouse(page, [await whereIs(page, "yellow")]);
     const up = await page.evaluate(playOut);
     expect(up).toContain("ball");
@@ -47,7 +47,7 @@ describe.each(["planck", "matter", "p2", "rapier"])("with no damping, on %s", (e
 test.each(["pool", "pot"])(
   "in %s, a white that has dropped is not put back on another ball",
   async (scene) => {
-    const { page } = await open(`#scene=${scene}`);
+    const { page } = await visit(`#scene=${scene}`);
     const spot = await whereIs(page, "ball");
     await page.evaluate(
       ([spot, pocket]) => {

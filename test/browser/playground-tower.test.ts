@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { flickMouse, runFrames, useExamples } from "./examples-site.js";
 import { look, slowClock } from "./playground-recorder.js";
 
-const open = useExamples();
+const { open } = useExamples();
 
 test.each(["planck", "matter", "p2", "rapier"])(
   "on %s the collapse is previewed a little further in each frame while the pointer rests, until it is whole",

@@ -6,7 +6,7 @@ import { CLIPBOARD, expectListing, expectOnlyOnePull } from "./small-games.js";
 const FOLDER = new URL("../../examples/slingshots/engines/", import.meta.url);
 const ENGINES = readdirSync(FOLDER).map((file) => file.replace(/\.ts$/, ""));
 
-const open = useExamples();
+const { open } = useExamples();
 const SLING = { x: 180, y: 400 };
 
 /** Runs in the page. Gives the ball as each frame draws it, and the dots of the first frame. */
