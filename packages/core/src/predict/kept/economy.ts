@@ -40,6 +40,8 @@ export class Economy<B> {
   private needsSolver = false;
   /** The least time that a body's step has taken in such a call. */
   private stepTime = USUAL_STEP_TIME;
+  /** True if the game steered most of what moved at the last call. */
+  private steered = false;
   private credit = 0;
   private preparing = 0;
   private wait = 0;
@@ -58,6 +60,10 @@ export class Economy<B> {
   atOnce(request: Request<B>): boolean {
     if (!request.game.active.some((body) => body !== request.path.body)) return false;
     this.direct ??= isMostInRange(request);
+    // When the game turns out to steer most of what moves, all of it has to be recorded anew. That is spread over calls.
+    const steered = isMostSteered(request);
+    this.direct ||= steered && !this.steered;
+    this.steered = steered;
     return this.direct;
   }
 
@@ -116,6 +122,10 @@ function isMostInRange<B>({ game: { view, active }, path, steps }: Request<B>): 
   const near = new Set<B>();
   view.near(grown(box, Math.max(box[2] - box[0], box[3] - box[1])), (body) => near.add(body));
   return 2 * active.filter((body) => near.has(body)).length > active.length;
+}
+
+function isMostSteered<B>({ game, conditions }: Request<B>): boolean {
+  return conditions.rules.some(({ doubts }) => 2 * (doubts?.size ?? 0) > game.active.length);
 }
 
 /** The share of all movers' steps that a prediction would have to simulate even with recordings. */
