@@ -25,7 +25,7 @@ const aiming = (target, usual) => (game, frame, more) =>
 const searching = ({ sim, predictor, ball, tank }, frame, more) =>
   predictor.search(ball, {
     dimensions: 2,
-    vary: (t, u) => ({ from: muzzle(sim, frame), velocity: sim.speed(3 + 6 * t, 8 + 8 * u) }),
+    vary: (t, u) => ({ from: muzzle(sim, frame), velocity: sim.speed(14 * t, 18 * u) }),
     maxHits: 1,
     accept: (path) => path.hits[0]?.body === tank,
     ...more,

@@ -125,7 +125,8 @@ export class Searcher<B> implements Flier<B> {
     const { winner, refusals, barred, lowest, tried: tries } = this.choice;
     const [best] = lowest;
     const accepts = !!this.options.accept;
-    if (winner?.tried.moment === this.moment)
+    // The checks of a search that has ended may themselves have taken some calls.
+    if (winner && (winner.tried.moment === this.moment || !this.ask))
       return Object.assign(winner.shot as Found<B>, { tries });
     if (best && !accepts && !this.ask) return approve(this.draft(best)) as Found<B>;
     const closest = barred && (accepts || !best) ? barred : (winner?.tried ?? best);
