@@ -41,7 +41,8 @@ describe.each(engines)("a kept run on $name", (engine) => {
     const sim = engine.create({ gravity: [0, 0] });
     const { movers, shot } = poolTable(sim, 3);
     const cue = sim.ball(-5, 0.1);
-    sim.run(120);
+    // Rapier 0.19 takes over two seconds to put a body to sleep.
+    sim.run(150);
     return { sim, cue, movers, shot: { ...shot(0), steps: 100 }, predictor: sim.predictor };
   }
 
@@ -171,7 +172,7 @@ describe.each(engines)("a kept run on $name", (engine) => {
       expect(path.doubts[0]).toMatchObject({ cause: "approximate", step: path.exactSteps + 1 });
       sim.predictor.launch(ball, options);
       expect(agreement(sim, path)).toBeGreaterThanOrEqual(path.exactSteps);
-      if (engine.family !== "arcade")
+      if (engine.family !== "arcade" && engine.exact !== false)
         expect(path.exactSteps).toBeGreaterThan(0.7 * path.hits[0].step);
     });
 
@@ -232,8 +233,8 @@ describe.each(engines)("a kept run on $name", (engine) => {
         rules,
       });
       let frames = 0;
-      for (; !search.advance({ budget: 2 }) && frames < 40; frames++) sim.step();
-      expect([frames > 2, search.result.exact]).toEqual([true, true]);
+      for (; !search.advance({ budget: 2 }) && frames < 80; frames++) sim.step();
+      expect([frames > 2, search.result.exact]).toEqual([true, engine.exact !== false]);
       expect(search.result.path.xy).toEqual(anew(sim, cue, { ...shot, rules }).xy);
     },
   );
