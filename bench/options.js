@@ -71,7 +71,7 @@ const CALLS = {
   "predict, toJSON": predicting(undefined, (path) => path.toJSON()),
 };
 
-/** A handle's first call records the far movers whatever the option, so the other parts report it. */
+/** A predictor's first call records the far movers whatever the option, so the other parts report it. */
 export default Object.entries(CALLS).map(([name, call]) => ({
   name,
   run(engine) {

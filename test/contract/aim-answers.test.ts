@@ -441,7 +441,7 @@ describe.each(engines.filter(({ fixedStep }) => !fixedStep))(
       const { timestep } = sim;
       const scene = build(sim);
       const body = sim.ball(0, 0, { added: false, restitution: 0.8 });
-      sim.handle = sim.createPredictor({});
+      sim.ownPredictor = sim.createPredictor({});
       const vary = () => {
         sim.timestep = timestep * 60 * random.between(0.018, 0.03);
       };

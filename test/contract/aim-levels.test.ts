@@ -145,7 +145,7 @@ describe.each(engines)("the verdicts of aim on $name", (engine) => {
     const coin = sim.wall(5, 2.5, 1, 1, { sensor: true });
     const [ball, crate] = [sim.ball(0, 0), sim.wall(10, 0, 1, 1)];
     sim.onBegin(() => {});
-    sim.handle = sim.createPredictor({ timestep: sim.timestep });
+    sim.ownPredictor = sim.createPredictor({ timestep: sim.timestep });
     const plain = sim.predictor.aim(ball, crate, { ignore: [coin] });
     const { hits } = sim.predictor.predict(ball, { velocity: plain.velocity });
     expect(hits[0].body === coin).toBe(true);

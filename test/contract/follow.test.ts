@@ -222,7 +222,7 @@ describe.each(cases)("follow on $name at $hz Hz", ({ engine, hz }) => {
     expectRest(sim, body);
     expectError("disposed", /disposed/, start);
 
-    sim.handle = undefined;
+    sim.ownPredictor = undefined;
     const fourth = start();
     sim.remove(body);
     sim.run(2 * hz);

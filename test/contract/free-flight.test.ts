@@ -145,7 +145,7 @@ describe.each(engines)("free flight on $name", (engine) => {
     const sim = engine.create();
     const body = sim.ball(0, 0);
     sim.step();
-    sim.handle = sim.createPredictor();
+    sim.ownPredictor = sim.createPredictor();
     const launch = { force: sim.forceFor(body, 200, 300), steps: 50 };
     const changes = [
       () => sim.setGravity(3, 4),

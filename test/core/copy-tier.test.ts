@@ -38,13 +38,13 @@ function game(exact: boolean) {
       return { start, scheme, spinScheme, gravity, precision, mass: body.mass };
     };
   }
-  sim.handle = bindPredictor(adapter);
+  sim.ownPredictor = bindPredictor(adapter);
   sim.floor();
   sim.wall(5, 2, 1, 4);
   const crates = tower(sim, 10, 2, 2);
   const ball = sim.ball(0, 1);
   sim.run(20);
-  return { sim, ball, crates, copies, predictor: sim.handle };
+  return { sim, ball, crates, copies, predictor: sim.ownPredictor };
 }
 
 describe.each([true, false])("an adapter that only copies (exact flight: %s)", (exact) => {

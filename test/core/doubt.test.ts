@@ -28,8 +28,8 @@ function game(cause) {
     };
     return shadow;
   };
-  sim.handle = bindPredictor(adapter);
-  return { sim, shelf, ball: sim.ball(0, 0), predictor: sim.handle };
+  sim.ownPredictor = bindPredictor(adapter);
+  return { sim, shelf, ball: sim.ball(0, 0), predictor: sim.ownPredictor };
 }
 
 describe("a step that an adapter doubts", () => {

@@ -132,7 +132,7 @@ describe.each(versions.filter((engine) => engine.phaser))("the fork in $name", (
     const world = Object.assign(sim.scene.matter.world, { autoUpdate: true, getDelta: () => 12.5 });
     world.runner.isFixed = true;
     sim.stepEngine = () => world.update(17 * sim.steps, 17);
-    sim.handle = sim.createPredictor();
+    sim.ownPredictor = sim.createPredictor();
     sim.floor();
     const body = sim.ball(0, 4);
     for (let i = 0; i < 2; i++)

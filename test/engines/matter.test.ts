@@ -79,7 +79,7 @@ describe.each(family("matter"))("$name", (engine) => {
     for (const scale of [0.3, 0.7, 1.1]) {
       const sim = engine.create({ hz: 144 });
       const body = sim.ball(0, 0);
-      sim.handle = sim.createPredictor();
+      sim.ownPredictor = sim.createPredictor();
       sim.world.timing.timeScale = scale;
       sim.step();
       sim.world.timing.timeScale = 1;

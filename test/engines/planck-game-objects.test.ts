@@ -182,7 +182,7 @@ describe.each(family("planck"))("a game's own code on $name", (engine) => {
 
   it("claims no exact contact under iteration counts that the game does not use", () => {
     const { sim, ball } = scene();
-    sim.handle = sim.createPredictor({ velocityIterations: 1, positionIterations: 1 });
+    sim.ownPredictor = sim.createPredictor({ velocityIterations: 1, positionIterations: 1 });
     const path = expectHonest(sim, ball, THROW);
     expect(path.exactSteps).toBeGreaterThan(0);
     expect(path.exactSteps).toBeLessThan(path.hits[0].step);

@@ -114,7 +114,7 @@ describe.each(family("planck"))("$name", (engine) => {
     const body = sim.ball(0, 5);
     sim.step();
     sim.world.step(0);
-    sim.handle = sim.createPredictor();
+    sim.ownPredictor = sim.createPredictor();
     expectExact(sim, body, { velocity: [0, -20] });
   });
 

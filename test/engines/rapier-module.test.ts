@@ -40,7 +40,7 @@ it("gives back all the WASM memory that predictions and predictors take", async 
       if (frame % 10) continue;
       expect(() => sim.predictor.predict(ball, { ...options, rules: [{ beforeStep }] })).toThrow();
       sim.predictor.dispose();
-      sim.handle = undefined;
+      sim.ownPredictor = undefined;
     }
     return bytes();
   };

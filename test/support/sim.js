@@ -30,12 +30,12 @@ export class Sim {
 
   /** A predictor that is told the timestep, and that the tests' listeners only take notes. It is made on first use. */
   get predictor() {
-    this.handle ??= this.createPredictor({
+    this.ownPredictor ??= this.createPredictor({
       timestep: this.timestep,
       trustListeners: true,
       onDrift: false,
     });
-    return this.handle;
+    return this.ownPredictor;
   }
 
   run(steps) {

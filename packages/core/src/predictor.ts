@@ -17,7 +17,7 @@ import type { Route } from "./live/follow/route.js";
 import { addRule, dataOf } from "./live/rules.js";
 import { watch } from "./live/watch.js";
 import type { VecLike } from "./math/vector.js";
-import { keepWork } from "./predict/kept/previews.js";
+import { keepWork } from "./predict/kept/kept-runs.js";
 import type { Path } from "./predict/path.js";
 import type { Rule, RuleData } from "./rules/rule.js";
 
