@@ -56,6 +56,8 @@ export function rapierAdapter(
     // A game with a varying timestep leaves its last one in the world, which says little of the next.
     timestep: () => (given || world.timestep !== live.lastTimestep ? timestep() : undefined),
 
+    // A step crosses into WASM and runs every stage of the pipeline, even for one body.
+    stepLoad: 2,
     ended: () => (world.bodies ? undefined : FREED),
 
     toBody(value) {

@@ -34,6 +34,8 @@ export interface Adapter<B> {
 
   /** How many of a timestep's units make a second. Default 1. */
   readonly unitsPerSecond?: number;
+  /** What a step costs however few bodies it has, in steps of a lone body. Limits on work count it. Default 0. */
+  readonly stepLoad?: number;
   /** The present members of one of the engine's collections, such as a Phaser Group. Undefined for any other value. */
   membersOf?(value: unknown): readonly B[] | undefined;
   /** The game object that a body belongs to, on Phaser. */

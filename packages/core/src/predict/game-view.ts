@@ -73,8 +73,8 @@ export class GameView<B> {
 
   /** What a step of some bodies costs, in steps of a lone one. It goes by the contacts that they have now. */
   loadOf(bodies: ReadonlySet<B>): number {
-    let load = bodies.size;
-    for (const body of load > 1 ? bodies : []) {
+    let load = bodies.size + (this.binding.adapter.stepLoad ?? 0);
+    for (const body of bodies.size > 1 ? bodies : []) {
       if (!this.canMove(body)) continue;
       this.view.near(this.view.bounds(body), (other) => {
         if (other !== body) load += NEIGHBOUR_LOAD;
