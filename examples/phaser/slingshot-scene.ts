@@ -123,7 +123,7 @@ export class SlingshotScene extends Phaser.Scene {
 }
 
 export const game = new Phaser.Game({
-  parent: "game",
+  parent: "slingshot",
   width: 900,
   height: 600,
   backgroundColor: "#19274f",
