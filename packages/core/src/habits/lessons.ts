@@ -84,6 +84,8 @@ export function lessonOf(index: number, samples: Sample[], before?: Reading): Le
   const edits = editsOf(samples, index);
   if (!edits.length) return undefined;
   const [{ age: from, left, found }] = edits;
+  // Only the steps after a single edit can show whether the game keeps it up.
+  if (edits.length === 1 && samples[samples.length - 1].age < from + FRAME_STEPS) return undefined;
   const isLinear = index >= VELOCITY && index < VELOCITY + ANGLE;
   const general = index === ANGLE ? facing(edits) : isLinear && limiting(edits);
   if (general && !isRefuted(general, index, samples))
