@@ -434,7 +434,7 @@ describe.each(engines)("a Miss on $name", (engine) => {
 describe.each(engines.filter(({ fixedStep }) => !fixedStep))(
   "aim and the real timestep on $name",
   (engine) => {
-    /** A world whose frames take 18 to 30 ms, with a handle that is told no timestep. */
+    /** A world whose frames take 18 to 30 ms, with a predictor that is told no timestep. */
     function uneven(build) {
       const random = seeded(1);
       const sim = engine.create();

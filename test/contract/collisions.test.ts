@@ -32,7 +32,7 @@ function randomShot(engine, build, seed) {
 
 describe.each(engines)("collisions on $name", (engine) => {
   it.each(Object.entries({ ...fixedScenes, ...dynamicScenes }))(
-    "gives the engine's 240 steps and hits among %s, with a reused handle and from mid-bounce",
+    "gives the engine's 240 steps and hits among %s, with a reused predictor and from mid-bounce",
     (_name, build) => {
       let hits = 0;
       for (let seed = 0; seed < SEEDS; seed++) {

@@ -241,7 +241,7 @@ describe.each(engines)("rules on $name", (engine) => {
     expect(snapshot(sim.world)).toBe(before);
   });
 
-  it("stops when it is removed or its handle is disposed, and is seen by every handle until then", () => {
+  it("stops when it is removed or its predictor is disposed, and is seen by every predictor until then", () => {
     const sim = engine.create({ gravity: [0, 0] });
     const ball = sim.ball(0, 0);
     const bare = sim.listenerCount();

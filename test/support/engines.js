@@ -105,7 +105,7 @@ async function rapierEngine(name, build, exact = true) {
     // From 0.20 it sweeps every fast body, and holds a contact still until its bodies have moved 5 cm.
     sweepsSensors: exact,
     recyclesContacts: exact,
-    // 0.20 traps, with no handle on the world, if the game removes a fixed body that a fast one has hit.
+    // 0.20 traps, with no predictor on the world, if the game removes a fixed body that a fast one has hit.
     trapsOnRemoval: build === "deterministic-compat",
     create,
   };

@@ -1,5 +1,5 @@
 // Set-up for the run on the lite entries: a test that comes to a call which only the full entry has is skipped.
-import { beforeEach, expect } from "vitest";
+import { afterAll, beforeEach, expect } from "vitest";
 import { versions } from "./engines.js";
 
 const FULL_CALLS = [
@@ -33,4 +33,8 @@ for (const engine of versions) {
     sim.createPredictor = (given) => skipping(createPredictor(given));
     return sim;
   };
+  // This file is run anew for each test file, and the engines are not.
+  afterAll(() => {
+    engine.create = create;
+  });
 }
