@@ -3,7 +3,7 @@ import { ballPit } from "../test/support/busy-scenes.js";
 import { castle, poolTable, rollingBalls } from "../test/support/levels.js";
 import { baselineOf, play, preview, setUp, timeEachFrame } from "./frames.js";
 import { mean, median } from "./measure.js";
-import { report, reportAtMost, reportFrames } from "./report.js";
+import { note, report, reportAtMost, reportFrames } from "./report.js";
 
 const FRAMES = 40;
 
@@ -32,6 +32,8 @@ function besideFarBalls(sim) {
 
 function repeat(name, build, more) {
   function run(engine) {
+    if (build.world?.sleep && engine.family === "arcade")
+      return note(name, "   nothing sleeps here");
     const call = (game) => preview(game, 0, more);
     const [first, ...later] = timeEachFrame(engine, build, FRAMES, call);
     report(`the same call, ${name}`, median(later), first, REPEAT);

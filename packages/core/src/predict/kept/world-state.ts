@@ -7,8 +7,11 @@ import type { GameView } from "../game-view.js";
 import type { PathBuffer } from "../path.js";
 import { coverageOf, liveFingerprint } from "../recordings/agreement.js";
 
-/** A body has only trembled if no part of it is further from where it was than this share of its shorter side. */
-const TREMBLE = 0.05;
+/**
+ * A body has only trembled if no part of it is further from where it was than this share of its shorter side.
+ * The top of a stack of six shakes by a sixth on Arcade.
+ */
+const TREMBLE = 0.2;
 
 /** There, a difference of velocity counts for the distance that it makes in this many steps. */
 const LOOK_AHEAD = 2;
