@@ -76,29 +76,15 @@ export function settingsOf(body: Body, live = body): number {
     .add(body.angularAcceleration)
     .add(body.angularDrag)
     .add(body.maxAngular);
-  const {
-    acceleration,
-    gravity,
-    drag,
-    bounce,
-    worldBounce,
-    friction,
-    slideFactor,
-    maxVelocity,
-    deltaMax,
-  } = body;
-  for (const vec of [
-    acceleration,
-    gravity,
-    drag,
-    bounce,
-    worldBounce,
-    friction,
-    slideFactor,
-    maxVelocity,
-    deltaMax,
-  ])
-    addVec(vec);
+  addVec(body.acceleration);
+  addVec(body.gravity);
+  addVec(body.drag);
+  addVec(body.bounce);
+  addVec(body.worldBounce);
+  addVec(body.friction);
+  addVec(body.slideFactor);
+  addVec(body.maxVelocity);
+  addVec(body.deltaMax);
   addBounds(body.customBoundsRectangle);
   // These ask the sprite or its containers, and so may read anything.
   if (body.syncBounds || body.gameObject?.parentContainer) fingerprint.unrepeatable();

@@ -42,9 +42,8 @@ export class HabitRule<B> extends CheckedRule<B> {
 
   /**
    * The first step at which each roaming body could be in a path's way, wherever the rule takes it, and those at
-   * which the game has acted on the path's own body before.
-   * `xy` is the
-   * path up to `steps`, `radius` its body's, and `delay` the steps until it starts.
+   * which the game has acted on the path's own body before. `xy` is the path up to `steps`, `radius` its body's,
+   * and `delay` the steps until it starts.
    */
   meetings(
     view: WorldView<B>,
