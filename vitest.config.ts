@@ -65,9 +65,7 @@ const RUNS: Record<string, Part[]> = {
   lite: [
     {
       include: [
-        contract(
-          "collisions,drift,free-flight,habits*,isolation,listeners,overflow,path,rules-slips,timestep",
-        ),
+        contract("collisions,drift,free-flight,habits*,isolation,listeners,overflow,path,timestep"),
       ],
     },
   ],

@@ -7,7 +7,6 @@ import { fail } from "./input/error.js";
 import { type Launch, readLaunch } from "./input/launch.js";
 import { applyLaunch } from "./live/launch.js";
 import { Previews } from "./live/previews.js";
-import { boundaryOf } from "./predict/conditions.js";
 import { launchIn, type PredictOptions } from "./predict/options.js";
 import { type Path, readPath } from "./predict/path.js";
 import { predict } from "./predict/predict.js";
@@ -24,7 +23,7 @@ export interface FlightOptions extends Launch {
  */
 export interface LitePredictor<B, In = B> {
   /** Where a body will go, bounces included. It changes nothing in the world. */
-  predict(body: In, options?: PredictOptions<B, In>): Path<B>;
+  predict(body: In, options?: Omit<PredictOptions<B, In>, "rules">): Path<B>;
   /** The closed form of a body's flight: no obstacles, no joints and no end. */
   flight(body: In, options?: FlightOptions): Flight;
   /**
@@ -51,7 +50,6 @@ const FULL_CALLS = [
 
 export function basicCalls<B, In>(binding: Binding<B>): LitePredictor<B, In> {
   const { habits } = binding.world;
-  habits.boundary = boundaryOf(binding);
   if (binding.options.trustListeners) binding.untilDisposed(habits.trustListeners());
   const previews = new Previews(binding);
   return {

@@ -14,15 +14,18 @@ import { basicCalls, type LitePredictor } from "./lite-predictor.js";
 import { type Follower, follow } from "./live/follow/follow.js";
 import type { FollowOptions } from "./live/follow/plan.js";
 import type { Route } from "./live/follow/route.js";
-import { addRule, dataOf } from "./live/rules.js";
+import { addRule, allowRules, dataOf } from "./live/rules.js";
 import { watch } from "./live/watch.js";
 import type { VecLike } from "./math/vector.js";
 import { keepWork } from "./predict/kept/kept-runs.js";
+import type { PredictOptions } from "./predict/options.js";
 import type { Path } from "./predict/path.js";
 import type { Rule, RuleData } from "./rules/rule.js";
 
 /** A predictor on one live world, with every call. */
 export interface Predictor<B, In = B> extends LitePredictor<B, In> {
+  /** Where a body will go, bounces included. It changes nothing in the world. */
+  predict(body: In, options?: PredictOptions<B, In>): Path<B>;
   /** The launch that reaches a target in the live world. */
   aim<K extends By = "velocity">(
     body: In,
@@ -70,6 +73,7 @@ export function bindPredictor<B, In = B>(
   options: PredictorOptions<B> = {},
 ): Predictor<B, In> {
   const binding = new Binding(adapter, options);
+  allowRules(binding);
   keepWork(binding);
 
   return {

@@ -91,8 +91,8 @@ export class Launcher<B> extends Ballistics {
     this.constrained = stepper.constrained;
     this.affine = !stepper.constrained && !varying && stepper.irregularSteps < Infinity;
 
-    const rules = conditions.rules.filter((rule) => !rule.doubts || rule.covers(body, true));
-    this.ruled = rules.length > 0;
+    const { rules } = conditions;
+    this.ruled = rules.length > 0 || world.steered;
     this.mayPass = !!contactRule || rules.some((rule) => rule.onContact);
     // Another body's rule may act on this one from afar, as a planet's does.
     const fromAfar = rules.some((rule) => rule.beforeStep && !rule.covers(body, true));
@@ -101,13 +101,13 @@ export class Launcher<B> extends Ballistics {
       ...conditions,
       collide: false,
       rules: own,
-      delay: own.length && conditions.delay,
+      delay: own.length || world.steered ? conditions.delay : 0,
     };
     this.open = fromAfar
       ? world.alongside(body, { collide: false })
       : new Forecast(binding, body, alone, world, true);
     if (stepper.doubt?.barsShots) this.loophole = stepper.doubt.message;
-    else if (rules.some((rule) => rule.beforeStep || collide))
+    else if (world.steered || rules.some((rule) => rule.beforeStep || collide))
       this.loophole = "A rule may allow a shot that was not found.";
   }
 

@@ -3,10 +3,11 @@ import type { PredictorOptions } from "../adapter/checks.js";
 import type { Membership } from "../adapter/controls.js";
 import { schemeStepper } from "../flight/motion.js";
 import type { Stepper } from "../flight/stepper.js";
-import { fail, reject } from "../input/error.js";
+import { fail } from "../input/error.js";
 import type { Launched } from "../input/launch.js";
-import { predicting } from "../rules/live-guard.js";
+import { readBody } from "../rules/body-list.js";
 import type { RuleData } from "../rules/rule.js";
+import type { Rulebook } from "../rules/rulebook.js";
 import { LiveWorld } from "./live-world.js";
 import { ShadowPool } from "./shadow-pool.js";
 
@@ -31,6 +32,13 @@ export class Binding<B> {
         "unsupported",
         "This adapter cannot copy its world, so it knows only free flight, with no joints or rules. Pass collide: false.",
       )
+    );
+  }
+
+  get rulebook(): Rulebook<B> {
+    return (
+      this.world.rulebook ??
+      fail("unsupported", 'The lite entry has no rules. Import createPredictor without "/lite".')
     );
   }
 
@@ -65,7 +73,7 @@ export class Binding<B> {
   /** The body that a user's value stands for, wherever it is. */
   anyBody(name: string, value: unknown): B {
     this.checkOpen();
-    return this.adapter.toBody(value) ?? reject(name, "a body of this engine", value, "not-a-body");
+    return readBody(this.adapter, name, value);
   }
 
   /** The same, for a body that is about to be flown: it is in the world, or the launch adds it. */
@@ -84,12 +92,18 @@ export class Binding<B> {
 
   /** A copy of a body's live rule data. */
   copyOfData(body: B): RuleData {
-    return this.world.data.fork((value) => this.adapter.toBody(value) !== undefined).get(body);
+    return this.world.rulebook?.forkData().get(body) ?? {};
   }
 
   /** Does some of a prediction's work, in which the game's callbacks may not change the live world. */
   predicting<T>(work: () => T): T {
-    return predicting(this.world.running, this.adapter.live, work);
+    const { running, rulebook } = this.world;
+    running.paths++;
+    try {
+      return work();
+    } finally {
+      if (!--running.paths) rulebook?.endPrediction();
+    }
   }
 
   membership(body: B): Membership {

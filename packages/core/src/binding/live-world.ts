@@ -1,10 +1,9 @@
 import type { Adapter, StepHooks } from "../adapter/adapter.js";
 import { Habits } from "../habits/habits.js";
 import type { Launched } from "../input/launch.js";
-import type { Running } from "../rules/boundary.js";
 import type { CheckedRule } from "../rules/checked-rule.js";
-import { DataStore } from "../rules/data.js";
 import type { Driver } from "../rules/driver.js";
+import type { Rulebook } from "../rules/rulebook.js";
 import { TimestepHistory } from "./timestep-history.js";
 
 /** Runs the rules in the live world. */
@@ -26,8 +25,10 @@ export class LiveWorld<B> {
   /** The rules from `addRule`, oldest first. The list is replaced, never changed. */
   rules: readonly CheckedRule<B>[] = [];
   runner?: LiveRules;
-  readonly data = new DataStore<B>();
-  readonly running: Running<B> = { paths: 0, depth: 0, access: undefined, testing: false };
+  /** Given once the world has had a full predictor. */
+  rulebook?: Rulebook<B>;
+  /** `paths` counts the paths that are being predicted, one inside another. */
+  readonly running = { paths: 0 };
   readonly habits: Habits<B>;
   /** Told of each launch that `launch` has made. */
   readonly launchListeners = new Set<(body: B) => void>();

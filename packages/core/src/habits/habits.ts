@@ -1,19 +1,19 @@
 import type { Adapter } from "../adapter/adapter.js";
 import { schemeStepper } from "../flight/motion.js";
-import type { Boundary } from "../rules/boundary.js";
-import { HabitRule, type Outlook } from "./habit-rule.js";
 import { Histories } from "./histories.js";
 import { addLessons, BY_SCRIPT, BY_SETTING, outlookOf, type Subject } from "./outlook.js";
+import type { Outlook, Outlooks } from "./outlooks.js";
 import { VELOCITY } from "./reading.js";
 import { addScript } from "./repeat.js";
 
 /** The steps in a second of a world that has not stepped yet, and has not said. */
 const USUAL_RATE = 60;
 
+const NONE = new Map<never, Outlook>();
+
 /** What the game's own code has been seen to do to bodies between steps. */
 export class Habits<B> {
-  /** Each predictor sets this as it is made. */
-  boundary!: Boundary<B>;
+  private calls = 0;
   private readonly histories?: Histories<B>;
   /** The bodies whose last predicted launch had `forceEachStep`. */
   private readonly forced = new WeakSet<object>();
@@ -74,10 +74,10 @@ export class Habits<B> {
     histories.takeOff(body, histories.now + (this.stepping && !byGame ? 1 : 0), known);
   }
 
-  /** A rule that carries on what the game does, with a doubt for each body. Undefined if it does nothing. */
-  rule(subject: Subject<B>): HabitRule<B> | undefined {
+  /** What the game is expected to do to bodies from now on. */
+  outlooks(subject: Subject<B>): Outlooks<B> {
     const { histories, stepping } = this;
-    if (!histories) return undefined;
+    if (!histories) return NONE;
     const { now } = histories;
     if (!stepping) histories.meddling.look();
     const scripts = histories.game.scripts?.();
@@ -87,7 +87,7 @@ export class Habits<B> {
     const lessons = histories.flights
       .lessonsFor(subject.body, launched)
       .filter(({ index }) => !forced || index < VELOCITY);
-    if (!histories.all.size && !scripts?.size && !unsettled && !lessons.length) return undefined;
+    if (!histories.all.size && !scripts?.size && !unsettled && !lessons.length) return NONE;
 
     const outlooks = new Map<B, Outlook>();
     for (const [body, history] of histories.all) {
@@ -103,14 +103,15 @@ export class Habits<B> {
       const laws = outlooks.get(body)?.laws ?? [];
       if (script) addScript(laws, script, found, now, this.stepLength / this.unitsPerSecond);
       const roams = script ? undefined : outlooks.get(body)?.roams;
-      outlooks.set(body, { laws, reason: BY_SCRIPT, roams });
+      outlooks.set(body, { laws, reason: BY_SCRIPT, roams, key: [] });
     }
-    const own = outlooks.get(subject.body) ?? { laws: [] };
+    const own = outlooks.get(subject.body) ?? { laws: [], key: [] };
     if (lessons.length) addLessons(histories, own, lessons, subject);
     if (unsettled) own.reason ??= BY_SETTING;
     if (own.reason) own.later = undefined;
     if (own.reason || own.later?.length) outlooks.set(subject.body, own);
-    return outlooks.size ? new HabitRule(outlooks, this.boundary) : undefined;
+    for (const { key } of outlooks.values()) key.push(++this.calls);
+    return outlooks;
   }
 
   private get unitsPerSecond(): number {

@@ -1,5 +1,5 @@
 import { wrapped } from "../flight/track.js";
-import { norm, type Vec } from "../math/vector.js";
+import { norm } from "../math/vector.js";
 import { ANGLE, changeOf, FORCE, type Reading, VELOCITY } from "./reading.js";
 import { FRAME_STEPS, SHOWN } from "./rhythm.js";
 import type { Law } from "./steady.js";
@@ -36,7 +36,6 @@ const AS_BEFORE = 0.2;
 /** Below this share of its first speed a flight is over, and the game may pick the body up. */
 const SPENT = 0.1;
 
-const velocityIn = (reading: Reading): Vec => ({ x: reading[VELOCITY], y: reading[VELOCITY + 1] });
 const speedIn = (reading: Reading) => norm(reading[VELOCITY], reading[VELOCITY + 1]);
 const headingIn = (reading: Reading) => Math.atan2(reading[VELOCITY + 1], reading[VELOCITY]);
 const isSame = (a: number, b: number) => Math.abs(a - b) <= SAME * (1 + Math.abs(a));
@@ -50,7 +49,7 @@ function facing(edits: Sample[]): Law | undefined {
   if (offsets.length < SHOWN || !offsets.every((each) => isSame(0, wrapped(each - offsets[0]))))
     return undefined;
   const offset = isSame(0, offsets[0]) ? 0 : offsets[0];
-  return (_step, _angle, { velocity }) => Math.atan2(velocity.y, velocity.x) + offset;
+  return (_step, _angle, { vx, vy }) => Math.atan2(vy, vx) + offset;
 }
 
 /** The law of a speed that is cut to a limit, or kept the same, while the heading is left. */
@@ -61,8 +60,8 @@ function limiting(edits: Sample[]): Law | undefined {
   const isAslant = ({ found }: Sample) => found[VELOCITY] && found[VELOCITY + 1];
   if (!edits.every(fits) || !edits.some(isAslant)) return undefined;
   const raises = edits.some(({ left }) => speedIn(left) < limit);
-  return (_step, speed, { velocity }) => {
-    const size = norm(velocity.x, velocity.y);
+  return (_step, speed, { vx, vy }) => {
+    const size = norm(vx, vy);
     return size > limit || (raises && size) ? (speed * limit) / size : undefined;
   };
 }
@@ -71,7 +70,8 @@ function limiting(edits: Sample[]): Law | undefined {
 export function isRefuted(law: Law, index: number, samples: Sample[]): boolean {
   let missed = 0;
   return samples.some(({ age, left, found }) => {
-    const due = law(age, left[index], { velocity: velocityIn(left) }) ?? left[index];
+    const due =
+      law(age, left[index], { vx: left[VELOCITY], vy: left[VELOCITY + 1] }) ?? left[index];
     const off = index === ANGLE ? wrapped(due - left[index]) : due - left[index];
     missed =
       changeOf(left, found, index) || isSame(left[index], left[index] + off) ? 0 : missed + 1;

@@ -1,8 +1,8 @@
 import type { Reason } from "../flight/doubt.js";
 import type { Habit } from "./habit.js";
-import type { Outlook } from "./habit-rule.js";
 import type { Histories } from "./histories.js";
 import type { Lesson } from "./lessons.js";
+import type { Outlook } from "./outlooks.js";
 import { FORCE } from "./reading.js";
 import type { Laws } from "./repeat.js";
 
@@ -55,7 +55,7 @@ export function outlookOf<B>(
     if (kind === "setting") reason ??= BY_SETTING;
     else if (kind !== "hold" || end === Infinity) reason = BY_HAND;
   }
-  return laws.length ? { laws, reason } : undefined;
+  return laws.length ? { laws, reason, key: [] } : undefined;
 }
 
 /** For how many steps a habit of the predicted body itself goes on. */

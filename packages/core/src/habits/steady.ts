@@ -1,4 +1,3 @@
-import type { Vec } from "../math/vector.js";
 import { FRAME_STEPS } from "./rhythm.js";
 
 /** One change that the game made to one number of a body, before a step. */
@@ -11,7 +10,11 @@ export interface Edit {
 }
 
 /** What the game will make of a number before a step, given what it is then. Undefined if it will leave it. */
-export type Law = (step: number, present: number, body: { velocity: Vec }) => number | undefined;
+export type Law = (
+  step: number,
+  present: number,
+  body: { vx: number; vy: number },
+) => number | undefined;
 
 /** Values within this share of each other are one value, rounded anew. Some engines have single precision. */
 const SAME_VALUE = 1e-5;

@@ -2,12 +2,18 @@ import type { LiveTier } from "../adapter/adapter.js";
 import type { Binding } from "../binding/binding.js";
 import type { LiveRules } from "../binding/live-world.js";
 import { fail } from "../input/error.js";
-import { boundaryOf } from "../predict/conditions.js";
+import { launchIn } from "../predict/options.js";
 import { CheckedRule } from "../rules/checked-rule.js";
 import { ContactLog } from "../rules/contact-log.js";
 import type { RuledWorld } from "../rules/direct-access.js";
 import type { Rule, RuleData } from "../rules/rule.js";
+import { Rulebook } from "../rules/rulebook.js";
 import { RuleRunner } from "../rules/runner.js";
+
+/** Lets a predictor's world have rules. */
+export function allowRules<B>({ adapter, world }: Binding<B>): void {
+  world.rulebook ??= new Rulebook(adapter, world.running, launchIn);
+}
 
 /** The `addRule` call. */
 export function addRule<B>(binding: Binding<B>, given: Rule<B, unknown>): () => void {
@@ -17,7 +23,7 @@ export function addRule<B>(binding: Binding<B>, given: Rule<B, unknown>): () => 
   const { world } = binding;
   // A rule that is added inside a step starts with the next one.
   const origin = world.steps + (world.stepping ? 1 : 0);
-  const rule = new CheckedRule(given, boundaryOf(binding), origin);
+  const rule = new CheckedRule(given, binding.rulebook, origin);
   if ((rule.onContact || rule.onHit) && !live.listen) {
     fail(
       "unsupported",
@@ -39,14 +45,14 @@ export function addRule<B>(binding: Binding<B>, given: Rule<B, unknown>): () => 
 /** The `dataOf` call. Inside a prediction's callback it gives that prediction's copy, as an Actor does. */
 export function dataOf<B>(binding: Binding<B>, value: unknown): RuleData {
   const body = binding.anyBody("body", value);
-  const { running, data } = binding.world;
-  if (running.testing) {
+  const { running, testing, access, data } = binding.rulebook;
+  if (testing) {
     fail(
       "bad-input",
       "A rule's bodies test called dataOf, but data may change along a path, and the test is not asked again. Cover every body that it may apply to, and test self.data in the callback.",
     );
   }
-  if (running.access) return running.access.dataOf(body);
+  if (access) return access.dataOf(body);
   if (running.paths) {
     fail(
       "bad-input",
@@ -63,7 +69,7 @@ function runLive<B>(binding: Binding<B>, live: LiveTier<B>): LiveRules {
   const ruled: RuledWorld<B> = {
     controls,
     liveControls: controls,
-    data: world.data,
+    data: binding.rulebook.data,
     copyOf: (body) => body,
     use: (body) => body,
     focus() {},
@@ -71,7 +77,7 @@ function runLive<B>(binding: Binding<B>, live: LiveTier<B>): LiveRules {
     unfollow: (body) => world.drivers.get(body)?.end?.(false),
   };
   const log = new ContactLog<B>((body) => controls.read(body));
-  const runner = new RuleRunner([], ruled, log, boundaryOf(binding), true);
+  const runner = new RuleRunner([], ruled, log, binding.rulebook, true);
   let unlisten: (() => void) | undefined;
 
   /** Listens to just the contact events that the rules need. */

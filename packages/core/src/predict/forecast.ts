@@ -1,6 +1,6 @@
 import type { Binding } from "../binding/binding.js";
 import { forceAlong } from "../flight/stepper.js";
-import { HabitRule } from "../habits/habit-rule.js";
+import { meetings, steers } from "../habits/outlooks.js";
 import { type Launched, waitingLaunches } from "../input/launch.js";
 import { reachOf } from "../math/outline.js";
 import type { Conditions, Stop } from "./conditions.js";
@@ -34,16 +34,19 @@ export class Forecast<B> {
   ) {}
 
   /** A forecast for another body or under other conditions, within the same call. Its rules are the same. */
-  alongside(body: B, changes: Partial<Omit<Conditions<B>, "rules">>): Forecast<B> {
+  alongside(body: B, changes: Partial<Omit<Conditions<B>, "rules" | "habits">>): Forecast<B> {
     return new Forecast(this.binding, body, { ...this.conditions, ...changes }, this.root);
   }
 
-  /** Whether a rule acts on the body before each step, so that no closed form or stepper can fly it. */
+  /** Whether the game is expected to act on the body by hand. */
+  get steered(): boolean {
+    return steers(this.conditions.habits.get(this.body));
+  }
+
+  /** Whether that or a rule acts on it before each step, so that no closed form or stepper can fly it. */
   get ruledEachStep(): boolean {
     const { rules } = this.conditions;
-    return (
-      rules.length > 0 && rules.some((rule) => rule.beforeStep && rule.covers(this.body, true))
-    );
+    return this.steered || rules.some((rule) => rule.beforeStep && rule.covers(this.body, true));
   }
 
   get game(): GameView<B> {
@@ -54,6 +57,7 @@ export class Forecast<B> {
         : new GameView(
             binding,
             conditions.rules,
+            conditions.habits,
             conditions.timestep ?? binding.timestep(),
             this.body,
           );
@@ -118,13 +122,12 @@ export class Forecast<B> {
 
   /** Where a body that the game steers this way and that could get in the path's way, whatever it was simulated to do. */
   private swerves({ game, path }: Request<B>, steps: number): Raised<B>[] {
-    const { rules, collide, ignores, delay } = this.conditions;
-    const habits = rules.find((rule) => rule instanceof HabitRule);
-    if (!collide || !habits) return NONE;
+    const { habits, collide, ignores, delay } = this.conditions;
+    if (!collide || !habits.size) return NONE;
     const flight = { body: this.body, xy: path.track.xy, steps, radius: this.radius, delay };
-    return habits
-      .meetings(game.view, flight)
-      .filter(({ body }: Raised<B>) => !ignores?.(body as B));
+    return meetings(habits, game.view, flight).filter(
+      ({ body }: Raised<B>) => !ignores?.(body as B),
+    );
   }
 
   /** Starts a path, and fills it if the stepper alone can. */
@@ -143,12 +146,12 @@ export class Forecast<B> {
     path.source = binding;
     path.externalForce = conditions.externalForce;
     path.collides = collide;
-    path.leeway = rules.length ? this.radius : Infinity;
+    path.leeway = rules.length || this.steered ? this.radius : Infinity;
     const isLed =
       !launch &&
       (world.drivers.has(body) ||
         [...waitingLaunches<B>(world)].some((each) => each.body === body));
-    const free = !stepper.constrained && !also.length && !isLed;
+    const free = !stepper.constrained && !also.length && !isLed && !this.steered;
     if (free && !collide && !rules.length && (guessing || !delay)) {
       this.flyThrough(path, steps);
       return undefined;

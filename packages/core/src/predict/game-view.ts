@@ -1,5 +1,6 @@
 import type { Activity, WorldView } from "../adapter/world-view.js";
 import type { Binding } from "../binding/binding.js";
+import { type Outlooks, steers } from "../habits/outlooks.js";
 import { type Box, boxAround, grown } from "../math/box.js";
 import { boxTree } from "../math/box-tree.js";
 import type { CheckedRule } from "../rules/checked-rule.js";
@@ -10,7 +11,7 @@ const NEIGHBOUR_LOAD = 1 / 3;
 
 let views = 0;
 
-/** One call's look at the live world: the adapter's world view, and what rules and follows add to it. */
+/** One call's look at the live world: the adapter's world view, and what rules, habits and follows add to it. */
 export class GameView<B> {
   /** Tells it from other views, for what must not keep it alive. */
   readonly id = ++views;
@@ -25,6 +26,7 @@ export class GameView<B> {
   constructor(
     readonly binding: Binding<B>,
     readonly rules: readonly CheckedRule<B>[],
+    readonly habits: Outlooks<B>,
     timestep: number,
     subject: B,
   ) {
@@ -40,19 +42,19 @@ export class GameView<B> {
     const { drivers } = this.binding.world;
     const acts =
       (drivers.size && drivers.has(body)) ||
-      (this.naming.length && this.isCalledAtRest(body, activity));
+      (this.naming.length + this.habits.size && this.isCalledAtRest(body, activity));
     return acts && this.binding.membership(body) === "in" ? "active" : activity;
   }
 
-  /** Whether a rule or a follow may make a body active that the world view takes to be still. */
+  /** Whether a rule, a habit or a follow may make a body active that the world view takes to be still. */
   get movesStillBodies(): boolean {
-    return this.binding.world.drivers.size + this.naming.length > 0;
+    return this.binding.world.drivers.size + this.naming.length + this.habits.size > 0;
   }
 
-  /** Only a dynamic body's sleep stops a rule's `beforeStep`. */
+  /** Only a dynamic body's sleep stops a habit, or a rule's `beforeStep`. */
   private isCalledAtRest(body: B, activity: Activity): boolean {
     if (activity === "asleep" && this.binding.adapter.live?.controls.isDynamic(body)) return false;
-    return this.naming.some((rule) => rule.covers(body, false));
+    return steers(this.habits.get(body)) || this.naming.some((rule) => rule.covers(body, false));
   }
 
   /** Whether a body can join a shadow at any step, because it never changes. */

@@ -48,12 +48,10 @@ export function methodFor<B>(
   if (view.coupling === "links") {
     // A rule that runs for any other body may reach out to these.
     const contained = rules.every(
-      ({ listed, doubts }) => doubts || (listed && [...listed].every((each) => movers.has(each))),
+      ({ listed }) => listed && [...listed].every((each) => movers.has(each)),
     );
     // Links lead only to bodies that the engine moves, and not to static ones that the game does.
-    const steered = [...(rules.find(({ doubts }) => doubts)?.doubts?.keys() ?? [])].filter(
-      (each) => view.activity(each) === "fixed",
-    );
+    const steered = [...game.habits.keys()].filter((each) => view.activity(each) === "fixed");
     return { movers: game.connect(movers, contained ? steered : game.active) };
   }
   const recordings = recordingsOf.get(binding) as RecordedFuture<B> | undefined;

@@ -1,12 +1,11 @@
 // What a run does to its simulation at the start, at the launch and at the end.
 import { blankKinematics } from "../flight/track.js";
 import { waitingLaunches } from "../input/launch.js";
-import { boundaryOf } from "./conditions.js";
 import type { Outcome, PathBuffer } from "./path.js";
 import type { RecordedFuture } from "./recorded-future.js";
 import type { Request } from "./request.js";
 import type { RunOwner } from "./run-owner.js";
-import { shortForms } from "./short-forms.js";
+import { ShortForms } from "./short-forms.js";
 import { Simulation } from "./simulation.js";
 import type { SimulationOwner } from "./simulation-owner.js";
 
@@ -23,15 +22,11 @@ export function openRun<B>(
 ): Simulation<B> {
   const { game, conditions, path } = request;
   const movers = attempt.late ? new Set([path.body]) : attempt.movers;
-  const own = shortForms(request, boundaryOf(game.binding));
-  const simulation = new Simulation(
-    game,
-    movers,
-    own ? [own, ...conditions.rules] : conditions.rules,
-    owner,
-  );
+  const { externalForce, release, contactRule } = conditions;
+  const forms = externalForce || release || contactRule ? new ShortForms(request) : undefined;
+  const simulation = new Simulation(game, movers, conditions.rules, owner, forms);
   simulation.launches = launchesAhead(request).filter(({ body }) => movers.has(body));
-  if (conditions.externalForce) simulation.controls.clearForce?.(simulation.held(path.body));
+  if (externalForce) simulation.controls.clearForce?.(simulation.held(path.body));
   attempt.onOpen?.(simulation);
   return simulation;
 }
@@ -64,13 +59,13 @@ export function outcomeOf<B>(
   steps: number,
 ): Outcome<B> | undefined {
   const { simulation, owner, attempt } = run;
-  if (!game.rules.length && !simulation?.runner) return undefined;
+  if (!game.rules.length && !simulation?.removed.length) return undefined;
   const recorded = attempt.recordings?.dataAt(game, origin + steps);
   return {
     removed: (simulation?.removed ?? [])
       .map(({ step, body }) => ({ step: Math.max(0, step - origin), body }))
       .filter(({ step, body }) => step <= steps && owner.concerns(body)),
     dataOf: (body) =>
-      (simulation?.movers.has(body) ? undefined : recorded?.(body)) ?? simulation?.data.get(body),
+      (simulation?.movers.has(body) ? undefined : recorded?.(body)) ?? simulation?.data?.get(body),
   };
 }

@@ -166,7 +166,7 @@ export class Run<B> {
     const { path } = this.request;
     const paths = step > 0 ? this.attempt.writer.paths : NONE;
     simulation.beforeStep();
-    for (const each of simulation.runner ? paths : NONE) {
+    for (const each of simulation.runner || simulation.removed.length ? paths : NONE) {
       if (simulation.controls.membership(simulation.held(each.body)) !== "in")
         each.lastTaken = Math.min(each.lastTaken, step - 1);
     }

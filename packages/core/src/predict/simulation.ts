@@ -1,7 +1,9 @@
+import type { ContactChange, Locate } from "../adapter/contact-listener.js";
 import type { Controls } from "../adapter/controls.js";
 import type { Checkpoint, Shadow, ShadowHost } from "../adapter/shadow.js";
 import type { Reason } from "../flight/doubt.js";
-import type { Kinematics, Track } from "../flight/track.js";
+import { blankKinematics, type Kinematics, type Track } from "../flight/track.js";
+import { carryOn, type Outlook, steers } from "../habits/outlooks.js";
 import { fail } from "../input/error.js";
 import type { Launched, WaitingLaunch } from "../input/launch.js";
 import { boxAround } from "../math/box.js";
@@ -11,14 +13,16 @@ import { ContactLog, type Touch } from "../rules/contact-log.js";
 import type { DataStore } from "../rules/data.js";
 import type { RuledWorld, Use } from "../rules/direct-access.js";
 import type { Driver } from "../rules/driver.js";
-import { RuleRunner } from "../rules/runner.js";
-import { boundaryOf } from "./conditions.js";
+import type { RuleRunner } from "../rules/runner.js";
 import type { GameView } from "./game-view.js";
+import type { ShortForms } from "./short-forms.js";
 import type { SimulationOwner } from "./simulation-owner.js";
 
 const NONE: never[] = [];
 
-/** A shadow together with the rules and the follows that act in it. */
+const scratch = blankKinematics();
+
+/** A shadow together with the rules, the habits and the follows that act in it. */
 export class Simulation<B> implements RuledWorld<B> {
   /** The world's step count, run on into the future. */
   steps: number;
@@ -42,6 +46,8 @@ export class Simulation<B> implements RuledWorld<B> {
 
   /** The bodies that rules have launched or removed since they were last asked. */
   private readonly displaced: B[] = [];
+  /** The movers that the game steers, once they have been looked for. */
+  private steered?: { body: B; copy: B; outlook: Outlook }[];
   private state: "open" | "in mid-step" | "closed" = "in mid-step";
 
   constructor(
@@ -49,6 +55,7 @@ export class Simulation<B> implements RuledWorld<B> {
     readonly movers: Set<B>,
     rules: readonly CheckedRule<B>[],
     private readonly owner: SimulationOwner<B>,
+    private readonly forms?: ShortForms<B>,
   ) {
     const { binding } = game;
     this.steps = this.openedAt = game.now;
@@ -57,9 +64,8 @@ export class Simulation<B> implements RuledWorld<B> {
         this.drivers.set(body, driver.fork());
     }
     if (rules.length) {
-      const boundary = boundaryOf(binding);
-      this.data = binding.world.data.fork(boundary.isBody);
-      this.runner = new RuleRunner(rules, this, this.log, boundary, false);
+      this.data = binding.rulebook.forkData();
+      this.runner = binding.rulebook.runnerIn(this, rules, this.log);
     }
     this.shadow = binding.shadows.take();
     try {
@@ -73,7 +79,7 @@ export class Simulation<B> implements RuledWorld<B> {
   }
 
   private host(rules: readonly CheckedRule<B>[]): ShadowHost<B> {
-    const { runner, log, owner } = this;
+    const { log, owner, forms } = this;
     return {
       subject: owner.subject,
       persistent: owner.persistent,
@@ -81,14 +87,12 @@ export class Simulation<B> implements RuledWorld<B> {
       ignores: owner.ignores,
       meet: (body) => this.meet(body),
       began: (a, b, sensor, locate) =>
-        owner.wants(a, b, sensor) || runner?.hears(a, b)
-          ? log.add(a, b, sensor, locate)
-          : undefined,
+        owner.wants(a, b, sensor) || this.hears(a, b) ? log.add(a, b, sensor, locate) : undefined,
       solving:
-        runner && rules.some((rule) => rule.onContact)
-          ? (a, b, locate, first) => runner.solving(a, b, locate, first)
+        forms?.hasContactRule || rules.some((rule) => rule.onContact)
+          ? (a, b, locate, first) => this.solving(a, b, locate, first)
           : undefined,
-      solves: runner && ((a, b) => runner.solves(a, b)),
+      solves: forms || rules.length ? (a, b) => this.solves(a, b) : undefined,
       doubt: (reason, body) => owner.doubt(reason, body),
       needsEveryStep: () => {
         this.needsEveryStep = true;
@@ -97,6 +101,27 @@ export class Simulation<B> implements RuledWorld<B> {
       reads: (channel, mover) => owner.reads(channel, mover),
       writes: (channel, mover) => owner.writes(channel, mover),
     };
+  }
+
+  /** Whether the contact rule or a rule would hear of a contact that begins between two bodies. */
+  private hears(a: B, b: B): boolean {
+    return !!(this.forms?.covers(a, b) || this.runner?.hears(a, b));
+  }
+
+  /** Whether one of them would be asked about it in each step. */
+  private solves(a: B, b: B): boolean {
+    return !!(this.forms?.covers(a, b) || this.runner?.solves(a, b));
+  }
+
+  private solving(a: B, b: B, locate: Locate, first?: boolean): ContactChange | undefined {
+    const { forms, log } = this;
+    const passes =
+      forms?.covers(a, b) &&
+      forms.passes(this, a, b, locate, first ?? log.between(a, b).length > 0);
+    const change = this.runner?.solving(a, b, locate, first);
+    if (!passes) return change;
+    for (const touch of log.between(a, b)) touch.solid = false;
+    return { ...change, pass: true };
   }
 
   /** Gives the shadow back. False if that has been done. */
@@ -121,13 +146,11 @@ export class Simulation<B> implements RuledWorld<B> {
     return this.game.binding.live("A rule that names a body").controls;
   }
 
-  /** Applies the rules and the follows for the coming step. */
+  /** Applies the habits, the rules and the follows for the coming step. */
   beforeStep(): void {
     this.shadow.beginStep?.();
-    for (const { doubts } of this.runner?.rules ?? NONE) {
-      for (const [body, reason] of doubts ?? NONE)
-        if (this.movers.has(body)) this.owner.doubt(reason, body);
-    }
+    this.forms?.beforeStep(this);
+    if (this.game.habits.size) this.carryOnHabits();
     this.runner?.beforeStep(this.steps);
     this.noteRemovals();
     if (!this.drivers.size) return;
@@ -135,6 +158,25 @@ export class Simulation<B> implements RuledWorld<B> {
     const seconds = this.shadow.simulatedSeconds?.() ?? binding.seconds(view.timestep);
     for (const [body, driver] of this.drivers)
       driver.steer(this.controls, this.held(body), seconds);
+  }
+
+  private carryOnHabits(): void {
+    // A run keeps a doubt from where it was raised. A recording's first steps are soon past, so it needs each step's.
+    const raises = !this.steered || !this.owner.subject;
+    for (const { body, copy, outlook } of this.steeredMovers()) {
+      const { controls, shadow } = this;
+      if (raises && outlook.reason) this.owner.doubt(outlook.reason, body);
+      if (controls.membership(copy) === "in")
+        carryOn(controls, copy, shadow.read(copy, scratch), outlook.laws, this.steps);
+    }
+  }
+
+  private steeredMovers() {
+    this.steered ??= [...this.movers].flatMap((body) => {
+      const outlook = this.game.habits.get(body);
+      return steers(outlook) ? [{ body, copy: this.held(body), outlook }] : [];
+    });
+    return this.steered;
   }
 
   /** One step of the engine's own solver. */
@@ -148,6 +190,7 @@ export class Simulation<B> implements RuledWorld<B> {
   afterStep(): readonly Touch<B>[] {
     const touches = this.log.endStep();
     this.steps++;
+    this.forms?.afterStep(this);
     this.runner?.afterStep(this.steps, touches);
     this.noteRemovals();
     for (const [body, driver] of this.drivers.size ? this.drivers : NONE) {
@@ -176,7 +219,8 @@ export class Simulation<B> implements RuledWorld<B> {
 
   /** Takes the only mover through some steps of free flight at once, if nothing has to act between them. */
   skipSpan(body: B, track: Track, first: number, last: number): boolean {
-    if (this.runner || this.drivers.size) return false;
+    if (this.runner || this.forms || this.drivers.size || steers(this.game.habits.get(body)))
+      return false;
     if (!this.shadow.skipSpan?.(this.held(body), track, first, last)) return false;
     this.steps += last - first + 1;
     return true;
@@ -197,6 +241,7 @@ export class Simulation<B> implements RuledWorld<B> {
   /** Goes on in a later frame. `changed` are fixed bodies that it has to copy anew. */
   resume(game: GameView<B>, changed: readonly B[]): void {
     this.game = game;
+    this.steered = undefined;
     const others = changed.filter((body) => !this.movers.has(body));
     for (const body of others) this.copies.delete(body);
     if (this.owner.persistent) this.shadow.recorder?.resume(game.view, others);
@@ -212,6 +257,7 @@ export class Simulation<B> implements RuledWorld<B> {
   adopt(checkpoint: Checkpoint, bodies: readonly B[]): boolean {
     const { shadow } = this;
     if (!shadow.recorder?.adopt?.(checkpoint, bodies)) return false;
+    this.steered = undefined;
     for (const body of bodies) {
       this.movers.add(body);
       this.copies.set(body, shadow.copyOf(body));
@@ -222,6 +268,7 @@ export class Simulation<B> implements RuledWorld<B> {
   /** Stops simulating some movers that nothing else here depends on. */
   drop(bodies: readonly B[]): void {
     this.shadow.recorder?.drop(bodies.map((body) => this.held(body)));
+    this.steered = undefined;
     for (const body of bodies) {
       this.movers.delete(body);
       this.copies.delete(body);
@@ -290,10 +337,10 @@ export class Simulation<B> implements RuledWorld<B> {
   }
 
   private listened(a: B, b: B, reason: Reason): void {
-    const { runner, owner, movers, game } = this;
+    const { owner, movers, game } = this;
     const answered = reason.decides
-      ? runner?.solves(a, b)
-      : game.binding.trustsListeners || runner?.hears(a, b);
+      ? this.solves(a, b)
+      : game.binding.trustsListeners || this.hears(a, b);
     if (answered) return;
     if (movers.has(a)) owner.doubt(reason, a, b);
     if (movers.has(b)) owner.doubt(reason, b, a);

@@ -3,12 +3,12 @@ import type { Launch } from "../input/launch.js";
 import { optional, readNumber, readVec } from "../input/read.js";
 import type { Vec, VecLike } from "../math/vector.js";
 import type { BodyAccess } from "./body-access.js";
-import type { Boundary } from "./boundary.js";
+import type { RuleContext } from "./context.js";
 import type { Actor, RuleData } from "./rule.js";
 
 /** Tells Actors whether their callback is still running. */
 export interface Scope<B> {
-  readonly boundary: Boundary<B>;
+  readonly context: RuleContext<B>;
   /** The access, while the callback of this number is running. Otherwise it throws. */
   accessOf(call: number): BodyAccess<B>;
 }
@@ -30,7 +30,7 @@ export class CheckedActor<B> implements Actor<B> {
   }
 
   get gameObject(): Actor<B>["gameObject"] {
-    return this.scope.boundary.gameObject(this.body) as Actor<B>["gameObject"];
+    return this.scope.context.adapter.gameObjectOf?.(this.body) as Actor<B>["gameObject"];
   }
 
   get position(): Vec {
@@ -98,17 +98,12 @@ export class CheckedActor<B> implements Actor<B> {
 
   launch(launch: Launch): void {
     const { access } = this;
-    const checked = this.scope.boundary.launch(this.body, launch);
+    const checked = this.scope.context.launch(this.body, launch);
     if (checked) access.launch(this.body, checked);
   }
 
   release(): void {
     this.access.release(this.body);
-  }
-
-  /** Moves the body as a game does by hand. Only the rule that carries on the game's habits does this. */
-  place(position: Vec, angle: number): void {
-    this.access.place(this.body, position, angle);
   }
 
   remove(): void {

@@ -28,5 +28,4 @@ export interface BodyAccess<B> extends Pick<Controls<B>, Changes> {
   near(point: Vec, radius: number): readonly B[];
   launch(body: B, launch: Launched): void;
   release(body: B): void;
-  place(body: B, position: Vec, angle: number): void;
 }

@@ -3,9 +3,10 @@ import { fail } from "../input/error.js";
 import { readNumber, readVec } from "../input/read.js";
 import { CheckedActor, type Scope } from "./actor.js";
 import type { BodyAccess, RuleEvent } from "./body-access.js";
-import type { Boundary } from "./boundary.js";
+import { readBody } from "./body-list.js";
 import type { CheckedRule } from "./checked-rule.js";
-import type { LiveGuard } from "./live-guard.js";
+import type { RuleContext } from "./context.js";
+import { LiveGuard } from "./live-guard.js";
 import type { Actor, RuleWorld } from "./rule.js";
 
 /** Calls rules' callbacks with the Actors and the world that they expect. */
@@ -21,7 +22,7 @@ export class Caller<B> implements Scope<B> {
 
   constructor(
     public access: BodyAccess<B>,
-    readonly boundary: Boundary<B>,
+    readonly context: RuleContext<B>,
     live: boolean,
   ) {
     this.world = {
@@ -30,7 +31,9 @@ export class Caller<B> implements Scope<B> {
       actor: (value) => {
         const access = this.accessOf(this.current);
         const body =
-          value instanceof CheckedActor ? value.body : boundary.body("actor()'s body", value);
+          value instanceof CheckedActor
+            ? value.body
+            : readBody(context.adapter, "actor()'s body", value);
         access.reach(body);
         return this.actor(body);
       },
@@ -58,14 +61,16 @@ export class Caller<B> implements Scope<B> {
   ): ContactChange | undefined {
     const { access, world } = this;
     let change: ContactChange | undefined;
-    const { running } = this.boundary;
-    const outer = running.access;
+    const { context } = this;
+    const { live } = context.adapter;
+    const outer = context.access;
     const deeper = world.live ? 0 : 1;
     this.current = ++this.calls;
-    running.depth += deeper;
-    if (deeper) running.access = access;
+    context.depth += deeper;
+    if (deeper) context.access = access;
     world.step = this.steps - rule.origin;
-    this.guard = rule.fallible ? running.guard : undefined;
+    if (live && context.running.paths) context.guard ??= new LiveGuard(live);
+    this.guard = rule.isOwn ? undefined : context.guard;
     access.enter(slot, body, event);
     try {
       // A what-if starts with its launch, which may be delayed. A hit belongs to the step that has ended.
@@ -74,8 +79,8 @@ export class Caller<B> implements Scope<B> {
       else rule.beforeStep?.call(rule.source, this.actor(body), world);
     } finally {
       this.current = 0;
-      running.depth -= deeper;
-      running.access = outer;
+      context.depth -= deeper;
+      context.access = outer;
       access.leave(change);
     }
     return change;

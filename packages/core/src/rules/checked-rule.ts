@@ -2,7 +2,7 @@ import type { Reason } from "../flight/doubt.js";
 import { fail } from "../input/error.js";
 import { checkOptions, type Keys, optional, readFunction } from "../input/read.js";
 import { BodyList } from "./body-list.js";
-import type { Boundary } from "./boundary.js";
+import type { RuleContext } from "./context.js";
 import { READS_MOTION, readsMotion } from "./motion-probe.js";
 import { PairFlags } from "./pair-flags.js";
 import type { Rule } from "./rule.js";
@@ -24,8 +24,6 @@ export class CheckedRule<B> {
   readonly onHit: Rule<B, unknown>["onHit"];
   /** The contacts that it is letting pass in the live world. */
   readonly passing = new PairFlags<B>();
-  /** The bodies that are in doubt wherever it acts, as when it stands for what the game does by hand. */
-  doubts?: ReadonlyMap<B, Reason>;
   /** Why no path under it is exact, once a prediction has found a slip that spoils them all. */
   slip?: Reason;
   private readonly bodies: Choice<B>;
@@ -35,11 +33,11 @@ export class CheckedRule<B> {
 
   constructor(
     readonly source: Rule<B, unknown>,
-    private readonly boundary: Boundary<B>,
+    private readonly context: RuleContext<B>,
     /** The world's step count from which the rule's own counts. */
     readonly origin: number,
-    /** True if `beforeStep` is for sleeping bodies too. Only truearc's own rules are. */
-    readonly evenAsleep = false,
+    /** True for a rule of truearc's own, which makes no slips, and whose `beforeStep` is for sleeping bodies too. */
+    readonly isOwn = false,
   ) {
     checkOptions("A rule", source, KEYS);
     this.beforeStep = optional(readFunction, "beforeStep", source.beforeStep);
@@ -52,7 +50,7 @@ export class CheckedRule<B> {
     [this.bodies, this.others] = (["bodies", "others"] as const).map((name) => {
       const given = source[name];
       if (given === undefined || typeof given === "function") return given as Choice<B>;
-      return new BodyList(name, given, boundary);
+      return new BodyList(name, given, context.adapter);
     });
   }
 
@@ -72,11 +70,6 @@ export class CheckedRule<B> {
     return !this.bodies;
   }
 
-  /** True for a rule of the game's, in which a prediction looks for slips. */
-  get fallible(): boolean {
-    return !this.evenAsleep && !this.doubts;
-  }
-
   /** Whether a body may be `self`. */
   covers(body: B, dynamic: boolean): boolean {
     return this.bodies ? this.chooses(this.bodies, body) : dynamic;
@@ -89,21 +82,21 @@ export class CheckedRule<B> {
 
   private chooses(choice: NonNullable<Choice<B>>, body: B): boolean {
     if (choice instanceof BodyList) return choice.bodies.has(body);
-    const { running } = this.boundary;
-    const { testing } = running;
-    running.testing = true;
+    const { context } = this;
+    const { testing } = context;
+    context.testing = true;
     try {
-      if (running.paths && !this.probed.has(body as object)) this.probe(body);
+      if (context.running.paths && !this.probed.has(body as object)) this.probe(body);
       return !!choice(body);
     } finally {
-      running.testing = testing;
+      context.testing = testing;
     }
   }
 
   private probe(body: B): void {
     this.probed.add(body as object);
-    const controls = this.boundary.live?.controls;
-    if (!this.fallible || controls?.membership(body) !== "in" || !controls.isDynamic(body)) return;
+    const controls = this.context.adapter.live?.controls;
+    if (this.isOwn || controls?.membership(body) !== "in" || !controls.isDynamic(body)) return;
     for (const test of [this.bodies, this.others])
       if (typeof test === "function" && readsMotion(test, body)) this.slip = READS_MOTION;
   }

@@ -129,11 +129,6 @@ export class DirectAccess<B> implements BodyAccess<B> {
     );
   }
 
-  place(body: B, position: Vec, angle: number): void {
-    const copy = this.present(body, "move");
-    if (copy) this.world.controls.place?.(copy, position, angle);
-  }
-
   remove(body: B): void {
     const { world } = this;
     this.change(

@@ -104,7 +104,7 @@ export class DoubleCheck<B> {
   }
 
   private begin(callback: number): void {
-    const { guard } = this.caller.boundary.running;
+    const { guard } = this.caller.context;
     if (!guard || guard !== this.prediction) this.tallies = [];
     this.prediction = guard;
     this.tallies[callback] ??= { counts: new Map(), samples: [], operations: 0, valuesCopied: 0 };
@@ -160,6 +160,6 @@ export class DoubleCheck<B> {
   }
 
   private copier(): DeepCopy {
-    return new DeepCopy(new Map(), this.caller.boundary.isBody);
+    return new DeepCopy(new Map(), this.caller.context.isBody);
   }
 }

@@ -10,25 +10,6 @@ const MOST_BYSTANDERS = 32;
 /** Where in the world's list of bodies the next turn starts. */
 let turn = 0;
 
-/** Does some of a prediction's work, and refuses it if a rule has meanwhile changed the live world. */
-export function predicting<B, T>(
-  running: { paths: number; guard?: LiveGuard<B> },
-  live: LiveTier<B> | undefined,
-  work: () => T,
-): T {
-  const outer = running.guard;
-  const guard = outer ? undefined : live && new LiveGuard(live);
-  running.guard ??= guard;
-  running.paths++;
-  try {
-    return work();
-  } finally {
-    running.paths--;
-    running.guard = outer;
-    guard?.check();
-  }
-}
-
 /** Notices when a rule calls the engine on a live body, in place of its Actor, and puts that body back. */
 export class LiveGuard<B> {
   private saved?: Map<B, readonly number[]>;

@@ -1,10 +1,10 @@
 import type { ContactChange, Locate } from "../adapter/contact-listener.js";
 import { type Vec, withLength } from "../math/vector.js";
 import type { RuleEvent } from "./body-access.js";
-import type { Boundary } from "./boundary.js";
 import { Caller } from "./caller.js";
 import type { CheckedRule } from "./checked-rule.js";
 import type { ContactLog, Touch } from "./contact-log.js";
+import type { RuleContext } from "./context.js";
 import { DirectAccess, type RuledWorld } from "./direct-access.js";
 import { DoubleCheck } from "./double-check.js";
 import { PairFlags } from "./pair-flags.js";
@@ -27,11 +27,11 @@ export class RuleRunner<B> {
     public rules: readonly CheckedRule<B>[],
     private readonly world: RuledWorld<B>,
     private readonly log: ContactLog<B>,
-    boundary: Boundary<B>,
+    context: RuleContext<B>,
     private readonly live: boolean,
   ) {
     this.access = new DirectAccess(world);
-    this.caller = new Caller(this.access, boundary, live);
+    this.caller = new Caller(this.access, context, live);
     this.doubleCheck = new DoubleCheck(this.caller, world);
   }
 
@@ -51,7 +51,7 @@ export class RuleRunner<B> {
           const dynamic = !!copy && controls.isDynamic(copy);
           if (!copy || !rule.covers(body, dynamic)) continue;
           if (controls.membership(copy) !== "in") continue;
-          if (rule.evenAsleep || !dynamic || controls.isAwake(copy)) this.call(slot, body);
+          if (rule.isOwn || !dynamic || controls.isAwake(copy)) this.call(slot, body);
         }
       }
     } catch (error) {
@@ -151,7 +151,7 @@ export class RuleRunner<B> {
   private call(slot: number, self: B, event?: RuleEvent<B>): ContactChange | undefined {
     try {
       const rule = this.rules[slot];
-      const asker = !this.live && rule.fallible ? this.doubleCheck : this.caller;
+      const asker = !this.live && !rule.isOwn ? this.doubleCheck : this.caller;
       return asker.call(rule, slot, self, event);
     } catch (error) {
       this.failure ??= { error };

@@ -34,7 +34,6 @@ enum Op {
   Launch,
   Release,
   Remove,
-  Place,
 }
 
 /** The bits of the operations that change a contact or a body. */
@@ -141,10 +140,6 @@ export class TapedAccess<B> implements BodyAccess<B> {
 
   release(body: B): void {
     this.op(Op.Release, body).inner?.release(body);
-  }
-
-  place(body: B, position: Vec, angle: number): void {
-    this.op(Op.Place, body).vec(position).note(angle).inner?.place(body, position, angle);
   }
 
   remove(body: B): void {

@@ -125,7 +125,7 @@ function isMostInRange<B>({ game: { view, active }, path, steps }: Request<B>): 
 }
 
 function isMostSteered<B>({ game, conditions }: Request<B>): boolean {
-  return conditions.rules.some(({ doubts }) => 2 * (doubts?.size ?? 0) > game.active.length);
+  return 2 * conditions.habits.size > game.active.length;
 }
 
 /** The share of all movers' steps that a prediction would have to simulate even with recordings. */

@@ -1,14 +1,15 @@
 import { oneForEach } from "../../adapter/one-for-each.js";
 import type { Binding } from "../../binding/binding.js";
+import { type State, toState } from "../../flight/track.js";
 import { CheckedRule } from "../../rules/checked-rule.js";
-import { boundaryOf, readStop } from "../conditions.js";
+import type { Actor } from "../../rules/rule.js";
+import { readStop } from "../conditions.js";
 import { clock } from "../deadline.js";
 import { Forecast } from "../forecast.js";
 import { type Advice, giveRecordings } from "../method.js";
 import { PathBuffer } from "../path.js";
 import { fillPathsWith, forecastFor, type Preview } from "../predict.js";
 import { Recordings } from "../recordings/recordings.js";
-import { stateOf } from "../short-forms.js";
 import { Answers } from "./answers.js";
 import { copyPath } from "./copy-path.js";
 import { Economy } from "./economy.js";
@@ -181,6 +182,13 @@ class KeptRuns<B> {
   }
 }
 
+/** An Actor's motion as a state of a path. */
+function stateOf<B>(self: Actor<B>, step: number, { stepper }: PathBuffer<B>): State {
+  const { position, velocity, angle, angularVelocity } = self;
+  const now = { ...position, vx: velocity.x, vy: velocity.y, angle, spin: angularVelocity };
+  return toState(now, step, stepper.scheme.timestep, stepper.centre);
+}
+
 /** A forecast in which `forceEachStep` is a rule like any other, so that recordings can hold a body under it. */
 function withForceAsRule<B>(forecast: Forecast<B>, path: PathBuffer<B>): Forecast<B> {
   const { binding, body, conditions } = forecast;
@@ -192,7 +200,7 @@ function withForceAsRule<B>(forecast: Forecast<B>, path: PathBuffer<B>): Forecas
       beforeStep: (self, { step }) =>
         self.applyForce(typeof force === "function" ? force(stateOf(self, step, path)) : force),
     },
-    boundaryOf(binding),
+    binding.rulebook,
     binding.world.steps,
     true,
   );

@@ -24,7 +24,7 @@ export function keyOf<B>(
     binding.trustsListeners,
   ];
   key.push(
-    Math.max(0, rules.length - 1),
+    rules.length,
     !until,
     !solidAt,
     !release,

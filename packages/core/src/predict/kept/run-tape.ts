@@ -8,8 +8,6 @@ import type { Simulation } from "../simulation.js";
 export class RunTape<B> {
   private simulation?: Simulation<B>;
   private tape?: Tape;
-  /** How many rules that stand for the call's own options come before the game's. */
-  private offset = 0;
 
   get size(): number {
     return this.tape?.size ?? 0;
@@ -17,8 +15,8 @@ export class RunTape<B> {
 
   /** Tapes the rules of a run that opens, each call under the step of the run that it was made in. */
   readonly onOpen = (simulation: Simulation<B>): void => {
-    const { runner, game } = simulation;
-    if (!runner || !game.rules.length) return;
+    const { runner } = simulation;
+    if (!runner) return;
     const access = new TapedAccess(
       simulation,
       runner.access,
@@ -27,7 +25,6 @@ export class RunTape<B> {
     runner.caller.access = access;
     this.simulation = simulation;
     this.tape = access.tape;
-    this.offset = runner.rules.length - game.rules.length;
   };
 
   /**
@@ -35,13 +32,12 @@ export class RunTape<B> {
    * nothing if they answer otherwise about a body that `counts`.
    */
   replay(game: GameView<B>, counts: (body: B) => boolean = () => true): DataStore<B> | undefined {
-    const { tape, offset } = this;
+    const { tape } = this;
     const replayer = new Replayer(game);
     let same = true;
     if (!tape) return replayer.data;
     replayer.play<number>(tape, {
-      ruleFor: (_, slot, self) =>
-        same && slot >= offset && counts(self) ? (game.rules[slot - offset] ?? null) : undefined,
+      ruleFor: (_, slot, self) => (same && counts(self) ? (game.rules[slot] ?? null) : undefined),
       stepsAt: (step) => game.now + step,
       onChange() {
         same = false;
@@ -52,8 +48,7 @@ export class RunTape<B> {
 
   /** Has the run go on under a later call's rules. */
   handOver({ rules }: GameView<B>, data?: DataStore<B>): void {
-    const { simulation, offset } = this;
-    const own = simulation?.runner?.rules.slice(0, offset) ?? [];
-    simulation?.takeRules([...own, ...rules], data ?? simulation.data);
+    const { simulation } = this;
+    simulation?.takeRules(rules, data ?? simulation.data);
   }
 }

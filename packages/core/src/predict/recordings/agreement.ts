@@ -13,12 +13,13 @@ const NEAR_ENOUGH = 0.2;
 /** There, a difference of velocity counts for the distance that it makes in this many seconds. */
 const LOOK_AHEAD_SECONDS = 0.1;
 
-/** A hash of which rules would be called for a body. */
-export function coverageOf<B>({ rules, binding }: GameView<B>, body: B): number {
-  if (!rules.length) return 0;
+/** A hash of what the game is expected to do to a body by hand, and of which rules would be called for it. */
+export function coverageOf<B>({ rules, habits, binding }: GameView<B>, body: B): number {
+  const key = habits.size ? habits.get(body)?.key : undefined;
+  let coverage = key?.reduce((hash, each) => hash.add(each), fingerprint).take() ?? 0;
+  if (!rules.length) return coverage;
   const dynamic = binding.adapter.live?.controls.isDynamic(body) ?? true;
   // A rule's test is the game's code, which may itself take fingerprints by predicting.
-  let coverage = 0;
   for (let slot = 0; slot < rules.length; slot++) {
     const { beforeStep, onContact, onHit } = rules[slot];
     const [covered, met] = [rules[slot].covers(body, dynamic), rules[slot].meets(body)];

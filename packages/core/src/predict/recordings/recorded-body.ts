@@ -39,7 +39,7 @@ export class RecordedBody<B> extends TrackedBody<B> {
   readonly writes = new Map<object, number>();
   /** The fixed bodies that its rules look at. */
   readonly ruleReads = new Set<B>();
-  /** The last step in which it begins a contact, and the last in which a rule is called on its account. */
+  /** The last step in which it begins a contact, and the last in which a rule or a habit acts on its account. */
   lastTouch = -1;
   lastCall = -1;
   /** The last doubt about it. */

@@ -125,8 +125,7 @@ export class Recording<B> implements SimulationOwner<B> {
     if (this.tapes?.byStep.size && this.idleCalls >= MOST_IDLE_CALLS) return false;
     // Only a step to come shows whether a changed fixed body is near its members.
     if (this.end <= game.now) return false;
-    // Habits touch only the bodies that have them, and those show it by their coverage.
-    return demandOf(game.rules.filter((rule) => !rule.doubts)) <= this.demand;
+    return demandOf(game.rules) <= this.demand;
   }
 
   /** Goes on in a later call. `onChange` discards an island whose rules now do something else. */
@@ -162,6 +161,7 @@ export class Recording<B> implements SimulationOwner<B> {
     const { shadow, drivers } = simulation;
     const recorder = shadow.recorder as Recorder<B>;
     const { now, tapes, channels } = this;
+    const { habits } = this.game;
     const step = this.end + 1;
     if (channels.holdsAllMovers) channels.states.set(this.end, recorder.channels?.());
     simulation.beforeStep();
@@ -186,6 +186,7 @@ export class Recording<B> implements SimulationOwner<B> {
         fingerprint = compared ? withDriver(recorder.fingerprint(copy), driver) : Number.NaN;
         member.absent = GONE;
       }
+      if (habits.size && habits.has(member.body)) member.lastCall = step;
       member.put(step, state, fingerprint, now);
       if (member.topSpeed > this.topSpeed) this.topSpeed = member.topSpeed;
       const box = member.trace(simulation, copy, state, now + 1);

@@ -3,7 +3,6 @@ import { Caller } from "../../rules/caller.js";
 import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { DataStore } from "../../rules/data.js";
 import { OFF_TAPE, type Tape, TapedAccess } from "../../rules/tape.js";
-import { boundaryOf } from "../conditions.js";
 import type { GameView } from "../game-view.js";
 
 /** Says how to replay the calls on a tape. `Owner` is what each was filed under. */
@@ -24,10 +23,9 @@ export class Replayer<B> {
   private readonly caller: Caller<B>;
 
   constructor({ binding }: GameView<B>) {
-    const boundary = boundaryOf(binding);
-    this.data = binding.world.data.fork(boundary.isBody);
+    this.data = binding.rulebook.forkData();
     this.access = new TapedAccess(this);
-    this.caller = new Caller(this.access, boundary, false);
+    this.caller = new Caller(this.access, binding.rulebook, false);
   }
 
   play<Owner>(tape: Tape, replay: Replay<B, Owner>): void {
