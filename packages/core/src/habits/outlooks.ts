@@ -27,6 +27,15 @@ export type Outlooks<B> = ReadonlyMap<B, Outlook>;
 export const steers = (outlook: Outlook | undefined): outlook is Outlook =>
   !!outlook && (outlook.laws.length > 0 || !!outlook.reason);
 
+/** The same outlooks, in which a body also gets a force in each step. Its own have to be made for `forceEachStep`. */
+export function withForce<B>(outlooks: Outlooks<B>, body: B, { x, y }: Vec): Outlooks<B> {
+  const own = outlooks.get(body);
+  const laws = [...(own?.laws ?? [])];
+  laws[FORCE] = () => x;
+  laws[FORCE + 1] = () => y;
+  return new Map(outlooks).set(body, { ...own, laws, key: [...(own?.key ?? []), x, y] });
+}
+
 /** Does to a copy, which is in the state `now`, what the game is expected to do before a step. */
 export function carryOn<B>(
   controls: Controls<B>,
