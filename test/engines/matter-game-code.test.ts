@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { createPredictor } from "@truearc/matter";
 import { afterEach, describe, expect, it } from "vitest";
-import { overrideTest } from "../../packages/matter/src/engine/overrides.js";
+import { intactTest } from "../../packages/matter/src/engine/overrides.js";
 import { family, versions } from "../support/engines.js";
 import { MatterSim } from "../support/matter-sim.js";
 import { agreement, expectDoubt, expectExact, gap, record, snapshot } from "../support/oracle.js";
@@ -13,7 +13,7 @@ it("knows the step functions of every supported version, minified too, for Matte
   const modules = versions.filter((each) => each.family === "matter").map(({ module }) => module);
   for (const name of ["matter-js", "matter-0.19"])
     modules.push(require(`${name}/build/matter.min.js`));
-  expect(modules.map((module) => overrideTest(module)())).toEqual(modules.map(() => false));
+  expect(modules.map((module) => intactTest(module)())).toEqual(modules.map(() => true));
 });
 
 it.each(versions.filter((each) => each.family === "matter"))(

@@ -42,6 +42,17 @@ describe.each(family("matter"))("the game's listeners on $name", (engine) => {
     expect(path.doubts[0]).toMatchObject({ step: 1, cause: "listener" });
   });
 
+  it("may predict in collisionStart while a rule measures the hit, and change nothing", () => {
+    const [plain, asked] = [false, true].map((asks) => {
+      const { sim, ball, predictor } = drop();
+      predictor.addRule({ onHit() {} });
+      Events.on(sim.world, "collisionStart", () => asks && predictor.predict(ball));
+      sim.run(120);
+      return sim.state(ball);
+    });
+    expect(asked).toEqual(plain);
+  });
+
   it("hear a body fall asleep", () => {
     const { sim, ball, predictor } = drop({}, { sleep: true });
     const heard = [];

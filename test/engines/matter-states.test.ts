@@ -17,7 +17,7 @@ it.each(versions.filter((each) => each.family === "matter"))(
     const body = Object.assign(sim.crate(0.1, 0.39, { angle: 0.01 }), { team: "red" });
     sim.run(30);
     const [pair] = sim.world.pairs.list;
-    const copy = copyPair(pair, copyPart);
+    const copy = copyPair(engine.module, pair, copyPart);
     const partsOf = (each) => {
       const { collision, contacts, bodyB: part } = each;
       const { bounds, vertices, axes, position, constraintImpulse, parts } = part;

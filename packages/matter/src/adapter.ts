@@ -8,10 +8,10 @@ import {
   MATTER_BASE_DELTA,
   SpatialIndex,
 } from "truearc/adapter";
-import { read } from "./engine/body-state.js";
+import { read, spendForces } from "./engine/body-state.js";
 import { stepsAsAssumed } from "./engine/check.js";
 import { allBodies, allConstraints, BodyList } from "./engine/composites.js";
-import { spendForces, standIn } from "./engine/copy-body.js";
+import { standIn } from "./engine/copy-body.js";
 import { type Body, boxOf, type Composite, meets, otherIn } from "./engine/internals.js";
 import type { Runtime } from "./engine/runtime.js";
 import { matterStepper } from "./flight/stepper.js";
@@ -125,7 +125,7 @@ export function matterAdapter(
       bodies: controls.bodies,
       read,
       outlines: outlinesOf,
-      createShadow: () => createShadow(runtime, midStep, recording?.shadow),
+      createShadow: () => createShadow(runtime, midStep, recording),
     },
 
     islands: {

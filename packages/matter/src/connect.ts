@@ -2,7 +2,7 @@ import Matter from "matter-js";
 import type { PredictorOptions } from "truearc";
 import { readPositive, readTimestep, reject } from "truearc/adapter";
 import { type Body, type Engine, isVersion20 } from "./engine/internals.js";
-import { overrideTest } from "./engine/overrides.js";
+import { intactTest } from "./engine/overrides.js";
 import type { Modules, Runtime } from "./engine/runtime.js";
 import { checkVersion } from "./engine/version.js";
 
@@ -45,6 +45,7 @@ export function connect(matterEngine: MatterEngine<unknown>, options: MatterOpti
   if (runner !== undefined) readPositive("runner.delta", runner?.delta);
   checkVersion(engine, matter.version);
 
+  const isIntact = intactTest(matter);
   const varies = () => !isVersion20(engine) && !runner?.isFixed;
   return {
     engine,
@@ -55,7 +56,7 @@ export function connect(matterEngine: MatterEngine<unknown>, options: MatterOpti
     delta: () => timestep ?? (varies() ? undefined : runner?.delta),
     likelyDelta: () => runner?.delta,
     timestepAdvice: () => (varies() ? FIXED_RUNNER : undefined),
-    runsGameCode: overrideTest(matter),
+    runsGameCode: () => !isIntact(),
     gravity: () => "shared",
   };
 }

@@ -29,3 +29,8 @@ export function weightOf(runtime: Runtime, body: Body): Vec {
   const own = control === "scale" ? body.gravityScale : undefined;
   return { x: body.mass * x * scale * (own?.x ?? 1), y: body.mass * y * scale * (own?.y ?? 1) };
 }
+
+/** For a copy that is made in mid-step, when the body's forces are ones that this step uses up. */
+export function spendForces(copy: Body): void {
+  copy.force.x = copy.force.y = copy.torque = copy.totalContacts = 0;
+}

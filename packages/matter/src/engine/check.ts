@@ -1,9 +1,8 @@
 // Finds out how a Matter steps, by flying probe bodies in engines of their own.
-import type { Stepper } from "truearc/adapter";
-import { fliesAlike } from "truearc/adapter";
+import { fliesAlike, type Stepper } from "truearc/adapter";
 import { read } from "./body-state.js";
 import { standIn } from "./copy-body.js";
-import { GameState } from "./game-state.js";
+import { stateCopier } from "./game-state.js";
 import { type Body, type Engine, emptyEngine } from "./internals.js";
 import type { GravityControl, Runtime } from "./runtime.js";
 
@@ -12,9 +11,9 @@ const PROBE_DELTA = 7;
 
 /** A free body at rest, alone in a new engine. It is made from a live body, since `Body.create` would use up an id. */
 function createProbe(model: Body): { engine: Engine; body: Body } {
-  const engine = emptyEngine({ x: 0.3, y: 1, scale: 0.001 });
+  const engine = { ...emptyEngine(), gravity: { x: 0.3, y: 1 } };
   const body = standIn(model);
-  new GameState(new Map()).separate({ plugin: model.plugin }, body);
+  body.plugin = stateCopier(new Map()).copyOf(model.plugin);
   Object.assign(body, { mass: 1.7, inertia: 90.1, frictionAir: 0.03, timeScale: 1, torque: 0 });
   Object.assign(body, { isStatic: false, isSleeping: false, motion: 0, sleepCounter: 0 });
   body.angle = body.anglePrev = body.constraintImpulse.angle = 0;

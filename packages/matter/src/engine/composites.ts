@@ -15,6 +15,13 @@ export const allConstraints = (from: Composite): Constraint[] =>
 export const allComposites = (from: Composite): Composite[] =>
   from.cache?.allComposites ?? everything(from, ({ composites }) => composites);
 
+/** Takes a body or a constraint out of a composite and all that are inside it. */
+export function takeOut(from: Composite, item: Body | Constraint): void {
+  for (const list of [from.bodies, from.constraints] as (typeof item)[][])
+    if (list.includes(item)) list.splice(list.indexOf(item), 1);
+  for (const child of from.composites) takeOut(child, item);
+}
+
 /** The body at a place in a composite's order, or else how many places lie beyond its end. */
 function bodyAt({ bodies, composites }: Composite, place: number): Body | number {
   if (place < bodies.length) return bodies[place];
@@ -31,7 +38,7 @@ export class BodyList {
   ranks: ReadonlyMap<Body, number> = new Map();
   /** Those that Matter steps twice, as it does the bodies of Phaser's `imageStack`. */
   readonly twice = new Set<Body>();
-  private cached: Body[] | null | undefined;
+  private cached: Body[] | undefined;
 
   constructor(private readonly engine: { world: Composite }) {}
 

@@ -8,52 +8,46 @@ const isPlain = (value: object) =>
 /**
  * Copies what the game and its plugins keep on engine objects, so that code which runs in a shadow changes
  * no live state. No constructor is run. Data is copied; an object that is more than data, as a sprite is, is shared.
+ * `copies` starts with the engine's objects, so that a field which names one of them names its copy.
  */
-export class GameState {
-  /** `copies` starts with the engine's objects, so that a field which names one of them names its copy. */
-  constructor(private readonly copies: Map<object, object>) {}
-
-  /** Gives `copy` its own value for each field of `original` that it lacks or still shares. */
-  separate(original: object, copy: object): void {
-    const [from, to] = [original as Fields, copy as Fields];
-    for (const key of Object.keys(from)) {
-      if (key === "events") continue;
-      const value = from[key];
-      if (!(key in to) || (isObject(value) && to[key] === value)) to[key] = this.copyOf(value);
-    }
-  }
-
-  private copyOf(value: unknown): unknown {
-    if (!isObject(value)) return value;
-    const known = this.copies.get(value);
-    if (known) return known;
-    if (ArrayBuffer.isView(value)) return "slice" in value ? (value as Uint8Array).slice() : value;
-    if (value instanceof Map) {
-      const map = this.remember(value, new Map());
-      for (const [key, each] of value) map.set(this.copyOf(key), this.copyOf(each));
-      return map;
-    }
-    if (value instanceof Set) {
-      const set = this.remember(value, new Set());
-      for (const each of value) set.add(this.copyOf(each));
-      return set;
-    }
-    if (!isPlain(value) && !this.isRecord(value)) return value;
-    const blank = Array.isArray(value) ? [] : Object.create(Object.getPrototypeOf(value));
-    const copy: Fields = this.remember(value, blank);
-    for (const [key, each] of Object.entries(value)) copy[key] = this.copyOf(each);
-    return copy;
-  }
-
+export function stateCopier(copies: Map<unknown, unknown>) {
   /** An instance of a class that holds nothing but data in public fields. */
-  private isRecord(value: object): boolean {
+  function isRecord(value: object): boolean {
     const fields = Object.values(value);
-    const isData = (each: unknown) => !isObject(each) || isPlain(each) || this.copies.has(each);
+    const isData = (each: unknown) => !isObject(each) || isPlain(each) || copies.has(each);
     return fields.length > 0 && fields.every(isData) && !/\.#\w/.test(String(value.constructor));
   }
 
-  private remember<T extends object>(original: object, copy: T): T {
-    this.copies.set(original, copy);
-    return copy;
+  function blankLike(value: object): object | undefined {
+    if (value instanceof Map) return new Map();
+    if (value instanceof Set) return new Set();
+    if (!isPlain(value) && !isRecord(value)) return undefined;
+    return Array.isArray(value) ? [] : Object.create(Object.getPrototypeOf(value));
   }
+
+  function copyOf<T>(value: T): T {
+    if (!isObject(value)) return value;
+    if (copies.has(value)) return copies.get(value) as T;
+    if (ArrayBuffer.isView(value)) return (value as { slice?(): T }).slice?.() ?? value;
+    const copy = blankLike(value);
+    if (!copy) return value;
+    copies.set(value, copy);
+    if (value instanceof Map)
+      for (const [key, each] of value) (copy as typeof value).set(copyOf(key), copyOf(each));
+    if (value instanceof Set) for (const each of value) (copy as typeof value).add(copyOf(each));
+    separate(value, copy, (value as Fields).type === "composite");
+    return copy as T;
+  }
+
+  /** Gives `copy` its own value for each field of `original` that it lacks or still shares. An engine's object loses its listeners. */
+  function separate(original: object, copy: object, isEngines = true): void {
+    const to = copy as Fields;
+    for (const [key, value] of Object.entries(original)) {
+      if (isEngines && key === "events") continue;
+      if (!Object.hasOwn(to, key) || (isObject(value) && to[key] === value))
+        to[key] = copyOf(value);
+    }
+  }
+
+  return { copyOf, separate };
 }

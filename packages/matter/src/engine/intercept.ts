@@ -1,3 +1,16 @@
+let peeking = false;
+
+/** Does some work in which intercepted fields are read as plain ones, since no step is reading them. */
+export function peek<T>(work: () => T): T {
+  const was = peeking;
+  peeking = true;
+  try {
+    return work();
+  } finally {
+    peeking = was;
+  }
+}
+
 /**
  * Calls `onRead` whenever a field is read, and gives the reader what that returns.
  * The returned function makes it a plain field again.
@@ -8,7 +21,7 @@ export function intercept<T extends object, K extends keyof T>(
   onRead: (value: T[K]) => T[K],
 ): () => void {
   let value = object[key];
-  const get = () => onRead(value);
+  const get = () => (peeking ? value : onRead(value));
   const set = (given: T[K]) => {
     value = given;
   };

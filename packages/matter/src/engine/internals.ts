@@ -2,9 +2,6 @@
 import type { Vec } from "truearc";
 import { type Box, emptyBox, type ListenerTable } from "truearc/adapter";
 
-/** Where plugins keep their state on a body, a composite or an engine. */
-export type Plugged = Record<string, unknown>;
-
 export interface Vertex extends Vec {
   index: number;
   body: Body;
@@ -52,7 +49,7 @@ export interface Body {
   sleepCounter: number;
   sleepThreshold: number;
   collisionFilter: { category: number; mask: number; group: number };
-  plugin: Plugged;
+  plugin: { attractors?: unknown };
   /** What `setStatic(true)` put aside. */
   _original: { mass: number; inertia: number } | null;
   events?: ListenerTable | null;
@@ -92,13 +89,11 @@ export interface Contact {
 }
 
 export interface Collision {
-  pair: Pair | null;
-  collided: boolean;
+  pair: Pair;
   bodyA: Body;
   bodyB: Body;
   parentA: Body;
   parentB: Body;
-  depth: number;
   /** Points from B toward A. */
   normal: Vec;
   tangent: Vec;
@@ -119,17 +114,12 @@ export interface Pair {
   contactCount?: number;
   /** 0.19 only. */
   activeContacts?: Contact[];
-  confirmedActive?: boolean;
-  separation: number;
   isActive: boolean;
   isSensor: boolean;
-  timeCreated: number;
   timeUpdated: number;
-  inverseMass: number;
   friction: number;
   frictionStatic: number;
   restitution: number;
-  slop: number;
 }
 
 export interface Composite {
@@ -138,14 +128,9 @@ export interface Composite {
   bodies: Body[];
   constraints: Constraint[];
   composites: Composite[];
-  parent?: Composite | null;
-  plugin?: Plugged;
+  plugin?: object;
   /** Emptied by every change to the composite or to one inside it. */
-  cache?: {
-    allBodies: Body[] | null;
-    allConstraints: Constraint[] | null;
-    allComposites: Composite[] | null;
-  };
+  cache?: { allBodies?: Body[]; allConstraints?: Constraint[]; allComposites?: Composite[] };
   wrapBounds?: object | null;
 }
 
@@ -190,37 +175,22 @@ export function meets({ bounds: { min, max } }: Body, box: Box): boolean {
 
 export const copyVec = ({ x, y }: Vec): Vec => ({ x, y });
 
-/** Matter's loops are compiled for arrays of objects, which `[]` is not until it has held one. */
-export function emptyList<T>(): T[] {
-  const list = [emptyList as T];
-  list.pop();
-  return list;
-}
-
 /** An engine with nothing in it. `Engine.create` would use up an id. */
-export function emptyEngine(gravity: Engine["gravity"]): Engine {
-  const pairs: Pairs = {
-    table: {},
-    list: emptyList(),
-    collisionStart: emptyList(),
-    collisionActive: emptyList(),
-    collisionEnd: emptyList(),
-  };
+export function emptyEngine(): Engine {
+  const pairs = { table: {}, list: [], collisionStart: [], collisionActive: [], collisionEnd: [] };
   return {
-    world: {
-      isModified: false,
-      bodies: emptyList(),
-      constraints: emptyList(),
-      composites: [],
-      plugin: {},
-    },
-    gravity,
+    world: emptyWorld(),
+    gravity: { x: 0, y: 0, scale: 0.001 },
     timing: { timestamp: 0, timeScale: 1, lastDelta: 0 },
     enableSleeping: false,
     positionIterations: 1,
     velocityIterations: 1,
     constraintIterations: 1,
     pairs,
-    detector: { bodies: emptyList(), collisions: emptyList(), pairs },
+    detector: { bodies: [], collisions: [], pairs },
   };
+}
+
+export function emptyWorld(): Composite {
+  return { isModified: false, bodies: [], constraints: [], composites: [], plugin: {} };
 }

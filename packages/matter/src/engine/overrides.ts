@@ -1,8 +1,8 @@
 // A wrapper or a plugin may act only now and then, so that no probe flight shows it. This tells those from Matter's own functions.
-import { oneForEach } from "truearc/adapter";
+import { engineCheck, oneForEach } from "truearc/adapter";
 
 /** The functions that a step runs, each with its signatures in the supported versions. */
-const STEP_FUNCTIONS: Record<string, Record<string, string>> = {
+export const STEP_FUNCTIONS: Record<string, Record<string, string>> = {
   Engine: {
     update: "t102 js58 tp17",
     _bodiesApplyGravity: "5snz 8r4c 6p32",
@@ -49,29 +49,16 @@ const signatureOf = oneForEach((fn: object): string => {
 export const isOwn = (module: string, name: string, fn: object): boolean =>
   STEP_FUNCTIONS[module][name].split(" ").includes(signatureOf(fn));
 
-interface Slot {
-  module: Record<string, unknown>;
-  name: string;
-  moduleName: string;
-  /** The first function seen there that was Matter's. */
-  own?: unknown;
-}
-
-/** Gives a test of whether a plugin or the game has replaced any function of a step, in the modules at hand. */
-export const overrideTest = oneForEach((matter: object): (() => boolean) => {
-  const slots: Slot[] = Object.entries(STEP_FUNCTIONS).flatMap(([moduleName, functions]) => {
-    const module = (matter as Record<string, Slot["module"] | undefined>)[moduleName];
-    return Object.keys(functions).flatMap((name) =>
-      module?.[name] ? [{ module, moduleName, name }] : [],
-    );
-  });
-
-  function holdsOwn(slot: Slot): boolean {
-    const fn = slot.module[slot.name] as object;
-    if (!slot.own && isOwn(slot.moduleName, slot.name, fn)) slot.own = fn;
-    return fn === slot.own;
-  }
-
-  for (const slot of slots) holdsOwn(slot);
-  return () => !slots.every(holdsOwn);
+/** Gives a test of whether the functions of a step are all Matter's own, in the modules at hand. */
+export const intactTest = oneForEach((matter: object): (() => boolean) => {
+  const modules = matter as Record<string, Record<string, object>>;
+  const slots = Object.entries(STEP_FUNCTIONS).flatMap(([moduleName, functions]) =>
+    Object.keys(functions)
+      .filter((name) => modules[moduleName]?.[name])
+      .map((name) => ({ module: modules[moduleName], moduleName, name })),
+  );
+  return engineCheck(
+    () => slots.map(({ module, name }) => module[name]),
+    () => slots.every(({ module, moduleName, name }) => isOwn(moduleName, name, module[name])),
+  );
 });

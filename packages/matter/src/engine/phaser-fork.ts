@@ -4,21 +4,11 @@ import { probeFall } from "./check.js";
 import { allBodies, allComposites } from "./composites.js";
 import { intercept } from "./intercept.js";
 import { type Engine, emptyEngine } from "./internals.js";
-import { overrideTest } from "./overrides.js";
+import { intactTest, STEP_FUNCTIONS } from "./overrides.js";
 import type { Modules, Runtime } from "./runtime.js";
 
-/** `scene.matter`. */
-export interface PhaserPhysics {
-  body: Modules["Body"];
-  resolver: Modules["Resolver"];
-  constraint: Modules["Constraint"];
-  detector?: object;
-  collision?: object;
-  pairs?: object;
-  pair?: object;
-  bounds?: object;
-  vertices?: object;
-}
+/** `scene.matter`, which has most of the modules under names in lower case. */
+export type PhaserPhysics = Record<string, unknown> & { body?: Modules["Body"] };
 
 interface PhaserGlobal {
   VERSION?: string;
@@ -31,21 +21,13 @@ export const runningPhaser = () => (globalThis as { Phaser?: PhaserGlobal }).Pha
 /** Every module of the fork if they can be had. Otherwise the scene's, with the constants of the two that it lacks. */
 export function modulesOf(physics: PhaserPhysics): Modules {
   const all = runningPhaser()?.Physics?.Matter?.Matter;
-  if (all?.Body === physics.body) return all;
-  const modules = {
-    Body: physics.body,
-    Resolver: physics.resolver,
-    Constraint: physics.constraint,
-    Detector: physics.detector,
-    Collision: physics.collision,
-    Pairs: physics.pairs,
-    Pair: physics.pair,
-    Bounds: physics.bounds,
-    Vertices: physics.vertices,
+  if (all && all.Body === physics.body) return all;
+  const offered = Object.keys(STEP_FUNCTIONS).map((name) => [name, physics[name.toLowerCase()]]);
+  return {
+    ...Object.fromEntries(offered),
     Sleeping: { _motionSleepThreshold: 0.08, _minBias: 0.9 },
     Common: { _baseDelta: MATTER_BASE_DELTA },
   };
-  return modules;
 }
 
 /**
@@ -53,7 +35,7 @@ export function modulesOf(physics: PhaserPhysics): Modules {
  * so a plugin that is hooked into it shows by reading it again. A new override shows in how a body falls.
  */
 function hiddenEngineTest(update: Runtime["update"]): Runtime["runsGameCode"] {
-  const probe = emptyEngine({ x: 0, y: 0, scale: 0 });
+  const probe = emptyEngine();
   let reads = 0;
   let firstFall: number | undefined;
   intercept(probe, "world", (world) => {
@@ -80,10 +62,10 @@ export function gameCodeTest(
   matter: Modules,
   update: Runtime["update"],
 ): Runtime["runsGameCode"] {
-  const overridden = overrideTest(matter);
-  const hooked = "Engine" in matter ? () => false : hiddenEngineTest(update);
+  const isIntact = intactTest(matter);
+  const hooked = matter.Engine ? () => false : hiddenEngineTest(update);
   return (model) =>
-    overridden() ||
+    !isIntact() ||
     hooked(model) ||
     allBodies(engine.world).some((body) => body.attractors?.length) ||
     allComposites(engine.world).some((composite) => composite.wrapBounds);

@@ -1,6 +1,6 @@
 import type { Vec } from "truearc";
 import type { Script } from "truearc/adapter";
-import type { Body, Constraint, Engine, Pair } from "./internals.js";
+import type { Body, Collision, Constraint, Engine, Pair } from "./internals.js";
 
 /** The modules of one copy of Matter, as far as they are called or hold a setting that a step reads. */
 export interface Modules {
@@ -18,6 +18,8 @@ export interface Modules {
     _timeCorrection: boolean;
     _baseDelta: number;
   };
+  Collision: { create(bodyA: Body, bodyB: Body): Collision };
+  Pair: { create(collision: Collision, timestamp: number): Pair };
   Resolver: {
     solveVelocity(pairs: Pair[], delta: number): void;
     _restingThresh: number;

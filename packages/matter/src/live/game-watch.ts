@@ -1,14 +1,34 @@
-import { type GameWatch, type ListenerWatch, MATTER_BASE_DELTA } from "truearc/adapter";
-import { allConstraints } from "../engine/composites.js";
+import { editScan, type GameWatch, type ListenerWatch, MATTER_BASE_DELTA } from "truearc/adapter";
+import { allBodies, allConstraints } from "../engine/composites.js";
 import type { Body, Constraint, Pair } from "../engine/internals.js";
 import type { ContactEvent, Runtime } from "../engine/runtime.js";
 import { isPointer } from "../world/controls.js";
 import { CONTACT_EVENTS, hearsAll, hearsPair } from "../world/listeners.js";
-import { createEditScan, settingsOf } from "./edit-scan.js";
 import type { LiveHook } from "./hook.js";
 import type { Entries } from "./lasting-listeners.js";
 
 // The weights below are square roots of primes, so that changes to two numbers do not cancel.
+
+const isStatic = (body: Body) => body.isStatic;
+
+/** The area shows that a sprite is being scaled. */
+function settingsOf(body: Body): number {
+  const size = 5.38516481 * body.area;
+  if (body.isStatic) return size;
+  const { frictionAir, timeScale, gravityScale, ignoreGravity } = body;
+  const weight = gravityScale && !ignoreGravity ? gravityScale.x + 6.08276253 * gravityScale.y : 0;
+  return size + 4.79583152 * frictionAir + 5.56776436 * timeScale + weight;
+}
+
+function digestOf(body: Body): number {
+  const { position: p, positionPrev: q, force } = body;
+  const pose = p.x + Math.SQRT2 * p.y + 1.7320508 * body.angle;
+  const before = 2.23606797 * q.x + 2.64575131 * q.y + 3.31662479 * body.anglePrev;
+  const push = body.isStatic
+    ? 0
+    : 3.60555127 * force.x + 4.12310562 * force.y + 4.35889894 * body.torque;
+  return pose + before + push + settingsOf(body);
+}
 
 /** What a game may keep changing of its constraints. A step turns the points on bodies, and a pointer's moves by itself. */
 function constraintsDigest(constraints: readonly Constraint[]): number {
@@ -65,7 +85,7 @@ function aroundListeners(
 export function createGameWatch(runtime: Runtime, hook: LiveHook): GameWatch<Body> {
   const { engine, framework } = runtime;
   return {
-    edits: createEditScan(engine, hook.midStep),
+    edits: editScan(() => allBodies(engine.world), digestOf, isStatic),
     settingsOf,
     read: (body) => hook.pluginEdits.without(body),
 

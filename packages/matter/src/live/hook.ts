@@ -2,32 +2,19 @@ import { type ContactListener, oneForEach, type StepHooks } from "truearc/adapte
 import type { Body, Engine, Pair } from "../engine/internals.js";
 import type { Modules } from "../engine/runtime.js";
 import { ContactTap } from "../world/contacts.js";
-import { type Entries, LastingListeners } from "./lasting-listeners.js";
+import { lastingListeners } from "./lasting-listeners.js";
 import { PluginEdits, updateWrapperOf } from "./plugin-edits.js";
 
-/** Listens to an engine for what it does not record about its own steps. */
-export interface LiveHook {
-  midStep(): boolean;
-  /** The number that the game last passed to `Engine.update`. */
-  delta(): number;
-  /** The engine's timestamp as the coming step will find it. In `beforeUpdate` the engine's own is a step ahead. */
-  timestamp(): number;
-  hook(hooks: StepHooks): () => void;
-  listen(listener: ContactListener<Body>): () => void;
-  /** Whether a rule let a pair pass in the last step. */
-  passed(pair: Pair): boolean;
-  readonly pluginEdits: PluginEdits;
-  /** Adds listeners that outlive `Events.off`, until the returned function is called. */
-  listenTo(entries: Entries): () => void;
-}
+export type LiveHook = ReturnType<typeof createLiveHook>;
 
 /** All predictors on an engine share one. */
 export const liveHookOf = oneForEach(createLiveHook);
 
-function createLiveHook(engine: Engine, matter: Modules): LiveHook {
+/** Listens to an engine for what it does not record about its own steps. */
+function createLiveHook(engine: Engine, matter: Modules) {
   const pluginEdits = new PluginEdits(engine);
   const wrapper = matter.Engine && updateWrapperOf(matter.Engine);
-  const listeners = new LastingListeners(engine);
+  const listenTo = lastingListeners(engine);
   const { timing } = engine;
   let midStep = false;
   // The last delta that was not 0, and the time scale that it already includes.
@@ -37,6 +24,7 @@ function createLiveHook(engine: Engine, matter: Modules): LiveHook {
   let endedAt = timing.timestamp;
   let tap: ContactTap | undefined;
 
+  /** The number that the game last passed to `Engine.update`. */
   function delta(): number {
     const divided = lastDelta / timeScale;
     if (timeScale === 1) return divided;
@@ -59,17 +47,19 @@ function createLiveHook(engine: Engine, matter: Modules): LiveHook {
     midStep: () => midStep,
     delta,
     pluginEdits,
-    listenTo: (entries) => listeners.add(entries),
+    listenTo,
 
-    timestamp() {
+    /** The engine's timestamp as the coming step will find it. In `beforeUpdate` the engine's own is a step ahead. */
+    timestamp(): number {
       const { timestamp, lastDelta } = timing;
       if (!starting) return timestamp;
       return endedAt + lastDelta === timestamp ? endedAt : timestamp - lastDelta;
     },
 
-    passed: (pair) => !!tap?.passed.has(pair),
+    /** Whether a rule let a pair pass in the last step. */
+    passed: (pair: Pair) => !!tap?.passed.has(pair),
 
-    hook(hooks) {
+    hook(hooks: StepHooks): () => void {
       const before = () => {
         if (timing.lastDelta) hooks.before(delta(), timing.lastDelta / 1000);
         midStep = true;
@@ -85,7 +75,7 @@ function createLiveHook(engine: Engine, matter: Modules): LiveHook {
       begin();
       starting = false;
       const unwatch = wrapper?.watch(engine, pluginEdits);
-      const unlisten = listeners.add([
+      const unlisten = listenTo([
         ["beforeUpdate", "first", begin],
         ["beforeUpdate", "last", before],
         ["afterUpdate", "first", end],
@@ -97,7 +87,7 @@ function createLiveHook(engine: Engine, matter: Modules): LiveHook {
       };
     },
 
-    listen(listener) {
+    listen(listener: ContactListener<Body>): () => void {
       const made = new ContactTap(engine, matter, {
         original: (body) => body,
         detecting: () => (midStep && timing.lastDelta ? listener : undefined),

@@ -1,47 +1,47 @@
 import { type ListenerTable, listen } from "truearc/adapter";
 import { intercept } from "../engine/intercept.js";
 import type { Engine } from "../engine/internals.js";
+import { CONTACT_EVENTS } from "../world/listeners.js";
 
 export type Entries = Parameters<typeof listen>[1];
 
+const EVENTS = ["beforeUpdate", "afterUpdate", ...CONTACT_EVENTS];
+
 /**
- * Listeners on an engine that outlive `Events.off`, which replaces a list of listeners or the whole table.
- * Each event starts by reading the table, so that is when they are put back.
+ * Gives a function that adds listeners to an engine, until the function that it returns is called. They outlive
+ * `Events.off`, which replaces a list or the whole table: each event starts by reading the table, and that puts them back.
  */
-export class LastingListeners {
-  private entries: Entries = [];
-  private table?: ListenerTable;
+export function lastingListeners(engine: Engine): (added: Entries) => () => void {
+  let entries: Entries = [];
+  let table: ListenerTable;
   /** The table's lists, as they were once the entries were in. */
-  private lists: ListenerTable = {};
-  private unlisten?: () => void;
-  private restore?: () => void;
+  let lists: unknown[];
+  let unlisten: (() => void) | undefined;
+  let restore: (() => void) | undefined;
 
-  constructor(private readonly engine: Engine) {}
-
-  /** Returns the function that takes them away. */
-  add(entries: Entries): () => void {
-    this.replace([...this.entries, ...entries]);
-    return () => this.replace(this.entries.filter((each) => !entries.includes(each)));
+  function renew(found?: ListenerTable): ListenerTable {
+    unlisten?.();
+    engine.events = table = found ?? {};
+    // An event costs a step some time, and a contact's is only of interest around the game's own listeners.
+    const wanted = entries.filter(([name]) => name.endsWith("Update") || table[name]);
+    unlisten = listen(table, wanted);
+    lists = EVENTS.map((name) => table[name]);
+    return table;
   }
 
-  private replace(entries: Entries): void {
-    this.restore?.();
-    this.entries = entries;
-    this.renew(this.engine.events);
-    this.restore = entries.length ? intercept(this.engine, "events", this.check) : undefined;
+  const isIntact = (name: string, i: number) => table[name] === lists[i];
+  const check = (found?: ListenerTable) =>
+    found === table && EVENTS.every(isIntact) ? found : renew(found);
+
+  function replace(wanted: Entries): void {
+    restore?.();
+    entries = wanted;
+    renew(engine.events);
+    restore = entries.length ? intercept(engine, "events", check) : undefined;
   }
 
-  private readonly check = (table?: ListenerTable): ListenerTable | undefined => {
-    let intact = table === this.table;
-    for (const [name] of this.entries) intact &&= table?.[name] === this.lists[name];
-    if (!intact) this.renew(table);
-    return this.table;
+  return (added) => {
+    replace([...entries, ...added]);
+    return () => replace(entries.filter((each) => !added.includes(each)));
   };
-
-  private renew(table?: ListenerTable): void {
-    this.unlisten?.();
-    this.engine.events = this.table = table ?? {};
-    this.unlisten = listen(this.table, this.entries);
-    this.lists = { ...this.table };
-  }
 }

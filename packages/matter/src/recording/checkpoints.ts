@@ -1,7 +1,6 @@
 import type { Checkpoint } from "truearc/adapter";
 import type { Body, Constraint, Pair } from "../engine/internals.js";
-import { copyConstraint, copyPair } from "../shadow/copy.js";
-import { CopyMap } from "../shadow/copy-map.js";
+import { CopyMap, copyConstraint, copyPair } from "../shadow/copy.js";
 import type { HeldBody } from "../shadow/held-body.js";
 import type { IslandSet } from "../shadow/island-set.js";
 
@@ -33,7 +32,7 @@ export function saveMovers(set: IslandSet, inverted: boolean): Checkpoint {
   return {
     map,
     movers: movers.map(({ body, edge, formerEdge }) => ({ body, edge, formerEdge })),
-    pairs: set.engine.pairs.list.map((pair) => copyPair(pair, partOf)),
+    pairs: set.engine.pairs.list.map((pair) => copyPair(set.runtime.matter, pair, partOf)),
     constraints: set.world.constraints.map((each) => copyConstraint(each, partOf)),
     plain,
   } satisfies Saved;
@@ -59,7 +58,7 @@ export function adoptMovers(
     const copy = map.copyBody(saved.map.copyOf(body), saved.map);
     return Object.assign(set.enrol(body, copy, false), { edge, formerEdge, inherited: true });
   });
-  set.broadphase.fill([...own, ...adopted].sort((a, b) => a.edge - b.edge));
+  set.broadphase.fill([...own, ...adopted], ({ edge }) => edge);
   set.setMovers([...own, ...adopted]);
   const isWanted = (end: Constraint["bodyA"]) => !!end && wanted.has(end.parent);
   set.link(

@@ -1,4 +1,6 @@
+import type { Vec } from "truearc";
 import { fingerprint } from "truearc/adapter";
+import { peek } from "../engine/intercept.js";
 import type { Body, Constraint, Pair, Vertex } from "../engine/internals.js";
 import type { Runtime } from "../engine/runtime.js";
 import { ENGINE_SETTINGS } from "../shadow/shadow.js";
@@ -9,7 +11,7 @@ export function settingsFingerprint(runtime: Runtime): number {
   const { engine, matter } = runtime;
   const { Body, Resolver, Constraint, Sleeping, Common } = matter;
   const { x, y, scale = 0.001 } = engine.gravity;
-  for (const key of ENGINE_SETTINGS) fingerprint.add(Number(engine[key]));
+  for (const key of ENGINE_SETTINGS) fingerprint.add(Number(peek(() => engine[key])));
   for (const event of CONTACT_EVENTS) fingerprint.flag(hearsAll(runtime, event));
   fingerprint.add(x).add(y).add(scale).add(engine.timing.timeScale);
   fingerprint.flag(Body._timeCorrection).add(Body._baseDelta).add(Common._baseDelta);
@@ -20,11 +22,12 @@ export function settingsFingerprint(runtime: Runtime): number {
   return fingerprint.add(Sleeping._motionSleepThreshold).add(Sleeping._minBias).take();
 }
 
+function addPoint(point: Partial<Vec> | null | undefined): void {
+  fingerprint.add(point?.x ?? NaN).add(point?.y ?? NaN);
+}
+
 function addShape({ id, position, bounds, vertices, axes, isSensor }: Body): void {
-  fingerprint
-    .add(isSensor ? -id - 1 : id)
-    .add(position.x)
-    .add(position.y);
+  fingerprint.add(id).flag(isSensor).add(position.x).add(position.y);
   fingerprint.add(bounds.min.x).add(bounds.min.y).add(bounds.max.x).add(bounds.max.y);
   for (let i = 0; i < vertices.length; i++) fingerprint.add(vertices[i].x).add(vertices[i].y);
   for (let i = 0; i < axes.length; i++) fingerprint.add(axes[i].x).add(axes[i].y);
@@ -44,12 +47,8 @@ function addMotion(body: Body, sleeping: boolean): void {
   fingerprint.add(constraintImpulse.x).add(constraintImpulse.y).add(constraintImpulse.angle);
   fingerprint.add(body.mass).add(body.inertia);
   if (wrapBounds) {
-    const { min, max } = wrapBounds;
-    fingerprint
-      .add(min.x ?? NaN)
-      .add(min.y ?? NaN)
-      .add(max.x ?? NaN)
-      .add(max.y ?? NaN);
+    addPoint(wrapBounds.min);
+    addPoint(wrapBounds.max);
   }
   // A counter with no end counts for ever, and only says whether pairs outlive their contacts.
   const counts = sleeping && body.sleepThreshold < Infinity;
@@ -87,16 +86,16 @@ export function fingerprintOf(body: Body, links: number, sleeping: boolean): num
 
 /** Matter keeps shapes only as they lie in the world, so their areas and numbers of corners stand for them here. */
 export function fingerprintApartFromMotion(
+  runtime: Runtime,
   body: Body,
   joints: readonly Constraint[],
-  listeners: number,
 ): number {
   addSettings(body);
   for (const { area, vertices, isSensor } of body.parts)
     fingerprint.add(area).add(vertices.length).flag(isSensor);
   for (const { bodyA, bodyB, length, stiffness, damping } of joints)
     fingerprint.identity(bodyA).identity(bodyB).add(length).add(stiffness).add(damping);
-  return fingerprint.add(listeners).take();
+  return fingerprint.add(listenersOf(runtime, body)).take();
 }
 
 const vertexKey = (vertex: Vertex | null | undefined, { bodyA }: Pair) =>
@@ -105,10 +104,7 @@ const vertexKey = (vertex: Vertex | null | undefined, { bodyA }: Pair) =>
 /** What the next step keeps of a pair. It works out the rest anew. */
 function pairFingerprint(pair: Pair): number {
   const { contacts, collision } = pair;
-  fingerprint
-    .add(pair.bodyA.id)
-    .add(pair.bodyB.id)
-    .add((pair.isActive ? 1 : 0) + (pair.isSensor ? 2 : 0));
+  fingerprint.add(pair.bodyA.id).add(pair.bodyB.id).flag(pair.isActive).flag(pair.isSensor);
   // In 0.20, a second support from an earlier step can make the two contacts change places.
   if (!pair.activeContacts) fingerprint.add(vertexKey(collision.supports[1], pair));
   for (let i = 0; i < contacts.length; i++) {
@@ -122,11 +118,8 @@ function pairFingerprint(pair: Pair): number {
 
 /** An end may be a static body far off, or one that has left the world. Neither has a fingerprint that is checked. */
 function addEnd(body: Constraint["bodyA"], point: Constraint["pointA"], angle = 0): void {
-  fingerprint
-    .add(point?.x ?? NaN)
-    .add(point?.y ?? NaN)
-    .add(angle)
-    .add(body?.id ?? -1);
+  addPoint(point);
+  fingerprint.add(angle).add(body?.id ?? -1);
   if (!body) return;
   const { position, positionPrev } = body;
   fingerprint.add(position.x).add(position.y).add(positionPrev.x).add(positionPrev.y);
@@ -144,22 +137,19 @@ function constraintFingerprint(constraint: Constraint): number {
 export const mix = (hash: number, next: number): number =>
   (Math.imul(hash ^ (hash >>> 15), 0x9e3779b1) + next) | 0;
 
-/** Gives each dynamic body the fingerprints of its pairs and constraints, in the order in which they are solved. */
-export function visitLinks(
+/** For each dynamic body that has pairs or constraints, a hash of them in the order in which they are solved. */
+export function hashLinks(
   pairs: readonly Pair[],
   constraints: readonly Constraint[],
-  visit: (body: Body, hash: number) => void,
-): void {
-  for (const pair of pairs) {
-    const { parentA, parentB } = pair.collision;
-    const hash = pairFingerprint(pair);
-    if (!parentA.isStatic) visit(parentA, hash);
-    if (!parentB.isStatic) visit(parentB, hash);
+): Map<Body, number> {
+  const hashes = new Map<Body, number>();
+  function add(a: Body | undefined, b: Body | undefined, hash: number): void {
+    if (a && !a.isStatic) hashes.set(a, mix(hashes.get(a) ?? 0, hash));
+    if (b && !b.isStatic) hashes.set(b, mix(hashes.get(b) ?? 0, hash));
   }
-  for (const constraint of constraints) {
-    const { bodyA, bodyB } = constraint;
-    const hash = constraintFingerprint(constraint);
-    if (bodyA && !bodyA.parent.isStatic) visit(bodyA.parent, hash);
-    if (bodyB && !bodyB.parent.isStatic) visit(bodyB.parent, hash);
-  }
+  for (const pair of pairs)
+    add(pair.collision.parentA, pair.collision.parentB, pairFingerprint(pair));
+  for (const each of constraints)
+    add(each.bodyA?.parent, each.bodyB?.parent, constraintFingerprint(each));
+  return hashes;
 }

@@ -1,23 +1,24 @@
 import { keep, type Recorder } from "truearc/adapter";
 import type { Body, Constraint } from "../engine/internals.js";
 import type { IslandSet } from "../shadow/island-set.js";
-import type { ShadowRecording } from "../shadow/shadow.js";
 import type { MatterView } from "../world/view.js";
 import { adoptMovers, saveMovers } from "./checkpoints.js";
-import { fingerprintOf, listenersOf, mix, visitLinks } from "./fingerprints.js";
+import { fingerprintOf, hashLinks, mix } from "./fingerprints.js";
 import { type OrderWatch, reportTies } from "./side-channels.js";
 
-export function recordShadow(set: IslandSet, order: OrderWatch): ShadowRecording {
-  const { engine, world, heldAs, map, broadphase } = set;
+export function createRecorder(
+  set: IslandSet,
+  order: OrderWatch,
+  outsideOf: (body: Body) => number,
+): Recorder<Body> {
+  const { engine, world, held, heldAs, map, broadphase } = set;
   const { pairs } = engine;
-  let hashedAt: unknown;
-  let hashedStep = -1;
+  let links: Map<Body, number> | undefined;
   let inverted = false;
-
-  function addLink(copy: Body, hash: number): void {
-    const held = set.byCopy.get(copy);
-    if (held) held.linkHash = mix(held.linkHash, hash);
-  }
+  set.detected = () => {
+    links = undefined;
+    inverted = reportTies(set, order);
+  };
 
   /** Takes bodies out with their pairs, and leaves the order of the rest alone. */
   function expel(gone: ReadonlySet<Body>): void {
@@ -26,54 +27,47 @@ export function recordShadow(set: IslandSet, order: OrderWatch): ShadowRecording
       if (!stays) delete pairs.table[id];
       return stays;
     });
-    keep(world.bodies, (copy) => !gone.has(copy));
-    broadphase.keep(({ copy }) => !gone.has(copy));
+    // The fixed bodies that are still wanted enter again.
+    broadphase.dismiss(Infinity);
+    for (const list of [world.bodies, broadphase.list]) keep(list, (copy) => !gone.has(copy));
     for (const copy of gone) {
-      set.held.delete(map.original(copy));
-      set.byCopy.delete(copy);
-      for (const part of map.original(copy).parts) map.delete(part);
+      const body = map.original(copy);
+      held.delete(body);
+      held.delete(copy);
+      for (const part of body.parts) map.delete(part);
     }
   }
 
-  /** Movers that hang on bodies which have left the world are all taken to be linked. */
-  function linkJoints(visit: (a: Body, b: Body) => void): void {
-    let hanging: Body | undefined;
-    for (const { bodyA, bodyB } of world.constraints) {
-      if (!bodyA || !bodyB) continue;
-      const [a, b] = [set.byCopy.get(bodyA.parent), set.byCopy.get(bodyB.parent)];
-      const one = a ?? b;
-      if (!one || a?.fixed || b?.fixed) continue;
-      if (a && b) visit(a.body, b.body);
-      else if (hanging) visit(hanging, one.body);
-      else hanging = one.body;
-    }
-  }
-
-  const recorder: Recorder<Body> = {
+  return {
     swept(copy, box) {
       const { box: own } = heldAs(copy);
       for (let side = 0; side < 4; side++) box[side] = own[side];
     },
 
     fingerprint(copy) {
-      if (hashedAt !== set.host || hashedStep !== set.steps) {
-        hashedAt = set.host;
-        hashedStep = set.steps;
-        for (const mover of set.movers) mover.linkHash = 0;
-        visitLinks(pairs.list, world.constraints, addLink);
-      }
-      const held = heldAs(copy);
-      held.outsideHash ??= mix(order.revisionOf(held.body), listenersOf(set.runtime, held.body));
-      return fingerprintOf(copy, mix(held.linkHash, held.outsideHash), engine.enableSleeping);
+      const own = heldAs(copy);
+      links ??= hashLinks(pairs.list, world.constraints);
+      own.outsideHash ??= outsideOf(own.body);
+      return fingerprintOf(copy, mix(links.get(copy) ?? 0, own.outsideHash), engine.enableSleeping);
     },
 
     links(visit) {
       for (const { collision } of pairs.list) {
-        const a = set.byCopy.get(collision.parentA);
-        const b = a && !a.fixed && set.byCopy.get(collision.parentB);
+        const a = held.get(collision.parentA);
+        const b = a && !a.fixed && held.get(collision.parentB);
         if (b && !b.fixed) visit(a.body, b.body);
       }
-      linkJoints(visit);
+      // Movers that hang on bodies which have left the world are all taken to be linked.
+      let hanging: Body | undefined;
+      for (const { bodyA, bodyB } of world.constraints) {
+        if (!bodyA || !bodyB) continue;
+        const [a, b] = [held.get(bodyA.parent), held.get(bodyB.parent)];
+        const one = a ?? b;
+        if (!one || a?.fixed || b?.fixed) continue;
+        if (a && b) visit(a.body, b.body);
+        else if (hanging) visit(hanging, one.body);
+        else hanging = one.body;
+      }
     },
 
     drop(copies) {
@@ -86,21 +80,14 @@ export function recordShadow(set: IslandSet, order: OrderWatch): ShadowRecording
     },
 
     resume(view, changed) {
-      set.view = broadphase.view = view as MatterView;
-      const held = changed.flatMap((body) => set.held.get(body)?.copy ?? []);
-      if (held.length) expel(new Set(held));
+      set.view = view as MatterView;
+      const copies = changed.flatMap((body) => held.get(body)?.copy ?? []);
+      if (copies.length) expel(new Set(copies));
       // They enter again in the new order.
-      if (order.wasReset) broadphase.keep(({ fixed }) => !fixed);
+      if (order.wasReset) broadphase.dismiss(Infinity);
     },
 
     save: () => saveMovers(set, inverted),
     adopt: (checkpoint, bodies) => adoptMovers(set, checkpoint, bodies),
-  };
-
-  return {
-    recorder,
-    detected() {
-      inverted = reportTies(set, order);
-    },
   };
 }

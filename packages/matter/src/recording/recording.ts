@@ -1,60 +1,39 @@
-import type { Fingerprints } from "truearc/adapter";
 import type { Body } from "../engine/internals.js";
 import type { Runtime } from "../engine/runtime.js";
 import type { Recording } from "../shadow/shadow.js";
-import type { MatterView } from "../world/view.js";
 import {
   fingerprintApartFromMotion,
   fingerprintOf,
+  hashLinks,
   listenersOf,
   mix,
   settingsFingerprint,
-  visitLinks,
 } from "./fingerprints.js";
-import { recordShadow } from "./recorder.js";
+import { createRecorder } from "./recorder.js";
 import { OrderWatch } from "./side-channels.js";
 
 /** What the full entries put into an adapter, so that the core can record its world. */
 export function createRecording(runtime: Runtime): Recording {
   const order = new OrderWatch(runtime.engine);
+  /** What a live body depends on that no copy of it holds. */
+  const outsideOf = (body: Body) => mix(order.revisionOf(body), listenersOf(runtime, body));
   return {
-    shadow: (set) => recordShadow(set, order),
+    recorder: (set) => createRecorder(set, order, outsideOf),
 
-    fingerprints(view): Fingerprints<Body> | undefined {
-      let linkHashes: Int32Array | undefined;
+    fingerprints(view) {
+      let links: Map<Body, number> | undefined;
       order.update(view.ranks, view.timestamp);
       // No hash covers what the game's code reads, or a broadphase that is out of step with the world.
       if (view.coupling === "all") return undefined;
-
-      function linkHashOf(body: Body): number {
-        const rank = body.isStatic ? undefined : view.ranks.get(body);
-        if (rank === undefined) return 0;
-        linkHashes ??= hashLinks(view);
-        return linkHashes[rank];
-      }
-
       return {
         settings: () => settingsFingerprint(runtime),
         of(body) {
-          const hash = mix(
-            linkHashOf(body),
-            mix(order.revisionOf(body), listenersOf(runtime, body)),
-          );
+          if (!body.isStatic) links ??= hashLinks(view.pairs, view.constraints);
+          const hash = mix(links?.get(body) ?? 0, outsideOf(body));
           return fingerprintOf(body, hash, runtime.engine.enableSleeping);
         },
-        apartFromMotion: (body) =>
-          fingerprintApartFromMotion(body, view.joints(body), listenersOf(runtime, body)),
+        apartFromMotion: (body) => fingerprintApartFromMotion(runtime, body, view.joints(body)),
       };
     },
   };
-}
-
-/** By rank, a hash of each body's pairs and constraints. */
-function hashLinks({ bodies, ranks, pairs, constraints }: MatterView): Int32Array {
-  const hashes = new Int32Array(bodies.length);
-  visitLinks(pairs, constraints, (end, hash) => {
-    const rank = ranks.get(end);
-    if (rank !== undefined) hashes[rank] = mix(hashes[rank], hash);
-  });
-  return hashes;
 }

@@ -60,37 +60,31 @@ export class OrderWatch {
  * those round, so the movers whose pairs they decide read the side channel. Says whether there was any such tie.
  */
 export function reportTies(set: IslandSet, order: OrderWatch): boolean {
-  const { broadphase, heldAs } = set;
+  const { broadphase, heldAs, host, engine } = set;
   const { list } = broadphase;
-  let found = false;
-  for (let start = 0, end = 1; end < list.length; start = end++) {
-    const edge = edgeOf(list[start]);
-    let inverted = false;
-    for (; end < list.length && edgeOf(list[end]) === edge; end++)
-      inverted ||= broadphase.rank(heldAs(list[end - 1])) > broadphase.rank(heldAs(list[end]));
-    if (!inverted) continue;
-    found = true;
-    for (const { collision } of pairsDecidedBy(list.slice(start, end), set.engine.pairs)) {
+  let inverted = NaN;
+  for (let i = 1; i < list.length; i++) {
+    const edge = edgeOf(list[i]);
+    if (edge !== edgeOf(list[i - 1]) || edge === inverted) continue;
+    if (broadphase.rank(heldAs(list[i - 1])) <= broadphase.rank(heldAs(list[i]))) continue;
+    inverted = edge;
+    for (const { collision } of pairsDecidedAt(edge, engine.pairs)) {
       for (const { body, fixed } of [collision.parentA, collision.parentB].map(heldAs)) {
         if (fixed) continue;
-        set.host.reads(set.runtime.engine.detector, body);
+        host.reads(set.runtime.engine.detector, body);
         // A path may be kept for as long as the world stands still.
-        order.rely(body, set.host.subject ? Infinity : set.engine.timing.timestamp);
+        order.rely(body, host.subject ? Infinity : engine.timing.timestamp);
       }
     }
   }
-  return found;
+  return !Number.isNaN(inverted);
 }
 
 /** The order of tied bodies says whose axis a collision uses if both are as good, and in which order new pairs are listed. */
-function pairsDecidedBy(tied: Body[], { list, collisionStart }: Pairs): Pair[] {
-  const edge = edgeOf(tied[0]);
-  const between = list.filter(
-    ({ isActive, collision }) =>
-      isActive && edgeOf(collision.parentA) === edge && edgeOf(collision.parentB) === edge,
-  );
-  const begun = collisionStart.filter(
-    ({ collision }) => tied.includes(collision.parentA) || tied.includes(collision.parentB),
-  );
+function pairsDecidedAt(edge: number, { list, collisionStart }: Pairs): Pair[] {
+  const tiedEnds = ({ collision }: Pair) =>
+    Number(edgeOf(collision.parentA) === edge) + Number(edgeOf(collision.parentB) === edge);
+  const between = list.filter((pair) => pair.isActive && tiedEnds(pair) === 2);
+  const begun = collisionStart.filter(tiedEnds);
   return begun.length > 1 ? [...between, ...begun] : between;
 }

@@ -1,4 +1,4 @@
-import { type Body, boxOf, type Engine, emptyList } from "../engine/internals.js";
+import { type Body, boxOf } from "../engine/internals.js";
 import type { MatterView } from "../world/view.js";
 import type { HeldBody } from "./held-body.js";
 
@@ -10,53 +10,38 @@ export const edgeOf = (body: Body) => body.bounds.min.x;
  * was further left when they last differed, or else the one that was first at the last reset.
  */
 export class Broadphase {
-  view!: MatterView;
+  readonly list: Body[] = [];
+  /** The fixed bodies in the list. */
+  private readonly fixed: HeldBody[] = [];
   private resetAt = -Infinity;
-  readonly list = emptyList<Body>();
 
-  constructor(
-    private readonly engine: Engine,
-    private readonly heldAs: (copy: Body) => HeldBody,
-  ) {}
+  constructor(private readonly set: { view: MatterView; heldAs(copy: Body): HeldBody }) {}
 
   /** A body's place in the world's order. */
   rank({ body, added }: HeldBody): number {
-    const pending = added && added.at >= this.view.timestamp;
-    return pending ? this.view.addedRank + 0.25 - 1 / (2 + added.count) : this.view.bodyRank(body);
+    const { view } = this.set;
+    const pending = added && added.at >= view.timestamp;
+    return pending ? view.addedRank + 0.25 - 1 / (2 + added.count) : view.bodyRank(body);
   }
 
-  open(view: MatterView, movers: readonly HeldBody[]): void {
-    this.view = view;
-    this.resetAt = -Infinity;
-    this.engine.detector.bodies = this.list;
-    this.fill([...movers].sort((a, b) => this.startRank(a) - this.startRank(b)));
+  /** A body's place at the last reset, or in the live list if that is later. */
+  startRank(held: HeldBody): number {
+    const { view } = this.set;
+    return this.resetAt >= view.timestamp ? this.rank(held) : view.broadphaseRank(held.body);
   }
 
-  /** What adding or removing anything does. `movers` are in the world's order. */
-  reset(movers: readonly HeldBody[]): void {
-    this.resetAt = this.engine.timing.timestamp;
+  /** Makes it hold just these movers, in the order of a key. */
+  fill(movers: readonly HeldBody[], key: (mover: HeldBody) => number): void {
+    this.dismiss(Infinity);
+    this.list.length = 0;
+    for (const { copy } of [...movers].sort((a, b) => key(a) - key(b))) this.list.push(copy);
+  }
+
+  /** What adding or removing anything does. */
+  reset(movers: readonly HeldBody[], timestamp: number): void {
+    this.resetAt = timestamp;
     for (const mover of movers) mover.edge = mover.formerEdge = NaN;
-    this.fill(movers);
-  }
-
-  /** Makes it hold just these, in this order. */
-  fill(bodies: readonly HeldBody[]): void {
-    this.keep(() => false);
-    for (const held of bodies) {
-      held.inBroadphase = true;
-      this.list.push(held.copy);
-    }
-  }
-
-  keep(wanted: (held: HeldBody) => boolean): void {
-    const { list } = this;
-    let count = 0;
-    for (const copy of list) {
-      const held = this.heldAs(copy);
-      held.inBroadphase = wanted(held);
-      if (held.inBroadphase) list[count++] = copy;
-    }
-    while (list.length > count) list.pop();
+    this.fill(movers, (mover) => this.rank(mover));
   }
 
   /** Takes note of where a mover is as the list is about to be sorted. */
@@ -76,21 +61,34 @@ export class Broadphase {
     let place = 0;
     for (; place < list.length; place++) {
       if (edgeOf(list[place]) !== edge) continue;
-      const other = this.heldAs(list[place]);
+      const other = this.set.heldAs(list[place]);
       const byRank = this.startRank(other) > this.startRank(fixed);
       const later = Number.isNaN(other.formerEdge) ? byRank : other.formerEdge > edge;
       if (other.inherited && later !== this.rank(other) > this.rank(fixed)) certain = false;
       if (later) break;
     }
-    list.push(fixed.copy);
-    if (place < list.length - 1) list.copyWithin(place + 1, place)[place] = fixed.copy;
+    if (place < list.length) list.splice(place, 0, fixed.copy);
+    else list.push(fixed.copy);
+    this.fixed.push(fixed);
     fixed.inBroadphase = true;
     return certain;
   }
 
-  /** A body's place at the last reset, or in the live list if that is later. */
-  private startRank(held: HeldBody): number {
-    const pending = this.resetAt >= this.view.timestamp;
-    return pending ? this.rank(held) : this.view.broadphaseRank(held.body);
+  /** Takes out the fixed bodies that no mover has reached since before a step. */
+  dismiss(step: number): void {
+    const { list, fixed } = this;
+    for (let i = fixed.length - 1; i >= 0; i--) {
+      const held = fixed[i];
+      if (held.reached >= step) continue;
+      held.inBroadphase = false;
+      takeOut(list, list.indexOf(held.copy));
+      takeOut(fixed, i);
+    }
   }
+}
+
+/** Unlike `splice`, this makes no garbage. */
+function takeOut(list: unknown[], place: number): void {
+  for (let i = place + 1; i < list.length; i++) list[i - 1] = list[i];
+  list.pop();
 }

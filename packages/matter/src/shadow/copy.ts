@@ -1,43 +1,54 @@
-// Pairs are built as Matter builds them, so that they have the same hidden class: see engine/layouts.ts.
+import { BodyMap } from "truearc/adapter";
+import { copyPart } from "../engine/copy-body.js";
 import {
   type Body,
-  type Collision,
   type Constraint,
-  type Contact,
   copyVec,
-  emptyList,
   type Pair,
   type Vertex,
 } from "../engine/internals.js";
+import type { Modules } from "../engine/runtime.js";
 
 /** Gives the copy of a body or of a part. */
 export type PartOf = (part: Body) => Body;
 
-function copyCollision(
-  from: Collision,
-  partOf: PartOf,
-  supports: Collision["supports"],
-): Collision {
-  const { collided, depth, supportCount } = from;
-  const pair = null;
-  const [bodyA, bodyB] = [partOf(from.bodyA), partOf(from.bodyB)];
-  const [parentA, parentB] = [partOf(from.parentA), partOf(from.parentB)];
-  const normal = copyVec(from.normal);
-  const tangent = copyVec(from.tangent);
-  const penetration = copyVec(from.penetration);
-  // biome-ignore format: one line shows that the two differ only at the end.
-  return supportCount === undefined
-    ? { pair, collided, bodyA, bodyB, parentA, parentB, depth, normal, tangent, penetration, supports }
-    : { pair, collided, bodyA, bodyB, parentA, parentB, depth, normal, tangent, penetration, supports, supportCount };
+/** The copies of live bodies, and of their parts, that one shadow or checkpoint holds. */
+export class CopyMap extends BodyMap<Body> {
+  /** `prepare` is called with each new copy of a part, and the live one. */
+  constructor(private readonly prepare?: (copy: Body, part: Body) => void) {
+    super();
+  }
+
+  /** Copies a live body with all its parts, or with `source` one of that map's copies. */
+  copyBody(body: Body, source?: CopyMap): Body {
+    const copy = this.copy(body, source);
+    for (let i = 1; i < body.parts.length; i++) {
+      const part = this.copy(body.parts[i], source);
+      part.parent = copy;
+      copy.parts.push(part);
+    }
+    return copy;
+  }
+
+  /** The copy of a live part. Its body is copied too, if it has not been. */
+  readonly partOf: PartOf = (part) => {
+    if (!this.copies.has(part.parent)) this.copyBody(part.parent);
+    if (!this.copies.has(part)) this.copy(part).parent = this.copyOf(part.parent);
+    return this.copyOf(part);
+  };
+
+  /** Copies one part, or a compound without its parts. */
+  copy(part: Body, source?: CopyMap): Body {
+    const original = source ? source.original(part) : part;
+    const copy = this.add(original, copyPart(part));
+    this.prepare?.(copy, original);
+    return copy;
+  }
 }
 
-/** A copy of a pair, with the impulses that warm-start it. */
-export function copyPair(from: Pair, partOf: PartOf): Pair {
-  const { id, contactCount, confirmedActive, separation, isActive, isSensor } = from;
-  const { timeCreated, timeUpdated, inverseMass, friction, frictionStatic, restitution, slop } =
-    from;
-  const bodyA = partOf(from.bodyA);
-  const bodyB = partOf(from.bodyB);
+/** A copy of a pair, with the impulses that warm-start it. Matter makes the objects, so that they have its hidden classes. */
+export function copyPair(matter: Modules, from: Pair, partOf: PartOf): Pair {
+  const [bodyA, bodyB] = [partOf(from.bodyA), partOf(from.bodyB)];
   // A vertex that its body no longer has never moves again, so it can stay the live one.
   const vertexOf = <V extends Vertex | null | undefined>(vertex: V) => {
     if (!vertex) return vertex;
@@ -45,26 +56,28 @@ export function copyPair(from: Pair, partOf: PartOf): Pair {
     if (from.bodyA.vertices[index] === vertex) return bodyA.vertices[index];
     return from.bodyB.vertices[index] === vertex ? bodyB.vertices[index] : vertex;
   };
-  const supports = emptyList<Vertex | null>();
-  for (const support of from.collision.supports) supports.push(vertexOf(support));
-  const collision = copyCollision(from.collision, partOf, supports);
-  const contacts = emptyList<Contact>();
-  from.contacts.forEach(({ vertex, normalImpulse, tangentImpulse }, i) => {
-    contacts[i] = { vertex: vertexOf(vertex), normalImpulse, tangentImpulse };
+  const was = from.collision;
+  const collision = matter.Collision.create(partOf(was.bodyA), partOf(was.bodyB));
+  const pair = matter.Pair.create(collision, 0);
+  Object.assign(collision, was, {
+    pair,
+    bodyA: collision.bodyA,
+    bodyB: collision.bodyB,
+    parentA: partOf(was.parentA),
+    parentB: partOf(was.parentB),
+    normal: copyVec(was.normal),
+    tangent: copyVec(was.tangent),
+    penetration: copyVec(was.penetration),
+    supports: was.supports.map(vertexOf),
   });
-  const activeContacts = from.activeContacts && emptyList<Contact>();
-  for (const each of from.activeContacts ?? [])
-    activeContacts?.push(contacts[from.contacts.indexOf(each)]);
-
-  // biome-ignore format: the two differ only in their second lines.
-  collision.pair = activeContacts
-    ? { id, bodyA, bodyB, collision, contacts,
-        activeContacts, separation, isActive, confirmedActive,
-        isSensor, timeCreated, timeUpdated, inverseMass, friction, frictionStatic, restitution, slop }
-    : { id, bodyA, bodyB, collision, contacts,
-        contactCount, separation, isActive,
-        isSensor, timeCreated, timeUpdated, inverseMass, friction, frictionStatic, restitution, slop };
-  return collision.pair;
+  const contacts = from.contacts.map(({ vertex, normalImpulse, tangentImpulse }) => ({
+    vertex: vertexOf(vertex),
+    normalImpulse,
+    tangentImpulse,
+  }));
+  Object.assign(pair, from, { bodyA, bodyB, collision, contacts });
+  pair.activeContacts &&= pair.activeContacts.map((each) => contacts[from.contacts.indexOf(each)]);
+  return pair;
 }
 
 /** A constraint is the game's own options object, whose hidden class cannot be told. All copies have one more. */

@@ -1,6 +1,6 @@
 import { type Box, boxTree } from "truearc/adapter";
 import { type Body, boxOf } from "../engine/internals.js";
-import type { CopyMap } from "./copy-map.js";
+import type { CopyMap } from "./copy.js";
 
 /**
  * A fixed compound may be a whole level, and Matter tests all its parts in each step. So its copy

@@ -4,10 +4,10 @@ import type { FixedCompound } from "./fixed-compound.js";
 
 /** A body in a shadow that holds part of the world. */
 export class HeldBody {
-  /** Whether it is in the shadow's world, and in its broadphase. */
+  /** Whether it is in the shadow's world. */
   present = true;
+  /** For a fixed one: whether it is in the broadphase, and the last step in which a mover came near it. */
   inBroadphase = false;
-  /** For a fixed one: the last step in which a mover came near it. */
   reached = 0;
   /** For a fixed one that has parts. */
   compound?: FixedCompound;
@@ -21,8 +21,7 @@ export class HeldBody {
   inherited = false;
   /** For one that the shadow has added to its world: the timestamp, and how many it had added before. */
   added?: { at: number; count: number };
-  /** For recordings: a hash of its pairs and constraints, and one of what it depends on that a shadow does not hold. */
-  linkHash = 0;
+  /** For recordings: a hash of what it depends on that a shadow does not hold. */
   outsideHash?: number;
 
   constructor(

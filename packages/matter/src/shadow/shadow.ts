@@ -1,28 +1,18 @@
-import {
-  type Controls,
-  type Fingerprints,
-  guardLive,
-  type Reason,
-  type Recorder,
-  type Shadow,
-  type ShadowHost,
-} from "truearc/adapter";
-import { hasLeftovers, weightOf } from "../engine/body-state.js";
-import { allConstraints } from "../engine/composites.js";
-import { spendForces } from "../engine/copy-body.js";
-import { type Body, emptyEngine } from "../engine/internals.js";
+import type { Controls, Fingerprints, Reason, Recorder, Shadow, ShadowHost } from "truearc/adapter";
+import { hasLeftovers, spendForces, weightOf } from "../engine/body-state.js";
+import { allConstraints, takeOut } from "../engine/composites.js";
+import { peek } from "../engine/intercept.js";
+import { type Body, emptyEngine, isVersion20 } from "../engine/internals.js";
 import { isOwn } from "../engine/overrides.js";
 import type { Runtime } from "../engine/runtime.js";
 import { ContactTap } from "../world/contacts.js";
 import { applyLaunch, bodyControls, releasePointers } from "../world/controls.js";
-import { CONTACT_EVENTS } from "../world/listeners.js";
 import type { MatterView } from "../world/view.js";
-import type { BodySet } from "./body-set.js";
-import { CopyMap } from "./copy-map.js";
+import { CopyMap } from "./copy.js";
 import { IslandSet } from "./island-set.js";
 import { contactReporter, reportSleep } from "./listeners.js";
-import { PART_STATE } from "./live-state.js";
-import { PluginOrder } from "./plugin-order.js";
+import { guardBodies } from "./live-guard.js";
+import { watchPluginOrder } from "./plugin-order.js";
 import { WholeSet } from "./whole-set.js";
 
 /** The settings of an engine that a step reads, apart from gravity and the time scale. */
@@ -33,130 +23,144 @@ export const ENGINE_SETTINGS = [
   "enableSleeping",
 ] as const;
 
+const BLANK = /* @__PURE__ */ emptyEngine();
+
 const SPLIT_SOLVER: Reason = {
   cause: "game-code",
   message:
-    "The game has replaced Resolver.solveVelocity, which a prediction calls for one pair at a time to measure a hit. Write what the replacement does as a rule.",
+    "The game has replaced Resolver.solveVelocity, which a prediction calls for each pair to measure a hit. Write the replacement as a rule.",
 };
 
 /** What the full entries put into an adapter, so that its world can be recorded. */
 export interface Recording {
   /** To be called once with each world view. */
   fingerprints(view: MatterView): Fingerprints<Body> | undefined;
-  shadow(set: IslandSet): ShadowRecording;
+  recorder(set: IslandSet): Recorder<Body>;
 }
 
-export interface ShadowRecording {
-  recorder: Recorder<Body>;
-  /** Called in each step, once the pairs are known. */
-  detected(): void;
+/** What a shadow has only while it is open. */
+interface Contents {
+  set: IslandSet | WholeSet;
+  /** The same, unless it is the whole world. */
+  islands?: IslandSet;
+  host: ShadowHost<Body>;
+  controls: Controls<Body>;
+  update(): void;
+  reportContacts?(): void;
+  endLoan?(): void;
+  recorder?: Recorder<Body>;
 }
 
 export function createShadow(
   runtime: Runtime,
   isMidStep: () => boolean,
-  record?: Recording["shadow"],
+  recording?: Recording,
 ): Shadow<Body> {
   const live = runtime.engine;
   const { Body, Resolver } = runtime.matter;
-  const engine = emptyEngine(live.gravity);
+  const engine = emptyEngine();
   const { pairs, timing } = engine;
-  const map = new CopyMap((copy, part) => {
-    if (midStep) spendForces(copy);
-    if (part.events && host) reportSleep(copy, part, host);
-  });
-  const islands = new IslandSet(runtime, engine, map);
-  const whole = new WholeSet(live, engine, map);
-  const recording = record?.(islands);
-  let set: BodySet = islands;
-  let host: ShadowHost<Body> | undefined;
-  let pluginOrder: PluginOrder | undefined;
-  let reportContacts: (() => void) | undefined;
-  let midStep = false;
-  let delta = 1;
-  let stepping = false;
+  let open: Contents;
 
   const tap = new ContactTap(engine, runtime.matter, {
-    original: map.original,
+    original: (copy) => open.set.map.original(copy),
     detecting() {
-      if (!stepping) return undefined;
-      set.detecting();
-      return host;
+      open.islands?.detecting();
+      open.endLoan?.();
+      return open.host;
     },
-    detected() {
-      if (set === islands) recording?.detected();
-    },
+    detected: () => open.islands?.detected?.(),
   });
-  const own = bodyControls(runtime, engine);
-  const update = () => runtime.update(engine, delta);
-
-  function updateWithGameCode(order: PluginOrder, owner: ShadowHost<Body>): void {
-    // The game may step between two steps of a shadow, so the live bodies are saved for each.
-    const restoreLive = guardLive(PART_STATE, map.copies.keys(), owner);
-    try {
-      order.around(update);
-    } finally {
-      whole.returnLoan();
-      restoreLive();
-    }
-    // The game's own solver may do something once in each call.
-    if (tap.split && !isOwn("Resolver", "solveVelocity", Resolver.solveVelocity))
-      owner.doubt(SPLIT_SOLVER);
-  }
-
-  const launch: Shadow<Body>["launch"] = (copy, given) => {
-    applyLaunch(runtime, copy, given);
-    if (!set.has(copy)) set.bringIn(copy);
-  };
 
   const controls: Controls<Body> = {
-    ...own,
-    launch,
-    bodies: () => set.bodies(),
-    membership: (copy) => (set.has(copy) ? "in" : "out"),
-    remove: (copy) => set.remove(copy),
+    ...bodyControls(runtime, engine),
+    bodies: () => open.set.bodies(),
+    membership: (copy) => (open.set.has(copy) ? "in" : "out"),
+
+    launch(copy, launch) {
+      applyLaunch(runtime, copy, launch);
+      if (open.set.has(copy)) return;
+      engine.world.bodies.push(copy);
+      open.set.modified(copy, true);
+    },
+
+    remove(copy) {
+      takeOut(engine.world, copy);
+      // 0.19 leaves the counter alone.
+      if (isVersion20(live)) copy.sleepCounter = 0;
+      open.set.modified(copy, false);
+    },
 
     release(copy, pointerOnly) {
       const joints = releasePointers(allConstraints(engine.world), copy);
-      if (!pointerOnly && joints.length) set.removeJoints(copy, joints);
+      if (pointerOnly || !joints.length) return;
+      for (const joint of joints) takeOut(engine.world, joint);
+      open.set.modified(copy, open.set.has(copy));
     },
   };
 
-  return {
-    read: own.read,
-    simulatedSeconds: () => timing.lastDelta / 1000,
-    copyOf: map.copyOf,
-    launch,
-    add: (body) => islands.add(body),
-    recorder: recording?.recorder,
+  // Stepping by 1 ms at a larger scale gives the same delta, without Matter's warning about long steps.
+  const update = () => runtime.update(engine, 1);
 
-    open(given, movers, owner) {
-      const view = given as MatterView;
-      const { x, y, scale } = live.gravity;
-      for (const key of ENGINE_SETTINGS) Reflect.set(engine, key, live[key]);
-      engine.gravity = { x, y, scale: scale ?? 0.001 };
-      timing.timestamp = view.timestamp;
-      timing.lastDelta = view.timestep * live.timing.timeScale;
-      // Stepping by 1 ms at a larger scale gives the same delta, without Matter's warning about long steps.
-      delta = view.runsGameCode ? view.timestep : 1;
-      timing.timeScale = view.runsGameCode ? live.timing.timeScale : timing.lastDelta;
-      host = owner;
-      set = view.coupling === "all" ? whole : islands;
-      midStep = isMidStep();
-      pluginOrder = view.runsGameCode ? new PluginOrder(engine, controls, owner) : undefined;
-      engine.events = pluginOrder?.events;
-      reportContacts = contactReporter(runtime, pairs, map.original, owner);
-      set.open(view, movers, owner);
-    },
+  /** The game's code is given the real delta, and is kept from the live bodies. */
+  function runGameCode(delta: number): void {
+    const { set, host } = open;
+    const guard = guardBodies(set.map, host);
+    const order = watchPluginOrder(engine, controls, host);
+    timing.timeScale = live.timing.timeScale;
+    open.controls = order.controls;
+    open.endLoan = guard.endLoan;
+    open.update = () => {
+      guard.around(() => order.around(() => runtime.update(engine, delta)));
+      // The game's own solver may do something once in each call.
+      if (tap.split && !isOwn("Resolver", "solveVelocity", Resolver.solveVelocity))
+        host.doubt(SPLIT_SOLVER);
+    };
+  }
+
+  function fill(view: MatterView, movers: readonly Body[], host: ShadowHost<Body>): void {
+    const { x, y, scale = 0.001 } = live.gravity;
+    for (const key of ENGINE_SETTINGS) Reflect.set(engine, key, live[key]);
+    engine.gravity = { x, y, scale };
+    timing.timestamp = view.timestamp;
+    timing.timeScale = timing.lastDelta = view.timestep * live.timing.timeScale;
+
+    const midStep = isMidStep();
+    const map = new CopyMap((copy, part) => {
+      if (midStep) spendForces(copy);
+      if (part.events) reportSleep(copy, part, host);
+    });
+    const islands =
+      view.coupling === "all" ? undefined : new IslandSet(runtime, engine, map, view, host);
+    const set = islands ?? new WholeSet(runtime, engine, map, view.runsGameCode);
+    const reportContacts = contactReporter(runtime, pairs, map.original, host);
+    const recorder = islands && recording?.recorder(islands);
+    open = { set, islands, host, controls, update, reportContacts, recorder };
+    set.open(movers);
+    if (view.runsGameCode) runGameCode(view.timestep);
+  }
+
+  return {
+    open: (view, movers, host) => peek(() => fill(view as MatterView, movers, host)),
+    read: controls.read,
+    launch: controls.launch,
+    simulatedSeconds: () => timing.lastDelta / 1000,
+    copyOf: (body) => open.set.map.copyOf(body),
+    add: (body) => open.islands?.add(body),
 
     get controls() {
-      return pluginOrder?.controls ?? controls;
+      return open.controls;
+    },
+
+    get recorder() {
+      return open.recorder;
     },
 
     // Vertices are moved step by step and keep each step's rounding, so the engine has to move them.
     skipStep(copy) {
-      if (set !== islands || pairs.list.length || live.enableSleeping) return false;
-      if (copy.isStatic || copy.isSleeping || hasLeftovers(copy) || !set.has(copy)) return false;
+      const { islands } = open;
+      if (!islands?.has(copy) || pairs.list.length || live.enableSleeping) return false;
+      if (copy.isStatic || copy.isSleeping || hasLeftovers(copy)) return false;
       const { force } = copy;
       const weight = weightOf(runtime, copy);
       force.x += weight.x;
@@ -169,22 +173,18 @@ export function createShadow(
     },
 
     step() {
-      stepping = true;
-      if (pluginOrder && host) updateWithGameCode(pluginOrder, host);
-      else update();
-      stepping = false;
+      open.update();
       tap.endStep();
-      reportContacts?.();
+      open.reportContacts?.();
     },
 
     close() {
-      set.close();
-      map.clear();
-      stepping = false;
-      host = reportContacts = pluginOrder = engine.events = undefined;
-      pairs.table = {};
-      pairs.list.length = 0;
-      for (const event of CONTACT_EVENTS) pairs[event].length = 0;
+      open = undefined as never;
+      // The game's code may have brought fields of its own.
+      for (const key in engine) if (!(key in BLANK)) Reflect.deleteProperty(engine, key);
+      engine.world = BLANK.world;
+      engine.detector.bodies = [];
+      Object.assign(pairs, emptyEngine().pairs);
     },
   };
 }

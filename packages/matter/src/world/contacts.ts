@@ -42,11 +42,12 @@ const moves = (body: Body) => !body.isStatic && !body.isSleeping && body.inverse
 export class ContactTap {
   /** The pairs that rules let pass in the last step. */
   passed = new Set<Pair>();
+  /** Whether the solver has been given the pairs in pieces in the step under way. */
+  split = false;
   private watched = new Map<Pair, Watch>();
   private readonly undo: (() => void)[];
   private listener: ReturnType<Audience["detecting"]>;
   private passing = false;
-  private solved = false;
   private pair!: Pair;
   private readonly locate = () => contactPointOf(this.pair);
 
@@ -67,16 +68,11 @@ export class ContactTap {
     ];
   }
 
-  /** Whether the solver has been given the pairs in pieces in the step under way. */
-  get split(): boolean {
-    return this.solved;
-  }
-
   /** To be called as each step ends. It takes back what holds for one step. */
   endStep(): void {
     if (this.passing) for (const pair of this.passed) pair.isSensor = false;
     if (this.watched.size) this.watched = new Map();
-    this.passing = this.solved = false;
+    this.passing = this.split = false;
     this.listener = undefined;
   }
 
@@ -114,14 +110,9 @@ export class ContactTap {
       const change = listener.solving(original(parentA), original(parentB), locate);
       if (!change) continue;
       // Matter works out a pair's friction and restitution anew in each step.
-      const {
-        pass,
-        friction = pair.friction,
-        restitution = pair.restitution,
-        surfaceSpeed,
-      } = change;
-      pair.friction = friction;
-      pair.restitution = restitution;
+      pair.friction = change.friction ?? pair.friction;
+      pair.restitution = change.restitution ?? pair.restitution;
+      const { pass, surfaceSpeed } = change;
       if (surfaceSpeed) watched.set(pair, { ...watched.get(pair), surfaceSpeed });
       if (!pass) continue;
       pair.isSensor = this.passing = true;
@@ -133,9 +124,9 @@ export class ContactTap {
   /** In a step with watched pairs, runs the engine's velocity iterations here and leaves it none. */
   private takeOverVelocities(): () => void {
     return intercept(this.engine, "velocityIterations", (iterations) => {
-      if (!this.watched.size) return iterations;
-      if (!this.solved) this.solveVelocities(iterations);
-      this.solved = true;
+      if (!this.watched.size || this.split) return iterations;
+      this.split = true;
+      this.solveVelocities(iterations);
       return 0;
     });
   }
