@@ -11,6 +11,7 @@ import { MAX_SPEED } from "./flight/stepper.js";
 import { gameWatchOf } from "./live/game-watch.js";
 import { hook, liveOf } from "./live/hook.js";
 import { createShadow, type ShadowParts } from "./shadow/shadow.js";
+import { BodyRef } from "./world/body-ref.js";
 import { applyLaunch, controlsOf, launchable } from "./world/controls.js";
 import { describe } from "./world/describe.js";
 import { FREED, type Live } from "./world/live.js";
@@ -35,6 +36,7 @@ export function rapierAdapter(
   const timestep = () => intendedTimestep(given ?? world.timestep) || undefined;
   const controls = controlsOf(
     () => live,
+    (body) => live.refOf(body),
     () => live.index.update().bodies.filter((body) => live.refOf(body).enabled),
   );
 
@@ -67,7 +69,7 @@ export function rapierAdapter(
     },
 
     describe: (body, launch, step) =>
-      describe(live, live.copies.get(body) ?? live.refOf(body), step, launch),
+      describe(live, body instanceof BodyRef ? body : live.refOf(body), step, launch),
 
     launch(body, launch) {
       live.forgetTargets();

@@ -9,7 +9,7 @@ type Character = ReturnType<World["createCharacterController"]>;
 function notePush(live: Live, body: Body): void {
   const ref = live.refOf(body);
   if (ref.type !== DYNAMIC) return;
-  live.journal.edit(ref, true);
+  live.journal.edit(ref, "motion");
   live.journal.handled.add(ref);
 }
 

@@ -57,15 +57,16 @@ function onBody(live: Live, name: string): Note {
   // A game may hold a body in each frame, and finding its mass anew takes a copy of the world.
   if (name === "rbSetBodyType") {
     return withBody(live, (ref, type) =>
-      type === ref.rigid?.bodyType() ? journal.edit(ref, true) : journal.reweigh(ref),
+      type === ref.rigid?.bodyType() ? journal.edit(ref, "motion") : journal.reweigh(ref),
     );
   }
   if (MASS_EDIT.test(name)) return withBody(live, (ref) => journal.reweigh(ref));
   const [adds, resets] = [name.startsWith("rbAddForce"), name.startsWith("rbReset")];
-  const onlyMotion = MOTION_EDIT.test(name);
+  const kind = MOTION_EDIT.test(name) ? "motion" : "settings";
+  const what = name === "rbAddForce" || name === "rbResetForces" ? "force" : kind;
   const sleeps = name === "rbSleep" && live.build.modern;
   return withBody(live, (ref) => {
-    journal.edit(ref, onlyMotion);
+    journal.edit(ref, what);
     if (forcedSleep.woken.size && ref.enabled) forcedSleep.woken.clear();
     if (sleeps && ref.awake) forcedSleep.active.add(ref.body.handle);
     if (resets && ref.type !== DYNAMIC) ref.mass = undefined;

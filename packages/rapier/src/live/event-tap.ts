@@ -53,6 +53,7 @@ class EventTap implements StepTap {
     };
     if (relay) relay.drain(take);
     else this.own?.drainCollisionEvents(take);
+    this.live.reporting = true;
     contacts.report();
     this.live.asked = contacts.asked;
   }

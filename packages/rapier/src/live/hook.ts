@@ -35,7 +35,6 @@ function stepEngine(live: Live, step: () => void, advances: boolean): void {
   } finally {
     live.locked = false;
   }
-  live.version++;
   journal.endStep();
   if (hasSoftBodies(live.world)) {
     // A step bends their shapes, and may tear pieces off.
@@ -70,7 +69,7 @@ export function hook(live: Live, hooks: StepHooks): () => void {
       stepEngine(live, () => beneath.apply(pipeline, args), timestep > 0);
       tap?.after();
     } finally {
-      live.midStep = false;
+      live.midStep = live.reporting = false;
       if (!isHooked) tap?.free();
     }
     if (!timestep) return;

@@ -10,16 +10,16 @@ function addSettings(body: RigidBody): void {
 }
 
 /**
- * Hashes a body whose `state` is up to date. The revision stands for all that the game sets, and what rules
- * can set is hashed by value. The solver's memory cannot be read, so a body that is awake never counts as
- * repeating itself.
+ * The revisions stand for all that the game sets, and what rules can set is hashed by value. The solver's memory
+ * cannot be read, so a body that is awake never counts as repeating itself. `forced` leaves out the game's force.
  */
-export function fingerprintOf(ref: BodyRef): number {
-  const { rigid, state, load, worldRef, type, revision } = ref;
+export function fingerprintOf(ref: BodyRef, forced?: boolean): number {
+  const { rigid, load, worldRef, type, revision } = ref;
+  const pushes = forced ? -1 : ref.forceRevision;
   if (!rigid || type === FIXED || !rigid.isEnabled())
-    return fingerprint.add(revision).add(type).flag(ref.enabled).take();
-  const joints = worldRef.countJoints(ref);
-  fingerprint.add(revision).add(type).add(joints);
+    return fingerprint.add(revision).add(pushes).add(type).flag(ref.enabled).take();
+  const state = ref.read();
+  fingerprint.add(revision).add(pushes).add(type).add(worldRef.countJoints(ref));
   fingerprint.add(ref.awake ? worldRef.steps : -1);
   fingerprint.add(state.x).add(state.y).add(state.angle);
   fingerprint.add(state.vx).add(state.vy).add(state.spin);
@@ -60,11 +60,7 @@ function settingsOf(live: Live): number {
 export function fingerprintsOf(live: Live): Fingerprints<Body> {
   return {
     settings: () => settingsOf(live),
-    of(body) {
-      const ref = live.refOf(body);
-      if (ref.type !== FIXED) ref.read();
-      return fingerprintOf(ref);
-    },
+    of: (body, forced?: boolean) => fingerprintOf(live.refOf(body), forced),
     apartFromMotion(body) {
       const ref = live.refOf(body);
       const { rigid, settingsRevision, type, enabled } = ref;

@@ -1,27 +1,25 @@
 import { extend, type Recorder } from "truearc/adapter";
 import { type Body, FIXED } from "../engine/internals.js";
+import type { CopyRef } from "../shadow/copy-ref.js";
 import type { OpenShadow } from "../shadow/open-shadow.js";
 import type { BodyRef } from "../world/body-ref.js";
-import { clear, widen } from "../world/geometry.js";
+import { widen } from "../world/geometry.js";
 import type { RapierView } from "../world/view.js";
 import { fingerprintOf } from "./fingerprints.js";
 
-export function recorderOf(current: () => OpenShadow): Recorder<Body> {
-  const refOf = (copy: Body): BodyRef => current().copy.refOf(copy);
+export function recorderOf(
+  current: () => OpenShadow,
+  refOf: (copy: Body) => CopyRef,
+): Recorder<Body> {
   return {
     swept(copy, box) {
-      const { movers, view } = current();
-      const ref = refOf(copy);
-      const start = movers.get(ref.original)?.start;
-      if (start) extend(widen(box, ref.box, view.slack), start[0], start[1], start[2], start[3]);
-      else clear(box);
+      const mover = refOf(copy);
+      const { start } = mover;
+      widen(box, mover.measure(), current().view.slack);
+      extend(box, start[0], start[1], start[2], start[3]);
     },
 
-    fingerprint(copy) {
-      const ref = refOf(copy);
-      if (ref.outdated) ref.read();
-      return fingerprintOf(ref);
-    },
+    fingerprint: (copy) => fingerprintOf(refOf(copy), refOf(copy).forced),
 
     links(visit) {
       const { copy, movers } = current();
@@ -30,25 +28,23 @@ export function recorderOf(current: () => OpenShadow): Recorder<Body> {
         if (moves && movers.has(other.original)) visit(ref.original, other.original);
       };
       for (const mover of movers.values()) {
-        const { ref, joints } = mover;
         const pairs = mover.pairs();
-        for (let i = 1; i < pairs.length; i += 2) link(ref, copy.ownerOf(pairs[i]));
-        if (joints) copy.jointsOf(ref, (other) => link(ref, other));
+        for (let i = 1; i < pairs.length; i += 2) link(mover, copy.ownerOf(pairs[i]));
+        if (mover.joints) copy.jointsOf(mover, (other) => link(mover, other));
       }
     },
 
     drop(copies) {
       const { movers, pruner } = current();
-      for (const copy of copies) {
-        const { original, type, removed } = refOf(copy);
+      for (const { original, type, removed } of copies.map(refOf)) {
         movers.delete(original);
-        if (type !== FIXED || removed) pruner.outdate(original);
+        if (type !== FIXED || removed) pruner.omit(original);
       }
     },
 
     resume(view, changed) {
       current().view = view as RapierView;
-      for (const body of changed) current().pruner.outdate(body);
+      for (const body of changed) current().pruner.omit(body);
     },
   };
 }

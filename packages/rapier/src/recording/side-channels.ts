@@ -3,7 +3,7 @@
 // asleep: bodies that have parted may share an island until it is split, and one is split in each step.
 import { type Box, grown, lastBits, overlap } from "truearc/adapter";
 import { type Collider, DYNAMIC, FIXED, pairKey } from "../engine/internals.js";
-import { type Mover, maySweep } from "../shadow/mover.js";
+import type { CopyRef } from "../shadow/copy-ref.js";
 import type { OpenShadow, StepCheck } from "../shadow/open-shadow.js";
 import type { BodyRef } from "../world/body-ref.js";
 import type { WorldRef } from "../world/world-ref.js";
@@ -50,7 +50,7 @@ function mayFillJointColour(worldRef: WorldRef): boolean {
  */
 function isOrderShared(
   worldRef: WorldRef,
-  mover: Mover,
+  mover: CopyRef,
   crowding: Crowding,
   roughly: boolean,
 ): boolean {
@@ -98,7 +98,7 @@ export class SideChannels implements StepCheck {
   /** True for one mover that is sure to have an island to itself, as it was not awake. */
   private readonly isAlone: boolean;
   /** The movers with CCD whose sweep in the step under way has several targets. Their order is the broadphase's. */
-  private readonly bullets = new Set<Mover>();
+  private readonly bullets: CopyRef[] = [];
   /** True once a prediction has depended on far bodies, which its host needs to hear only once. */
   private hasTold = false;
 
@@ -107,48 +107,45 @@ export class SideChannels implements StepCheck {
     const [first] = movers.values();
     this.crowding = crowdingOf(live, view.movers.length);
     this.countsContacts = this.crowding.contacts || live.index.hasComposite();
-    this.isAlone = movers.size === 1 && !first.ref.source.awake;
+    this.isAlone = movers.size === 1 && !first.source.awake;
   }
 
-  beforeMove(mover: Mover, reach: Box): void {
-    const { ref } = mover;
-    const isBullet = mover.hasCcd && maySweep(ref, this.shadow.view.timestep);
-    if (isBullet && this.countIn(reach, mover) > 1) this.bullets.add(mover);
+  beforeMove(mover: CopyRef): void {
+    const { view } = this.shadow;
+    const isBullet = mover.hasCcd && mover.maySweep(view.timestep);
+    if (isBullet && this.countIn(mover.reach(view), mover) > 1) this.bullets.push(mover);
   }
 
-  afterMove(mover: Mover, fellAsleep: boolean): void {
-    const { copy, host, view } = this.shadow;
-    const { ref } = mover;
-    host.writes(FAR_BODIES, ref.original);
+  afterStep(moved: readonly CopyRef[], fellAsleep: readonly CopyRef[]): void {
+    const { copy, host, view, contacts, hasLeapt } = this.shadow;
+    for (const { original } of moved) host.writes(FAR_BODIES, original);
     // Only a sweep that has stopped the body leaves it beside a target.
-    const wasBullet = this.bullets.size && this.bullets.delete(mover);
-    if (wasBullet && this.countIn(grown(ref.box, view.slack), mover)) this.tell(ref);
-    if (!copy.build.modern) return;
-    if (fellAsleep && !this.isAlone) this.tell(ref, false);
-    if ((!this.hasTold || this.shadow.hasLeapt) && this.sharesOrder(mover)) this.tell(ref);
-  }
-
-  afterStep(): void {
-    const tied = findTie(this.shadow.copy, this.shadow.contacts.started);
+    for (const bullet of this.bullets.splice(0))
+      if (this.countIn(bullet.reach(view, 0), bullet)) this.tell(bullet);
+    const tied = findTie(copy, contacts.started);
     if (tied) this.tell(tied);
+    if (!copy.build.modern) return;
+    if (!this.isAlone) for (const mover of fellAsleep) this.tell(mover, false);
+    for (const mover of moved)
+      if ((!this.hasTold || hasLeapt) && this.sharesOrder(mover)) this.tell(mover);
   }
 
-  private sharesOrder(mover: Mover): boolean {
+  private sharesOrder(mover: CopyRef): boolean {
     const { copy, host } = this.shadow;
-    if (mover.ref.type !== DYNAMIC) return false;
+    if (mover.type !== DYNAMIC) return false;
     if (mover.joints && this.crowding.joints) return true;
     return this.countsContacts && isOrderShared(copy, mover, this.crowding, host.persistent);
   }
 
   /** How many colliders of other bodies may be in a box. */
-  private countIn(box: Box, mover: Mover): number {
+  private countIn(box: Box, mover: CopyRef): number {
     const { view, movers } = this.shadow;
     let count = 0;
     view.fixturesIn(box, () => count++);
-    for (const { ref } of movers.values()) {
-      if (ref === mover.ref || !ref.movable) continue;
-      if (overlap(grown(ref.box, view.timestep * ref.topSpeed), box))
-        count += ref.geometry.parts.length;
+    for (const other of movers.values()) {
+      if (other === mover || !other.movable) continue;
+      if (overlap(grown(other.measure(), view.timestep * other.topSpeed), box))
+        count += other.geometry.parts.length;
     }
     return count;
   }
@@ -158,6 +155,6 @@ export class SideChannels implements StepCheck {
     if (byOrder && hasLeapt) host.needsEveryStep();
     host.reads(FAR_BODIES, original);
     this.hasTold = !!host.subject;
-    if (!host.subject && pruner.hasOmitted) host.doubt(RESHUFFLED, original);
+    if (!host.subject && pruner.omitted.size) host.doubt(RESHUFFLED, original);
   }
 }

@@ -10,9 +10,10 @@ import {
 } from "../engine/internals.js";
 import { restore } from "../engine/snapshot.js";
 import { hasSoftBodies, listSoftPieces, stepPrivately } from "../engine/step.js";
-import { BodyRef } from "../world/body-ref.js";
+import type { BodyRef } from "../world/body-ref.js";
 import type { Live } from "../world/live.js";
 import { WorldRef } from "../world/world-ref.js";
+import { CopyRef } from "./copy-ref.js";
 
 /** The body of another world that has the same handle, if that slot still holds it. */
 function counterpartIn(world: World, body: Body): Body | undefined {
@@ -26,10 +27,10 @@ function counterpartIn(world: World, body: Body): Body | undefined {
  * A restored snapshot of the live world. One that is built by hand would lack the solver's memory and
  * the order of things, so a copy starts whole and has bodies taken out.
  */
-export class Copy extends WorldRef {
+export class Copy extends WorldRef<CopyRef> {
   /** True if a rule or a launch may have woken a body since the last step. */
   changed = true;
-  private readonly byOriginal = new Map<Body, BodyRef>();
+  private readonly byOriginal = new Map<Body, CopyRef>();
 
   constructor(
     private readonly live: Live,
@@ -52,60 +53,45 @@ export class Copy extends WorldRef {
     unload?.();
   }
 
-  override refOf(body: Body): BodyRef {
-    let ref = this.refs.get(body);
-    if (!ref && !this.holds(body)) {
-      // A live body that was removed before the snapshot stands for itself.
-      ref = new BodyRef(this, body, this.live.refOf(body));
-      Object.assign(ref.state, ref.source.state);
-      ref.retire();
-      this.refs.set(body, ref);
-    } else if (!ref) {
-      const original = counterpartIn(this.live.world, body);
-      ref = new BodyRef(
-        this,
-        body,
-        original ? this.live.refOf(original) : this.sourceOfPiece(body),
-      );
-      this.refs.set(body, ref);
-      if (original) this.byOriginal.set(original, ref);
-    }
+  protected newRef(body: Body): CopyRef {
+    const original = counterpartIn(this.live.world, body);
+    const source = original ? this.live.refOf(original) : this.sourceOfPiece(body);
+    const ref = new CopyRef(this, body, source);
+    if (original) this.byOriginal.set(original, ref);
     return ref;
   }
 
   /** A live body's copy, if the snapshot had one. */
-  find(original: Body): BodyRef | undefined {
+  find(original: Body): CopyRef | undefined {
     const known = this.byOriginal.get(original);
     if (known) return known;
     const counterpart = counterpartIn(this.world, original);
     return counterpart && this.refOf(counterpart);
   }
 
-  override foreseen(change: () => void): void {
+  foreseen(change: () => void): void {
     this.changed = true;
     change();
   }
 
+  unnoticed<T>(work: () => T): T {
+    return work();
+  }
+
   override remove(ref: BodyRef): void {
-    const { body, removed } = ref;
-    if (removed) return;
-    if (ref.type === FIXED) this.forgetTargets();
-    ref.read();
-    ref.retire();
-    ref.outdated = this.changed = true;
-    if (isRigidBody(body)) this.world.removeRigidBody(body);
-    else this.world.removeCollider(body, true);
+    super.remove(ref);
     this.findLostPieces();
   }
 
-  /** Takes a live body's copy out of the simulation. That wakes whatever the narrow phase pairs it with. */
-  omit(original: Body): void {
+  /** Takes a live body's copy out of the simulation, if there is one. That wakes whatever the narrow phase pairs it with. */
+  omit(original: Body): boolean {
     const counterpart = counterpartIn(this.world, original);
-    if (!counterpart) return;
+    if (!counterpart) return false;
     if (this.live.refOf(original).type === FIXED) this.forgetTargets();
     if (!isRigidBody(counterpart)) counterpart.setEnabled(false);
     else if (this.build.modern) this.disable(counterpart);
     else this.remove(this.refOf(counterpart));
+    return true;
   }
 
   /** Whether a joint has ever been removed from the world. */

@@ -1,12 +1,11 @@
-import { type Box, lastBits, type Reason, type ShadowHost } from "truearc/adapter";
+import { lastBits, type Reason, type ShadowHost } from "truearc/adapter";
 import { hiddenStateOf } from "../engine/hidden-state.js";
 import { type Body, DYNAMIC, FIXED, SOFT_FRAME } from "../engine/internals.js";
 import { sleepRuleOf } from "../flight/sleep.js";
-import type { BodyRef } from "../world/body-ref.js";
 import type { Live } from "../world/live.js";
 import { hasLeftContact, type RapierView } from "../world/view.js";
 import type { Copy } from "./copy.js";
-import { type Mover, maySweep } from "./mover.js";
+import type { CopyRef } from "./copy-ref.js";
 
 const engineDoubt = (message: string): Reason => ({ cause: "engine", message });
 
@@ -41,14 +40,12 @@ const TORN = lastBits("A snapshot does not keep all that Rapier knows of a torn 
 export class SnapshotDoubts {
   /** True if the live world is to get a launch too, which brings its sweeps and its joints up to date. */
   launched = false;
-  /** The movers whose standing force has given way to a `forceEachStep`. */
-  readonly forced = new Set<BodyRef>();
   /** True if the copy's islands may lack a joint that is newer than the last step. */
   private readonly mayMissJoint: boolean;
   /** True if they may still have a joint between two movers that has gone since then. */
   private readonly keepsJoint: boolean;
   /** The first step at which each body's sleep timer can have run out. */
-  private readonly due = new Map<BodyRef, number>();
+  private readonly due = new Map<CopyRef, number>();
   /** A recording stays in doubt, since the live world may differ from it in ways that do not show. */
   private lasting?: Reason;
 
@@ -56,60 +53,56 @@ export class SnapshotDoubts {
     private readonly live: Live,
     private readonly copy: Copy,
     private readonly host: ShadowHost<Body>,
-    private unchecked: readonly Mover[],
+    private readonly unchecked: CopyRef[],
   ) {
     const { journal, build } = live;
     const movers = unchecked;
     this.mayMissJoint = journal.mayHaveEditedAny || journal.rejoined.length > 0;
     this.keepsJoint = journal.hasPartedMovers;
-    if (movers.some(({ ref }) => hasLeftContact(copy, ref))) this.raise(LEFT_CONTACT);
-    for (const { ref } of movers) if (ref.type === SOFT_FRAME) this.checkTears(ref);
+    if (movers.some((ref) => hasLeftContact(copy, ref))) this.raise(LEFT_CONTACT);
+    for (const ref of movers) if (ref.type === SOFT_FRAME) this.checkTears(ref);
     // A joint that went before the predictor was made may have left its two ends in one island.
     if (live.steps || !build.modern) return;
-    const loose = movers.filter(({ ref }) => ref.type !== FIXED);
+    const loose = movers.filter((ref) => ref.type !== FIXED);
     if (loose.length > 1 && copy.hasLostJoints) this.raise(CHANGED_JOINT);
   }
 
-  /** A mover is about to take a step, in which it stays within `reach`. */
-  beforeMove({ ref }: Mover, reach: Box, view: RapierView): void {
+  beforeMove(mover: CopyRef, view: RapierView): void {
     const { build, journal } = this.live;
-    if (!build.cachesTargets || this.launched || !maySweep(ref, view.timestep)) return;
-    view.fixturesIn(reach, (fixture) => {
-      if (journal.unswept.has(fixture.ref)) this.raise(STALE_SWEEP, ref);
+    if (!build.cachesTargets || this.launched || !mover.maySweep(view.timestep)) return;
+    view.fixturesIn(mover.reach(view), ({ ref }) => {
+      if (journal.unswept.has(ref)) this.raise(STALE_SWEEP, mover);
     });
   }
 
-  afterMove(mover: Mover): void {
-    const { ref, joints } = mover;
-    if (!this.live.build.modern) {
-      if (this.hasSeveralContacts(mover)) this.raise(SEVERAL_CONTACTS, ref);
-      return;
+  afterStep(moved: readonly CopyRef[]): void {
+    const { live, host } = this;
+    for (const mover of moved) {
+      const reason = this.doubtAbout(mover);
+      if (reason) this.raise(reason, mover);
     }
-    if (this.keepsJoint && this.isKeptAwake(ref)) this.raise(CHANGED_JOINT, ref);
-    if (!joints) return;
-    if (this.mayMissJoint && this.sleepsApart(ref)) this.raise(CHANGED_JOINT, ref);
-    if (this.mayLackJoints(ref)) this.raise(JOINTS_OFF, ref);
+    for (const mover of this.unchecked.splice(0)) {
+      const launched = this.launched && mover.original === host.subject;
+      const reason = live.pushes.doubt(mover.source, live.steps, mover.forced, launched);
+      if (reason) this.raise(reason, mover);
+    }
+    if (this.lasting) host.doubt(this.lasting);
   }
 
-  afterStep(): void {
-    const { live, forced } = this;
-    if (this.unchecked.length) {
-      for (const { ref } of this.unchecked) {
-        const launched = this.launched && ref.original === this.host.subject;
-        const reason = live.pushes.doubt(ref.source, live.steps, forced.has(ref), launched);
-        if (reason) this.raise(reason, ref);
-      }
-      this.unchecked = [];
-    }
-    if (this.lasting) this.host.doubt(this.lasting);
+  private doubtAbout(mover: CopyRef): Reason | false {
+    if (!this.live.build.modern) return this.hasSeveralContacts(mover) && SEVERAL_CONTACTS;
+    if (this.keepsJoint && this.isKeptAwake(mover)) return CHANGED_JOINT;
+    if (!mover.joints) return false;
+    if (this.mayMissJoint && this.sleepsApart(mover)) return CHANGED_JOINT;
+    return this.mayLackJoints(mover) && JOINTS_OFF;
   }
 
-  private raise(reason: Reason, ref?: BodyRef): void {
+  private raise(reason: Reason, ref?: CopyRef): void {
     this.host.doubt(reason, ref?.original);
     if (!this.host.subject) this.lasting = reason;
   }
 
-  private checkTears(ref: BodyRef): void {
+  private checkTears(ref: CopyRef): void {
     const handle = ref.source.rigid?.softBody() ?? null;
     const soft = handle !== null && this.live.world.getSoftBody(handle);
     if (!soft) return;
@@ -118,8 +111,8 @@ export class SnapshotDoubts {
   }
 
   /** Each piece of a polyline or a mesh makes a contact of its own. */
-  private hasSeveralContacts(mover: Mover): boolean {
-    if (mover.ref.type !== DYNAMIC) return false;
+  private hasSeveralContacts(mover: CopyRef): boolean {
+    if (mover.type !== DYNAMIC) return false;
     const pairs = mover.pairs();
     let count = mover.joints;
     for (let i = 0; i < pairs.length; i += 2) count += this.copy.manifolds(pairs[i], pairs[i + 1]);
@@ -127,7 +120,7 @@ export class SnapshotDoubts {
   }
 
   /** Joined bodies sleep and wake together, unless the copy's islands have missed their joint. */
-  private sleepsApart(ref: BodyRef): boolean {
+  private sleepsApart(ref: CopyRef): boolean {
     let apart = false;
     this.copy.jointsOf(ref, (other) => {
       apart ||= ref.movable && other.movable && other.awake !== ref.awake;
@@ -136,7 +129,7 @@ export class SnapshotDoubts {
   }
 
   /** Whether a body is ready to sleep and only its island keeps it awake, which the live one may not. */
-  private isKeptAwake(ref: BodyRef): boolean {
+  private isKeptAwake(ref: CopyRef): boolean {
     const { build, world, steps } = this.copy;
     if (!ref.rigid || steps < (this.due.get(ref) ?? 0) || !ref.awake) return false;
     const hidden = hiddenStateOf(build, world, ref.rigid);
@@ -148,7 +141,7 @@ export class SnapshotDoubts {
   }
 
   /** Whether the live solver may be going on without a body's joints, as the game once put it to sleep. */
-  private mayLackJoints({ body: { handle } }: BodyRef): boolean {
+  private mayLackJoints({ body: { handle } }: CopyRef): boolean {
     const { copy, live, launched } = this;
     return copy.forcedSleep.woken.has(handle) || (!launched && live.forcedSleep.woken.has(handle));
   }

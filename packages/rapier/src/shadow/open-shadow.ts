@@ -1,4 +1,4 @@
-import { type Box, emptyBox, type ShadowHost } from "truearc/adapter";
+import type { ShadowHost } from "truearc/adapter";
 import {
   type Body,
   COLLISION_EVENTS,
@@ -12,27 +12,28 @@ import { widen } from "../world/geometry.js";
 import type { Live } from "../world/live.js";
 import { hasLeftContact, type RapierView } from "../world/view.js";
 import { Copy } from "./copy.js";
+import type { CopyRef } from "./copy-ref.js";
 import { SnapshotDoubts } from "./doubts.js";
-import { HOOKED_SUBJECT, openPassage } from "./ignore.js";
+import { openPassage } from "./ignore.js";
 import { GameListeners } from "./listeners.js";
-import { Mover } from "./mover.js";
 import { Pruner } from "./pruner.js";
 
 /** Looks at each step of a shadow for what the core has to be told. */
 export interface StepCheck {
-  /** A mover is about to take a step, in which it stays within `reach`. */
-  beforeMove(mover: Mover, reach: Box, view: RapierView): void;
-  afterMove(mover: Mover, fellAsleep: boolean): void;
-  afterStep(): void;
+  /** A mover may be about to move. */
+  beforeMove(mover: CopyRef, view: RapierView): void;
+  /** These have moved, or have just fallen asleep. */
+  afterStep(moved: readonly CopyRef[], fellAsleep: readonly CopyRef[]): void;
 }
 
-const area = emptyBox();
+/** Asking the broadphase for a body's neighbours costs about as much as reading this many bodies. */
+const QUERY_READS = 8;
 
 /** Steps a copy for one opening of a shadow, and keeps its host informed. */
 export class OpenShadow {
   readonly copy: Copy;
   /** By live body, in the live order. */
-  readonly movers = new Map<Body, Mover>();
+  readonly movers = new Map<Body, CopyRef>();
   readonly pruner: Pruner;
   readonly contacts: Contacts;
   readonly doubts: SnapshotDoubts;
@@ -40,8 +41,13 @@ export class OpenShadow {
   /** True once the engine has missed some steps, and so may list its pairs in another order. */
   hasLeapt = false;
   private readonly listeners: GameListeners;
-  /** True if no live mover is left out, so that there is none to look for. */
-  private readonly holdsAll: boolean;
+  /**
+   * False if the copy is the whole world and meets things just as the live one will. The host then hears of a
+   * body when it is touched or wakes, and nothing needs the movers' boxes.
+   */
+  private readonly looksAhead: boolean;
+  /** The movers whose contacts the host wants to know about, if they are few. */
+  private readonly heard?: CopyRef[];
   /** The number of joints in the copy when the movers' were counted. A copy only loses joints. */
   private joints = -1;
 
@@ -60,30 +66,33 @@ export class OpenShadow {
     const held = new Set(bodies);
     for (const body of held.size > 1 ? view.bodies : held) if (held.has(body)) this.hold(body);
     this.countJoints();
-    this.holdsAll =
-      !host.persistent && view.movers.every((each) => held.has(each.body) || !each.enabled);
-    this.doubts = new SnapshotDoubts(live, copy, host, [...this.movers.values()]);
+    const movers = [...this.movers.values()];
+    this.doubts = new SnapshotDoubts(live, copy, host, movers);
     this.checks = [this.doubts];
-    this.pruner = new Pruner(live, copy, this.movers);
-    this.pruner.start(view, host.persistent);
+    this.pruner = new Pruner(live, copy, this.movers, view, host.persistent);
+    const { persistent, stillOnly, solving, ignores } = host;
+    this.looksAhead = !!(persistent || stillOnly || solving || ignores || this.pruner.omitted.size);
+    const heard = movers.filter(
+      ({ original }) => (host as { hears?(body: Body): boolean }).hears?.(original) ?? true,
+    );
+    // With sub-steps of CCD, a contact can begin far from where the step found its bodies.
+    if (heard.length * QUERY_READS < movers.length && view.coupling !== "all") this.heard = heard;
   }
 
   step(): void {
-    const { copy, host, queue, movers, contacts } = this;
+    const { copy, host, queue, contacts } = this;
     contacts.beginStep();
-    for (const mover of movers.values()) this.lookAhead(mover);
+    this.prepareMovers();
     if (host.solving) this.ask();
-    if (host.ignores) this.ignore(host.ignores);
+    if (host.ignores) openPassage(this, host.ignores);
     copy.step(queue, contacts.hooks);
     queue.drainCollisionEvents(this.hear);
     for (const pair of contacts.started)
       for (const each of pair) host.meet(copy.ownerOf(each).original);
     contacts.report();
     this.countJoints();
-    for (const mover of movers.values()) this.lookBack(mover);
-    copy.changed = false;
     this.listeners.endStep(queue);
-    for (const check of this.checks) check.afterStep();
+    this.lookBack();
   }
 
   private readonly hear = (a: number, b: number, started: boolean): void => {
@@ -92,34 +101,51 @@ export class OpenShadow {
 
   private hold(body: Body): void {
     const { copy } = this;
-    const ref = copy.find(body) as BodyRef;
-    this.movers.set(body, new Mover(copy, ref));
-    this.live.copies.set(ref.body, ref);
-    const { load } = ref.source;
-    if (load) Object.assign(copy.loadOf(ref), load);
+    const mover = copy.find(body) as CopyRef;
+    const { rigid, source } = mover;
+    this.movers.set(body, mover);
+    mover.moving = mover.awake;
+    mover.hasCcd = !!rigid?.isCcdEnabled();
+    if (source.load) Object.assign(copy.loadOf(mover), source.load);
     // Any edit of its colliders would end that contact, which the live world goes on having.
-    if (body !== this.host.subject && hasLeftContact(copy, ref)) return;
-    for (const collider of copy.collidersOf(ref))
+    if (body !== this.host.subject && hasLeftContact(copy, mover)) return;
+    for (const collider of copy.collidersOf(mover))
       collider.setActiveEvents(collider.activeEvents() | COLLISION_EVENTS);
   }
 
+  /** A contact is reported with its bodies as they were before the step, so those that may have one are read now. */
+  private prepareMovers(): void {
+    const { copy, view, heard, looksAhead } = this;
+    for (const mover of this.movers.values()) {
+      // The broadphase has yet to hear of a body that was placed, and does not know how far a bullet will get.
+      if (!heard || mover.placed || mover.hasCcd) mover.read();
+      if (looksAhead) widen(mover.start, mover.measure(), view.slack);
+      const mayMove =
+        mover.moving || (copy.changed && (mover.placed ? mover.enabled : mover.awake));
+      if (!mayMove) continue;
+      if (looksAhead) this.lookAhead(mover);
+      for (const check of this.checks) check.beforeMove(mover, view);
+    }
+    if (heard && !looksAhead) for (const mover of heard) this.readNeighbours(mover);
+  }
+
+  private readNeighbours(mover: CopyRef): void {
+    const { copy } = this;
+    if (mover.removed) return;
+    const [minX, minY, maxX, maxY] = mover.reach(this.view);
+    copy.world.collidersWithAabbIntersectingAabb(
+      { x: (minX + maxX) / 2, y: (minY + maxY) / 2 },
+      { x: (maxX - minX) / 2, y: (maxY - minY) / 2 },
+      (collider) => !collider || !!copy.ownerOf(collider).read(),
+    );
+  }
+
   /** Tells the host what a mover may reach in the coming step. */
-  private lookAhead(mover: Mover): void {
+  private lookAhead(mover: CopyRef): void {
     const { view } = this;
-    const { ref, start } = mover;
-    const { outdated } = ref;
-    if (outdated) ref.measure(ref.read().angle);
-    ref.outdated = false;
-    widen(start, ref.box, view.slack);
-    if (outdated || (this.copy.changed && !mover.awake)) mover.awake = ref.awake;
-    mover.stirred ||= mover.awake || outdated;
-    if (!mover.awake && !(mover.stirred && ref.enabled)) return;
-    widen(area, start, view.timestep * ref.topSpeed);
-    view.fixturesIn(area, this.meetFixed);
-    for (const check of this.checks) check.beforeMove(mover, area, view);
-    if (this.holdsAll) return;
-    // Whatever is awake has a recording of its own, which the core holds this one against.
-    (this.host.subject ? view.moversIn : view.sleepersIn)(area, this.meetMover);
+    const reach = mover.reach(view);
+    view.fixturesIn(reach, this.meetFixed);
+    (this.host.stillOnly ? view.sleepersIn : view.moversIn)(reach, this.meetMover);
   }
 
   private readonly meetFixed = ({ ref }: { ref: BodyRef }) => {
@@ -133,40 +159,43 @@ export class OpenShadow {
     this.pruner.clearAway(ref);
   };
 
-  private lookBack(mover: Mover): void {
-    const { ref, awake: wasAwake } = mover;
-    if (!mover.observe()) return;
-    const fellAsleep = wasAwake && !mover.awake && ref.movable;
-    for (const check of this.checks) check.afterMove(mover, fellAsleep);
+  /** Finds the movers that the step has changed, and the sleepers that it has woken. */
+  private lookBack(): void {
+    const { copy, host } = this;
+    const moved: CopyRef[] = [];
+    const fellAsleep: CopyRef[] = [];
+    // But for a contact, only an edit wakes a sleeper, or the waking of another in its island.
+    let mayHaveWoken = copy.changed;
+    for (const mover of this.movers.values()) {
+      const { moving, placed } = mover;
+      mover.moving = mover.awake;
+      mover.placed = false;
+      if (!moving && !placed && !mover.moving) continue;
+      mover.outdate();
+      moved.push(mover);
+      if (!moving) mayHaveWoken = true;
+      else if (!mover.moving && mover.movable) fellAsleep.push(mover);
+    }
+    copy.changed = false;
+    if (mayHaveWoken && !this.looksAhead && this.pruner.hasSleepers)
+      copy.world.forEachActiveRigidBody((body) => host.meet(copy.refOf(body).original));
+    for (const check of this.checks) check.afterStep(moved, fellAsleep);
   }
 
   private countJoints(): void {
     const joints = this.copy.world.impulseJoints.len();
     if (joints === this.joints) return;
     this.joints = joints;
-    for (const mover of this.movers.values()) mover.joints = this.copy.countJoints(mover.ref);
+    for (const mover of this.movers.values()) mover.joints = this.copy.countJoints(mover);
   }
 
   private ask(): void {
     const { copy, movers, view } = this;
-    const refs = Array.from(movers.values(), ({ ref }) => ref);
     const fixedIn: Query<Collider> = (box, visit) =>
       view.fixturesIn(box, ({ ref, part }) => {
         const collider = !movers.has(ref.body) && copy.collider(part.collider.handle);
         if (collider) visit(collider);
       });
-    this.contacts.ask(refs, fixedIn, this.host.ignores);
-  }
-
-  private ignore(ignores: (a: Body, b: Body) => boolean): void {
-    const { copy, view, contacts, movers, host } = this;
-    const { subject } = host;
-    const mover = subject && movers.get(subject);
-    if (!mover) return;
-    const passage = openPassage(copy, view, contacts, movers, mover, (other) =>
-      ignores(subject, other),
-    );
-    contacts.ignored = passage.pairs;
-    if (!passage.exact) host.doubt(HOOKED_SUBJECT, subject);
+    this.contacts.ask([...movers.values()], fixedIn, this.host.ignores);
   }
 }

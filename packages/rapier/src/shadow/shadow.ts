@@ -1,14 +1,15 @@
 import { blankKinematics, type Recorder, type Shadow } from "truearc/adapter";
-import { type Body, type EventQueue, FIXED } from "../engine/internals.js";
+import type { Body, EventQueue } from "../engine/internals.js";
 import { controlsOf } from "../world/controls.js";
 import type { Live } from "../world/live.js";
 import type { RapierView } from "../world/view.js";
+import type { CopyRef } from "./copy-ref.js";
 import { OpenShadow, type StepCheck } from "./open-shadow.js";
 import type { Skipper } from "./skipper.js";
 
 /** What the full entry adds to a shadow. */
 export interface ShadowParts {
-  recorderOf(current: () => OpenShadow): Recorder<Body>;
+  recorderOf(current: () => OpenShadow, refOf: (copy: Body) => CopyRef): Recorder<Body>;
   sideChannelsOf(shadow: OpenShadow): StepCheck;
   /** It needs the side channels, which tell when a skipped step has mattered. */
   skipperOf(shadow: OpenShadow): Skipper | undefined;
@@ -27,27 +28,30 @@ export function createShadow(live: Live, parts?: ShadowParts): Shadow<Body> {
     return open as OpenShadow;
   }
 
+  function refOf(copy: Body): CopyRef {
+    current();
+    return copy as unknown as CopyRef;
+  }
+
   const controls = controlsOf(
     () => current().copy,
-    () => [...current().movers].flatMap(([body, { ref }]) => (ref.enabled ? body : [])),
+    refOf,
+    () => [...current().movers].flatMap(([body, { enabled }]) => (enabled ? body : [])),
   );
 
   return {
     controls: {
       ...controls,
       // The core asks this in every step, and no skipped one changes it.
-      membership: (body) => (skipper?.isBehind(body) ? "in" : controls.membership(body)),
-      clearForce(body) {
-        const { copy, doubts } = current();
-        doubts.forced.add(copy.refOf(body));
-        controls.clearForce?.(body);
+      membership: (copy) => (skipper?.isBehind(copy) ? "in" : controls.membership(copy)),
+      clearForce(copy) {
+        refOf(copy).forced = true;
+        controls.clearForce?.(copy);
       },
     },
 
     read(copy, into = blankKinematics()) {
-      const ref = current().copy.refOf(copy);
-      const isCurrent = !ref.outdated && ref.type !== FIXED;
-      const state = isCurrent ? ref.state : ref.read();
+      const state = refOf(copy).read();
       into.x = state.x;
       into.y = state.y;
       into.vx = state.vx;
@@ -63,7 +67,7 @@ export function createShadow(live: Live, parts?: ShadowParts): Shadow<Body> {
     },
 
     add: (body) => current().pruner.accept(body),
-    copyOf: (body) => current().copy.find(body)?.body ?? body,
+    copyOf: (body) => current().copy.find(body) as unknown as Body,
 
     open(view, movers, host) {
       open = new OpenShadow(live, view as RapierView, movers, host, queue);
@@ -88,6 +92,6 @@ export function createShadow(live: Live, parts?: ShadowParts): Shadow<Body> {
     },
 
     free: () => trapped || queue.free(),
-    recorder: parts?.recorderOf(current),
+    recorder: parts?.recorderOf(current, refOf),
   };
 }

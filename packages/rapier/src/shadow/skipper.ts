@@ -1,6 +1,6 @@
 import type { Kinematics } from "truearc/adapter";
 import { setStoredRotation } from "../engine/hidden-state.js";
-import { type Body, DYNAMIC, type RigidBody } from "../engine/internals.js";
+import { DYNAMIC, type RigidBody } from "../engine/internals.js";
 import type { BodyRef } from "../world/body-ref.js";
 import { stepperOf } from "../world/describe.js";
 import type { OpenShadow } from "./open-shadow.js";
@@ -47,7 +47,7 @@ export class Skipper {
     const { host, movers, copy } = shadow;
     const mover = host.subject && movers.size === 1 && movers.get(host.subject);
     const isPlain = copy.build.modern && !host.ignores;
-    return mover && isPlain ? new Skipper(shadow, mover.ref) : undefined;
+    return mover && isPlain ? new Skipper(shadow, mover) : undefined;
   }
 
   skip({ vx, vy, spin }: Kinematics): boolean {
@@ -62,8 +62,8 @@ export class Skipper {
     return true;
   }
 
-  isBehind(copy: Body): boolean {
-    return this.owed > 0 && copy === this.ref.body;
+  isBehind(copy: unknown): boolean {
+    return this.owed > 0 && copy === this.ref;
   }
 
   /** Brings the copy up to the step that the core has reached. */
@@ -90,7 +90,7 @@ export class Skipper {
     body.setTranslation(end, true);
     body.setLinvel({ x: end.vx, y: end.vy }, true);
     body.setAngvel(end.spin, true);
-    ref.outdated = true;
+    ref.outdate(true);
     copy.steps += steps;
     shadow.hasLeapt = true;
     return true;

@@ -1,6 +1,4 @@
-import type { Vec } from "truearc";
 import { type Box, emptyBox, type Kinematics } from "truearc/adapter";
-import type { HiddenState } from "../engine/hidden-state.js";
 import {
   type Body,
   type Collider,
@@ -37,47 +35,37 @@ export class BodyRef {
   /** Undefined for a collider with no body, and once the body has been removed. */
   rigid?: RigidBody;
   removed = false;
-  /** Changes whenever the game edits the live body. */
+  /** Each changes when the game edits the live body: its force, anything else, and anything but its motion. */
+  forceRevision = 0;
   revision = 0;
-  /** The same, leaving out edits of its motion. */
   settingsRevision = 0;
   /** As of the last `read`. */
   readonly state: Kinematics = { x: 0, y: 0, vx: 0, vy: 0, angle: 0, spin: 0 };
   /** As of the last `measure`. */
   readonly box = emptyBox();
-  /** For a copy: true if it has been placed or given a velocity since it was last read and measured. */
-  outdated = true;
   /** What acts in the coming step only. The engine's own forces stay until they are reset. */
   load?: Load;
-  /** The mass that it would fly with, kept while that is costly to find. */
-  mass?: Mass;
   /** The API neither tells nor changes this, so it is looked up once. */
   canSleep?: boolean;
   /** The colliders in its own world of the parts of this geometry. */
   colliders?: { geometry: Geometry; list: readonly Collider[] };
-  /** For a live body: its hidden state, and the world's `version` when that was read. */
-  hidden?: { version: number; state?: HiddenState };
   /** For a copy: the step at which its hidden state was last read. */
   lookedAt?: number;
   /** For a live body: true if the game last moved it by `setTranslation`, and not by its next kinematic position. */
   teleports = false;
-  /** Caches, which an edit clears. */
+  /** Caches, which an edit clears. The mass is the one that it would fly with, where that is costly to find. */
+  mass?: Mass;
   extent?: number;
   knownType?: number;
   knownGeometry?: Geometry;
   /** The same for the live body, which may be this. */
-  readonly source: BodyRef;
+  source: BodyRef = this;
 
   constructor(
     readonly worldRef: Home,
     readonly body: Body,
-    source?: BodyRef,
   ) {
     this.rigid = isRigidBody(body) ? body : undefined;
-    this.source = source ?? this;
-    if (!source) return;
-    this.revision = source.revision;
-    this.knownGeometry = source.geometry;
   }
 
   /** The live body. */
@@ -109,9 +97,7 @@ export class BodyRef {
 
   get geometry(): Geometry {
     const { build, world } = this.worldRef;
-    this.knownGeometry ??= this.removed
-      ? { parts: [], composite: false, box: emptyBox(), reach: 0 }
-      : geometryOf(build.rapier, world, this.body);
+    this.knownGeometry ??= geometryOf(build.rapier, world, this.removed ? undefined : this.body);
     return this.knownGeometry;
   }
 
@@ -131,18 +117,15 @@ export class BodyRef {
   }
 
   /** Updates `box` to hold the body's shapes. */
-  measure(angle?: number, origin?: Vec): Box {
+  measure(angle?: number): Box {
     const { body, box, geometry } = this;
     clear(box);
     if (this.removed) return box;
-    return enclose(box, geometry, origin ?? body.translation(vector), angle ?? body.rotation());
+    return enclose(box, geometry, body.translation(vector), angle ?? body.rotation());
   }
 
-  /** No point of it was faster than this at the last `read`. */
-  get topSpeed(): number {
-    const { vx, vy, spin } = this.state;
-    return Math.abs(vx) + Math.abs(vy) + Math.abs(spin) * this.geometry.reach;
-  }
+  /** Says that its velocity has changed, or with `placed` its pose. A live body is read afresh anyway. */
+  outdate(_placed?: boolean): void {}
 
   /** Marks the body as removed. It keeps the state of its last `read`. */
   retire(): void {

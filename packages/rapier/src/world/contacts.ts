@@ -125,12 +125,7 @@ export class Contacts {
     flagged.length = 0;
     if (!started.length) return;
     started.sort(([a, b], [c, d]) => pairKey(a.handle, b.handle) - pairKey(c.handle, d.handle));
-    worldRef.reporting = true;
-    try {
-      for (const [a, b] of started) this.began(a, b);
-    } finally {
-      worldRef.reporting = false;
-    }
+    for (const [a, b] of started) this.began(a, b);
   }
 
   private began(a: Collider, b: Collider): void {

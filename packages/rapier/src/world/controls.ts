@@ -18,7 +18,7 @@ export function applyLaunch(ref: BodyRef, launch: Launched): void {
   const body = launchable(ref);
   makeDynamic(body);
   ref.knownType = DYNAMIC;
-  ref.outdated = true;
+  ref.outdate(true);
   body.wakeUp();
   if (from || angle !== undefined) {
     const origin = originFor(from ?? body.worldCom(), body.localCom(), angle ?? body.rotation());
@@ -42,7 +42,7 @@ function applyForce(ref: BodyRef, body: RigidBody, force: Vec, point?: Vec): voi
 /** A position-based kinematic body has no velocity of its own, so it is sent one step's worth further. */
 function setVelocity(ref: BodyRef, body: RigidBody, velocity: Vec, spin?: number): void {
   if (ref.type === FIXED) return;
-  ref.outdated = true;
+  ref.outdate();
   body.wakeUp();
   if (ref.type !== BY_POSITION) {
     body.setLinvel(velocity, true);
@@ -63,7 +63,7 @@ function place(ref: BodyRef, position: Vec, angle: number): void {
   const origin = originFor(position, rigid?.localCom() ?? ZERO, angle);
   // Setting the angle that it has would round the rotation that the engine stores.
   const turns = f(angle) !== body.rotation();
-  ref.outdated = true;
+  ref.outdate(true);
   if (rigid && ref.type === BY_POSITION && !ref.source.teleports) {
     rigid.setNextKinematicTranslation(origin);
     if (turns) rigid.setNextKinematicRotation(angle);
@@ -76,10 +76,9 @@ function place(ref: BodyRef, position: Vec, angle: number): void {
 /** The controls of the live world or of a copy. `bodies` lists live bodies. */
 export function controlsOf(
   worldRef: () => WorldRef,
+  refOf: (body: Body) => BodyRef,
   bodies: () => readonly Body[],
 ): Controls<Body> {
-  const refOf = (body: Body) => worldRef().refOf(body);
-
   /** Changes a body, unless it is a bare collider or has been removed. */
   function change(body: Body, make: (rigid: RigidBody, ref: BodyRef) => void): void {
     const ref = refOf(body);

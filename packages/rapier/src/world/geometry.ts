@@ -37,7 +37,7 @@ function extentOf(outlines: readonly Outline[]): Extent {
   for (const { points, radius } of outlines) {
     for (const { x, y } of points) {
       extend(box, x - radius, y - radius, x + radius, y + radius);
-      reach = Math.max(reach, Math.hypot(x, y) + radius);
+      reach = Math.max(reach, Math.sqrt(x * x + y * y) + radius);
     }
   }
   return { box, reach };
@@ -45,25 +45,32 @@ function extentOf(outlines: readonly Outline[]): Extent {
 
 export function collidersOf(body: Body): Collider[] {
   if (!isRigidBody(body)) return [body];
-  return Array.from({ length: body.numColliders() }, (_, i) => body.collider(i));
+  const colliders: Collider[] = [];
+  for (let i = 0, count = body.numColliders(); i < count; i++) colliders.push(body.collider(i));
+  return colliders;
 }
 
-export function geometryOf(rapier: Rapier, world: World, body: Body): Geometry {
-  const parts = collidersOf(body).map((collider): Part => {
+/** With no body, it is empty. A first call makes one for every body, so the usual ones share what they can. */
+export function geometryOf(rapier: Rapier, world: World, body: Body | undefined): Geometry {
+  const parts = (body ? collidersOf(body) : []).map((collider): Part => {
     // `collider.shape` is a cache, which setRadius and its like leave stale.
-    const shape = rapier.Shape.fromRaw(world.colliders.raw, collider.handle);
+    let outlines = outlinesOf(rapier, rapier.Shape.fromRaw(world.colliders.raw, collider.handle));
     const skin = collider.contactSkin();
-    const own = outlinesOf(rapier, shape).map((each) => ({ ...each, radius: each.radius + skin }));
+    for (const outline of outlines) outline.radius += skin;
+    const own = extentOf(outlines);
     const offset = (collider !== body && collider.translationWrtParent()) || ZERO;
     const turn = (collider !== body && collider.rotationWrtParent()) || 0;
-    const outlines = own.map((outline) => moved(outline, offset, turn));
-    return { collider, outlines, own: extentOf(own), ...extentOf(outlines) };
+    const isMoved = offset.x || offset.y || turn;
+    if (isMoved) outlines = outlines.map((outline) => moved(outline, offset, turn));
+    const { box, reach } = isMoved ? extentOf(outlines) : own;
+    return { collider, outlines, own, box, reach };
   });
   const composite = parts.some(
     ({ outlines }) =>
       outlines.length > 1 || outlines.some(({ closed, points }) => !closed && points.length > 2),
   );
-  const { box, reach } = extentOf(parts.flatMap(({ outlines }) => outlines));
+  const { box, reach } =
+    parts.length === 1 ? parts[0] : extentOf(parts.flatMap(({ outlines }) => outlines));
   return { parts, composite, box, reach };
 }
 

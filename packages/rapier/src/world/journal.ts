@@ -1,3 +1,4 @@
+import type { HiddenState } from "../engine/hidden-state.js";
 import {
   type Body,
   type Collider,
@@ -20,6 +21,8 @@ export class Journal {
   readonly edited = new Set<BodyRef>();
   /** Those of them whose mass the coming step works out anew. */
   readonly reweighed = new Set<BodyRef>();
+  /** The hidden states that have been read, each until a step or an edit. One call may describe a body many times. */
+  readonly hidden = new Map<BodyRef, HiddenState | undefined>();
   /** The bodies that the game's own code has changed since the core last asked. */
   readonly handled = new Set<BodyRef>();
   /** The ends of the joints that have been added or removed since the last step. */
@@ -39,7 +42,6 @@ export class Journal {
   otherRevision = 0;
   /** Told of a collider that has been made, or whose events the game has set. */
   onEvents?: (handle: number) => void;
-  private revisions = 0;
   /** Bodies and colliders that came or went at a moment when the world could not be read. */
   private readonly arrivals: Body[] = [];
   /** True if soft bodies may have made or lost pieces that the world's lists do not show yet. */
@@ -65,6 +67,7 @@ export class Journal {
   /** A step has dealt with all edits. */
   endStep(): void {
     if (this.edited.size) this.edited.clear();
+    if (this.hidden.size) this.hidden.clear();
     if (this.reweighed.size) this.reweighed.clear();
     this.rejoined.length = 0;
     this.hasPartedMovers = this.mayHaveEditedAny = false;
@@ -81,12 +84,15 @@ export class Journal {
     this.arrivals.push(body);
   }
 
-  edit(ref: BodyRef, onlyMotion = false): void {
+  edit(ref: BodyRef, what: "force" | "motion" | "settings" = "settings"): void {
     this.edited.add(ref);
+    if (this.hidden.size) this.hidden.delete(ref);
     if (this.worldRef.build.cachesTargets && this.worldRef.steps) this.unswept.add(ref);
-    if (this.author === "game") ref.revision = ++this.revisions;
-    if (this.author === "game" && !onlyMotion) ref.settingsRevision = ref.revision;
     if (ref.knownType === FIXED) this.fixedRevision++;
+    if (this.author !== "game") return;
+    if (what === "force") ref.forceRevision++;
+    else ref.revision++;
+    if (what === "settings") ref.settingsRevision++;
   }
 
   /** An edit whose bodies the engine does not tell, as of a soft body or a multibody joint. */
@@ -96,7 +102,7 @@ export class Journal {
   }
 
   disturb(ref: BodyRef): void {
-    if (ref.type !== FIXED) this.edit(ref, true);
+    if (ref.type !== FIXED) this.edit(ref, "motion");
   }
 
   /** An edit that may change a body's mass, its type or whether it is enabled. */

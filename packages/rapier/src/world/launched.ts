@@ -38,13 +38,11 @@ function lookUpCopy(copy: BodyRef, body: RigidBody): HiddenState | undefined {
   return hiddenStateOf(build, world, body);
 }
 
-/** One call may describe a live body many times, so its hidden state is kept until a step or an edit. */
 function lookUpLive(live: Live, ref: BodyRef, body: RigidBody): HiddenState | undefined {
-  const { build, world, version } = live;
-  if (live.journal.edited.has(ref)) return hiddenStateOf(build, world, body);
-  if (ref.hidden?.version !== version)
-    ref.hidden = { version, state: hiddenStateOf(build, world, body) };
-  return ref.hidden.state && { ...ref.hidden.state };
+  const { hidden } = live.journal;
+  if (!hidden.has(ref)) hidden.set(ref, hiddenStateOf(live.build, live.world, body));
+  const state = hidden.get(ref);
+  return state && { ...state };
 }
 
 /**

@@ -10,7 +10,7 @@ import {
 import { restore } from "../engine/snapshot.js";
 import type { Mass } from "../flight/free-body.js";
 import { BodyIndex } from "./body-index.js";
-import type { BodyRef } from "./body-ref.js";
+import { BodyRef } from "./body-ref.js";
 import { Journal } from "./journal.js";
 import { makeDynamic, massOf, standingOf } from "./mass.js";
 import { Pushes } from "./pushes.js";
@@ -35,10 +35,6 @@ export class Live extends WorldRef {
   readonly journal: Journal = new Journal(this);
   readonly index: BodyIndex = new BodyIndex(this, this.journal);
   readonly pushes = new Pushes();
-  /** The copies that shadows have handed out. */
-  readonly copies = new WeakMap<Body, BodyRef>();
-  /** Counts the engine's steps, those of no length included. */
-  version = 0;
   /** `world.timestep` as it was in the last step. */
   lastTimestep?: number;
   /** Whether the last step had an event queue, and hooks. Until a step has been seen, it may have. */
@@ -76,11 +72,15 @@ export class Live extends WorldRef {
     this.journal.unswept = new WeakSet();
   }
 
-  override foreseen(change: () => void): void {
+  protected newRef(body: Body): BodyRef {
+    return new BodyRef(this, body);
+  }
+
+  foreseen(change: () => void): void {
     this.writeAs("rules", change);
   }
 
-  override unnoticed<T>(work: () => T): T {
+  unnoticed<T>(work: () => T): T {
     return this.writeAs("adapter", work);
   }
 

@@ -10,12 +10,13 @@ export interface Solved extends ContactPoint {
 
 /** A point of a collider's own frame in world space, where the collider was before the step. */
 function placedBefore(worldRef: WorldRef, collider: Collider, local: Vec): Vec {
-  const { rigid, type, state } = worldRef.ownerOf(collider);
-  if (!rigid || type === FIXED)
+  const ref = worldRef.ownerOf(collider);
+  const { rigid } = ref;
+  if (!rigid || ref.type === FIXED)
     return placed(local.x, local.y, collider.translation(), collider.rotation());
   const offset = collider.translationWrtParent() ?? ZERO;
   const { x, y } = placed(local.x, local.y, offset, collider.rotationWrtParent() ?? 0);
-  const centre = rigid.localCom();
+  const [centre, state] = [rigid.localCom(), ref.read()];
   return placed(x - centre.x, y - centre.y, state, state.angle);
 }
 

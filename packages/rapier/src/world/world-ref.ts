@@ -9,23 +9,23 @@ import {
 } from "../engine/internals.js";
 import type { Build } from "../engine/version.js";
 import type { Load } from "../flight/free-body.js";
-import { BodyRef } from "./body-ref.js";
+import type { BodyRef } from "./body-ref.js";
 import { ForcedSleep } from "./forced-sleep.js";
 
 /** Beyond the prediction distance, the broadphase pairs colliders up to this far apart, in length units. */
 const BROADPHASE_MARGIN = 0.16;
 
 /** A world of the engine, live or copied, with a BodyRef for each body that has been looked at. */
-export class WorldRef {
+export abstract class WorldRef<Ref extends BodyRef = BodyRef> {
   /** The live world's count of steps, which a copy runs on. */
   steps = 0;
-  /** True while the contacts that began in a step are reported, when movers read as they were before it. */
+  /** True while the live world's contacts of a step are reported, when movers read as they were before it. */
   reporting = false;
   /** The bodies that have a `load`. */
   readonly loaded = new Set<BodyRef>();
   readonly forcedSleep: ForcedSleep;
-  protected readonly refs = new WeakMap<Body, BodyRef>();
-  private readonly owners = new WeakMap<Collider, BodyRef>();
+  private readonly refs = new WeakMap<Body, Ref>();
+  private readonly owners = new WeakMap<Collider, Ref>();
 
   constructor(
     readonly build: Build,
@@ -36,10 +36,10 @@ export class WorldRef {
   }
 
   /** Asks nothing of WASM, so the body may have been removed. */
-  refOf(body: Body): BodyRef {
+  refOf(body: Body): Ref {
     let ref = this.refs.get(body);
     if (!ref) {
-      ref = new BodyRef(this, body);
+      ref = this.newRef(body);
       if (!this.holds(body)) ref.retire();
       this.refs.set(body, ref);
     }
@@ -80,7 +80,7 @@ export class WorldRef {
       : parent;
   }
 
-  ownerOf(collider: Collider): BodyRef {
+  ownerOf(collider: Collider): Ref {
     let owner = this.owners.get(collider);
     if (!owner) {
       owner = this.refOf(this.bodyOf(collider));
@@ -101,7 +101,7 @@ export class WorldRef {
   }
 
   /** Visits a body's impulse joints by handle, each with the body at its other end. */
-  jointsOf({ rigid }: BodyRef, visit: (other: BodyRef, joint: number) => void): void {
+  jointsOf({ rigid }: BodyRef, visit: (other: Ref, joint: number) => void): void {
     const { impulseJoints } = this.world;
     if (!rigid || !impulseJoints.len()) return;
     impulseJoints.forEachJointHandleAttachedToRigidBody(rigid.handle, (handle) => {
@@ -129,7 +129,7 @@ export class WorldRef {
   }
 
   /** Visits the bodies that a change to this one would wake. */
-  links(ref: BodyRef, visit: (other: BodyRef) => void): void {
+  links(ref: BodyRef, visit: (other: Ref) => void): void {
     this.pairsOf(ref, (_, other) => visit(this.ownerOf(other)));
     this.jointsOf(ref, visit);
   }
@@ -148,10 +148,13 @@ export class WorldRef {
     const { body } = ref;
     if (ref.removed) return;
     if (ref.type === FIXED) this.forgetTargets();
+    ref.read();
     this.foreseen(() => {
       if (isRigidBody(body)) this.world.removeRigidBody(body);
       else this.world.removeCollider(body, true);
     });
+    ref.retire();
+    ref.outdate(true);
   }
 
   /** Has the sweeps list the fixed colliders anew, as those of a restored snapshot do. */
@@ -199,13 +202,11 @@ export class WorldRef {
     };
   }
 
+  protected abstract newRef(body: Body): Ref;
+
   /** Makes a change that rules make in copies too, so that recordings foresee it. */
-  foreseen(change: () => void): void {
-    change();
-  }
+  abstract foreseen(change: () => void): void;
 
   /** Does work of the adapter's own, which is undone again or changes no result. */
-  unnoticed<T>(work: () => T): T {
-    return work();
-  }
+  abstract unnoticed<T>(work: () => T): T;
 }
