@@ -42,15 +42,25 @@ describe.each(family("matter"))("the game's listeners on $name", (engine) => {
     expect(path.doubts[0]).toMatchObject({ step: 1, cause: "listener" });
   });
 
-  it("may predict in collisionStart while a rule measures the hit, and change nothing", () => {
-    const [plain, asked] = [false, true].map((asks) => {
-      const { sim, ball, predictor } = drop();
+  it("may predict or read the engine while a rule measures a hit, and change nothing", () => {
+    const play = (act) => {
+      const game = drop({}, { sleep: true });
+      const { sim, ball, predictor } = game;
+      const sleeper = sim.ball(0, 0.3);
+      sim.sleep(sleeper);
       predictor.addRule({ onHit() {} });
-      Events.on(sim.world, "collisionStart", () => asks && predictor.predict(ball));
+      Events.on(sim.world, "collisionStart", () => act.onStart?.(game));
+      Events.on(sleeper, "sleepEnd", () => act.onWaking?.(game));
       sim.run(120);
       return sim.state(ball);
-    });
-    expect(asked).toEqual(plain);
+    };
+    const predict = ({ predictor, ball }) => predictor.predict(ball);
+    const acts = [
+      { onStart: predict },
+      { onWaking: predict },
+      { onStart: ({ sim }) => ({ ...sim.world }) },
+    ];
+    for (const act of acts) expect(play(act)).toEqual(play({}));
   });
 
   it("hear a body fall asleep", () => {

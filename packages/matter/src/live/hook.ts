@@ -93,7 +93,12 @@ function createLiveHook(engine: Engine, matter: Modules) {
         detecting: () => (midStep && timing.lastDelta ? listener : undefined),
       });
       tap = made;
+      const unlisten = listenTo([
+        ["collisionStart", "first", () => (made.paused = true)],
+        ["collisionStart", "last", () => (made.paused = false)],
+      ]);
       return () => {
+        unlisten();
         made.close();
         tap = undefined;
       };

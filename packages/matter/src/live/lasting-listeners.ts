@@ -1,11 +1,16 @@
 import { type ListenerTable, listen } from "truearc/adapter";
 import { intercept } from "../engine/intercept.js";
 import type { Engine } from "../engine/internals.js";
-import { CONTACT_EVENTS } from "../world/listeners.js";
 
 export type Entries = Parameters<typeof listen>[1];
 
-const EVENTS = ["beforeUpdate", "afterUpdate", ...CONTACT_EVENTS];
+/** The names are written out, since this runs for each event, and looking them up in a loop is slow. */
+const sameLists = (a: ListenerTable, b: ListenerTable) =>
+  a.beforeUpdate === b.beforeUpdate &&
+  a.afterUpdate === b.afterUpdate &&
+  a.collisionStart === b.collisionStart &&
+  a.collisionActive === b.collisionActive &&
+  a.collisionEnd === b.collisionEnd;
 
 /**
  * Gives a function that adds listeners to an engine, until the function that it returns is called. They outlive
@@ -15,7 +20,7 @@ export function lastingListeners(engine: Engine): (added: Entries) => () => void
   let entries: Entries = [];
   let table: ListenerTable;
   /** The table's lists, as they were once the entries were in. */
-  let lists: unknown[];
+  let lists: ListenerTable;
   let unlisten: (() => void) | undefined;
   let restore: (() => void) | undefined;
 
@@ -25,13 +30,12 @@ export function lastingListeners(engine: Engine): (added: Entries) => () => void
     // An event costs a step some time, and a contact's is only of interest around the game's own listeners.
     const wanted = entries.filter(([name]) => name.endsWith("Update") || table[name]);
     unlisten = listen(table, wanted);
-    lists = EVENTS.map((name) => table[name]);
+    lists = { ...table };
     return table;
   }
 
-  const isIntact = (name: string, i: number) => table[name] === lists[i];
   const check = (found?: ListenerTable) =>
-    found === table && EVENTS.every(isIntact) ? found : renew(found);
+    found === table && sameLists(table, lists) ? table : renew(found);
 
   function replace(wanted: Entries): void {
     restore?.();

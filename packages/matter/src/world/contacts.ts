@@ -44,6 +44,8 @@ export class ContactTap {
   passed = new Set<Pair>();
   /** Whether the solver has been given the pairs in pieces in the step under way. */
   split = false;
+  /** True while the game's listeners run, whose reading of `velocityIterations` is not the solver's. */
+  paused = false;
   private watched = new Map<Pair, Watch>();
   private readonly undo: (() => void)[];
   private listener: ReturnType<Audience["detecting"]>;
@@ -72,7 +74,7 @@ export class ContactTap {
   endStep(): void {
     if (this.passing) for (const pair of this.passed) pair.isSensor = false;
     if (this.watched.size) this.watched = new Map();
-    this.passing = this.split = false;
+    this.passing = this.split = this.paused = false;
     this.listener = undefined;
   }
 
@@ -124,7 +126,7 @@ export class ContactTap {
   /** In a step with watched pairs, runs the engine's velocity iterations here and leaves it none. */
   private takeOverVelocities(): () => void {
     return intercept(this.engine, "velocityIterations", (iterations) => {
-      if (!this.watched.size || this.split) return iterations;
+      if (!this.watched.size || this.split || this.paused) return iterations;
       this.split = true;
       this.solveVelocities(iterations);
       return 0;
