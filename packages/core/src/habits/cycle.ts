@@ -1,4 +1,5 @@
 import { clamp } from "../math/vector.js";
+import { SHOWN } from "./rhythm.js";
 
 /** A cycle is trusted once this share of its second lap has gone as the first did. */
 const CONFIRMED = 1 / 8;
@@ -10,13 +11,13 @@ const FEWEST_COMPARED = 16;
  * In steps: how far a lap may be out of time with the one before. A cycle is seldom a whole number of steps, and a
  * long one turns in whichever frame comes first.
  */
-export const slackOf = (lap: number): number => clamp(lap / 64, 0.75, 4);
+const slackOf = (lap: number): number => clamp(lap / 64, 0.75, 4);
 
 /** A lap that is in time to this share of a step is not worth bettering. */
 const IN_TIME = 0.01;
 
 /** The steps after which the latest values have been repeating earlier ones, or 0 if they have not. */
-export function cycleOf(values: readonly number[]): number {
+export function lapOf(values: readonly number[]): number {
   const last = values.length - 1;
   let longestStride = 0;
   let still = 0;
@@ -43,4 +44,23 @@ export function cycleOf(values: readonly number[]): number {
     if (error < Math.min(slack, least) * travelled) [best, least] = [lap, error / travelled];
   }
   return best;
+}
+
+/**
+ * Whether the game's changes come round with a lap. A body that is put back now and then goes the same way each
+ * time, but not at the same times. `dense` changes are made in every frame.
+ */
+export function repeatsEdits(changes: readonly number[], lap: number, dense: boolean): boolean {
+  const { length } = changes;
+  const slack = Math.ceil(slackOf(lap));
+  let edits = 0;
+  for (let i = length - 1; i >= 0 && !(dense && edits >= SHOWN); i--) {
+    if (!edits && i < length - lap) return false;
+    if (!changes[i]) continue;
+    edits++;
+    if (dense || i < Math.max(lap, length - 2 * lap)) continue;
+    if (!changes.slice(Math.max(i - lap - slack, 0), i - lap + slack + 1).some(Boolean))
+      return false;
+  }
+  return edits >= SHOWN;
 }

@@ -1,100 +1,78 @@
-import { ANGLE, FORCE, SETTINGS, VELOCITY } from "./reading.js";
-import { FRAME_STEPS } from "./rhythm.js";
-import type { Series } from "./series.js";
-import type { Edit, Law, Steady } from "./steady.js";
+import type { Reason } from "../flight/doubt.js";
+import type { Reading } from "./reading.js";
+
+/** What the game will make of a number before a step, given the body's pose and velocity then. Undefined if it will leave it. */
+export type Edit = (step: number, body: Reading) => number | undefined;
+
+/** The step that the last edit came before, and the steps from one to the next. They need not be whole. */
+export interface Pace {
+  last: number;
+  gap: number;
+}
+
+export const EVERY_STEP: Pace = { last: -1, gap: 1 };
+
+/** How many more edits will have been made by a step. */
+export const countBy = ({ last, gap }: Pace, step: number): number =>
+  Math.floor((step - last) / gap);
+
+/** Where a body was taken out of the world, along one axis, and how far it went in the step before. */
+export interface Fence {
+  at: number;
+  stride: number;
+}
+
+/** The body that a call is about, and what the caller has said of it. */
+export interface Subject<B> {
+  body: B;
+  /** True if it is given a launch, which ends any hold on it. */
+  launched: boolean;
+  /** True if `forceEachStep` says all that pushes it. */
+  forced: boolean;
+  /** The steps until its launch. */
+  delay: number;
+}
 
 /** What the game is taken to go on doing to one number of a body. */
 export interface Habit {
   /** The number's place in a Reading. */
   index: number;
-  /** A launch ends a hold, and all other steering. Pushes and changes of settings go on. */
-  kind: "hold" | "steer" | "push" | "setting";
-  /** Undefined if its edits are too fitful to foresee. A force's is given the velocity, and gives the force. */
-  law?: Law;
+  /** A launch ends a hold, and all other steering. A push goes on. */
+  kind: "hold" | "steer" | "push";
+  /** Undefined if the edits are too fitful to foresee. */
+  edit?: Edit;
+  /** Default: in every step. */
+  pace?: Pace;
+  /** The numbers that `edit` goes by. Undefined if they hold only for the present call. */
+  key?: number[];
+  /** The first step that it acts before, if that is not the coming one. */
+  from?: number;
+  /** What to tell the user, if it is not that the game does this by hand. */
+  reason?: Reason;
+  /** Given if it puts the predicted body in doubt only after some step of its path, or past a fence. */
+  later?: { step: number; fence?: Fence };
+  /** The value that was last set. */
+  value?: number;
   /** True if it may be what `forceEachStep` describes. */
   isForce?: boolean;
   /** True if it has not always been the same, and keeps to no cycle. */
   varies?: boolean;
 }
 
-/** What is known of one number of a body, before step `end`. */
-interface Evidence {
-  index: number;
-  series: Series;
-  /** The series in which a cycle of this one shows best. */
-  guide: Series;
-  end: number;
-  /** The number as the last step left it, and the edit that the game has made since. */
-  left: number;
-  pending?: Edit;
-  /** Gives the force of gravity on the body, along x or y. */
-  weight(axis: number): number;
-}
+const steered = (message: string): Reason => ({ cause: "steered", message });
 
-/** A force that is within this share of a body's weight holds it up. */
-const WEIGHT = 1e-3;
-
-/** A velocity may have two habits: friction, and a hold for as long as that lasts. */
-export function habitsOf(evidence: Evidence): Habit[] {
-  const { index, series, guide, end, pending } = evidence;
-  const goesOn = series.rhythm.goesOn(end);
-  if (index === SETTINGS) {
-    // A setting that changes only now and then is part of steering, or of holding a body and letting it go.
-    const keepsChanging = series.rhythm.dense && end - series.rhythm.last <= FRAME_STEPS;
-    return goesOn ? [{ index, kind: keepsChanging ? "setting" : "steer" }] : [];
-  }
-  const habits = friction(evidence);
-  if (series.isBraking) return habits;
-
-  const steady = goesOn ? series.steady(end, pending) : undefined;
-  const cycle = series.cycle(end, guide);
-  if (!goesOn && !cycle) return habits;
-  const habitOf = index < VELOCITY ? placing : index < FORCE ? speeding : forcing;
-  const habit = habitOf(evidence, steady, cycle);
-  const setsSpeed = habitOf === speeding && !steady?.isPush;
-  const varies = !cycle && !(steady && series.isAlwaysAlike(setsSpeed));
-  return [...habits, { index, varies, ...habit }];
-}
-
-type Reader = (evidence: Evidence, steady?: Steady, cycle?: Law) => Omit<Habit, "index">;
-
-/** A force or an impulse now and then is no push that goes on: it is how a game launches a body. */
-const pushKind = ({ rhythm }: Series) => (rhythm.dense ? "push" : "steer");
-
-const placing: Reader = (_, steady, cycle) => ({
-  kind: steady?.isConstant ? "hold" : "steer",
-  law: cycle ?? steady?.move(),
-});
-
-const speeding: Reader = ({ series }, steady, cycle) => {
-  if (steady?.isPush) {
-    const each = steady.change;
-    const law = steady.law((present) => present + each);
-    return { kind: pushKind(series), law, isForce: true };
-  }
-  return {
-    kind: steady?.isConstant && !steady.values[0] ? "hold" : "steer",
-    law: cycle ?? steady?.law(() => steady.values[0]),
-    isForce: !steady?.isConstant,
-  };
-};
-
-const forcing: Reader = ({ index, series, left, weight }, steady, cycle) => {
-  const load = index < FORCE + ANGLE ? weight(index - FORCE) : 0;
-  const last = series.lastValue;
-  const kind = Math.abs(last + load) < WEIGHT * Math.abs(load) ? "hold" : pushKind(series);
-  const each = steady ? steady.change : 0;
-  // Some engines keep a force from step to step, and a copy of the body has what stands.
-  const stands = left && left === series.values.at(-1);
-  const piling: Law | undefined = steady && ((step) => each * steady.countBy(step));
-  return { kind, law: stands ? piling : (cycle ?? steady?.law(() => each)), isForce: true };
-};
-
-function friction({ index, series }: Evidence): Habit[] {
-  if (!series.brake) return [];
-  const { share, gap } = series.brake;
-  const { last } = series.rhythm;
-  const factor = index < FORCE ? 1 + share : share;
-  const law: Law = (step, speed) => ((step - last) % gap ? undefined : factor * speed);
-  return [{ index, kind: "push", law, isForce: true }];
-}
+export const BY_HAND = steered(
+  "The game moves or pushes this body, and the path assumes that it goes on as it has. To make it exact, do that in a rule, with follow, or with forceEachStep.",
+);
+export const BY_SCRIPT = steered(
+  "A tween moves or changes this body, and the path reads ahead where it can. To make it exact, move the body with follow.",
+);
+export const IN_FLIGHT = steered(
+  "The game pushed, turned or set the speed of a body like this in its last flight. To make it exact, do that in a rule, or with forceEachStep.",
+);
+export const TAKEN_OUT = steered(
+  "The game has taken a body like this out of the world here. End the path there with until.",
+);
+export const BY_SETTING = steered(
+  "The game keeps changing a setting, such as gravity or a body's size, and the path assumes that it stays as it is.",
+);

@@ -1,105 +1,65 @@
-import type { Reason } from "../flight/doubt.js";
-import type { Habit } from "./habit.js";
-import type { Histories } from "./histories.js";
-import type { Lesson } from "./lessons.js";
+// Puts together what is known of one body, for one call.
+import type { Script } from "../adapter/game-watch.js";
+import type { Vec } from "../math/vector.js";
+import { BY_HAND, BY_SCRIPT, EVERY_STEP, type Habit, type Subject } from "./habit.js";
 import type { Outlook } from "./outlooks.js";
-import { FORCE } from "./reading.js";
-import type { Laws } from "./repeat.js";
+import { type Reading, SETTINGS } from "./reading.js";
 
-/** The body that a call is about, and what the caller has said of it. */
-export interface Subject<B> {
-  body: B;
-  /** True if it is given a launch, which ends any hold on it. */
-  launched: boolean;
-  /** True if `forceEachStep` says all that pushes it. */
-  forced: boolean;
-  /** The steps until its launch. Default 0. */
-  delay?: number;
-}
+/** Counts the keys that are like no other. */
+let lastKey = 0;
 
-const steered = (message: string): Reason => ({ cause: "steered", message });
-
-const BY_HAND = steered(
-  "The game moves or pushes this body between steps, and the path assumes that it goes on as it has. To make it exact, do that in a rule, with follow, or with forceEachStep.",
-);
-export const BY_SCRIPT = steered(
-  "A tween moves or changes this body. The path reads ahead where it can, and is then close. To make it exact, move the body with follow.",
-);
-const IN_FLIGHT = steered(
-  "The game pushed, turned or set the speed of a body like this in its last flight, and may again. To make the path exact, do that in a rule, or pass a force as forceEachStep.",
-);
-const TAKEN_OUT = steered(
-  "The game has taken a body like this out of the world when it got this far. End the path there with until.",
-);
-export const BY_SETTING = steered(
-  "The game keeps changing a setting, such as gravity or a body's size, and the path assumes that it stays as it is now.",
-);
-
-/** Puts a body's habits together. `subject` is given if the call is about that body. */
+/** Undefined if the game is expected to do nothing. `subject` is given if the call is about this body. */
 export function outlookOf<B>(
   habits: Habit[],
+  roams: Vec | undefined,
   now: number,
   subject: Subject<B> | undefined,
-  lessons: readonly Lesson[],
 ): Outlook | undefined {
-  const laws: Laws = [];
-  let reason: Reason | undefined;
+  const outlook: Outlook = { laws: [], later: [], roams, key: roams ? [roams.x, roams.y] : [] };
+  const { laws, later, key } = outlook;
   for (const habit of habits) {
-    const { index, law, kind } = habit;
-    const outlives = lessons.some((each) => each.index === index && each.outlives);
-    const end = subject && !outlives ? now + stepsLeft(habit, subject) : Infinity;
-    if (end === now) continue;
-    // A hold and friction may both be known of one velocity.
-    const other = laws[index];
-    laws[index] = law ? (step, ...state) => (step < end ? law : other)?.(step, ...state) : other;
-    if (kind === "setting") reason ??= BY_SETTING;
-    else if (kind !== "hold" || end === Infinity) reason = BY_HAND;
+    const { index, kind, edit, from = now, pace = EVERY_STEP, reason = BY_HAND } = habit;
+    const steps = subject ? stepsLeft(habit, subject) : Infinity;
+    if (!steps) continue;
+    if (habit.later) later.push({ ...habit.later, index, reason });
+    else if (kind !== "hold" || steps === Infinity) outlook.reason ??= reason;
+    key.push(index, steps, Math.max(from - now, 0), reason.message.length, ...(habit.key ?? []));
+    if (!edit) continue;
+    const { last, gap } = pace;
+    laws.push({ index, edit, from, until: now + steps, last, gap });
+    key.push(habit.key ? gap : ++lastKey, last % gap, now % gap);
   }
-  return laws.length ? { laws, reason, key: [] } : undefined;
+  if (outlook.reason) later.length = 0;
+  return outlook.reason || laws.length || later.length ? outlook : undefined;
 }
 
 /** For how many steps a habit of the predicted body itself goes on. */
-function stepsLeft<B>(
-  { kind, isForce }: Habit,
-  { launched, forced, delay = 0 }: Subject<B>,
-): number {
+function stepsLeft<B>({ kind, isForce }: Habit, { launched, forced, delay }: Subject<B>): number {
   if (forced && isForce) return 0;
-  return launched && (kind === "hold" || kind === "steer") ? delay : Infinity;
+  return launched && kind !== "push" ? delay : Infinity;
 }
 
-/** Adds what the game did in the subject's earlier flights to what it is seen to do now. */
-export function addLessons<B>(
-  histories: Histories<B>,
-  own: Outlook,
-  lessons: readonly Lesson[],
-  { body, launched, delay = 0 }: Subject<B>,
-): void {
-  const { now } = histories;
-  const found = histories.read(body);
-  const flight = launched ? undefined : histories.flights.takeOff(body);
-  const start = flight?.start ?? now + delay;
-  for (const lesson of lessons) {
-    const { index, from, law, outlives, fence } = lesson;
-    const first = start + from;
-    // Some engines keep a force, and one that stands is part of the world.
-    if (index >= FORCE && found?.[index]) continue;
-    if (!law) {
-      const later = {
-        index,
-        fence,
-        from: Math.max(first - now - delay, 0),
-        reason: fence ? TAKEN_OUT : IN_FLIGHT,
-      };
-      if (fence || later.from) own.later = [...(own.later ?? []), later];
-      else own.reason ??= IN_FLIGHT;
-      continue;
-    }
-    const held = outlives ? (flight && now <= first ? flight.before : found)?.[index] : undefined;
-    const seen = own.laws[index];
-    own.laws[index] = (step, ...state) => {
-      if (step < first) return step < start ? seen?.(step, ...state) : undefined;
-      return (outlives ? (seen?.(step, ...state) ?? held) : undefined) ?? law(step, ...state);
-    };
-    own.reason ??= IN_FLIGHT;
-  }
+/** Adds a script to a body's habits. It moves the body on from `found`, at step `now`, by steps of `seconds`. */
+export function withScript(
+  habits: Habit[],
+  script: Script | undefined,
+  found: Reading,
+  now: number,
+  seconds: number,
+): Habit[] {
+  const doubt: Habit = { index: SETTINGS, kind: "push", reason: BY_SCRIPT };
+  if (!script) return [doubt, ...habits];
+  const axes = ["x", "y", "angle"] as const;
+  const offset = (index: number, step: number) => script((step - now) * seconds)[axes[index]];
+  const moves = axes.map((_, index) => ({
+    ...doubt,
+    index,
+    edit(step: number) {
+      const next = offset(index, step + 1);
+      return next === offset(index, step) ? undefined : found[index] + next;
+    },
+  }));
+  // What the game has been seen to do along an axis may be this very script, which may be about to rest.
+  const others = habits.filter(({ index }) => index >= axes.length || !offset(index, now + 1));
+  return [doubt, ...others, ...moves];
 }

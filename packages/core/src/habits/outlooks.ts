@@ -3,13 +3,21 @@ import type { WorldView } from "../adapter/world-view.js";
 import type { Reason } from "../flight/doubt.js";
 import type { Kinematics } from "../flight/track.js";
 import type { Vec } from "../math/vector.js";
-import type { Lesson } from "./lessons.js";
-import { ANGLE, FORCE, POSE, VELOCITY } from "./reading.js";
-import type { Laws } from "./repeat.js";
+import { countBy, type Edit, EVERY_STEP, type Fence, type Pace } from "./habit.js";
+import { ANGLE, FORCE, POSE, SETTINGS, VELOCITY } from "./reading.js";
+
+/** An edit that is made at a pace, before the steps from `from` up to `until`. */
+interface Law extends Pace {
+  index: number;
+  edit: Edit;
+  from: number;
+  until: number;
+}
 
 /** What the game is expected to do to one body. It stays as it is when the world goes on. */
 export interface Outlook {
-  laws: Laws;
+  /** Of two that edit the same number, the later counts. */
+  laws: Law[];
   /** Why the body is in doubt from the start. */
   reason?: Reason;
   /** Two outlooks with equal keys expect the same, so that what was simulated under one holds under the other. */
@@ -17,7 +25,7 @@ export interface Outlook {
   /** How far it may go in a step, either way on each axis, if the game has not kept to one course. */
   roams?: Vec;
   /** For the predicted body: what puts its path in doubt only from some step or some place on. */
-  later?: (Pick<Lesson, "index" | "from" | "fence"> & { reason: Reason })[];
+  later: { index: number; step: number; fence?: Fence; reason: Reason }[];
 }
 
 /** The outlook of each body that has one, for one call. */
@@ -27,42 +35,70 @@ export type Outlooks<B> = ReadonlyMap<B, Outlook>;
 export const steers = (outlook: Outlook | undefined): outlook is Outlook =>
   !!outlook && (outlook.laws.length > 0 || !!outlook.reason);
 
-/** The same outlooks, in which a body also gets a force in each step. Its own have to be made for `forceEachStep`. */
+/** The same outlooks, in which a body also gets a force in each step. */
 export function withForce<B>(outlooks: Outlooks<B>, body: B, { x, y }: Vec): Outlooks<B> {
-  const own = outlooks.get(body);
-  const laws = [...(own?.laws ?? [])];
-  laws[FORCE] = () => x;
-  laws[FORCE + 1] = () => y;
-  return new Map(outlooks).set(body, { ...own, laws, key: [...(own?.key ?? []), x, y] });
+  const own = outlooks.get(body) ?? { laws: [], later: [], key: [] };
+  const laws = [x, y].map((force, axis) => ({
+    index: FORCE + axis,
+    edit: () => force,
+    from: 0,
+    until: Infinity,
+    ...EVERY_STEP,
+  }));
+  return new Map(outlooks).set(body, {
+    ...own,
+    laws: [...own.laws, ...laws],
+    key: [...own.key, x, y],
+  });
 }
+
+/** A body as the last step left it, and as the game then makes it. */
+const left = Array<number>(SETTINGS).fill(NaN);
+const made = [...left];
+
+/** The bits of x and y in a mask of the numbers that are edited, and that of the angle. */
+const [LINEAR, ANGULAR] = [0b011, 0b100];
 
 /** Does to a copy, which is in the state `now`, what the game is expected to do before a step. */
 export function carryOn<B>(
   controls: Controls<B>,
   copy: B,
   now: Kinematics,
-  laws: Laws,
+  laws: Law[],
   step: number,
 ): void {
-  const x = laws[POSE]?.(step, now.x, now);
-  const y = laws[POSE + 1]?.(step, now.y, now);
-  const angle = laws[POSE + ANGLE]?.(step, now.angle, now);
-  if ((x ?? y ?? angle) !== undefined)
-    controls.place?.(copy, { x: x ?? now.x, y: y ?? now.y }, angle ?? now.angle);
+  made[POSE] = left[POSE] = now.x;
+  made[POSE + 1] = left[POSE + 1] = now.y;
+  made[POSE + ANGLE] = left[POSE + ANGLE] = now.angle;
+  made[VELOCITY] = left[VELOCITY] = now.vx;
+  made[VELOCITY + 1] = left[VELOCITY + 1] = now.vy;
+  made[FORCE] = made[FORCE + 1] = 0;
+  left[VELOCITY + ANGLE] = now.spin;
+  let edited = 0;
+  for (const law of laws) {
+    if (step < law.from || step >= law.until) continue;
+    if (step <= law.last || countBy(law, step) === countBy(law, step - 1)) continue;
+    const value = law.edit(step, left);
+    if (value === undefined) continue;
+    made[law.index] = value;
+    edited |= 1 << law.index;
+  }
 
-  const vx = laws[VELOCITY]?.(step, now.vx, now);
-  const vy = laws[VELOCITY + 1]?.(step, now.vy, now);
-  const spin = laws[VELOCITY + ANGLE]?.(step, now.spin, now);
-  if ((vx ?? vy ?? spin) !== undefined)
-    controls.setVelocity(copy, { x: vx ?? now.vx, y: vy ?? now.vy }, spin);
-  if (laws.length <= FORCE || !controls.isDynamic(copy)) return;
-
-  const forceX = laws[FORCE]?.(step, now.vx, now) ?? 0;
-  const forceY = laws[FORCE + 1]?.(step, now.vy, now) ?? 0;
-  const torque = laws[FORCE + ANGLE]?.(step, now.spin, now);
-  if (forceX || forceY) controls.applyForce(copy, { x: forceX, y: forceY });
-  if (torque) controls.applyTorque(copy, torque);
+  if (edited & (LINEAR | ANGULAR)) controls.place?.(copy, vectorAt(POSE), made[POSE + ANGLE]);
+  edited >>= VELOCITY - POSE;
+  if (edited & (LINEAR | ANGULAR))
+    controls.setVelocity(
+      copy,
+      vectorAt(VELOCITY),
+      edited & ANGULAR ? made[VELOCITY + ANGLE] : undefined,
+    );
+  edited >>= FORCE - VELOCITY;
+  if (!edited || !controls.isDynamic(copy)) return;
+  if (edited & LINEAR) controls.applyForce(copy, vectorAt(FORCE));
+  if (edited & ANGULAR) controls.applyTorque(copy, made[FORCE + ANGLE]);
 }
+
+const vectorAt = (index: number): Vec => ({ x: made[index], y: made[index + 1] });
 
 /**
  * The first step at which each roaming body could be in a path's way, wherever its laws take it, and those at
@@ -76,7 +112,7 @@ export function meetings<B>(
 ): { step: number; reason: Reason; body: B }[] {
   const { xy, steps, delay } = path;
   const meetings = [];
-  for (const { index, from, fence, reason } of outlooks.get(path.body)?.later ?? []) {
+  for (const { index, step: from, fence, reason } of outlooks.get(path.body)?.later ?? []) {
     const isPast = (step: number) =>
       !fence || (xy[2 * step + index] - fence.at) / fence.stride > -1;
     let step = from + 1;

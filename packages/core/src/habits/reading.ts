@@ -18,3 +18,7 @@ export function changeOf(before: Reading, after: Reading, index: number): number
   const turned = index === ANGLE ? wrapped(change) : change;
   return Math.abs(turned) > least ? turned : 0;
 }
+
+/** Whether it has changed the x or the y that starts at an index. */
+export const isChanged = (before: Reading, after: Reading, index: number): boolean =>
+  !!(changeOf(before, after, index) || changeOf(before, after, index + 1));

@@ -1,91 +1,90 @@
-import { cycleOf, slackOf } from "./cycle.js";
-import { FRAME_STEPS, Rhythm, SHOWN } from "./rhythm.js";
-import { type Edit, type Law, Steady } from "./steady.js";
-
-/** A steady habit's pace is the mean over this many edits. Most screens' frames fall into steps in a pattern that divides their 30 gaps. */
-const RECENT_EDITS = 31;
-
-/** An edit that takes more than this share of the speed stops the body, and is no friction. */
-const STRONGEST_BRAKE = 0.15;
-
-/** Friction takes the same share of any speed: its share varies by under this much of what the speed does. */
-const IN_PROPORTION = 0.01;
-
-/** Games stop braking a body that is slow. This share of the highest braked speed is not slow. */
-const BRISK = 0.1;
+import { lapOf, repeatsEdits } from "./cycle.js";
+import { BY_SETTING, countBy, type Edit, type Habit } from "./habit.js";
+import { ANGLE, FORCE, SETTINGS, VELOCITY } from "./reading.js";
+import { FRAME_STEPS, Rhythm } from "./rhythm.js";
+import { type Steady, steadyOf } from "./steady.js";
 
 /** Edits that are within this ratio of each other are alike. */
 const ALIKE = 1.25;
 
+/** A force that is within this share of a body's weight holds it up. */
+const WEIGHT = 1e-3;
+
 /** One number of a body, such as its x or its spin, as each of the latest steps found it. */
 export class Series {
   readonly rhythm = new Rhythm();
-  readonly values: number[] = [];
+  private readonly values: number[] = [];
   /** What the game had changed of each, since the step before. */
   readonly changes: number[] = [];
-  /** Friction by hand, which cannot be seen on a body at rest. So it is remembered until the body moves without it. */
-  brake?: { share: number; gap: number; topSpeed: number };
   /** The last value that was not 0. */
-  lastValue = 0;
-  private lastShare = 0;
-  private lastSpeed = 0;
-  private unbraked = 0;
-  private found = { end: -1, lap: 0 };
+  private lastValue = 0;
+  /** The first step that has not been added. */
+  private end = 0;
+  /** The steps that it takes to go round its cycle, or 0, if that has been worked out since the last step. */
+  private lap?: number;
+
+  /** `index` is the number's place in a Reading. */
+  constructor(private readonly index: number) {}
 
   /** Adds a step, and keeps about `limit` of them. */
-  add(value: number, change: number, limit: number): void {
+  add(step: number, value: number, change: number, limit: number): void {
     const { values, changes } = this;
-    changes.push(change);
+    this.end = step + 1;
+    this.lap = undefined;
     this.lastValue = value || this.lastValue;
+    changes.push(change);
     if (values.push(value) <= limit + (limit >> 2)) return;
     values.splice(0, values.length - limit);
     changes.splice(0, changes.length - limit);
   }
 
-  /** Looks for friction in a change of velocity, or a force, on a body that has this speed. */
-  noteSpeed(step: number, change: number, speed: number, isForce: boolean): void {
-    const { brake, lastShare, lastSpeed } = this;
-    if (!change) {
-      const brisk = brake && Math.abs(speed) > BRISK * brake.topSpeed;
-      if (brisk && ++this.unbraked > FRAME_STEPS) this.brake = undefined;
-      return;
+  /**
+   * What the game goes on doing to the number: going round a cycle, if `guide` does, or else the same as lately.
+   * The last step left it at `left`, and the game has since changed it by `pending`. `weight` gives the force of
+   * gravity on the body, along x or y.
+   */
+  habit(
+    guide: Series,
+    left: number,
+    pending: number,
+    weight: (axis: number) => number,
+  ): Habit | undefined {
+    const { index, rhythm, end } = this;
+    const goesOn = rhythm.goesOn(end);
+    // An edit now and then is no push that goes on: it is how a game launches a body, or holds it and lets it go.
+    const push = rhythm.dense ? "push" : "steer";
+    if (index === SETTINGS) {
+      if (!goesOn) return undefined;
+      const keepsChanging = rhythm.dense && end - rhythm.last <= FRAME_STEPS;
+      return keepsChanging ? { index, kind: push, reason: BY_SETTING } : { index, kind: "steer" };
     }
-    const share = change / speed;
-    const slows = share < 0 && (isForce || share > -STRONGEST_BRAKE);
-    if (
-      slows &&
-      Math.abs(share / lastShare - 1) < IN_PROPORTION * Math.min(Math.abs(speed / lastSpeed - 1), 1)
-    ) {
-      const gap = Math.min(step - this.rhythm.last, FRAME_STEPS);
-      this.brake = { share, gap, topSpeed: Math.max(Math.abs(speed), brake?.topSpeed ?? 0) };
-      this.unbraked = 0;
-    }
-    this.lastShare = share;
-    this.lastSpeed = speed;
-  }
+    const cycle = this.cycle(guide);
+    if (!goesOn && !cycle) return undefined;
+    const steady = goesOn ? this.steady(left, pending) : undefined;
+    const isSpeed = index >= VELOCITY && index < FORCE;
+    const isPush = isSpeed && steady?.isPush;
+    const habit: Habit = {
+      index,
+      kind: isPush ? push : "steer",
+      isForce: index >= VELOCITY && !(isSpeed && steady?.isConstant),
+      varies: !cycle && !(steady && this.isAlwaysAlike(isSpeed && !isPush)),
+      value: steady?.value,
+    };
+    if (index >= FORCE) {
+      const load = index < FORCE + ANGLE ? weight(index - FORCE) : 0;
+      habit.kind = Math.abs(this.lastValue + load) < WEIGHT * Math.abs(load) ? "hold" : push;
+      // Some engines keep a force from step to step, and a copy of the body has what stands.
+      if (left && left === this.values.at(-1))
+        return { ...habit, edit: steady && ((step) => steady.change * countBy(steady, step)) };
+    } else if (steady?.isConstant && !(isSpeed && steady.value)) habit.kind = "hold";
+    if (!steady || (cycle && !isPush)) return { ...habit, edit: cycle };
 
-  /** Whether the last edit was friction. */
-  get isBraking(): boolean {
-    return this.brake?.share === this.lastShare;
-  }
-
-  /** The latest edits, if they are steady and going on. The series ends before step `end`. */
-  steady(end: number, pending?: Edit): Steady | undefined {
-    const { values, changes } = this;
-    const edits = pending ? [pending] : [];
-    for (let i = values.length - 1; i >= 0 && edits.length < RECENT_EDITS; i--) {
-      if (changes[i])
-        edits.push({ step: end - values.length + i, value: values[i], change: changes[i] });
-    }
-    const steady = Steady.of(edits);
-    return steady && end - edits[0].step <= Math.ceil(steady.gap) + 1 ? steady : undefined;
-  }
-
-  /** Whether all edits made much the same change, or with `byValue` set much the same value. */
-  isAlwaysAlike(byValue: boolean): boolean {
-    const edits = (byValue ? this.values : this.changes).filter((_, i) => this.changes[i]);
-    const [least, most] = [Math.min(...edits), Math.max(...edits)];
-    return most <= ALIKE * least || least >= ALIKE * most;
+    const { value, change, stride } = steady;
+    habit.pace = steady;
+    if (index >= FORCE) return { ...habit, edit: () => change, key: [change] };
+    if (isPush) return { ...habit, edit: (_, body) => body[index] + change, key: [0, change] };
+    if (isSpeed || !stride) return { ...habit, edit: () => value, key: [value] };
+    return { ...habit, edit: (step) => value + stride * countBy(steady, step) };
   }
 
   /** The most that it has changed by in a step, for some steps on end. A single jump does not count. */
@@ -101,33 +100,37 @@ export class Series {
     return top;
   }
 
-  /** The law that repeats the edits of the last lap, if `guide` goes round a cycle. */
-  cycle(end: number, guide: Series): Law | undefined {
-    const lap = guide.lap(end);
-    if (!lap || !this.repeatsEdits(lap)) return undefined;
+  /** Repeats the edits of the last lap. */
+  private cycle(guide: Series): Edit | undefined {
+    const { end } = this;
+    guide.lap ??= lapOf(guide.values);
+    const { lap } = guide;
+    if (!lap || !repeatsEdits(this.changes, lap, this.rhythm.dense)) return undefined;
     const [values, changes] = [this.values.slice(-lap), this.changes.slice(-lap)];
     return (step) => (changes[(step - end) % lap] ? values[(step - end) % lap] : undefined);
   }
 
-  /** A body that is put back now and then goes the same way each time, but not at the same times. */
-  private repeatsEdits(lap: number): boolean {
-    const { changes, rhythm } = this;
-    const { length } = changes;
-    const slack = Math.ceil(slackOf(lap));
-    let edits = 0;
-    for (let i = length - 1; i >= 0 && !(rhythm.dense && edits >= SHOWN); i--) {
-      if (!edits && i < length - lap) return false;
-      if (!changes[i]) continue;
-      edits++;
-      if (rhythm.dense || i < Math.max(lap, length - 2 * lap)) continue;
-      if (!changes.slice(Math.max(i - lap - slack, 0), i - lap + slack + 1).some(Boolean))
-        return false;
-    }
-    return edits >= SHOWN;
+  /** The latest edits, the pending one included, if they are steady and not overdue. */
+  private steady(left: number, pending: number): Steady | undefined {
+    const { values, changes, end } = this;
+    values.push(left + pending);
+    changes.push(pending);
+    const steady = steadyOf(values, changes, end + 1);
+    values.pop();
+    changes.pop();
+    return steady && end - steady.last <= Math.ceil(steady.gap) + 1 ? steady : undefined;
   }
 
-  private lap(end: number): number {
-    if (this.found.end !== end) this.found = { end, lap: cycleOf(this.values) };
-    return this.found.lap;
+  /** Whether all edits made much the same change, or with `byValue` set much the same value. */
+  private isAlwaysAlike(byValue: boolean): boolean {
+    const { changes } = this;
+    const numbers = byValue ? this.values : changes;
+    let [least, most] = [Infinity, -Infinity];
+    for (let i = 0; i < changes.length; i++) {
+      if (!changes[i]) continue;
+      least = Math.min(least, numbers[i]);
+      most = Math.max(most, numbers[i]);
+    }
+    return most <= ALIKE * least || least >= ALIKE * most;
   }
 }

@@ -1,23 +1,27 @@
+import type { Pace } from "./habit.js";
 import { FRAME_STEPS } from "./rhythm.js";
 
-/** One change that the game made to one number of a body, before a step. */
-export interface Edit {
-  step: number;
-  /** What it made the number. */
+/** The latest edits of one number, if they come at an even pace. */
+export interface Steady extends Pace {
+  /** What the last made the number. */
   value: number;
-  /** By how much that changed it. */
+  /** The change that the next will make, and by how much its value will differ from the last's. */
   change: number;
+  stride: number;
+  /** True if each sets the same value. */
+  isConstant: boolean;
+  /** True if each adds to the number, and does not set it. */
+  isPush: boolean;
 }
 
-/** What the game will make of a number before a step, given what it is then. Undefined if it will leave it. */
-export type Law = (
-  step: number,
-  present: number,
-  body: { vx: number; vy: number },
-) => number | undefined;
+/** The pace is the mean over this many edits. Most screens' frames fall into steps in a pattern that divides their 30 gaps. */
+const RECENT = 31;
+
+/** What a game does is told by this many of them. Only a mean needs more. */
+const LATEST = 7;
 
 /** Values within this share of each other are one value, rounded anew. Some engines have single precision. */
-const SAME_VALUE = 1e-5;
+export const SAME_VALUE = 1e-5;
 
 /** A push adds the same each time: its changes vary by under this share of what its values do. */
 const EVEN_PUSH = 0.002;
@@ -28,91 +32,67 @@ const WAVERING_PUSH = 0.2;
 /** A move this many times the usual one is a jump, as round the edge of the screen. */
 const JUMP = 4;
 
-/** What a game does is told by this many of its latest edits. Only a mean needs more. */
-const LATEST = 7;
-
-const sum = (numbers: number[]) => numbers.reduce((total, each) => total + each, 0);
-const spread = (numbers: number[]) => Math.max(...numbers) - Math.min(...numbers);
-
-/** Each number less the one that follows it. */
-const differences = (numbers: number[]) => numbers.slice(1).map((each, i) => numbers[i] - each);
-
-/** Whether some numbers go up and down, by more than rounding. */
-function wavers(numbers: number[]): boolean {
-  const range = spread(numbers);
-  const travelled = sum(differences(numbers).map(Math.abs));
-  return range > EVEN_PUSH * Math.abs(numbers[0]) && travelled > 1.5 * range;
+/** How far apart the latest of some numbers are, and whether they go up and down by more than rounding. */
+function spreadOf(numbers: number[]): [range: number, wavers: boolean] {
+  let [least, most, travelled] = [numbers[0], numbers[0], 0];
+  for (let i = 1; i < Math.min(numbers.length, LATEST); i++) {
+    least = Math.min(least, numbers[i]);
+    most = Math.max(most, numbers[i]);
+    travelled += Math.abs(numbers[i] - numbers[i - 1]);
+  }
+  const range = most - least;
+  return [range, range > EVEN_PUSH * Math.abs(numbers[0]) && travelled > 1.5 * range];
 }
 
-/** Some edits, latest first, that come at an even pace. */
-export class Steady {
-  readonly values: number[];
-  readonly changes: number[];
-  /** The steps from one to the next. */
-  readonly gap: number;
-  /** True if frames vary, or do not fall evenly into steps, so that only a mean tells the pace. */
-  private readonly uneven: boolean;
-
-  /** Undefined unless the latest edits were made in every frame, or at equal intervals. */
-  static of(edits: Edit[]): Steady | undefined {
-    const gaps = differences(edits.map(({ step }) => step));
-    const dense = gaps[0] <= FRAME_STEPS;
-    const odd = gaps.findIndex((gap) => (dense ? gap > FRAME_STEPS : Math.abs(gap - gaps[0]) > 1));
-    const even = odd < 0 ? edits : edits.slice(0, odd + 1);
-    return even.length > (dense ? 1 : 2) ? new Steady(even) : undefined;
+/**
+ * The number to expect after some, latest first. It leaves out jumps, and those before they last changed sign. If
+ * frames are `uneven`, only their mean tells it.
+ */
+function usual(numbers: number[], uneven: boolean): number {
+  const [a, b = a, c = Infinity] = numbers.slice(0, 3).map(Math.abs);
+  const median = Math.max(Math.min(a, b), Math.min(Math.max(a, b), c));
+  let [sum, count] = [0, 0];
+  for (const each of numbers) {
+    if (Math.abs(each) > JUMP * median) continue;
+    if (!uneven) return Math.sign(each) * median;
+    if (each * sum < 0) break;
+    sum += each;
+    count++;
   }
+  return sum / count;
+}
 
-  private constructor(private readonly edits: Edit[]) {
-    this.values = edits.map(({ value }) => value);
-    this.changes = edits.map(({ change }) => change);
-    const gaps = differences(edits.map(({ step }) => step));
-    this.uneven = [gaps, this.changes].some((each) => wavers(each.slice(0, LATEST)));
-    this.gap = this.usual(gaps);
+/**
+ * Reads a number's values, and the game's changes to them, in the steps before `end`. Undefined unless its latest
+ * edits were made in every frame, or at equal intervals.
+ */
+export function steadyOf(values: number[], changes: number[], end: number): Steady | undefined {
+  const [sets, adds, gaps, strides]: number[][] = [[], [], [], []];
+  let [last, later] = [0, 0];
+  for (let i = values.length - 1; i >= 0 && sets.length < RECENT; i--) {
+    if (!changes[i]) continue;
+    if (sets.length) {
+      const [gap, first = gap] = [later - i, gaps[0]];
+      if (first <= FRAME_STEPS ? gap > FRAME_STEPS : Math.abs(gap - first) > 1) break;
+      gaps.push(gap);
+      strides.push(values[later] - values[i]);
+    } else last = end - values.length + i;
+    sets.push(values[i]);
+    adds.push(changes[i]);
+    later = i;
   }
+  if (gaps.length < (gaps[0] <= FRAME_STEPS ? 1 : 2)) return undefined;
 
-  /** The change that the next edit will make. */
-  get change(): number {
-    return this.usual(this.changes);
-  }
-
-  /** Whether the game sets the same value each time. */
-  get isConstant(): boolean {
-    return spread(this.values.slice(0, LATEST)) <= SAME_VALUE * Math.abs(this.values[0]);
-  }
-
-  /** Whether it adds to the number, and does not set it. */
-  get isPush(): boolean {
-    const changes = this.changes.slice(0, LATEST);
-    const share = wavers(changes) ? WAVERING_PUSH : EVEN_PUSH;
-    return !this.isConstant && spread(changes) <= share * spread(this.values.slice(0, LATEST));
-  }
-
-  /** How many more edits will have been made by a step. */
-  countBy(step: number): number {
-    return Math.floor((step - this.edits[0].step) / this.gap);
-  }
-
-  /** The law that makes an edit at this pace. */
-  law(edit: (present: number, count: number) => number): Law {
-    return (step, present) => {
-      const count = this.countBy(step);
-      return count > 0 && count > this.countBy(step - 1) ? edit(present, count) : undefined;
-    };
-  }
-
-  /** The law of a position or an angle, which goes on changing as it has. */
-  move(): Law {
-    const stride = this.usual(differences(this.values));
-    return this.law((_, count) => this.values[0] + count * stride);
-  }
-
-  /** The number to expect after these. It leaves out jumps, and those before they last changed sign. */
-  private usual(numbers: number[]): number {
-    const sizes = numbers.slice(0, 3).map(Math.abs);
-    const median = sizes.sort((a, b) => a - b)[sizes.length >> 1];
-    const kept = numbers.filter((each) => Math.abs(each) <= JUMP * median);
-    const turn = kept.findIndex((each) => each * kept[0] < 0);
-    const alike = turn < 0 ? kept : kept.slice(0, turn);
-    return this.uneven ? sum(alike) / alike.length : Math.sign(kept[0]) * median;
-  }
+  const [[valueRange], [changeRange, wavers]] = [spreadOf(sets), spreadOf(adds)];
+  const uneven = wavers || spreadOf(gaps)[1];
+  const isConstant = valueRange <= SAME_VALUE * Math.abs(sets[0]);
+  return {
+    last,
+    gap: usual(gaps, uneven),
+    value: sets[0],
+    change: usual(adds, uneven),
+    stride: usual(strides, uneven),
+    isConstant,
+    isPush: !isConstant && changeRange <= (wavers ? WAVERING_PUSH : EVEN_PUSH) * valueRange,
+  };
 }
