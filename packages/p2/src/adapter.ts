@@ -7,17 +7,16 @@ import {
   SpatialIndex,
 } from "truearc/adapter";
 import { checkEngine } from "./engine/check.js";
-import { type Body, DYNAMIC, STATIC, type World } from "./engine/internals.js";
+import { type Body, DYNAMIC, type World } from "./engine/internals.js";
 import { Overrides } from "./engine/overrides.js";
 import { applyLaunch } from "./engine/state.js";
 import { holds } from "./engine/version.js";
 import { P2Stepper } from "./flight/stepper.js";
-import { gameWatch } from "./live/game-watch.js";
-import { hookOf } from "./live/hook.js";
+import { liveTier } from "./live/hook.js";
 import { standIns } from "./shadow/copy.js";
 import { createShadow, type ShadowRecorder } from "./shadow/shadow.js";
-import { Boxes, readBox } from "./world/boxes.js";
-import { checkMass, liveControls } from "./world/controls.js";
+import { boxOf } from "./world/boxes.js";
+import { checkMass } from "./world/controls.js";
 import { outlines } from "./world/outlines.js";
 import { P2View } from "./world/view.js";
 
@@ -56,17 +55,16 @@ function checkMotion({
 export function p2Adapter(
   world: World,
   timestep: () => number | undefined,
+  doubtAhead: Required<LiveTier<Body>>["doubtAhead"],
   recording?: RecordingParts,
-  doubtAhead?: LiveTier<Body>["doubtAhead"],
 ): Adapter<Body> {
   const standIn = standIns();
   const overrides = new Overrides(world, (like) =>
     checkEngine(world, like, (own, body, dt) => new P2Stepper(own, body, body, dt, false)),
   );
-  const boxes = new Boxes();
-  const index = new SpatialIndex<Body>((body, into) => readBox(boxes.next(body), into));
-  const hook = hookOf(world);
-  const controls = liveControls(world);
+  const index = new SpatialIndex<Body>(boxOf);
+  const live = liveTier(world);
+  const { controls } = live;
 
   return {
     world,
@@ -105,34 +103,17 @@ export function p2Adapter(
       bodies: () => world.bodies,
       read: controls.read,
       outlines,
-      createShadow: () => createShadow(world, overrides, recording && new recording.Recorder()),
+      createShadow: () => createShadow(recording && new recording.Recorder()),
     },
 
     islands: {
       view(dt) {
-        const view = new P2View(world, dt, overrides, boxes, index, hook.countReturns());
+        const view = new P2View(world, dt, overrides, index, live.removalsOf);
         view.fingerprints = recording?.fingerprints(view);
         return view;
       },
     },
 
-    live: {
-      controls,
-      game: gameWatch(world),
-      speedUnit: 1,
-      doubtAhead: () => (hook.doubt ? { step: 1, reason: hook.doubt } : doubtAhead?.()),
-      lastTimestep: () =>
-        ((world.time > 0 || world.stepping || hook.stepped) && world.lastTimeStep) || undefined,
-      midStep: () => world.stepping,
-      drivable: (body) => body.type !== STATIC,
-      hook: (hooks) => hook.hook(hooks),
-      listen: (listener) => hook.listen(listener),
-
-      touching: (body) =>
-        world.narrowphase.contactEquations.flatMap(({ enabled, bodyA, bodyB }) => {
-          if (!enabled) return [];
-          return bodyA === body ? [bodyB] : bodyB === body ? [bodyA] : [];
-        }),
-    },
+    live: { ...live, doubtAhead: () => live.doubtAhead?.() ?? doubtAhead() },
   };
 }

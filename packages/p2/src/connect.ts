@@ -35,5 +35,5 @@ export function connect<B>(
   const timestep = () => given ?? (phaser?.useElapsedTime ? undefined : phaser?.frameRate);
   const doubtAhead = () => (phaser?._toRemove?.length ? { step: 1, reason: KILLED } : undefined);
   // The adapter's own type for a body covers every version of p2.
-  return p2Adapter(live, timestep, recording, doubtAhead) as unknown as Adapter<B>;
+  return p2Adapter(live, timestep, doubtAhead, recording) as unknown as Adapter<B>;
 }

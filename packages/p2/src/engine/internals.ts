@@ -105,6 +105,7 @@ export interface Body extends Emitter {
   /** Phaser CE only. */
   parent?: PhaserBody | null;
   wakeUp(): void;
+  getAABB(): Aabb;
   updateAABB(): void;
   updateMassProperties(): void;
   applyForce(force: Pair, relativePoint?: Pair): void;
@@ -153,6 +154,15 @@ export interface Constraint extends Link {
 export interface Overlap extends Link {
   shapeA: Shape;
   shapeB: Shape;
+}
+
+/** An event of a world. Each type has some of these fields. */
+export interface WorldEvent extends Overlap {
+  type: string;
+  body: Body;
+  pairs?: Body[];
+  contactEquations?: ContactEquation[];
+  frictionEquations?: Equation[];
 }
 
 export interface Island {
@@ -237,6 +247,8 @@ export interface World extends Emitter {
   removeBody(body: Body): void;
   removeConstraint(constraint: Constraint): void;
   removeSpring(spring: Link): void;
+  has(type: string, listener?: unknown): boolean;
+  emit(event: WorldEvent): World;
   internalStep(dt: number): void;
   step(dt: number): void;
 }

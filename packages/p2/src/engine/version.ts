@@ -47,8 +47,5 @@ export function setPair(pair: Pair, x: number, y: number): void {
   pair[1] = y;
 }
 
-export function listenersOf(emitter: Emitter): ListenerTable {
-  if (emitter.listeners) return emitter.listeners;
-  emitter._listeners ??= {};
-  return emitter._listeners;
-}
+export const listenersOf = (emitter: Emitter): ListenerTable =>
+  emitter.listeners ?? emitter._listeners ?? {};

@@ -1,16 +1,16 @@
 import {
-  type ContactListener,
-  isGameListener,
-  listen,
+  type ListenerWatch,
+  type LiveTier,
   oneForEach,
   type Reason,
   type StepHooks,
   wrapMethods,
 } from "truearc/adapter";
-import type { Body, World } from "../engine/internals.js";
-import { listenersOf } from "../engine/version.js";
+import { type Body, STATIC, type World, type WorldEvent } from "../engine/internals.js";
+import { holds, listenersOf } from "../engine/version.js";
 import { ContactReporter } from "../world/contacts.js";
-import { type Entries, watchMidStep } from "./edits.js";
+import { liveControls } from "../world/controls.js";
+import { scanOf, settingsOf, watchEvent } from "./game-watch.js";
 
 const WRAPPED_STEP: Reason = {
   cause: "game-code",
@@ -21,146 +21,136 @@ const WRAPPED_STEP: Reason = {
 const STEERED_IN_MID_STEP: Reason = {
   cause: "steered",
   message:
-    "A preSolve or postBroadphase listener changes bodies in the middle of each step, where a prediction cannot follow it. Move that code to a postStep listener, or write it as a rule.",
+    "A preSolve or postBroadphase listener changes bodies in mid-step, where a prediction cannot follow. Move that code to a postStep listener or a rule.",
 };
 
-/** The hook in one live world's steps, which all of its predictors share. */
-export class LiveHook {
+export interface P2Live extends LiveTier<Body> {
+  /** How often a body has left the world. Coming back puts it last in every order. */
+  removalsOf(body: Body): number;
+}
+
+/**
+ * The hook in one live world's steps, which all of its predictors share. It wraps `emit`, so that it comes before and
+ * after all of the game's listeners, whatever the game does to those.
+ */
+export const liveTier = oneForEach((world: World): P2Live => {
+  const contacts = new ContactReporter(world, (body) => body);
+  const midStepEdits = scanOf(world);
+  let removals: WeakMap<Body, number> | undefined;
+  let hooks: StepHooks | undefined;
+  let watch: ListenerWatch<Body> | undefined;
+  let wrapper: World["internalStep"];
+  let unwrapStep: (() => void) | undefined;
   /** `lastTimeStep` starts at 1/60, which says nothing until a step has really run. */
-  stepped = false;
+  let stepped = false;
+  let begun = false;
   /** True if a wrapper of the game's lies beneath ours, where what it does to bodies cannot be seen. */
-  private hidesGameCode = false;
-  private editedInLastStep = false;
-  private readonly midStep: Entries;
-  private hooks?: StepHooks;
-  private readonly contacts: ContactReporter;
-  private entries: Entries = [];
-  private extra: Entries = [];
-  private unlisten?: () => void;
-  private wrapper?: World["internalStep"];
-  private unwrap?: () => void;
-  private begun = false;
-  private left = new WeakSet<Body>();
-  private returns?: WeakMap<Body, number>;
+  let hidesGameCode = false;
+  let editedInMidStep = false;
 
-  constructor(private readonly world: World) {
-    this.contacts = new ContactReporter(world, (body) => body);
-    this.midStep = watchMidStep(world, () => {
-      this.editedInLastStep = true;
-    });
-  }
-
-  /** Set while the game acts on bodies in a place from which that cannot be carried on. */
-  get doubt(): Reason | undefined {
-    if (this.hidesGameCode) return WRAPPED_STEP;
-    return this.editedInLastStep ? STEERED_IN_MID_STEP : undefined;
-  }
-
-  hook(hooks: StepHooks): () => void {
-    this.hooks = hooks;
-    this.wrap();
-    this.relisten();
-    return () => {
-      this.hooks = undefined;
-      this.unwrap?.();
-      this.relisten();
-    };
-  }
-
-  listen(listener: ContactListener<Body>): () => void {
-    this.contacts.listener = listener;
-    this.relisten();
-    return () => {
-      this.contacts.listener = undefined;
-      this.relisten();
-    };
-  }
-
-  /** Keeps some further listeners in the world's table, until the returned function is called. */
-  keep(entries: Entries): () => void {
-    this.extra = [...this.extra, ...entries];
-    this.relisten();
-    return () => {
-      this.extra = this.extra.filter((each) => !entries.includes(each));
-      this.relisten();
-    };
-  }
-
-  /** Counts the times that a body was taken out and put back between two world views. Call it for each world view. */
-  countReturns(): (body: Body) => number {
-    const { returns } = this;
-    this.left = new WeakSet();
-    return returns ? (body) => returns.get(body) ?? 0 : () => 0;
-  }
+  const removalsOf = (body: Body) => removals?.get(body) ?? 0;
 
   /** p2 has no event before a step. */
-  private wrap(): void {
-    const { world } = this;
-    this.unwrap?.();
-    this.hidesGameCode = Object.hasOwn(world, "internalStep");
-    this.unwrap = wrapMethods(world, {
+  function wrapStep(): void {
+    unwrapStep?.();
+    hidesGameCode = Object.hasOwn(world, "internalStep");
+    unwrapStep = wrapMethods(world, {
       internalStep: (beneath) => (dt) => {
-        this.before(dt);
+        stepped = begun = true;
+        editedInMidStep = false;
+        if (dt) hooks?.before(dt, dt);
         beneath.call(world, dt);
       },
     });
-    this.wrapper = world.internalStep;
+    wrapper = world.internalStep;
   }
 
-  private before(dt: number): void {
-    const table = listenersOf(this.world);
-    this.stepped = this.begun = true;
-    this.editedInLastStep = false;
-    // p2-es calls a copy of each list, so a listener cannot move itself to the end in time.
-    const inPlace = ([name, place, listener]: Entries[number]) => {
-      const list = table[name] ?? [];
-      const index = list.indexOf(listener);
-      return index >= 0 && (place === "first" || !list.slice(index).some(isGameListener));
-    };
-    if (!this.entries.every(inPlace)) this.relisten();
-    if (dt) this.hooks?.before(dt, dt);
-  }
-
-  private readonly after = (): void => {
-    const { world, begun } = this;
-    this.begun = false;
+  function endStep(): void {
     // The game has put a step of its own in the wrapper's place.
-    if (!begun && this.hooks && world.internalStep !== this.wrapper) this.wrap();
-    this.contacts.finish();
-    if (world.lastTimeStep) this.hooks?.after();
-  };
-
-  private readonly removed = ({ body }: { body: Body }): void => {
-    this.left.add(body);
-  };
-
-  private readonly added = ({ body }: { body: Body }): void => {
-    if (!this.left.has(body)) return;
-    this.returns ??= new WeakMap();
-    this.returns.set(body, (this.returns.get(body) ?? 0) + 1);
-  };
-
-  /** Adds just the listeners that are needed, also if the game has thrown them away. */
-  private relisten(): void {
-    const { contacts } = this;
-    this.unlisten?.();
-    this.entries = [...this.extra];
-    if (this.hooks) {
-      this.entries.push(
-        ...this.midStep,
-        ["postStep", "first", this.after],
-        ["removeBody", "first", this.removed],
-        ["addBody", "first", this.added],
-      );
-    }
-    if (contacts.listener) {
-      this.entries.push(
-        ["beginContact", "first", contacts.begin],
-        ["preSolve", "first", contacts.beforeSolve],
-      );
-    }
-    this.unlisten = listen(listenersOf(this.world), this.entries);
+    if (!begun && world.internalStep !== wrapper) wrapStep();
+    begun = false;
+    if (world.lastTimeStep) hooks?.after();
   }
-}
 
-export const hookOf = oneForEach((world: World) => new LiveHook(world));
+  function noteEdit(body: Body): void {
+    editedInMidStep ||= !world.narrowphase.contactEquations.some((each) => holds(each, body));
+  }
+
+  function emit(event: WorldEvent, beneath: World["emit"]): World {
+    const { type } = event;
+    if (contacts.listener) contacts.hear(event);
+    if (type === "postStep") endStep();
+    if (type === "removeBody") {
+      removals ??= new WeakMap();
+      removals.set(event.body, removalsOf(event.body) + 1);
+    }
+    if (!listenersOf(world)[type]?.length) return beneath.call(world, event);
+
+    // These two come in every step, with or without a contact, so a game may steer bodies from them.
+    const maySteer = type === "postBroadphase" || type === "preSolve";
+    if (maySteer) midStepEdits.mark();
+    const endWatch = watch && watchEvent(watch, event);
+    beneath.call(world, event);
+    endWatch?.();
+    if (maySteer) midStepEdits.since(noteEdit);
+    return world;
+  }
+
+  return {
+    removalsOf,
+    controls: liveControls(world),
+    speedUnit: 1,
+    midStep: () => world.stepping,
+    drivable: (body) => body.type !== STATIC,
+    lastTimestep: () =>
+      ((world.time > 0 || world.stepping || stepped) && world.lastTimeStep) || undefined,
+
+    doubtAhead() {
+      if (hidesGameCode) return { step: 1, reason: WRAPPED_STEP };
+      return editedInMidStep ? { step: 1, reason: STEERED_IN_MID_STEP } : undefined;
+    },
+
+    hook(given) {
+      hooks = given;
+      wrapStep();
+      const unwrap = wrapMethods(world, {
+        emit: (beneath) => (event) => emit(event, beneath),
+        // p2 emits this event only if it is listened to.
+        has: (beneath) => (type, listener) =>
+          (!!contacts.listener && type === "beginContact" && !listener) ||
+          beneath.call(world, type, listener),
+      });
+      return () => {
+        unwrap();
+        unwrapStep?.();
+        hooks = unwrapStep = undefined;
+      };
+    },
+
+    listen(listener) {
+      contacts.listener = listener;
+      return () => {
+        contacts.listener = undefined;
+      };
+    },
+
+    touching: (body) =>
+      world.narrowphase.contactEquations
+        .filter((each) => each.enabled && holds(each, body))
+        .map(({ bodyA, bodyB }) => (bodyA === body ? bodyB : bodyA)),
+
+    game: {
+      edits: scanOf(world),
+      forceOn: ({ force, angularForce }) => ({ x: force[0], y: force[1], torque: angularForce }),
+      settingsOf,
+      settings: () => world.gravity[0] + Math.E * world.gravity[1],
+
+      watchListeners(given) {
+        watch = given;
+        return () => {
+          watch = undefined;
+        };
+      },
+    },
+  };
+});

@@ -21,7 +21,7 @@ export interface P2Checkpoint extends Contacts {
 }
 
 export function save(shadow: ShadowWorld): P2Checkpoint {
-  const { world, bodyList, site } = shadow;
+  const { world, bodyList } = shadow;
   const { original } = bodyList;
   const movers = (world.broadphase.axisList ?? world.bodies)
     .map((copy) => bodyList.of(copy))
@@ -44,7 +44,7 @@ export function save(shadow: ShadowWorld): P2Checkpoint {
     bodies: movers.map(({ body }) => body),
     states,
     constraints: world.constraints.map((each) => [
-      copyConstraint(each, endsOf(each), site),
+      copyConstraint(each, endsOf(each), shadow),
       endsOf(each).map(original),
     ]),
     springs: world.springs.map((each) => [each, endsOf(each).map(original)]),
@@ -69,7 +69,7 @@ function restore(entry: BodyEntry, states: Float64Array, i: number): void {
 
 /** False where an order or an island would depend on steps that were taken apart. */
 export function adopt(shadow: ShadowWorld, saved: P2Checkpoint, bodies: readonly Body[]): boolean {
-  const { live, world, bodyList, site } = shadow;
+  const { world, bodyList, reach } = shadow;
   const wanted = new Set(bodies);
   const places = saved.bodies.flatMap((body, i) => (wanted.has(body) ? [i] : []));
   const tied = (i: number) =>
@@ -89,19 +89,16 @@ export function adopt(shadow: ShadowWorld, saved: P2Checkpoint, bodies: readonly
     bodyList.enlist(entry);
   }
   const held = ([, ends]: [Link, Body[]]) => ends.some((end) => wanted.has(end));
-  const joined = (ends: Body[]) => ends.map((end) => shadow.join(end));
   world.constraints = saved.constraints
     .filter(held)
-    .map(([each, ends]) => copyConstraint(each, joined(ends), site));
+    .map(([each, ends]) => copyConstraint(each, ends.map(reach.join), shadow));
   world.springs = saved.springs
     .filter(held)
-    .map(([each, ends]) => copySpring(each, joined(ends), site));
+    .map(([each, ends]) => copySpring(each, ends.map(reach.join), shadow));
   bodyList.sort(({ edge }) => edge);
   addContacts(world, saved, (body) => wanted.has(body));
-  const disabled = live.disabledBodyCollisionPairs;
-  shadow.disabled.push(
-    ...disabled.filter((body, i) => wanted.has(body) || wanted.has(disabled[i ^ 1])),
-  );
-  shadow.keepDisabled(() => true);
+  const pairs = bodyList.view.world.disabledBodyCollisionPairs;
+  const theirs = pairs.filter((body, i) => wanted.has(body) || wanted.has(pairs[i ^ 1]));
+  shadow.setDisabled([...shadow.disabled, ...theirs]);
   return true;
 }

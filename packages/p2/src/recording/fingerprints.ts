@@ -16,7 +16,7 @@ import {
 import type { PhaserBody } from "../engine/phaser.js";
 import { endsOf, fieldsOf, integrates, isVector } from "../engine/version.js";
 import { NAMED_EQUATIONS } from "../shadow/copy-links.js";
-import type { Boxes } from "../world/boxes.js";
+import { nextBox } from "../world/boxes.js";
 
 /** What a step reads of the engine's constraints and springs. Each kind has some of these. */
 const LINK_FIELDS = (
@@ -175,52 +175,56 @@ function barredIn(disabled: readonly Body[]): Map<number, number> {
   return sums;
 }
 
-/** Fingerprints the bodies of one world, live or shadow. */
+function partnersIn({ narrowphase, overlapKeeper }: World): Map<number, number> {
+  const sums = new Map<number, number>();
+  const { keys, data } = overlapKeeper.overlappingShapesCurrentState;
+  for (const { bodyA, bodyB } of narrowphase.contactEquations) {
+    note(sums, bodyA, scramble(bodyB.id, CONTACT));
+    note(sums, bodyB, scramble(bodyA.id, CONTACT));
+  }
+  for (const key of keys) {
+    note(sums, data[key].bodyA, scramble(key, OVERLAP));
+    note(sums, data[key].bodyB, scramble(key, OVERLAP));
+  }
+  return sums;
+}
+
+/** Fingerprints the bodies of one world, live or shadow, for as long as its joints stay the same. */
 export class Fingerprinter {
   /** By body id, a hash of whom it touched in the last step, in any order. */
-  private partners = new Map<number, number>();
-  private partnersKnown = false;
+  private partners?: Map<number, number>;
   /** The same of whom it may not touch. */
   private barred?: Map<number, number>;
   private constraintsOf?: (body: Body) => readonly Constraint[];
   private springsOf?: (body: Body) => readonly Link[];
 
-  constructor(
-    private readonly world: World,
-    private readonly boxes: Boxes,
-  ) {}
+  constructor(private readonly world: World) {}
 
   /** To be called when the world has stepped. */
   forgetContacts(): void {
-    this.barred = undefined;
-    this.partnersKnown = false;
+    this.partners = undefined;
   }
 
-  forgetLinks(): void {
-    this.constraintsOf = this.springsOf = undefined;
-    this.forgetContacts();
-  }
-
-  /** `returns` is how often the body has left the world and come back. `lags` is as for `Boxes`. */
-  of(body: Body, returns: number, lags: boolean): number {
+  /** `removals` is how often the body has left the world, and `lags` is as for `boxLags`. */
+  of(body: Body, removals: number, lags: boolean): number {
     addMotion(body);
-    if (lags || !integrates(body)) addBox(this.boxes.next(body));
+    if (lags || !integrates(body)) addBox(nextBox(body));
     if (body.type === DYNAMIC) {
-      if (!this.partnersKnown) this.findPartners();
+      this.partners ??= partnersIn(this.world);
       fingerprint.add(this.partners.get(body.id) ?? 0);
     }
-    return this.withSettings(body, returns, true);
+    return this.withSettings(body, removals, true);
   }
 
-  apartFromMotion(body: Body, returns: number, lags: boolean): number {
+  apartFromMotion(body: Body, removals: number, lags: boolean): number {
     fingerprint.flag(lags);
-    return this.withSettings(body, returns, false);
+    return this.withSettings(body, removals, false);
   }
 
-  private withSettings(body: Body, returns: number, moving: boolean): number {
+  private withSettings(body: Body, removals: number, moving: boolean): number {
     const { constraints, springs, disabledBodyCollisionPairs: disabled } = this.world;
     addBody(body);
-    fingerprint.add(returns);
+    fingerprint.add(removals);
     if (disabled.length && body.type === DYNAMIC) {
       this.barred ??= barredIn(disabled);
       fingerprint.add(this.barred.get(body.id) ?? 0);
@@ -234,23 +238,5 @@ export class Fingerprinter {
       for (const constraint of this.constraintsOf(body)) addLink(constraint, body, moving);
     }
     return fingerprint.take();
-  }
-
-  private findPartners(): void {
-    const partners = new Map<number, number>();
-    const { narrowphase, overlapKeeper } = this.world;
-    const { keys, data } = overlapKeeper.overlappingShapesCurrentState;
-    this.partners = partners;
-    this.partnersKnown = true;
-    for (const { bodyA, bodyB } of narrowphase.contactEquations) {
-      note(partners, bodyA, scramble(bodyB.id, CONTACT));
-      note(partners, bodyB, scramble(bodyA.id, CONTACT));
-    }
-    for (const key of keys) {
-      const { bodyA, bodyB } = data[key];
-      const hash = scramble(key, OVERLAP);
-      note(partners, bodyA, hash);
-      note(partners, bodyB, hash);
-    }
   }
 }

@@ -3,6 +3,7 @@ import { type Body, type ContactMaterial, NO_SLEEPING, type World } from "../eng
 import { fieldsOf } from "../engine/version.js";
 import { gameListeners } from "../shadow/listeners.js";
 import { SETTINGS } from "../shadow/settings.js";
+import { boxLags } from "../world/boxes.js";
 import type { P2View } from "../world/view.js";
 import { Fingerprinter } from "./fingerprints.js";
 
@@ -30,13 +31,12 @@ function settingsFingerprint(world: World): number {
   return fingerprint.take();
 }
 
-export function liveFingerprints({ world, boxes, returnsOf }: P2View): Fingerprints<Body> {
-  const fingerprinter = new Fingerprinter(world, boxes);
+export function liveFingerprints({ world, removalsOf }: P2View): Fingerprints<Body> {
+  const fingerprinter = new Fingerprinter(world);
   return {
     settings: () => settingsFingerprint(world),
-    of: (body) => fingerprinter.of(body, returnsOf(body), boxes.lags(body)),
-    apartFromMotion: (body) =>
-      fingerprinter.apartFromMotion(body, returnsOf(body), boxes.lags(body)),
+    of: (body) => fingerprinter.of(body, removalsOf(body), boxLags(body)),
+    apartFromMotion: (body) => fingerprinter.apartFromMotion(body, removalsOf(body), boxLags(body)),
     // With sleep on, bodies at rest stop by themselves.
     trembles: world.sleepMode === NO_SLEEPING,
   };

@@ -1,41 +1,62 @@
 import type { Box, Checkpoint, WorldView } from "truearc/adapter";
-import type { Body } from "../engine/internals.js";
-import { endsOf, sleepsByIsland } from "../engine/version.js";
+import { type Body, DYNAMIC, SLEEPING } from "../engine/internals.js";
+import { endsOf, isEs, sleepsByIsland } from "../engine/version.js";
 import type { ShadowRecorder } from "../shadow/shadow.js";
 import type { ShadowWorld } from "../shadow/shadow-world.js";
 import { islandsOf, type P2View } from "../world/view.js";
 import { adopt, type P2Checkpoint, save } from "./checkpoints.js";
 import { Fingerprinter } from "./fingerprints.js";
-import { SideChannels } from "./side-channels.js";
+
+// The side channels: what bodies in a p2 world share without touching.
+/** Which body has index 0. It is written by a removal that gives that to another. */
+const FIRST_INDEX = {};
+/** Written by any removal, and read once index 0 has begun to move. */
+const REMOVALS = {};
+/** p2 works out islands only in a step with a contact or a constraint somewhere. */
+const ANY_CONTACT = {};
 
 /** Lets a shadow be recorded, and last from frame to frame. */
 export class P2Recorder implements ShadowRecorder {
   private shadow!: ShadowWorld;
-  private sideChannels!: SideChannels;
   private fingerprinter!: Fingerprinter;
 
   open(shadow: ShadowWorld): void {
-    const { world, bodyList, host } = shadow;
+    const { world, host } = shadow;
     this.shadow = shadow;
-    this.sideChannels = new SideChannels(world, bodyList, host);
-    this.fingerprinter = new Fingerprinter(world, bodyList.view.boxes);
+    this.fingerprinter = new Fingerprinter(world);
+    if (host.subject && isEs(world)) host.reads(FIRST_INDEX, host.subject);
   }
 
-  beforeStep(): void {
-    this.sideChannels.beforeStep();
-  }
-
-  afterStep(): void {
-    this.sideChannels.afterStep();
+  step(): void {
+    const { world, bodyList, host } = this.shadow;
+    const byIsland = sleepsByIsland(world);
+    const awake = byIsland && new Set(world.bodies.filter((copy) => copy.sleepState !== SLEEPING));
+    this.shadow.step();
     this.fingerprinter.forgetContacts();
+    if (!awake) return;
+    const links = [...world.narrowphase.contactEquations, ...world.constraints];
+    const held = new Set(links.flatMap(endsOf));
+    for (const { body, copy } of bodyList.movers) {
+      if (held.has(copy)) host.writes(ANY_CONTACT, body);
+      else if (copy.type === DYNAMIC && copy.wantsToSleep) {
+        // A contact elsewhere would make it an island of its own, and so put it to sleep. In a
+        // recording, one that did may belong to an island that the game goes on to disturb.
+        if (copy.sleepState !== SLEEPING || (host.persistent && awake.has(copy)))
+          host.reads(ANY_CONTACT, body);
+      }
+    }
   }
 
   linksChanged(): void {
-    this.fingerprinter.forgetLinks();
+    this.fingerprinter = new Fingerprinter(this.shadow.world);
   }
 
   renumbered(body: Body, changesFirst: boolean): void {
-    this.sideChannels.removed(body, changesFirst);
+    const { host } = this.shadow;
+    host.writes(REMOVALS, body);
+    if (!changesFirst) return;
+    host.writes(FIRST_INDEX, body);
+    host.reads(REMOVALS, body);
   }
 
   swept(copy: Body, box: Box): void {
@@ -46,7 +67,7 @@ export class P2Recorder implements ShadowRecorder {
   }
 
   fingerprint(copy: Body): number {
-    return this.fingerprinter.of(copy, this.shadow.bodyList.of(copy).returns, false);
+    return this.fingerprinter.of(copy, this.shadow.bodyList.of(copy).removals, false);
   }
 
   save(): Checkpoint {
@@ -58,13 +79,13 @@ export class P2Recorder implements ShadowRecorder {
   }
 
   links(visit: (a: Body, b: Body) => void): void {
-    const { world, bodyList, rayPairs } = this.shadow;
+    const { world, bodyList, reach } = this.shadow;
     const pair = (a: Body, b: Body) => {
       const first = bodyList.of(a);
       const second = first?.mover ? bodyList.of(b) : undefined;
       if (second?.mover) visit(first.body, second.body);
     };
-    for (const pairs of [world.broadphase.result, rayPairs]) {
+    for (const pairs of [world.broadphase.result, reach.rayPairs]) {
       for (let i = 0; i < pairs.length; i += 2) pair(pairs[i], pairs[i + 1]);
     }
     for (const link of world.constraints) pair(...endsOf(link));
@@ -81,7 +102,7 @@ export class P2Recorder implements ShadowRecorder {
     const dropped = new Set(copies);
     shadow.keepLinks((link) => !endsOf(link).some((end) => dropped.has(end)));
     bodyList.forget(copies.map((copy) => bodyList.of(copy)));
-    shadow.keepDisabled((a, b) => shadow.isMover(a) || shadow.isMover(b));
+    shadow.setDisabled(shadow.disabled);
     this.linksChanged();
   }
 

@@ -11,7 +11,8 @@ export class BodyEntry {
   seen = 0;
   /** Counts up for the bodies that the shadow has brought in, which come after all others. Otherwise 0. */
   arrival = 0;
-  returns = 0;
+  /** How often it has left the world, live or here. */
+  removals = 0;
   /** The edge by which the broadphase last sorted it. */
   edge = Number.NaN;
   /** -1 if it came to that edge from below and 1 if from above, or 0 if it has been there all along. */

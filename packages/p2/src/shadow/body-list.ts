@@ -1,4 +1,4 @@
-import { keep } from "truearc/adapter";
+import { keep, type ShadowHost } from "truearc/adapter";
 import type { Body, World } from "../engine/internals.js";
 import { isEs, sleepsByIsland } from "../engine/version.js";
 import type { P2View } from "../world/view.js";
@@ -11,6 +11,8 @@ export class BodyList {
   readonly movers: BodyEntry[] = [];
   /** The live body that has index 0. p2-es takes island 0 for no island, so no other may have it. */
   first: Body | undefined;
+  /** True if it has every body of the live world from the start, so that none has to be looked for. */
+  whole = false;
   view!: P2View;
   private byBody = new Map<Body, BodyEntry>();
   private byCopy = new Map<Body, BodyEntry>();
@@ -22,10 +24,7 @@ export class BodyList {
   private arrivals = 0;
   private disordered = false;
 
-  constructor(
-    private readonly live: World,
-    private readonly world: World,
-  ) {}
+  constructor(private readonly world: World) {}
 
   get(body: Body): BodyEntry | undefined {
     return this.byBody.get(body);
@@ -43,20 +42,28 @@ export class BodyList {
   /** The live body behind a copy. A live body is its own. */
   readonly original = (copy: Body): Body => this.byCopy.get(copy)?.body ?? copy;
 
-  /** Copies the movers in. */
-  open(view: P2View, bodies: readonly Body[]): void {
+  /** Copies the movers in. Where the only other bodies are a few fixed ones, it is cheaper to have those too. */
+  open(view: P2View, movers: readonly Body[], host: ShadowHost<Body>): void {
     this.view = view;
     this.first = isEs(this.world) ? view.bodies.find(({ index }) => index === 0) : undefined;
-    for (const body of bodies) this.enlist(this.add(body));
+    for (const body of movers) this.enlist(this.add(body));
+    this.whole = view.coupling === "all";
+    const recorded = host.stillOnly || host.persistent;
+    if (recorded || movers.length < 2 || 2 * movers.length < view.bodies.length) return;
+    const others = view.bodies.filter((body) => !this.get(body));
+    if (others.some((body) => view.activity(body) !== "fixed")) return;
+    for (const body of others) host.meet(body);
+    this.whole = others.every((body) => this.get(body));
+    if (this.whole) for (const body of others) this.enlist(this.get(body) as BodyEntry, false);
   }
 
-  /** Makes an entry a mover. The lists then need `sort`. */
-  enlist(entry: BodyEntry): void {
+  /** Puts an entry in the lists, which then need `sort`. */
+  enlist(entry: BodyEntry, mover = true): void {
     const { bodies, broadphase } = this.world;
-    entry.mover = true;
+    entry.mover = mover;
     entry.listed = !!entry.copy.world;
     if (!entry.listed) return;
-    this.movers.push(entry);
+    if (mover) this.movers.push(entry);
     bodies.push(entry.copy);
     broadphase.axisList?.push(entry.copy);
   }
@@ -65,7 +72,7 @@ export class BodyList {
   sort(place: (entry: BodyEntry) => number): void {
     const { bodies, broadphase } = this.world;
     // A whole world keeps its indices, which island sleeping leaves out of order.
-    this.disordered = this.view.coupling !== "all";
+    this.disordered = !this.whole;
     if (bodies.length < 2) return;
     this.movers.sort((a, b) => this.rank(a) - this.rank(b));
     this.sortBodies();
@@ -74,25 +81,25 @@ export class BodyList {
 
   /** Copies a body, and leaves it unlisted. */
   add(body: Body): BodyEntry {
-    const { overridden } = this.view;
+    const { overridden, world: live } = this.view;
     const entry = this.spares.get(body) ?? new BodyEntry(body, bodyLike(body, overridden));
     this.spares.set(body, entry);
     copyBody(entry.copy, body);
-    entry.copy.world = body.world === this.live ? this.world : null;
+    entry.copy.world = body.world === live ? this.world : null;
     entry.mover = entry.listed = entry.joined = false;
     entry.seen = entry.arrival = entry.side = 0;
     entry.edge = Number.NaN;
     entry.neighbourhood.forget();
     entry.swept.fill(Infinity, 0, 2).fill(-Infinity, 2);
-    entry.returns = this.view.returnsOf(body);
+    entry.removals = this.view.removalsOf(body);
     this.byBody.set(body, entry);
     this.byCopy.set(entry.copy, entry);
     return entry;
   }
 
-  /** Notes the edge by which the coming step sorts a body. Its box has to be up to date. */
+  /** Notes the edge by which the coming step sorts a body. */
   noteEdge(entry: BodyEntry): void {
-    const edge = entry.copy.aabb.lowerBound[this.world.broadphase.axisIndex ?? 0];
+    const edge = entry.copy.getAABB().lowerBound[this.world.broadphase.axisIndex ?? 0];
     if (edge < entry.edge) entry.side = 1;
     else if (edge > entry.edge) entry.side = -1;
     entry.edge = edge;
@@ -106,7 +113,6 @@ export class BodyList {
     const { copy, body } = entry;
     const { bodies, broadphase } = this.world;
     const { sweepRank } = this.view;
-    if (copy.aabbNeedsUpdate) copy.updateAABB();
     this.noteEdge(entry);
     entry.listed = true;
     this.fixed.push(entry);
@@ -136,7 +142,7 @@ export class BodyList {
     this.movers.push(entry);
     world.bodies.push(copy);
     world.broadphase.axisList?.push(copy);
-    this.disordered ||= this.view.coupling !== "all";
+    this.disordered ||= !this.whole;
   }
 
   /** Follows p2-es in numbering the bodies afresh after one has been removed. True if another now has index 0. */
@@ -145,10 +151,9 @@ export class BodyList {
     const remaining = () => view.bodies.find((each) => !removed.has(each));
     const was = sleepsByIsland(world) || !remaining() ? this.first : remaining();
     removed.add(body);
-    this.first =
-      view.coupling === "all"
-        ? world.bodies[0] && this.original(world.bodies[0])
-        : (remaining() ?? this.movers[0]?.body);
+    this.first = this.whole
+      ? world.bodies[0] && this.original(world.bodies[0])
+      : (remaining() ?? this.movers[0]?.body);
     return this.first !== was;
   }
 
@@ -189,7 +194,7 @@ export class BodyList {
     if (!this.disordered) return;
     this.disordered = false;
     const { bodies, broadphase } = this.world;
-    if (!broadphase.axisList && this.view.coupling !== "all") this.sortBodies();
+    if (!broadphase.axisList && !this.whole) this.sortBodies();
     if (!isEs(this.world)) return;
     const first = this.first && this.get(this.first)?.copy;
     let index = 0;

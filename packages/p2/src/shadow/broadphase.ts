@@ -1,18 +1,11 @@
-import { type Box, emptyBox, type ShadowHost } from "truearc/adapter";
+import { type Box, emptyBox, extend, type Neighbours, type ShadowHost } from "truearc/adapter";
 import { ancestor, type Class, construct } from "../engine/classes.js";
 import type { Body, Broadphase, World } from "../engine/internals.js";
 import { readBox } from "../world/boxes.js";
 import type { BodyList } from "./body-list.js";
 
-/** What a shadow's broadphase needs to know while it steps. */
-export interface BroadphaseOwner {
-  readonly bodyList: BodyList;
-  readonly host: ShadowHost<Body>;
-  /** A ray is about to be cast within this box, for continuous collision detection. */
-  casting(box: Box): void;
-  /** It has met the boxes of these copies. */
-  found(box: Box, copies: Body[]): void;
-}
+/** A fixed body leaves the engine's lists when no mover has been near it for about this many steps. */
+const LINGER = 8;
 
 /** An empty broadphase of the same class as the live one. `stock` is a new world's. */
 export function broadphaseLike(live: Broadphase, stock: Broadphase): Broadphase {
@@ -21,32 +14,99 @@ export function broadphaseLike(live: Broadphase, stock: Broadphase): Broadphase 
   return construct(Base, [live.type], live);
 }
 
-/** Makes a shadow world leave out the pairs that the host ignores, and tell of the rays that it casts. */
-export function watchBroadphase(world: World, owner: BroadphaseOwner): void {
-  const { broadphase } = world;
-  const { aabbQuery, getCollisionPairs } = broadphase;
-  const { original } = owner.bodyList;
-  const box = emptyBox();
+/** Gives a shadow's broadphase the fixed bodies that its movers reach, and tells the host of all that they meet. */
+export class Reach implements Neighbours<Body, undefined> {
+  host!: ShadowHost<Body>;
+  /** Pairs of movers of which one has cast a ray at the other in the last step. */
+  readonly rayPairs: Body[] = [];
+  private steps = 0;
 
-  broadphase.getCollisionPairs = () => {
-    const pairs = getCollisionPairs.call(broadphase, world);
-    const { ignores } = owner.host;
-    if (!ignores) return pairs;
-    for (let i = pairs.length - 2; i >= 0; i -= 2) {
-      if (ignores(original(pairs[i]), original(pairs[i + 1]))) pairs.splice(i, 2);
+  constructor(private readonly bodyList: BodyList) {}
+
+  /** Makes the world leave out the pairs that the host ignores, and tell of the rays that it casts. */
+  watch(world: World): void {
+    const { bodyList } = this;
+    const { original } = bodyList;
+    const { broadphase } = world;
+    const { aabbQuery, getCollisionPairs } = broadphase;
+    const box = emptyBox();
+
+    broadphase.getCollisionPairs = () => {
+      const pairs = getCollisionPairs.call(broadphase, world);
+      const { ignores } = this.host;
+      for (let i = pairs.length - 2; ignores && i >= 0; i -= 2)
+        if (ignores(original(pairs[i]), original(pairs[i + 1]))) pairs.splice(i, 2);
+      return pairs;
+    };
+
+    // Continuous collision detection asks this before it casts a ray.
+    broadphase.aabbQuery = (_world, aabb, found) => {
+      const { ignores, subject } = this.host;
+      bodyList.view.near(readBox(aabb, box), this.meet);
+      aabbQuery.call(broadphase, world, aabb, found);
+      const caster = subject && bodyList.get(subject);
+      if (ignores && caster && aabb.containsPoint(caster.copy.position))
+        found.splice(0, Infinity, ...found.filter((each) => !ignores(subject, original(each))));
+      this.noteRay(box, found);
+      return found;
+    };
+  }
+
+  /** Lists the fixed bodies that the broadphase is about to reach, and unlists those left behind. */
+  beforeStep(): void {
+    const { bodyList, rayPairs } = this;
+    while (rayPairs.pop());
+    if (bodyList.whole) return;
+    if (++this.steps % LINGER === 0) bodyList.retire(this.steps - LINGER);
+    for (const mover of bodyList.movers) bodyList.noteEdge(mover);
+    const { places } = bodyList.view;
+    for (const { copy, swept, neighbourhood } of bodyList.movers)
+      neighbourhood.search(readBox(copy.aabb, swept), places, this.host.stillOnly, this, undefined);
+  }
+
+  /** A ray may find a body before or after it has moved, so its swept box holds both places. */
+  afterStep(): void {
+    if (this.bodyList.whole) return;
+    for (const { copy, swept } of this.bodyList.movers) {
+      const { lowerBound: low, upperBound: high } = copy.getAABB();
+      extend(swept, low[0], low[1], high[0], high[1]);
     }
-    return pairs;
+  }
+
+  isMover(body: Body): boolean {
+    return !!this.bodyList.get(body)?.mover;
+  }
+
+  readonly meet = (body: Body): void => {
+    const { bodyList } = this;
+    let entry = bodyList.get(body);
+    if (entry?.mover) return;
+    if (!entry || entry.joined) this.host.meet(body);
+    entry ??= bodyList.get(body);
+    if (!entry) return;
+    entry.seen = this.steps;
+    if (!entry.listed && entry.copy.world && bodyList.view.activity(body) === "fixed")
+      bodyList.list(entry);
   };
 
-  broadphase.aabbQuery = (_world, aabb, found) => {
-    const { ignores, subject } = owner.host;
-    owner.casting(readBox(aabb, box));
-    aabbQuery.call(broadphase, world, aabb, found);
-    const caster = subject && owner.bodyList.get(subject);
-    if (ignores && caster && aabb.containsPoint(caster.copy.position)) {
-      found.splice(0, Infinity, ...found.filter((each) => !ignores(subject, original(each))));
-    }
-    owner.found(box, found);
-    return found;
+  /** The copy of a body at the end of a link. One that is not in the world stands where it is. */
+  readonly join = (body: Body): Body => {
+    const { bodyList } = this;
+    if (body.world === bodyList.view.world) this.host.meet(body);
+    const entry = bodyList.get(body) ?? bodyList.add(body);
+    entry.joined = true;
+    if (!entry.listed && entry.copy.world) bodyList.list(entry);
+    return entry.copy;
   };
+
+  /** A ray within this box has met the boxes of these copies. */
+  private noteRay(box: Box, found: Body[]): void {
+    for (const { copy, swept } of this.bodyList.movers) {
+      const [x, y] = copy.position;
+      if (copy.ccdSpeedThreshold < 0 || x < box[0] || x > box[2] || y < box[1] || y > box[3])
+        continue;
+      extend(swept, ...box);
+      for (const other of found) if (other !== copy) this.rayPairs.push(copy, other);
+    }
+  }
 }

@@ -1,4 +1,4 @@
-import { cannotRun, type Reason } from "truearc/adapter";
+import { cannotRun, type ShadowHost } from "truearc/adapter";
 import { ancestor, type Class, construct } from "../engine/classes.js";
 import type { Body, Constraint, Equation, Link, Pair, World } from "../engine/internals.js";
 import { isKnownKind } from "../engine/overrides.js";
@@ -10,8 +10,7 @@ export interface LinkSite {
   world: World;
   /** Given if the game's code runs in a step. */
   sandbox?: Sandbox;
-  /** Says that a copy has a function that may be bound to live objects. */
-  doubt(reason: Reason): void;
+  host: ShadowHost<Body>;
 }
 
 /** Any will do, since they are overwritten. The game's bodies are not to be woken. */
@@ -24,7 +23,7 @@ const classAt = <T extends object>(object: T, depth: number) =>
  * Copies numbers and vectors field by field. Vectors are filled in place, since closures hold them.
  * Other objects that `to` has are the engine's, and stay. The rest are the game's.
  */
-function copyFields(to: object, from: object, { sandbox, doubt }: LinkSite): void {
+function copyFields(to: object, from: object, { sandbox, host }: LinkSite): void {
   const own = fieldsOf(to);
   sandbox?.copies.set(from, to);
   for (const key of Object.keys(from)) {
@@ -32,7 +31,7 @@ function copyFields(to: object, from: object, { sandbox, doubt }: LinkSite): voi
     if (typeof value === "function") {
       if (Object.hasOwn(to, key) && String(own[key]) === String(value)) continue;
       // Only a function that stands in for one of the engine's is called in a step.
-      if (key in to) doubt(cannotRun(`A joint or equation with its own ${key}`));
+      if (key in to) host.doubt(cannotRun(`A joint or equation with its own ${key}`));
       own[key] = value;
     } else if (typeof value !== "object" || !value) own[key] = value;
     else if (isVector(value)) {

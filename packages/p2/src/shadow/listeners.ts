@@ -1,5 +1,5 @@
 // Where the game's contact listeners would run. A shadow never runs them.
-import { isGameListener, listenerRuns, type Reason } from "truearc/adapter";
+import { listenerRuns, type Reason } from "truearc/adapter";
 import type { Overlap, World } from "../engine/internals.js";
 import { asPhaser, type PhaserPhysics, type Signals } from "../engine/phaser.js";
 import { listenersOf } from "../engine/version.js";
@@ -61,7 +61,7 @@ function throughPhaser(phaser: PhaserPhysics, event: string, all: Listening): Li
 export function gameListeners(live: World): Listening[] {
   const table = listenersOf(live);
   return EVENTS.flatMap(([event, all]) => {
-    const listeners = table[event]?.filter(isGameListener) ?? [];
+    const listeners = table[event] ?? [];
     if (!listeners.length || (event === "impact" && !live.emitImpactEvent)) return [];
     // p2 0.7 keeps a listener's `this` on the function.
     const phaser = asPhaser(Reflect.get(listeners[0], "context"));

@@ -2,8 +2,8 @@
 import { collectLinks, ranker } from "truearc/adapter";
 import { blankBody } from "../engine/classes.js";
 import type { Body, Link, Overlap, World } from "../engine/internals.js";
-import type { Overrides } from "../engine/overrides.js";
 import { endsOf, fieldsOf } from "../engine/version.js";
+import type { P2View } from "../world/view.js";
 import type { BodyList } from "./body-list.js";
 import { copyShape } from "./copy.js";
 import { copyConstraint, copySpring, type LinkSite } from "./copy-links.js";
@@ -11,23 +11,17 @@ import type { Sandbox } from "./sandbox.js";
 
 /** `endOf` gives the copy of a body at the end of a link. */
 export function copyLinks(
-  live: World,
-  { view }: BodyList,
-  bodies: readonly Body[],
+  { world: live, constraintsOf, springsOf }: P2View,
+  movers: readonly Body[],
   endOf: (body: Body) => Body,
   site: LinkSite,
 ): void {
-  const { world } = site;
-  if (live.constraints.length) {
-    world.constraints = collectLinks(bodies, view.constraintsOf, ranker(live.constraints)).map(
-      (each) => copyConstraint(each, endsOf(each).map(endOf), site),
-    );
-  }
-  if (live.springs.length) {
-    world.springs = collectLinks(bodies, view.springsOf, ranker(live.springs)).map((each) =>
-      copySpring(each, endsOf(each).map(endOf), site),
-    );
-  }
+  site.world.constraints = collectLinks(movers, constraintsOf, ranker(live.constraints)).map(
+    (each) => copyConstraint(each, endsOf(each).map(endOf), site),
+  );
+  site.world.springs = collectLinks(movers, springsOf, ranker(live.springs)).map((each) =>
+    copySpring(each, endsOf(each).map(endOf), site),
+  );
 }
 
 /** What touched in the last step, on which restitution and `beginContact` depend. */
@@ -83,13 +77,8 @@ export function copyIslands(world: World, bodyList: BodyList): void {
 }
 
 /** Gives a shadow world and its bodies the game's own fields, for overrides to use. */
-export function copyGameFields(
-  live: World,
-  world: World,
-  bodyList: BodyList,
-  sandbox: Sandbox,
-  overrides: Overrides,
-): void {
+export function copyGameFields(world: World, bodyList: BodyList, sandbox: Sandbox): void {
+  const { world: live, overrides } = bodyList.view;
   const { stock } = overrides;
   let blank: Body | undefined;
   for (const { body, copy } of bodyList.all()) {
@@ -110,7 +99,7 @@ export function copyGameFields(
   sandbox.copyFields(
     world,
     live,
-    (key) => isOwnedBy(stock)(key) || key === "step" || key === "internalStep",
+    (key) => isOwnedBy(world)(key) || key === "step" || key === "internalStep",
   );
   sandbox.copyFields(world.solver, live.solver, isOwnedBy(stock.solver));
   sandbox.copyFields(world.broadphase, live.broadphase, isOwnedBy(stock.broadphase));

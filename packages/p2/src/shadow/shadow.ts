@@ -5,8 +5,7 @@ import {
   type Recorder,
   type Shadow,
 } from "truearc/adapter";
-import { AWAKE, type Body, DYNAMIC, type World } from "../engine/internals.js";
-import type { Overrides } from "../engine/overrides.js";
+import { AWAKE, type Body, DYNAMIC } from "../engine/internals.js";
 import { applyLaunch } from "../engine/state.js";
 import { holds, isEs, setPair, sleepsByIsland } from "../engine/version.js";
 import { bodyControls, checkMass, inRuleOrder } from "../world/controls.js";
@@ -17,8 +16,8 @@ import { ShadowWorld } from "./shadow-world.js";
 /** The full entry's part of a shadow, with what the shadow tells it. */
 export interface ShadowRecorder extends Recorder<Body> {
   open(shadow: ShadowWorld): void;
-  beforeStep(): void;
-  afterStep(): void;
+  /** Takes a step of the shadow. */
+  step(): void;
   /** A joint or a body has gone. */
   linksChanged(): void;
   /** p2-es has numbered its bodies afresh for want of this live one. */
@@ -30,23 +29,10 @@ const NEW_FIRST = lastBits(
   "Add a static body to the world first, and keep it.",
 );
 
-export function createShadow(
-  live: World,
-  overrides: Overrides,
-  recorder?: ShadowRecorder,
-): Shadow<Body> {
-  /** Kept from run to run, while the live world's broadphase stays the same. */
-  let plain: { shadow: ShadowWorld; broadphase: object } | undefined;
+export function createShadow(recorder?: ShadowRecorder): Shadow<Body> {
   let shadow: ShadowWorld;
-  let dt = 0;
-
-  function worldFor({ overridden }: P2View): ShadowWorld {
-    if (overridden) return new ShadowWorld(live, overrides, true);
-    const { broadphase } = live;
-    if (plain?.broadphase !== broadphase)
-      plain = { shadow: new ShadowWorld(live, overrides, false), broadphase };
-    return plain.shadow;
-  }
+  /** The live broadphase that `shadow` was made for, if it can serve for another run. */
+  let reusableFor: object | undefined;
 
   function launch(copy: Body, launched: Launched): void {
     const { bodyList, sandbox } = shadow;
@@ -83,15 +69,16 @@ export function createShadow(
       release(copy, false);
       copy.world = null;
       entry.listed = false;
+      entry.removals++;
       bodyList.compact();
       if (isEs(world)) {
         const changesFirst = bodyList.renumber(body);
         recorder?.renumbered(body, changesFirst);
         // Island sleeping sorts the list in every step, and only a body in no island stays at its head.
-        const partial = bodyList.view.coupling !== "all";
-        if (partial && sleepsByIsland(world) && bodyList.first?.type === DYNAMIC)
+        if (!bodyList.whole && sleepsByIsland(world) && bodyList.first?.type === DYNAMIC)
           shadow.host.doubt(NEW_FIRST);
-        shadow.keepDisabled((a, b) => a !== body && b !== body);
+        const pairs = shadow.disabled;
+        shadow.setDisabled(pairs.filter((each, i) => each !== body && pairs[i ^ 1] !== body));
       }
       bodyList.restoreOrder();
       recorder?.linksChanged();
@@ -106,18 +93,14 @@ export function createShadow(
     copyOf: (body) => (shadow.bodyList.get(body) as BodyEntry).copy,
     add: (body) => shadow.add(body),
     close: () => shadow.close(),
+    step: () => (recorder ?? shadow).step(),
 
-    open(view, bodies, host) {
-      dt = view.timestep;
-      shadow = worldFor(view as P2View);
-      shadow.open(view as P2View, bodies, host);
+    open(view: P2View, movers, host) {
+      const broadphase = view.overridden ? undefined : view.world.broadphase;
+      if (!broadphase || broadphase !== reusableFor) shadow = new ShadowWorld(view);
+      reusableFor = broadphase;
+      shadow.open(view, movers, host);
       recorder?.open(shadow);
-    },
-
-    step() {
-      recorder?.beforeStep();
-      shadow.step(dt);
-      recorder?.afterStep();
     },
 
     skipStep(copy, next) {
@@ -126,7 +109,6 @@ export function createShadow(
         world.narrowphase.contactEquations.length ||
         world.overlapKeeper.overlappingShapesCurrentState.keys.length;
       if (touched || copy.sleepState !== AWAKE) return false;
-      if (copy.aabbNeedsUpdate) copy.updateAABB();
       bodyList.noteEdge(bodyList.of(copy));
       bodyList.retire(Infinity);
       setPair(copy.position, next.x, next.y);

@@ -11,35 +11,38 @@ export function readBox({ lowerBound: low, upperBound: high }: Aabb, box: Box = 
   return box;
 }
 
-/** Works out bodies' boxes on a spare body, since `getAABB` would write to the live one. */
-export class Boxes {
-  private spare?: Body;
+const NONE: never[] = [];
 
-  /** The box that the broadphase will use in the coming step. The next call may overwrite it. */
-  next(body: Body): Aabb {
-    return body.aabbNeedsUpdate && body.shapes.length ? this.fresh(body) : body.aabb;
-  }
+let spare: Body | undefined;
 
-  /** Whether the coming step will use a box from before the game moved the body, and later ones a true one. */
-  lags(body: Body): boolean {
-    if (body.aabbNeedsUpdate || !integrates(body) || !body.shapes.length) return false;
-    const { lowerBound: low, upperBound: high } = this.fresh(body);
-    const { lowerBound, upperBound } = body.aabb;
-    return (
-      low[0] !== lowerBound[0] ||
-      low[1] !== lowerBound[1] ||
-      high[0] !== upperBound[0] ||
-      high[1] !== upperBound[1]
-    );
-  }
+/** Works out a body's box on a spare body of the same copy of p2, since `getAABB` would write to the live one. */
+function freshBox(body: Body): Aabb {
+  if (spare?.aabb.constructor !== body.aabb.constructor) spare = blankBody(body);
+  spare.shapes = body.shapes;
+  spare.position = body.position;
+  spare.angle = body.angle;
+  spare.updateAABB();
+  // The shapes would keep their world alive.
+  spare.shapes = NONE;
+  return spare.aabb;
+}
 
-  private fresh(body: Body): Aabb {
-    this.spare ??= blankBody(body);
-    const { spare } = this;
-    spare.shapes = body.shapes;
-    spare.position = body.position;
-    spare.angle = body.angle;
-    spare.updateAABB();
-    return spare.aabb;
-  }
+/** The box that the broadphase will use in the coming step. The next call may overwrite it. */
+export function nextBox(body: Body): Aabb {
+  return body.aabbNeedsUpdate && body.shapes.length ? freshBox(body) : body.aabb;
+}
+
+export const boxOf = (body: Body, into?: Box): Box => readBox(nextBox(body), into);
+
+/** Whether the coming step will use a box from before the game moved the body, and later ones a true one. */
+export function boxLags(body: Body): boolean {
+  if (body.aabbNeedsUpdate || !integrates(body) || !body.shapes.length) return false;
+  const { lowerBound: low, upperBound: high } = freshBox(body);
+  const { lowerBound, upperBound } = body.aabb;
+  return (
+    low[0] !== lowerBound[0] ||
+    low[1] !== lowerBound[1] ||
+    high[0] !== upperBound[0] ||
+    high[1] !== upperBound[1]
+  );
 }

@@ -7,14 +7,11 @@ import {
   type Link,
   type Overlap,
   type World,
+  type WorldEvent,
 } from "../engine/internals.js";
 import { toVec } from "../engine/version.js";
 import { changeContact } from "./contact-change.js";
 import { isSolid } from "./outlines.js";
-
-export interface BeginEvent extends Overlap {
-  contactEquations: ContactEquation[];
-}
 
 function contactPointOf(
   equation: ContactEquation | undefined,
@@ -53,11 +50,16 @@ export class ContactReporter {
     private readonly original: (body: Body) => Body,
   ) {}
 
-  /** For the `beginContact` event. */
-  readonly begin = (event: BeginEvent): void => {
+  hear(event: WorldEvent): void {
+    if (event.type === "beginContact") this.begin(event);
+    else if (event.type === "preSolve") this.beforeSolve();
+    else if (event.type === "postStep") this.finish();
+  }
+
+  private begin(event: WorldEvent): void {
     const { bodyA, bodyB, shapeA, shapeB } = event;
     const sensor = !isSolid(bodyA, shapeA) || !isSolid(bodyB, shapeB);
-    let equations = shapeA.sensor || shapeB.sensor ? [] : event.contactEquations;
+    let equations = shapeA.sensor || shapeB.sensor ? [] : (event.contactEquations ?? []);
     const [first] = equations;
     if (!sensor && isCircleOnTerrain(event)) {
       // It has rolled here from a face, and that contact was reported.
@@ -71,10 +73,9 @@ export class ContactReporter {
       contactPointOf(first, bodyA),
     );
     if (impact && !sensor) this.impacts.push([impact, equations.slice()]);
-  };
+  }
 
-  /** For the `preSolve` event. */
-  readonly beforeSolve = (): void => {
+  private beforeSolve(): void {
     const { contactEquations: contacts, frictionEquations: frictions } = this.world.narrowphase;
     const solving = !!this.listener?.solving;
     for (let start = 0, friction = 0; start < contacts.length; ) {
@@ -85,10 +86,10 @@ export class ContactReporter {
       start = end;
       friction = frictionEnd;
     }
-  };
+  }
 
-  /** To be called when the step has been solved. */
-  finish(): void {
+  /** Gives the impacts their impulses, now that the step has been solved. */
+  private finish(): void {
     const { impacts, world } = this;
     if (!impacts.length) return;
     for (const [impact, equations] of impacts.splice(0)) {

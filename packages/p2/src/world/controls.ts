@@ -3,7 +3,7 @@ import { type Controls, checkBody, overlap, reject } from "truearc/adapter";
 import { type Body, DYNAMIC, SLEEPING, STATIC, type World } from "../engine/internals.js";
 import { applyLaunch, read } from "../engine/state.js";
 import { holds, isEs, setPair, sleepsByIsland } from "../engine/version.js";
-import { Boxes, readBox } from "./boxes.js";
+import { boxOf } from "./boxes.js";
 
 /** Refuses a body that could not be dynamic. */
 export function checkMass({ mass, invMass }: Body): void {
@@ -81,14 +81,11 @@ export const bodyControls: Omit<
   drive(body, velocity, spin) {
     setVelocity(body, velocity, spin);
     // A slow body wakes nothing by itself, and would pass through whatever sleeps in its way.
-    const sleepers = body.world?.bodies.filter(
-      (each) => each.type === DYNAMIC && each.sleepState === SLEEPING,
-    );
-    if (!sleepers?.length) return;
-    const boxes = new Boxes();
-    const boxOf = (each: Body) => readBox(boxes.next(each));
     const box = boxOf(body);
-    for (const sleeper of sleepers) if (overlap(box, boxOf(sleeper))) sleeper.wakeUp();
+    for (const each of body.world?.bodies ?? []) {
+      const sleeps = each.sleepState === SLEEPING && each.type === DYNAMIC;
+      if (sleeps && overlap(box, boxOf(each))) each.wakeUp();
+    }
   },
 
   halt(body) {

@@ -21,7 +21,7 @@ import {
 } from "../engine/internals.js";
 import type { Overrides } from "../engine/overrides.js";
 import { endsOf, isEs, sleepsByIsland } from "../engine/version.js";
-import { type Boxes, readBox } from "./boxes.js";
+import { boxLags, boxOf } from "./boxes.js";
 
 const NONE: never[] = [];
 
@@ -46,11 +46,9 @@ export class P2View implements WorldView<Body> {
   constructor(
     readonly world: World,
     readonly timestep: number,
-    overrides: Overrides,
-    readonly boxes: Boxes,
+    readonly overrides: Overrides,
     private readonly index: SpatialIndex<Body>,
-    /** How often a body has left the world and come back, which puts it last in every order. */
-    readonly returnsOf: (body: Body) => number,
+    readonly removalsOf: (body: Body) => number,
   ) {
     const { bodies, constraints, broadphase } = world;
     this.bodies = bodies;
@@ -67,7 +65,7 @@ export class P2View implements WorldView<Body> {
   }
 
   bounds(body: Body): Box {
-    return readBox(this.boxes.next(body));
+    return boxOf(body);
   }
 
   near(box: Box, visit: (body: Body) => void): void {
@@ -90,17 +88,17 @@ export class P2View implements WorldView<Body> {
     if (velocity[0] || velocity[1] || body.angularVelocity) return "active";
     // A static body that has kept its mass takes up speed from whatever hits it.
     if (type === STATIC)
-      return body.invMass || body.invInertia || this.boxes.lags(body) ? "active" : "fixed";
+      return body.invMass || body.invInertia || boxLags(body) ? "active" : "fixed";
     const pushed = force[0] || force[1] || body.angularForce || this.springsOf(body).length;
     if (type !== DYNAMIC) {
       const still = sleepMode === NO_SLEEPING && !(body.invMass && pushed);
-      return still && !this.boxes.lags(body) ? "fixed" : "active";
+      return still && !boxLags(body) ? "fixed" : "active";
     }
     if (body.sleepState !== SLEEPING || pushed || this.constraintsOf(body).length) return "active";
     // p2 puts a sleeper to sleep anew in every step, if it has been idle for long enough.
     const stays =
       sleepMode === BODY_SLEEPING && body.idleTime > body.sleepTimeLimit && body.sleepSpeedLimit;
-    return stays && !this.boxes.lags(body) ? "asleep" : "active";
+    return stays && !boxLags(body) ? "asleep" : "active";
   }
 
   links(body: Body, visit: (body: Body) => void): void {
