@@ -9,7 +9,7 @@ import { applyLaunch } from "./live/launch.js";
 import { Previews } from "./live/previews.js";
 import { launchIn, type PredictOptions } from "./predict/options.js";
 import { type Path, readPath } from "./predict/path.js";
-import { predict } from "./predict/predict.js";
+import { type Preview, predict } from "./predict/predict.js";
 
 /** The options of `flight`. */
 export interface FlightOptions extends Launch {
@@ -48,13 +48,16 @@ const FULL_CALLS = [
   "dataOf",
 ];
 
-export function basicCalls<B, In>(binding: Binding<B>): LitePredictor<B, In> {
+export function basicCalls<B, In>(
+  binding: Binding<B>,
+  fill?: (preview: Preview<B>) => void,
+): LitePredictor<B, In> {
   const { habits } = binding.world;
   if (binding.options.trustListeners) binding.untilDisposed(habits.trustListeners());
   const previews = new Previews(binding);
   return {
     predict(body, options = {}) {
-      const path = predict(binding, body, options);
+      const path = predict(binding, body, options, fill);
       previews.add(readPath("path", path), !!readLaunch(options));
       return path;
     },

@@ -17,9 +17,11 @@ import type { Route } from "./live/follow/route.js";
 import { addRule, allowRules, dataOf } from "./live/rules.js";
 import { watch } from "./live/watch.js";
 import type { VecLike } from "./math/vector.js";
+import { simulateRules } from "./predict/influences.js";
 import { keepWork } from "./predict/kept/kept-runs.js";
 import type { PredictOptions } from "./predict/options.js";
 import type { Path } from "./predict/path.js";
+import { SimulatedRules } from "./predict/simulated-rules.js";
 import type { Rule, RuleData } from "./rules/rule.js";
 
 /** A predictor on one live world, with every call. */
@@ -74,10 +76,10 @@ export function bindPredictor<B, In = B>(
 ): Predictor<B, In> {
   const binding = new Binding(adapter, options);
   allowRules(binding);
-  keepWork(binding);
+  simulateRules(binding.world, SimulatedRules.for);
 
   return {
-    ...basicCalls(binding),
+    ...basicCalls(binding, keepWork(binding)),
 
     // A Shot holds the field that `by` names, which the solver's own types do not track.
     aim: (body, target, options = {}) => aim(binding, body, target, options) as never,

@@ -15,6 +15,15 @@ export interface ShadowHost<B> extends ContactListener<B> {
   /** True if recordings account for all active bodies, so that `meet` need only be told of still ones. */
   readonly stillOnly: boolean;
   /**
+   * True if only the subject's contacts are wanted. Of the others, `began` need then only be told of one that carries
+   * the subject's push on to a mover that it had not reached, even if those two were touching already.
+   */
+  readonly subjectOnly?: boolean;
+  /** True if the core will ask `Recorder.swept` after each step. */
+  readonly traced: boolean;
+  /** A contact's details are wanted only if this holds for one of its bodies. It does not change during a run. */
+  hears(body: B): boolean;
+  /**
    * To be called for each body that the broadphase is about to reach. It calls `add` for a fixed one.
    * Any other that the shadow does not hold is not there, and the core deals with that.
    */

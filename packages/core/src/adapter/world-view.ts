@@ -55,8 +55,9 @@ export interface Fingerprints<B> {
    * joints, and what the solver remembers of its contacts. It leaves out clocks and counters that
    * change nothing, so that a body at rest repeats its fingerprint. For a fixed body: all that
    * decides how others meet it, and nothing that their meeting it changes.
+   * With `forced`, a force that the engine keeps on it does not count, as `forceEachStep` takes its place.
    */
-  of(body: B): number;
+  of(body: B, forced?: boolean): number;
   /** The same without its pose, its velocities and what follows from them, such as its contacts and its sleep. */
   apartFromMotion?(body: B): number;
   /** True if rounding keeps bodies at rest trembling, so that they never repeat a fingerprint. Needs `apartFromMotion`. */

@@ -26,6 +26,8 @@ export interface Conditions<B> {
   rules: readonly CheckedRule<B>[];
   /** What the game is expected to do to bodies by hand. */
   habits: Outlooks<B>;
+  /** True if one of those two stands for `forceEachStep`. */
+  forced?: boolean;
   deadline: Deadline;
   externalForce?: ExternalForce;
   ignores?: (body: B) => boolean;

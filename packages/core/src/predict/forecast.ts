@@ -6,13 +6,23 @@ import { reachOf } from "../math/outline.js";
 import type { Conditions, Stop } from "./conditions.js";
 import { addDoubt, BY_SCHEME, doubtsFromStart, type Raised } from "./doubts.js";
 import { GameView } from "./game-view.js";
-import { type Advice, methodFor } from "./method.js";
 import type { PathBuffer } from "./path.js";
-import { Prediction } from "./prediction.js";
+import { type Method, Prediction } from "./prediction.js";
 import { RecentMovers } from "./recent-movers.js";
+import type { Advice } from "./recordings/recorded-prediction.js";
 import type { Request } from "./request.js";
+import { seedsFor } from "./seeds.js";
 
 const NONE: never[] = [];
+
+type Planner<B> = (request: Request<B>, method: Method<B>, advice?: Advice<B>) => Prediction<B>;
+
+const planners = new WeakMap<object, unknown>();
+
+/** Has a predictor's forecasts make another kind of prediction than one that simulates all that moves. */
+export function planWith<B>(binding: Binding<B>, planner: Planner<B>): void {
+  planners.set(binding, planner);
+}
 
 /** Predicts one body in the world as it is now, for any number of launches. */
 export class Forecast<B> {
@@ -35,7 +45,12 @@ export class Forecast<B> {
 
   /** A forecast for another body or under other conditions, within the same call. Its rules are the same. */
   alongside(body: B, changes: Partial<Omit<Conditions<B>, "rules" | "habits">>): Forecast<B> {
-    return new Forecast(this.binding, body, { ...this.conditions, ...changes }, this.root);
+    return new Forecast(
+      this.binding,
+      body,
+      { ...this.conditions, ...changes },
+      this.parent ?? this,
+    );
   }
 
   /** Whether the game is expected to act on the body by hand. */
@@ -54,13 +69,7 @@ export class Forecast<B> {
     this.own ??=
       parent && conditions.timestep === parent.conditions.timestep
         ? parent.game
-        : new GameView(
-            binding,
-            conditions.rules,
-            conditions.habits,
-            conditions.timestep ?? binding.timestep(),
-            this.body,
-          );
+        : new GameView(binding, conditions, this.body, parent?.game);
     return this.own;
   }
 
@@ -95,12 +104,9 @@ export class Forecast<B> {
   /** Works on a prediction of this call until its path ends or time runs out. */
   advance(prediction: Prediction<B>): void {
     const { binding, conditions } = this;
-    const { request, method, work } = prediction;
-    const advance = () => prediction.advance();
+    const { request, work } = prediction;
     try {
-      const ending = binding.predicting(
-        () => method.recordings?.use(this.root.game, conditions.deadline, advance) ?? advance(),
-      );
+      const ending = binding.predicting(() => prediction.advance());
       const doubts = doubtsFromStart(
         binding,
         request.path.stepper,
@@ -167,17 +173,13 @@ export class Forecast<B> {
       stop,
     };
     this.recent ??= new RecentMovers();
-    return new Prediction(request, {
-      ...methodFor(request, guessing, game === this.root.game, advice),
-      radius: free && !this.ruledEachStep ? () => this.radius : undefined,
+    const method = {
+      seeds: seedsFor(request, guessing),
       recent: this.recent,
-      onOpen: advice?.onOpen,
-      stopsAtMovers: advice?.stopsAtMovers,
-    });
-  }
-
-  private get root(): Forecast<B> {
-    return this.parent ?? this;
+      radius: free && !this.ruledEachStep ? () => this.radius : undefined,
+    };
+    const planner = planners.get(binding) as Planner<B> | undefined;
+    return planner?.(request, method, advice) ?? new Prediction(request, method);
   }
 
   /** Fills a path with free flight through everything. */

@@ -1,13 +1,10 @@
 import type { Activity, WorldView } from "../adapter/world-view.js";
 import type { Binding } from "../binding/binding.js";
 import { type Outlooks, steers } from "../habits/outlooks.js";
-import { type Box, boxAround, grown } from "../math/box.js";
-import { boxTree } from "../math/box-tree.js";
+import { grown } from "../math/box.js";
 import type { CheckedRule } from "../rules/checked-rule.js";
+import type { Conditions } from "./conditions.js";
 import { wholeView } from "./whole-view.js";
-
-/** Each body that another is up against adds about this share to the cost of its step. */
-const NEIGHBOUR_LOAD = 1 / 3;
 
 let views = 0;
 
@@ -18,18 +15,26 @@ export class GameView<B> {
   readonly view: WorldView<B>;
   /** The live world's step count, from which all steps of shadows are counted on. */
   readonly now: number;
+  readonly rules: readonly CheckedRule<B>[];
+  readonly habits: Outlooks<B>;
+  /** The body on which a rule or a habit stands for `forceEachStep`, and so for any force that the engine keeps. */
+  readonly forced?: B;
+  /** The same call's view at the predictor's own timestep. */
+  readonly root: GameView<B>;
   /** Rules that may call `beforeStep` on a body that never moves. */
   private readonly naming: readonly CheckedRule<B>[];
   private activeBodies?: B[];
-  private centres?: WorldView<B>["near"];
 
   constructor(
     readonly binding: Binding<B>,
-    readonly rules: readonly CheckedRule<B>[],
-    readonly habits: Outlooks<B>,
-    timestep: number,
+    { rules, habits, forced, timestep = binding.timestep() }: Conditions<B>,
     subject: B,
+    root?: GameView<B>,
   ) {
+    this.rules = rules;
+    this.habits = habits;
+    this.forced = forced ? subject : undefined;
+    this.root = root ?? this;
     this.view =
       binding.adapter.islands?.view(timestep, subject) ?? wholeView(binding.copy, timestep);
     this.now = binding.world.steps;
@@ -62,6 +67,8 @@ export class GameView<B> {
     return this.activity(body) === "fixed";
   }
 
+  readonly sleeps = (body: B): boolean => this.activity(body) === "asleep";
+
   /** Whether a body is in the world, and not fixed. */
   canMove(body: B): boolean {
     return this.binding.membership(body) === "in" && !this.isFixed(body);
@@ -73,29 +80,10 @@ export class GameView<B> {
     return binding.seconds(view.timestep) * (binding.adapter.live?.speedUnit ?? 1);
   }
 
-  /** What a step of some bodies costs, in steps of a lone one. It goes by the contacts that they have now. */
-  loadOf(bodies: ReadonlySet<B>): number {
-    let load = bodies.size + (this.binding.adapter.stepLoad ?? 0);
-    for (const body of bodies.size > 1 ? bodies : []) {
-      if (!this.canMove(body)) continue;
-      this.view.near(this.view.bounds(body), (other) => {
-        if (other !== body) load += NEIGHBOUR_LOAD;
-      });
-    }
-    return load;
-  }
-
   /** The bodies that do something even if they are left alone. */
   get active(): readonly B[] {
     this.activeBodies ??= this.view.bodies.filter((body) => this.activity(body) === "active");
     return this.activeBodies;
-  }
-
-  /** Visits the live bodies whose centres are in a box. */
-  centredIn(box: Box, visit: (body: B) => void): void {
-    const { copy } = this.binding;
-    this.centres ??= boxTree(this.view.bodies, (body) => boxAround(copy.read(body), 0));
-    this.centres(box, visit);
   }
 
   /**

@@ -27,16 +27,10 @@ const historyOf = oneForEach((_body: object) => ({
   stalls: 0,
 }));
 
-const fillers = new WeakMap<object, unknown>();
-
-/** Puts another way to fill a predictor's paths in place of making each anew. */
-export function fillPathsWith<B>(binding: Binding<B>, fill: (preview: Preview<B>) => void): void {
-  fillers.set(binding, fill);
-}
-
 export function forecastFor<B>(
   binding: Binding<B>,
-  { body, launch, options }: Preview<B>,
+  { body, launch }: Preview<B>,
+  options: PredictOptions<B, unknown>,
 ): Forecast<B> {
   const conditions = readConditions(binding, options, body, !!launch);
   conditions.until = readUntil(binding, body, options);
@@ -49,6 +43,8 @@ export function predict<B>(
   binding: Binding<B>,
   value: unknown,
   options: PredictOptions<B, unknown>,
+  /** Another way to fill the path than making it anew. */
+  fill?: (preview: Preview<B>) => void,
 ): Path<B> {
   const launch = launchIn("predict", options);
   const body = binding.body("body", value, launch);
@@ -56,10 +52,8 @@ export function predict<B>(
   const path = readPath("into", (options.into as Path<B> | null) ?? new PathBuffer<B>());
   const preview = { body, launch, steps, options, path };
   // Flight through everything costs less than looking for it among the kept runs.
-  const fill =
-    options.collide === false ? undefined : (fillers.get(binding) as (preview: Preview<B>) => void);
-  if (fill) fill(preview);
-  else forecastFor(binding, preview).run(path, launch, steps, readStop(options.maxHits));
+  if (fill && options.collide !== false) fill(preview);
+  else forecastFor(binding, preview, options).run(path, launch, steps, readStop(options.maxHits));
   if (options.budget !== undefined) noteStalls(path);
   return path;
 }

@@ -1,37 +1,21 @@
-// What a prediction asks of recordings. Only the full predictor has any, so nothing here imports them.
+// What a run asks of recordings. Only the full predictor has any, so nothing here imports them.
 
-import type { Checkpoint } from "../adapter/shadow.js";
-import type { Reason } from "../flight/doubt.js";
 import type { Box } from "../math/box.js";
 import type { RuleData } from "../rules/rule.js";
-import type { Deadline } from "./deadline.js";
 import type { GameView } from "./game-view.js";
-import type { Ending, PathWriter } from "./path-writer.js";
 import type { Request } from "./request.js";
 import type { Simulation } from "./simulation.js";
 
 /** The future of the active bodies that a prediction does not simulate. */
 export interface RecordedFuture<B> {
-  /** True while a prediction is using it, so that one from inside a callback must not. */
-  readonly busy: boolean;
-  /** Brings it up to date with a view, and lends it for some work. */
-  use<T>(game: GameView<B>, deadline: Deadline, work: () => T): T;
   /** Whether a body's future is recorded, or will be before any path relies on it. */
   accountsFor(body: B): boolean;
-  /** Whether a body was at rest for good when it was last looked at. */
-  wasResting(body: B): boolean;
-  /** The bodies that a recorded one depends on. */
-  islandOf(body: B): Iterable<B> | undefined;
   /** Undefined if it holds nothing but these movers. A lone one may pass through some bodies. */
   footprintOf(
     request: Request<B>,
     movers: ReadonlySet<B>,
     passesThrough?: (body: B) => boolean,
   ): Footprint<B> | undefined;
-  /** The latest way to take in some bodies that a shot has left alone up to a step of its path, if there is one. */
-  lateJoin(request: Request<B>, bodies: readonly B[], step: number): LateJoin<B> | undefined;
-  /** Reads the paths of bodies that are left alone straight from their recordings, if those can be trusted. */
-  playBack(request: Request<B>, writer: PathWriter<B>, insist: boolean): Ending<B> | undefined;
   /** Gives recorded bodies' `data` at a step of the world's count, until the world steps on. */
   dataAt(game: GameView<B>, step: number): (body: B) => RuleData | undefined;
 }
@@ -40,10 +24,10 @@ export interface RecordedFuture<B> {
 export interface LateJoin<B> {
   /** Counted from the launch. */
   step: number;
-  checkpoint: Checkpoint;
-  bodies: readonly B[];
-  /** Those about these bodies in the steps that are spared. */
-  doubts: readonly { reason: Reason; body: B; about: B | undefined }[];
+  /** How many they are. */
+  size: number;
+  /** Takes them in. False if the shadow cannot. */
+  join(simulation: Simulation<B>): boolean;
 }
 
 /** All that a run has done which recorded bodies might notice. Its steps are counted from the launch. */

@@ -13,6 +13,7 @@ export class RunOwner<B> implements SimulationOwner<B> {
   readonly subject: B;
   readonly persistent: boolean;
   readonly stillOnly: boolean;
+  readonly subjectOnly: boolean;
   readonly ignores?: (a: B, b: B) => boolean;
   readonly doubts: RunDoubts<B>;
   /** Given if recordings hold bodies that this run does not. */
@@ -46,12 +47,22 @@ export class RunOwner<B> implements SimulationOwner<B> {
     this.subject = body;
     this.persistent = conditions.persistent;
     this.stillOnly = !!recordings;
+    const { also, moved, delay, rules, contactRule } = conditions;
+    this.subjectOnly = !(also.length || moved || delay || rules.length || contactRule);
     this.ignores = ignores && ((a, b) => (a === body ? ignores(b) : b === body && ignores(a)));
     this.passesThrough = movers.size === 1 ? ignores : undefined;
     const isWanted = (each: B) =>
       writer.follows(each) && (!conditions.moved || each === body || this.stirred.has(each));
     this.doubts = new RunDoubts(body, isWanted, this.ignores);
     this.footprint = recordings?.footprintOf(request, movers, this.passesThrough);
+  }
+
+  get traced(): boolean {
+    return !!this.footprint;
+  }
+
+  follows(body: B): boolean {
+    return this.writer.follows(body);
   }
 
   afterLaunch(simulation: Simulation<B>): void {

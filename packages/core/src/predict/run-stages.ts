@@ -1,6 +1,8 @@
 // What a run does to its simulation at the start, at the launch and at the end.
+
 import { blankKinematics } from "../flight/track.js";
 import { waitingLaunches } from "../input/launch.js";
+import { influencesOfGame } from "./influences.js";
 import type { Outcome, PathBuffer } from "./path.js";
 import type { RecordedFuture } from "./recorded-future.js";
 import type { Request } from "./request.js";
@@ -11,8 +13,9 @@ import type { SimulationOwner } from "./simulation-owner.js";
 
 /** The launches that the game has asked for with a delay, but for one that this request's own replaces. */
 export function launchesAhead<B>({ game, path, launch }: Request<B>) {
-  const waiting = [...waitingLaunches<B>(game.binding.world)];
-  return waiting.filter(({ body }) => !launch || body !== path.body);
+  return [...waitingLaunches<B>(game.binding.world)].filter(
+    ({ body }) => !launch || body !== path.body,
+  );
 }
 
 export function openRun<B>(
@@ -23,8 +26,10 @@ export function openRun<B>(
   const { game, conditions, path } = request;
   const movers = attempt.late ? new Set([path.body]) : attempt.movers;
   const { externalForce, release, contactRule } = conditions;
-  const forms = externalForce || release || contactRule ? new ShortForms(request) : undefined;
-  const simulation = new Simulation(game, movers, conditions.rules, owner, forms);
+  const simulation = new Simulation(game, movers, owner, (opening) => {
+    const own = externalForce || release || contactRule ? [new ShortForms(request, opening)] : [];
+    return [...own, ...influencesOfGame(opening)];
+  });
   simulation.launches = launchesAhead(request).filter(({ body }) => movers.has(body));
   if (externalForce) simulation.controls.clearForce?.(simulation.held(path.body));
   attempt.onOpen?.(simulation);
@@ -66,6 +71,7 @@ export function outcomeOf<B>(
       .map(({ step, body }) => ({ step: Math.max(0, step - origin), body }))
       .filter(({ step, body }) => step <= steps && owner.concerns(body)),
     dataOf: (body) =>
-      (simulation?.movers.has(body) ? undefined : recorded?.(body)) ?? simulation?.data?.get(body),
+      (simulation?.movers.has(body) ? undefined : recorded?.(body)) ??
+      simulation?.influences.at(-1)?.dataOf?.(body),
   };
 }

@@ -90,10 +90,9 @@ export class Run<B> {
       if (!step && !owner.stirred.size) this.launch();
       if (this.endedBy) continue;
       if (step === attempt.late?.step) {
-        if (!deadline.fitsOpening(attempt.late.bodies.length)) return this.ending("budget");
-        this.refused = !this.simulation?.adopt(attempt.late.checkpoint, attempt.late.bodies);
+        if (!deadline.fitsOpening(attempt.late.size)) return this.ending("budget");
+        this.refused = !this.simulation || !attempt.late.join(this.simulation);
         if (this.refused) return undefined;
-        for (const { reason, body, about } of attempt.late.doubts) owner.doubt(reason, body, about);
       }
       timeUp = this.takeStep() && deadline.passed();
     }
@@ -166,7 +165,7 @@ export class Run<B> {
     const { path } = this.request;
     const paths = step > 0 ? this.attempt.writer.paths : NONE;
     simulation.beforeStep();
-    for (const each of simulation.runner || simulation.removed.length ? paths : NONE) {
+    for (const each of simulation.game.rules.length || simulation.removed.length ? paths : NONE) {
       if (simulation.controls.membership(simulation.held(each.body)) !== "in")
         each.lastTaken = Math.min(each.lastTaken, step - 1);
     }

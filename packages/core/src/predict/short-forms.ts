@@ -1,19 +1,17 @@
-import type { Locate } from "../adapter/contact-listener.js";
+import type { ContactChange, Locate } from "../adapter/contact-listener.js";
 import { type State, toState } from "../flight/track.js";
 import { readChoice } from "../input/read.js";
 import { withLength } from "../math/vector.js";
-import type { RuledWorld } from "../rules/direct-access.js";
 import type { Request } from "./request.js";
-
-/** The simulation that they act in. `steps` is the world's step count there. */
-type Simulated<B> = RuledWorld<B> & { readonly steps: number };
+import type { ContactInfluence, Influence, Simulation } from "./simulation.js";
 
 /**
  * What `forceEachStep`, `release` and `contactRule` do to the path's body in one run. They say what the game does
  * anyway, so all but `release` act during a delay too, in steps before 0.
  */
-export class ShortForms<B> {
-  readonly hasContactRule: boolean;
+export class ShortForms<B> implements Influence<B>, ContactInfluence<B> {
+  readonly contacts?: ContactInfluence<B>;
+  readonly changesAny = true;
   private released = false;
   /** The bodies that the contact rule last let pass, and those that it has asked to remove in this step. */
   private readonly passing = new Set<B>();
@@ -21,43 +19,47 @@ export class ShortForms<B> {
   /** An error in mid-step waits until the engine has ended that step. */
   private failure?: { error: unknown };
 
-  constructor(private readonly request: Request<B>) {
-    this.hasContactRule = !!request.conditions.contactRule;
+  constructor(
+    private readonly request: Request<B>,
+    private readonly simulation: Simulation<B>,
+  ) {
+    if (request.conditions.contactRule) this.contacts = this;
   }
 
-  beforeStep(simulation: Simulated<B>): void {
+  beforeStep(): void {
+    const { simulation } = this;
     const { conditions, path, origin } = this.request;
     const { externalForce: force, release } = conditions;
     if (!force && !release) return;
     const { controls } = simulation;
-    const copy = simulation.copyOf(path.body) as B;
+    const copy = simulation.held(path.body);
     if (controls.membership(copy) !== "in") return;
-    if (!this.released && simulation.steps >= origin && release?.(this.stateIn(simulation))) {
+    if (!this.released && simulation.steps >= origin && release?.(this.state())) {
       controls.release(copy, false);
       this.released = true;
     }
     if (force && controls.isDynamic(copy))
-      controls.applyForce(
-        copy,
-        typeof force === "function" ? force(this.stateIn(simulation)) : force,
-      );
+      controls.applyForce(copy, typeof force === "function" ? force(this.state()) : force);
   }
 
-  /** Whether the contact rule is asked about a contact between two bodies. */
-  covers(a: B, b: B): boolean {
+  hears(a: B, b: B): boolean {
     const { body } = this.request.path;
-    return this.hasContactRule && (a === body || b === body);
+    return a === body || b === body;
   }
 
-  /** Asks it about a contact that it covers. True if that is to be switched off. */
-  passes(simulation: Simulated<B>, a: B, b: B, locate: Locate, first: boolean): boolean {
-    const found = locate();
-    if (!found) return false;
+  solves(a: B, b: B): boolean {
+    return this.hears(a, b);
+  }
+
+  solving(a: B, b: B, locate: Locate, isNew?: boolean): ContactChange | undefined {
+    const found = this.hears(a, b) && locate();
+    if (!found) return undefined;
+    const first = isNew ?? this.simulation.log.between(a, b).length > 0;
     const { conditions, path } = this.request;
     const body = a === path.body ? b : a;
     const passing = this.passing.delete(body) && !first;
     try {
-      const state = this.stateIn(simulation);
+      const state = this.state();
       const point = { x: found.point.x, y: found.point.y };
       const normal = withLength(found.normal, body === a ? 1 : -1);
       const contact = { step: state.step + 1, body, point, normal, state, first, passing };
@@ -68,29 +70,30 @@ export class ShortForms<B> {
     } catch (error) {
       this.failure ??= { error };
     }
-    return this.passing.has(body);
+    return this.passing.has(body) ? { pass: true } : undefined;
   }
 
-  afterStep(simulation: Simulated<B>): void {
+  afterStep(): void {
+    const { simulation } = this;
     if (this.failure) throw this.failure.error;
     if (!this.doomed.length) return;
     const { controls } = simulation;
-    simulation.focus(this.request.path.body);
     for (const body of this.doomed.splice(0)) {
-      const copy = simulation.use(body, "alter");
+      const copy = simulation.use(body, "alter", this.request.path.body);
       if (!copy || controls.membership(copy) !== "in") continue;
-      simulation.unfollow(body);
+      simulation.displace(body);
       controls.remove(copy);
     }
   }
 
   /** The path's body as the step under way began. */
-  private stateIn(simulation: Simulated<B>): State {
+  private state(): State {
+    const { simulation } = this;
     const { path, origin } = this.request;
     const step = simulation.steps - origin;
     if (step >= 0) return path.state(step);
     const { scheme, centre } = path.stepper;
-    const now = simulation.controls.read(simulation.copyOf(path.body) as B);
+    const now = simulation.controls.read(simulation.held(path.body));
     return toState(now, step, scheme.timestep, centre);
   }
 }

@@ -4,7 +4,12 @@ import type { Box } from "../math/box.js";
 
 /** Whoever runs a simulation: a prediction or a recording. `mover` is the one on whose account it happens. */
 export interface SimulationOwner<B>
-  extends Pick<ShadowHost<B>, "subject" | "persistent" | "stillOnly" | "ignores"> {
+  extends Pick<
+    ShadowHost<B>,
+    "subject" | "persistent" | "stillOnly" | "subjectOnly" | "traced" | "ignores"
+  > {
+  /** Whether the details of a body's contacts may be wanted. */
+  follows(body: B): boolean;
   /** It has copied in a fixed body. */
   copied?(body: B): void;
   /** Whether a body is accounted for elsewhere, so that where it is now does not matter. */

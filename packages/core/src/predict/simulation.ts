@@ -1,98 +1,100 @@
 import type { ContactChange, Locate } from "../adapter/contact-listener.js";
 import type { Controls } from "../adapter/controls.js";
-import type { Checkpoint, Shadow, ShadowHost } from "../adapter/shadow.js";
+import type { Shadow, ShadowHost } from "../adapter/shadow.js";
 import type { Reason } from "../flight/doubt.js";
-import { blankKinematics, type Kinematics, type Track } from "../flight/track.js";
-import { carryOn, type Outlook, steers } from "../habits/outlooks.js";
+import type { Kinematics, Track } from "../flight/track.js";
 import { fail } from "../input/error.js";
 import type { Launched, WaitingLaunch } from "../input/launch.js";
-import { boxAround } from "../math/box.js";
-import type { Vec } from "../math/vector.js";
-import type { CheckedRule } from "../rules/checked-rule.js";
 import { ContactLog, type Touch } from "../rules/contact-log.js";
-import type { DataStore } from "../rules/data.js";
-import type { RuledWorld, Use } from "../rules/direct-access.js";
-import type { Driver } from "../rules/driver.js";
-import type { RuleRunner } from "../rules/runner.js";
+import type { Use } from "../rules/direct-access.js";
+import type { RuleData } from "../rules/rule.js";
 import type { GameView } from "./game-view.js";
-import type { ShortForms } from "./short-forms.js";
 import type { SimulationOwner } from "./simulation-owner.js";
 
-const NONE: never[] = [];
+/** Something that acts in a simulation beside the engine: the call's own options, habits, or rules and follows. */
+export interface Influence<B> {
+  /** True if it has nothing to do to the present movers. */
+  readonly isIdle?: boolean;
+  beforeStep(): void;
+  afterStep?(touches: readonly Touch<B>[]): void;
+  /** A launch or a removal has taken a body out of its hands. */
+  letGo?(body: B): void;
+  dataOf?(body: B): RuleData | undefined;
+  /** Given if it has anything to do with contacts. */
+  readonly contacts?: ContactInfluence<B>;
+}
 
-const scratch = blankKinematics();
+export interface ContactInfluence<B> {
+  /** False if it only hears of contacts, and changes none. */
+  readonly changesAny: boolean;
+  /** Whether it would hear of a contact that begins between two bodies. */
+  hears(a: B, b: B): boolean;
+  /** Whether it would be asked about it in each step. */
+  solves(a: B, b: B): boolean;
+  solving(a: B, b: B, locate: Locate, first?: boolean): ContactChange | undefined;
+}
 
-/** A shadow together with the rules, the habits and the follows that act in it. */
-export class Simulation<B> implements RuledWorld<B> {
-  /** The world's step count, run on into the future. */
+/** A shadow, together with all that the game is known to do in it between steps. */
+export class Simulation<B> {
+  /** The world's step count, run on into the future, and that count at its start. */
   steps: number;
-  data!: DataStore<B>;
-  readonly runner?: RuleRunner<B>;
-  readonly drivers = new Map<B, Driver<B>>();
+  openedAt: number;
+  readonly shadow: Shadow<B>;
+  readonly influences: readonly Influence<B>[];
   /** The launches that the game has asked for with a delay. */
   launches: readonly WaitingLaunch<B>[] = [];
   /** The bodies that rules have removed, each with the world's step count then. */
   readonly removed: { step: number; body: B }[] = [];
   /** True once the shadow has said that it should not have skipped steps. */
   needsEveryStep = false;
-  readonly shadow: Shadow<B>;
-  /** The world's step count at its start. */
-  openedAt: number;
-  /** The mover whose rule is running. */
-  focused!: B;
   /** The copies of the movers, and of the fixed bodies that they have reached. */
-  private readonly copies = new Map<B, B>();
-  private readonly log = new ContactLog<B>((body, into) => this.read(body, into));
-
+  readonly copies = new Map<B, B>();
+  readonly log = new ContactLog<B>((body, into) => this.read(body, into));
+  private readonly contacts: readonly ContactInfluence<B>[];
   /** The bodies that rules have launched or removed since they were last asked. */
   private readonly displaced: B[] = [];
-  /** The movers that the game steers, once they have been looked for. */
-  private steered?: { body: B; copy: B; outlook: Outlook }[];
   private state: "open" | "in mid-step" | "closed" = "in mid-step";
 
   constructor(
     public game: GameView<B>,
     readonly movers: Set<B>,
-    rules: readonly CheckedRule<B>[],
-    private readonly owner: SimulationOwner<B>,
-    private readonly forms?: ShortForms<B>,
+    readonly owner: SimulationOwner<B>,
+    influencesOf: (simulation: Simulation<B>) => Influence<B>[],
   ) {
-    const { binding } = game;
+    const { binding, forced } = game;
     this.steps = this.openedAt = game.now;
-    for (const [body, driver] of binding.world.drivers) {
-      if (movers.has(body) && binding.membership(body) === "in")
-        this.drivers.set(body, driver.fork());
-    }
-    if (rules.length) {
-      this.data = binding.rulebook.forkData();
-      this.runner = binding.rulebook.runnerIn(this, rules, this.log);
-    }
+    this.influences = influencesOf(this);
+    this.contacts = this.influences.flatMap((each) => each.contacts ?? []);
     this.shadow = binding.shadows.take();
     try {
-      this.shadow.open(game.view, [...movers], this.host(rules));
+      this.shadow.open(game.view, [...movers], this.host());
     } catch (error) {
       this.close();
       throw error;
     }
     this.state = "open";
     for (const body of movers) this.copies.set(body, this.shadow.copyOf(body));
+    if (forced && movers.has(forced)) this.controls.clearForce?.(this.held(forced));
   }
 
-  private host(rules: readonly CheckedRule<B>[]): ShadowHost<B> {
-    const { log, owner, forms } = this;
+  private host(): ShadowHost<B> {
+    const { log, owner, contacts } = this;
+    const rulesHear = this.game.rules.some((rule) => rule.onHit || rule.onContact);
     return {
       subject: owner.subject,
       persistent: owner.persistent,
       stillOnly: owner.stillOnly,
+      subjectOnly: owner.subjectOnly,
+      traced: owner.traced,
       ignores: owner.ignores,
       meet: (body) => this.meet(body),
+      hears: (body) => rulesHear || owner.follows(body),
       began: (a, b, sensor, locate) =>
         owner.wants(a, b, sensor) || this.hears(a, b) ? log.add(a, b, sensor, locate) : undefined,
-      solving:
-        forms?.hasContactRule || rules.some((rule) => rule.onContact)
-          ? (a, b, locate, first) => this.solving(a, b, locate, first)
-          : undefined,
-      solves: forms || rules.length ? (a, b) => this.solves(a, b) : undefined,
+      solving: contacts.some((each) => each.changesAny)
+        ? (a, b, locate, first) => this.solving(a, b, locate, first)
+        : undefined,
+      solves: contacts.length ? (a, b) => this.solves(a, b) : undefined,
       doubt: (reason, body) => owner.doubt(reason, body),
       needsEveryStep: () => {
         this.needsEveryStep = true;
@@ -103,25 +105,24 @@ export class Simulation<B> implements RuledWorld<B> {
     };
   }
 
-  /** Whether the contact rule or a rule would hear of a contact that begins between two bodies. */
   private hears(a: B, b: B): boolean {
-    return !!(this.forms?.covers(a, b) || this.runner?.hears(a, b));
+    for (const each of this.contacts) if (each.hears(a, b)) return true;
+    return false;
   }
 
-  /** Whether one of them would be asked about it in each step. */
   private solves(a: B, b: B): boolean {
-    return !!(this.forms?.covers(a, b) || this.runner?.solves(a, b));
+    for (const each of this.contacts) if (each.solves(a, b)) return true;
+    return false;
   }
 
   private solving(a: B, b: B, locate: Locate, first?: boolean): ContactChange | undefined {
-    const { forms, log } = this;
-    const passes =
-      forms?.covers(a, b) &&
-      forms.passes(this, a, b, locate, first ?? log.between(a, b).length > 0);
-    const change = this.runner?.solving(a, b, locate, first);
-    if (!passes) return change;
-    for (const touch of log.between(a, b)) touch.solid = false;
-    return { ...change, pass: true };
+    let total: ContactChange | undefined;
+    for (const each of this.contacts) {
+      const change = each.solving(a, b, locate, first);
+      if (change) total = { ...change, pass: change.pass || !!total?.pass };
+    }
+    if (total?.pass) for (const touch of this.log.between(a, b)) touch.solid = false;
+    return total;
   }
 
   /** Gives the shadow back. False if that has been done. */
@@ -142,41 +143,11 @@ export class Simulation<B> implements RuledWorld<B> {
     );
   }
 
-  get liveControls(): Controls<B> {
-    return this.game.binding.live("A rule that names a body").controls;
-  }
-
-  /** Applies the habits, the rules and the follows for the coming step. */
+  /** Lets the influences act for the coming step. */
   beforeStep(): void {
     this.shadow.beginStep?.();
-    this.forms?.beforeStep(this);
-    if (this.game.habits.size) this.carryOnHabits();
-    this.runner?.beforeStep(this.steps);
+    for (const each of this.influences) each.beforeStep();
     this.noteRemovals();
-    if (!this.drivers.size) return;
-    const { binding, view } = this.game;
-    const seconds = this.shadow.simulatedSeconds?.() ?? binding.seconds(view.timestep);
-    for (const [body, driver] of this.drivers)
-      driver.steer(this.controls, this.held(body), seconds);
-  }
-
-  private carryOnHabits(): void {
-    // A run keeps a doubt from where it was raised. A recording's first steps are soon past, so it needs each step's.
-    const raises = !this.steered || !this.owner.subject;
-    for (const { body, copy, outlook } of this.steeredMovers()) {
-      const { controls, shadow } = this;
-      if (raises && outlook.reason) this.owner.doubt(outlook.reason, body);
-      if (controls.membership(copy) === "in")
-        carryOn(controls, copy, shadow.read(copy, scratch), outlook.laws, this.steps);
-    }
-  }
-
-  private steeredMovers() {
-    this.steered ??= [...this.movers].flatMap((body) => {
-      const outlook = this.game.habits.get(body);
-      return steers(outlook) ? [{ body, copy: this.held(body), outlook }] : [];
-    });
-    return this.steered;
   }
 
   /** One step of the engine's own solver. */
@@ -190,12 +161,8 @@ export class Simulation<B> implements RuledWorld<B> {
   afterStep(): readonly Touch<B>[] {
     const touches = this.log.endStep();
     this.steps++;
-    this.forms?.afterStep(this);
-    this.runner?.afterStep(this.steps, touches);
+    for (const each of this.influences) each.afterStep?.(touches);
     this.noteRemovals();
-    for (const [body, driver] of this.drivers.size ? this.drivers : NONE) {
-      if (driver.finish(this.controls, this.held(body))) this.drivers.delete(body);
-    }
     for (const { body, launch, due } of this.launches)
       if (due === this.steps) this.launch(body, launch);
     return touches;
@@ -208,7 +175,7 @@ export class Simulation<B> implements RuledWorld<B> {
   /** A launch that has been waiting ends with its body. */
   launch(body: B, launch: Launched): void {
     if (this.hasRemoved(body)) return;
-    this.drivers.delete(body);
+    for (const each of this.influences) each.letGo?.(body);
     this.shadow.launch(this.held(body), launch);
   }
 
@@ -219,61 +186,10 @@ export class Simulation<B> implements RuledWorld<B> {
 
   /** Takes the only mover through some steps of free flight at once, if nothing has to act between them. */
   skipSpan(body: B, track: Track, first: number, last: number): boolean {
-    if (this.runner || this.forms || this.drivers.size || steers(this.game.habits.get(body)))
-      return false;
+    if (!this.influences.every((each) => each.isIdle)) return false;
     if (!this.shadow.skipSpan?.(this.held(body), track, first, last)) return false;
     this.steps += last - first + 1;
     return true;
-  }
-
-  /** The live bodies that it holds copies of. */
-  get bodies(): B[] {
-    return [...this.copies.keys()];
-  }
-
-  /** Takes all its steps to be some steps later than they were, as when the world has stood still meanwhile. */
-  postpone(by: number): void {
-    this.steps += by;
-    this.openedAt += by;
-    for (const removal of this.removed) removal.step += by;
-  }
-
-  /** Goes on in a later frame. `changed` are fixed bodies that it has to copy anew. */
-  resume(game: GameView<B>, changed: readonly B[]): void {
-    this.game = game;
-    this.steered = undefined;
-    const others = changed.filter((body) => !this.movers.has(body));
-    for (const body of others) this.copies.delete(body);
-    if (this.owner.persistent) this.shadow.recorder?.resume(game.view, others);
-  }
-
-  /** Goes on with a later call's rules, which have been seen to do the same so far, and their data. */
-  takeRules(rules: readonly CheckedRule<B>[], data: DataStore<B>): void {
-    this.data = data;
-    if (this.runner) this.runner.rules = rules;
-  }
-
-  /** Takes in recorded bodies as they are at this step. False if the shadow cannot. */
-  adopt(checkpoint: Checkpoint, bodies: readonly B[]): boolean {
-    const { shadow } = this;
-    if (!shadow.recorder?.adopt?.(checkpoint, bodies)) return false;
-    this.steered = undefined;
-    for (const body of bodies) {
-      this.movers.add(body);
-      this.copies.set(body, shadow.copyOf(body));
-    }
-    return true;
-  }
-
-  /** Stops simulating some movers that nothing else here depends on. */
-  drop(bodies: readonly B[]): void {
-    this.shadow.recorder?.drop(bodies.map((body) => this.held(body)));
-    this.steered = undefined;
-    for (const body of bodies) {
-      this.movers.delete(body);
-      this.copies.delete(body);
-      this.drivers.delete(body);
-    }
   }
 
   /** The copy of a body that is known to have one. */
@@ -281,12 +197,9 @@ export class Simulation<B> implements RuledWorld<B> {
     return this.copies.get(body) as B;
   }
 
-  copyOf(body: B): B | undefined {
-    return this.copies.get(body);
-  }
-
-  use(body: B, use: Use): B | undefined {
-    const { owner, focused, game } = this;
+  /** The copy of a body that a rule uses on account of the mover `focused`. The simulation may find that it lacks it. */
+  use(body: B, use: Use, focused: B): B | undefined {
+    const { owner, game } = this;
     if (body === focused) return this.copies.get(body);
     if (this.movers.has(body)) {
       owner.onRuleRead(body, focused);
@@ -304,27 +217,9 @@ export class Simulation<B> implements RuledWorld<B> {
     return this.copies.get(body);
   }
 
-  focus(self: B, other?: B): void {
-    this.focused = other && !this.movers.has(self) ? other : self;
-  }
-
-  candidates(point: Vec, radius: number): B[] {
-    const { movers, owner } = this;
-    const box = boxAround(point, radius);
-    const bodies = [...movers];
-    owner.probes(box, this.focused);
-    this.game.centredIn(box, (body) => {
-      if (!movers.has(body) && !owner.isElsewhere(body)) bodies.push(body);
-    });
-    return bodies;
-  }
-
-  doubt(reason: Reason, body?: B): void {
-    this.owner.doubt(reason, body);
-  }
-
-  unfollow(body: B): void {
-    this.drivers.delete(body);
+  /** A rule has launched or removed a body. */
+  displace(body: B): void {
+    for (const each of this.influences) each.letGo?.(body);
     this.displaced.push(body);
   }
 

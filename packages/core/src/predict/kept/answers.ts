@@ -25,10 +25,11 @@ export class Answers<O extends Options> {
   private latest: O;
 
   constructor(latest: O) {
-    this.options = latest;
-    this.latest = { ...latest };
+    this.options = this.latest = latest;
     for (const name of CALLBACKS) {
       if (typeof latest[name] !== "function") continue;
+      // The game may change its options object later.
+      this.latest = { ...latest };
       const noted: Callback = (question) => {
         const answer = (this.latest[name] as Callback)(question);
         if (this.noting && this.whole) this.notes.push([name, question, essenceOf(name, answer)]);

@@ -2,7 +2,7 @@ import { fly } from "../../flight/stepper.js";
 import { Track } from "../../flight/track.js";
 import { emptyBox, extend, grown } from "../../math/box.js";
 import { Deadline } from "../deadline.js";
-import type { Prediction } from "../prediction.js";
+import type { RecordedPrediction } from "../recordings/recorded-prediction.js";
 import type { Recordings } from "../recordings/recordings.js";
 import type { Request } from "../request.js";
 
@@ -16,7 +16,7 @@ const USUAL_STEP_TIME = 0.002;
 const PROMISING = 0.6;
 
 /** Until they are ready, a call spends this share of its own time on them. They get this many calls. */
-const PREPARING = 0.35;
+const PREPARING = 0.25;
 const MOST_PREPARING = 32;
 
 /** In calls that simulate all that moves: what recordings may lose before they are given up, and what their gains can count for. */
@@ -68,11 +68,11 @@ export class Economy<B> {
   }
 
   /** Learns from a call that has taken some milliseconds, in which recordings have taken some body steps. */
-  learn(prediction: Prediction<B>, time: number, recorded: number): void {
-    const { request, method, run, work } = prediction;
+  learn(prediction: RecordedPrediction<B>, time: number, recorded: number): void {
+    const { request, movers, mayTakeAll, run, work } = prediction;
     const { game, path, conditions } = request;
     this.needsSolver ||= !!run?.solved;
-    if (!method.mayTakeAll || !path.steps || !game.active.length) return;
+    if (!mayTakeAll || !path.steps || !game.active.length) return;
     if (this.direct) {
       if (work) this.stepTime = Math.min(this.stepTime, time / work);
       const share = disturbedShare(prediction);
@@ -82,7 +82,7 @@ export class Economy<B> {
       return;
     }
     const tracing = TRACING_TIME / this.stepTime;
-    const sleepers = [...method.movers].filter((body) => game.activity(body) !== "active").length;
+    const sleepers = [...movers].filter((body) => game.activity(body) !== "active").length;
     const cost = (1 + tracing) * work + (1 + 2 * tracing) * recorded;
     const gain = 1 - cost / ((game.active.length + sleepers) * (conditions.delay + path.steps));
     // No one call can end them, as the first may have to make them all.
@@ -92,19 +92,21 @@ export class Economy<B> {
   }
 
   /** Records for some milliseconds, and turns to the recordings once they are long enough. That spreads their cost over calls. */
-  private prepare(prediction: Prediction<B>, time: number): void {
+  private prepare(prediction: RecordedPrediction<B>, time: number): void {
+    const { recordings } = this;
     const { game, path, conditions, origin, launch } = prediction.request;
     const playsBack = !launch && !conditions.delay;
     const record = () =>
-      this.recordings.prepare(game, origin + path.steps, new Deadline(time), playsBack);
+      recordings.prepare(game, origin + path.steps, new Deadline(time), playsBack);
     // Under a budget that has run out, the next call shares its time out by itself.
     const ready = path.endedBy === "budget" || game.binding.predicting(record);
+    const inVain = this.preparing > 0 && recordings.lostShare > PROMISING;
     this.direct = !ready;
     this.preparing = ready ? 0 : this.preparing + 1;
-    if (this.preparing === MOST_PREPARING) this.giveUp(prediction);
+    if (inVain || this.preparing === MOST_PREPARING) this.giveUp(prediction);
   }
 
-  private giveUp(prediction: Prediction<B>): void {
+  private giveUp(prediction: RecordedPrediction<B>): void {
     this.direct = true;
     this.credit = this.preparing = 0;
     this.lostAt = disturbedShare(prediction);
@@ -129,7 +131,7 @@ function isMostSteered<B>({ game, conditions }: Request<B>): boolean {
 }
 
 /** The share of all movers' steps that a prediction would have to simulate even with recordings. */
-function disturbedShare<B>({ request, run }: Prediction<B>): number {
+function disturbedShare<B>({ request, run }: RecordedPrediction<B>): number {
   const { game, path, launch, conditions } = request;
   // Paths that are left alone are read from recordings, whatever they meet.
   if (!run || !launch || run.owner.firstStir > path.steps) return 0;

@@ -1,7 +1,7 @@
 import type { Forecast } from "../forecast.js";
 import type { PredictOptions } from "../options.js";
 import type { PathBuffer } from "../path.js";
-import type { Prediction } from "../prediction.js";
+import type { RecordedPrediction } from "../recordings/recorded-prediction.js";
 import type { Answers } from "./answers.js";
 import { copyPath } from "./copy-path.js";
 import { markApproximate, resume } from "./resume.js";
@@ -13,7 +13,7 @@ const SETTLED_CALLS = 5;
 
 /** A prediction, finished or not, with all that it has read, so that a call which asks the same can use it. */
 export class KeptRun<B> {
-  prediction!: Prediction<B>;
+  prediction!: RecordedPrediction<B>;
   /** The path so far. */
   path!: PathBuffer<B>;
   /** True once any of it has been worked out in a world that was not the first call's. */
@@ -42,12 +42,11 @@ export class KeptRun<B> {
 
   /** False if rules act on active bodies that it has not simulated, so that it cannot tell whether they would do the same again. */
   get tapesAll(): boolean {
-    const { request, method } = this.prediction;
+    const { request, movers, playBackFrom } = this.prediction;
     const { rules } = request.game;
     if (!rules.length) return true;
-    const isTaped = (body: B) =>
-      method.movers.has(body) || !rules.some((rule) => rule.covers(body, true));
-    return method.playBackFrom === undefined && request.game.active.every(isTaped);
+    const isTaped = (body: B) => movers.has(body) || !rules.some((rule) => rule.covers(body, true));
+    return playBackFrom === undefined && request.game.active.every(isTaped);
   }
 
   /** The memory that it takes, in steps of a path. */
@@ -57,9 +56,9 @@ export class KeptRun<B> {
 
   /** Notes the world that it was made in. */
   seal({ game, radius }: Forecast<B>, approximate: boolean): void {
-    const { run, method } = this.prediction;
+    const { run, movers } = this.prediction;
     this.answers.noting = false;
-    this.hash = hashOfWorld(game, method.movers);
+    this.hash = hashOfWorld(game, movers);
     // The region is around the path so far, so it is taken anew in each call that makes that longer.
     if (approximate) {
       const stirred = game.connect(new Set(), run?.owner.stirred ?? [this.path.body]);
@@ -70,10 +69,10 @@ export class KeptRun<B> {
   /** How a later call's world compares with its own. */
   compare(forecast: Forecast<B>, options: PredictOptions<B, unknown>): "same" | "near" | "changed" {
     const { game, binding, body } = forecast;
-    const { request, method } = this.prediction;
+    const { request, movers } = this.prediction;
     const { launch } = request;
     const placed = launch?.from && launch.velocity ? body : undefined;
-    const hash = hashOfWorld(game, method.movers);
+    const hash = hashOfWorld(game, movers);
     const same = hash === this.hash && this.tapesAll;
     this.seen = { hash, calls: hash === this.seen.hash ? this.seen.calls + 1 : 1 };
     if (!same && !this.region?.holdIn(game, placed)) return "changed";
@@ -88,9 +87,9 @@ export class KeptRun<B> {
     if (this.done) return;
     const { prediction } = this;
     this.mixed ||= near;
-    if (near && prediction.method.recordings) {
+    if (near && prediction.recordings) {
       // Those of steered bodies would have to be made again in every frame. Far bodies are taken to stay far.
-      prediction.method.recordings = undefined;
+      prediction.recordings = undefined;
       if (prediction.run?.owner.footprint) prediction.restart();
     }
     this.answers.noting = true;

@@ -1,42 +1,39 @@
 import { oneForEach } from "../../adapter/one-for-each.js";
 import type { Binding } from "../../binding/binding.js";
-import { type State, toState } from "../../flight/track.js";
-import { CheckedRule } from "../../rules/checked-rule.js";
-import type { Actor } from "../../rules/rule.js";
 import { readStop } from "../conditions.js";
 import { clock } from "../deadline.js";
-import { Forecast } from "../forecast.js";
-import { type Advice, giveRecordings } from "../method.js";
+import { type Forecast, planWith } from "../forecast.js";
 import { PathBuffer } from "../path.js";
-import { fillPathsWith, forecastFor, type Preview } from "../predict.js";
+import { forecastFor, type Preview } from "../predict.js";
+import { type Advice, RecordedPrediction } from "../recordings/recorded-prediction.js";
 import { Recordings } from "../recordings/recordings.js";
 import { Answers } from "./answers.js";
 import { copyPath } from "./copy-path.js";
 import { Economy } from "./economy.js";
 import { KeptRun } from "./kept-run.js";
 import { isSameKey, keyOf } from "./key.js";
+import { withRecordableForce } from "./recordable-force.js";
 import { markApproximate } from "./resume.js";
 
 /** This many runs are kept at once, with this many steps of paths in all, which is about 10 MB. */
 const MOST_RUNS = 4;
 const MOST_STEPS = 200_000;
 
-/**
- * To keep a run, every body of the world has to be hashed. So it has to have taken this many body steps for each
- * of them, or far fewer if the same has just been asked before.
- */
+/** To keep a run, every body of the world has to be hashed. So a first one has to have taken this many body steps for each. */
 const WORTH_KEEPING = 16;
-const WORTH_KEEPING_REPEAT = 1;
 
 /** Taping a rule that acts on more bodies than this in each step is dear, and waits until a call is repeated. */
 const MOST_TAPED = 4;
 
-/** Gives a predictor recordings, and has it keep its runs from call to call. */
-export function keepWork<B>(binding: Binding<B>): void {
+/** Gives a predictor recordings. Returns what fills its previews, with the runs that it keeps from call to call. */
+export function keepWork<B>(binding: Binding<B>): (preview: Preview<B>) => void {
   const recordings = new Recordings(binding);
   const keptRuns = new KeptRuns(binding, recordings);
-  giveRecordings(binding, recordings);
-  fillPathsWith(binding, (preview) => keptRuns.fill(preview));
+  planWith(
+    binding,
+    (request, method, advice) => new RecordedPrediction(request, method, recordings, advice),
+  );
+  return (preview) => keptRuns.fill(preview);
 }
 
 /** Makes a predictor's previews, with as much of earlier ones as still holds. */
@@ -44,6 +41,8 @@ class KeptRuns<B> {
   /** The latest first. */
   private kept: KeptRun<B>[] = [];
   private recentKeys: (readonly unknown[])[] = [];
+  /** The calls in a row that have each asked something new, as while a pointer is dragged. */
+  private novelties = 0;
   private readonly economiesOf = oneForEach((_body: object) => ({
     launched: new Economy(this.recordings),
     leftAlone: new Economy(this.recordings),
@@ -60,7 +59,7 @@ class KeptRuns<B> {
     const { binding } = this;
     const { path, launch, steps, options } = preview;
     const answers = new Answers(options);
-    const forecast = forecastFor(binding, { ...preview, options: answers.options });
+    const forecast = forecastFor(binding, preview, answers.options);
     const nested = binding.midStep() || binding.world.running.paths > 0;
     if (nested || !binding.adapter.islands || !forecast.game.view.fingerprints) {
       answers.noting = false;
@@ -95,6 +94,7 @@ class KeptRuns<B> {
     { path, launch, options }: Preview<B>,
     near: boolean,
   ): void {
+    this.novelties = 0;
     kept.goOn(forecast, near);
     this.keep(this.canKeep(kept, options) ? kept : undefined, [kept]);
     kept.show(path);
@@ -133,14 +133,17 @@ class KeptRuns<B> {
     const { body, launch, steps, options } = preview;
     const economy = this.economiesOf(body as object)[launch ? "launched" : "leftAlone"];
     const path = asked.conditions.deadline.limited ? new PathBuffer<B>() : preview.path;
-    const forecast = !launch && economy.playsBack ? withForceAsRule(asked, path) : asked;
+    const forecast = !launch && economy.playsBack ? withRecordableForce(asked, path) : asked;
     const isRepeat = this.recentKeys.some((key) => isSameKey(key, run.key));
     if (!isRepeat) this.recentKeys = [run.key, ...this.recentKeys.slice(0, MOST_RUNS - 1)];
+    this.novelties = isRepeat ? 0 : this.novelties + 1;
     const { rules, deadline } = asked.conditions;
     const isDearToTape = rules.some(
       ({ beforeStep, listed }) => beforeStep && (listed?.size ?? Infinity) > MOST_TAPED,
     );
-    const mayKeep = forecast === asked && (isRepeat || deadline.limited || !isDearToTape);
+    const isDragged = this.novelties > 2 * MOST_RUNS;
+    const mayKeep =
+      forecast === asked && (isRepeat || deadline.limited || (!isDearToTape && !isDragged));
     const advice: Advice<B> = {
       atOnce: (request) => economy.atOnce(request),
       playsBack: economy.playsBack,
@@ -152,12 +155,12 @@ class KeptRuns<B> {
     path.externalForce = asked.conditions.externalForce;
     run.path = path;
     if (path !== preview.path) run.show(preview.path);
-    if (!prediction) return;
+    if (!(prediction instanceof RecordedPrediction)) return;
     run.prediction = prediction;
     economy.learn(prediction, clock() - begun, recordings.work - recorded);
 
     const { game } = forecast;
-    const least = (isRepeat ? WORTH_KEEPING_REPEAT : WORTH_KEEPING) * game.view.bodies.length;
+    const least = (isRepeat ? 1 : WORTH_KEEPING) * game.view.bodies.length;
     if (!mayKeep || (run.done && prediction.work < least) || !this.canKeep(run, options)) return;
     if (path === preview.path) run.path = copyPath(path, new PathBuffer());
     run.seal(forecast, !!options.approximate);
@@ -180,33 +183,4 @@ class KeptRuns<B> {
     );
     for (const each of before) if (!this.kept.includes(each)) each.prediction.close();
   }
-}
-
-/** An Actor's motion as a state of a path. */
-function stateOf<B>(self: Actor<B>, step: number, { stepper }: PathBuffer<B>): State {
-  const { position, velocity, angle, angularVelocity } = self;
-  const now = { ...position, vx: velocity.x, vy: velocity.y, angle, spin: angularVelocity };
-  return toState(now, step, stepper.scheme.timestep, stepper.centre);
-}
-
-/** A forecast in which `forceEachStep` is a rule like any other, so that recordings can hold a body under it. */
-function withForceAsRule<B>(forecast: Forecast<B>, path: PathBuffer<B>): Forecast<B> {
-  const { binding, body, conditions } = forecast;
-  const { externalForce: force, rules, delay } = conditions;
-  if (!force || delay || binding.adapter.live?.controls.clearForce) return forecast;
-  const rule = new CheckedRule<B>(
-    {
-      bodies: [body],
-      beforeStep: (self, { step }) =>
-        self.applyForce(typeof force === "function" ? force(stateOf(self, step, path)) : force),
-    },
-    binding.rulebook,
-    binding.world.steps,
-    true,
-  );
-  return new Forecast(binding, body, {
-    ...conditions,
-    externalForce: undefined,
-    rules: [rule, ...rules],
-  });
 }

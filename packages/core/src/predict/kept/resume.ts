@@ -3,6 +3,7 @@ import { addDoubt } from "../doubts.js";
 import type { Forecast } from "../forecast.js";
 import type { PathBuffer } from "../path.js";
 import type { Prediction } from "../prediction.js";
+import { carryOver, postpone } from "../recordings/carry-over.js";
 
 const APPROXIMATE: Reason = {
   cause: "approximate",
@@ -22,13 +23,13 @@ export function resume<B>(prediction: Prediction<B>, forecast: Forecast<B>): voi
   request.conditions = { ...request.conditions, deadline, rules, delay, until };
   const simulation = run?.simulation;
   const isGone = (body: B) => binding.membership(body) === "foreign";
-  for (const body of prediction.method.movers)
-    if (isGone(body)) prediction.method.movers.delete(body);
+  for (const body of prediction.movers) if (isGone(body)) prediction.movers.delete(body);
   // A run that has yet to begin, or that holds a body which is gone, starts from the world as it is now.
-  if (simulation ? simulation.bodies.some(isGone) : !run || run.step <= 0) prediction.restart();
-  else {
-    simulation?.postpone(by);
-    simulation?.resume(game, []);
+  if (simulation ? [...simulation.copies.keys()].some(isGone) : !run || run.step <= 0)
+    prediction.restart();
+  else if (simulation) {
+    postpone(simulation, by);
+    carryOver(simulation, game, []);
   }
   forecast.advance(prediction);
 }

@@ -1,12 +1,13 @@
 import type { DataStore } from "../../rules/data.js";
-import { type Tape, TapedAccess } from "../../rules/tape.js";
+import type { Tape } from "../../rules/tape.js";
 import type { GameView } from "../game-view.js";
 import { Replayer } from "../recordings/replayer.js";
+import { SimulatedRules } from "../simulated-rules.js";
 import type { Simulation } from "../simulation.js";
 
 /** What the rules have read and done in a prediction's latest run. */
 export class RunTape<B> {
-  private simulation?: Simulation<B>;
+  private rules?: SimulatedRules<B>;
   private tape?: Tape;
 
   get size(): number {
@@ -15,16 +16,11 @@ export class RunTape<B> {
 
   /** Tapes the rules of a run that opens, each call under the step of the run that it was made in. */
   readonly onOpen = (simulation: Simulation<B>): void => {
-    const { runner } = simulation;
-    if (!runner) return;
-    const access = new TapedAccess(
-      simulation,
-      runner.access,
-      () => runner.caller.steps - simulation.openedAt,
-    );
-    runner.caller.access = access;
-    this.simulation = simulation;
-    this.tape = access.tape;
+    const rules = SimulatedRules.in(simulation);
+    const caller = rules?.runner?.caller;
+    if (!caller) return;
+    this.rules = rules;
+    this.tape = rules.tape(() => caller.steps - simulation.openedAt).tape;
   };
 
   /**
@@ -48,7 +44,6 @@ export class RunTape<B> {
 
   /** Has the run go on under a later call's rules. */
   handOver({ rules }: GameView<B>, data?: DataStore<B>): void {
-    const { simulation } = this;
-    simulation?.takeRules(rules, data ?? simulation.data);
+    this.rules?.takeOver(rules, data);
   }
 }

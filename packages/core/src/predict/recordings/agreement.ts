@@ -14,9 +14,10 @@ const NEAR_ENOUGH = 0.2;
 const LOOK_AHEAD_SECONDS = 0.1;
 
 /** A hash of what the game is expected to do to a body by hand, and of which rules would be called for it. */
-export function coverageOf<B>({ rules, habits, binding }: GameView<B>, body: B): number {
+export function coverageOf<B>({ rules, habits, forced, binding }: GameView<B>, body: B): number {
   const key = habits.size ? habits.get(body)?.key : undefined;
   let coverage = key?.reduce((hash, each) => hash.add(each), fingerprint).take() ?? 0;
+  if (body === forced) coverage = ~coverage;
   if (!rules.length) return coverage;
   const dynamic = binding.adapter.live?.controls.isDynamic(body) ?? true;
   // A rule's test is the game's code, which may itself take fingerprints by predicting.
@@ -44,12 +45,12 @@ export function withDriver<B>(own: number, driver: Driver<B> | undefined): numbe
 
 /** The fingerprint that a recording has to hold for a live body's present step. */
 export function liveFingerprint<B>(
-  { view, binding }: GameView<B>,
+  { view, binding, forced }: GameView<B>,
   body: B,
   membership: Membership,
 ): number {
   if (membership === "foreign") return GONE;
-  const own = (view.fingerprints as Fingerprints<B>).of(body);
+  const own = (view.fingerprints as Fingerprints<B>).of(body, body === forced);
   const { drivers } = binding.world;
   if (membership === "out") return fingerprint.add(own).take();
   return drivers.size ? withDriver(own, drivers.get(body)) : own;

@@ -1,5 +1,7 @@
 import type { LateJoin } from "../recorded-future.js";
 import type { Request } from "../request.js";
+import type { Simulation } from "../simulation.js";
+import { adopt } from "./carry-over.js";
 import { channelsOf, islandsOf } from "./islands.js";
 import type { RecordingCache } from "./recording-cache.js";
 
@@ -28,7 +30,12 @@ export function lateJoin<B>(
     const checkpoint = recording.checkpoints.byStep.get(origin + step);
     if (!checkpoint) continue;
     const doubts = members.flatMap(({ doubt }) => (doubt && doubt.step > now ? doubt : []));
-    return { step, checkpoint, bodies, doubts };
+    const join = (simulation: Simulation<B>) => {
+      if (!adopt(simulation, checkpoint, bodies)) return false;
+      for (const { reason, body, about } of doubts) simulation.owner.doubt(reason, body, about);
+      return true;
+    };
+    return { step, size: bodies.length, join };
   }
   return undefined;
 }

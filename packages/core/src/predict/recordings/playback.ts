@@ -1,3 +1,4 @@
+import { blankKinematics } from "../../flight/track.js";
 import { type Box, emptyBox, overlap } from "../../math/box.js";
 import type { Touch } from "../../rules/contact-log.js";
 import { addDoubt, type Raised } from "../doubts.js";
@@ -13,6 +14,8 @@ import { regionOf } from "./regions.js";
 import { BLOCK } from "./swept-bounds.js";
 
 const NOBODY: ReadonlySet<never> = new Set();
+
+const state = blankKinematics();
 
 /**
  * Reads the paths of bodies that are left alone straight from their recordings, so that any number of
@@ -68,7 +71,7 @@ export class Playback<B> {
     const at = request.game.now + step;
     const touches: Touch<B>[] = [];
     for (let i = 0; i < members.length; i++)
-      writer.paths[i].track.put(step, members[i].stateAt(at));
+      writer.paths[i].track.put(step, members[i].stateAt(at, state));
     for (const recording of sources) {
       const events = recording.events.get(at);
       if (!events) continue;

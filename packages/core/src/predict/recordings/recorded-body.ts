@@ -1,5 +1,5 @@
 import type { Reason } from "../../flight/doubt.js";
-import type { Kinematics } from "../../flight/track.js";
+import { blankKinematics, type Kinematics } from "../../flight/track.js";
 import type { Box } from "../../math/box.js";
 import { Island } from "./island.js";
 import { Ring } from "./ring.js";
@@ -79,17 +79,16 @@ export class RecordedBody<B> extends TrackedBody<B> {
     if (speed > this.topSpeed) this.topSpeed = speed;
   }
 
-  stateAt(step: number): Kinematics {
+  stateAt(step: number, into = blankKinematics()): Kinematics {
     const i = this.states.at(this.island.phase(step));
     const { data } = this.states;
-    return {
-      x: data[i],
-      y: data[i + 1],
-      vx: data[i + 2],
-      vy: data[i + 3],
-      angle: data[i + 4],
-      spin: data[i + 5],
-    };
+    into.x = data[i];
+    into.y = data[i + 1];
+    into.vx = data[i + 2];
+    into.vy = data[i + 3];
+    into.angle = data[i + 4];
+    into.spin = data[i + 5];
+    return into;
   }
 
   /** The mean size of each of its velocities in these steps. */

@@ -6,9 +6,12 @@ import type { CheckedRule } from "../../rules/checked-rule.js";
 import type { Touch } from "../../rules/contact-log.js";
 import type { Deadline } from "../deadline.js";
 import type { GameView } from "../game-view.js";
+import { influencesOfGame } from "../influences.js";
+import { SimulatedRules } from "../simulated-rules.js";
 import { Simulation } from "../simulation.js";
 import type { SimulationOwner } from "../simulation-owner.js";
 import { withDriver } from "./agreement.js";
+import { carryOver, drop } from "./carry-over.js";
 import { ChannelUse } from "./channel-use.js";
 import { Checkpoints, type Outlook } from "./checkpoints.js";
 import { partition, type RecordedIsland } from "./islands.js";
@@ -40,6 +43,7 @@ interface Keeper<B> extends Outlook {
 /** A shadow that runs ahead of the live world, and what its bodies have done in it. */
 export class Recording<B> implements SimulationOwner<B> {
   readonly stillOnly = true;
+  readonly traced = true;
   /** The contacts that begin and the doubts that arise, by step, if paths are played back. */
   readonly events = new Map<number, { touches: readonly Touch<B>[]; doubts: BodyDoubt<B>[] }>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */
@@ -62,6 +66,7 @@ export class Recording<B> implements SimulationOwner<B> {
   /** The greatest speed that a member has had. */
   topSpeed = 0;
   private simulation?: Simulation<B>;
+  private readonly rules?: SimulatedRules<B>;
   private knownHull?: SweptBounds;
   private doubts: BodyDoubt<B>[] = [];
   private readonly demand: number;
@@ -83,9 +88,10 @@ export class Recording<B> implements SimulationOwner<B> {
     this.born = game.id;
     this.end = this.checked = this.now = this.partitioned = now;
     this.demand = demandOf(rules);
-    const simulation = new Simulation(game, new Set(members.keys()), rules, this);
+    const simulation = new Simulation(game, new Set(members.keys()), this, influencesOfGame);
     this.simulation = simulation;
-    this.tapes = simulation.runner && new RuleTapes(simulation, simulation.runner, members);
+    this.rules = SimulatedRules.in(simulation);
+    this.tapes = this.rules?.runner && new RuleTapes(this.rules, now, members);
     this.noteLinks(simulation);
   }
 
@@ -143,12 +149,12 @@ export class Recording<B> implements SimulationOwner<B> {
     }
     this.game = game;
     this.checked = Math.max(this.checked, game.now);
-    this.simulation?.resume(game, changed);
+    if (this.simulation) carryOver(this.simulation, game, changed);
     if (this.tapes) {
       const { reached, data } = this.tapes.replay(game, this.end, deadline, onChange);
       this.replayed = reached < this.end ? reached : Infinity;
       this.idleCalls++;
-      this.simulation?.takeRules(game.rules, data);
+      this.rules?.takeOver(game.rules, data);
     }
     if (this.now < this.partitioned + PARTITION_EVERY) return;
     this.partitioned = this.now;
@@ -158,9 +164,9 @@ export class Recording<B> implements SimulationOwner<B> {
   /** Records one more step. */
   step(): void {
     const simulation = this.simulation as Simulation<B>;
-    const { shadow, drivers } = simulation;
+    const { shadow } = simulation;
     const recorder = shadow.recorder as Recorder<B>;
-    const { now, tapes, channels } = this;
+    const { now, tapes, channels, rules } = this;
     const { habits } = this.game;
     const step = this.end + 1;
     if (channels.holdsAllMovers) channels.states.set(this.end, recorder.channels?.());
@@ -182,7 +188,7 @@ export class Recording<B> implements SimulationOwner<B> {
       const state = shadow.read(copy, scratch);
       let fingerprint = member.absent;
       if (!tapes || simulation.controls.membership(copy) === "in") {
-        const driver = drivers.size ? drivers.get(member.body) : undefined;
+        const driver = rules?.drivers.size ? rules.drivers.get(member.body) : undefined;
         fingerprint = compared ? withDriver(recorder.fingerprint(copy), driver) : Number.NaN;
         member.absent = GONE;
       }
@@ -202,8 +208,8 @@ export class Recording<B> implements SimulationOwner<B> {
     const bodies = islands.flatMap((island) => [...island]);
     for (const body of bodies) this.members.delete(body);
     this.knownHull = undefined;
-    if (this.members.size) this.simulation?.drop(bodies);
-    else this.close();
+    if (!this.members.size) this.close();
+    else if (this.simulation) drop(this.simulation, bodies);
   }
 
   close(): void {
@@ -213,6 +219,10 @@ export class Recording<B> implements SimulationOwner<B> {
 
   isElsewhere(body: B): boolean {
     return this.keeper.accountsFor(body);
+  }
+
+  follows(): boolean {
+    return true;
   }
 
   copied(body: B): void {

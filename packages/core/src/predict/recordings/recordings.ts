@@ -6,11 +6,10 @@ import type { RuleData } from "../../rules/rule.js";
 import { type Deadline, NO_DEADLINE } from "../deadline.js";
 import type { GameView } from "../game-view.js";
 import type { Ending, PathWriter } from "../path-writer.js";
-import type { Footprint, LateJoin, RecordedFuture } from "../recorded-future.js";
+import type { Footprint, RecordedFuture } from "../recorded-future.js";
 import type { Request } from "../request.js";
 import { Extension } from "./extend.js";
 import { RunFootprint, type Verifier } from "./footprint.js";
-import { lateJoin } from "./late-join.js";
 import { Meetings, type Traces } from "./meetings.js";
 import { Playback } from "./playback.js";
 import { RecordingCache } from "./recording-cache.js";
@@ -26,8 +25,11 @@ const LOOKOUT = 2;
  * and simulates only the islands that it meets.
  */
 export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
+  /** True while a prediction is using them, so that one from inside a callback must not. */
   busy = false;
-  private readonly cache = new RecordingCache<B>();
+  /** The share of the active bodies that had no recording left when the last call began. */
+  lostShare = 0;
+  readonly cache = new RecordingCache<B>();
   private game?: GameView<B>;
   private extension!: Extension<B>;
   private meetings!: Meetings<B>;
@@ -41,6 +43,7 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     return this.cache.work;
   }
 
+  /** Brings them up to date with a view, and lends them for some work. */
   use<T>(game: GameView<B>, deadline: Deadline, work: () => T): T {
     const { cache } = this;
     this.busy = true;
@@ -52,6 +55,7 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
         this.game = game;
         this.meetings = new Meetings(cache, game);
         cache.sync(game);
+        this.lostShare = cache.unrecorded.size / game.active.length;
       }
       return work();
     } catch (error) {
@@ -80,10 +84,12 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     return this.cache.accountsFor(body);
   }
 
+  /** Whether a body was at rest for good when it was last looked at. */
   wasResting(body: B): boolean {
     return !!this.cache.members.get(body)?.island.cycle;
   }
 
+  /** The bodies that a recorded one depends on. */
   readonly islandOf = (body: B): Iterable<B> | undefined => this.cache.members.get(body)?.island;
 
   footprintOf(
@@ -97,10 +103,7 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     return holdsMore ? new RunFootprint(this, request, movers, passesThrough) : undefined;
   }
 
-  lateJoin(request: Request<B>, bodies: readonly B[], step: number): LateJoin<B> | undefined {
-    return lateJoin(this.cache, request, bodies, step);
-  }
-
+  /** Reads the paths of bodies that are left alone straight from their recordings, if those can be trusted. */
   playBack(request: Request<B>, writer: PathWriter<B>, insist: boolean): Ending<B> | undefined {
     const { cache } = this;
     const { game } = request;

@@ -1,9 +1,8 @@
 import type { DataStore } from "../../rules/data.js";
-import type { RuleRunner } from "../../rules/runner.js";
-import { Tape, TapedAccess } from "../../rules/tape.js";
+import { Tape, type TapedAccess } from "../../rules/tape.js";
 import type { Deadline } from "../deadline.js";
 import type { GameView } from "../game-view.js";
-import type { Simulation } from "../simulation.js";
+import type { SimulatedRules } from "../simulated-rules.js";
 import type { RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 import { type Replay, Replayer } from "./replayer.js";
@@ -16,18 +15,13 @@ export class RuleTapes<B> {
   readonly byStep = new Map<number, Tape>();
   private readonly access: TapedAccess<B>;
 
-  constructor(
-    simulation: Simulation<B>,
-    runner: RuleRunner<B>,
-    members: ReadonlyMap<B, RecordedBody<B>>,
-  ) {
-    let step = simulation.steps + 1;
-    this.access = new TapedAccess(simulation, runner.access, () => {
-      const member = members.get(simulation.focused);
+  constructor(rules: SimulatedRules<B>, now: number, members: ReadonlyMap<B, RecordedBody<B>>) {
+    let step = now + 1;
+    this.access = rules.tape(() => {
+      const member = members.get(rules.focused);
       if (member) member.lastCall = step;
       return member;
     });
-    runner.caller.access = this.access;
     this.endStep = () => {
       const { tape } = this.access;
       if (tape.numbers.length) {
