@@ -119,6 +119,19 @@ describe.each(engines)("onDrift on $name", (engine) => {
     expect(drifts).toEqual([]);
   });
 
+  it("names a steered body that was to be hit, once the shot is far off", () => {
+    const game = habitGame(engine);
+    const { sim } = game;
+    const paddle = sim.wall(0, 4, 4, 0.5);
+    game.update = (frame) => sim.move(paddle, sim.point(frame < 25 ? 0.01 * frame : 9, 4));
+    game.run(20);
+    const path = game.shoot({ from: sim.point(0, 7), velocity: sim.speed(0, 0), steps: 80 });
+    game.run(80);
+    expect(named(game.drifts, { paddle })).toMatchObject([
+      { cause: "contact", body: "paddle", message: path.doubts[0].message },
+    ]);
+  });
+
   it("does not take a player's running for the jump that is previewed", () => {
     const game = habitGame(engine);
     const { sim, ball, predictor } = game;

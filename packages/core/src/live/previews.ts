@@ -3,9 +3,10 @@ import type { Binding } from "../binding/binding.js";
 import type { Drift } from "../flight/drift.js";
 import type { Stepper } from "../flight/stepper.js";
 import { velocityOf } from "../flight/track.js";
-import { distance, dot, norm, type Vec, ZERO } from "../math/vector.js";
+import { distance, dot, type Vec, ZERO } from "../math/vector.js";
 import type { PathBuffer } from "../predict/path.js";
-import { meantBy, PreviewWatch, sentWith } from "./preview-watch.js";
+import { sizeOf } from "./drift/explain.js";
+import { meantBy, PreviewWatch, sentWith } from "./drift/preview-watch.js";
 
 declare const console: { warn(message: string): void };
 
@@ -33,8 +34,6 @@ interface Preview<B> {
   left?: Vec;
   sent?: Vec;
 }
-
-const size = ({ x, y }: Vec) => norm(x, y);
 
 /** Keeps each body's last preview, and watches the flight when the body is launched. */
 export class Previews<B> {
@@ -68,13 +67,17 @@ export class Previews<B> {
       if (this.watches.get(body)?.isOutdatedBy(path)) this.watches.delete(body);
       return;
     }
-    const last = previews.get(body) ?? { left: this.velocity(body), step: -1 };
-    previews.delete(body);
-    previews.set(body, { ...last, path, stepper, step: steps, sole: last.step !== steps });
-    for (const oldest of previews.keys()) {
-      if (previews.size <= MOST_PREVIEWS) break;
-      previews.delete(oldest);
+    const last = previews.get(body);
+    if (last) {
+      last.path = path;
+      last.stepper = stepper;
+      last.sole = last.step !== steps;
+      last.step = steps;
+      return;
     }
+    if (previews.size >= MOST_PREVIEWS)
+      previews.delete([...previews].reduce((a, b) => (b[1].step < a[1].step ? b : a))[0]);
+    previews.set(body, { path, stepper, step: steps, sole: true, left: this.velocity(body) });
   }
 
   /** A Shot is solved for itself, so it is no slip if it differs from the preview. */
@@ -90,30 +93,30 @@ export class Previews<B> {
     watches.delete(body);
     const { onDrift = this.warn } = binding.options;
     if (!onDrift || !preview || preview.path.stepper !== preview.stepper) return;
-    const isMeant = preview.sole && binding.world.steps - preview.step <= FRESH_STEPS;
-    const watch = new PreviewWatch(binding, preview.path, (drift) => {
+    const age = binding.world.steps - preview.step;
+    const onEnd = (drift?: Drift<B>) => {
       watches.delete(body);
-      if (drift && (isMeant || drift.cause !== "launch")) onDrift(drift);
-    });
-    watch.stale = binding.world.steps > preview.step;
-    watches.set(body, watch);
+      if (drift && (drift.cause !== "launch" || (preview.sole && age <= FRESH_STEPS)))
+        onDrift(drift);
+    };
+    watches.set(body, new PreviewWatch(binding, preview.path, onEnd, age > 0));
   }
 
   private before(live: LiveTier<B>, timestep: number): void {
     for (const [body, preview] of this.previews) {
-      const velocity = this.velocity(body);
       const { stepper, left, sent: before = left ?? ZERO } = preview;
-      const sent = velocity && sentWith(live, body, stepper);
+      const sent =
+        this.binding.membership(body) === "in" ? sentWith(live, body, stepper) : undefined;
       preview.sent = sent;
       if (!sent || (left && !distance(sent, left))) continue;
 
       // The game has changed its velocity or pushed it. Is that the launch, by the engine's own calls?
       const meant = meantBy(stepper);
-      const slack = LIKE_PREVIEW * size(meant);
+      const slack = LIKE_PREVIEW * sizeOf(meant);
       const alike =
         distance(sent, meant) < slack ||
-        (size(before) < slack && dot(sent, meant) > SAME_WAY * size(sent) * size(meant));
-      if (!alike || distance(sent, before) < size(meant) / 2) continue;
+        (sizeOf(before) < slack && dot(sent, meant) > SAME_WAY * sizeOf(sent) * sizeOf(meant));
+      if (!alike || distance(sent, before) < sizeOf(meant) / 2) continue;
       this.binding.world.habits.launched(body, true);
       this.launched(body);
     }
