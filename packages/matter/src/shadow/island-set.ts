@@ -1,4 +1,5 @@
 import { keep, lastBits, type Neighbours, type ShadowHost } from "truearc/adapter";
+import { hasLeftovers, spendForces, weightOf } from "../engine/body-state.js";
 import {
   type Body,
   type Constraint,
@@ -38,6 +39,8 @@ export class IslandSet implements Neighbours<Body, HeldBody> {
   private readonly compounds: FixedCompound[] = [];
   private live?: Body[];
   private additions = 0;
+  /** True if the only mover has been moved ahead of the engine's step. */
+  private moved = false;
 
   constructor(
     readonly runtime: Runtime,
@@ -129,9 +132,36 @@ export class IslandSet implements Neighbours<Body, HeldBody> {
     this.host.writes(this.runtime.engine.detector, held.body);
   }
 
+  /**
+   * Takes the step of a lone subject that has nothing near it, without the engine's overhead. Its vertices keep
+   * each step's rounding, so Matter has to move them. False if the engine has to take the step, or the rest of it.
+   */
+  stepAlone(): boolean {
+    const { movers, engine, runtime } = this;
+    const { timing, pairs } = engine;
+    if (movers.length !== 1 || movers[0].body !== this.host.subject) return false;
+    if (pairs.list.length || this.world.constraints.length || engine.enableSleeping) return false;
+    const { copy } = movers[0];
+    if (copy.isStatic || copy.isSleeping || copy.wrapBounds || hasLeftovers(copy)) return false;
+    const weight = weightOf(runtime, copy);
+    copy.force.x += weight.x;
+    copy.force.y += weight.y;
+    runtime.matter.Body.update(copy, timing.lastDelta);
+    spendForces(copy);
+    this.detecting();
+    // The engine does not move a sleeper again, and `detecting` wakes it in time.
+    if (this.broadphase.list.length > 1) copy.isSleeping = this.moved = true;
+    else timing.timestamp += timing.lastDelta;
+    return !this.moved;
+  }
+
   /** Called as collision detection starts. */
   detecting(): void {
     const { movers, broadphase, world } = this;
+    if (this.moved) {
+      movers[0].copy.isSleeping = this.moved = false;
+      return;
+    }
     const { places } = this.view;
     this.steps++;
     for (const mover of movers) broadphase.track(mover);
@@ -141,12 +171,6 @@ export class IslandSet implements Neighbours<Body, HeldBody> {
     broadphase.dismiss(this.steps - Math.min(movers.length - 1, IDLE_STEPS));
     if (this.steps % IDLE_STEPS === 0 && world.bodies.length > movers.length)
       keep(world.bodies, (copy) => !staysAsleep(copy) || !this.heldAs(copy).fixed);
-  }
-
-  /** Stands for the collision detection of a step in which the only mover has nothing near it. */
-  flewAlone(): void {
-    this.broadphase.dismiss(Infinity);
-    this.broadphase.track(this.movers[0]);
   }
 
   isMover(body: Body): boolean {

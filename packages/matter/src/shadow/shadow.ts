@@ -1,5 +1,5 @@
 import type { Controls, Fingerprints, Reason, Recorder, Shadow, ShadowHost } from "truearc/adapter";
-import { hasLeftovers, spendForces, weightOf } from "../engine/body-state.js";
+import { spendForces } from "../engine/body-state.js";
 import { allConstraints, takeOut } from "../engine/composites.js";
 import { peek } from "../engine/intercept.js";
 import { type Body, emptyEngine, isVersion20 } from "../engine/internals.js";
@@ -7,6 +7,7 @@ import { isOwn } from "../engine/overrides.js";
 import type { Runtime } from "../engine/runtime.js";
 import { ContactTap } from "../world/contacts.js";
 import { applyLaunch, bodyControls, releasePointers } from "../world/controls.js";
+import { CONTACT_EVENTS } from "../world/listeners.js";
 import type { MatterView } from "../world/view.js";
 import { CopyMap } from "./copy.js";
 import { IslandSet } from "./island-set.js";
@@ -57,7 +58,7 @@ export function createShadow(
   recording?: Recording,
 ): Shadow<Body> {
   const live = runtime.engine;
-  const { Body, Resolver } = runtime.matter;
+  const { Resolver } = runtime.matter;
   const engine = emptyEngine();
   const { pairs, timing } = engine;
   let open: Contents;
@@ -156,23 +157,10 @@ export function createShadow(
       return open.recorder;
     },
 
-    // Vertices are moved step by step and keep each step's rounding, so the engine has to move them.
-    skipStep(copy) {
-      const { islands } = open;
-      if (!islands?.has(copy) || pairs.list.length || live.enableSleeping) return false;
-      if (copy.isStatic || copy.isSleeping || hasLeftovers(copy)) return false;
-      const { force } = copy;
-      const weight = weightOf(runtime, copy);
-      force.x += weight.x;
-      force.y += weight.y;
-      Body.update(copy, timing.lastDelta);
-      islands.flewAlone();
-      force.x = force.y = copy.torque = 0;
-      timing.timestamp += timing.lastDelta;
-      return true;
-    },
+    skipStep: () => !!open.islands?.stepAlone(),
 
     step() {
+      if (open.islands?.stepAlone()) return;
       open.update();
       tap.endStep();
       open.reportContacts?.();
@@ -184,7 +172,9 @@ export function createShadow(
       for (const key in engine) if (!(key in BLANK)) Reflect.deleteProperty(engine, key);
       engine.world = BLANK.world;
       engine.detector.bodies = [];
-      Object.assign(pairs, emptyEngine().pairs);
+      pairs.table = {};
+      pairs.list.length = 0;
+      for (const event of CONTACT_EVENTS) pairs[event].length = 0;
     },
   };
 }
