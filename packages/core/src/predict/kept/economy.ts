@@ -15,6 +15,9 @@ const USUAL_STEP_TIME = 0.002;
 /** Recordings are worth a try if the shot disturbs less than this share of the body steps. */
 const PROMISING = 0.6;
 
+/** A first call does without them if this share of the active bodies is in its range. */
+const MUCH_IN_RANGE = 0.25;
+
 /** Until they are ready, a call spends this share of its own time on them. They get this many calls. */
 const PREPARING = 0.25;
 const MOST_PREPARING = 32;
@@ -40,8 +43,6 @@ export class Economy<B> {
   private needsSolver = false;
   /** The least time that a body's step has taken in such a call. */
   private stepTime = USUAL_STEP_TIME;
-  /** True if the game steered most of what moved at the last call. */
-  private steered = false;
   private credit = 0;
   private preparing = 0;
   private wait = 0;
@@ -58,12 +59,17 @@ export class Economy<B> {
 
   /** Whether to simulate all that moves, in place of using recordings. */
   atOnce(request: Request<B>): boolean {
-    if (!request.game.active.some((body) => body !== request.path.body)) return false;
-    this.direct ??= isMostInRange(request);
-    // When the game turns out to steer most of what moves, all of it has to be recorded anew. That is spread over calls.
-    const steered = isMostSteered(request);
-    this.direct ||= steered && !this.steered;
-    this.steered = steered;
+    const { recordings } = this;
+    const { game, path, conditions } = request;
+    if (!game.active.some((body) => body !== path.body)) return false;
+    this.direct ??= isMuchInRange(request);
+    // When the game has changed most of what moves, making those recordings anew is spread over calls. A budget does that itself.
+    if (!conditions.deadline.limited)
+      this.direct ||= recordings.use(
+        game,
+        conditions.deadline,
+        () => recordings.lostShare > PROMISING,
+      );
     return this.direct;
   }
 
@@ -96,11 +102,12 @@ export class Economy<B> {
     const { recordings } = this;
     const { game, path, conditions, origin, launch } = prediction.request;
     const playsBack = !launch && !conditions.delay;
+    const meeting = origin + (prediction.run?.owner.firstStir ?? Infinity);
     const record = () =>
-      recordings.prepare(game, origin + path.steps, new Deadline(time), playsBack);
+      recordings.prepare(game, origin + path.steps, new Deadline(time), playsBack, meeting);
     // Under a budget that has run out, the next call shares its time out by itself.
     const ready = path.endedBy === "budget" || game.binding.predicting(record);
-    const inVain = this.preparing > 0 && recordings.lostShare > PROMISING;
+    const inVain = recordings.lostShare > PROMISING;
     this.direct = !ready;
     this.preparing = ready ? 0 : this.preparing + 1;
     if (inVain || this.preparing === MOST_PREPARING) this.giveUp(prediction);
@@ -115,19 +122,15 @@ export class Economy<B> {
   }
 }
 
-/** Whether most of what moves is about as near as the shot would fly through open air. */
-function isMostInRange<B>({ game: { view, active }, path, steps }: Request<B>): boolean {
+/** Whether much of what moves is about as near as the shot would fly through open air. */
+function isMuchInRange<B>({ game: { view, active }, path, steps }: Request<B>): boolean {
   fly(path.stepper, track, steps);
   const { xy } = track;
   const box = emptyBox();
   for (let i = 0; i <= 2 * steps; i += 2) extend(box, xy[i], xy[i + 1], xy[i], xy[i + 1]);
   const near = new Set<B>();
   view.near(grown(box, Math.max(box[2] - box[0], box[3] - box[1])), (body) => near.add(body));
-  return 2 * active.filter((body) => near.has(body)).length > active.length;
-}
-
-function isMostSteered<B>({ game, conditions }: Request<B>): boolean {
-  return 2 * conditions.habits.size > game.active.length;
+  return active.filter((body) => near.has(body)).length > MUCH_IN_RANGE * active.length;
 }
 
 /** The share of all movers' steps that a prediction would have to simulate even with recordings. */

@@ -8,13 +8,14 @@ const SAVED_EVERY = 8;
 /** It goes on saving for this many live steps after a shot has last met it. */
 const WANTED_FOR = 120;
 
-/** One of up to this many bodies also saves in its first call, as a shot draws near. */
+/** One of up to this many bodies also saves before any shot has met it, as one draws near. */
 const MOST_SAVED_UNASKED = 200;
 
 /** What decides whether a step is worth saving. */
 export interface Outlook {
   /** The region that the prediction under way is about to reach. */
   readonly approach: Box;
+  readonly meeting: number;
   readonly deadline: Deadline;
 }
 
@@ -44,9 +45,10 @@ export class Checkpoints {
   /** Saves the step that has just been recorded, in which `hull` holds all members, if that is worth it. */
   offer<B>(recorder: Recorder<B>, hull: Box, now: number): void {
     const { end, members, isNew } = this.recording;
-    const { approach, deadline } = this.outlook;
+    const { approach, meeting, deadline } = this.outlook;
     if (!recorder.save || end % SAVED_EVERY) return;
-    const approached = isNew && members.size <= MOST_SAVED_UNASKED && overlap(hull, approach);
+    const isNear = (isNew && overlap(hull, approach)) || end > meeting - 2 * SAVED_EVERY;
+    const approached = isNear && members.size <= MOST_SAVED_UNASKED;
     if (!approached && now > this.wantedUntil) return;
     if (deadline.fitsOpening(members.size)) this.byStep.set(end, recorder.save());
   }

@@ -44,6 +44,8 @@ export class RecordingCache<B> {
   playsBack = false;
   /** The region that the prediction under way is about to reach. */
   approach: Box = emptyBox();
+  /** The step at which the last one met another mover, while recordings are made ahead of need. */
+  meeting = Infinity;
   private settings?: number;
   private timestep?: number;
   private now = -1;
@@ -74,6 +76,7 @@ export class RecordingCache<B> {
     else if (this.stillBodies.known) this.stillBodies.clear();
     for (const body of game.active) if (!this.members.has(body)) this.unrecorded.add(body);
     this.now = now;
+    this.meeting = Infinity;
     this.lastHorizon = this.horizon;
     this.horizon = 0;
   }

@@ -27,7 +27,7 @@ const LOOKOUT = 2;
 export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
   /** True while a prediction is using them, so that one from inside a callback must not. */
   busy = false;
-  /** The share of the active bodies that had no recording left when the last call began. */
+  /** The share of the active bodies whose recordings the last call found to be out of date. */
   lostShare = 0;
   readonly cache = new RecordingCache<B>();
   private game?: GameView<B>;
@@ -54,8 +54,9 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
       if (game !== this.game) {
         this.game = game;
         this.meetings = new Meetings(cache, game);
+        const recorded = cache.members.size;
         cache.sync(game);
-        this.lostShare = cache.unrecorded.size / game.active.length;
+        this.lostShare = (recorded - cache.members.size) / game.active.length;
       }
       return work();
     } catch (error) {
@@ -68,12 +69,22 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     }
   }
 
-  /** Records ahead of need, with contacts if paths are to be played back. True once that reaches a step. */
-  prepare(game: GameView<B>, to: number, deadline: Deadline, playsBack: boolean): boolean {
+  /** Records ahead of need, with contacts if paths are to be played back. True once that reaches a step. Shots are
+   * expected to meet them at the step `meeting`. */
+  prepare(
+    game: GameView<B>,
+    to: number,
+    deadline: Deadline,
+    playsBack: boolean,
+    meeting: number,
+  ): boolean {
     const { cache } = this;
     if (playsBack && !cache.playsBack) cache.clear();
     cache.playsBack ||= playsBack;
-    return this.use(game, deadline, () => this.reach(to, new Set())) >= to;
+    return this.use(game, deadline, () => {
+      cache.meeting = meeting;
+      return this.reach(to, new Set()) >= to;
+    });
   }
 
   get bodies(): B[] {
