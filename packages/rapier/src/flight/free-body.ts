@@ -24,7 +24,7 @@ export interface Mass {
 }
 
 /** A body as it would be after a launch, in the engine's numbers. */
-export interface FreeBody extends Pose {
+export interface FreeBody extends Omit<HiddenState, "offset">, Pose {
   type: number;
   vx: number;
   vy: number;
@@ -37,10 +37,8 @@ export interface FreeBody extends Pose {
   /** What acts in the first step only. */
   load: Load;
   asleep: boolean;
-  canSleep: boolean;
-  extent: number;
-  /** Undefined where the flight is too fast from the start for it to matter. */
-  hidden?: HiddenState;
+  /** True if its hidden state was needed and could not be read. */
+  isUncertain: boolean;
 }
 
 export function centreOf({ x, y, cos, sin }: Pose, centre: Vec): Vec {

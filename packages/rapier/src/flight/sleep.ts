@@ -40,15 +40,14 @@ export class SleepTimer {
   private time: number;
   private readonly previous: Pose;
 
-  /** With no hidden state, the body is taken to be on the move. */
+  /** With no previous pose, the body is taken to be on the move. */
   constructor(
     private readonly rule: SleepRule,
     private readonly timestep: number,
-    private readonly extent: number,
-    hidden?: HiddenState,
+    private readonly body: Omit<HiddenState, "offset">,
   ) {
-    this.time = hidden?.sleepTime ?? 0;
-    this.previous = { x: Infinity, y: 0, cos: 1, sin: 0, ...hidden?.previous };
+    this.time = body.sleepTime;
+    this.previous = { x: Infinity, y: 0, cos: 1, sin: 0, ...body.previous };
   }
 
   wake(): void {
@@ -70,7 +69,8 @@ export class SleepTimer {
   }
 
   private hasStayed(pose: Pose, spin: number): boolean {
-    const { previous, extent } = this;
+    const { previous } = this;
+    const { extent } = this.body;
     const limit = 2 * f(this.rule.threshold * this.timestep);
     let stayed =
       Math.abs(pose.x - previous.x) <= 2 * limit && Math.abs(pose.y - previous.y) <= 2 * limit;

@@ -89,7 +89,7 @@ export class RapierStepper implements Stepper {
     this.scheme = rapierScheme(timestep, free.damping, substeps, own.maxSpeed);
     this.spinScheme = rapierScheme(timestep, free.spinDamping, substeps, own.maxSpin);
     this.sleepSpeed = free.canSleep && type === DYNAMIC ? sleep.speed : 0;
-    this.sleepSteps = (sleep.seconds - (free.hidden?.sleepTime ?? 0)) / timestep;
+    this.sleepSteps = (sleep.seconds - free.sleepTime) / timestep;
     const still = free.asleep || type === FIXED || type === BY_POSITION;
     this.irregularSteps = still || inverseInertia * standing.torque ? Infinity : this.fitSpin();
   }
@@ -108,9 +108,7 @@ export class RapierStepper implements Stepper {
     const keep = f(1 / f(1 + f(h * free.damping)));
     const keepSpin = f(1 / f(1 + f(h * free.spinDamping)));
     const fast = (NEAR_CAP * maxSpeed) ** 2;
-    const timer = this.sleepSpeed
-      ? new SleepTimer(this.sleep, h, free.extent, free.hidden)
-      : undefined;
+    const timer = this.sleepSpeed ? new SleepTimer(this.sleep, h, free) : undefined;
     const pose = { x: free.x, y: free.y, cos: free.cos, sin: free.sin };
     // A game that applies a force in each step has to reset the last one first.
     const kept = push ? { x: 0, y: 0 } : standing;

@@ -73,7 +73,7 @@ class EventTap implements StepTap {
     if (listener.solving) {
       const fixturesIn = index.fixturesIn();
       contacts.ask(index.movers, (box, visit) =>
-        fixturesIn(box, ({ part }) => visit(part.collider)),
+        fixturesIn(box, ({ collider }) => visit(collider)),
       );
     }
     return contacts;

@@ -77,6 +77,10 @@ export function hook(live: Live, hooks: StepHooks): () => void {
     hooks.after();
   }
 
+  // Reading every shape cannot be spread over calls, so it is done now, while the level loads.
+  live.index.update().fixturesIn();
+  for (const ref of live.index.movers) ref.readGeometry();
+
   const stops = [...listenToEdits(live), ...listenToControllers(live)];
   stops.push(
     wrapMethods(pipeline, {

@@ -106,7 +106,7 @@ export class SideChannels implements StepCheck {
     const { live, view, movers } = shadow;
     const [first] = movers.values();
     this.crowding = crowdingOf(live, view.movers.length);
-    this.countsContacts = this.crowding.contacts || live.index.hasComposite();
+    this.countsContacts = this.crowding.contacts || live.hasComposite;
     this.isAlone = movers.size === 1 && !first.source.awake;
   }
 

@@ -56,8 +56,8 @@ export function openPassage(
 
   // A collision may double its speed within the step.
   const area = subject.reach(view, 2);
-  view.fixturesIn(area, ({ part }) => {
-    const collider = copy.collider(part.collider.handle);
+  view.fixturesIn(area, (fixture) => {
+    const collider = copy.collider(fixture.collider.handle);
     if (collider && isIgnored(copy.ownerOf(collider))) pass(copy.ownerOf(collider), collider);
   });
   for (const other of movers.values()) {

@@ -192,8 +192,8 @@ export class OpenShadow {
   private ask(): void {
     const { copy, movers, view } = this;
     const fixedIn: Query<Collider> = (box, visit) =>
-      view.fixturesIn(box, ({ ref, part }) => {
-        const collider = !movers.has(ref.body) && copy.collider(part.collider.handle);
+      view.fixturesIn(box, (fixture) => {
+        const collider = !movers.has(fixture.ref.body) && copy.collider(fixture.collider.handle);
         if (collider) visit(collider);
       });
     this.contacts.ask([...movers.values()], fixedIn, this.host.ignores);

@@ -22,10 +22,10 @@ export class Pruner {
     persistent: boolean,
   ) {
     const others = view.movers.filter((ref) => !held.has(ref.body) && ref.enabled);
-    const active = others.filter(({ body }) => persistent || view.activity(body) === "active");
-    // Looking up a body's neighbours costs about as much as taking one out.
-    if (others.length <= 2 * active.length) for (const { body } of others) this.omit(body);
-    else for (const ref of active) this.clearAway(ref);
+    for (const ref of others) {
+      if (persistent) this.omit(ref.body);
+      else if (view.activity(ref.body) === "active") this.clearAway(ref);
+    }
     this.hasSleepers = others.length > this.omitted.size;
   }
 

@@ -82,8 +82,7 @@ export class Skipper {
     const turns = !!(body.rotation() || body.angvel() || body.userTorque());
     if (steps <= PLACING_STEPS + (turns ? copy.world.bodies.len() / BODIES_PER_STEP : 0))
       return false;
-    ref.lookedAt = -Infinity;
-    const stepper = stepperOf(live, ref, body, view.timestep);
+    const stepper = stepperOf(live, ref, view.timestep);
     if (stepper.run(NO_TRACK, 0, steps) < steps) return false;
     const { end } = stepper;
     if (turns && !setStoredRotation(copy.build, copy.world, body, end)) return false;

@@ -18,10 +18,18 @@ export interface Home {
   readonly world: World;
   readonly steps: number;
   readonly reporting: boolean;
+  hasComposite: boolean;
   readonly forcedSleep: ForcedSleep;
   jointsOf(ref: BodyRef, visit: (other: BodyRef, joint: number) => void): void;
   countJoints(ref: BodyRef): number;
   loadOf(ref: BodyRef): Load;
+}
+
+/** A collider of a fixed live body. */
+export interface Fixture {
+  readonly ref: BodyRef;
+  readonly collider: Collider;
+  readonly box: Box;
 }
 
 /** From 0.20 the engine's getters fill a vector that they are given. */
@@ -49,8 +57,6 @@ export class BodyRef {
   canSleep?: boolean;
   /** The colliders in its own world of the parts of this geometry. */
   colliders?: { geometry: Geometry; list: readonly Collider[] };
-  /** For a copy: the step at which its hidden state was last read. */
-  lookedAt?: number;
   /** For a live body: true if the game last moved it by `setTranslation`, and not by its next kinematic position. */
   teleports = false;
   /** Caches, which an edit clears. The mass is the one that it would fly with, where that is costly to find. */
@@ -58,6 +64,7 @@ export class BodyRef {
   extent?: number;
   knownType?: number;
   knownGeometry?: Geometry;
+  fixtures?: Fixture[];
   /** The same for the live body, which may be this. */
   source: BodyRef = this;
 
@@ -96,8 +103,13 @@ export class BodyRef {
   }
 
   get geometry(): Geometry {
-    const { build, world } = this.worldRef;
-    this.knownGeometry ??= geometryOf(build.rapier, world, this.removed ? undefined : this.body);
+    return this.knownGeometry ?? this.readGeometry();
+  }
+
+  readGeometry(): Geometry {
+    const { worldRef, removed, body } = this;
+    this.knownGeometry = geometryOf(worldRef.build.rapier, worldRef.world, !removed && body);
+    worldRef.hasComposite ||= this.knownGeometry.composite;
     return this.knownGeometry;
   }
 

@@ -1,13 +1,7 @@
 import { rapierScheme } from "truearc";
 import { type Launched, type Motion, oneForEach, type Stepper, ZERO } from "truearc/adapter";
 import { flightCheck } from "../engine/check.js";
-import {
-  BY_POSITION,
-  FIXED,
-  type Rapier,
-  type RigidBody,
-  SOFT_FRAME,
-} from "../engine/internals.js";
+import { BY_POSITION, FIXED, type Rapier, SOFT_FRAME } from "../engine/internals.js";
 import { buildOf } from "../engine/version.js";
 import { sleepRuleOf } from "../flight/sleep.js";
 import { RapierStepper } from "../flight/stepper.js";
@@ -19,20 +13,18 @@ import { couplesAll } from "./view.js";
 /** A launch this many times faster than the sleep speed is not slow in its first step, whatever acts on it. */
 const SURELY_AWAKE = 8;
 
-function hasJoint(ref: BodyRef, { handle }: RigidBody): boolean {
+function hasJoint(ref: BodyRef): boolean {
   const { multibodyJoints } = ref.worldRef.world;
-  let found = ref.worldRef.countJoints(ref) > 0;
+  let count = ref.worldRef.countJoints(ref);
   if (multibodyJoints.len())
-    multibodyJoints.forEachJointHandleAttachedToRigidBody(handle, () => {
-      found = true;
-    });
-  return found;
+    multibodyJoints.forEachJointHandleAttachedToRigidBody(ref.body.handle, () => count++);
+  return count > 0;
 }
 
+/** `ref` is a rigid body, live or copied. */
 export function stepperOf(
   live: Live,
   ref: BodyRef,
-  body: RigidBody,
   timestep: number,
   launch?: Launched,
 ): RapierStepper {
@@ -40,7 +32,7 @@ export function stepperOf(
   const { lengthUnit, gravity } = world;
   const sleep = sleepRuleOf(build.modern, lengthUnit);
   const slow = SURELY_AWAKE * (sleep.speed + timestep * Math.hypot(gravity.x, gravity.y));
-  const { free, certain } = launched(live, ref, body, slow, launch);
+  const free = launched(live, ref, slow, launch);
   const stepper = new RapierStepper(free, { timestep, gravity, lengthUnit, sleep });
   const isLive = ref === ref.source;
   if (!launch && isLive) Object.assign(stepper.start, ref.read());
@@ -49,16 +41,16 @@ export function stepperOf(
   );
 
   // An edit may wake it or restart its sleep timer, and so change how long it stays or goes.
-  const drowsy = free.asleep || !!free.hidden?.sleepTime;
-  const mayWake = drowsy && isLive && live.unsettled && free.type !== FIXED;
+  const isUnsettled = live.journal.mayHaveEditedAny || live.journal.edited.size > 0;
+  const mayWake = (free.asleep || free.sleepTime) && isLive && isUnsettled && free.type !== FIXED;
   const sleepsInName = free.asleep && ref.awake;
   stepper.constrained =
-    !certain ||
+    free.isUncertain ||
     mayWake ||
     sleepsInName ||
     free.type === SOFT_FRAME ||
     free.type === BY_POSITION ||
-    hasJoint(ref, body) ||
+    hasJoint(ref) ||
     couplesAll(live);
   return stepper;
 }
@@ -69,7 +61,7 @@ const checkOf = oneForEach((rapier: Rapier) =>
     // It has taken a step, so nothing waits to be applied.
     probed.steps = 1;
     const ref = probed.refOf(body);
-    return [stepperOf(probed, ref, body, world.timestep), () => ref.read()];
+    return [stepperOf(probed, ref, world.timestep), () => ref.read()];
   }),
 );
 
@@ -84,7 +76,7 @@ export function describe(
     const start = { ...ref.read() };
     return { start, scheme: rapierScheme(timestep), gravity: ZERO, mass: Infinity };
   }
-  const stepper = stepperOf(live, ref, ref.rigid, timestep, launch);
+  const stepper = stepperOf(live, ref, timestep, launch);
   stepper.constrained ||= !checkOf(live.build.rapier)();
   return stepper;
 }

@@ -50,8 +50,8 @@ export function collidersOf(body: Body): Collider[] {
   return colliders;
 }
 
-/** With no body, it is empty. A first call makes one for every body, so the usual ones share what they can. */
-export function geometryOf(rapier: Rapier, world: World, body: Body | undefined): Geometry {
+/** With no body, it is empty. Every body needs one, so the usual ones share what they can. */
+export function geometryOf(rapier: Rapier, world: World, body: Body | false): Geometry {
   const parts = (body ? collidersOf(body) : []).map((collider): Part => {
     // `collider.shape` is a cache, which setRadius and its like leave stale.
     let outlines = outlinesOf(rapier, rapier.Shape.fromRaw(world.colliders.raw, collider.handle));

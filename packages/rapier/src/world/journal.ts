@@ -36,9 +36,10 @@ export class Journal {
   readonly events = new Map<number, number>();
   /** The bodies that the sweeps of 0.20 may take to be as they were before an edit. */
   unswept = new WeakSet<BodyRef>();
-  /** Counts of changes: to the list of bodies, to fixed bodies, and to whatever belongs to no known body. */
+  /** True if a fixed body has changed since they were last indexed. */
+  hasEditedFixed = false;
+  /** Counts of changes: to the list of bodies, and to whatever belongs to no known body. */
   listRevision = 0;
-  fixedRevision = 0;
   otherRevision = 0;
   /** Told of a collider that has been made, or whose events the game has set. */
   onEvents?: (handle: number) => void;
@@ -88,7 +89,8 @@ export class Journal {
     this.edited.add(ref);
     if (this.hidden.size) this.hidden.delete(ref);
     if (this.worldRef.build.cachesTargets && this.worldRef.steps) this.unswept.add(ref);
-    if (ref.knownType === FIXED) this.fixedRevision++;
+    this.hasEditedFixed ||= !!ref.fixtures;
+    ref.fixtures = undefined;
     if (this.author !== "game") return;
     if (what === "force") ref.forceRevision++;
     else ref.revision++;

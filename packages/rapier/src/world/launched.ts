@@ -15,12 +15,6 @@ import { massOf } from "./mass.js";
 
 const f = Math.fround;
 
-/** Reading the hidden state costs about as much as one step of a lone body for every this many bodies. */
-const BODIES_PER_STEP = 12;
-
-/** A copy's is read only so often that it adds this share to the cost of stepping. */
-const LOOKING_SHARE = 0.25;
-
 function rotationOf({ worldRef }: BodyRef, angle: number): { cos: number; sin: number } {
   if (angle === 0) return { cos: 1, sin: angle };
   const raw = worldRef.build.rapier.RotationOps.intoRaw(angle);
@@ -29,33 +23,17 @@ function rotationOf({ worldRef }: BodyRef, angle: number): { cos: number; sin: n
   return rotation;
 }
 
-/** A copy's hidden state serves only to let the stepper take over from the solver, so it may go unread. */
-function lookUpCopy(copy: BodyRef, body: RigidBody): HiddenState | undefined {
-  const { steps, world, build } = copy.worldRef;
-  const since = steps - (copy.lookedAt ?? copy.source.worldRef.steps);
-  if (since * LOOKING_SHARE * BODIES_PER_STEP < world.bodies.len()) return undefined;
-  copy.lookedAt = steps;
-  return hiddenStateOf(build, world, body);
+/** One call may describe a live body many times, so the journal keeps what has been read of it. */
+function lookUp({ journal }: Live, ref: BodyRef, body: RigidBody): HiddenState | undefined {
+  const { build, world } = ref.worldRef;
+  const hidden = journal.hidden.get(ref) ?? hiddenStateOf(build, world, body);
+  if (ref === ref.source) journal.hidden.set(ref, hidden);
+  return hidden;
 }
 
-function lookUpLive(live: Live, ref: BodyRef, body: RigidBody): HiddenState | undefined {
-  const { hidden } = live.journal;
-  if (!hidden.has(ref)) hidden.set(ref, hiddenStateOf(live.build, live.world, body));
-  const state = hidden.get(ref);
-  return state && { ...state };
-}
-
-/**
- * Works out what `applyLaunch` would do, and changes nothing. `slow` is a speed above which nothing sleeps.
- * `certain` is false if the hidden state was needed and could not be told.
- */
-export function launched(
-  live: Live,
-  ref: BodyRef,
-  body: RigidBody,
-  slow: number,
-  launch?: Launched,
-): { free: FreeBody; certain: boolean } {
+/** Works out what `applyLaunch` would do, and changes nothing. `slow` is a speed above which nothing sleeps. */
+export function launched(live: Live, ref: BodyRef, slow: number, launch?: Launched): FreeBody {
+  const body = ref.rigid as RigidBody;
   const { velocity, impulse, force, point, from, angle, angularVelocity, gravityScale } =
     launch ?? {};
   const { source } = ref;
@@ -69,15 +47,29 @@ export function launched(
   const { x, y } = body.translation();
   const moving = velocity ?? body.linvel();
   const turn = body.rotation();
+  const [vx, vy] = [f(moving.x), f(moving.y)];
+
+  // A copy is described only in mid-air, where its speed is the one that it has just moved at.
+  const isSpeedKnown = !!velocity || (!isLive && !launch);
+  const mayBeSlow = !isSpeedKnown || Math.hypot(vx, vy) < slow;
+  const needsSleep =
+    source.canSleep === undefined ||
+    (source.canSleep && (mayBeSlow || source.extent === undefined));
+  const isCentred = !mass.centre.x && !mass.centre.y;
+  const needsHidden = (turn !== 0 && angle === undefined) || needsSleep || !isCentred;
+  const hidden = needsHidden ? lookUp(live, ref, body) : undefined;
+  source.canSleep ??= hidden?.canSleep;
+  if (type === DYNAMIC && isLive) source.extent ??= hidden?.extent;
+
   const free: FreeBody = {
     type,
     x,
     y,
-    // Right for a body that has not turned. Any other's is read below, or set by the launch.
-    cos: Math.cos(turn),
-    sin: Math.sin(turn),
-    vx: f(moving.x),
-    vy: f(moving.y),
+    // Without the hidden state, the body has not turned or the launch sets its angle.
+    cos: hidden?.cos ?? Math.cos(turn),
+    sin: hidden?.sin ?? Math.sin(turn),
+    vx,
+    vy,
     spin: f(angularVelocity ?? body.angvel()),
     mass,
     gravityScale: f(gravityScale ?? body.gravityScale()),
@@ -86,29 +78,12 @@ export function launched(
     substeps: ref.worldRef.world.numSolverIterations + body.additionalSolverIterations(),
     load: { x: 0, y: 0, torque: 0, ...ref.load },
     asleep: !launch && body.isSleeping(),
-    canSleep: true,
-    extent: 0,
-    hidden: undefined,
+    canSleep: source.canSleep ?? true,
+    sleepTime: launch || !hidden ? 0 : hidden.sleepTime,
+    previous: hidden?.previous,
+    extent: source.extent ?? hidden?.extent ?? 0,
+    isUncertain: needsHidden && !hidden,
   };
-
-  const isCentred = !mass.centre.x && !mass.centre.y;
-  // A copy is described only in mid-air, where its speed is the one that it has just moved at.
-  const isSpeedKnown = !!velocity || (!isLive && !launch);
-  const mayBeSlow = !isSpeedKnown || Math.hypot(free.vx, free.vy) < slow;
-  const needsSleep =
-    source.canSleep === undefined ||
-    (source.canSleep && (mayBeSlow || source.extent === undefined));
-  const needsHidden = (turn !== 0 && angle === undefined) || needsSleep || !isCentred;
-  if (needsHidden) free.hidden = isLive ? lookUpLive(live, ref, body) : lookUpCopy(ref, body);
-  const { hidden } = free;
-  if (hidden) {
-    source.canSleep ??= hidden.canSleep;
-    if (type === DYNAMIC && isLive) source.extent ??= hidden.extent;
-    [free.cos, free.sin] = [hidden.cos, hidden.sin];
-    if (launch) hidden.sleepTime = 0;
-  }
-  free.extent = source.extent ?? hidden?.extent ?? 0;
-  free.canSleep = source.canSleep ?? true;
 
   if (from || angle !== undefined) {
     const origin = originFor(from ?? centreOf(free, mass.centre), mass.centre, angle ?? turn);
@@ -121,5 +96,5 @@ export function launched(
     if (arm) free.spin = f(free.spin + f(mass.inverseInertia * moment(arm, impulse)));
   }
   if (force) addToLoad(free.load, force, arm);
-  return { free, certain: !needsHidden || !!hidden };
+  return free;
 }

@@ -50,11 +50,6 @@ export class Live extends WorldRef {
   /** Told of the game's queue, if it has one, before each step. */
   onQueue?: (queue?: EventQueue) => void;
 
-  /** Whether the coming step may wake a body for some other reason than its motion. */
-  get unsettled(): boolean {
-    return this.journal.mayHaveEditedAny || this.journal.edited.size > 0;
-  }
-
   /** To be called before the world is looked at. */
   enter(): void {
     if (this.locked) {

@@ -1,8 +1,8 @@
 import { type Box, boxTree, type Fingerprints, grown, type WorldView } from "truearc/adapter";
 import { type Body, FIXED } from "../engine/internals.js";
 import { hasSoftBodies } from "../engine/step.js";
-import type { Fixture, Query } from "./body-index.js";
-import type { BodyRef } from "./body-ref.js";
+import type { Query } from "./body-index.js";
+import type { BodyRef, Fixture } from "./body-ref.js";
 import type { Live } from "./live.js";
 import type { WorldRef } from "./world-ref.js";
 

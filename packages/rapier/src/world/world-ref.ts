@@ -4,6 +4,7 @@ import {
   DYNAMIC,
   FIXED,
   isRigidBody,
+  type RigidBody,
   slotOf,
   type World,
 } from "../engine/internals.js";
@@ -11,9 +12,15 @@ import type { Build } from "../engine/version.js";
 import type { Load } from "../flight/free-body.js";
 import type { BodyRef } from "./body-ref.js";
 import { ForcedSleep } from "./forced-sleep.js";
+import { standingOf } from "./mass.js";
 
 /** Beyond the prediction distance, the broadphase pairs colliders up to this far apart, in length units. */
 const BROADPHASE_MARGIN = 0.16;
+
+function push(body: RigidBody, load: Load): void {
+  if (load.x || load.y) body.addForce(load, false);
+  if (load.torque) body.addTorque(load.torque, false);
+}
 
 /** A world of the engine, live or copied, with a BodyRef for each body that has been looked at. */
 export abstract class WorldRef<Ref extends BodyRef = BodyRef> {
@@ -21,6 +28,8 @@ export abstract class WorldRef<Ref extends BodyRef = BodyRef> {
   steps = 0;
   /** True while the live world's contacts of a step are reported, when movers read as they were before it. */
   reporting = false;
+  /** True once a body has been seen to have a shape that is made of several pieces. */
+  hasComposite = false;
   /** The bodies that have a `load`. */
   readonly loaded = new Set<BodyRef>();
   readonly forcedSleep: ForcedSleep;
@@ -114,7 +123,7 @@ export abstract class WorldRef<Ref extends BodyRef = BodyRef> {
 
   countJoints(ref: BodyRef): number {
     let count = 0;
-    if (this.world.impulseJoints.len()) this.jointsOf(ref, () => count++);
+    this.jointsOf(ref, () => count++);
     return count;
   }
 
@@ -174,31 +183,21 @@ export abstract class WorldRef<Ref extends BodyRef = BodyRef> {
   /** Hands the loads to the engine for one step. The returned function puts back the game's own forces. */
   applyLoads(): (() => void) | undefined {
     if (!this.loaded.size) return undefined;
-    const undo: (() => void)[] = [];
+    const pushed: [RigidBody, Load][] = [];
     for (const ref of this.loaded) {
       const { rigid, load } = ref;
       ref.load = undefined;
       if (!rigid || !load || ref.type !== DYNAMIC) continue;
-      if (load.x || load.y) {
-        const standing = rigid.userForce();
-        rigid.addForce(load, false);
-        undo.push(() => {
-          rigid.resetForces(false);
-          if (standing.x || standing.y) rigid.addForce(standing, false);
-        });
-      }
-      if (load.torque) {
-        const standing = rigid.userTorque();
-        rigid.addTorque(load.torque, false);
-        undo.push(() => {
-          rigid.resetTorques(false);
-          rigid.addTorque(standing, false);
-        });
-      }
+      pushed.push([rigid, standingOf(rigid)]);
+      push(rigid, load);
     }
     this.loaded.clear();
     return () => {
-      for (const each of undo) each();
+      for (const [rigid, standing] of pushed) {
+        rigid.resetForces(false);
+        rigid.resetTorques(false);
+        push(rigid, standing);
+      }
     };
   }
 
