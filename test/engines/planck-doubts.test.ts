@@ -96,10 +96,16 @@ describe.runIf(family("planck").length)("an edited copy of planck", () => {
     expectExact(sim, ball, THROW);
   });
 
-  it("is doubted if it updates its contacts in another way", () => {
-    const { sim, ball } = level(edited("c2.update(this);", "$& c2.m_restitution = 0;"));
-    const { path, trueSteps } = throwBall(sim, sim.predictor, ball);
-    expect(path.doubts[0]).toMatchObject({ cause: "engine" });
-    expect(trueSteps).toBeGreaterThanOrEqual(path.exactSteps);
+  it.each([
+    ["updates its contacts", "c2.update(this);", "$& c2.m_restitution = 0;"],
+    ["makes its contacts", "++this.m_contactCount;", "$& contact.m_restitution = 0;"],
+    ["looks for impacts", "var collideA = bA_1.isBullet()", "var collideA = true"],
+  ])("bounces by its own code if it %s in another way", (_, from, to) => {
+    const [unedited, own] = [edited("", ""), edited(from, to)].map((sim) => {
+      const { ball } = level(sim);
+      sim.ball(3, 5);
+      return expectExact(sim, ball, { velocity: [25, 0.3] }).xy;
+    });
+    expect(own).not.toEqual(unedited);
   });
 });

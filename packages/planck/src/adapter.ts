@@ -1,15 +1,13 @@
 import { type Adapter, checkNumbers, type Fingerprints } from "truearc/adapter";
-import { checkBounces, checkFlight, OTHER_CONTACTS } from "./engine/check.js";
+import { checkFlight } from "./engine/check.js";
 import type { Body, World } from "./engine/internals.js";
-import { listOf } from "./engine/lists.js";
 import { BODY_METHOD } from "./engine/overrides.js";
 import { type Iterations, Planck } from "./engine/planck.js";
 import { PlanckStepper } from "./flight/stepper.js";
 import { liveTier } from "./live/hook.js";
-import { foresee } from "./shadow/foresee.js";
 import { PlanckShadow, type RecorderClass } from "./shadow/shadow.js";
 import { outlines } from "./world/outlines.js";
-import { type PlanckView, viewOf } from "./world/view.js";
+import { bodiesOf, type PlanckView, viewOf } from "./world/view.js";
 
 /** What the full entry adds. */
 export interface RecordingParts {
@@ -41,7 +39,6 @@ export function planckAdapter(
     engine,
     (body, dt) => new PlanckStepper(probe, body, dt, undefined),
   );
-  const bouncesAsKnown = checkBounces(engine, foresee);
 
   return {
     world,
@@ -66,7 +63,7 @@ export function planckAdapter(
     },
 
     copy: {
-      bodies: () => listOf(world.m_bodyList),
+      bodies: () => bodiesOf(world),
       read: controls.read,
       outlines,
       createShadow: () => new PlanckShadow(engine, recording?.Recorder),
@@ -75,7 +72,6 @@ export function planckAdapter(
     islands: {
       view(timestep) {
         const view = viewOf(engine, timestep);
-        view.doubt = overrides.worldDoubt() ?? (bouncesAsKnown() ? undefined : OTHER_CONTACTS);
         view.fingerprints = recording?.fingerprints(engine, view);
         return view;
       },

@@ -1,5 +1,5 @@
 import { engineClass } from "truearc/adapter";
-import type { Body, Contact, Fixture, Shape, World } from "./internals.js";
+import type { Body, Contact, Shape, World } from "./internals.js";
 import type { Overrides } from "./overrides.js";
 import { HUGE } from "./probe-world.js";
 
@@ -59,20 +59,15 @@ export class ContactProbe {
     if (sample) {
       const shape = new (engineClass(sample, "computeAABB"))();
       shape._setAsBox?.(SMALL, SMALL);
-      const [a, b] = [this.anchor, this.body].map((body) => this.addShape(body, shape));
+      const [a, b] = [this.anchor, this.body].map((body) => body.createFixture(shape));
+      // No filter that the game has put on a prototype is to be asked.
+      if (!this.overrides.plainFixtureFilter(b)) b.shouldCollide = () => true;
+      if (!this.overrides.plainBodyFilter(this.body)) this.body.shouldCollide = () => true;
       this.world.createContact(a.m_proxies[0], b.m_proxies[0]);
       this.contact = this.world.m_contactList as Contact;
       this.contact.m_restitution = 1;
     }
     return !!this.contact;
-  }
-
-  /** Gives a private body a fixture, for which no filter that the game has put on a prototype is asked. */
-  addShape(body: Body, shape: Shape): Fixture {
-    const fixture = body.createFixture(shape);
-    if (!this.overrides.plainFixtureFilter(fixture)) fixture.shouldCollide = () => true;
-    if (!this.overrides.plainBodyFilter(body)) body.shouldCollide = () => true;
-    return fixture;
   }
 
   /** Readies the solver for the body, at the origin, and the anchor, `distance` to its left. */

@@ -50,7 +50,6 @@ export interface Contact {
   m_islandFlag: boolean;
   v_pointCount: number;
   v_points: { normalImpulse: number; velocityBias: number }[];
-  update(world: World): void;
   initConstraint(step: TimeStep): void;
   initVelocityConstraint(step: TimeStep): void;
   solvePositionConstraint(step: TimeStep): void;
@@ -144,9 +143,10 @@ export interface Tree {
   m_lastProxyId: number;
   allocateNode(): TreeNode;
   freeNode(node: TreeNode): void;
-  createProxy(box: { lowerBound: Vec; upperBound: Vec }, proxy: FixtureProxy | null): number;
+  createProxy(box: Aabb, proxy: FixtureProxy | null): number;
   destroyProxy(id: number): void;
-  moveProxy(id: number, box: { lowerBound: Vec; upperBound: Vec }, displacement: Vec): void;
+  moveProxy(id: number, box: Aabb, displacement: Vec): void;
+  query(box: Aabb, visit: (id: number) => boolean): void;
   insertLeaf(leaf: TreeNode): void;
   removeLeaf(leaf: TreeNode): void;
 }
@@ -168,8 +168,8 @@ export interface World {
   m_broadPhase: {
     m_tree: Tree;
     m_moveBuffer: (number | null)[];
+    m_queryProxyId: number;
     destroyProxy(id: number): void;
-    testOverlap(a: number, b: number): boolean;
   };
   m_bodyList: Body | null;
   m_bodyCount: number;
@@ -200,7 +200,6 @@ export interface World {
   createContact(a: FixtureProxy, b: FixtureProxy): void;
   destroyContact(contact: Contact): void;
   findNewContacts(): void;
-  updateContacts(): void;
   beginContact(contact: Contact): void;
   endContact(contact: Contact): void;
   preSolve(contact: Contact): void;

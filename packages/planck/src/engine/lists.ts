@@ -1,4 +1,4 @@
-import type { Body, Edge, Fixture, FixtureProxy } from "./internals.js";
+import type { Body, Edge, FixtureProxy } from "./internals.js";
 
 /** One of planck's linked lists as an array, newest first. */
 export function listOf<T extends { m_next: T | null }>(first: T | null): T[] {
@@ -17,14 +17,4 @@ export function edgesOf<T>(first: Edge<T>): (T & { other: Body })[] {
 /** The proxies that a body has in the broadphase. An inactive body has none. */
 export function proxiesOf(body: Body): FixtureProxy[] {
   return listOf(body.m_fixtureList).flatMap((each) => each.m_proxies.slice(0, each.m_proxyCount));
-}
-
-/** planck updates a contact only if this holds for one of its bodies. */
-export function isMoving(body: Body): boolean {
-  return body.m_awakeFlag && body.m_type !== "static";
-}
-
-/** Asks the filters of two copies, in planck's order. */
-export function passesFilters(a: Fixture, b: Fixture): boolean {
-  return b.m_body.shouldCollide(a.m_body) && b.shouldCollide(a);
 }

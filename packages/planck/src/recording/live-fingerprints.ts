@@ -4,7 +4,7 @@ import type { Planck } from "../engine/planck.js";
 import { guardScratch } from "../engine/scratch.js";
 import { SWITCHES } from "../engine/state.js";
 import { CONTACT_EVENTS, listenerFor } from "../shadow/listeners.js";
-import { once, type PlanckView } from "../world/view.js";
+import type { PlanckView } from "../world/view.js";
 import { apartFromMotion, type FingerprintContext, fingerprintOf } from "./fingerprints.js";
 import { SettingsProbe } from "./settings.js";
 import { poseHash } from "./static-poses.js";
@@ -12,11 +12,20 @@ import { poseHash } from "./static-poses.js";
 /** A world view's fingerprints, with what a shadow needs in order to give the same. */
 export interface LiveFingerprints extends Fingerprints<Body> {
   timeToSleep(): number;
+  hasSleepers(): boolean;
   /** A sum that changes with the number of proxies, and with the last bits of any static body's pose. */
   scenerySum(): number;
 }
 
 const settingsOf = oneForEach((engine: Planck) => new SettingsProbe(engine));
+
+function once<T>(compute: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= compute();
+    return value;
+  };
+}
 
 function scenerySumOf(world: World): number {
   let sum = 0;
@@ -46,6 +55,11 @@ export function liveFingerprints(engine: Planck, view: PlanckView): LiveFingerpr
   return {
     timeToSleep,
     scenerySum,
+    hasSleepers: once(() =>
+      view.bodies.some(
+        (body) => !body.m_awakeFlag && body.m_type !== "static" && body.m_activeFlag,
+      ),
+    ),
     of: (body) => fingerprintOf(body, context),
     apartFromMotion: (body) => apartFromMotion(body, context),
     channels: () => (scenerySum() + world.m_broadPhase.m_tree.m_lastProxyId) | 0,
@@ -59,7 +73,7 @@ export function liveFingerprints(engine: Planck, view: PlanckView): LiveFingerpr
       for (const event of CONTACT_EVENTS) fingerprint.identity(listenerFor(engine, event));
       fingerprint.add(world.m_gravity.x).add(world.m_gravity.y);
       fingerprint.add(velocityIterations).add(positionIterations);
-      fingerprint.identity(engine.iterationsDoubt()).identity(view.doubt);
+      fingerprint.identity(engine.iterationsDoubt()).identity(overrides.worldDoubt());
       return fingerprint.add(measured).take();
     },
   };

@@ -1,10 +1,11 @@
 import { type Box, emptyBox, extend, type WorldView } from "truearc/adapter";
-import type { Body, Contact } from "../engine/internals.js";
-import { proxiesOf } from "../engine/lists.js";
+import type { Body, TreeNode } from "../engine/internals.js";
+import { listOf, proxiesOf } from "../engine/lists.js";
 import type { WorldCopy } from "../shadow/copy.js";
 import { dropContact } from "../shadow/copy-contact.js";
 import type { ShadowRecorder } from "../shadow/shadow.js";
-import { enclose, type PlanckView } from "../world/view.js";
+import { boxOf, enclose, type PlanckView } from "../world/view.js";
+import { detach, ID_GAP, renewLeaves } from "./detach.js";
 import { type FingerprintContext, fingerprintOf } from "./fingerprints.js";
 import type { LiveFingerprints } from "./live-fingerprints.js";
 import { TreeChannels } from "./side-channels.js";
@@ -17,8 +18,8 @@ function empty(box: Box): void {
 
 /** Lets a shadow be recorded, and last from frame to frame. */
 export class PlanckRecorder implements ShadowRecorder {
-  readonly impacts: StaticPoses;
-  private readonly tree: TreeChannels;
+  private poses!: StaticPoses;
+  private tree!: TreeChannels;
   /** The movers' copies, each with the boxes that its proxies have left in the step under way. */
   private movers = new Map<Body, Box>();
   private readonly context: FingerprintContext;
@@ -26,8 +27,6 @@ export class PlanckRecorder implements ShadowRecorder {
 
   constructor(private readonly worldCopy: WorldCopy) {
     const { world, engine, bodyMap } = worldCopy;
-    this.impacts = new StaticPoses(worldCopy);
-    this.tree = new TreeChannels(worldCopy);
     this.context = {
       world,
       overrides: engine.overrides,
@@ -39,63 +38,24 @@ export class PlanckRecorder implements ShadowRecorder {
         return moves.length > 0 && moves.includes(id);
       },
     };
-
-    const { destroyContact } = world;
-    world.destroyContact = (contact) => {
-      this.tree.destroyed(contact);
-      destroyContact.call(world, contact);
-    };
-
-    // The engine takes a leaf out both to move it and to destroy it.
-    const tree = world.m_broadPhase.m_tree;
-    const { removeLeaf } = tree;
-    tree.removeLeaf = (leaf) => {
-      const body = leaf.userData?.fixture.m_body;
-      if (body?.m_world === world) {
-        const { lowerBound: low, upperBound: high } = leaf.aabb;
-        const box = this.movers.get(body);
-        if (box) extend(box, low.x, low.y, high.x, high.y);
-        this.tree.reshaped(body);
-      }
-      removeLeaf.call(tree, leaf);
-    };
+    this.wire();
   }
 
   private get live(): LiveFingerprints {
     return this.worldCopy.view.fingerprints as LiveFingerprints;
   }
 
-  addMover(copy: Body): void {
-    this.movers.set(copy, emptyBox());
+  open(): void {
+    const { worldCopy } = this;
+    this.poses = new StaticPoses(worldCopy);
+    this.tree = new TreeChannels(worldCopy);
+    this.movers = new Map(listOf(worldCopy.world.m_bodyList).map((copy) => [copy, emptyBox()]));
+    this.scenerySum = undefined;
+    if (worldCopy.host.persistent) detach(worldCopy);
   }
 
   enters(copy: Body): void {
     this.tree.enters(copy);
-  }
-
-  beforeStep(): void {
-    this.movers.forEach(empty);
-    this.tree.beforeStep();
-    this.impacts.beforeStep();
-  }
-
-  queried(previous: Contact | null, body: Body): void {
-    this.tree.created(previous, body);
-  }
-
-  began(contact: Contact): void {
-    this.tree.began(contact);
-  }
-
-  afterStep(): void {
-    this.tree.afterStep();
-  }
-
-  clear(): void {
-    this.tree.clear();
-    this.impacts.clear();
-    this.movers = new Map();
-    this.scenerySum = undefined;
   }
 
   swept(copy: Body, box: Box): void {
@@ -110,7 +70,10 @@ export class PlanckRecorder implements ShadowRecorder {
 
   channels(): number {
     this.scenerySum ??= this.live.scenerySum();
-    return (this.scenerySum + this.impacts.change() + this.worldCopy.tree.insertions) | 0;
+    // The live tree's count goes up whenever a leaf is put in or moved.
+    const { tree, detached } = this.worldCopy.tree;
+    const insertions = tree.m_lastProxyId - (detached ? ID_GAP : 0);
+    return (this.scenerySum + this.poses.change() + insertions) | 0;
   }
 
   links(visit: (a: Body, b: Body) => void): void {
@@ -142,7 +105,7 @@ export class PlanckRecorder implements ShadowRecorder {
     }
     // A static one may be met as a fixed body from now on.
     const fixed = bodies.filter((body) => body.m_type === "static");
-    this.renewLeaves(fixed);
+    renewLeaves(worldCopy, fixed);
     for (const copy of copies) {
       this.movers.delete(copy);
       this.forget(copy);
@@ -151,7 +114,7 @@ export class PlanckRecorder implements ShadowRecorder {
 
   resume(view: WorldView<Body>, changed: readonly Body[]): void {
     this.worldCopy.view = view as PlanckView;
-    this.renewLeaves(changed);
+    renewLeaves(this.worldCopy, changed);
     for (const body of changed) {
       const copy = this.worldCopy.bodyMap.copies.get(body);
       if (!copy) continue;
@@ -162,15 +125,67 @@ export class PlanckRecorder implements ShadowRecorder {
     }
   }
 
-  /** Replaces the leaves of these live bodies by those that the static ones among them have now. */
-  private renewLeaves(bodies: readonly Body[]): void {
-    if (!bodies.length) return;
-    const { tree, engine, bodyMap } = this.worldCopy;
-    const nodes = engine.live.m_broadPhase.m_tree.m_nodes;
-    const owners = new Set(bodies);
-    const fixed = [...owners].filter((body) => body.m_type === "static");
-    tree.removeLeaves(new Set([...owners, ...bodies.map(bodyMap.copyOf)]));
-    for (const { proxyId } of fixed.flatMap(proxiesOf)) tree.addLeaf(nodes[proxyId]);
+  /** Wraps the methods of the shadow's world by which it hears of each step. */
+  private wire(): void {
+    const { world } = this.worldCopy;
+    const { step, beginContact, destroyContact, m_solver: solver, m_broadPhase } = world;
+    const { m_tree: tree } = m_broadPhase;
+    const { solveWorldTOI } = solver;
+    const { query, removeLeaf } = tree;
+
+    world.step = (dt, velocityIterations, positionIterations) => {
+      this.movers.forEach(empty);
+      this.tree.beforeStep();
+      this.poses.beforeStep();
+      step.call(world, dt, velocityIterations, positionIterations);
+      this.tree.afterStep();
+    };
+    solver.solveWorldTOI = (timeStep) => {
+      this.poses.beforeImpacts();
+      solveWorldTOI.call(solver, timeStep);
+      this.poses.afterImpacts();
+    };
+    world.beginContact = (contact) => {
+      this.tree.began(contact);
+      beginContact(contact);
+    };
+    world.destroyContact = (contact) => {
+      this.tree?.destroyed(contact);
+      destroyContact.call(world, contact);
+    };
+    tree.query = (box, visit) => {
+      const newest = world.m_contactList;
+      query.call(tree, box, visit);
+      const leaf: TreeNode | undefined = tree.m_nodes[m_broadPhase.m_queryProxyId];
+      const body = leaf?.aabb === box && leaf.userData?.fixture.m_body;
+      if (!body) return;
+      this.tree.created(newest, body);
+      if (this.worldCopy.host.persistent && body.m_world === world) this.meetSleepers(body, leaf);
+    };
+    // The engine takes a leaf out both to move it and to destroy it.
+    tree.removeLeaf = (leaf) => {
+      const body = leaf.userData?.fixture.m_body;
+      if (body?.m_world === world) {
+        const { lowerBound: low, upperBound: high } = leaf.aabb;
+        const box = this.movers.get(body);
+        if (box) extend(box, low.x, low.y, high.x, high.y);
+        this.tree.reshaped(body);
+      }
+      removeLeaf.call(tree, leaf);
+    };
+  }
+
+  /**
+   * A detached tree does not know where other bodies have come to rest since it was copied.
+   * Filters are not asked, as the core only notices a change to a sleeper that a recording holds.
+   */
+  private meetSleepers(mover: Body, leaf: TreeNode): void {
+    const { view, host } = this.worldCopy;
+    if (!this.live.hasSleepers()) return;
+    view.near(boxOf(leaf.aabb), (body) => {
+      const mayCollide = body.m_type === "dynamic" || mover.m_type === "dynamic";
+      if (mayCollide && body.m_type !== "static") host.meet(body);
+    });
   }
 
   private destroyContacts(copy: Body): void {
@@ -178,7 +193,7 @@ export class PlanckRecorder implements ShadowRecorder {
   }
 
   private forget(copy: Body): void {
-    this.impacts.forget(copy);
+    this.poses.written.delete(copy);
     this.worldCopy.forget(copy);
   }
 }

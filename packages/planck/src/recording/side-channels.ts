@@ -1,6 +1,8 @@
 import type { Body, Contact } from "../engine/internals.js";
-import { isMoving } from "../engine/lists.js";
 import type { WorldCopy } from "../shadow/copy.js";
+
+/** planck updates a contact only if this holds for one of its bodies. */
+const isMoving = (body: Body) => body.m_awakeFlag && body.m_type !== "static";
 
 /** The contacts that one query of the tree has made. */
 interface Batch {
@@ -17,8 +19,8 @@ interface Batch {
  * itself stands for a second channel: whether any fixture is new.
  */
 export class TreeChannels {
-  private batches = new Set<Batch>();
-  private batchOf = new Map<Contact, Batch>();
+  private readonly batches = new Set<Batch>();
+  private readonly batchOf = new Map<Contact, Batch>();
   /** The contacts of batches that take part in the step under way. */
   private involved = new Set<Contact>();
 
@@ -71,7 +73,6 @@ export class TreeChannels {
 
   beforeStep(): void {
     this.readPendingMoves();
-    if (!this.batches.size) return;
     for (const batch of this.batches) {
       batch.wasAwake = batch.body.m_awakeFlag;
       for (const contact of batch.contacts) {
@@ -85,22 +86,14 @@ export class TreeChannels {
 
   afterStep(): void {
     const { involved } = this;
-    if (this.batches.size) {
-      for (const { body, contacts, wasAwake } of this.batches) {
-        if (!wasAwake && !body.m_awakeFlag && body.m_type !== "static") continue;
-        let count = 0;
-        for (const contact of contacts) {
-          if ((contact.m_toiCount || involved.has(contact)) && ++count > 1) this.read(contact);
-        }
+    for (const { body, contacts, wasAwake } of this.batches) {
+      if (!wasAwake && !body.m_awakeFlag && body.m_type !== "static") continue;
+      let count = 0;
+      for (const contact of contacts) {
+        if ((contact.m_toiCount || involved.has(contact)) && ++count > 1) this.read(contact);
       }
     }
     if (involved.size) this.involved = new Set();
-  }
-
-  clear(): void {
-    this.batches = new Set();
-    this.batchOf = new Map();
-    this.involved = new Set();
   }
 
   /** Pending moves are paired as the step begins if a proxy was made anywhere, and otherwise after it. */

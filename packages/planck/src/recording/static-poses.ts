@@ -1,7 +1,6 @@
 import { fingerprint } from "truearc/adapter";
 import type { Body, Contact } from "../engine/internals.js";
 import type { WorldCopy } from "../shadow/copy.js";
-import type { ImpactWatcher } from "../shadow/shortcuts.js";
 import { survivesAdvance } from "./body-state.js";
 
 /** A hash of every bit of a static body that another body can change. */
@@ -22,16 +21,24 @@ function survivesSolving(body: Body): boolean {
   return a ? q.s === Math.sin(a) && q.c === Math.cos(a) : !q.s && q.c === 1;
 }
 
+function staticEnd({ m_fixtureA: a, m_fixtureB: b }: Contact): Body | undefined {
+  if (a.m_body.m_type === "static") return a.m_body;
+  return b.m_body.m_type === "static" ? b.m_body : undefined;
+}
+
+const otherEnd = ({ m_fixtureA: a, m_fixtureB: b }: Contact, end: Body) =>
+  a.m_body === end ? b.m_body : a.m_body;
+
 /**
  * Reports static bodies as side channels. An impact advances the sweep of each static body near the
  * mover, which can change the last bits of its pose for every other body that meets it. The live
  * body stands for that channel, and its sweep for the time of its last impact.
  */
-export class StaticPoses implements ImpactWatcher {
+export class StaticPoses {
   /** The copies that may have changed, with their hashes as the live world had them. */
-  private written = new Map<Body, number>();
-  /** Contacts between a static body and one that slept as the search for impacts began. */
-  private readonly dormant: Contact[] = [];
+  readonly written = new Map<Body, number>();
+  /** The static bodies that a sleeper had a contact with as the search for impacts began, each followed by that sleeper. */
+  private readonly dormant: Body[] = [];
 
   constructor(private readonly worldCopy: WorldCopy) {}
 
@@ -54,39 +61,31 @@ export class StaticPoses implements ImpactWatcher {
     }
   }
 
-  beforeImpacts(grounded: readonly Contact[]): void {
-    for (const contact of grounded) {
-      const { m_body: a } = contact.m_fixtureA;
-      const { m_body: b } = contact.m_fixtureB;
-      if (!contact.m_toiFlag) this.use(a, b, false);
-      if (!(a.m_type === "static" ? b : a).m_awakeFlag) this.dormant.push(contact);
+  /** The contacts whose shapes are apart have their `m_toiFlag` set. */
+  beforeImpacts(): void {
+    for (let contact = this.worldCopy.world.m_contactList; contact; contact = contact.m_next) {
+      const fixed = staticEnd(contact);
+      if (!fixed) continue;
+      const mover = otherEnd(contact, fixed);
+      if (!contact.m_toiFlag) this.use(fixed, mover, false);
+      if (!mover.m_awakeFlag) this.dormant.push(fixed, mover);
     }
   }
 
-  afterImpacts(grounded: readonly Contact[]): void {
-    for (const contact of grounded) {
-      const { m_body: a } = contact.m_fixtureA;
-      const { m_body: b } = contact.m_fixtureB;
-      if ((a.m_type === "static" ? b : a).m_sweep.alpha0) this.use(a, b, true);
+  /** The bodies that took part have an `alpha0`. */
+  afterImpacts(): void {
+    const { dormant } = this;
+    const { world, host, bodyMap } = this.worldCopy;
+    for (let contact = world.m_contactList; contact; contact = contact.m_next) {
+      const fixed = staticEnd(contact);
+      const mover = fixed && otherEnd(contact, fixed);
+      if (fixed && mover?.m_sweep.alpha0) this.use(fixed, mover, true);
     }
     // A body that is woken here starts from the time of the last impact on the static body, whatever its pose.
-    for (let contact = this.dormant.pop(); contact; contact = this.dormant.pop()) {
-      const { m_body: a } = contact.m_fixtureA;
-      const { m_body: b } = contact.m_fixtureB;
-      const [fixed, mover] = a.m_type === "static" ? [a, b] : [b, a];
-      if (!mover.m_awakeFlag) continue;
-      const { host, bodyMap } = this.worldCopy;
-      host.reads(bodyMap.original(fixed).m_sweep, bodyMap.original(mover));
+    for (let mover = dormant.pop(); mover; mover = dormant.pop()) {
+      const fixed = dormant.pop() as Body;
+      if (mover.m_awakeFlag) host.reads(bodyMap.original(fixed).m_sweep, bodyMap.original(mover));
     }
-  }
-
-  forget(copy: Body): void {
-    this.written.delete(copy);
-  }
-
-  clear(): void {
-    this.written = new Map();
-    this.dormant.length = 0;
   }
 
   /** One of two bodies, if it is static, is met by the other, and in an `impact` is advanced. */

@@ -76,7 +76,7 @@ export class WorldCopy {
   }
 
   /** Adds a body that may move, so that it needs all its fixtures. */
-  addMover(body: Body): Body {
+  addMover(body: Body): void {
     const copy = this.addBody(body);
     copy.m_next = this.world.m_bodyList;
     if (copy.m_next) copy.m_next.m_prev = copy;
@@ -94,7 +94,6 @@ export class WorldCopy {
       own.m_next = copy.m_fixtureList;
       copy.m_fixtureList = own;
     }
-    return copy;
   }
 
   /** The copy of a body, which the core may add now. Undefined if the body is not here. */

@@ -1,9 +1,6 @@
-import type { Aabb, Body, Tree, TreeNode } from "../engine/internals.js";
+import type { Aabb, Tree, TreeNode } from "../engine/internals.js";
 import { aabbClass } from "../engine/probe-world.js";
 import { MirrorNode } from "./mirror-node.js";
-
-/** A detached tree numbers its new nodes from this far beyond the live one, which goes on counting too. */
-const ID_GAP = 2 ** 28;
 
 /**
  * Makes a shadow's broadphase behave as a full copy of the live one, at the cost of the nodes that
@@ -13,12 +10,13 @@ const ID_GAP = 2 ** 28;
 export class MirrorTree {
   /** Kept from run to run, so that it need not grow again. An entry holds while its node `mirrors` the key. */
   private readonly mirrors = new WeakMap<TreeNode, MirrorNode>();
-  private readonly used: MirrorNode[] = [];
+  readonly used: MirrorNode[] = [];
   /** Nodes in `used` that the engine has taken out of the tree. */
   private readonly freed: MirrorNode[] = [];
   private readonly spare: MirrorNode[] = [];
   private readonly Aabb: new () => Aabb;
-  private detached = false;
+  /** True once it has copied the whole live tree, so that the live one may change. */
+  detached = false;
 
   constructor(readonly tree: Tree) {
     this.Aabb = aabbClass(tree);
@@ -37,11 +35,6 @@ export class MirrorTree {
     };
   }
 
-  /** What the live tree's `m_lastProxyId` will be. It goes up whenever a leaf is put in or moved. */
-  get insertions(): number {
-    return this.tree.m_lastProxyId - (this.detached ? ID_GAP : 0);
-  }
-
   open(live: Tree): void {
     this.detached = false;
     this.tree.m_nodes = {};
@@ -49,35 +42,9 @@ export class MirrorTree {
     this.tree.m_root = this.mirror(live.m_root);
   }
 
-  /** Copies the whole tree, so that the live one may change. Only static bodies keep their proxies. */
-  detach(): void {
-    // Reading a link adds its node to the list.
-    for (const node of this.used) {
-      node.readLinks();
-      if (node.owner?.m_type !== "static") node.userData = null;
-    }
-    for (const node of this.used) node.mirrors = undefined;
-    this.detached = true;
-    this.tree.m_lastProxyId += ID_GAP;
-  }
-
   /** The leaf that stands for a live one. */
   leafOf(source: TreeNode): TreeNode {
     return this.detached ? this.tree.m_nodes[source.id] : (this.mirror(source) as TreeNode);
-  }
-
-  /** Takes out the leaves that it has of these bodies, be they live ones or copies. */
-  removeLeaves(owners: ReadonlySet<Body>): void {
-    for (const leaf of this.used.filter(({ owner }) => owner && owners.has(owner)))
-      this.tree.destroyProxy(leaf.id);
-  }
-
-  /** Puts in a leaf like a live one. */
-  addLeaf(source: TreeNode): void {
-    const leaf = this.take(source.id, source);
-    leaf.unlink();
-    this.tree.m_nodes[leaf.id] = leaf;
-    this.tree.insertLeaf(leaf);
   }
 
   mirror(source: TreeNode | null | undefined): TreeNode | null {
@@ -100,7 +67,8 @@ export class MirrorTree {
     while (this.freed.pop());
   }
 
-  private take(id: number, source: TreeNode | null): MirrorNode {
+  /** A node like a live one, or a blank one. */
+  take(id: number, source: TreeNode | null): MirrorNode {
     let node = this.freed.pop();
     if (!node) {
       node = this.spare.pop() ?? new MirrorNode(this, new this.Aabb());

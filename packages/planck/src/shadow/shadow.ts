@@ -8,9 +8,8 @@ import {
   type Recorder,
   type Shadow,
   type ShadowHost,
-  type WorldView,
 } from "truearc/adapter";
-import type { Body, Contact, StepArguments, World } from "../engine/internals.js";
+import type { Body, StepArguments, World } from "../engine/internals.js";
 import { edgesOf, proxiesOf } from "../engine/lists.js";
 import type { Planck } from "../engine/planck.js";
 import { guardScratch, stepShadow } from "../engine/scratch.js";
@@ -20,21 +19,15 @@ import { controlsOf } from "../world/controls.js";
 import type { PlanckView } from "../world/view.js";
 import { WorldCopy } from "./copy.js";
 import { CONTACT_EVENTS, type ContactEvent, listened, listenerFor } from "./listeners.js";
-import { Pairs } from "./pairs.js";
-import { addShortcuts, type ImpactWatcher } from "./shortcuts.js";
+import { meetWhenPaired } from "./pairs.js";
+import { addShortcuts } from "./shortcuts.js";
 
-/** The full entry's part of a shadow, with what the shadow tells it. Bodies are copies. */
+/** The full entry's part of a shadow. It hears of each step by wrapping methods of the shadow's world. */
 export interface ShadowRecorder extends Recorder<Body> {
-  readonly impacts: ImpactWatcher;
-  addMover(copy: Body): void;
-  /** A launch is about to give an inactive body its proxies. */
+  /** The movers have been copied in. */
+  open(): void;
+  /** A launch is about to give an inactive copy its proxies. */
   enters(copy: Body): void;
-  beforeStep(): void;
-  /** A query for one of this body's proxies has made the contacts ahead of `previous` in the list. */
-  queried(previous: Contact | null, body: Body): void;
-  began(contact: Contact): void;
-  afterStep(): void;
-  clear(): void;
 }
 
 export type RecorderClass = new (worldCopy: WorldCopy) => ShadowRecorder;
@@ -51,7 +44,6 @@ export class PlanckShadow implements Shadow<Body> {
   readonly read = read;
   private readonly world: World;
   private readonly worldCopy: WorldCopy;
-  private readonly pairs: Pairs;
   private readonly events: ContactEvents;
   private readonly listeners: Partial<Record<ContactEvent, Reason>> = {};
   private args!: StepArguments;
@@ -67,44 +59,38 @@ export class PlanckShadow implements Shadow<Body> {
     this.world = world;
     this.worldCopy = new WorldCopy(engine, world);
     const { original } = this.worldCopy.bodyMap;
-    this.recorder = Recorder && new Recorder(this.worldCopy);
-    this.pairs = new Pairs(this.worldCopy, (previous, body) =>
-      this.recorder?.queried(previous, body),
-    );
     this.events = new ContactEvents(original);
     this.controls = {
       ...controlsOf(world, original),
       launch: (copy, launch) => this.launch(copy, launch),
       remove: (copy) => this.remove(copy),
     };
-    addShortcuts(world, () => this.margin, this.recorder?.impacts);
     this.wire();
+    meetWhenPaired(this.worldCopy);
+    this.recorder = Recorder && new Recorder(this.worldCopy);
+    // The recorder lies beneath these, so that it sees which contacts they have marked.
+    addShortcuts(world, () => this.margin);
   }
 
-  open(given: WorldView<Body>, movers: readonly Body[], host: ShadowHost<Body>): void {
+  open(view: PlanckView, movers: readonly Body[], host: ShadowHost<Body>): void {
     const { world, worldCopy, engine, recorder } = this;
     const { live } = engine;
     const { bodyMap } = worldCopy;
-    const view = given as PlanckView;
     this.restoreScratch = host.persistent ? undefined : guardScratch(live);
     worldCopy.host = this.events.listener = host;
     worldCopy.view = view;
     this.args = engine.nextStep(view.timestep);
     this.iterationsDoubt = engine.iterationsDoubt();
-    this.margin = CLEAR_SLOPS * view.linearSlop();
+    this.margin = CLEAR_SLOPS * engine.pair.linearSlop();
     for (const event of CONTACT_EVENTS) this.listeners[event] = listenerFor(engine, event);
-    if (view.doubt) worldCopy.doubt(view.doubt);
     copySettings(world, live);
     Object.assign(world.s_step, live.s_step);
     worldCopy.tree.open(live.m_broadPhase.m_tree);
-    if (host.persistent) worldCopy.tree.detach();
-    this.pairs.open();
+    world.m_broadPhase.m_moveBuffer = [...live.m_broadPhase.m_moveBuffer];
+    world.m_newFixture = live.m_newFixture;
 
     // Everything is added oldest first, which rebuilds the live order of every list.
-    for (const body of inOrder(movers, view.bodyRank).reverse()) {
-      const copy = worldCopy.addMover(body);
-      recorder?.addMover(copy);
-    }
+    for (const body of inOrder(movers, view.bodyRank).reverse()) worldCopy.addMover(body);
     for (const joint of collectLinks(movers, jointsOf, view.jointRank).reverse())
       worldCopy.addJoint(joint);
     for (const contact of collectLinks(movers, contactsOf, view.contactRank).reverse()) {
@@ -115,6 +101,7 @@ export class PlanckShadow implements Shadow<Body> {
       copy.m_awakeFlag = body.m_awakeFlag;
       copy.m_sleepTime = body.m_sleepTime;
     }
+    recorder?.open();
   }
 
   add(body: Body): void {
@@ -146,25 +133,22 @@ export class PlanckShadow implements Shadow<Body> {
   }
 
   step(): void {
-    const { world, worldCopy, recorder } = this;
+    const { world, worldCopy } = this;
     const { host, doubts } = worldCopy;
     // A persistent shadow may stay open after the callback that it was made in has returned.
     const restoreScratch = host.persistent ? guardScratch(this.engine.live) : undefined;
-    recorder?.beforeStep();
     try {
       stepShadow(world, this.args);
     } finally {
       this.events.endStep();
       restoreScratch?.();
     }
-    recorder?.afterStep();
     if (doubts.size) for (const [body, reason] of doubts) host.doubt(reason, body);
     for (let joint = this.iterationsDoubt && world.m_jointList; joint; joint = joint.m_next)
       this.solved(joint.m_bodyA, joint.m_bodyB);
   }
 
   close(): void {
-    this.recorder?.clear();
     this.worldCopy.clear();
     this.restoreScratch?.();
     this.restoreScratch = undefined;
@@ -190,12 +174,10 @@ export class PlanckShadow implements Shadow<Body> {
       if (copy.m_type === "dynamic") host.doubt(this.iterationsDoubt, bodyMap.original(copy));
   }
 
-  /** Puts the shadow's own parts in the engine's way. */
+  /** Hears the contacts of the shadow's world. */
   private wire(): void {
-    const { world, worldCopy, events, listeners, recorder } = this;
-    world.findNewContacts = this.pairs.find;
+    const { world, worldCopy, events, listeners } = this;
     world.beginContact = (contact) => {
-      recorder?.began(contact);
       events.begin(contact);
       if (listeners.beginContact) listened(worldCopy, contact, listeners.beginContact);
     };

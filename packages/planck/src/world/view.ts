@@ -3,7 +3,6 @@ import {
   emptyBox,
   extend,
   type Fingerprints,
-  type Reason,
   ranker,
   type WorldView,
 } from "truearc/adapter";
@@ -14,13 +13,9 @@ import type { Planck } from "../engine/planck.js";
 /** A world view, with the live order of things. planck's lists run newest first. */
 export interface PlanckView extends WorldView<Body> {
   fingerprints?: Fingerprints<Body>;
-  /** Why a shadow may not step as the live world does. */
-  doubt?: Reason;
   bodyRank(body: Body): number;
   contactRank(contact: Contact): number;
   jointRank(joint: Joint): number;
-  hasSleepers(): boolean;
-  linearSlop(): number;
 }
 
 function visitLeaves(node: TreeNode, box: Box, visit: (body: Body) => void): void {
@@ -67,14 +62,6 @@ export function bodiesOf(world: World): readonly Body[] {
   return bodies;
 }
 
-export function once<T>(compute: () => T): () => T {
-  let value: T | undefined;
-  return () => {
-    value ??= compute();
-    return value;
-  };
-}
-
 export function viewOf(engine: Planck, timestep: number): PlanckView {
   const { live: world } = engine;
   const { m_tree: tree, m_moveBuffer: moved } = world.m_broadPhase;
@@ -98,10 +85,6 @@ export function viewOf(engine: Planck, timestep: number): PlanckView {
 
   return {
     bodies,
-    hasSleepers: once(() =>
-      bodies.some((body) => !body.m_awakeFlag && body.m_type !== "static" && body.m_activeFlag),
-    ),
-    linearSlop: once(() => engine.pair.linearSlop()),
     // A sub-stepping world halts every body when any one has an impact.
     coupling: world.m_subStepping || !world.m_stepComplete ? "all" : "contact",
     slack: 2 * engine.probe.padding().margin,
