@@ -10,7 +10,8 @@ import {
 import { blankBody, copyMover, copySettings, privateWorld } from "./engine/copy.js";
 import {
   type Body,
-  type Collidable,
+  type Bounds,
+  bodyOf,
   isBody,
   isGroup,
   isMover,
@@ -20,7 +21,6 @@ import {
   slowness,
   type World,
 } from "./engine/internals.js";
-import type { Bounds } from "./engine/scenery.js";
 import { isPlain } from "./engine/sprite.js";
 import { ArcadeStepper } from "./flight/stepper.js";
 import { doubtOfBody, doubtOfWorld, whyFramesMatter } from "./live/doubts.js";
@@ -31,7 +31,7 @@ import { bodyControls, read } from "./world/controls.js";
 import { applyLaunch, checkLaunch, disable, launchVelocity, repositions } from "./world/launch.js";
 import { isDestroyed, membershipIn } from "./world/membership.js";
 import { outlineOf, wallsOf } from "./world/outlines.js";
-import { bodiesIn, childrenOf, names } from "./world/pairs.js";
+import { childrenOf, names } from "./world/pairs.js";
 import { ArcadeView, bodiesOf } from "./world/view.js";
 
 /** What the full entry adds. */
@@ -59,7 +59,7 @@ export function arcadeAdapter(
   let scratch: Body | undefined;
 
   const controls: Controls<Part> = {
-    ...bodyControls(world, timestep, () => hook.phase),
+    ...bodyControls(hook, timestep),
     bodies: () => bodiesOf(world),
     membership: (part) => membershipIn(world, part),
     launch(part, launch) {
@@ -77,9 +77,7 @@ export function arcadeAdapter(
   const needsShadow = (body: Body) =>
     hook.phase === "by hand" ||
     !!(doubtOfWorld(hook, body) ?? doubtOfBody(body)) ||
-    [...hand.afterStep, ...hand.beforeStep].some(
-      (pair) => pair.ofTiles && names(pair.object1, body),
-    );
+    [...hand.afterStep, ...hand.beforeStep].some((pair) => pair.tiles && names(pair.object1, body));
 
   function describe(part: Part, launch: Launched | undefined, h: number): Motion | Stepper {
     if (!isMover(part)) return standingStill(part, h * slowness(world));
@@ -115,7 +113,9 @@ export function arcadeAdapter(
     check: (part, launch) => checkLaunch(world, part, launch),
     gameObjectOf: (part) => (isBody(part) ? part.gameObject : undefined),
     membersOf: (value) =>
-      value && isGroup(value) ? bodiesIn(childrenOf(value) as Collidable[]) : undefined,
+      value && isGroup(value)
+        ? childrenOf(value).flatMap((child) => bodyOf(child) ?? [])
+        : undefined,
 
     toBody(value) {
       if (typeof value !== "object" || !value) return undefined;

@@ -1,6 +1,6 @@
 import type Phaser from "phaser";
 import type { PredictorOptions, Vec } from "truearc";
-import { type Adapter, readTimestep, reject } from "truearc/adapter";
+import { type Adapter, fail, readTimestep, reject } from "truearc/adapter";
 import { arcadeAdapter, type RecordingParts } from "./adapter.js";
 import {
   bodyOf,
@@ -9,8 +9,8 @@ import {
   isLayer,
   type Pair,
   type Side,
+  type World,
 } from "./engine/internals.js";
-import { readWorld } from "./engine/version.js";
 import { hookOf } from "./live/hook.js";
 import type { Systems } from "./live/wrap.js";
 
@@ -61,6 +61,14 @@ export interface ArcadeOptions extends PredictorOptions<ArcadeBody> {
    * the same at any frame rate, so that paths are exact at any. Default true.
    */
   syncEachStep?: boolean;
+}
+
+/** The Arcade world of a scene. Phaser before 3.60 has other bodies and another step, and is refused. */
+function readWorld(scene: Phaser.Scene | undefined): World {
+  const world = scene?.physics?.world as World | undefined;
+  if (!world?.staticTree) reject("scene", "a running Phaser scene with Arcade physics", scene);
+  if (!world.tileFilterOptions) fail("unsupported", "truearc does not support Arcade before 3.60.");
+  return world;
 }
 
 function isSide(value: unknown): value is Side {

@@ -1,7 +1,5 @@
-import type { Vec } from "truearc";
 import { clone, engineClass, setVec } from "truearc/adapter";
-import { type Body, isMover, slowness, type Tree, type World } from "./internals.js";
-import type { Bounds, Sides, Tile } from "./scenery.js";
+import { type Body, isMover, type Sides, slowness, type Tree, type World } from "./internals.js";
 import { StandIn, steppedCorner } from "./sprite.js";
 
 function copySides(to: Sides, from: Sides): void {
@@ -78,9 +76,10 @@ function copyMotion(copy: Body, body: Body): void {
   setVec(copy.friction, body.friction);
   setVec(copy.maxVelocity, body.maxVelocity);
   setVec(copy.deltaMax, body.deltaMax);
+  // Phaser 3.60 has neither of these.
   if (!copy.slideFactor) return;
   copy.directControl = body.directControl;
-  setVec(copy.slideFactor, body.slideFactor as Vec);
+  setVec(copy.slideFactor, body.slideFactor);
 }
 
 /** Makes `copy` behave as the mover `body` does through whole frames, with a sprite of its own. */
@@ -100,15 +99,6 @@ export function copyMover(copy: Body, body: Body): Body {
   }
   return copy;
 }
-
-/** A tile that collides like this one, and calls nothing. */
-export function muted(tile: Tile): Tile {
-  const layer = Object.assign(clone(tile.layer), { callbacks: [] });
-  return Object.assign(clone(tile), { collisionCallback: undefined, layer });
-}
-
-export const hasCallback = (tile: Tile): boolean =>
-  !!(tile.collisionCallback || tile.layer.callbacks[tile.index]);
 
 /** An empty World of the game's own Phaser, with no scene behind it. */
 export function privateWorld(live: World): World {
@@ -137,5 +127,3 @@ export function copySettings(world: World, live: World): void {
   world.checkCollision = live.checkCollision;
   world.stepsLastFrame = live.stepsLastFrame;
 }
-
-export const copyBounds = ({ x, y, right, bottom }: Bounds): Bounds => ({ x, y, right, bottom });

@@ -5,49 +5,17 @@ import type { Body, World } from "./internals.js";
 
 type Methods = Record<string, unknown>;
 
-// The methods that a step or a launch calls. They are spelt out, since every prediction reads them and a loop
-// over names costs as much as a flight. Those that a class or a version lacks are passed over.
-const worldMethods = (world: Methods) => [
-  world.update,
-  world.step,
-  world.postUpdate,
-  world.updateTree,
-  world.updateMotion,
-  world.computeVelocity,
-  world.computeAngularVelocity,
-  world.collideObjects,
-  world.collideHandler,
-  world.canCollide,
-  world.collideSpriteVsSprite,
-  world.collideSpriteVsGroup,
-  world.collideGroupVsGroup,
-  world.collideGroupVsSelf,
-  world.collideSpriteVsTilemapLayer,
-  world.collideGroupVsTilemapLayer,
-  world.collideSpriteVsTilesHandler,
-  world.intersects,
-  world.circleBodyIntersects,
-  world.separate,
-  world.separateCircle,
-];
-const bodyMethods = (body: Methods) => [
-  body.preUpdate,
-  body.update,
-  body.postUpdate,
-  body.resetFlags,
-  body.updateFromGameObject,
-  body.updateBounds,
-  body.updateCenter,
-  body.checkWorldBounds,
-  body.processX,
-  body.processY,
-  body.deltaX,
-  body.deltaY,
-  body.deltaZ,
-  body.deltaAbsX,
-  body.deltaAbsY,
-  body.setVelocity,
-];
+// The methods that a step or a launch calls. Those that a class or a version lacks are passed over.
+const WORLD_METHODS =
+  `update step postUpdate updateTree updateMotion computeVelocity computeAngularVelocity
+  collideObjects collideHandler canCollide collideSpriteVsSprite collideSpriteVsGroup collideGroupVsGroup
+  collideGroupVsSelf collideSpriteVsTilemapLayer collideGroupVsTilemapLayer collideSpriteVsTilesHandler
+  intersects circleBodyIntersects separate separateCircle`.split(/\s+/);
+const BODY_METHODS =
+  `preUpdate update postUpdate resetFlags updateFromGameObject updateBounds updateCenter
+  checkWorldBounds processX processY deltaX deltaY deltaZ deltaAbsX deltaAbsY setVelocity`.split(
+    /\s+/,
+  );
 
 /** Phaser's methods call no other function on `this`, as a wrapper does. */
 const PASSES_ON = /\.(apply\(|(call|bind)\(this\b)/;
@@ -61,72 +29,46 @@ const headOf = (prototype: Methods, name: string) =>
  * anonymous functions that take their names from an object literal, which an assigned one does not. If a bundler
  * has rewritten them, it has done the same to `destroy`.
  */
-export function isPhasers(prototype: object, name: string): boolean {
-  const methods = prototype as Methods;
-  const method = methods[name] as (() => void) | undefined;
-  if (method?.name !== name || PASSES_ON.test(String(method))) return false;
-  const head = headOf(methods, name);
-  return head === "function" || head === headOf(methods, "destroy");
+function isPhasers(prototype: Methods, name: string): boolean {
+  const method = prototype[name] as () => void;
+  if (method.name !== name || PASSES_ON.test(String(method))) return false;
+  const head = headOf(prototype, name);
+  return head === "function" || head === headOf(prototype, "destroy");
 }
 
-type List = (object: Methods) => unknown[];
+/** Phaser's prototype for a class of objects, and its methods in the order of their list. `marker` is one of them. */
+const phasersOwn = oneForEach((_class: object, object: object, marker: string) => ({
+  prototype: engineClass(object, marker).prototype as Methods,
+  methods: [] as unknown[],
+}));
 
-/** Phaser's own methods of one class. */
-class OwnMethods {
-  /** In the order of the list. The first function that is found to be Phaser's stays the only one. */
-  private readonly own: unknown[] = [];
-
-  constructor(
-    private readonly prototype: Methods,
-    private readonly list: List,
-  ) {}
-
-  /** The name of the first of an object's listed methods that is not Phaser's. */
-  replaced(methods: unknown[]): string | undefined {
-    const { own, prototype } = this;
-    for (let i = 0; i < methods.length; i++) {
-      if (methods[i] === own[i]) continue;
-      const inherited = this.list(prototype)[i];
-      const name = inherited ? this.nameOf(inherited) : undefined;
-      if (!name) continue;
-      if (own[i] || methods[i] !== inherited || !isPhasers(prototype, name)) return name;
-      own[i] = inherited;
-    }
-    return undefined;
-  }
-
-  private nameOf(method: unknown): string | undefined {
-    const { prototype } = this;
-    return Object.getOwnPropertyNames(prototype).find(
-      (name) => Object.getOwnPropertyDescriptor(prototype, name)?.value === method,
-    );
-  }
+/** The name of the first method that is not Phaser's. The first function that is found to be Phaser's stays the only one. */
+function firstReplaced(
+  { prototype, methods }: ReturnType<typeof phasersOwn>,
+  names: string[],
+  methodOf: (name: string) => unknown,
+): string | undefined {
+  return names.find((name, i) => {
+    const method = methodOf(name);
+    if (method === methods[i] || !prototype[name]) return false;
+    if (method === prototype[name] && isPhasers(prototype, name)) methods[i] ??= method;
+    return method !== methods[i];
+  });
 }
-
-/** `method` is one that only Phaser's class and its subclasses have. */
-const ownMethodsOf = oneForEach(
-  (_prototype: object, object: object, method: string, list: List) =>
-    new OwnMethods(engineClass(object, method).prototype, list),
-);
-
-const methodsOf = (object: object) => object as Methods;
 
 /** The name of a method of a body that the game has replaced, if there is one. */
 export function replacedInBody(body: Body): string | undefined {
-  const own = ownMethodsOf(Object.getPrototypeOf(body), body, "updateCenter", bodyMethods);
-  return own.replaced(bodyMethods(methodsOf(body)));
+  const own = phasersOwn(Object.getPrototypeOf(body), body, "updateCenter");
+  return firstReplaced(own, BODY_METHODS, (name) => body[name as keyof Body]);
 }
 
 /** Gives the same test for a world that has just been hooked. The hook's wrappers do not count, and the methods `beneath` them do. */
 export function overrideTest(world: World, beneath: World): () => string | undefined {
-  const own = ownMethodsOf(Object.getPrototypeOf(world), world, "computeVelocity", worldMethods);
-  const hooked = worldMethods(methodsOf(world));
-  const wrapped = worldMethods(methodsOf(beneath)).map((method, i) => method !== hooked[i]);
-  return () => {
-    const methods = worldMethods(methodsOf(world));
-    const inner = worldMethods(methodsOf(beneath));
-    for (let i = 0; i < methods.length; i++)
-      if (wrapped[i] && methods[i] === hooked[i]) methods[i] = inner[i];
-    return own.replaced(methods);
+  const own = phasersOwn(Object.getPrototypeOf(world), world, "computeVelocity");
+  const hooked: Methods = { ...world };
+  const methodOf = (name: string) => {
+    const method = world[name as keyof World];
+    return method === hooked[name] ? beneath[name as keyof World] : method;
   };
+  return () => firstReplaced(own, WORLD_METHODS, methodOf);
 }

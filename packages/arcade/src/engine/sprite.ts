@@ -3,7 +3,6 @@
 import type { Vec } from "truearc";
 import { engineClass, oneForEach } from "truearc/adapter";
 import { type Body, type Container, DEGREES, RADIANS, type Sprite } from "./internals.js";
-import { isPhasers } from "./overrides.js";
 
 /** A body further than this from its sprite, in px, was not put there by rounding: the game has moved the sprite. */
 const MOVED = 1e-7;
@@ -34,7 +33,7 @@ export class StandIn implements Sprite {
   private radians = 0;
   private degrees = 0;
   /** The angle whose setting gave `radians`. */
-  private given = NaN;
+  given = NaN;
 
   constructor(readonly body: Body) {}
 
@@ -80,12 +79,8 @@ export class StandIn implements Sprite {
 }
 
 /** False if the round trip involves more than the sprite's own position and scale, so that only Phaser can make it. */
-export function isPlain({
-  gameObject: sprite,
-  deltaMax,
-  syncBounds,
-  directControl,
-}: Body): boolean {
+export function isPlain(body: Body): boolean {
+  const { gameObject: sprite, deltaMax, syncBounds, directControl } = body;
   if (sprite && (sprite.parentContainer || sprite.rotation === undefined)) return false;
   return !(deltaMax.x || deltaMax.y || syncBounds || directControl);
 }
@@ -123,49 +118,42 @@ export function spotAfterFrame(body: Body): Readonly<Vec> {
   return spot;
 }
 
-/** What the next frame will make of a body before it steps. The body's corner is `x + shiftX`. */
-export interface Placement {
-  /** The sprite's position in the world, or the corner of a body that has no sprite. */
-  x: number;
-  y: number;
-  shiftX: number;
-  shiftY: number;
-  width: number;
-  height: number;
-  halfWidth: number;
-  halfHeight: number;
-}
+const placement = {
+  x: 0,
+  y: 0,
+  shiftX: 0,
+  shiftY: 0,
+  width: 0,
+  height: 0,
+  halfWidth: 0,
+  halfHeight: 0,
+};
 
+/** `x` and `y` are the sprite's position in the world, and the body's corner is `x + shiftX`. With no sprite, the shift is 0. */
+export type Placement = Readonly<typeof placement>;
+
+/** What the next frame will make of a body before it steps. The next call overwrites it. */
 export function placementOf(body: Body): Placement {
-  const { gameObject: sprite, position, offset } = body;
-  let { width, height, halfWidth, halfHeight } = body;
-  if (!sprite) {
-    const { x, y } = position;
-    return { x, y, shiftX: 0, shiftY: 0, width, height, halfWidth, halfHeight };
-  }
-  const matrix = sprite.parentContainer && (sprite as Container).getWorldTransformMatrix();
-  const { scaleX, scaleY } = matrix ?? sprite;
-  if (!body.syncBounds && (Math.abs(scaleX) !== body._sx || Math.abs(scaleY) !== body._sy)) {
-    width = body.sourceWidth * Math.abs(scaleX);
-    height = body.sourceHeight * Math.abs(scaleY);
-    halfWidth = Math.floor(width / 2);
-    halfHeight = Math.floor(height / 2);
-  }
+  const { gameObject: sprite, offset } = body;
   const { x, y } = spotAfterFrame(body);
-  return {
-    x: matrix ? matrix.tx + (x - sprite.x) : x,
-    y: matrix ? matrix.ty + (y - sprite.y) : y,
-    shiftX: scaleX * (offset.x - sprite.displayOriginX),
-    shiftY: scaleY * (offset.y - sprite.displayOriginY),
-    width,
-    height,
-    halfWidth,
-    halfHeight,
-  };
+  const matrix = sprite?.parentContainer && (sprite as Container).getWorldTransformMatrix();
+  const { scaleX, scaleY } = matrix ?? sprite ?? body.transform;
+  const scaled = Math.abs(scaleX) !== body._sx || Math.abs(scaleY) !== body._sy;
+  const resized = scaled && sprite && !body.syncBounds;
+  placement.x = matrix ? matrix.tx + (x - sprite.x) : x;
+  placement.y = matrix ? matrix.ty + (y - sprite.y) : y;
+  placement.shiftX = sprite ? scaleX * (offset.x - sprite.displayOriginX) : 0;
+  placement.shiftY = sprite ? scaleY * (offset.y - sprite.displayOriginY) : 0;
+  placement.width = resized ? body.sourceWidth * Math.abs(scaleX) : body.width;
+  placement.height = resized ? body.sourceHeight * Math.abs(scaleY) : body.height;
+  placement.halfWidth = resized ? Math.floor(placement.width / 2) : body.halfWidth;
+  placement.halfHeight = resized ? Math.floor(placement.height / 2) : body.halfHeight;
+  return placement;
 }
 
 /** Where a body's centre will be put, if the game has moved or scaled its sprite since the body had this corner. */
-export function movedCentre(body: Body, corner: Vec, placed = placementOf(body)): Vec | undefined {
+export function movedCentre(body: Body, corner: Vec): Vec | undefined {
+  const placed = placementOf(body);
   const x = placed.x + placed.shiftX + placed.halfWidth;
   const y = placed.y + placed.shiftY + placed.halfHeight;
   const off = Math.abs(corner.x + body.halfWidth - x) + Math.abs(corner.y + body.halfHeight - y);
@@ -182,15 +170,12 @@ export function degreesOf(body: Body): number {
   return Math.abs(wrap(angle - rotation, 180, body)) > MOVED ? angle : rotation;
 }
 
-const setsAngle = oneForEach((_postUpdate: object, body: Body): boolean => {
-  const own: Body = engineClass(body, "updateCenter").prototype;
-  // A patch would not know what to make of these fields, and no step is exact under one.
-  if (!isPhasers(own, "postUpdate")) return true;
-  const still = { x: 0, y: 0, set() {} };
-  const gameObject = { angle: "" };
-  const fields = { position: still, prevFrame: still, autoFrame: still, allowRotation: true };
-  own.postUpdate.call({ ...fields, gameObject, deltaZ: () => 0 });
-  return gameObject.angle !== "";
+const setsAngle = oneForEach((_postUpdate: object, like: Body): boolean => {
+  const body = new (engineClass(like, "updateCenter"))(like.world);
+  const sprite = new StandIn(body);
+  body.gameObject = sprite;
+  body.postUpdate();
+  return sprite.given === 0;
 });
 
 /** Whether this Phaser sets a sprite's angle even in a frame in which its body has not turned. That can change its last bit. */

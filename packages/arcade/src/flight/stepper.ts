@@ -98,14 +98,14 @@ export class ArcadeStepper implements Stepper {
     this.x = x;
     this.y = y;
     this.gravity = gravity;
-    this.placed = placementOf(body);
+    this.placed = { ...placementOf(body) };
     this.spinner = new Spinner(body, h);
     this.hasSprite = !!body.gameObject;
     this.moves = moves;
     this.mass = isDynamic(body) ? body.mass : Infinity;
     this.inverseMass = { x: 1 / this.mass, y: 1 / this.mass };
     this.maxSpeed = body.maxSpeed > -1 ? body.maxSpeed : Infinity;
-    const centre = movedCentre(body, body.position, this.placed) ?? body.center;
+    const centre = movedCentre(body, body.position) ?? body.center;
     const angle = degreesOf(body) * RADIANS;
     this.start = {
       x: centre.x,

@@ -1,19 +1,18 @@
 import type { ListenerWatch } from "truearc/adapter";
-import { hasCallback } from "../engine/copy.js";
 import {
   type Body,
   bodyOf,
   type Callback,
+  CONTACT_EVENTS,
+  hasCallback,
+  isTile,
   type Pair,
   type Part,
-  type Side,
-  type Sprite,
   type World,
 } from "../engine/internals.js";
-import type { ContactBook } from "../world/contact-book.js";
 import type { Contacts } from "../world/contacts.js";
 import type { Phase } from "../world/controls.js";
-import { wrapSolvers } from "../world/solvers.js";
+import { Solvers } from "../world/solvers.js";
 import type { Edits } from "./edits.js";
 import type { HandPairs } from "./hand-pairs.js";
 
@@ -29,50 +28,38 @@ export interface CallWatcher {
   endUnlessWaiting(): void;
 }
 
-const partOf = (value: Sprite) => (value.body ?? value) as Part;
-
-/** A callback that tells a watch when it runs. Its arguments are sprites, bodies or tiles. */
-function watched(callback: Callback, watch: ListenerWatch<Part>, book: ContactBook): Callback {
-  return function (this: unknown, a, b) {
-    // Phaser passes nothing for a body in a group that has no sprite.
-    const first = partOf(a ?? b);
-    const second = partOf(b ?? a);
-    watch.before(first, second, book.lasts(first, second));
-    const result = callback.call(this, a, b);
-    watch.after();
-    return result;
-  };
-}
-
-/** A process callback that tells a watch when a tile's own callback is about to run. */
-function beforeTiles(
-  process: Callback | null | undefined,
-  watch: ListenerWatch<Part>,
-  book: ContactBook,
-): Callback {
-  return function (this: unknown, sprite, tile) {
-    if (process && !process.call(this, sprite, tile)) return false;
-    if (hasCallback(tile)) watch.before(partOf(sprite), tile, book.lasts(partOf(sprite), tile));
-    return true;
-  };
-}
-
 /** The live world's collision methods. They keep its contacts, and note the pairs that the game collides by hand. */
 export function wrapCollisions(hook: CallWatcher, beneath: World): Partial<World> {
-  const { world, hand, edits } = hook;
+  const { world, hand, edits, contacts } = hook;
   /** How many colliders and calls of the game's are running. One from inside a callback is no part of the step. */
   let depth = 0;
   let byHand = false;
-  const solvers = wrapSolvers(
-    world,
-    beneath,
-    hook.contacts,
-    () => hook.phase === "solving" && depth < 2,
-  );
-  const heard = (callback?: Callback | null) =>
-    callback && hook.listenerWatch
-      ? watched(callback, hook.listenerWatch, hook.contacts.book)
-      : callback;
+  const attends = () => hook.phase === "solving" && depth < 2;
+
+  /** Tells the watch that the game's code is about to hear of the last meeting. Gives the watch if it was told. */
+  function warn(): ListenerWatch<Part> | undefined {
+    if (!attends() || !contacts.a) return undefined;
+    hook.listenerWatch?.before(contacts.a, contacts.b, contacts.isOld);
+    return hook.listenerWatch;
+  }
+
+  function watched(callback: Callback): Callback {
+    if (!callback || !hook.listenerWatch) return callback;
+    return function (this: unknown, a, b) {
+      const watch = warn();
+      callback.call(this, a, b);
+      watch?.after();
+    };
+  }
+
+  let tileWatch: ListenerWatch<Part> | undefined;
+  const solvers = new Solvers(world, beneath, contacts, {
+    admits(_mover, other) {
+      // A tile's own callback comes next.
+      if (hook.listenerWatch && isTile(other) && hasCallback(other)) tileWatch = warn();
+      return true;
+    },
+  });
 
   /** A call of the game's that follows a step in its frame counts as part of that step, and any other of the next. */
   function run(pair: Pair, collide: () => boolean): boolean {
@@ -95,59 +82,51 @@ export function wrapCollisions(hook: CallWatcher, beneath: World): Partial<World
     }
   }
 
+  const separate: World["separate"] = (one, two, process, context, overlapOnly) =>
+    attends()
+      ? solvers.separate(one, two, process, context, overlapOnly)
+      : beneath.separate.call(world, one, two, process, context, overlapOnly);
+
+  const collideTiles: World["collideSpriteVsTilesHandler"] = (...call) => {
+    if (!attends()) return beneath.collideSpriteVsTilesHandler.apply(world, call);
+    const collided = solvers.collideTiles(...call);
+    tileWatch?.after();
+    tileWatch = undefined;
+    return collided;
+  };
+
   return {
-    updateMotion: solvers.updateMotion,
+    updateMotion(body, delta) {
+      beneath.updateMotion.call(world, body, delta);
+      if (body.collideWorldBounds && attends()) solvers.checkBounds(body, delta);
+    },
     separate(one, two, process, context, overlapOnly) {
       if (!byHand || overlapOnly || !world.intersects(one, two))
-        return solvers.separate(one, two, process, context, overlapOnly);
-      return edits.apartFrom([one, two], () => solvers.separate(one, two, process, context, false));
+        return separate(one, two, process, context, overlapOnly);
+      return edits.apartFrom([one, two], separate.bind(null, one, two, process, context, false));
     },
-    collideObjects: (object1, object2, collideCallback, processCallback, context, overlapOnly) =>
-      run({ object1, object2, overlapOnly, collideCallback, processCallback }, () =>
-        beneath.collideObjects.call(
-          world,
-          object1,
-          object2,
-          heard(collideCallback),
-          processCallback,
-          context,
-          overlapOnly,
-        ),
-      ),
-    collideSpriteVsTilesHandler(
-      sprite,
-      tiles,
-      collideCallback,
-      processCallback,
-      context,
-      overlapOnly,
-      isLayer,
-    ) {
-      const collided = isLayer ? collideCallback : heard(collideCallback);
-      const watch = hook.listenerWatch && tiles.some(hasCallback) ? hook.listenerWatch : undefined;
-      const process = watch
-        ? beforeTiles(processCallback, watch, hook.contacts.book)
-        : processCallback;
-      const solve = () => {
-        const result = solvers.collideSpriteVsTilesHandler(
-          sprite,
-          tiles,
-          collided,
-          process,
-          context,
-          overlapOnly,
-          isLayer,
-        );
-        watch?.after();
-        return result;
-      };
-      const collide = () => (byHand ? edits.apartFrom([bodyOf(sprite) as Body], solve) : solve());
-      if (isLayer) return collide();
-      const object2 = tiles as unknown as Side;
-      return run(
-        { object1: sprite, object2, overlapOnly, collideCallback, processCallback, ofTiles: true },
-        collide,
+    collideObjects(object1, object2, collideCallback, ...handling) {
+      const [processCallback, , overlapOnly] = handling;
+      return run({ object1, object2, overlapOnly, collideCallback, processCallback }, () =>
+        beneath.collideObjects.call(world, object1, object2, watched(collideCallback), ...handling),
       );
+    },
+    collideSpriteVsTilesHandler(object1, tiles, collideCallback, ...rest) {
+      const [processCallback, , overlapOnly, isLayer] = rest;
+      // With a layer, this is part of a call of `collideObjects`.
+      const collided = isLayer ? collideCallback : watched(collideCallback);
+      const solve = () => collideTiles(object1, tiles, collided, ...rest);
+      const collide = () => (byHand ? edits.apartFrom([bodyOf(object1) as Body], solve) : solve());
+      if (isLayer) return collide();
+      const pair = { object1, object2: [], tiles, overlapOnly, collideCallback, processCallback };
+      return run(pair, collide);
+    },
+    emit(event, ...values) {
+      if (event === "worldstep" && hook.phase === "solving") hook.endUnlessWaiting();
+      const watch = hook.listenerWatch && CONTACT_EVENTS.includes(event) ? warn() : undefined;
+      const heard = beneath.emit.call(world, event, ...values);
+      watch?.after();
+      return heard;
     },
   };
 }

@@ -1,10 +1,8 @@
 // Why the live world may not step as a shadow does, whatever the path.
 import { cannotRun, type Reason } from "truearc/adapter";
-import { fliesAsKnown } from "../engine/check.js";
-import { type Body, type Container, isMover, type Part, type World } from "../engine/internals.js";
+import { type Body, type Container, isMover } from "../engine/internals.js";
 import { replacedInBody } from "../engine/overrides.js";
-import { ArcadeStepper } from "../flight/stepper.js";
-import { readStepped } from "../world/controls.js";
+import { fliesAsKnown } from "../flight/check.js";
 import type { Hook } from "./hook.js";
 
 const CONTAINER: Reason = {
@@ -36,9 +34,7 @@ function isCarried(container: Container | null | undefined): boolean {
 export function doubtOfBody(body: Body): Reason | undefined {
   const method = replacedInBody(body);
   if (method) return cannotRun(`The game's own ${method} on a body`);
-  return isMover(body as Part) && isCarried(body.gameObject?.parentContainer)
-    ? CONTAINER
-    : undefined;
+  return isMover(body) && isCarried(body.gameObject?.parentContainer) ? CONTAINER : undefined;
 }
 
 /** Whether each class of World has passed the probe. Any later change to a method is an override. */
@@ -49,10 +45,7 @@ export function doubtOfWorld({ world, replacedMethod }: Hook, mover?: Body): Rea
   const method = replacedMethod();
   if (method) return cannotRun(`The game's own ${method} on the world`);
   const key = Object.getPrototypeOf(world);
-  if (mover && !probed.has(key) && !replacedInBody(mover)) {
-    const describe = (probe: World, body: Body) =>
-      new ArcadeStepper(probe, body, body.velocity, probe._frameTime, false);
-    probed.set(key, fliesAsKnown(world, mover, describe, readStepped));
-  }
+  if (mover && !probed.has(key) && !replacedInBody(mover))
+    probed.set(key, fliesAsKnown(world, mover));
   return probed.get(key) === false ? UNKNOWN_ENGINE : undefined;
 }

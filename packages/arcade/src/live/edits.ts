@@ -43,32 +43,33 @@ export class Edits implements EditScan<Part> {
   private readonly lastMoved = new WeakMap<Body, number>();
   /** The digests of bodies before and after the game's calls of `collide`, which are foreseen and so no edit. */
   private readonly collided = new Map<Body, { before: number; after: number }>();
-  private readonly betweenSteps: EditScan<Body>;
-  private readonly withinStep: EditScan<Body>;
+  private readonly movers: EditScan<Body>;
   private waiting = false;
   /** The bodies that were changed while a step waited for the pairs that are collided by hand. */
   private readonly changedInStep = new Map<Body, { step: number; again: boolean }>();
 
   constructor(world: World) {
     const { collided } = this;
-    const bodies = () => listed(world.bodies);
-    const apartFromCollisions = (body: Body) => {
-      const sum = digest(body);
-      const known = collided.size ? collided.get(body) : undefined;
-      return known?.after === sum ? known.before : sum;
-    };
-    this.betweenSteps = editScan(bodies, apartFromCollisions);
-    this.withinStep = editScan(bodies, apartFromCollisions);
+    this.movers = editScan(
+      () => listed(world.bodies),
+      (body) => {
+        const sum = digest(body);
+        const known = collided.size ? collided.get(body) : undefined;
+        return known?.after === sum ? known.before : sum;
+      },
+    );
   }
 
+  /** While a step waits, the mark stays where the wait began. */
   mark(): void {
+    if (this.waiting) return;
     if (this.statics.size) this.statics.clear();
-    if (this.collided.size && !this.waiting) this.collided.clear();
-    this.betweenSteps.mark();
+    if (this.collided.size) this.collided.clear();
+    this.movers.mark();
   }
 
   since(visit: (part: Part) => void): void {
-    this.betweenSteps.since(visit);
+    this.movers.since(visit);
     for (const body of this.statics) visit(body);
   }
 
@@ -99,17 +100,15 @@ export class Edits implements EditScan<Part> {
 
   /** Phaser's own step is over, and the game's code runs before the pairs that it collides by hand. */
   wait(): void {
-    if (this.waiting) return;
+    this.mark();
     this.waiting = true;
-    this.collided.clear();
-    this.withinStep.mark();
   }
 
   endStep(): void {
     const { changedInStep } = this;
     const step = ++this.steps;
     if (this.waiting)
-      this.withinStep.since((body) =>
+      this.movers.since((body) =>
         changedInStep.set(body, { step, again: changedInStep.has(body) }),
       );
     this.waiting = false;

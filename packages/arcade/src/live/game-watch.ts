@@ -8,13 +8,12 @@ import {
   isMover,
   listed,
   type Part,
-  type Side,
   slowness,
   type World,
 } from "../engine/internals.js";
 import { placementOf } from "../engine/sprite.js";
 import { readStepped } from "../world/controls.js";
-import { collidersOf, Members, secondOf } from "../world/pairs.js";
+import { collidersOf, layersOf, Members, secondOf } from "../world/pairs.js";
 import { settingsDigest } from "./edits.js";
 import type { Hook } from "./hook.js";
 
@@ -24,28 +23,23 @@ const NO_FORCE = { x: 0, y: 0, torque: 0 };
 /** A static body that is further than this from its sprite, in px, has been left behind by it. */
 const LEFT_BEHIND = 1e-6;
 
-/** A sum of where the tilemap layers of one side of a pair are. */
-function layersDigest(side: Side | undefined): number {
-  if (Array.isArray(side)) return side.reduce((sum: number, each) => sum + layersDigest(each), 0);
-  if (!side || !isLayer(side) || !side.layer) return 0;
-  const { x, y } = side.tileToWorldXY(1, 1);
-  return 0.3719 * x + 0.4583 * y;
-}
-
 function worldDigest({ world, hand }: Hook): number {
   const { gravity, bounds } = world;
   let sum = gravity.x + 1.6181 * gravity.y + 0.1327 * bounds.x + 0.2459 * bounds.y;
   sum += 0.5791 * bounds.right + 0.6827 * bounds.bottom;
-  for (const pairs of [world.colliders._active, hand.callsAfterStep.last, hand.beforeStep])
-    for (const { object1, object2, ofTiles } of pairs)
-      if (!ofTiles) sum += layersDigest(object1) + layersDigest(object2);
+  for (const pairs of [world.colliders._active, hand.callsAfterStep.last, hand.beforeStep]) {
+    for (const layer of layersOf(pairs)) {
+      const { x, y } = layer.tileToWorldXY(1, 1);
+      sum += 0.3719 * x + 0.4583 * y;
+    }
+  }
   return sum;
 }
 
 /** A tween moves a static body only if the game refreshes it. Until the sprite has moved, it is taken to. */
 function keepsUp({ edits }: Hook, body: Body): boolean {
   const { gameObject: sprite, position, offset } = body;
-  if (isMover(body as Part) || !sprite || edits.isMoving(body)) return true;
+  if (isMover(body) || !sprite || edits.isMoving(body)) return true;
   const x = position.x - (sprite.x - sprite.displayOriginX * sprite.scaleX);
   const y = position.y - (sprite.y - sprite.displayOriginY * sprite.scaleY);
   return Math.min(Math.hypot(x, y), Math.hypot(x - offset.x, y - offset.y)) < LEFT_BEHIND;
@@ -86,7 +80,7 @@ function scriptsOf(hook: Hook, timestep: number): ReadonlyMap<Part, Script | und
     // A mover takes its position from its sprite, whatever a tween does to the body itself.
     movedBy: (target) =>
       bodiesUnder(target).filter((body) =>
-        body === target ? !(isMover(body as Part) && body.gameObject) : keepsUp(hook, body),
+        body === target ? !(isMover(body) && body.gameObject) : keepsUp(hook, body),
       ),
     changedBy: (target, key) => changedBy(world, target, key),
   });
@@ -115,7 +109,7 @@ export function gameWatch(hook: Hook, timestep: () => number): GameWatch<Part> {
     settings: () => worldDigest(hook),
     settingsOf(part) {
       if (isMover(part)) return settingsDigest(part);
-      return isBody(part) ? (part as Body).width + 1.6181 * (part as Body).height : 0;
+      return isBody(part) ? part.width + 1.6181 * part.height : 0;
     },
     scripts: () => scriptsOf(hook, timestep()),
     watchListeners(watch) {

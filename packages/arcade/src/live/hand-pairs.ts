@@ -1,5 +1,15 @@
-import type { Pair } from "../engine/internals.js";
-import { type HandPairLists, samePair } from "../world/pairs.js";
+import type { Pair, Side } from "../engine/internals.js";
+import type { HandPairLists } from "../world/pairs.js";
+
+function sameSide(a: Side | undefined, b: Side | undefined): boolean {
+  if (!Array.isArray(a) || !Array.isArray(b)) return a === b;
+  return a.length === b.length && a.every((each, i) => each === b[i]);
+}
+
+const samePair = (a: Pair, b: Pair): boolean =>
+  a.overlapOnly === b.overlapOnly &&
+  ((sameSide(a.object1, b.object1) && sameSide(a.object2, b.object2)) ||
+    (sameSide(a.object1, b.object2) && sameSide(a.object2, b.object1)));
 
 /** The calls that the game makes in one part of each frame. Those of the last frame are expected in all to come. */
 class Calls {

@@ -1,7 +1,6 @@
 import { type ListenerWatch, oneForEach, type StepHooks } from "truearc/adapter";
-import { type Body, CONTACT_EVENTS, type Part, partsOf, type World } from "../engine/internals.js";
+import type { Part, World } from "../engine/internals.js";
 import { overrideTest } from "../engine/overrides.js";
-import { type Contact, ContactBook } from "../world/contact-book.js";
 import { Contacts } from "../world/contacts.js";
 import type { Phase } from "../world/controls.js";
 import { type CallWatcher, wrapCollisions } from "./collisions.js";
@@ -36,7 +35,7 @@ export class Hook implements CallWatcher {
   listenerWatch?: ListenerWatch<Part>;
   /** The name of a method of the world that the game has replaced, if there is one. */
   replacedMethod: () => string | undefined = () => undefined;
-  readonly contacts: Contacts;
+  readonly contacts = new Contacts();
   readonly hand = new HandPairs();
   readonly edits: Edits;
   private readonly frames = new FrameLengths();
@@ -46,10 +45,6 @@ export class Hook implements CallWatcher {
     readonly world: World,
     readonly systems: Systems,
   ) {
-    const lists = new WeakMap<Body, Contact[]>();
-    const listOf = (mover: Body) =>
-      lists.get(mover) ?? (lists.set(mover, []).get(mover) as Contact[]);
-    this.contacts = new Contacts(world, new ContactBook(listOf));
     this.contacts.unheard = [];
     this.edits = new Edits(world);
   }
@@ -76,7 +71,7 @@ export class Hook implements CallWatcher {
     this.replacedMethod = overrideTest(world, beneath);
     this.hooks = hooks;
     this.inFrame = world.stepsLastFrame > 0;
-    noteResting(world, this.contacts);
+    noteResting(world, this.contacts.book);
     return () => {
       slotOf(world).hook = undefined;
       unwrap();
@@ -94,7 +89,7 @@ export class Hook implements CallWatcher {
     } else this.end();
   }
 
-  private wrapFrames(beneath: World): Pick<World, "update" | "step" | "postUpdate" | "emit"> {
+  private wrapFrames(beneath: World): Pick<World, "update" | "step" | "postUpdate"> {
     const { world, hand } = this;
     const sync = new StepSync(world);
     let framesMissed = 0;
@@ -143,17 +138,6 @@ export class Hook implements CallWatcher {
         world.stepsLastFrame = steps || 1;
         beneath.step.call(world, delta);
         sync.endStep();
-      },
-      emit: (event, ...values) => {
-        if (event === "worldstep" && this.phase === "solving") this.endUnlessWaiting();
-        const watch = this.listenerWatch;
-        if (!watch || !CONTACT_EVENTS.includes(event))
-          return beneath.emit.call(world, event, ...values);
-        const [a, b] = partsOf(event, values);
-        watch.before(a, b, this.contacts.book.lasts(a, b));
-        const heard = beneath.emit.call(world, event, ...values);
-        watch.after();
-        return heard;
       },
       postUpdate: () => {
         if (this.phase === "by hand") this.end();

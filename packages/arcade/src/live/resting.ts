@@ -1,10 +1,9 @@
-import { boxTree, grown } from "truearc/adapter";
-import { type Body, listed, type Part, type World } from "../engine/internals.js";
-import type { Kind } from "../world/contact-book.js";
-import type { Contacts } from "../world/contacts.js";
-import { boxOf, nearest, tilesIn } from "../world/outlines.js";
-import { collidersOf, Members, sidesMetBy } from "../world/pairs.js";
-import { staticsIn } from "../world/view.js";
+import { grown } from "truearc/adapter";
+import { type Body, isMover, listed, type Part, type World } from "../engine/internals.js";
+import type { ContactBook } from "../world/contact-book.js";
+import type { Kind } from "../world/held.js";
+import { boxOf, nearest, WALLS, type Wall } from "../world/outlines.js";
+import { ArcadeView } from "../world/view.js";
 
 /** Phaser leaves two circles 1e-6 px apart, and anything else within rounding of touching. */
 const TOUCHING = 1e-4;
@@ -13,38 +12,23 @@ const TOUCHING = 1e-4;
  * Enters the contacts of a step that was taken before the world was hooked, as far as flags and gaps still show
  * them. Without these, all that is at rest would seem to land in the first step.
  */
-export function noteResting(world: World, contacts: Contacts): void {
-  const enter = (a: Body, b: Part, kind: Kind) =>
-    contacts.book.find(a, b, kind) ?? contacts.enter(a, b, kind);
-  const flagged = listed(world.bodies).filter((body) => !body.touching.none || !body.blocked.none);
-  const near = boxTree(flagged, boxOf);
-  const pairs = collidersOf(world);
-
-  function noteNeighbours(a: Body): void {
+export function noteResting(world: World, book: ContactBook): void {
+  const view = new ArcadeView(world, { afterStep: [], beforeStep: [] }, 0);
+  const isFlagged = (body: Body) => !body.touching.none || !body.blocked.none;
+  for (const a of listed(world.bodies).filter(isFlagged)) {
+    const enter = (b: Part, kind: Kind) => book.find(a, b, kind) ?? book.enter(a, b, kind);
     const box = grown(boxOf(a), TOUCHING);
-    for (const pair of pairs) {
-      const kind = pair.overlapOnly ? "sensor" : "solid";
-      const note = (b: Part) => {
-        if (b !== a && nearest(a, b).gap < TOUCHING) enter(a, b, kind);
-      };
-      for (const side of sidesMetBy(pair, a)) {
-        const members = new Members().add(side);
-        staticsIn(world, members, box, note);
-        near(box, (body) => members.movers.includes(body) && note(body));
-        for (const layer of members.layers) tilesIn(layer, box, !pair.overlapOnly).forEach(note);
-      }
+    for (const [i, members] of view.partnersOf(a).entries()) {
+      view.among(members, box, !i, (b) => {
+        const named = !isMover(b) || (isFlagged(b) && members.movers.includes(b));
+        if (b !== a && named && nearest(a, b).gap < TOUCHING) enter(b, i ? "sensor" : "solid");
+      });
     }
-    if (!a.collideWorldBounds) return;
-    const b = a.customBoundsRectangle;
-    const beyond = {
-      left: box[0] < b.x,
-      up: box[1] < b.y,
-      right: box[2] > b.right,
-      down: box[3] > b.bottom,
-    };
-    for (const kind of ["left", "up", "right", "down"] as const)
-      if (a.blocked[kind] && beyond[kind]) enter(a, b, kind);
+    const bounds = a.customBoundsRectangle;
+    for (const [i, wall] of (Object.keys(WALLS) as Wall[]).entries()) {
+      const { axis, edge, normal } = WALLS[wall];
+      const beyond = (box[i] - bounds[edge]) * normal[axis] > 0;
+      if (a.collideWorldBounds && a.blocked[wall] && beyond) enter(bounds, wall);
+    }
   }
-
-  flagged.forEach(noteNeighbours);
 }

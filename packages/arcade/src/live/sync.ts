@@ -1,18 +1,15 @@
 // Phaser hands positions to the sprites and back, and clears `blocked`, once in a frame. So the second step of a
 // frame is not quite the same as a first. This makes it so, and leaves the game what it reads of the whole frame.
 import { setVec } from "truearc/adapter";
-import { type Body, listed, type World } from "../engine/internals.js";
-import type { Sides } from "../engine/scenery.js";
+import { type Body, enabledIn, type Sides, type World } from "../engine/internals.js";
 import { steppedCorner } from "../engine/sprite.js";
 
 const SIDES = ["up", "down", "left", "right"] as const;
 
-const enabledIn = (world: World) => listed(world.bodies).filter((body) => body.enable);
-
 /** To be called for a world whose sprites have just been given their moves. Only Phaser 3.60 needs it. */
 export function keepCorners(world: World): void {
-  if ("singleStep" in world) return;
-  for (const body of enabledIn(world)) setVec(steppedCorner(body), body.position);
+  if (world.singleStep as unknown) return;
+  for (const body of enabledIn(world.bodies)) setVec(steppedCorner(body), body.position);
 }
 
 /** The round trips between the steps of one frame. */
@@ -26,7 +23,7 @@ export class StepSync {
 
   /** Ends the last step as a frame would. */
   toSprites(): void {
-    for (const body of enabledIn(this.world)) {
+    for (const body of enabledIn(this.world.bodies)) {
       const { _tx, _ty } = body;
       body.postUpdate();
       if (body._tx || body._ty) this.moves.push([body, body._tx, body._ty]);
@@ -39,7 +36,7 @@ export class StepSync {
 
   /** Starts the next as a frame would. */
   fromSprites(delta: number): void {
-    for (const body of enabledIn(this.world)) {
+    for (const body of enabledIn(this.world.bodies)) {
       const { blocked, embedded } = body;
       if (embedded || SIDES.some((side) => blocked[side])) {
         this.flags.push([body, { ...blocked }, embedded]);

@@ -1,8 +1,7 @@
 // Fingerprints of single bodies. A live body and its copy give the same, at any point between two steps.
 import type { Vec } from "truearc";
 import { fingerprint } from "truearc/adapter";
-import { type Body, isMover, type Part } from "../engine/internals.js";
-import type { Bounds, Sides } from "../engine/scenery.js";
+import { type Body, type Bounds, isMover, type Sides } from "../engine/internals.js";
 import {
   alwaysSetsAngle,
   isAhead,
@@ -33,49 +32,25 @@ function addVec(vec: Vec | null | undefined): void {
 
 /** All but the motion of a body, or of a copy of the `live` one. A static body's place counts too. */
 export function settingsOf(body: Body, live = body): number {
-  const overridden = doubtOfBody(live);
-  const { isCircle, immovable, pushable, customSeparateX, customSeparateY, onCollide, onOverlap } =
-    body;
   fingerprint.add(
-    bits(
-      body.enable,
-      isCircle,
-      immovable,
-      pushable,
-      customSeparateX,
-      customSeparateY,
-      onCollide,
-      onOverlap,
-      overridden,
-    ),
+    bits(body.enable, body.isCircle, body.immovable, body.pushable, doubtOfBody(live)),
   );
+  fingerprint.add(bits(body.customSeparateX, body.customSeparateY, body.onCollide, body.onOverlap));
   fingerprint.add(sidesOf(body.checkCollision)).add(body.mass);
   fingerprint.add(body.collisionCategory ?? 0).add(body.collisionMask ?? 0);
-  if (!isMover(body as Part)) {
+  if (!isMover(body)) {
     addVec(body.position);
     addVec(body.center);
     return fingerprint.add(body.width).add(body.height).add(body.halfWidth).take();
   }
-  const { moves, allowGravity, allowDrag, allowRotation, useDamping, directControl } = body;
+  fingerprint.add(bits(body.moves, body.allowGravity, body.allowDrag, body.allowRotation));
   fingerprint.add(
-    bits(
-      moves,
-      allowGravity,
-      allowDrag,
-      allowRotation,
-      useDamping,
-      directControl,
-      body.collideWorldBounds,
-      body.onWorldBounds,
-    ),
+    bits(body.useDamping, body.directControl, body.collideWorldBounds, body.onWorldBounds),
   );
   const { shiftX, shiftY, width, height, halfWidth, halfHeight } = placementOf(body);
   fingerprint.add(shiftX).add(shiftY).add(width).add(height).add(halfWidth).add(halfHeight);
-  fingerprint
-    .add(body.maxSpeed)
-    .add(body.angularAcceleration)
-    .add(body.angularDrag)
-    .add(body.maxAngular);
+  fingerprint.add(body.maxSpeed).add(body.maxAngular);
+  fingerprint.add(body.angularAcceleration).add(body.angularDrag);
   addVec(body.acceleration);
   addVec(body.gravity);
   addVec(body.drag);
@@ -104,19 +79,10 @@ function comingAngle(body: Body): number {
 
 /** The whole fingerprint, given that of the body's settings. */
 export function withMotion(body: Body, settings: number): number {
-  if (!isMover(body as Part)) return settings;
-  const { x, y } = spotAfterFrame(body);
-  const { velocity } = body;
-  const angle = comingAngle(body);
+  if (!isMover(body)) return settings;
+  addVec(spotAfterFrame(body));
   // Rules read this corner, and direct control moves from it.
-  const corner = isAhead(body) ? body.position : steppedCorner(body);
-  fingerprint
-    .add(settings)
-    .add(x)
-    .add(y)
-    .add(corner.x)
-    .add(corner.y)
-    .add(velocity.x)
-    .add(velocity.y);
-  return fingerprint.add(angle).add(body.angularVelocity).take();
+  addVec(isAhead(body) ? body.position : steppedCorner(body));
+  addVec(body.velocity);
+  return fingerprint.add(settings).add(comingAngle(body)).add(body.angularVelocity).take();
 }

@@ -1,20 +1,20 @@
 import { fingerprint } from "truearc/adapter";
 import {
-  type Body,
   bodyOf,
   CONTACT_EVENTS,
   isBody,
   isGroup,
   isLayer,
+  type Layer,
   listed,
   type Part,
   type Side,
+  type Tile,
   type World,
 } from "../engine/internals.js";
-import type { Layer, Tile } from "../engine/scenery.js";
 import { doubtOfWorld } from "../live/doubts.js";
 import type { Hook } from "../live/hook.js";
-import { childrenOf } from "../world/pairs.js";
+import { childrenOf, layersOf } from "../world/pairs.js";
 import type { ArcadeView } from "../world/view.js";
 import { addBounds, bits, settingsOf, sidesOf, withMotion } from "./bodies.js";
 
@@ -33,19 +33,12 @@ function tileHash(tile: Tile | null): number {
   const solid =
     +tile.collideLeft + 2 * +tile.collideRight + 4 * +tile.collideUp + 8 * +tile.collideDown;
   const faces = +tile.faceLeft + 2 * +tile.faceRight + 4 * +tile.faceTop + 8 * +tile.faceBottom;
-  const size = Math.imul(tile.width, 4099) + tile.height;
-  return (
-    Math.imul(size, 0x2c1b3c6d) +
-    512 * (tile.index + 2) +
-    (tile.collisionCallback ? 256 : 0) +
-    16 * faces +
-    solid
-  );
+  const size = Math.imul(Math.imul(tile.width, 4099) + tile.height, 0x2c1b3c6d);
+  return size + 512 * (tile.index + 2) + (tile.collisionCallback ? 256 : 0) + 16 * faces + solid;
 }
 
 function addLayer(side: Layer): void {
   const { layer } = side;
-  if (!layer) return;
   const { x, y } = side.tileToWorldXY(0, 0);
   fingerprint.identity(layer).add(x).add(y).add(side.scaleX).add(side.scaleY);
   for (const index in layer.callbacks) if (layer.callbacks[index]) fingerprint.add(+index);
@@ -56,25 +49,19 @@ function addLayer(side: Layer): void {
   }
 }
 
-/** `layers` are those that have been added already. */
-function addSide(side: Side | undefined, layers: Set<Layer>): void {
-  if (!side) fingerprint.add(0);
-  else if (Array.isArray(side)) {
+function addSide(side: Side | undefined): void {
+  if (Array.isArray(side)) {
     fingerprint.add(-side.length);
-    for (const each of side) addSide(each, layers);
-  } else if (isGroup(side) || isLayer(side)) {
-    fingerprint
-      .identity(side)
-      .add(side.collisionCategory ?? 0)
-      .add(side.collisionMask ?? 0);
+    side.forEach(addSide);
+  } else if (side && (isGroup(side) || isLayer(side))) {
+    fingerprint.identity(side);
+    fingerprint.add(side.collisionCategory ?? 0).add(side.collisionMask ?? 0);
     if (isGroup(side)) for (const child of childrenOf(side)) fingerprint.identity(bodyOf(child));
-    else if (!layers.has(side)) addLayer(side);
-    if (isLayer(side)) layers.add(side);
-  } else fingerprint.identity(bodyOf(side));
+  } else fingerprint.identity(side && bodyOf(side));
 }
 
 /** The world's settings, with who can meet whom and in what order, and all tiles. */
-function worldFingerprint(view: ArcadeView, hook: Hook): number {
+function worldFingerprint(view: ArcadeView, hook: Hook, layers: Set<Layer>): number {
   const { world, edits } = hook;
   const { gravity, forceX, useTree } = world;
   const overridden = doubtOfWorld(hook);
@@ -86,11 +73,11 @@ function worldFingerprint(view: ArcadeView, hook: Hook): number {
   fingerprint.add(edits.staticRevision).add(world.timeScale);
   addBounds(world.bounds);
   for (const collider of view.colliders) fingerprint.identity(collider);
-  const layers = new Set<Layer>();
+  for (const layer of layers) addLayer(layer);
   for (const { object1, object2, overlapOnly, collideCallback, processCallback } of view.pairs) {
     fingerprint.add(bits(overlapOnly, collideCallback, processCallback, object1 === object2));
-    addSide(object1, layers);
-    addSide(object2, layers);
+    addSide(object1);
+    addSide(object2);
   }
   return fingerprint.take();
 }
@@ -115,33 +102,23 @@ function countTied(view: ArcadeView, subject: Part, enough: number): number {
   return tied.size;
 }
 
-function countTiles(view: ArcadeView): number {
-  const layers = new Set<Layer>();
-  const add = (side: Side | undefined) => {
-    if (Array.isArray(side)) side.forEach(add);
-    else if (side && isLayer(side) && side.layer) layers.add(side);
-  };
-  for (const { object1, object2 } of view.pairs) add([object1, object2] as Side);
-  let tiles = 0;
-  for (const { layer } of layers) tiles += layer.data.length * (layer.data[0]?.length ?? 0);
-  return tiles;
-}
-
 /** Gives a view its fingerprints, where taking them costs less than they save. */
 export function prepare(view: ArcadeView, hook: Hook, subject: Part): void {
   const { world } = hook;
   // With these, a body's future also turns on how far the live frame has got, or on loose tiles.
-  if (view.byHand.beforeStep.length || view.pairs.some((pair) => pair.ofTiles)) return;
+  if (view.byHand.beforeStep.length || view.pairs.some((pair) => pair.tiles)) return;
   const movers = world.bodies.size;
-  const cost = movers + STATIC_COST * world.staticBodies.size + TILE_COST * countTiles(view);
+  const layers = new Set(layersOf(view.pairs));
+  let cost = movers + STATIC_COST * world.staticBodies.size;
+  for (const { layer } of layers) cost += TILE_COST * layer.width * layer.height;
   const forFingerprints = cost / MOVERS_PER_PATH;
   const forRecordings = Math.max(2, LEAST_SHARE * movers, forFingerprints);
   const tied = countTied(view, subject, forRecordings);
   if (tied < forFingerprints) return;
   if (tied >= forRecordings) view.coupling = "contact";
   view.fingerprints = {
-    settings: () => worldFingerprint(view, hook),
-    of: (part) => (isBody(part) ? withMotion(part as Body, settingsOf(part)) : 0),
+    settings: () => worldFingerprint(view, hook, layers),
+    of: (part) => (isBody(part) ? withMotion(part, settingsOf(part)) : 0),
     apartFromMotion,
     channels: () => treeFingerprint(world),
   };

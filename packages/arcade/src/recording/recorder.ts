@@ -1,6 +1,7 @@
 import type { Box, WorldView } from "truearc/adapter";
 import { type Body, isBody, isMover, type Part } from "../engine/internals.js";
 import type { ArcadeShadow, ShadowRecorder } from "../shadow/shadow.js";
+import { heldAs, original } from "../world/held.js";
 import { boxOf } from "../world/outlines.js";
 import type { ArcadeView } from "../world/view.js";
 import { settingsOf, withMotion } from "./bodies.js";
@@ -25,13 +26,12 @@ export class ArcadeRecorder implements ShadowRecorder {
   }
 
   met(a: Body, b: Body): void {
-    const { host, statics } = this.shadow;
-    if (host.stillOnly && (isMover(b as Part) || statics.has(b))) this.meetings.push(a, b);
+    if (isMover(b) || this.shadow.copies.statics.includes(b)) this.meetings.push(a, b);
   }
 
   swept(copy: Part, box: Box): void {
     if (!isMover(copy)) return void Object.assign(box, boxOf(copy));
-    const { corners } = this.shadow.copies.heldAs(copy);
+    const { corners } = heldAs(copy);
     const { position, width, height, halfWidth, halfHeight, isCircle } = copy;
     // A circle's radius is half its width, however high its box is. A rule may have moved it after the step.
     const bulge = isCircle ? Math.max(0, halfWidth - halfHeight) : 0;
@@ -43,7 +43,7 @@ export class ArcadeRecorder implements ShadowRecorder {
 
   fingerprint(copy: Part): number {
     if (!isBody(copy)) return 0;
-    const held = this.shadow.copies.heldAs(copy);
+    const held = heldAs(copy);
     held.settings ??= settingsOf(copy, held.live);
     return withMotion(copy, held.settings);
   }
@@ -58,20 +58,15 @@ export class ArcadeRecorder implements ShadowRecorder {
   }
 
   drop(copies: readonly Part[]): void {
-    const { shadow } = this;
-    for (const copy of copies.filter(isBody)) shadow.copies.delete(shadow.copies.original(copy));
-    const held = (body: Body) => shadow.copies.copyOf(body);
-    shadow.movers = shadow.movers.filter(held);
-    shadow.statics = new Set([...shadow.statics].filter(held));
-    shadow.displaced = shadow.displaced.filter(held);
-    shadow.arrange();
+    this.shadow.copies.delete(copies.filter(isBody).map(original));
+    this.shadow.arrange();
   }
 
   resume(view: WorldView<Part>, changed: readonly Part[]): void {
     const { shadow } = this;
-    for (const body of changed.filter(isBody)) shadow.copies.delete(body);
+    shadow.copies.delete(changed.filter(isBody));
     // Colliders and groups are among the settings, so those are as they were.
     shadow.view = view as ArcadeView;
-    shadow.order.open(shadow.host);
+    shadow.tree.open(shadow.host, shadow.standIns.seeks);
   }
 }

@@ -1,21 +1,24 @@
 import { overlap, type Reason, type ShadowHost } from "truearc/adapter";
-import { hasCallback } from "../engine/copy.js";
 import {
   type Body,
   bodyOf,
+  DYNAMIC,
+  type Group,
+  hasCallback,
   isBody,
   isMover,
   type Pair,
   type Part,
-  partsOf,
+  type Query,
+  type Side,
   type Sprite,
   type World,
 } from "../engine/internals.js";
-import type { Tile } from "../engine/scenery.js";
 import type { Contacts } from "../world/contacts.js";
+import { heldAs, muted, original } from "../world/held.js";
 import { boxOf } from "../world/outlines.js";
-import { names } from "../world/pairs.js";
-import { wrapSolvers } from "../world/solvers.js";
+import { names, secondOf } from "../world/pairs.js";
+import { type Gate, Solvers } from "../world/solvers.js";
 import type { Copies } from "./copies.js";
 import type { Listeners } from "./listeners.js";
 import type { MoverTree } from "./mover-tree.js";
@@ -30,56 +33,45 @@ const SHIFTS_STATIC: Reason = {
     "A circle that is not pushable shifts a static body here, which changes the order in which Phaser finds static bodies. Leave the circle pushable, or make the other an immovable dynamic body.",
 };
 
-/** A pair as a shadow runs it. It has the shape of a collider, so that Phaser runs it in its place in the step. */
-export interface Replay {
-  active: true;
-  update(): void;
-}
+/** One of the game's pairs, with the stand-ins for its sides. */
+export type Replay = [pair: Pair, object1: Side, object2: Side | undefined];
 
 /** What the colliders need of their shadow. */
-export interface ColliderOwner {
+interface Owner {
   readonly world: World;
   readonly contacts: Contacts;
+  readonly copies: Copies;
   readonly standIns: StandIns;
   readonly tree: MoverTree;
   readonly host: ShadowHost<Part>;
   readonly listeners: Listeners;
-  /** The live static bodies that the shadow moves. */
-  readonly displaced: readonly Body[];
   readonly recorder?: { met(a: Body, b: Body): void };
-  original<P extends Part>(part: P): P;
-  readonly copies: Copies;
 }
 
 /** Runs the game's colliders, and the pairs that it collides by hand, in a shadow. None of its callbacks is called. */
-export class Colliders {
-  /** The game's pair that is being run, and the live parts that it has last brought together. */
-  private running!: Pair;
-  private a!: Body;
-  private b!: Part;
-  /** True from then until their separation has been looked at. */
+export class Colliders implements Gate {
+  private running: Pair = undefined as never;
+  /** True from when two parts meet until their separation has been looked at. */
   private met = false;
 
-  constructor(private readonly shadow: ColliderOwner) {
-    const { world, standIns, tree, copies } = shadow;
-    const ignores = (a: Body, b: Part) => this.ignores(shadow.original(a), shadow.original(b));
-    const solvers = wrapSolvers(
-      world,
-      Object.getPrototypeOf(world),
-      shadow.contacts,
-      () => true,
-      ignores,
-    );
-    world.updateMotion = solvers.updateMotion;
+  constructor(private readonly shadow: Owner) {
+    const { world, contacts, tree, copies } = shadow;
+    const phasers: World = Object.getPrototypeOf(world);
+    const solvers = new Solvers(world, phasers, contacts, this);
 
-    world.separate = (one, two, process, context, overlapOnly) => {
-      const first = this.current(one, two);
-      const second = first && this.current(two, one);
+    world.updateMotion = (body, delta) => {
+      phasers.updateMotion.call(world, body, delta);
+      if (body.collideWorldBounds) solvers.checkBounds(body, delta);
+    };
+
+    world.separate = (one, two, _process, _context, overlapOnly) => {
+      const first = isMover(one) ? one : this.reach(one, two);
+      const second = isMover(two) ? two : this.reach(two, one);
       if (!first || !second) return false;
-      const collided = solvers.separate(first, second, process, context, overlapOnly);
-      if (this.met && !overlapOnly && (tree.sweeps || first.isCircle || second.isCircle)) {
-        this.settle(first);
-        this.settle(second);
+      const collided = solvers.separate(first, second, null, null, overlapOnly);
+      if (this.met && !overlapOnly) {
+        this.settle(first, second);
+        this.settle(second, first);
       }
       this.met = false;
       return collided;
@@ -87,104 +79,108 @@ export class Colliders {
 
     world.collideSpriteVsTilesHandler = (sprite, tiles, ...rest) => {
       const body = bodyOf(sprite) as Body;
-      if (!isMover(body as Part)) return false;
-      const quiet = tiles.some(hasCallback) ? tiles.map((tile) => standIns.quiet(tile)) : tiles;
-      const collided = solvers.collideSpriteVsTilesHandler(sprite, quiet, ...rest);
-      tree.moved(copies.heldAs(body));
+      if (!isMover(body)) return false;
+      const quiet = tiles.map((tile) => (hasCallback(tile) ? muted(tile) : tile));
+      const collided = solvers.collideTiles(sprite, quiet, ...rest);
+      tree.moved(body);
       return collided;
     };
 
-    world.emit = (event, ...values) => {
-      if (event === "worldstep") return false;
-      const [a, b] = partsOf(event, values);
-      shadow.listeners.emitted(event, shadow.original(a), shadow.original(b));
+    world.emit = (event) => {
+      if (event !== "worldstep" && contacts.a)
+        shadow.listeners.emitted(event, original(contacts.a), original(contacts.b));
       return false;
     };
 
     const { search } = world.staticTree;
-    world.staticTree.search = (query) => {
-      const { displaced } = shadow;
-      if (!displaced.length) return search(query);
-      const { minX, minY, maxX, maxY } = query;
-      const meets = (body: Body) =>
-        overlap(boxOf(shadow.copies.copyOf(body) as Body), [minX, minY, maxX, maxY]);
-      return [
-        ...search(query).filter((body) => !displaced.includes(body)),
-        ...displaced.filter(meets),
-      ];
-    };
+    world.staticTree.search = (query) =>
+      copies.displaced.length ? this.withDisplaced(search(query), query) : search(query);
   }
 
-  /** Those of the pairs that concern these movers. */
-  replays(pairs: readonly Pair[], movers: readonly Body[]): Replay[] {
-    const { world, standIns } = this.shadow;
-    const replays: Replay[] = [];
-    for (const pair of pairs) {
-      const { object1: first, object2: second, overlapOnly, ofTiles } = pair;
-      const named = (body: Body) => names(first, body) || (!ofTiles && names(second, body));
-      if (!first || (movers.length <= FEW_MOVERS && !movers.some(named))) continue;
+  /** Those of the pairs that concern the shadow's movers. */
+  replays(pairs: readonly Pair[]): Replay[] {
+    const { standIns, copies } = this.shadow;
+    const { movers } = copies;
+    return pairs.flatMap((pair): Replay[] => {
+      const { object1: first, object2: second } = pair;
+      const named = (body: Body) => names(first, body) || names(second, body);
+      if (!first || (movers.length <= FEW_MOVERS && !movers.some(named))) return [];
+      // A lone mover meets nothing in its own group.
+      const inward = first === secondOf(pair) && (first as Group).physicsType === DYNAMIC;
+      if (inward && movers.length === 1) return [];
       const object1 = standIns.side(first);
-      const object2 = second && (ofTiles ? second : standIns.side(second));
-      if (!object1 || (second && !object2)) continue;
-      const collided = pair.collideCallback ? this.collided : null;
-      const update = () => {
-        this.running = pair;
-        if (!ofTiles) world.collideObjects(object1, object2, collided, null, null, overlapOnly);
-        else if (bodyOf(object1 as Sprite)?.enable) {
-          const tiles = object2 as unknown as Tile[];
-          world.collideSpriteVsTilesHandler(
-            object1 as Sprite,
-            tiles,
-            collided,
-            null,
-            null,
-            overlapOnly,
-            false,
-          );
-        }
-      };
-      replays.push({ active: true, update });
-    }
-    return replays;
+      const object2 = second && standIns.side(second);
+      return object1 && (object2 || !second) ? [[pair, object1, object2]] : [];
+    });
   }
 
-  private readonly collided = () => this.shadow.listeners.collided(this.running, this.a, this.b);
+  run(replays: readonly Replay[]): void {
+    const { world } = this.shadow;
+    for (let i = 0; i < replays.length; i++) {
+      const [pair, object1, object2] = replays[i];
+      const { tiles, overlapOnly } = pair;
+      const collided = pair.collideCallback && this.collided;
+      this.running = pair;
+      if (!tiles) world.collideObjects(object1, object2, collided, null, null, overlapOnly);
+      else if (bodyOf(object1 as Sprite)?.enable)
+        world.collideSpriteVsTilesHandler(
+          object1 as Sprite,
+          tiles,
+          collided,
+          null,
+          null,
+          overlapOnly,
+          false,
+        );
+    }
+  }
+
+  admits(copy: Body, other: Part): boolean {
+    const { host, listeners, recorder } = this.shadow;
+    const a = heldAs(copy).live;
+    const b = original(other);
+    if (host.ignores?.(a, b)) return false;
+    if (!isBody(b)) host.meet(b);
+    else if (host.stillOnly) recorder?.met(a, b);
+    this.met = true;
+    listeners.meet(this.running, a, b);
+    return true;
+  }
+
+  private readonly collided = () => {
+    const { listeners, contacts } = this.shadow;
+    listeners.collided(this.running, original(contacts.a), original(contacts.b));
+  };
 
   /**
-   * What is to be separated for a body that Phaser has found. A static one is live, and is copied when a mover
+   * What is to be separated for a static body that Phaser has found. That is live, and is copied when a mover
    * first reaches it. It gets no copy if a recording has it elsewhere by now.
    */
-  private current(body: Body, other: Body): Body | undefined {
-    const { shadow } = this;
-    if (isMover(body as Part)) return body;
-    if (!isMover(other as Part)) return undefined;
-    const held = shadow.copies.copyOf(body);
-    if (held || !shadow.world.intersects(body, other)) return held;
-    if (!shadow.host.ignores?.(shadow.original(other), body)) shadow.host.meet(body);
-    return shadow.copies.copyOf(body);
+  private reach(body: Body, other: Body): Body | undefined {
+    const { copies, world, host } = this.shadow;
+    if (!isMover(other)) return undefined;
+    const copy = copies.of(body);
+    if (copy || !world.intersects(body, other)) return copy;
+    if (!host.ignores?.(original(other), body)) host.meet(body);
+    return copies.of(body);
   }
 
   /** Takes note of where a separation has left a copy. */
-  private settle(copy: Body): void {
-    const { copies, tree, displaced, host } = this.shadow;
-    const held = copies.heldAs(copy);
-    if (isMover(copy as Part)) tree.moved(held);
-    else if (copy.isCircle || this.a.isCircle) {
-      const [now, was] = [copy.position, held.live.position];
-      if ((now.x !== was.x || now.y !== was.y) && !displaced.includes(held.live))
+  private settle(copy: Body, other: Body): void {
+    const { copies, tree, host } = this.shadow;
+    if (isMover(copy)) tree.moved(copy);
+    else if (copy.isCircle || other.isCircle) {
+      const { live } = heldAs(copy);
+      if (!copy.position.equals(live.position) && !copies.displaced.includes(live))
         host.doubt(SHIFTS_STATIC);
     }
   }
 
-  private ignores(a: Body, b: Part): boolean {
-    const { host, listeners, recorder } = this.shadow;
-    if (host.ignores?.(a, b)) return true;
-    if (isBody(b)) recorder?.met(a, b);
-    else host.meet(b);
-    this.a = a;
-    this.b = b;
-    this.met = true;
-    listeners.meet(this.running, a, b);
-    return false;
+  /** Corrects what the live tree has `found` for the static bodies that the shadow has moved. */
+  private withDisplaced(found: Body[], { minX, minY, maxX, maxY }: Query): Body[] {
+    const { copies } = this.shadow;
+    const { displaced } = copies;
+    const meets = (body: Body) => overlap(boxOf(copies.of(body) as Body), [minX, minY, maxX, maxY]);
+    return [...found.filter((body) => !displaced.includes(body)), ...displaced.filter(meets)];
   }
 }

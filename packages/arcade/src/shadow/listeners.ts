@@ -1,9 +1,16 @@
 import { listenerRuns, type Reason, type ShadowHost } from "truearc/adapter";
-import { hasCallback } from "../engine/copy.js";
-import { type Body, isBody, isMover, isTile, type Pair, type Part } from "../engine/internals.js";
+import {
+  type Body,
+  hasCallback,
+  isBody,
+  isMover,
+  isTile,
+  type Pair,
+  type Part,
+  yields,
+} from "../engine/internals.js";
 import { doubtOfBody, whyFramesMatter } from "../live/doubts.js";
 import type { Hook } from "../live/hook.js";
-import { yields } from "../world/contact-change.js";
 
 const decides = (what: string): Reason => ({
   cause: "listener",
@@ -41,7 +48,7 @@ export class Listeners {
   /** The coming steps that are sure to be alone in their frames. */
   private evenSteps: number;
   /** The static body that was last found to have no override. */
-  private lastStatic?: Part;
+  private lastStatic: Part | undefined = undefined;
 
   constructor(
     private readonly hook: Hook,
@@ -61,12 +68,11 @@ export class Listeners {
     if (reason && !isEmpty(b)) host.listened(a, b, reason);
     if (isMover(b)) {
       // Two steps in a frame change most paths by a rounding, but a push by far more.
-      const other = a === host.subject ? b : b === host.subject ? a : undefined;
-      if (this.evenSteps < 0 && !pair.overlapOnly && other?.pushable && yields(a) && yields(b))
-        host.doubt({
-          ...whyFramesMatter(this.hook, "The body pushes another, and"),
-          barsShots: true,
-        });
+      if (this.evenSteps >= 0 || pair.overlapOnly || !yields(a) || !yields(b)) return;
+      if ((a === host.subject && b.pushable) || (b === host.subject && a.pushable)) {
+        const pushes = whyFramesMatter(this.hook, "The body pushes another, and");
+        host.doubt({ ...pushes, barsShots: true });
+      }
     } else if (isBody(b) && b !== this.lastStatic) {
       // Static bodies are too many to look at before they are met.
       const doubt = doubtOfBody(b);
@@ -75,10 +81,9 @@ export class Listeners {
     }
   }
 
-  /** The pair has found that they collide, or overlap. */
-  collided({ collideCallback, overlapOnly }: Pair, a: Body, b: Part): void {
-    if (collideCallback && !isEmpty(b))
-      this.host.listened(a, b, overlapOnly ? OVERLAPPED : COLLIDED);
+  /** A pair that has a callback has found that they collide, or overlap. */
+  collided({ overlapOnly }: Pair, a: Body, b: Part): void {
+    if (!isEmpty(b)) this.host.listened(a, b, overlapOnly ? OVERLAPPED : COLLIDED);
   }
 
   /** One of the two has asked for an event of the world's. */

@@ -1,36 +1,23 @@
-import type { ContactChange } from "truearc/adapter";
 import { type Body, isMover, type Part } from "../engine/internals.js";
+import { type Contact, heldAs, isCopy, type Kind, original } from "./held.js";
 
-/** Two parts can have a contact of each kind. Each side of the bounds is its own. */
-export type Kind = "solid" | "sensor" | "left" | "right" | "up" | "down";
-
-/** A contact between live parts. `a` is a mover. */
-export interface Contact {
-  readonly a: Body;
-  readonly b: Part;
-  readonly kind: Kind;
-  /** The step in which it began, as its book counts. */
-  readonly since: number;
-  /** The last step in which it was there, and what rules did to it then. */
-  step: number;
-  change: ContactChange | undefined;
-}
-
-/** The contacts of the step under way or just ended, and of the one before it. A contact that lasts makes no garbage. */
+/**
+ * The contacts of the step under way or just ended, and of the one before it. A contact that lasts makes no garbage.
+ * Each `mover` is one of the book's own world.
+ */
 export class ContactBook {
   step = 0;
-
-  /** `listOf` gives the list that is kept for a mover of the book's world. It may hold contacts that are over. */
-  constructor(private readonly listOf: (mover: Body) => Contact[]) {}
+  private readonly liveLists = new WeakMap<Body, Contact[]>();
 
   /** The contacts of a mover in the present step. */
   of(mover: Body): Contact[] {
     return this.listOf(mover).filter(({ step }) => step === this.step);
   }
 
-  /** The contact of a mover with a live part, in this step or the last. */
-  find(mover: Body, other: Part, kind: Kind): Contact | undefined {
+  /** The contact of a mover with another part, in this step or the last. */
+  find(mover: Body, part: Part, kind: Kind): Contact | undefined {
     const list = this.listOf(mover);
+    const other = original(part);
     for (let i = 0; i < list.length; i++) {
       const contact = list[i];
       const same = (contact.b === other || contact.a === other) && contact.kind === kind;
@@ -39,22 +26,31 @@ export class ContactBook {
     return undefined;
   }
 
-  /** Whether two parts were in contact in the last step, and have begun no other since. */
-  lasts(a: Part, b: Part): boolean {
-    const [mover, other] = isMover(a) ? [a, b] : [b as Body, a];
-    let found = false;
-    for (const contact of this.listOf(mover)) {
-      if ((contact.a !== other && contact.b !== other) || contact.step < this.step - 1) continue;
-      if (contact.since === this.step) return false;
-      found = true;
-    }
-    return found;
+  /** Enters a new contact, and tells nobody. */
+  enter(mover: Body, part: Part, kind: Kind): Contact {
+    const { step } = this;
+    const [a, b] = [original(mover), original(part)];
+    const contact = { a, b, kind, since: step, step, change: undefined };
+    this.add(mover, contact);
+    if (isMover(part)) this.add(part, contact);
+    return contact;
   }
 
-  /** Enters a contact for one of its movers. */
-  add(mover: Body, contact: Contact): void {
+  /** A new contact takes the place of one that is over. */
+  private add(mover: Body, contact: Contact): void {
     const list = this.listOf(mover);
-    const over = list.findIndex(({ step }) => step < this.step - 1);
-    list[over < 0 ? list.length : over] = contact;
+    let place = 0;
+    while (place < list.length && list[place].step >= this.step - 1) place++;
+    list[place] = contact;
+  }
+
+  private listOf(mover: Body): Contact[] {
+    if (isCopy(mover)) return heldAs(mover).contacts;
+    let list = this.liveLists.get(mover);
+    if (!list) {
+      list = [];
+      this.liveLists.set(mover, list);
+    }
+    return list;
   }
 }

@@ -1,23 +1,57 @@
+// What a separation changes in its two parts, and what rules change in a separation.
 import type { Vec } from "truearc";
-import type { ContactChange } from "truearc/adapter";
-import { type Body, isMover, type Part } from "../engine/internals.js";
+import { type ContactChange, ZERO } from "truearc/adapter";
+import { type Body, isMover, type Part, yields } from "../engine/internals.js";
 
-/** True for a body that collisions push about. */
-export const yields = (part: Part): part is Body => isMover(part) && !part.immovable;
+const velocityOf = (part: Part): Vec => (isMover(part) ? part.velocity : ZERO);
 
-const ZERO: Vec = { x: 0, y: 0 };
+/** A part's position and velocity before a separation. */
+export class Before {
+  private x = 0;
+  private y = 0;
+  private vx = 0;
+  private vy = 0;
 
-export const velocityOf = (part: Part): Vec => (isMover(part) ? part.velocity : ZERO);
+  take(part: Part): void {
+    if (isMover(part)) {
+      this.x = part.position.x;
+      this.y = part.position.y;
+      this.vx = part.velocity.x;
+      this.vy = part.velocity.y;
+    } else this.vx = this.vy = 0;
+  }
+
+  differs(part: Part): boolean {
+    if (!isMover(part)) return false;
+    const { position, velocity } = part;
+    const moved = position.x !== this.x || position.y !== this.y;
+    return moved || velocity.x !== this.vx || velocity.y !== this.vy;
+  }
+
+  /** The speed along a normal that it had over another's. */
+  speedOver(other: Before, normal: Vec): number {
+    return (this.vx - other.vx) * normal.x + (this.vy - other.vy) * normal.y;
+  }
+
+  /** The size of the impulse along a normal that a body has had since. */
+  impulseOn({ velocity, mass }: Body, normal: Vec): number {
+    return Math.abs(mass * ((velocity.x - this.vx) * normal.x + (velocity.y - this.vy) * normal.y));
+  }
+}
 
 /** Settings of bodies that a rule has replaced for the length of one contact. */
 export class Loans {
   private readonly returns: (() => void)[] = [];
 
-  lend<K extends keyof Body>(body: Body, key: K, value: Body[K]): void {
+  lend(
+    body: Body,
+    key: "bounce" | "friction" | "worldBounce" | "customBoundsRectangle",
+    value: object,
+  ): void {
     const own = body[key];
-    body[key] = value;
+    body[key] = value as never;
     this.returns.push(() => {
-      body[key] = own;
+      body[key] = own as never;
     });
   }
 

@@ -18,16 +18,9 @@ export type Phase = "before" | "solving" | "after" | "between";
 /** A part just as a step has left it. */
 export function readStepped(part: Part): Kinematics {
   if (isMover(part)) {
-    const { center, velocity } = part;
-    const angle = part.rotation * RADIANS;
-    return {
-      x: center.x,
-      y: center.y,
-      vx: velocity.x,
-      vy: velocity.y,
-      angle,
-      spin: part.angularVelocity,
-    };
+    const { center, velocity, rotation, angularVelocity: spin } = part;
+    const { x, y } = center;
+    return { x, y, vx: velocity.x, vy: velocity.y, angle: rotation * RADIANS, spin };
   }
   const [left, top, right, bottom] = boxOf(part);
   const { x, y } = isBody(part) ? part.center : { x: (left + right) / 2, y: (top + bottom) / 2 };
@@ -74,10 +67,11 @@ type BodyControls = Omit<Controls<Part>, "bodies" | "membership" | "launch" | "r
 
 /** The controls that are the same in the live world and in a shadow. */
 export function bodyControls(
-  world: World,
+  owner: { readonly world: World; readonly phase: string },
   timestep: () => number,
-  phase: () => string,
 ): BodyControls {
+  const { world } = owner;
+
   function setVelocity(part: Part, { x, y }: { x: number; y: number }, spin?: number): void {
     if (!isMover(part)) return;
     part.setVelocity(x, y);
@@ -96,9 +90,8 @@ export function bodyControls(
   }
 
   function readNow(part: Part): Kinematics {
-    const now = phase();
-    if (now === "before") return readBefore(part);
-    return now === "between" ? read(part) : readStepped(part);
+    if (owner.phase === "before") return readBefore(part);
+    return owner.phase === "between" ? read(part) : readStepped(part);
   }
 
   return {
@@ -116,7 +109,7 @@ export function bodyControls(
       if (!isBody(part)) return;
       const now = readNow(part);
       if (position.x !== now.x || position.y !== now.y) moveTo(part, position);
-      if (isMover(part as Part) && angle !== now.angle) turn(part, angle);
+      if (isMover(part) && angle !== now.angle) turn(part, angle);
     },
     setDamping(part, linear, angular) {
       if (!isMover(part)) return;

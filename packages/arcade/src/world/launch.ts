@@ -62,14 +62,14 @@ function setInWorld(sprite: Sprite, x: number, y: number): void {
 /** Moves a body's centre as a game does by hand: through its sprite, which the body follows in the next step. */
 export function moveTo(body: Body, centre: Vec): void {
   const { gameObject: sprite, position } = body;
-  if (isMover(body as Part) && sprite) {
+  if (isMover(body) && sprite) {
     const { shiftX, shiftY, halfWidth, halfHeight } = placementOf(body);
     setInWorld(sprite, centre.x - halfWidth - shiftX, centre.y - halfHeight - shiftY);
     // The sprite is no longer owed the move of the frame under way.
     if (isAhead(body)) setVec(body.prevFrame, position);
     return;
   }
-  const tree = isMover(body as Part) ? undefined : body.world?.staticTree;
+  const tree = isMover(body) ? undefined : body.world?.staticTree;
   const [x, y] = [centre.x - body.halfWidth, centre.y - body.halfHeight];
   if (sprite) setVec(sprite, { x: sprite.x + (x - position.x), y: sprite.y + (y - position.y) });
   tree?.remove(body);

@@ -1,10 +1,28 @@
-import { type Box, type ContactPoint, type Outline, overlap } from "truearc/adapter";
-import { type Body, isBody, isMover, isTile, type Part } from "../engine/internals.js";
-import type { Bounds, Layer, Tile } from "../engine/scenery.js";
+import { type Box, type ContactPoint, grown, type Outline, overlap } from "truearc/adapter";
+import {
+  type Body,
+  type Bounds,
+  isBody,
+  isMover,
+  isTile,
+  type Layer,
+  type Part,
+  type Tile,
+} from "../engine/internals.js";
 import { placementOf } from "../engine/sprite.js";
 
 /** Bounds stop a body however far past them it is, so they are outlined as walls this thick, in px. */
-const WALL = 1e6;
+const THICK = 1e6;
+
+/** The sides of bounds, in the order of a Box's. */
+export const WALLS = {
+  left: { axis: "x", edge: "x", normal: { x: -1, y: 0 } },
+  up: { axis: "y", edge: "y", normal: { x: 0, y: -1 } },
+  right: { axis: "x", edge: "right", normal: { x: 1, y: 0 } },
+  down: { axis: "y", edge: "bottom", normal: { x: 0, y: 1 } },
+} as const;
+
+export type Wall = keyof typeof WALLS;
 
 /** An overlap or a stretch of more than this, in px, is more than rounding or a graze. */
 const DEEP = 1;
@@ -48,42 +66,37 @@ export function outlineOf(part: Part): Outline {
 }
 
 /** The walls around bounds, on the sides that the world checks. */
-export function wallsOf(bounds: Bounds, checked: Record<string, boolean>): Outline[] {
-  const [left, top, right, bottom] = [
-    bounds.x - WALL,
-    bounds.y - WALL,
-    bounds.right + WALL,
-    bounds.bottom + WALL,
-  ];
-  const walls: Record<string, Box> = {
-    left: [left, top, bounds.x, bottom],
-    right: [bounds.right, top, right, bottom],
-    up: [left, top, right, bounds.y],
-    down: [left, bounds.bottom, right, bottom],
-  };
-  return Object.keys(walls).flatMap((side) => (checked[side] ? [rectangle(walls[side])] : []));
+export function wallsOf(bounds: Bounds, checked: Record<Wall, boolean>): Outline[] {
+  const inside = boxOf(bounds);
+  return (Object.keys(WALLS) as Wall[]).flatMap((wall, side) => {
+    const box = grown(inside, THICK);
+    box[(side + 2) % 4] = inside[side];
+    return checked[wall] ? [rectangle(box)] : [];
+  });
 }
 
-const SOLID_TILES = { isNotEmpty: true, isColliding: true };
-const ALL_TILES = { isNotEmpty: true };
+/** Where a body meets one side of its bounds. */
+export function wallPoint({ center }: Body, bounds: Bounds, wall: Wall): ContactPoint {
+  const { axis, edge, normal } = WALLS[wall];
+  return { point: { x: center.x, y: center.y, [axis]: bounds[edge] }, normal };
+}
 
 /**
- * The tiles of a layer that may meet a box. One that is larger than the grid reaches right and down, or before
- * Phaser 3.80 right and up.
+ * The tiles of a layer that may meet a box, or just the solid ones. One that is larger than the grid reaches
+ * right and down, or before Phaser 3.80 right and up.
  */
-export function tilesIn(layer: Layer, [left, top, right, bottom]: Box, solidOnly: boolean): Tile[] {
+export function tilesIn(
+  layer: Layer,
+  [left, top, right, bottom]: Box,
+  isColliding: boolean,
+): Tile[] {
   const { tileWidth, tileHeight, baseTileHeight } = layer.layer;
-  const box: Box = [
-    left,
-    top,
-    right,
-    bottom + Math.max(0, tileHeight - baseTileHeight) * layer.scaleY,
-  ];
+  const lowest = bottom + Math.max(0, tileHeight - baseTileHeight) * layer.scaleY;
   const x = left - tileWidth * layer.scaleX;
   const y = top - tileHeight * layer.scaleY;
   return layer
-    .getTilesWithinWorldXY(x, y, right - x, box[3] - y, solidOnly ? SOLID_TILES : ALL_TILES)
-    .filter((tile) => overlap(boxOf(tile), box));
+    .getTilesWithinWorldXY(x, y, right - x, lowest - y, { isNotEmpty: true, isColliding })
+    .filter((tile) => overlap(boxOf(tile), [left, top, right, lowest]));
 }
 
 /** The radius of a part that counts as round, and otherwise 0. */

@@ -8,12 +8,12 @@ import {
   isGroup,
   isLayer,
   isMover,
+  type Layer,
   type Pair,
   type Side,
   STATIC,
   type World,
 } from "../engine/internals.js";
-import type { Layer } from "../engine/scenery.js";
 
 const NONE: never[] = [];
 
@@ -61,9 +61,19 @@ export class Members {
   }
 }
 
-/** The bodies of a group's children. */
-export const bodiesIn = (children: readonly Collidable[]): Body[] =>
-  children.flatMap((child) => bodyOf(child) ?? []);
+/** The tilemap layers that some pairs name, some perhaps more than once. */
+export function layersOf(pairs: readonly Pair[]): Layer[] {
+  const layers: Layer[] = [];
+  const add = (side: Side | undefined) => {
+    if (Array.isArray(side)) side.forEach(add);
+    else if (side && isLayer(side) && side.layer) layers.push(side);
+  };
+  for (const { object1, object2 } of pairs) {
+    add(object1);
+    add(object2);
+  }
+  return layers;
+}
 
 /** The pairs that a game collides by hand in each frame. */
 export interface HandPairLists {
@@ -83,15 +93,3 @@ export function sidesMetBy(pair: Pair, body: Body): Side[] {
   if (second !== pair.object1 && names(second, body)) sides.push(pair.object1);
   return sides;
 }
-
-const sameSide = (a: Side | undefined, b: Side | undefined) =>
-  a === b ||
-  (Array.isArray(a) &&
-    Array.isArray(b) &&
-    a.length === b.length &&
-    a.every((each, i) => each === b[i]));
-
-export const samePair = (a: Pair, b: Pair): boolean =>
-  a.overlapOnly === b.overlapOnly &&
-  ((sameSide(a.object1, b.object1) && sameSide(a.object2, b.object2)) ||
-    (sameSide(a.object1, b.object2) && sameSide(a.object2, b.object1)));

@@ -1,142 +1,134 @@
+import { blankBody, copyBody, copySettings, privateWorld } from "../engine/copy.js";
 import {
   type Body,
   bodyOf,
   type Callback,
   isMover,
+  isTile,
   type Part,
+  type Tile,
+  type TileCall,
   type World,
 } from "../engine/internals.js";
-import type { Tile } from "../engine/scenery.js";
-import type { Contacts, Trial } from "./contacts.js";
+import type { Contacts } from "./contacts.js";
+import { muted } from "./held.js";
 
-/** The methods of a World in which contacts come about. */
-export type Solvers = Pick<World, "separate" | "collideSpriteVsTilesHandler" | "updateMotion">;
+/** Has a say in each meeting of a mover `a` with another part, and false lets them pass through each other. */
+export interface Gate {
+  admits(a: Body, b: Part): boolean;
+}
 
-type Call = (this: unknown, a: unknown, b: unknown) => unknown;
+/** The methods of a World in which contacts come about. They call Phaser's, which are `beneath`, and tell `contacts` what those do. */
+export class Solvers {
+  // The call under way. It is kept here, since a closure for each would cost as much as the call.
+  private one: Body = undefined as never;
+  private two: Body = undefined as never;
+  private overlapOnly = false;
+  private process: Callback = undefined;
+  private context: unknown = undefined;
+  private isLayer = false;
+  /** The world in which separations are rehearsed, and its blank bodies by place in the pair and by type. */
+  private stage: World | undefined = undefined;
+  private readonly blanks: Body[][] = [[], []];
 
-/**
- * Wraps a world's solvers, which are `beneath`, so that they tell `contacts` what they do. `attends` is false for
- * calls that are no part of a step, and `ignores` true for two parts that pass through each other.
- */
-export function wrapSolvers(
-  world: World,
-  beneath: Solvers,
-  contacts: Contacts,
-  attends: () => boolean,
-  ignores?: (a: Body, b: Part) => boolean,
-): Solvers {
-  const run = (callback: Callback, context: unknown, a: unknown, b: unknown) =>
-    (callback as Call).call(context, a, b);
+  constructor(
+    private readonly world: World,
+    private readonly beneath: World,
+    private readonly contacts: Contacts,
+    private readonly gate: Gate | undefined,
+  ) {}
 
-  // The call of `separate` under way. It is kept here, since a closure for each would cost as much as the call.
-  let a: Body;
-  let b: Body;
-  let flipped = false;
-  let sensing = false;
-  let decide: Callback | null | undefined;
-  /** Counts the calls. The last whose bodies were let meet is `admitted`. */
-  let calls = 0;
-  let admitted = 0;
-
-  const trial: Trial = (probe, first, second) => {
-    const pair = (flipped ? [second, first] : [first, second]) as [Body, Body];
-    probe.separate(...pair, null, null, false);
-  };
-
-  /** Phaser calls this in the place of a process callback, when it has found two bodies in each other. */
-  function admit(this: unknown, first: unknown, second: unknown): boolean {
-    if (ignores?.(a, b) || (decide && run(decide, this, first, second) === false)) return false;
-    if (sensing) contacts.overlap(a, b);
-    else if (contacts.meet(a, b, trial)) admitted = calls;
-    else return false;
-    return true;
+  separate(
+    one: Body,
+    two: Body,
+    process: Callback,
+    context: unknown,
+    overlapOnly: boolean,
+  ): boolean {
+    this.one = one;
+    this.two = two;
+    this.overlapOnly = overlapOnly;
+    this.process = process;
+    this.context = context;
+    const collided = this.beneath.separate.call(
+      this.world,
+      one,
+      two,
+      this.admit,
+      this,
+      overlapOnly,
+    );
+    this.contacts.part();
+    return collided;
   }
 
-  return {
-    separate(one, two, process, context, overlapOnly) {
-      if (!attends() || !(isMover(one as Part) || isMover(two as Part)))
-        return beneath.separate.call(world, one, two, process, context, overlapOnly);
-      flipped = !isMover(one as Part);
-      a = flipped ? two : one;
-      b = flipped ? one : two;
-      sensing = overlapOnly;
-      decide = process;
-      const call = ++calls;
-      const collided = beneath.separate.call(world, one, two, admit, context, overlapOnly);
-      if (admitted === call && calls === call) contacts.part();
-      return collided;
-    },
+  /** Phaser calls this in the place of a process callback, when it has found two bodies in each other. */
+  private admit(first: unknown, second: unknown): boolean {
+    const { one, two, overlapOnly, process } = this;
+    if (process?.call(this.context, first, second) === false) return false;
+    if (isMover(one)) return this.meet(one, two, overlapOnly);
+    return !isMover(two) || this.meet(two, one, overlapOnly);
+  }
 
-    collideSpriteVsTilesHandler(sprite, tiles, collided, process, context, overlapOnly, isLayer) {
-      const body = bodyOf(sprite) as Body;
-      if (!attends() || !isMover(body))
-        return beneath.collideSpriteVsTilesHandler.call(
-          world,
-          sprite,
-          tiles,
-          collided,
-          process,
-          context,
-          overlapOnly,
-          isLayer,
-        );
-      let meeting = false;
-      const part = () => {
-        if (meeting) contacts.part();
-        meeting = false;
-      };
-      const admitTile = (first: unknown, tile: Tile) => {
-        part();
-        if (ignores?.(body, tile) || (process && !run(process, context, first, tile))) return false;
-        if (overlapOnly) {
-          if (tile.index !== -1) contacts.overlap(body, tile);
-          return true;
-        }
-        meeting = contacts.meet(body, tile, (probe, copy, quiet) =>
-          probe.collideSpriteVsTilesHandler(
-            copy,
-            [quiet as Tile],
-            null,
-            null,
-            null,
-            false,
-            isLayer,
-          ),
-        );
-        return meeting;
-      };
-      const done = (first: unknown, tile: Tile) => {
-        part();
-        if (collided) run(collided, context, first, tile);
-      };
-      const any = beneath.collideSpriteVsTilesHandler.call(
-        world,
-        sprite,
-        tiles,
-        done,
-        admitTile,
-        context,
-        overlapOnly,
-        isLayer,
-      );
-      part();
-      return any;
-    },
+  collideTiles(...call: TileCall): boolean {
+    const { world, beneath, contacts } = this;
+    const [sprite, tiles, collided, process, context, overlapOnly, isLayer] = call;
+    const body = bodyOf(sprite) as Body;
+    if (!isMover(body)) return beneath.collideSpriteVsTilesHandler.apply(world, call);
+    this.isLayer = isLayer;
+    const admit: Callback = (first, tile) => {
+      contacts.part();
+      if (process && !process.call(context, first, tile)) return false;
+      return this.meet(body, tile as Tile, overlapOnly);
+    };
+    const done: Callback = (first, tile) => {
+      contacts.part();
+      collided?.call(context, first, tile);
+    };
+    const ours: TileCall = [sprite, tiles, done, admit, null, overlapOnly, isLayer];
+    const any = beneath.collideSpriteVsTilesHandler.apply(world, ours);
+    contacts.part();
+    return any;
+  }
 
-    // Phaser moves the body and holds it within its bounds as soon as this returns.
-    updateMotion(body, delta) {
-      beneath.updateMotion.call(world, body, delta);
-      if (!body.collideWorldBounds || !attends()) return;
-      const { position, velocity, customBoundsRectangle: bounds } = body;
-      const checked = world.checkCollision;
-      const x = body.directControl ? position.x : position.x + velocity.x * delta;
-      const y = body.directControl ? position.y : position.y + velocity.y * delta;
-      if (x < bounds.x && checked.left) contacts.leave(body, "left", bounds);
-      else if (x + body.width > bounds.right && checked.right)
-        contacts.leave(body, "right", bounds);
-      if (y < bounds.y && checked.up) contacts.leave(body, "up", bounds);
-      else if (y + body.height > bounds.bottom && checked.down)
-        contacts.leave(body, "down", bounds);
-    },
-  };
+  /** To be called after `updateMotion`. Phaser then moves the body and holds it within its bounds. */
+  checkBounds(body: Body, delta: number): void {
+    const { position, velocity, customBoundsRectangle: bounds } = body;
+    const { contacts } = this;
+    const checked = this.world.checkCollision;
+    const x = body.directControl ? position.x : position.x + velocity.x * delta;
+    const y = body.directControl ? position.y : position.y + velocity.y * delta;
+    if (x < bounds.x && checked.left) contacts.leave(body, "left", bounds);
+    else if (x + body.width > bounds.right && checked.right) contacts.leave(body, "right", bounds);
+    if (y < bounds.y && checked.up) contacts.leave(body, "up", bounds);
+    else if (y + body.height > bounds.bottom && checked.down) contacts.leave(body, "down", bounds);
+  }
+
+  /** Runs the separation under way on copies of its two parts, in a world of their own. */
+  rehearse(a: Body, b: Part): [Body, Part] {
+    this.stage ??= privateWorld(this.world);
+    const { stage, blanks } = this;
+    copySettings(stage, this.world);
+    const [first, second] = [a, b].map((part, place) => {
+      if (isTile(part)) return muted(part);
+      const { physicsType } = part as Body;
+      blanks[place][physicsType] ??= blankBody(part as Body, stage);
+      return copyBody(blanks[place][physicsType], part as Body);
+    }) as [Body, Body | Tile];
+    if (isTile(second))
+      stage.collideSpriteVsTilesHandler(first, [second], null, null, null, false, this.isLayer);
+    else if (a === this.one) stage.separate(first, second, null, null, false);
+    else stage.separate(second, first, null, null, false);
+    return [first, second];
+  }
+
+  private meet(a: Body, b: Part, overlapOnly: boolean): boolean {
+    const { contacts } = this;
+    contacts.start(a, b, overlapOnly ? "sensor" : "solid");
+    if (this.gate?.admits(a, b) === false) return false;
+    if (!overlapOnly) return contacts.separate(this);
+    // An overlap with a layer reports its empty cells too.
+    if ((b as Tile).index !== -1) contacts.note();
+    return true;
+  }
 }

@@ -1,18 +1,19 @@
 import { type Box, boxTree, type Fingerprints, overlap, type WorldView } from "truearc/adapter";
 import {
   type Body,
+  type Bounds,
+  enabledIn,
   isMover,
-  listed,
   type Pair,
   type Part,
   type World,
 } from "../engine/internals.js";
-import type { Bounds } from "../engine/scenery.js";
 import { boxOf, comingBox, tilesIn } from "./outlines.js";
 import {
   collidersOf,
   type HandPairLists,
   inGroup,
+  layersOf,
   Members,
   names,
   secondOf,
@@ -27,26 +28,11 @@ const FEW_MOVERS = 12;
 
 type Visit = (part: Part) => void;
 
-export function bodiesOf({ bodies, staticBodies }: World): Body[] {
-  return [...listed(bodies), ...listed(staticBodies)].filter((body) => body.enable);
-}
+export const bodiesOf = ({ bodies, staticBodies }: World): Body[] =>
+  enabledIn(bodies).concat(enabledIn(staticBodies));
 
 const search = ({ staticTree }: World, box: Box) =>
   staticTree.search({ minX: box[0], minY: box[1], maxX: box[2], maxY: box[3] });
-
-function meets({ position: { x, y }, width, height }: Body, box: Box): boolean {
-  return x <= box[2] && y <= box[3] && x + width >= box[0] && y + height >= box[1];
-}
-
-/** Visits the static bodies among `members` that meet a box. */
-export function staticsIn(world: World, members: Members, box: Box, visit: Visit): void {
-  const { statics, staticGroups } = members;
-  for (const body of statics) if (meets(body, box) && body.enable) visit(body);
-  if (!staticGroups.length) return;
-  for (const body of search(world, box)) {
-    if (body.enable && staticGroups.some((group) => inGroup(group, body))) visit(body);
-  }
-}
 
 const within = (box: Box, { x, y, right, bottom }: Bounds) =>
   box[0] > x && box[1] > y && box[2] < right && box[3] < bottom;
@@ -92,34 +78,36 @@ export class ArcadeView implements WorldView<Part> {
   near(box: Box, visit: Visit, mover?: Part): void {
     const { world } = this;
     const body = mover && isMover(mover) ? mover : undefined;
-    const partners = this.partnersOf(body);
-    for (const members of partners) {
-      if (body) staticsIn(world, members, box, visit);
-      if (body) this.moversNear(box, visit, members.movers);
-      for (const layer of members.layers) {
-        // Phaser looks for tiles by a box's corners, which on other grids says nothing of a smaller box inside it.
-        if (layer.layer.orientation) visit(world.bounds);
-        tilesIn(layer, box, members === partners[0]).forEach(visit);
-      }
-    }
-    if (body) {
-      if (body.collideWorldBounds && !within(box, body.customBoundsRectangle))
-        visit(body.customBoundsRectangle);
-      return;
-    }
-    for (const other of search(world, box))
-      if (other.enable && overlap(boxOf(other), box)) visit(other);
-    this.moversNear(box, visit);
+    const [solid, sensors] = this.partnersOf(body);
+    this.among(solid, box, true, visit);
+    this.among(sensors, box, false, visit);
+    if (!body) {
+      for (const other of search(world, box))
+        if (other.enable && overlap(boxOf(other), box)) visit(other);
+      this.moversNear(box, visit);
+    } else if (body.collideWorldBounds && !within(box, body.customBoundsRectangle))
+      visit(body.customBoundsRectangle);
   }
 
-  /** Visits the movers that meet a box. It may leave out those that are not `among` some. */
-  private moversNear(box: Box, visit: Visit, among?: readonly Body[]): void {
-    if (among && among.length <= FEW_MOVERS) {
-      for (const body of among) if (body.enable && overlap(comingBox(body), box)) visit(body);
-      return;
+  /** Visits those of the `members` that meet a box, and perhaps other movers that do. */
+  among(members: Members, box: Box, solid: boolean, visit: Visit): void {
+    const { movers, statics, staticGroups, layers } = members;
+    for (const body of statics) if (body.enable && overlap(boxOf(body), box)) visit(body);
+    if (staticGroups.length) {
+      for (const body of search(this.world, box))
+        if (body.enable && staticGroups.some((group) => inGroup(group, body))) visit(body);
     }
-    const enabled = () => listed(this.world.bodies).filter((body) => body.enable);
-    this.moversIn ??= boxTree(enabled(), comingBox);
+    if (movers.length > FEW_MOVERS) this.moversNear(box, visit);
+    else for (const body of movers) if (body.enable && overlap(comingBox(body), box)) visit(body);
+    for (const layer of layers) {
+      // Phaser looks for tiles by a box's corners, which on other grids says nothing of a smaller box inside it.
+      if (layer.layer.orientation) visit(this.world.bounds);
+      tilesIn(layer, box, solid).forEach(visit);
+    }
+  }
+
+  private moversNear(box: Box, visit: Visit): void {
+    this.moversIn ??= boxTree(enabledIn(this.world.bodies), comingBox);
     this.moversIn(box, visit);
   }
 
@@ -127,7 +115,7 @@ export class ArcadeView implements WorldView<Part> {
   links(part: Part, visit: Visit): void {
     if (!isMover(part) || this.coupling !== "links") return;
     for (const pair of this.pairs) {
-      if (pair.ofTiles || !(names(pair.object1, part) || names(pair.object2, part))) continue;
+      if (!names(pair.object1, part) && !names(pair.object2, part)) continue;
       const tied = this.tiedBy(pair);
       if (tied[0] === part || (tied.length && !part.enable)) for (const body of tied) visit(body);
       else if (tied.length) visit(tied[0]);
@@ -149,14 +137,13 @@ export class ArcadeView implements WorldView<Part> {
     return tied;
   }
 
-  /** With no body, all that any pair names. */
-  private partnersOf(body: Body | undefined): Partners {
+  /** With no body, the layers that any pair names. */
+  partnersOf(body: Body | undefined): Partners {
     let partners = this.partners.get(body);
     if (!partners) {
       partners = [new Members(), new Members()];
       for (const pair of this.pairs) {
-        if (pair.ofTiles) continue;
-        const sides = body ? sidesMetBy(pair, body) : [pair.object1, pair.object2];
+        const sides = body ? sidesMetBy(pair, body) : [layersOf([pair])];
         for (const side of sides) partners[+pair.overlapOnly].add(side);
       }
       this.partners.set(body, partners);
