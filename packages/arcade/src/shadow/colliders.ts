@@ -51,8 +51,6 @@ interface Owner {
 /** Runs the game's colliders, and the pairs that it collides by hand, in a shadow. None of its callbacks is called. */
 export class Colliders implements Gate {
   private running: Pair = undefined as never;
-  /** True from when two parts meet until their separation has been looked at. */
-  private met = false;
 
   constructor(private readonly shadow: Owner) {
     const { world, contacts, tree, copies } = shadow;
@@ -68,12 +66,11 @@ export class Colliders implements Gate {
       const first = isMover(one) ? one : this.reach(one, two);
       const second = isMover(two) ? two : this.reach(two, one);
       if (!first || !second) return false;
-      const collided = solvers.separate(first, second, null, null, overlapOnly);
-      if (this.met && !overlapOnly) {
-        this.settle(first, second);
-        this.settle(second, first);
-      }
-      this.met = false;
+      const collided = this.matters(first, second)
+        ? solvers.separate(first, second, null, null, overlapOnly)
+        : phasers.separate.call(world, first, second, null, null, overlapOnly);
+      this.settle(first, second);
+      this.settle(second, first);
       return collided;
     };
 
@@ -141,10 +138,22 @@ export class Colliders implements Gate {
     const b = original(other);
     if (host.ignores?.(a, b)) return false;
     if (!isBody(b)) host.meet(b);
-    else if (host.stillOnly) recorder?.met(a, b);
-    this.met = true;
+    else {
+      const { doubt } = heldAs(other as Body);
+      if (doubt) host.doubt(doubt, a);
+      if (host.stillOnly) recorder?.met(a, b);
+    }
     listeners.meet(this.running, a, b);
     return true;
+  }
+
+  /** Keeping a contact costs as much as solving it, so in a pile most are left to Phaser alone. */
+  private matters(one: Body, two: Body): boolean {
+    const { collideCallback, processCallback } = this.running;
+    const first = heldAs(one);
+    const second = heldAs(two);
+    if (first.heeded || second.heeded || collideCallback || processCallback) return true;
+    return first.stirred !== second.stirred && isMover(one) && isMover(two);
   }
 
   private readonly collided = () => {

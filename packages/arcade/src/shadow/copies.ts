@@ -15,15 +15,15 @@ export class Copies {
 
   constructor(private readonly world: World) {}
 
-  /** Gives a copy for the caller to fill. */
-  add(live: Body): Body {
+  /** The caller fills its copy. */
+  add(live: Body): Held {
     const held = this.spares.get(live) ?? new Held(live, blankBody(live, this.world));
     this.spares.set(live, held);
     held.contacts.length = 0;
     held.settings = undefined;
     held.sought = false;
     this.byLive.set(live, held.copy);
-    return held.copy;
+    return held;
   }
 
   /** The copy of a live body, if it has one. */

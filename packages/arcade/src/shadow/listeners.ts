@@ -3,13 +3,12 @@ import {
   type Body,
   hasCallback,
   isBody,
-  isMover,
   isTile,
   type Pair,
   type Part,
   yields,
 } from "../engine/internals.js";
-import { doubtOfBody, whyFramesMatter } from "../live/doubts.js";
+import { whyFramesMatter } from "../live/doubts.js";
 import type { Hook } from "../live/hook.js";
 
 const decides = (what: string): Reason => ({
@@ -33,6 +32,10 @@ const OVERLAPPED_TILE = barring("A tile's callback");
 /** Whether the game separates this body itself, in a callback. */
 const isCustom = (part: Part) => isBody(part) && (part.customSeparateX || part.customSeparateY);
 
+/** Whether a body has a say of its own in whether the game's code runs for its contacts. */
+export const callsGame = (body: Body): boolean =>
+  isCustom(body) || body.onCollide || body.onOverlap;
+
 /** The game's code that runs as soon as a pair finds two parts in each other. */
 function firstToRun(pair: Pair, a: Body, b: Part): Reason | undefined {
   if (pair.processCallback) return pair.overlapOnly ? OVERLAP_PROCESS : PROCESS;
@@ -47,8 +50,6 @@ const isEmpty = (part: Part) => isTile(part) && part.index === -1;
 export class Listeners {
   /** The coming steps that are sure to be alone in their frames. */
   private evenSteps: number;
-  /** The static body that was last found to have no override. */
-  private lastStatic: Part | undefined = undefined;
 
   constructor(
     private readonly hook: Hook,
@@ -66,18 +67,11 @@ export class Listeners {
     const { host } = this;
     const reason = firstToRun(pair, a, b);
     if (reason && !isEmpty(b)) host.listened(a, b, reason);
-    if (isMover(b)) {
-      // Two steps in a frame change most paths by a rounding, but a push by far more.
-      if (this.evenSteps >= 0 || pair.overlapOnly || !yields(a) || !yields(b)) return;
-      if ((a === host.subject && b.pushable) || (b === host.subject && a.pushable)) {
-        const pushes = whyFramesMatter(this.hook, "The body pushes another, and");
-        host.doubt({ ...pushes, barsShots: true });
-      }
-    } else if (isBody(b) && b !== this.lastStatic) {
-      // Static bodies are too many to look at before they are met.
-      const doubt = doubtOfBody(b);
-      if (doubt) host.doubt(doubt, a);
-      else this.lastStatic = b;
+    // Two steps in a frame change most paths by a rounding, but a push by far more.
+    if (this.evenSteps >= 0 || pair.overlapOnly || !yields(a) || !yields(b)) return;
+    if ((a === host.subject && b.pushable) || (b === host.subject && a.pushable)) {
+      const pushes = whyFramesMatter(this.hook, "The body pushes another, and");
+      host.doubt({ ...pushes, barsShots: true });
     }
   }
 

@@ -14,14 +14,14 @@ import type { Hook } from "../live/hook.js";
 import { keepCorners } from "../live/sync.js";
 import { Contacts } from "../world/contacts.js";
 import { bodyControls, type Phase, readStepped } from "../world/controls.js";
-import { original } from "../world/held.js";
+import { type Held, original } from "../world/held.js";
 import { applyLaunch } from "../world/launch.js";
 import { membershipIn } from "../world/membership.js";
 import type { ArcadeView } from "../world/view.js";
 import { Colliders, type Replay } from "./colliders.js";
 import { shadowControls } from "./controls.js";
 import { Copies } from "./copies.js";
-import { Listeners } from "./listeners.js";
+import { callsGame, Listeners } from "./listeners.js";
 import { MoverTree } from "./mover-tree.js";
 import { skipSpan } from "./skip-span.js";
 import { StandIns } from "./stand-ins.js";
@@ -77,7 +77,8 @@ export class ArcadeShadow implements Shadow<Part> {
     const doubt = doubtOfWorld(hook, movers[0]);
     if (doubt) host.doubt(doubt);
     for (const body of movers) {
-      const copy = copyMover(copies.add(body), body);
+      const { copy } = this.hold(body);
+      copyMover(copy, body);
       if (host.ignores?.(body, body.customBoundsRectangle)) copy.collideWorldBounds = false;
       if (copy.collideWorldBounds) host.meet(body.customBoundsRectangle);
       const own = doubtOfBody(body);
@@ -143,7 +144,19 @@ export class ArcadeShadow implements Shadow<Part> {
   }
 
   add(part: Part): void {
-    if (isBody(part)) copyBody(this.copies.add(part), part);
+    if (!isBody(part)) return;
+    const held = this.hold(part);
+    copyBody(held.copy, part);
+    held.doubt = doubtOfBody(part);
+    held.heeded ||= !!held.doubt;
+  }
+
+  private hold(body: Body): Held {
+    const { subject, subjectOnly, stillOnly } = this.host;
+    const held = this.copies.add(body);
+    held.stirred = body === subject;
+    held.heeded = held.stirred || !subjectOnly || stillOnly || callsGame(body);
+    return held;
   }
 
   read = readStepped;

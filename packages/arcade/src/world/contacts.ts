@@ -2,7 +2,7 @@ import type { ContactListener, ContactPoint, Impact } from "truearc/adapter";
 import { type Body, type Bounds, isMover, type Part, yields } from "../engine/internals.js";
 import { ContactBook } from "./contact-book.js";
 import { Before, convey, Loans } from "./contact-change.js";
-import { type Contact, type Kind, original } from "./held.js";
+import { type Contact, type Kind, original, passPush } from "./held.js";
 import { isEmbedded, nearest, WALLS, type Wall, wallPoint } from "./outlines.js";
 
 /**
@@ -129,6 +129,7 @@ export class Contacts {
     if (!listener || (known && !listener.solving)) return contact;
     const [a, b] = [original(this.a), original(this.b)];
     const sensor = kind === "sensor";
+    if (!known && !sensor) passPush(this.a, this.b);
     const impact = known ? undefined : listener.began(a, b, sensor, this.locate);
     if (impact) this.unheard?.push({ contact, where: this.locate(), impact });
     if (!sensor) contact.change = listener.solving?.(a, b, this.locate);

@@ -1,7 +1,7 @@
 // What ties a shadow's copies to the live parts that they stand for.
 import type { Vec } from "truearc";
-import { type Box, type ContactChange, clone, emptyBox } from "truearc/adapter";
-import { type Body, isBody, type Part, type Tile } from "../engine/internals.js";
+import { type Box, type ContactChange, clone, emptyBox, type Reason } from "truearc/adapter";
+import { type Body, isBody, isMover, type Part, type Tile } from "../engine/internals.js";
 import type { Wall } from "./outlines.js";
 
 /** Two parts can have a contact of each kind. Each side of the bounds is its own. */
@@ -22,6 +22,12 @@ export interface Contact {
 /** A live body that a shadow holds, with all that the shadow keeps for it. */
 export class Held {
   readonly contacts: Contact[] = [];
+  /** Why a static body puts those that meet it in doubt, if it does. */
+  doubt: Reason | undefined = undefined;
+  /** False if nobody has to hear of its contacts, but for one that brings it the shot's push or takes that on. */
+  heeded = true;
+  /** Whether that push has reached it. */
+  stirred = false;
   /** Whether a search of the tree of movers can be after it. */
   sought = false;
   /** Its left side in the step under way, before any collider ran. */
@@ -46,6 +52,11 @@ export class Held {
 export const heldAs = (copy: Body): Held => copy.debugShowBody as never;
 
 export const isCopy = (body: Body): boolean => heldAs(body) instanceof Held;
+
+/** A solid contact has begun between a mover and another part. */
+export function passPush(a: Body, b: Part): void {
+  if (isCopy(a) && isMover(b)) heldAs(a).stirred = heldAs(b).stirred ||= heldAs(a).stirred;
+}
 
 const liveTiles = new WeakMap<Part, Tile>();
 
