@@ -5,17 +5,49 @@ import type { Body, World } from "./internals.js";
 
 type Methods = Record<string, unknown>;
 
-// The methods that a step or a launch calls. Those that a class or a version lacks are passed over.
-const WORLD_METHODS =
-  `update step postUpdate updateTree updateMotion computeVelocity computeAngularVelocity
-  collideObjects collideHandler canCollide collideSpriteVsSprite collideSpriteVsGroup collideGroupVsGroup
-  collideGroupVsSelf collideSpriteVsTilemapLayer collideGroupVsTilemapLayer collideSpriteVsTilesHandler
-  intersects circleBodyIntersects separate separateCircle`.split(/\s+/);
-const BODY_METHODS =
-  `preUpdate update postUpdate resetFlags updateFromGameObject updateBounds updateCenter
-  checkWorldBounds processX processY deltaX deltaY deltaZ deltaAbsX deltaAbsY setVelocity`.split(
-    /\s+/,
-  );
+// The methods that a step or a launch calls. They are spelt out, since every prediction reads them and a loop
+// over names costs half as much as a flight. Those that a class or a version lacks are passed over.
+const worldMethods = (world: Methods) => [
+  world.update,
+  world.step,
+  world.postUpdate,
+  world.updateTree,
+  world.updateMotion,
+  world.computeVelocity,
+  world.computeAngularVelocity,
+  world.collideObjects,
+  world.collideHandler,
+  world.canCollide,
+  world.collideSpriteVsSprite,
+  world.collideSpriteVsGroup,
+  world.collideGroupVsGroup,
+  world.collideGroupVsSelf,
+  world.collideSpriteVsTilemapLayer,
+  world.collideGroupVsTilemapLayer,
+  world.collideSpriteVsTilesHandler,
+  world.intersects,
+  world.circleBodyIntersects,
+  world.separate,
+  world.separateCircle,
+];
+const bodyMethods = (body: Methods) => [
+  body.preUpdate,
+  body.update,
+  body.postUpdate,
+  body.resetFlags,
+  body.updateFromGameObject,
+  body.updateBounds,
+  body.updateCenter,
+  body.checkWorldBounds,
+  body.processX,
+  body.processY,
+  body.deltaX,
+  body.deltaY,
+  body.deltaZ,
+  body.deltaAbsX,
+  body.deltaAbsY,
+  body.setVelocity,
+];
 
 /** Phaser's methods call no other function on `this`, as a wrapper does. */
 const PASSES_ON = /\.(apply\(|(call|bind)\(this\b)/;
@@ -36,39 +68,49 @@ function isPhasers(prototype: Methods, name: string): boolean {
   return head === "function" || head === headOf(prototype, "destroy");
 }
 
-/** Phaser's prototype for a class of objects, and its methods in the order of their list. `marker` is one of them. */
-const phasersOwn = oneForEach((_class: object, object: object, marker: string) => ({
-  prototype: engineClass(object, marker).prototype as Methods,
-  methods: [] as unknown[],
-}));
+const nameOf = (prototype: Methods, method: unknown) =>
+  Object.getOwnPropertyNames(prototype).find(
+    (name) => Object.getOwnPropertyDescriptor(prototype, name)?.value === method,
+  ) as string;
 
-/** The name of the first method that is not Phaser's. The first function that is found to be Phaser's stays the only one. */
-function firstReplaced(
-  { prototype, methods }: ReturnType<typeof phasersOwn>,
-  names: string[],
-  methodOf: (name: string) => unknown,
-): string | undefined {
-  return names.find((name, i) => {
-    const method = methodOf(name);
-    if (method === methods[i] || !prototype[name]) return false;
-    if (method === prototype[name] && isPhasers(prototype, name)) methods[i] ??= method;
-    return method !== methods[i];
-  });
-}
+/**
+ * For a class of objects, gives the test that names the first of an object's listed methods that is not Phaser's.
+ * The first function that is found to be Phaser's stays the only one. `marker` is a method that no base class has.
+ */
+const testFor = oneForEach(
+  (_class: object, object: object, marker: string, list: typeof bodyMethods) => {
+    const prototype: Methods = engineClass(object, marker).prototype;
+    const phasers: unknown[] = [];
+    return (methods: unknown[]): string | undefined => {
+      for (let i = 0; i < methods.length; i++) {
+        if (methods[i] === phasers[i]) continue;
+        const inherited = list(prototype)[i];
+        if (!inherited) continue;
+        const name = nameOf(prototype, inherited);
+        if (phasers[i] || methods[i] !== inherited || !isPhasers(prototype, name)) return name;
+        phasers[i] = inherited;
+      }
+      return undefined;
+    };
+  },
+);
 
 /** The name of a method of a body that the game has replaced, if there is one. */
-export function replacedInBody(body: Body): string | undefined {
-  const own = phasersOwn(Object.getPrototypeOf(body), body, "updateCenter");
-  return firstReplaced(own, BODY_METHODS, (name) => body[name as keyof Body]);
-}
+export const replacedInBody = (body: Body): string | undefined =>
+  testFor(
+    Object.getPrototypeOf(body),
+    body,
+    "updateCenter",
+    bodyMethods,
+  )(bodyMethods(body as never));
 
 /** Gives the same test for a world that has just been hooked. The hook's wrappers do not count, and the methods `beneath` them do. */
 export function overrideTest(world: World, beneath: World): () => string | undefined {
-  const own = phasersOwn(Object.getPrototypeOf(world), world, "computeVelocity");
-  const hooked: Methods = { ...world };
-  const methodOf = (name: string) => {
-    const method = world[name as keyof World];
-    return method === hooked[name] ? beneath[name as keyof World] : method;
+  const test = testFor(Object.getPrototypeOf(world), world, "computeVelocity", worldMethods);
+  const wrappers = worldMethods({ ...world });
+  return () => {
+    const inner = worldMethods(beneath as never);
+    const outer = worldMethods(world as never);
+    return test(outer.map((method, i) => (method === wrappers[i] ? inner[i] : method)));
   };
-  return () => firstReplaced(own, WORLD_METHODS, methodOf);
 }

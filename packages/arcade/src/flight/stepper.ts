@@ -22,21 +22,14 @@ class Axis {
   readonly loss: number;
   readonly max: number;
 
-  constructor(
-    gravity: number,
-    acceleration: number,
-    drag: number,
-    max: number,
-    body: Body,
-    h: number,
-  ) {
-    const drags = body.moves && body.allowDrag && !acceleration && !!drag;
-    this.fall = gravity * h;
-    this.thrust = acceleration * h;
-    this.damps = drags && body.useDamping;
+  constructor(body: Body, axis: "x" | "y", gravity: Vec, h: number) {
+    const drag = body.moves && body.allowDrag && !body.acceleration[axis] ? body.drag[axis] : 0;
+    this.fall = gravity[axis] * h;
+    this.thrust = body.acceleration[axis] * h;
+    this.damps = !!drag && body.useDamping;
     this.keep = this.damps ? drag ** h : 1;
-    this.loss = drags && !body.useDamping ? drag * h : 0;
-    this.max = max;
+    this.loss = body.useDamping ? 0 : drag * h;
+    this.max = body.maxVelocity[axis];
   }
 
   cap(speed: number): number {
@@ -88,13 +81,13 @@ export class ArcadeStepper implements Stepper {
     private readonly h: number,
     readonly constrained: boolean,
   ) {
-    const { acceleration, drag, maxVelocity, moves } = body;
+    const { moves } = body;
     const falls = body.allowGravity && moves;
     const gravity = falls
       ? { x: world.gravity.x + body.gravity.x, y: world.gravity.y + body.gravity.y }
       : ZERO;
-    const x = new Axis(gravity.x, acceleration.x, drag.x, maxVelocity.x, body, h);
-    const y = new Axis(gravity.y, acceleration.y, drag.y, maxVelocity.y, body, h);
+    const x = new Axis(body, "x", gravity, h);
+    const y = new Axis(body, "y", gravity, h);
     this.x = x;
     this.y = y;
     this.gravity = gravity;
@@ -105,16 +98,9 @@ export class ArcadeStepper implements Stepper {
     this.mass = isDynamic(body) ? body.mass : Infinity;
     this.inverseMass = { x: 1 / this.mass, y: 1 / this.mass };
     this.maxSpeed = body.maxSpeed > -1 ? body.maxSpeed : Infinity;
-    const centre = movedCentre(body, body.position) ?? body.center;
-    const angle = degreesOf(body) * RADIANS;
-    this.start = {
-      x: centre.x,
-      y: centre.y,
-      vx: velocity.x,
-      vy: velocity.y,
-      angle,
-      spin: body.angularVelocity,
-    };
+    const { x: startX, y: startY } = movedCentre(body, body.position) ?? body.center;
+    const [angle, spin] = [degreesOf(body) * RADIANS, body.angularVelocity];
+    this.start = { x: startX, y: startY, vx: velocity.x, vy: velocity.y, angle, spin };
 
     const capped = Math.min(x.max, y.max) < DEFAULT_MAX_VELOCITY;
     const bent = capped || this.maxSpeed < Infinity || x.loss || y.loss || x.thrust || y.thrust;
@@ -123,12 +109,9 @@ export class ArcadeStepper implements Stepper {
     const a = gravity.y ? y.keep : Math.min(x.keep, y.keep);
     const b = a * h;
     const c = moves ? b : 0;
-    const maxSpeed = Math.min(
-      this.maxSpeed,
-      capped ? Math.hypot(x.max, y.max) : Math.min(x.max, y.max),
-    );
+    const cap = capped ? Math.hypot(x.max, y.max) : Math.min(x.max, y.max);
     const timestep = h * slowness(world);
-    this.scheme = { timestep, a, b, c, d: c * h, maxSpeed };
+    this.scheme = { timestep, a, b, c, d: c * h, maxSpeed: Math.min(this.maxSpeed, cap) };
     this.spinScheme = this.spinner.scheme(timestep);
     this.sleepSpeed = x.damps || y.damps ? DAMPED_STOP : 0;
     this.irregularSteps = affine ? this.spinner.irregularSteps : Infinity;
@@ -136,15 +119,8 @@ export class ArcadeStepper implements Stepper {
 
   run(track: Track, from: number, to: number, forceAt?: ForceAtStep): number {
     const { xy, rest } = track;
-    const { x: alongX, y: alongY, maxSpeed, hasSprite, moves, mass, sleepSpeed } = this;
-    const { fall: fallX, keep: keepX, thrust: thrustX } = alongX;
-    const { fall: fallY, keep: keepY, thrust: thrustY } = alongY;
+    const { x: alongX, y: alongY, maxSpeed, hasSprite, moves, mass, h } = this;
     const { shiftX, shiftY, halfWidth, halfHeight } = this.placed;
-    const { h } = this;
-    // Between these squared speeds no stop and no cap can act, and with no linear drag the axes are then affine.
-    const slowest = 4 * sleepSpeed ** 2;
-    const fastest =
-      alongX.loss || alongY.loss ? -1 : Math.min(alongX.max, alongY.max, maxSpeed) ** 2 / 2;
     let { x, y } = this.placed;
     let { vx, vy } = this.start;
     const settled = this.spinner.run(rest, from, to);
@@ -160,22 +136,14 @@ export class ArcadeStepper implements Stepper {
       let left = x + shiftX;
       let top = y + shiftY;
       if (moves) {
-        const nextX = (vx + fallX) * keepX + thrustX;
-        const nextY = (vy + fallY) * keepY + thrustY;
-        const squared = nextX * nextX + nextY * nextY;
-        if (squared >= slowest && squared < fastest) {
-          vx = nextX;
-          vy = nextY;
-        } else {
-          vy += fallY;
-          const slowedX = alongX.slow(vx + fallX, vy);
-          vy = alongY.cap(alongY.slow(vy, slowedX));
-          vx = alongX.cap(slowedX);
-          const speed = maxSpeed < Infinity ? Math.sqrt(vx * vx + vy * vy) : 0;
-          if (speed > maxSpeed) {
-            vx = vx * (1 / speed) * maxSpeed;
-            vy = vy * (1 / speed) * maxSpeed;
-          }
+        vy += alongY.fall;
+        const slowedX = alongX.slow(vx + alongX.fall, vy);
+        vy = alongY.cap(alongY.slow(vy, slowedX));
+        vx = alongX.cap(slowedX);
+        const speed = maxSpeed < Infinity ? Math.sqrt(vx * vx + vy * vy) : 0;
+        if (speed > maxSpeed) {
+          vx = vx * (1 / speed) * maxSpeed;
+          vy = vy * (1 / speed) * maxSpeed;
         }
         const movedLeft = left + vx * h;
         const movedTop = top + vy * h;

@@ -119,6 +119,8 @@ export class Edits implements EditScan<Part> {
 
   /** The bodies that the game keeps changing ahead of its calls of `collide`. No look between two steps shows that. */
   steeredInStep(): Body[] {
-    return [...this.changedInStep].flatMap(([body, { again }]) => (again ? [body] : []));
+    const steered: Body[] = [];
+    for (const [body, { again }] of this.changedInStep) if (again) steered.push(body);
+    return steered;
   }
 }
