@@ -84,6 +84,22 @@ describe.each(family("arcade"))("doubts on $name", (engine) => {
     expect([ok, doubts[0].message]).toEqual([true, expect.stringMatching(/process callback/)]);
   });
 
+  it.each(["onCollide", "deltaAbsX"])(
+    "doubts a shot at a crate that has met a wall with its own %s",
+    (key) => {
+      const { scene, add, world, predictor } = arcadeGame(engine, { gravity: { y: 0 } });
+      const [ball, crate] = [scene.box(0, 0, 10, 10), scene.box(200, 0, 10, 10)];
+      const wall = scene.box(250, 0, 10, 99, true);
+      crate.body.setVelocity(300, 0).setBounce(1);
+      for (const other of [wall, ball]) add.collider(crate, other);
+      world.on("collide", () => {});
+      const exactSteps = () => predictor.predict(ball, { velocity: [99, 0], steps: 90 }).exactSteps;
+      expect(exactSteps()).toBe(90);
+      wall.body[key] = key === "deltaAbsX" ? () => 0 : true;
+      expect(exactSteps()).toBeLessThan(90);
+    },
+  );
+
   it("is exact only up to an overlap with a process callback, which stands in a shot's way", () => {
     const game = arcadeGame(engine, { gravity: { y: 0 } });
     const { scene, add, predictor } = game;

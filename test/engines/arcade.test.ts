@@ -132,6 +132,15 @@ describe.each(family("arcade"))("$name", (engine) => {
     expect(hits()).toMatchObject([{ sensor: true }]);
   });
 
+  it("finds a mover in a group that lies exactly on the static body which searches for it", () => {
+    const game = arcadeGame(engine, { gravity: { y: 0 } }, { trustListeners: true });
+    const [crate, goal] = [game.scene.box(0, 0, 32, 32), game.scene.box(64, 0, 32, 32, true)];
+    let overlaps = 0;
+    game.add.overlap(goal, game.add.group([crate]), () => overlaps++);
+    const { hits } = expectFlown(game, crate, { from: [64, 0], velocity: [0, 0], steps: 5 });
+    expect([overlaps, hits.map(({ step, sensor }) => [step, sensor])]).toEqual([5, [[1, true]]]);
+  });
+
   it("simulates no mover that colliders do not tie to the shot", () => {
     const { scene, add, predictor } = arcadeGame(engine);
     const [floor, bullets] = [scene.box(0, 100, 999, 20, true), add.group()];

@@ -65,7 +65,7 @@ export class Colliders implements Gate {
     world.separate = (one, two, _process, _context, overlapOnly) => {
       const first = isMover(one) ? one : this.reach(one, two);
       const second = isMover(two) ? two : this.reach(two, one);
-      if (!first || !second) return false;
+      if (!first || !second || !world.intersects(first, second)) return false;
       const collided = this.matters(first, second)
         ? solvers.separate(first, second, null, null, overlapOnly)
         : phasers.separate.call(world, first, second, null, null, overlapOnly);
@@ -117,18 +117,11 @@ export class Colliders implements Gate {
       const [pair, object1, object2] = replays[i];
       const { tiles, overlapOnly } = pair;
       const collided = pair.collideCallback && this.collided;
+      const sprite = object1 as Sprite;
       this.running = pair;
       if (!tiles) world.collideObjects(object1, object2, collided, null, null, overlapOnly);
-      else if (bodyOf(object1 as Sprite)?.enable)
-        world.collideSpriteVsTilesHandler(
-          object1 as Sprite,
-          tiles,
-          collided,
-          null,
-          null,
-          overlapOnly,
-          false,
-        );
+      else if (bodyOf(sprite)?.enable)
+        world.collideSpriteVsTilesHandler(sprite, tiles, collided, null, null, overlapOnly, false);
     }
   }
 
