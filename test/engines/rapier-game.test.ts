@@ -129,6 +129,37 @@ describe.each(family("rapier"))("the game's own code on $name", (engine) => {
       },
     );
 
+    /** A ship that is predicted in each frame until its path comes from a recording. */
+    function inFlight() {
+      const game = pulled(true);
+      const { sim, ship, gameStep } = game;
+      sim.setVelocity(ship, { x: 0, y: 4 });
+      const predict = () => sim.predictor.predict(ship, { forceEachStep: pull });
+      for (let frame = 0; frame < 20; frame++) {
+        gameStep();
+        sim.step();
+        predict();
+      }
+      return { ...game, predict };
+    }
+
+    it("has its flight recorded, and not simulated anew in each frame", () => {
+      const { sim, ship, gameStep, predict } = inFlight();
+      const restores = vi.spyOn(engine.module.World, "fromRaw");
+      onTestFinished(() => restores.mockRestore());
+      gameStep();
+      sim.step();
+      expect(predict().hits).toHaveLength(1);
+      expect(restores).not.toHaveBeenCalled();
+      expectExact(sim, ship, { forceEachStep: pull }, "", gameStep);
+    });
+
+    it("is doubted as soon as it stops resetting in mid-flight", () => {
+      const { ship, predict } = inFlight();
+      ship.addForce(pull, true);
+      expect(causes(predict())[0]).toEqual(["steered", 1]);
+    });
+
     it("is exact if it resets each", () => {
       const { sim, ship, gameStep } = pulled(true);
       expectExact(sim, ship, { velocity: [0, 4], forceEachStep: pull }, "", gameStep);

@@ -72,8 +72,9 @@ function onBody(live: Live, name: string): Note {
     if (resets && ref.type !== DYNAMIC) ref.mass = undefined;
     if (journal.author !== "game") return;
     journal.handled.add(ref);
-    if (adds) pushes.add(ref, live.steps);
-    else if (name === "rbResetForces") pushes.reset(ref);
+    // A force that piles up counts even for a path that has its own in that force's place.
+    if (adds && pushes.add(ref, live.steps)) ref.revision++;
+    if (name === "rbResetForces") pushes.reset(ref);
     else if (name === "rbSetTranslation") ref.teleports = true;
     else if (name === "rbSetNextKinematicTranslation") ref.teleports = false;
   });

@@ -60,7 +60,7 @@ function settingsOf(live: Live): number {
 export function fingerprintsOf(live: Live): Fingerprints<Body> {
   return {
     settings: () => settingsOf(live),
-    of: (body, forced?: boolean) => fingerprintOf(live.refOf(body), forced),
+    of: (body, forced) => fingerprintOf(live.refOf(body), forced),
     apartFromMotion(body) {
       const ref = live.refOf(body);
       const { rigid, settingsRevision, type, enabled } = ref;

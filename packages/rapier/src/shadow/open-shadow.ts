@@ -70,11 +70,9 @@ export class OpenShadow {
     this.doubts = new SnapshotDoubts(live, copy, host, movers);
     this.checks = [this.doubts];
     this.pruner = new Pruner(live, copy, this.movers, view, host.persistent);
-    const { persistent, stillOnly, solving, ignores } = host;
-    this.looksAhead = !!(persistent || stillOnly || solving || ignores || this.pruner.omitted.size);
-    const heard = movers.filter(
-      ({ original }) => (host as { hears?(body: Body): boolean }).hears?.(original) ?? true,
-    );
+    const { persistent, traced, solving, ignores } = host;
+    this.looksAhead = !!(persistent || traced || solving || ignores || this.pruner.omitted.size);
+    const heard = movers.filter(({ original }) => host.hears(original));
     // With sub-steps of CCD, a contact can begin far from where the step found its bodies.
     if (heard.length * QUERY_READS < movers.length && view.coupling !== "all") this.heard = heard;
   }

@@ -44,7 +44,8 @@ export class Pushes {
   /** What was last seen of any body. It holds for those that have not been pushed yet, such as the next shot. */
   private piles = false;
 
-  add(ref: BodyRef, step: number): void {
+  /** True if this force piles up on earlier ones. */
+  add(ref: BodyRef, step: number): boolean {
     const last = this.last.get(ref) ?? { step, wasReset: false };
     const gap = step - last.step;
     if (gap > 0 && gap <= NEAR_STEPS) {
@@ -54,6 +55,7 @@ export class Pushes {
     last.step = step;
     last.wasReset = false;
     this.last.set(ref, last);
+    return !!last.piles;
   }
 
   reset(ref: BodyRef): void {
