@@ -18,6 +18,7 @@ const PARTS = [
   "growth",
   "budget",
   "memory",
+  "browser",
   "live",
   "rules",
 ];

@@ -2,6 +2,7 @@
 import { ballPit } from "../test/support/busy-scenes.js";
 import { castle, poolTable, rollingBalls } from "../test/support/levels.js";
 import { baselineOf, play, preview, setUp, timeEachFrame } from "./frames.js";
+import { ANY_CALL } from "./levels.js";
 import { mean, median } from "./measure.js";
 import { note, report, reportAtMost, reportFrames } from "./report.js";
 
@@ -72,9 +73,12 @@ function inFlight(name, wind) {
     name,
     baseline: (engine) => baselineOf(engine, build, 2 * FRAMES),
     run(engine, baseline) {
-      // The first calls make the recording.
-      const times = timeEachFrame(engine, build, 2 * FRAMES, call).slice(3);
-      reportFrames(name, times, baseline, { target: IN_FLIGHT });
+      const times = timeEachFrame(engine, build, 2 * FRAMES, call);
+      // The first calls simulate everything, and make the recording bit by bit.
+      const ready = times.findIndex((time) => time < times[0] / 2);
+      reportFrames(name, times.slice(Math.max(ready, 0)), baseline, { target: IN_FLIGHT });
+      const more = `, of ${ready} that make the recording; all ${times.length} average ${(mean(times) / baseline).toFixed(2)}`;
+      reportAtMost("  the slowest call", Math.max(...times) / baseline, ANY_CALL, more);
     },
   };
 }

@@ -7,9 +7,9 @@ import { reportAtMost, shown } from "./report.js";
 const FRAMES = 60;
 
 /** In baselines: the most that the mean call may cost, and that any may. */
-const USUAL = 1.25;
+export const USUAL = 1.25;
 const LENIENT = 1.5;
-const ANY_CALL = 1.6;
+export const ANY_CALL = 1.6;
 
 const inWorld = (world, build) => Object.assign((sim) => build(sim), { world });
 

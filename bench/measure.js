@@ -2,6 +2,8 @@
 import { GCProfiler } from "node:v8";
 import { do_not_optimize, measure } from "mitata";
 
+export * from "./statistics.js";
+
 /** The median time of a short call that changes nothing, in the best of three rounds. The first warms it up. */
 export async function time(call) {
   let best = Infinity;
@@ -36,12 +38,3 @@ export function timeWithoutCollections(call) {
   const time = timeOnce(call);
   return profiler.stop().statistics.reduce((rest, { cost }) => rest - cost, time);
 }
-
-export const mean = (values) => values.reduce((sum, each) => sum + each) / values.length;
-
-/** The least value that this share of them does not exceed. */
-export function percentile(values, share) {
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
-}
-
-export const median = (values) => percentile(values, 0.5);
