@@ -94,40 +94,48 @@ function addListeners(body: PhaserBody): void {
   for (const group in body._groupCallbacks) fingerprint.add(-Number(group));
 }
 
-/** All but its motion, its joints, its contacts and its box. */
-function addBody(body: Body): void {
-  const { position, velocity, force, massMultiplier, type } = body;
-  fingerprint.add(body.id).add(8 * type + 2 * body.sleepState + bit(body.collisionResponse, 0));
+/** Nothing else is read of a static body with no mass, and no launch can move it. */
+const isInert = (body: Body) =>
+  body.type === STATIC && body.mass === Number.MAX_VALUE && !body.invMass;
+
+/** What no step changes. */
+function addSettings(body: Body): void {
+  const { position, velocity, force, massMultiplier: free } = body;
+  fingerprint.add(body.id).add(2 * body.type + bit(body.collisionResponse, 0));
   for (const shape of body.shapes) addShape(shape);
   if (body.parent?._bodyCallbacks) addListeners(body.parent);
-  // Nothing else is read of a static body with no mass, and no launch can move it.
-  if (type === STATIC && body.mass === Number.MAX_VALUE && !body.invMass) return;
+  if (isInert(body)) return;
 
-  fingerprint.add(force[0]).add(force[1]).add(body.angularForce).add(body.gravityScale);
-  fingerprint.add(body.mass).add(body.invMass).add(body.invInertia);
-  fingerprint
-    .add(massMultiplier[0])
-    .add(massMultiplier[1])
-    .add(body.damping)
-    .add(body.angularDamping);
+  fingerprint.add(body.mass).add(body.invMass).add(body.invInertia).add(free[0]).add(free[1]);
+  fingerprint.add(body.gravityScale).add(body.damping).add(body.angularDamping);
   fingerprint.add(body.ccdSpeedThreshold).add(body.ccdIterations);
-  // A sleeper's clock runs on, but only whether it has passed the limit matters.
-  const { idleTime, sleepTimeLimit } = body;
-  fingerprint
-    .add(body.sleepSpeedLimit)
-    .add(sleepTimeLimit)
-    .add(idleTime > sleepTimeLimit ? -1 : idleTime);
+  fingerprint.add(body.sleepSpeedLimit).add(body.sleepTimeLimit);
   fingerprint.add(
     bit(body.fixedRotation, 0) |
       bit(body.fixedX, 1) |
       bit(body.fixedY, 2) |
       bit(body.allowSleep, 3) |
-      bit(body.wantsToSleep, 4) |
-      bit(type === DYNAMIC && body.index === 0, 5) |
-      bit(position instanceof Float32Array, 6) |
-      bit(velocity instanceof Float32Array, 7) |
-      bit(force instanceof Float32Array, 8),
+      bit(position instanceof Float32Array, 4) |
+      bit(velocity instanceof Float32Array, 5) |
+      bit(force instanceof Float32Array, 6),
   );
+}
+
+/** Its waiting force, its sleep, and whether it has index 0. */
+function addState(body: Body): void {
+  const { force, idleTime } = body;
+  const isFirst = body.type === DYNAMIC && body.index === 0;
+  fingerprint.add(4 * body.sleepState + bit(isFirst, 1) + bit(body.wantsToSleep, 0));
+  if (isInert(body)) return;
+  fingerprint.add(force[0]).add(force[1]).add(body.angularForce);
+  // A sleeper's clock runs on, but only whether it has passed the limit matters.
+  fingerprint.add(idleTime > body.sleepTimeLimit ? -1 : idleTime);
+}
+
+/** A hash of a body's settings. `removals` is how often it has left the world. */
+export function settingsHash(body: Body, removals: number): number {
+  addSettings(body);
+  return fingerprint.add(removals).take();
 }
 
 function addEquation(equation: Equation, moving: boolean): void {
@@ -144,7 +152,8 @@ function addLink(link: Link, body: Body, moving: boolean): void {
   if (other.type === DYNAMIC && body === b) return;
   if (other.type !== DYNAMIC) {
     addMotion(other);
-    addBody(other);
+    addState(other);
+    addSettings(other);
   }
   addFields(link, LINK_FIELDS);
   const { equations } = link as Partial<Constraint>;
@@ -205,26 +214,26 @@ export class Fingerprinter {
     this.partners = undefined;
   }
 
-  /** `removals` is how often the body has left the world, and `lags` is as for `boxLags`. */
-  of(body: Body, removals: number, lags: boolean): number {
+  /** `settings` is from `settingsHash`, and `lags` from `boxLags`. */
+  of(body: Body, settings: number, lags: boolean): number {
     addMotion(body);
     if (lags || !integrates(body)) addBox(nextBox(body));
     if (body.type === DYNAMIC) {
       this.partners ??= partnersIn(this.world);
       fingerprint.add(this.partners.get(body.id) ?? 0);
     }
-    return this.withSettings(body, removals, true);
+    return this.withLinks(body, settings, true);
   }
 
-  apartFromMotion(body: Body, removals: number, lags: boolean): number {
+  apartFromMotion(body: Body, settings: number, lags: boolean): number {
     fingerprint.flag(lags);
-    return this.withSettings(body, removals, false);
+    return this.withLinks(body, settings, false);
   }
 
-  private withSettings(body: Body, removals: number, moving: boolean): number {
+  private withLinks(body: Body, settings: number, moving: boolean): number {
     const { constraints, springs, disabledBodyCollisionPairs: disabled } = this.world;
-    addBody(body);
-    fingerprint.add(removals);
+    addState(body);
+    fingerprint.add(settings);
     if (disabled.length && body.type === DYNAMIC) {
       this.barred ??= barredIn(disabled);
       fingerprint.add(this.barred.get(body.id) ?? 0);

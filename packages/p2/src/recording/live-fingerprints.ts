@@ -5,7 +5,7 @@ import { gameListeners } from "../shadow/listeners.js";
 import { SETTINGS } from "../shadow/settings.js";
 import { boxLags } from "../world/boxes.js";
 import type { P2View } from "../world/view.js";
-import { Fingerprinter } from "./fingerprints.js";
+import { Fingerprinter, settingsHash } from "./fingerprints.js";
 
 function addMaterial(material: ContactMaterial): void {
   fingerprint.identity(material).identity(material.materialA).identity(material.materialB);
@@ -33,10 +33,11 @@ function settingsFingerprint(world: World): number {
 
 export function liveFingerprints({ world, removalsOf }: P2View): Fingerprints<Body> {
   const fingerprinter = new Fingerprinter(world);
+  const settingsOf = (body: Body) => settingsHash(body, removalsOf(body));
   return {
     settings: () => settingsFingerprint(world),
-    of: (body) => fingerprinter.of(body, removalsOf(body), boxLags(body)),
-    apartFromMotion: (body) => fingerprinter.apartFromMotion(body, removalsOf(body), boxLags(body)),
+    of: (body) => fingerprinter.of(body, settingsOf(body), boxLags(body)),
+    apartFromMotion: (body) => fingerprinter.apartFromMotion(body, settingsOf(body), boxLags(body)),
     // With sleep on, bodies at rest stop by themselves.
     trembles: world.sleepMode === NO_SLEEPING,
   };

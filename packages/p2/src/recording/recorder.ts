@@ -5,7 +5,7 @@ import type { ShadowRecorder } from "../shadow/shadow.js";
 import type { ShadowWorld } from "../shadow/shadow-world.js";
 import { islandsOf, type P2View } from "../world/view.js";
 import { adopt, type P2Checkpoint, save } from "./checkpoints.js";
-import { Fingerprinter } from "./fingerprints.js";
+import { Fingerprinter, settingsHash } from "./fingerprints.js";
 
 // The side channels: what bodies in a p2 world share without touching.
 /** Which body has index 0. It is written by a removal that gives that to another. */
@@ -67,7 +67,9 @@ export class P2Recorder implements ShadowRecorder {
   }
 
   fingerprint(copy: Body): number {
-    return this.fingerprinter.of(copy, this.shadow.bodyList.of(copy).removals, false);
+    const entry = this.shadow.bodyList.of(copy);
+    entry.settings ??= settingsHash(copy, entry.removals);
+    return this.fingerprinter.of(copy, entry.settings, false);
   }
 
   save(): Checkpoint {

@@ -13,6 +13,8 @@ export class BodyEntry {
   arrival = 0;
   /** How often it has left the world, live or here. */
   removals = 0;
+  /** A recorder's hash of the copy's settings, for as long as those stay the same. */
+  settings: number | undefined = undefined;
   /** The edge by which the broadphase last sorted it. */
   edge = Number.NaN;
   /** -1 if it came to that edge from below and 1 if from above, or 0 if it has been there all along. */

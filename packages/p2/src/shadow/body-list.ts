@@ -48,7 +48,7 @@ export class BodyList {
     this.first = isEs(this.world) ? view.bodies.find(({ index }) => index === 0) : undefined;
     for (const body of movers) this.enlist(this.add(body));
     this.whole = view.coupling === "all";
-    const recorded = host.stillOnly || host.persistent;
+    const recorded = host.traced || host.persistent;
     if (recorded || movers.length < 2 || 2 * movers.length < view.bodies.length) return;
     const others = view.bodies.filter((body) => !this.get(body));
     if (others.some((body) => view.activity(body) !== "fixed")) return;
@@ -89,6 +89,7 @@ export class BodyList {
     entry.mover = entry.listed = entry.joined = false;
     entry.seen = entry.arrival = entry.side = 0;
     entry.edge = Number.NaN;
+    entry.settings = undefined;
     entry.neighbourhood.forget();
     entry.swept.fill(Infinity, 0, 2).fill(-Infinity, 2);
     entry.removals = this.view.removalsOf(body);

@@ -66,7 +66,7 @@ export class Reach implements Neighbours<Body, undefined> {
 
   /** A ray may find a body before or after it has moved, so its swept box holds both places. */
   afterStep(): void {
-    if (this.bodyList.whole) return;
+    if (!this.host.traced) return;
     for (const { copy, swept } of this.bodyList.movers) {
       const { lowerBound: low, upperBound: high } = copy.getAABB();
       extend(swept, low[0], low[1], high[0], high[1]);

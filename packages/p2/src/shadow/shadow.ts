@@ -37,6 +37,7 @@ export function createShadow(recorder?: ShadowRecorder): Shadow<Body> {
   function launch(copy: Body, launched: Launched): void {
     const { bodyList, sandbox } = shadow;
     checkMass(copy);
+    bodyList.of(copy).settings = undefined;
     if (sandbox) sandbox.run(() => applyLaunch(copy, launched));
     else applyLaunch(copy, launched);
     if (copy.world) return;
@@ -61,6 +62,11 @@ export function createShadow(recorder?: ShadowRecorder): Shadow<Body> {
         shadow.bodyList.movers.map(({ body }) => body),
       ),
     membership: (copy) => (copy.world ? "in" : "out"),
+
+    setDamping(copy, linear, angular) {
+      shadow.bodyList.of(copy).settings = undefined;
+      bodyControls.setDamping(copy, linear, angular);
+    },
 
     remove(copy) {
       const { bodyList, world } = shadow;

@@ -8,9 +8,6 @@ import { addMotion, addRoundedPose, addSettings } from "./body-state.js";
 /** What a body's fingerprint needs to know of its world, be that the live one or a shadow. */
 export interface FingerprintContext {
   readonly world: World;
-  readonly overrides: Overrides;
-  /** A copy has the engine's methods, whatever the live body has. */
-  readonly isCopy: boolean;
   timeToSleep(): number;
   /** The live body behind a copy. */
   original(body: Body): Body;
@@ -40,11 +37,11 @@ function addShape(shape: Shape): void {
   }
 }
 
-function addFixture(fixture: Fixture, context: FingerprintContext): void {
+function addFixture(fixture: Fixture, overrides: Overrides): void {
   fingerprint.add(fixture.m_friction).add(fixture.m_restitution).add(fixture.m_density);
   fingerprint.add(fixture.m_filterGroupIndex).add(fixture.m_filterCategoryBits);
   fingerprint.add(fixture.m_filterMaskBits).flag(fixture.m_isSensor);
-  if (!context.overrides.plainFixtureFilter(fixture)) fingerprint.unrepeatable();
+  if (!overrides.plainFixtureFilter(fixture)) fingerprint.unrepeatable();
   addShape(fixture.m_shape);
 }
 
@@ -135,8 +132,8 @@ function addLinks(body: Body, context: FingerprintContext): void {
   if (warm) fingerprint.add(last.dt > 0 ? last.inv_dt : last.inv_dt0);
 }
 
-/** The fingerprint of a live body or of a mover's copy. */
-export function fingerprintOf(body: Body, context: FingerprintContext): number {
+/** The fingerprint of a live body or of a mover's copy, given its `settingsHash`. */
+export function fingerprintOf(body: Body, settings: number, context: FingerprintContext): number {
   const timeToSleep = context.timeToSleep();
   const moves = body.m_type !== "static";
   if (moves) {
@@ -147,21 +144,21 @@ export function fingerprintOf(body: Body, context: FingerprintContext): number {
   addMotion(body, timeToSleep);
   for (let fixture = body.m_fixtureList; fixture; fixture = fixture.m_next)
     addProxies(fixture, context, moves);
-  return withSettings(body, context);
+  return fingerprint.add(settings).take();
 }
 
 /** The same without what a step changes. Joints count by which they are, since they mix settings with impulses. */
-export function apartFromMotion(body: Body, context: FingerprintContext): number {
+export function apartFromMotion(body: Body, settings: number): number {
   for (let edge = body.m_jointList; edge; edge = edge.next) fingerprint.identity(edge.joint);
-  return withSettings(body, context);
+  return fingerprint.add(settings).take();
 }
 
-function withSettings(body: Body, context: FingerprintContext): number {
-  const { overrides, isCopy } = context;
-  const replaced = body.m_type !== "static" && !isCopy && !overrides.plainBody(body);
+/** A hash of what no step changes of a body and its fixtures. */
+export function settingsHash(body: Body, overrides: Overrides): number {
+  const replaced = body.m_type !== "static" && !overrides.plainBody(body);
   if (replaced || !overrides.plainBodyFilter(body)) fingerprint.unrepeatable();
   addSettings(body);
   for (let fixture = body.m_fixtureList; fixture; fixture = fixture.m_next)
-    addFixture(fixture, context);
+    addFixture(fixture, overrides);
   return fingerprint.take();
 }

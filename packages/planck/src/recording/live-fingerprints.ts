@@ -5,7 +5,12 @@ import { guardScratch } from "../engine/scratch.js";
 import { SWITCHES } from "../engine/state.js";
 import { CONTACT_EVENTS, listenerFor } from "../shadow/listeners.js";
 import type { PlanckView } from "../world/view.js";
-import { apartFromMotion, type FingerprintContext, fingerprintOf } from "./fingerprints.js";
+import {
+  apartFromMotion,
+  type FingerprintContext,
+  fingerprintOf,
+  settingsHash,
+} from "./fingerprints.js";
 import { SettingsProbe } from "./settings.js";
 import { poseHash } from "./static-poses.js";
 
@@ -45,8 +50,6 @@ export function liveFingerprints(engine: Planck, view: PlanckView): LiveFingerpr
   const pending = new Set(world.m_broadPhase.m_moveBuffer);
   const context: FingerprintContext = {
     world,
-    overrides,
-    isCopy: false,
     timeToSleep,
     original: (body) => body,
     isPending: (id) => pending.size > 0 && pending.has(id),
@@ -60,8 +63,8 @@ export function liveFingerprints(engine: Planck, view: PlanckView): LiveFingerpr
         (body) => !body.m_awakeFlag && body.m_type !== "static" && body.m_activeFlag,
       ),
     ),
-    of: (body) => fingerprintOf(body, context),
-    apartFromMotion: (body) => apartFromMotion(body, context),
+    of: (body) => fingerprintOf(body, settingsHash(body, overrides), context),
+    apartFromMotion: (body) => apartFromMotion(body, settingsHash(body, overrides)),
     channels: () => (scenerySum() + world.m_broadPhase.m_tree.m_lastProxyId) | 0,
 
     settings() {

@@ -6,31 +6,36 @@ import { dropContact } from "../shadow/copy-contact.js";
 import type { ShadowRecorder } from "../shadow/shadow.js";
 import { boxOf, enclose, type PlanckView } from "../world/view.js";
 import { detach, ID_GAP, renewLeaves } from "./detach.js";
-import { type FingerprintContext, fingerprintOf } from "./fingerprints.js";
+import { type FingerprintContext, fingerprintOf, settingsHash } from "./fingerprints.js";
 import type { LiveFingerprints } from "./live-fingerprints.js";
 import { TreeChannels } from "./side-channels.js";
 import { StaticPoses } from "./static-poses.js";
 
-function empty(box: Box): void {
-  box[0] = box[1] = Infinity;
-  box[2] = box[3] = -Infinity;
+interface Mover {
+  /** The boxes that its proxies have left in the step under way. */
+  readonly left: Box;
+  /** Its `settingsHash`, for as long as that stays the same. */
+  settings: number | undefined;
+}
+
+function empty({ left }: Mover): void {
+  left[0] = left[1] = Infinity;
+  left[2] = left[3] = -Infinity;
 }
 
 /** Lets a shadow be recorded, and last from frame to frame. */
 export class PlanckRecorder implements ShadowRecorder {
   private poses!: StaticPoses;
   private tree!: TreeChannels;
-  /** The movers' copies, each with the boxes that its proxies have left in the step under way. */
-  private movers = new Map<Body, Box>();
+  /** By copy. Empty unless the shadow is traced. */
+  private movers = new Map<Body, Mover>();
   private readonly context: FingerprintContext;
   private scenerySum?: number;
 
   constructor(private readonly worldCopy: WorldCopy) {
-    const { world, engine, bodyMap } = worldCopy;
+    const { world, bodyMap } = worldCopy;
     this.context = {
       world,
-      overrides: engine.overrides,
-      isCopy: true,
       timeToSleep: () => this.live.timeToSleep(),
       original: bodyMap.original,
       isPending(id) {
@@ -49,7 +54,9 @@ export class PlanckRecorder implements ShadowRecorder {
     const { worldCopy } = this;
     this.poses = new StaticPoses(worldCopy);
     this.tree = new TreeChannels(worldCopy);
-    this.movers = new Map(listOf(worldCopy.world.m_bodyList).map((copy) => [copy, emptyBox()]));
+    this.movers = new Map();
+    for (const copy of worldCopy.host.traced ? listOf(worldCopy.world.m_bodyList) : [])
+      this.movers.set(copy, { left: emptyBox(), settings: undefined });
     this.scenerySum = undefined;
     if (worldCopy.host.persistent) detach(worldCopy);
   }
@@ -58,14 +65,21 @@ export class PlanckRecorder implements ShadowRecorder {
     this.tree.enters(copy);
   }
 
+  changed(copy: Body): void {
+    const mover = this.movers.get(copy);
+    if (mover) mover.settings = undefined;
+  }
+
   swept(copy: Body, box: Box): void {
-    const left = this.movers.get(copy) as Box;
+    const { left } = this.movers.get(copy) as Mover;
     for (let side = 0; side < 4; side++) box[side] = left[side];
     enclose(box, copy);
   }
 
   fingerprint(copy: Body): number {
-    return fingerprintOf(copy, this.context);
+    const mover = this.movers.get(copy) as Mover;
+    mover.settings ??= settingsHash(copy, this.worldCopy.engine.overrides);
+    return fingerprintOf(copy, mover.settings, this.context);
   }
 
   channels(): number {
@@ -167,7 +181,7 @@ export class PlanckRecorder implements ShadowRecorder {
       const body = leaf.userData?.fixture.m_body;
       if (body?.m_world === world) {
         const { lowerBound: low, upperBound: high } = leaf.aabb;
-        const box = this.movers.get(body);
+        const box = this.movers.get(body)?.left;
         if (box) extend(box, low.x, low.y, high.x, high.y);
         this.tree.reshaped(body);
       }

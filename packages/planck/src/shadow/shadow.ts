@@ -28,6 +28,8 @@ export interface ShadowRecorder extends Recorder<Body> {
   open(): void;
   /** A launch is about to give an inactive copy its proxies. */
   enters(copy: Body): void;
+  /** A copy's settings may have changed. */
+  changed(copy: Body): void;
 }
 
 export type RecorderClass = new (worldCopy: WorldCopy) => ShadowRecorder;
@@ -60,10 +62,15 @@ export class PlanckShadow implements Shadow<Body> {
     this.worldCopy = new WorldCopy(engine, world);
     const { original } = this.worldCopy.bodyMap;
     this.events = new ContactEvents(original);
+    const controls = controlsOf(world, original);
     this.controls = {
-      ...controlsOf(world, original),
+      ...controls,
       launch: (copy, launch) => this.launch(copy, launch),
       remove: (copy) => this.remove(copy),
+      setDamping: (copy, linear, angular) => {
+        controls.setDamping(copy, linear, angular);
+        this.recorder?.changed(copy);
+      },
     };
     this.wire();
     meetWhenPaired(this.worldCopy);
@@ -115,6 +122,7 @@ export class PlanckShadow implements Shadow<Body> {
   launch(copy: Body, launch: Launched): void {
     if (!copy.m_activeFlag) this.recorder?.enters(copy);
     applyLaunch(copy, launch);
+    this.recorder?.changed(copy);
   }
 
   // The body's padded boxes, and the tree's shape after their moves, decide the order of later contacts.
