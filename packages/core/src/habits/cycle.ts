@@ -7,41 +7,52 @@ const CONFIRMED = 1 / 8;
 /** So that a short cycle is not found by chance, at least this many steps are compared. */
 const FEWEST_COMPARED = 16;
 
+const MOST_SLACK = 4;
+
 /**
  * In steps: how far a lap may be out of time with the one before. A cycle is seldom a whole number of steps, and a
  * long one turns in whichever frame comes first.
  */
-const slackOf = (lap: number): number => clamp(lap / 64, 0.75, 4);
+const slackOf = (lap: number): number => clamp(lap / 64, 0.75, MOST_SLACK);
 
 /** A lap that is in time to this share of a step is not worth bettering. */
 const IN_TIME = 0.01;
 
-/** The steps after which the latest values have been repeating earlier ones, or 0 if they have not. */
-export function lapOf(values: readonly number[]): number {
+/** How far the number has gone, in all, by each of its values. */
+const travelled: number[] = [];
+
+/** The steps after which the latest values have been repeating earlier ones, or 0 if they have not. With `only`, no other lap is tried. */
+export function lapOf(values: readonly number[], only?: number): number {
   const last = values.length - 1;
-  let longestStride = 0;
   let still = 0;
+  travelled[0] = 0;
   for (let i = 1; i <= last; i++) {
     const stride = Math.abs(values[i] - values[i - 1]);
-    longestStride = Math.max(longestStride, stride);
+    travelled[i] = travelled[i - 1] + stride;
     still = stride ? 0 : still + 1;
   }
 
   let best = 0;
   let least = Infinity;
-  for (let lap = still + 2; least > IN_TIME; lap++) {
+  for (let lap = only ?? still + 2; least > IN_TIME && lap <= (only ?? last); lap++) {
     const compared = Math.min(Math.max(lap, FEWEST_COMPARED), last - lap);
     if (compared < Math.max(FEWEST_COMPARED, CONFIRMED * lap, still + 1)) break;
     // Laps that are one step out of time differ, in sum, by the distance that was travelled.
+    const way = travelled[last] - travelled[last - compared];
     const slack = slackOf(lap);
+    const most = Math.min(slack, least) * way;
+    // Most laps are wrong from their first steps: by more than the way that either lap went about then.
+    const lead = travelled[last] + travelled[Math.min(last, last - lap + MOST_SLACK)];
     let error = 0;
-    let travelled = 0;
     let i = last;
-    for (; i > last - compared && error <= (slack + 1) * (travelled + longestStride); i--) {
+    for (; i > last - compared; i--) {
       error += Math.abs(values[i] - values[i - lap]);
-      travelled += Math.abs(values[i] - values[i - 1]);
+      const about = lead - travelled[i - 1] - travelled[Math.max(0, i - lap - MOST_SLACK)];
+      if (error >= most || error > slack * about + way / compared) break;
     }
-    if (error < Math.min(slack, least) * travelled) [best, least] = [lap, error / travelled];
+    if (i > last - compared) continue;
+    best = lap;
+    least = error / way;
   }
   return best;
 }

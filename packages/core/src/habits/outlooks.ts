@@ -77,7 +77,8 @@ export function carryOn<B>(
   let edited = 0;
   for (const law of laws) {
     if (step < law.from || step >= law.until) continue;
-    if (step <= law.last || countBy(law, step) === countBy(law, step - 1)) continue;
+    if (step <= law.last || (law.gap > 1 && countBy(law, step) === countBy(law, step - 1)))
+      continue;
     const value = law.edit(step, left);
     if (value === undefined) continue;
     made[law.index] = value;

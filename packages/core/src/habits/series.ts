@@ -10,6 +10,9 @@ const ALIKE = 1.25;
 /** A force that is within this share of a body's weight holds it up. */
 const WEIGHT = 1e-3;
 
+/** A search for a cycle reads all steps, so it is made again only if the known one fails, or this share of them is new. */
+const SEARCH_AFTER = 1 / 64;
+
 /** One number of a body, such as its x or its spin, as each of the latest steps found it. */
 export class Series {
   readonly rhythm = new Rhythm();
@@ -20,8 +23,10 @@ export class Series {
   private lastValue = 0;
   /** The first step that has not been added. */
   private end = 0;
-  /** The steps that it takes to go round its cycle, or 0, if that has been worked out since the last step. */
-  private lap?: number;
+  /** The steps that it takes to go round its cycle, or 0, and the steps before which that was checked and searched for. */
+  private lap = 0;
+  private checked = 0;
+  private searched = -Infinity;
 
   /** `index` is the number's place in a Reading. */
   constructor(private readonly index: number) {}
@@ -30,7 +35,6 @@ export class Series {
   add(step: number, value: number, change: number, limit: number): void {
     const { values, changes } = this;
     this.end = step + 1;
-    this.lap = undefined;
     this.lastValue = value || this.lastValue;
     changes.push(change);
     if (values.push(value) <= limit + (limit >> 2)) return;
@@ -93,9 +97,14 @@ export class Series {
     let top = 0;
     // A short span sees a body that darts about, and a long one a body that is moved once a frame.
     for (const span of [1, Math.min(FRAME_STEPS, (values.length - 1) >> 1) || 1]) {
-      const paceAt = (i: number) => Math.abs(values[i] - values[i - span]) / span;
-      for (let i = 2 * span; i < values.length; i++)
-        top = Math.max(top, Math.min(paceAt(i), paceAt(i - span)));
+      for (let i = 2 * span; i < values.length; i++) {
+        const way = Math.abs(values[i] - values[i - span]);
+        if (way <= top * span) continue;
+        top = Math.max(
+          top,
+          Math.min(way, Math.abs(values[i - span] - values[i - 2 * span])) / span,
+        );
+      }
     }
     return top;
   }
@@ -103,11 +112,21 @@ export class Series {
   /** Repeats the edits of the last lap. */
   private cycle(guide: Series): Edit | undefined {
     const { end } = this;
-    guide.lap ??= lapOf(guide.values);
-    const { lap } = guide;
+    const lap = guide.currentLap();
     if (!lap || !repeatsEdits(this.changes, lap, this.rhythm.dense)) return undefined;
     const [values, changes] = [this.values.slice(-lap), this.changes.slice(-lap)];
     return (step) => (changes[(step - end) % lap] ? values[(step - end) % lap] : undefined);
+  }
+
+  private currentLap(): number {
+    const { values, lap, end } = this;
+    if (this.checked === end) return lap;
+    this.checked = end;
+    const isDue = end - this.searched > SEARCH_AFTER * values.length;
+    if (!isDue && (!lap || lapOf(values, lap))) return lap;
+    this.searched = end;
+    this.lap = lapOf(values);
+    return this.lap;
   }
 
   /** The latest edits, the pending one included, if they are steady and not overdue. */
@@ -130,7 +149,8 @@ export class Series {
       if (!changes[i]) continue;
       least = Math.min(least, numbers[i]);
       most = Math.max(most, numbers[i]);
+      if (most > ALIKE * least && least < ALIKE * most) return false;
     }
-    return most <= ALIKE * least || least >= ALIKE * most;
+    return true;
   }
 }
