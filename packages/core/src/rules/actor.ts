@@ -2,7 +2,7 @@ import { fail } from "../input/error.js";
 import type { Launch } from "../input/launch.js";
 import { optional, readNumber, readVec } from "../input/read.js";
 import type { Vec, VecLike } from "../math/vector.js";
-import type { BodyAccess } from "./body-access.js";
+import { type BodyAccess, Op } from "./body-access.js";
 import type { RuleContext } from "./context.js";
 import type { Actor, RuleData } from "./rule.js";
 
@@ -79,34 +79,39 @@ export class CheckedActor<B> implements Actor<B> {
   }
 
   applyForce(force: VecLike, point?: VecLike): void {
-    this.access.applyForce(this.body, readVec("force", force), optional(readVec, "point", point));
+    this.access.change(
+      Op.Force,
+      this.body,
+      readVec("force", force),
+      optional(readVec, "point", point),
+    );
   }
 
   applyTorque(torque: number): void {
-    this.access.applyTorque(this.body, readNumber("torque", torque));
+    this.access.change(Op.Torque, this.body, readNumber("torque", torque));
   }
 
   setVelocity(velocity: VecLike, spin?: number): void {
     const checked = readVec("velocity", velocity);
-    this.access.setVelocity(this.body, checked, optional(readNumber, "spin", spin));
+    this.access.change(Op.Velocity, this.body, checked, optional(readNumber, "spin", spin));
   }
 
   setDamping(linear: number, angular?: number): void {
     if (angular !== undefined) readNumber("The angular damping", angular, 0);
-    this.access.setDamping(this.body, readNumber("The linear damping", linear, 0), angular);
+    this.access.change(Op.Damping, this.body, readNumber("The linear damping", linear, 0), angular);
   }
 
   launch(launch: Launch): void {
     const { access } = this;
     const checked = this.scope.context.launch(this.body, launch);
-    if (checked) access.launch(this.body, checked);
+    if (checked) access.change(Op.Launch, this.body, checked);
   }
 
   release(): void {
-    this.access.release(this.body);
+    this.access.change(Op.Release, this.body);
   }
 
   remove(): void {
-    this.access.remove(this.body);
+    this.access.change(Op.Remove, this.body);
   }
 }

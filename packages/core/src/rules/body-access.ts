@@ -1,5 +1,4 @@
 import type { ContactChange } from "../adapter/contact-listener.js";
-import type { Controls } from "../adapter/controls.js";
 import type { Kinematics } from "../flight/track.js";
 import type { Launched } from "../input/launch.js";
 import type { Vec } from "../math/vector.js";
@@ -11,10 +10,36 @@ export type RuleEvent<B> = { other: B; point: Vec; normal: Vec } & (
   | { kind: "hit"; sensor: boolean; solid: boolean; impulse: number; approachSpeed: number }
 );
 
-type Changes = "applyForce" | "applyTorque" | "setVelocity" | "setDamping" | "remove";
+/** What a callback can do. From `Contact` on, they change something. */
+export enum Op {
+  Read,
+  Mass,
+  Data,
+  Removed,
+  Near,
+  Contact,
+  Force,
+  Torque,
+  Velocity,
+  Damping,
+  Launch,
+  Release,
+  Remove,
+}
+
+/** What each change to a body takes. */
+export interface Changes {
+  [Op.Force]: [force: Vec, point?: Vec];
+  [Op.Torque]: [torque: number, unused?: undefined];
+  [Op.Velocity]: [velocity: Vec, spin?: number];
+  [Op.Damping]: [linear: number, angular?: number];
+  [Op.Launch]: [launch: Launched, unused?: undefined];
+  [Op.Release]: undefined[];
+  [Op.Remove]: undefined[];
+}
 
 /** All that a rule's callbacks can read and do, by live body. */
-export interface BodyAccess<B> extends Pick<Controls<B>, Changes> {
+export interface BodyAccess<B> {
   /** A callback of the rule in this slot starts. With no event, it is `beforeStep`. */
   enter(slot: number, self: B, event?: RuleEvent<B>): void;
   /** It has ended, and asked for this change to its contact. */
@@ -23,9 +48,11 @@ export interface BodyAccess<B> extends Pick<Controls<B>, Changes> {
   massOf(body: B): number;
   dataOf(body: B): RuleData;
   isRemoved(body: B): boolean;
-  /** The rule has named a body. */
-  reach(body: B): void;
   near(point: Vec, radius: number): readonly B[];
-  launch(body: B, launch: Launched): void;
-  release(body: B): void;
+  change<K extends keyof Changes>(
+    op: K,
+    body: B,
+    first?: Changes[K][0],
+    second?: Changes[K][1],
+  ): void;
 }

@@ -34,7 +34,8 @@ export class Caller<B> implements Scope<B> {
           value instanceof CheckedActor
             ? value.body
             : readBody(context.adapter, "actor()'s body", value);
-        access.reach(body);
+        // A shadow has to know that the rule depends on this body.
+        access.isRemoved(body);
         return this.actor(body);
       },
       near: (point, radius) =>

@@ -2,9 +2,9 @@ import type { Controls } from "../adapter/controls.js";
 import type { Reason } from "../flight/doubt.js";
 import type { Kinematics } from "../flight/track.js";
 import { fail } from "../input/error.js";
-import { type Launched, resolved } from "../input/launch.js";
+import { resolved } from "../input/launch.js";
 import { distance, type Vec } from "../math/vector.js";
-import type { BodyAccess, RuleEvent } from "./body-access.js";
+import { type BodyAccess, type Changes, Op, type RuleEvent } from "./body-access.js";
 import type { DataStore } from "./data.js";
 import type { RuleData } from "./rule.js";
 
@@ -77,10 +77,6 @@ export class DirectAccess<B> implements BodyAccess<B> {
     return !this.present(body, "read");
   }
 
-  reach(body: B): void {
-    this.world.use(body, "read");
-  }
-
   near(point: Vec, radius: number): B[] {
     const { world } = this;
     const found: { body: B; at: Vec; gap: number }[] = [];
@@ -94,86 +90,51 @@ export class DirectAccess<B> implements BodyAccess<B> {
     return found.map(({ body }) => body);
   }
 
-  applyForce(body: B, force: Vec, point?: Vec): void {
-    const copy = this.dynamic(body);
+  change<K extends keyof Changes>(
+    op: K,
+    body: B,
+    first?: Changes[K][0],
+    second?: Changes[K][1],
+  ): void {
+    const copy = this.target(op, body);
     if (!copy) return;
-    if (this.midStep) this.waiting.push(() => this.applyForce(body, force, point));
-    else this.world.controls.applyForce(copy, force, point);
+    // By then the body may be gone, so it is looked for again.
+    if (this.midStep) this.waiting.push(() => this.change(op, body, first, second));
+    else this.make(op, body, copy, first as never, second as never);
   }
 
-  applyTorque(body: B, torque: number): void {
-    this.change(
-      () => this.dynamic(body),
-      (copy) => this.world.controls.applyTorque(copy, torque),
-    );
-  }
-
-  setVelocity(body: B, velocity: Vec, spin?: number): void {
-    this.change(
-      () => this.present(body, "move"),
-      (copy) => this.world.controls.setVelocity(copy, velocity, spin),
-    );
-  }
-
-  setDamping(body: B, linear: number, angular?: number): void {
-    this.change(
-      () => this.present(body, "move"),
-      (copy) => this.world.controls.setDamping(copy, linear, angular),
-    );
-  }
-
-  release(body: B): void {
-    this.change(
-      () => this.present(body, "move"),
-      (copy) => this.world.controls.release(copy, false),
-    );
-  }
-
-  remove(body: B): void {
+  private make(op: Op, body: B, copy: B, first: never, second: never): void {
     const { world } = this;
-    this.change(
-      () => this.present(body, "alter"),
-      (copy) => {
-        world.unfollow(body);
-        world.controls.remove(copy);
-      },
-    );
-  }
-
-  launch(body: B, launch: Launched): void {
-    const { world } = this;
-    const launchable = () => {
-      const copy = world.use(body, "move");
-      const membership = copy
-        ? world.controls.membership(copy)
-        : world.liveControls.membership(body);
-      if (membership === "foreign") {
-        fail("not-in-world", "A rule launched a body that was destroyed or is in another world.");
-      }
-      return copy;
-    };
-    this.change(launchable, (copy) => {
-      const latest = resolved(launch);
+    const { controls } = world;
+    if (op === Op.Force) controls.applyForce(copy, first, second);
+    else if (op === Op.Torque) controls.applyTorque(copy, first);
+    else if (op === Op.Velocity) controls.setVelocity(copy, first, second);
+    else if (op === Op.Damping) controls.setDamping(copy, first, second);
+    else if (op === Op.Release) controls.release(copy, false);
+    else {
+      const launch = op === Op.Launch && resolved(first);
       world.unfollow(body);
-      world.controls.launch(copy, latest);
-    });
+      if (launch) controls.launch(copy, launch);
+      else controls.remove(copy);
+    }
   }
 
-  /** Makes a change now or when the step ends, if by then `find` still gives the body. */
-  private change(find: () => B | undefined, make: (copy: B) => void): void {
-    const copy = find();
-    if (!copy) return;
-    if (this.midStep) this.waiting.push(() => this.change(find, make));
-    else make(copy);
+  /** What the controls take for a body, if it is one that a change acts on. */
+  private target(op: Op, body: B): B | undefined {
+    const { world } = this;
+    if (op === Op.Force || op === Op.Torque) {
+      const copy = this.present(body, "read");
+      return copy && world.controls.isDynamic(copy) ? copy : undefined;
+    }
+    if (op !== Op.Launch) return this.present(body, op === Op.Remove ? "alter" : "move");
+    const copy = world.use(body, "move");
+    if ((copy ? world.controls : world.liveControls).membership(copy ?? body) === "foreign")
+      fail("not-in-world", "A rule launched a body that was destroyed or is in another world.");
+    return copy;
   }
 
   private present(body: B, use: Use): B | undefined {
     const copy = this.world.use(body, use);
     return copy && this.world.controls.membership(copy) === "in" ? copy : undefined;
-  }
-
-  private dynamic(body: B): B | undefined {
-    const copy = this.present(body, "read");
-    return copy && this.world.controls.isDynamic(copy) ? copy : undefined;
   }
 }

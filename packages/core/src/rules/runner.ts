@@ -61,17 +61,12 @@ export class RuleRunner<B> {
 
   /** Whether any rule would hear of a contact that begins between two bodies. */
   hears(a: B, b: B): boolean {
-    return this.rules.some(
-      (rule) =>
-        (rule.onHit || rule.onContact) && (this.covers(rule, a, b) || this.covers(rule, b, a)),
-    );
+    return this.rules.some((rule) => (rule.onHit || rule.onContact) && this.coversPair(rule, a, b));
   }
 
   /** Whether any rule would be asked about a contact between two bodies. */
   solves(a: B, b: B): boolean {
-    return this.rules.some(
-      (rule) => rule.onContact && (this.covers(rule, a, b) || this.covers(rule, b, a)),
-    );
+    return this.rules.some((rule) => rule.onContact && this.coversPair(rule, a, b));
   }
 
   solving(a: B, b: B, locate: Locate, isNew?: boolean): ContactChange | undefined {
@@ -134,18 +129,7 @@ export class RuleRunner<B> {
     const copy = this.world.copyOf(self);
     if (!copy || this.world.controls.membership(copy) !== "in") return;
     if (!this.covers(this.rules[slot], self, other)) return;
-    const { point, sensor, solid, impulse, approachSpeed } = touch;
-    const normal = withLength(touch.normal, sign);
-    this.call(slot, self, {
-      kind: "hit",
-      other,
-      point,
-      normal,
-      sensor,
-      solid,
-      impulse,
-      approachSpeed,
-    });
+    this.call(slot, self, { ...touch, kind: "hit", other, normal: withLength(touch.normal, sign) });
   }
 
   private call(slot: number, self: B, event?: RuleEvent<B>): ContactChange | undefined {
@@ -157,6 +141,10 @@ export class RuleRunner<B> {
       this.failure ??= { error };
       return undefined;
     }
+  }
+
+  private coversPair(rule: CheckedRule<B>, a: B, b: B): boolean {
+    return this.covers(rule, a, b) || this.covers(rule, b, a);
   }
 
   private covers(rule: CheckedRule<B>, self: B, other: B): boolean {

@@ -2,7 +2,7 @@ import type { ContactChange } from "../adapter/contact-listener.js";
 import type { Kinematics } from "../flight/track.js";
 import type { Launched } from "../input/launch.js";
 import type { Vec } from "../math/vector.js";
-import type { BodyAccess, RuleEvent } from "./body-access.js";
+import { type BodyAccess, type Changes, Op, type RuleEvent } from "./body-access.js";
 import type { DataStore } from "./data.js";
 import type { RuleData } from "./rule.js";
 
@@ -19,25 +19,8 @@ export class Tape {
 /** Thrown through a callback that has left its tape, since nothing is known of what it would read next. */
 export const OFF_TAPE = new Error("A rule did not do what it did when it was recorded.");
 
-enum Op {
-  Read,
-  Mass,
-  Data,
-  Removed,
-  Reach,
-  Near,
-  Leave,
-  Force,
-  Torque,
-  Velocity,
-  Damping,
-  Launch,
-  Release,
-  Remove,
-}
-
 /** The bits of the operations that change a contact or a body. */
-export const CHANGES = -1 << Op.Leave;
+export const CHANGES = -1 << Op.Contact;
 
 /**
  * Stands between rules and a world. Given the world's access, it writes what passes on a tape. Without
@@ -74,9 +57,9 @@ export class TapedAccess<B> implements BodyAccess<B> {
   leave(change?: ContactChange): void {
     const { inner, tape } = this;
     if (this.differs) return;
-    this.note(change ? Op.Leave : -1);
+    this.note(change ? Op.Contact : -1);
     if (change) {
-      this.operations |= 1 << Op.Leave;
+      this.operations |= 1 << Op.Contact;
       this.note(+change.pass)
         .note(change.friction)
         .note(change.restitution)
@@ -108,42 +91,20 @@ export class TapedAccess<B> implements BodyAccess<B> {
     return this.op(Op.Removed, body).answer(this.inner?.isRemoved(body));
   }
 
-  reach(body: B): void {
-    this.op(Op.Reach, body).inner?.reach(body);
-  }
-
   near(point: Vec, radius: number): readonly B[] {
-    return this.note(Op.Near).vec(point).note(radius).answer(this.inner?.near(point, radius));
+    return this.note(Op.Near).operand(point).note(radius).answer(this.inner?.near(point, radius));
   }
 
-  applyForce(body: B, force: Vec, point?: Vec): void {
-    this.op(Op.Force, body).vec(force).vec(point).inner?.applyForce(body, force, point);
-  }
-
-  applyTorque(body: B, torque: number): void {
-    this.op(Op.Torque, body).note(torque).inner?.applyTorque(body, torque);
-  }
-
-  setVelocity(body: B, velocity: Vec, spin?: number): void {
-    this.op(Op.Velocity, body).vec(velocity).note(spin).inner?.setVelocity(body, velocity, spin);
-  }
-
-  setDamping(body: B, linear: number, angular?: number): void {
-    this.op(Op.Damping, body).note(linear).note(angular).inner?.setDamping(body, linear, angular);
-  }
-
-  launch(body: B, launch: Launched): void {
-    const { velocity, impulse, force, point, from, angle, angularVelocity, gravityScale } = launch;
-    this.op(Op.Launch, body).vec(velocity).vec(impulse).vec(force).vec(point).vec(from);
-    this.note(angle).note(angularVelocity).note(gravityScale).inner?.launch(body, launch);
-  }
-
-  release(body: B): void {
-    this.op(Op.Release, body).inner?.release(body);
-  }
-
-  remove(body: B): void {
-    this.op(Op.Remove, body).inner?.remove(body);
+  change<K extends keyof Changes>(
+    op: K,
+    body: B,
+    first?: Changes[K][0],
+    second?: Changes[K][1],
+  ): void {
+    this.op(op, body);
+    if (op === Op.Launch) for (const each of Object.values(first as Launched)) this.operand(each);
+    else this.operand(first as Vec | number).operand(second);
+    this.inner?.change(op, body, first, second);
   }
 
   /** Rules pass only finite numbers, so Infinity can stand for one that was left out. */
@@ -153,8 +114,8 @@ export class TapedAccess<B> implements BodyAccess<B> {
     return this;
   }
 
-  private vec(vector?: Vec): this {
-    return vector ? this.note(vector.x).note(vector.y) : this.note();
+  private operand(value?: Vec | number): this {
+    return typeof value === "object" ? this.note(value.x).note(value.y) : this.note(value);
   }
 
   private op(op: Op, body: B): this {
