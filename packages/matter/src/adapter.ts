@@ -49,9 +49,9 @@ export function matterAdapter(
   const ends = new WeakMap<Body, Body[]>();
 
   /** A step that only looks like Matter's own counts as the game's code. */
-  function findGameCode(model: Body | undefined): boolean {
+  function findGameCode(model: Body): boolean {
     if (runtime.runsGameCode(model)) return true;
-    if (model) passesProbe ??= stepsAsAssumed(runtime, model, matterStepper);
+    passesProbe ??= stepsAsAssumed(runtime, model, matterStepper);
     return !passesProbe;
   }
 
@@ -129,8 +129,8 @@ export function matterAdapter(
     },
 
     islands: {
-      view(timestep) {
-        const gameCode = findGameCode(controls.bodies()[0]);
+      view(timestep, subject) {
+        const gameCode = findGameCode(subject);
         const view = new MatterView(engine, bodyList, index, timestep, hook.timestamp(), gameCode);
         view.fingerprints = recording?.fingerprints(view);
         return view;

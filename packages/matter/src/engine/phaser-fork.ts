@@ -46,7 +46,7 @@ function hiddenEngineTest(update: Runtime["update"]): Runtime["runsGameCode"] {
     reads = 0;
     try {
       update(probe, 1);
-      if (reads > 1 || !model) return reads > 1;
+      if (reads > 1) return true;
       const fall = probeFall(update, model);
       firstFall ??= fall;
       return fall !== firstFall;

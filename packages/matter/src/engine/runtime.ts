@@ -70,7 +70,7 @@ export interface Runtime {
   /** How to make the game's runner take fixed steps, if it does not. */
   timestepAdvice(): string | undefined;
   /** True if a plugin, an override or an attractor runs inside each update, where it may do anything. `model` is any body. */
-  runsGameCode(model: Body | undefined): boolean;
+  runsGameCode(model: Body): boolean;
   /** Any of the engine's bodies will do. */
   gravity(body: Body): GravityControl;
   /** What Phaser puts around its Matter. */

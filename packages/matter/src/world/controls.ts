@@ -5,12 +5,17 @@ import { allBodies } from "../engine/composites.js";
 import { type Body, boxOf, type Constraint, type Engine, meets } from "../engine/internals.js";
 import type { Runtime } from "../engine/runtime.js";
 
+/** A Phaser scene offers no Sleeping module, and `Body.set` is slow, so it is called only where it would change something. */
+function wake({ matter }: Runtime, body: Body): void {
+  if (body.isSleeping || body.sleepCounter) matter.Body.set(body, "isSleeping", false);
+}
+
 /** Launches a live body, a shadow's copy or the stepper's stand-in, so that all three agree. */
 export function applyLaunch(runtime: Runtime, body: Body, launch: Launched): void {
   const { velocity, impulse, force, from, angle, angularVelocity, gravityScale } = launch;
   const { Body } = runtime.matter;
   if (body.isStatic) Body.setStatic(body, false);
-  Body.set(body, "isSleeping", false);
+  wake(runtime, body);
   if (gravityScale !== undefined) {
     const control = runtime.gravity(body);
     if (control !== "shared") body.ignoreGravity = control === "switch" && !gravityScale;
@@ -61,8 +66,7 @@ export function bodyControls(
   function wakeAround(body: Body): void {
     const box = boxOf(body);
     for (const other of allBodies(engine.world)) {
-      if (other.isSleeping && !other.isStatic && meets(other, box))
-        Body.set(other, "isSleeping", false);
+      if (other.isSleeping && !other.isStatic && meets(other, box)) wake(runtime, other);
     }
   }
 
@@ -80,7 +84,7 @@ export function bodyControls(
     setVelocity(body, velocity, spin) {
       // A game may move a static body with a velocity, which the solver then feels. No rule gives it one.
       if (body.isStatic && !placed.delete(body)) return;
-      if (!body.isStatic) Body.set(body, "isSleeping", false);
+      if (!body.isStatic) wake(runtime, body);
       Body.setVelocity(body, velocity);
       if (spin !== undefined) Body.setAngularVelocity(body, spin);
     },
@@ -121,7 +125,7 @@ export function bodyControls(
     },
 
     drive(body, velocity, spin) {
-      Body.set(body, "isSleeping", false);
+      wake(runtime, body);
       if (!body.isStatic) {
         Body.setVelocity(body, velocity);
         if (spin !== undefined) Body.setAngularVelocity(body, spin);
