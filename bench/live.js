@@ -1,8 +1,8 @@
 // What truearc costs the game's own steps.
 import { once } from "node:events";
-import { createServer } from "node:http";
 import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
+import { inChromium } from "./chromium.js";
 import watching from "./habits.js";
 import { note, reportAtMost } from "./report.js";
 
@@ -48,42 +48,17 @@ function inNode(name, games, limit) {
   return { name, run };
 }
 
-/** A page's clock is coarse unless it is served with these. */
-const ISOLATED = {
-  "Content-Type": "text/html",
-  "Cross-Origin-Opener-Policy": "same-origin",
-  "Cross-Origin-Embedder-Policy": "require-corp",
-};
-
-function inChromium(name, games, limit) {
-  async function run({ family }) {
-    const { build, runnerImport } = await import("vite");
-    const [{ output }] = await build({
-      configFile: false,
-      logLevel: "error",
-      define: { "process.env.SCALE": "1" },
-      build: { write: false, lib: { entry: file("page.js"), formats: ["iife"], name: "bench" } },
-    });
-    const { module } = await runnerImport(file("../test/browser/chromium.ts"));
-    const browser = await module.launchChromium();
-    const server = createServer((_, response) => response.writeHead(200, ISOLATED).end());
-    try {
-      await once(server.listen(0, "127.0.0.1"), "listening");
+function inPages(name, games, limit) {
+  const run = ({ family }) =>
+    inChromium(async (open) => {
       const players = [];
       for (const game of games) {
-        const page = await browser.newPage();
-        await page.goto(`http://127.0.0.1:${server.address().port}/`);
-        await page.addScriptTag({ content: output[0].code });
-        if (!(await page.evaluate((each) => globalThis.bench.knows(each), family)))
-          return note(name, "   no page for this engine");
-        players.push(() => page.evaluate((args) => globalThis.bench.play(...args), [family, game]));
+        const call = await open();
+        if (!(await call("knows", family))) return note(name, "   no page for this engine");
+        players.push(() => call("play", family, game));
       }
       reportAtMost(name, await compare(...players), limit);
-    } finally {
-      await browser.close();
-      server.close();
-    }
-  }
+    });
   return { name, run };
 }
 
@@ -92,5 +67,5 @@ export default [
   inNode("game's steps with an idle predictor", ["idle", "plain"], UNSLOWED),
   inNode("game's steps, rules over listeners", ["rules", "listeners"], RULES_OVER_LISTENERS),
   inNode("game's steps after a prediction, Node", ["predicted", "plain"], UNSLOWED),
-  inChromium("game's steps after a prediction, Chromium", ["predicted", "plain"], UNSLOWED),
+  inPages("game's steps after a prediction, Chromium", ["predicted", "plain"], UNSLOWED),
 ];

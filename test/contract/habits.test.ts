@@ -146,6 +146,41 @@ describe.each(engines)("what a game on $name does by hand", (engine) => {
     expect(game.drifts).toEqual([]);
   });
 
+  it.each([1, 2])(
+    "is not taken from an earlier call once it changes, at %i steps a frame",
+    (steps) => {
+      const game = habitGame(engine, { gravity: [0, 0], sleep: false, stepsPerFrame: () => steps });
+      const { sim, predictor, ball } = game;
+      // The runner gets in the way only at its second speed. Far movers make recordings pay.
+      const runner = sim.crate(9, 5, { damping: 2 });
+      for (let i = 0; i < 12; i++) sim.setVelocity(sim.ball(60 + 3 * i, 9), sim.speed(0, 1));
+      game.update = (frame) => game.setSpeedX(runner, steps * frame < 40 ? -0.5 : -5);
+      const launch = { from: sim.point(0, 5), velocity: sim.speed(1, 0), steps: 100 };
+      game.run(20);
+      const hits = Array.from({ length: 40 }, () => {
+        game.run(1);
+        const [path, whole] = [true, false].map((prune) =>
+          predictor.predict(ball, { ...launch, prune }),
+        );
+        expect(path.hits.map(({ step }) => step)).toEqual(whole.hits.map(({ step }) => step));
+        return path.hits.length > 0;
+      });
+      expect([hits[0], hits.at(-1)]).toEqual([false, true]);
+    },
+  );
+
+  it("gives up a long-known patrol soon after the body has left it", () => {
+    const { game, foe, predictor } = placed((frame) =>
+      frame < 1450 ? 5 * zigzag(frame / 200) : 2.5 - 0.05 * (frame - 1450),
+    );
+    game.run(1450);
+    for (let i = 0; i < 15; i++) {
+      predictor.predict(foe, { steps: 1 });
+      game.run(1);
+    }
+    expect(foresee(game, foe)).toBeLessThan(1e-3);
+  });
+
   it("leaves a path exact that comes nowhere near the body", () => {
     const { game, sim } = placed((frame) => 60 + 0.02 * frame);
     game.run(20);
