@@ -54,19 +54,20 @@ export type Query = Record<"minX" | "minY" | "maxX" | "maxY", number>;
 export type LayerData = Amended<Phaser.Tilemaps.LayerData, { data: (Tile | null)[][] }>;
 export type Tile = Amended<Phaser.Tilemaps.Tile, { layer: LayerData; tilemapLayer: Layer }>;
 
-/** Phaser 3.60 has no categories or masks, and lets all meet. */
+/** Phaser 3.60 has neither, and lets all meet. */
+type Filtered = Record<"collisionCategory" | "collisionMask", number>;
+
 export interface Layer
-  extends Pick<
-    Phaser.Tilemaps.TilemapLayer,
-    "isTilemap" | "scene" | "scaleX" | "scaleY" | "collisionCategory" | "collisionMask"
-  > {
+  extends Filtered,
+    Pick<Phaser.Tilemaps.TilemapLayer, "scene" | "scaleX" | "scaleY"> {
+  isTilemap: true;
   layer: LayerData;
   tileToWorldXY(column: number, row: number): Vec;
   getTilesWithinWorldXY(x: number, y: number, w: number, h: number, filter: object): Tile[];
   removeTileAt(this: { layer: LayerData }, column: number, row: number): void;
 }
 
-export interface Group extends Pick<Layer, "collisionCategory" | "collisionMask"> {
+export interface Group extends Filtered {
   isParent: true;
   /** Undefined for a group that is not a physics group. */
   physicsType: number | undefined;

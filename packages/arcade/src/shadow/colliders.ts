@@ -59,7 +59,7 @@ export class Colliders implements Gate {
 
     world.updateMotion = (body, delta) => {
       phasers.updateMotion.call(world, body, delta);
-      if (body.collideWorldBounds) solvers.checkBounds(body, delta);
+      if (body.collideWorldBounds && heldAs(body).heeded) solvers.checkBounds(body, delta);
     };
 
     world.separate = (one, two, _process, _context, overlapOnly) => {

@@ -34,7 +34,7 @@ const isCustom = (part: Part) => isBody(part) && (part.customSeparateX || part.c
 
 /** Whether a body has a say of its own in whether the game's code runs for its contacts. */
 export const callsGame = (body: Body): boolean =>
-  isCustom(body) || body.onCollide || body.onOverlap;
+  isCustom(body) || body.onCollide || body.onOverlap || body.onWorldBounds;
 
 /** The game's code that runs as soon as a pair finds two parts in each other. */
 function firstToRun(pair: Pair, a: Body, b: Part): Reason | undefined {
