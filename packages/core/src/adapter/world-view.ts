@@ -21,6 +21,8 @@ export interface WorldView<B> {
   readonly slack: number;
   /** False if the engine tests shapes only where each step leaves them, so that no box reaches ahead. */
   readonly looksAhead?: boolean;
+  /** What opening a shadow costs however few movers it has, in bodies copied. A budget counts it. Default 0. */
+  readonly openingLoad?: number;
   activity(body: B): Activity;
   /** The body's broadphase box. */
   bounds(body: B): Box;

@@ -35,8 +35,9 @@ export class Deadline {
     return this.limited ? new Deadline(share * this.left) : this;
   }
 
-  /** Whether there is time to copy this many bodies into a shadow. There always is for one. */
-  fitsOpening(bodies: number): boolean {
+  /** Whether there is time to copy this many bodies into a shadow, a new one if its view is given. There always is for one. */
+  fitsOpening(movers: number, view?: { openingLoad?: number }): boolean {
+    const bodies = movers + (view?.openingLoad ?? 0);
     if (!this.limited || bodies < 2) return true;
     // Copying is not a piece of work like the steps that follow it.
     this.asked = undefined;

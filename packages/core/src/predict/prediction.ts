@@ -69,7 +69,7 @@ export class Prediction<B> {
       const { run } = this;
       const ending = run.advance();
       if (ending && ending.endedBy !== "budget") {
-        this.remember(run.owner.stirred);
+        this.remember(run);
         this.close();
         return ending;
       }
@@ -170,9 +170,9 @@ export class Prediction<B> {
     this.begun = true;
     if (seeds.subjects) this.takeIn(seeds.subjects.concat(this.others()));
     // Active bodies are left to their recordings for as long as can be, but a sleeper has to be there from the start.
-    const expected = conditions.collide ? recent.expected() : [];
-    if (expected.length)
-      this.takeIn(expected.filter((body) => game.canMove(body) && game.sleeps(body)));
+    const isNeeded = (body: B) => game.canMove(body) && (recent.needsAwake || game.sleeps(body));
+    const expected = conditions.collide ? recent.expected().filter(isNeeded) : [];
+    if (expected.length) this.takeIn(expected);
   }
 
   /** All sleepers, if one was missed and restarts have already cost more than they would. */
@@ -183,12 +183,13 @@ export class Prediction<B> {
     return SLEEPER_WORK * sleepers.length < this.work ? sleepers : [];
   }
 
-  private remember(stirred: ReadonlySet<B>): void {
+  private remember({ owner: { stirred }, simulation }: Run<B>): void {
     const { movers, missed, request } = this;
     const disturbed = [...stirred].filter((body) => body !== request.path.body);
     const isMuch = disturbed.length >= MUCH_DISTURBED * movers.size;
     const sleepers = isMuch ? [...movers].filter(request.game.sleeps) : [];
     this.method.recent.add(missed.concat(disturbed, sleepers), disturbed.length > 0);
+    this.method.recent.needsAwake = !simulation?.shadow.recorder?.adopt;
   }
 
   /** A later run flies the body ahead on the same track, so what an earlier one has verified is written back. */

@@ -94,7 +94,7 @@ export class RunDoubts<B> {
 
 /** Where a suspect that now has this box could be. A steered one keeps to the axes that it has moved on. */
 function regionOf<B>(suspect: Suspect<B>, box: Box): Box {
-  suspect.start ??= box;
+  suspect.start ??= [...box];
   const { start } = suspect;
   suspect.journeyX = Math.max(suspect.journeyX, start[0] - box[0], box[2] - start[2]);
   suspect.journeyY = Math.max(suspect.journeyY, start[1] - box[1], box[3] - start[3]);

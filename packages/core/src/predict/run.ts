@@ -73,7 +73,7 @@ export class Run<B> {
     const { deadline } = request.conditions;
     attempt.writer.reopen();
     if (!this.simulation && (this.step < 0 || this.clear < request.steps)) {
-      if (!deadline.fitsOpening(attempt.late ? 1 : attempt.movers.size))
+      if (!deadline.fitsOpening(attempt.late ? 1 : attempt.movers.size, request.game.view))
         return this.ending("budget");
       this.simulation = openRun(request, attempt, owner);
     }

@@ -2,6 +2,7 @@ import { fly } from "../../flight/stepper.js";
 import { Track } from "../../flight/track.js";
 import { emptyBox, extend, grown } from "../../math/box.js";
 import { Deadline } from "../deadline.js";
+import type { GameView } from "../game-view.js";
 import type { RecordedPrediction } from "../recordings/recorded-prediction.js";
 import type { Recordings } from "../recordings/recordings.js";
 import type { Request } from "../request.js";
@@ -39,8 +40,8 @@ const track = new Track();
 export class Economy<B> {
   /** True while all that moves is simulated at once. Undefined before the first call. */
   private direct?: boolean;
-  /** True once a preview has needed the engine's solver, which a recording would spare it. */
-  private needsSolver = false;
+  /** True once a preview has needed the engine's solver, so that even a lone body is best read from its recording. */
+  playsBack = false;
   /** The least time that a body's step has taken in such a call. */
   private stepTime = USUAL_STEP_TIME;
   private credit = 0;
@@ -52,11 +53,6 @@ export class Economy<B> {
 
   constructor(private readonly recordings: Recordings<B>) {}
 
-  /** Whether even a body that meets no other mover is best read from its recording. */
-  get playsBack(): boolean {
-    return this.needsSolver && !this.direct;
-  }
-
   /** Whether to simulate all that moves, in place of using recordings. */
   atOnce(request: Request<B>): boolean {
     const { recordings } = this;
@@ -65,11 +61,7 @@ export class Economy<B> {
     this.direct ??= isMuchInRange(request);
     // When the game has changed most of what moves, making those recordings anew is spread over calls. A budget does that itself.
     if (!conditions.deadline.limited)
-      this.direct ||= recordings.use(
-        game,
-        conditions.deadline,
-        () => recordings.lostShare > PROMISING,
-      );
+      this.direct ||= recordings.use(game, conditions.deadline, () => this.lostMost(game));
     return this.direct;
   }
 
@@ -77,12 +69,12 @@ export class Economy<B> {
   learn(prediction: RecordedPrediction<B>, time: number, recorded: number): void {
     const { request, movers, mayTakeAll, run, work } = prediction;
     const { game, path, conditions } = request;
-    this.needsSolver ||= !!run?.solved;
+    this.playsBack ||= !!run?.solved;
     if (!mayTakeAll || !path.steps || !game.active.length) return;
     if (this.direct) {
       if (work) this.stepTime = Math.min(this.stepTime, time / work);
       const share = disturbedShare(prediction);
-      if (--this.wait > 0 && share >= this.lostAt / 4) return;
+      if (--this.wait > 0 && share > this.lostAt - PROMISING / 2) return;
       if (share < PROMISING)
         this.prepare(prediction, Math.min(PREPARING * time, conditions.deadline.left));
       return;
@@ -102,15 +94,21 @@ export class Economy<B> {
     const { recordings } = this;
     const { game, path, conditions, origin, launch } = prediction.request;
     const playsBack = !launch && !conditions.delay;
+    // The next call's recordings will hold the force, and would not match these.
+    if (playsBack && conditions.externalForce && this.playsBack) return;
     const meeting = origin + (prediction.run?.owner.firstStir ?? Infinity);
     const record = () =>
       recordings.prepare(game, origin + path.steps, new Deadline(time), playsBack, meeting);
     // Under a budget that has run out, the next call shares its time out by itself.
     const ready = path.endedBy === "budget" || game.binding.predicting(record);
-    const inVain = recordings.lostShare > PROMISING;
+    const inVain = this.lostMost(game);
     this.direct = !ready;
     this.preparing = ready ? 0 : this.preparing + 1;
     if (inVain || this.preparing === MOST_PREPARING) this.giveUp(prediction);
+  }
+
+  private lostMost(game: GameView<B>): boolean {
+    return this.recordings.cache.lost > PROMISING * game.active.length;
   }
 
   private giveUp(prediction: RecordedPrediction<B>): void {

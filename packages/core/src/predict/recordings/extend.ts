@@ -72,7 +72,7 @@ export class Extension<B> {
       bodies.delete(body);
       cache.unrecorded.delete(body);
     }
-    if (!cache.deadline.fitsOpening(bodies.size)) {
+    if (!cache.deadline.fitsOpening(bodies.size, game.view)) {
       if (persistent) cache.postponed = [...bodies];
       this.stalled = true;
       return;

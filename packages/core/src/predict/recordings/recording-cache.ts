@@ -37,6 +37,8 @@ export class RecordingCache<B> {
   deadline = NO_DEADLINE;
   /** The body steps that have been recorded, ever. */
   work = 0;
+  /** The bodies that this call has found to be off their recordings. */
+  lost = 0;
   /** The most steps that this call has needed so far, and that the last one did. */
   horizon = 0;
   lastHorizon = 0;
@@ -56,6 +58,7 @@ export class RecordingCache<B> {
   /** Brings it up to date with the live world. */
   sync(game: GameView<B>): void {
     const { view, binding, now } = game;
+    this.lost = 0;
     const { wobbles } = binding.world.timesteps;
     // Recordings hold the doubts of contacts that listeners hear, unless those are trusted.
     const settings = game.active.length
@@ -193,13 +196,17 @@ export class RecordingCache<B> {
     this.discard(game, stale.splice(0));
 
     for (const recording of this.recordings) {
-      recording.resume(game, fixed, deadline, (island) => this.discard(game, [island]));
+      recording.resume(game, fixed, deadline, (island) => {
+        this.lost += island.members.length;
+        this.discard(game, [island]);
+      });
       this.retire(recording, game);
     }
   }
 
   private reject(island: RecordedIsland<B>, stale: RecordedIsland<B>[]): void {
     stale.push(island);
+    this.lost += island.members.length;
     if (!island.confirmed) for (const body of island) this.steered.add(body as object);
   }
 

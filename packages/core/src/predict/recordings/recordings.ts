@@ -27,8 +27,6 @@ const LOOKOUT = 2;
 export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
   /** True while a prediction is using them, so that one from inside a callback must not. */
   busy = false;
-  /** The share of the active bodies whose recordings the last call found to be out of date. */
-  lostShare = 0;
   readonly cache = new RecordingCache<B>();
   private game?: GameView<B>;
   private extension!: Extension<B>;
@@ -54,9 +52,7 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
       if (game !== this.game) {
         this.game = game;
         this.meetings = new Meetings(cache, game);
-        const recorded = cache.members.size;
         cache.sync(game);
-        this.lostShare = (recorded - cache.members.size) / game.active.length;
       }
       return work();
     } catch (error) {
