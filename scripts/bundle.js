@@ -4,7 +4,8 @@ import { build } from "vite";
 import { SCRIPT_BUILDS } from "./script-builds.js";
 
 /** The modules that only the full entries need. The linter sees single imports, and this sees all that they lead to. */
-const FULL_ONLY = /\/dist\/(.*\/)?(recordings?\/|aim\/|follow\/|predictor\.js)/;
+const FULL_ONLY =
+  /\/dist\/(.*\/)?(recordings?\/|kept\/|aim\/|follow\/|rules\/(?!body-list|contact-log)|predictor\.js)/;
 
 const [only] = process.argv.slice(2);
 

@@ -17,11 +17,11 @@ import type { Route } from "./live/follow/route.js";
 import { addRule, allowRules, dataOf } from "./live/rules.js";
 import { watch } from "./live/watch.js";
 import type { VecLike } from "./math/vector.js";
-import { simulateRules } from "./predict/influences.js";
 import { keepWork } from "./predict/kept/kept-runs.js";
 import type { PredictOptions } from "./predict/options.js";
 import type { Path } from "./predict/path.js";
-import { SimulatedRules } from "./predict/simulated-rules.js";
+import { simulateRules } from "./predict/simulation/influences.js";
+import { SimulatedRules } from "./predict/simulation/simulated-rules.js";
 import type { Rule, RuleData } from "./rules/rule.js";
 
 /** A predictor on one live world, with every call. */

@@ -1,13 +1,13 @@
-import { FreeFlight } from "./free-flight.js";
 import { limitPaths } from "./limits.js";
 import { PathBuffer } from "./path.js";
 import { type Ending, PathWriter } from "./path-writer.js";
 import type { RecentMovers } from "./recent-movers.js";
-import type { LateJoin, RecordedFuture } from "./recorded-future.js";
 import type { Request } from "./request.js";
-import { Run } from "./run.js";
+import { FreeFlight } from "./run/free-flight.js";
+import type { LateJoin, RecordedFuture } from "./run/recorded-future.js";
+import { Run } from "./run/run.js";
 import type { Seeds } from "./seeds.js";
-import type { Simulation } from "./simulation.js";
+import type { Simulation } from "./simulation/simulation.js";
 
 /** How a prediction goes about its work. */
 export interface Method<B> {

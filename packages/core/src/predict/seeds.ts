@@ -1,5 +1,5 @@
 import type { Request } from "./request.js";
-import { launchesAhead } from "./run-stages.js";
+import { launchesAhead } from "./run/stages.js";
 
 /** The bodies that a prediction starts from. */
 export interface Seeds<B> {

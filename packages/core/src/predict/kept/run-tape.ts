@@ -2,8 +2,8 @@ import type { DataStore } from "../../rules/data.js";
 import type { Tape } from "../../rules/tape.js";
 import type { GameView } from "../game-view.js";
 import { Replayer } from "../recordings/replayer.js";
-import { SimulatedRules } from "../simulated-rules.js";
-import type { Simulation } from "../simulation.js";
+import { SimulatedRules } from "../simulation/simulated-rules.js";
+import type { Simulation } from "../simulation/simulation.js";
 
 /** What the rules have read and done in a prediction's latest run. */
 export class RunTape<B> {

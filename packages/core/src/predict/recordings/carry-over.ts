@@ -1,7 +1,7 @@
 // What only a simulation that outlasts its call, or shares its bodies with a recording, has to do.
 import type { Checkpoint } from "../../adapter/shadow.js";
 import type { GameView } from "../game-view.js";
-import type { Simulation } from "../simulation.js";
+import type { Simulation } from "../simulation/simulation.js";
 
 /** Has it go on in a later frame. `changed` are fixed bodies that it has to copy anew. */
 export function carryOver<B>(

@@ -1,8 +1,8 @@
 import { blankKinematics } from "../../flight/track.js";
 import type { Box } from "../../math/box.js";
-import type { Footprint } from "../recorded-future.js";
 import type { Request } from "../request.js";
-import type { Simulation } from "../simulation.js";
+import type { Footprint } from "../run/recorded-future.js";
+import type { Simulation } from "../simulation/simulation.js";
 import type { Traces } from "./meetings.js";
 import { SweptBounds } from "./swept-bounds.js";
 import { TrackedBody } from "./tracked-body.js";

@@ -1,6 +1,6 @@
-import type { LateJoin } from "../recorded-future.js";
 import type { Request } from "../request.js";
-import type { Simulation } from "../simulation.js";
+import type { LateJoin } from "../run/recorded-future.js";
+import type { Simulation } from "../simulation/simulation.js";
 import { adopt } from "./carry-over.js";
 import { channelsOf, islandsOf } from "./islands.js";
 import type { RecordingCache } from "./recording-cache.js";

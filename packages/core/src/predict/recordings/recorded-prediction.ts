@@ -1,8 +1,8 @@
 import type { Ending } from "../path-writer.js";
 import { type Method, OPENING_WORK, Prediction } from "../prediction.js";
 import type { Request } from "../request.js";
-import type { Run } from "../run.js";
-import { launchesAhead } from "../run-stages.js";
+import type { Run } from "../run/run.js";
+import { launchesAhead } from "../run/stages.js";
 import { lateJoin } from "./late-join.js";
 import type { Recordings } from "./recordings.js";
 

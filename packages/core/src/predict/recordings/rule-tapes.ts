@@ -2,7 +2,7 @@ import type { DataStore } from "../../rules/data.js";
 import { Tape, type TapedAccess } from "../../rules/tape.js";
 import type { Deadline } from "../deadline.js";
 import type { GameView } from "../game-view.js";
-import type { SimulatedRules } from "../simulated-rules.js";
+import type { SimulatedRules } from "../simulation/simulated-rules.js";
 import type { RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 import { type Replay, Replayer } from "./replayer.js";

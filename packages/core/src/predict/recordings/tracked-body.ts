@@ -1,6 +1,6 @@
 import type { Kinematics } from "../../flight/track.js";
 import { type Box, emptyBox, extend } from "../../math/box.js";
-import type { Simulation } from "../simulation.js";
+import type { Simulation } from "../simulation/simulation.js";
 import { SweptBounds } from "./swept-bounds.js";
 
 const box = emptyBox();

@@ -1,8 +1,8 @@
-import type { Reason } from "../flight/doubt.js";
-import { type Box, overlap } from "../math/box.js";
-import type { CopyBounds } from "./copy-bounds.js";
-import { addDoubt, type Raised } from "./doubts.js";
-import type { Simulation } from "./simulation.js";
+import type { Reason } from "../../flight/doubt.js";
+import { type Box, overlap } from "../../math/box.js";
+import { addDoubt, type Raised } from "../doubts.js";
+import type { CopyBounds } from "../simulation/copy-bounds.js";
+import type { Simulation } from "../simulation/simulation.js";
 
 /** A body that may be somewhere else than the simulation has it. */
 interface Suspect<B> {

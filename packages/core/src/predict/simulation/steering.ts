@@ -1,6 +1,6 @@
-import { blankKinematics } from "../flight/track.js";
-import { carryOn, type Outlook, steers } from "../habits/outlooks.js";
-import type { GameView } from "./game-view.js";
+import { blankKinematics } from "../../flight/track.js";
+import { carryOn, type Outlook, steers } from "../../habits/outlooks.js";
+import type { GameView } from "../game-view.js";
 import type { Influence, Simulation } from "./simulation.js";
 
 const scratch = blankKinematics();

@@ -1,15 +1,15 @@
-import type { ContactChange, Locate } from "../adapter/contact-listener.js";
-import type { Controls } from "../adapter/controls.js";
-import type { Shadow, ShadowHost } from "../adapter/shadow.js";
-import type { Reason } from "../flight/doubt.js";
-import type { Kinematics, Track } from "../flight/track.js";
-import { fail } from "../input/error.js";
-import type { Launched, WaitingLaunch } from "../input/launch.js";
-import { ContactLog, type Touch } from "../rules/contact-log.js";
-import type { Use } from "../rules/direct-access.js";
-import type { RuleData } from "../rules/rule.js";
-import type { GameView } from "./game-view.js";
-import type { SimulationOwner } from "./simulation-owner.js";
+import type { ContactChange, Locate } from "../../adapter/contact-listener.js";
+import type { Controls } from "../../adapter/controls.js";
+import type { Shadow, ShadowHost } from "../../adapter/shadow.js";
+import type { Reason } from "../../flight/doubt.js";
+import type { Kinematics, Track } from "../../flight/track.js";
+import { fail } from "../../input/error.js";
+import type { Launched, WaitingLaunch } from "../../input/launch.js";
+import { ContactLog, type Touch } from "../../rules/contact-log.js";
+import type { Use } from "../../rules/direct-access.js";
+import type { RuleData } from "../../rules/rule.js";
+import type { GameView } from "../game-view.js";
+import type { SimulationOwner } from "./owner.js";
 
 /** Something that acts in a simulation beside the engine: the call's own options, habits, or rules and follows. */
 export interface Influence<B> {

@@ -1,15 +1,15 @@
-import { blankKinematics } from "../flight/track.js";
-import { norm } from "../math/vector.js";
-import type { Touch } from "../rules/contact-log.js";
+import { blankKinematics } from "../../flight/track.js";
+import { norm } from "../../math/vector.js";
+import type { Touch } from "../../rules/contact-log.js";
+import { isWithinLimit, limitWork } from "../limits.js";
+import type { EndedBy } from "../path.js";
+import type { Ending, PathWriter } from "../path-writer.js";
+import type { Request } from "../request.js";
+import type { Simulation } from "../simulation/simulation.js";
 import type { FreeFlight } from "./free-flight.js";
-import { isWithinLimit, limitWork } from "./limits.js";
-import type { EndedBy } from "./path.js";
-import type { Ending, PathWriter } from "./path-writer.js";
+import { RunOwner } from "./owner.js";
 import type { LateJoin, RecordedFuture } from "./recorded-future.js";
-import type { Request } from "./request.js";
-import { RunOwner } from "./run-owner.js";
-import { launchSubject, openRun, outcomeOf } from "./run-stages.js";
-import type { Simulation } from "./simulation.js";
+import { launchSubject, openRun, outcomeOf } from "./stages.js";
 
 /** What one try at a path starts from. */
 export interface Attempt<B> {

@@ -1,6 +1,6 @@
-import type { ShadowHost } from "../adapter/shadow.js";
-import type { Reason } from "../flight/doubt.js";
-import type { Box } from "../math/box.js";
+import type { ShadowHost } from "../../adapter/shadow.js";
+import type { Reason } from "../../flight/doubt.js";
+import type { Box } from "../../math/box.js";
 
 /** Whoever runs a simulation: a prediction or a recording. `mover` is the one on whose account it happens. */
 export interface SimulationOwner<B>

@@ -1,9 +1,9 @@
-import type { ContactChange, Locate } from "../adapter/contact-listener.js";
-import { type State, toState } from "../flight/track.js";
-import { readChoice } from "../input/read.js";
-import { withLength } from "../math/vector.js";
-import type { Request } from "./request.js";
-import type { ContactInfluence, Influence, Simulation } from "./simulation.js";
+import type { ContactChange, Locate } from "../../adapter/contact-listener.js";
+import { type State, toState } from "../../flight/track.js";
+import { readChoice } from "../../input/read.js";
+import { withLength } from "../../math/vector.js";
+import type { Request } from "../request.js";
+import type { ContactInfluence, Influence, Simulation } from "../simulation/simulation.js";
 
 /**
  * What `forceEachStep`, `release` and `contactRule` do to the path's body in one run. They say what the game does

@@ -1,10 +1,10 @@
 // What a run asks of recordings. Only the full predictor has any, so nothing here imports them.
 
-import type { Box } from "../math/box.js";
-import type { RuleData } from "../rules/rule.js";
-import type { GameView } from "./game-view.js";
-import type { Request } from "./request.js";
-import type { Simulation } from "./simulation.js";
+import type { Box } from "../../math/box.js";
+import type { RuleData } from "../../rules/rule.js";
+import type { GameView } from "../game-view.js";
+import type { Request } from "../request.js";
+import type { Simulation } from "../simulation/simulation.js";
 
 /** The future of the active bodies that a prediction does not simulate. */
 export interface RecordedFuture<B> {

@@ -1,18 +1,18 @@
-import type { Controls } from "../adapter/controls.js";
-import { oneForEach } from "../adapter/one-for-each.js";
-import type { Reason } from "../flight/doubt.js";
-import { boxAround } from "../math/box.js";
-import { boxTree } from "../math/box-tree.js";
-import type { Vec } from "../math/vector.js";
-import type { CheckedRule } from "../rules/checked-rule.js";
-import type { Touch } from "../rules/contact-log.js";
-import type { DataStore } from "../rules/data.js";
-import type { RuledWorld, Use } from "../rules/direct-access.js";
-import type { Driver } from "../rules/driver.js";
-import type { RuleData } from "../rules/rule.js";
-import type { RuleRunner } from "../rules/runner.js";
-import { TapedAccess } from "../rules/tape.js";
-import type { GameView } from "./game-view.js";
+import type { Controls } from "../../adapter/controls.js";
+import { oneForEach } from "../../adapter/one-for-each.js";
+import type { Reason } from "../../flight/doubt.js";
+import { boxAround } from "../../math/box.js";
+import { boxTree } from "../../math/box-tree.js";
+import type { Vec } from "../../math/vector.js";
+import type { CheckedRule } from "../../rules/checked-rule.js";
+import type { Touch } from "../../rules/contact-log.js";
+import type { DataStore } from "../../rules/data.js";
+import type { RuledWorld, Use } from "../../rules/direct-access.js";
+import type { Driver } from "../../rules/driver.js";
+import type { RuleData } from "../../rules/rule.js";
+import type { RuleRunner } from "../../rules/runner.js";
+import { TapedAccess } from "../../rules/tape.js";
+import type { GameView } from "../game-view.js";
 import type { ContactInfluence, Influence, Simulation } from "./simulation.js";
 
 /** Finds the live bodies whose centres are in a box. */

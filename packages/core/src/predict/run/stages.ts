@@ -1,15 +1,15 @@
 // What a run does to its simulation at the start, at the launch and at the end.
 
-import { blankKinematics } from "../flight/track.js";
-import { waitingLaunches } from "../input/launch.js";
-import { influencesOfGame } from "./influences.js";
-import type { Outcome, PathBuffer } from "./path.js";
+import { blankKinematics } from "../../flight/track.js";
+import { waitingLaunches } from "../../input/launch.js";
+import type { Outcome, PathBuffer } from "../path.js";
+import type { Request } from "../request.js";
+import { influencesOfGame } from "../simulation/influences.js";
+import type { SimulationOwner } from "../simulation/owner.js";
+import { Simulation } from "../simulation/simulation.js";
+import type { RunOwner } from "./owner.js";
 import type { RecordedFuture } from "./recorded-future.js";
-import type { Request } from "./request.js";
-import type { RunOwner } from "./run-owner.js";
 import { ShortForms } from "./short-forms.js";
-import { Simulation } from "./simulation.js";
-import type { SimulationOwner } from "./simulation-owner.js";
 
 /** The launches that the game has asked for with a delay, but for one that this request's own replaces. */
 export function launchesAhead<B>({ game, path, launch }: Request<B>) {

@@ -1,10 +1,10 @@
-import type { WorldView } from "../adapter/world-view.js";
-import { forceAlong, type Stepper } from "../flight/stepper.js";
-import type { Track } from "../flight/track.js";
-import { type Box, emptyBox } from "../math/box.js";
-import { norm } from "../math/vector.js";
+import type { WorldView } from "../../adapter/world-view.js";
+import { forceAlong, type Stepper } from "../../flight/stepper.js";
+import type { Track } from "../../flight/track.js";
+import { type Box, emptyBox } from "../../math/box.js";
+import { norm } from "../../math/vector.js";
+import type { Request } from "../request.js";
 import type { RecordedFuture } from "./recorded-future.js";
-import type { Request } from "./request.js";
 
 /** A broadphase box reaches ahead of a moving body by fewer than this many steps' travel. */
 const LOOK_AHEAD = 3;

@@ -1,7 +1,7 @@
-import { blankKinematics, type Kinematics } from "../flight/track.js";
-import { type Box, emptyBox } from "../math/box.js";
-import { reachOf } from "../math/outline.js";
-import { boundsOf } from "../math/outline-bounds.js";
+import { blankKinematics, type Kinematics } from "../../flight/track.js";
+import { type Box, emptyBox } from "../../math/box.js";
+import { reachOf } from "../../math/outline.js";
+import { boundsOf } from "../../math/outline-bounds.js";
 import type { Simulation } from "./simulation.js";
 
 const scratch = blankKinematics();

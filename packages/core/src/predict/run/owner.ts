@@ -1,12 +1,12 @@
-import type { Reason } from "../flight/doubt.js";
-import { type Box, overlap } from "../math/box.js";
-import { CopyBounds } from "./copy-bounds.js";
-import type { PathWriter } from "./path-writer.js";
+import type { Reason } from "../../flight/doubt.js";
+import { type Box, overlap } from "../../math/box.js";
+import type { PathWriter } from "../path-writer.js";
+import type { Request } from "../request.js";
+import { CopyBounds } from "../simulation/copy-bounds.js";
+import type { SimulationOwner } from "../simulation/owner.js";
+import type { Simulation } from "../simulation/simulation.js";
+import { RunDoubts } from "./doubts.js";
 import type { Footprint, RecordedFuture } from "./recorded-future.js";
-import type { Request } from "./request.js";
-import { RunDoubts } from "./run-doubts.js";
-import type { Simulation } from "./simulation.js";
-import type { SimulationOwner } from "./simulation-owner.js";
 
 /** Hears what one run's simulation meets: the bodies that it lacks, those that its shot disturbs, and its doubts. */
 export class RunOwner<B> implements SimulationOwner<B> {
