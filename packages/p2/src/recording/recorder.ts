@@ -1,4 +1,4 @@
-import type { Box, Checkpoint, WorldView } from "truearc/adapter";
+import { type Box, type Checkpoint, extend, type WorldView } from "truearc/adapter";
 import { type Body, DYNAMIC, SLEEPING } from "../engine/internals.js";
 import { endsOf, isEs, sleepsByIsland } from "../engine/version.js";
 import type { ShadowRecorder } from "../shadow/shadow.js";
@@ -19,11 +19,14 @@ const ANY_CONTACT = {};
 export class P2Recorder implements ShadowRecorder {
   private shadow!: ShadowWorld;
   private fingerprinter!: Fingerprinter;
+  /** Pairs of movers of which one has cast a ray at the other in the last step. */
+  private readonly rayPairs: Body[] = [];
 
   open(shadow: ShadowWorld): void {
     const { world, host } = shadow;
     this.shadow = shadow;
     this.fingerprinter = new Fingerprinter(world);
+    shadow.reach.onRay = (box, found) => this.noteRay(box, found);
     if (host.subject && isEs(world)) host.reads(FIRST_INDEX, host.subject);
   }
 
@@ -31,8 +34,14 @@ export class P2Recorder implements ShadowRecorder {
     const { world, bodyList, host } = this.shadow;
     const byIsland = sleepsByIsland(world);
     const awake = byIsland && new Set(world.bodies.filter((copy) => copy.sleepState !== SLEEPING));
+    while (this.rayPairs.pop());
     this.shadow.step();
     this.fingerprinter.forgetContacts();
+    // A ray may find a body before or after it has moved, so its swept box holds both places.
+    for (const { copy, swept } of host.traced ? bodyList.movers : []) {
+      const { lowerBound: low, upperBound: high } = copy.getAABB();
+      extend(swept, low[0], low[1], high[0], high[1]);
+    }
     if (!awake) return;
     const links = [...world.narrowphase.contactEquations, ...world.constraints];
     const held = new Set(links.flatMap(endsOf));
@@ -81,13 +90,13 @@ export class P2Recorder implements ShadowRecorder {
   }
 
   links(visit: (a: Body, b: Body) => void): void {
-    const { world, bodyList, reach } = this.shadow;
+    const { world, bodyList } = this.shadow;
     const pair = (a: Body, b: Body) => {
       const first = bodyList.of(a);
       const second = first?.mover ? bodyList.of(b) : undefined;
       if (second?.mover) visit(first.body, second.body);
     };
-    for (const pairs of [world.broadphase.result, reach.rayPairs]) {
+    for (const pairs of [world.broadphase.result, this.rayPairs]) {
       for (let i = 0; i < pairs.length; i += 2) pair(pairs[i], pairs[i + 1]);
     }
     for (const link of world.constraints) pair(...endsOf(link));
@@ -116,5 +125,15 @@ export class P2Recorder implements ShadowRecorder {
       .flatMap((body) => bodyList.get(body) ?? [])
       .filter(({ joined }) => !joined);
     if (stale.length) bodyList.forget(stale);
+  }
+
+  private noteRay(box: Box, found: Body[]): void {
+    for (const { copy, swept } of this.shadow.bodyList.movers) {
+      const [x, y] = copy.position;
+      if (copy.ccdSpeedThreshold < 0 || x < box[0] || x > box[2] || y < box[1] || y > box[3])
+        continue;
+      extend(swept, ...box);
+      for (const other of found) if (other !== copy) this.rayPairs.push(copy, other);
+    }
   }
 }

@@ -1,4 +1,4 @@
-import { type Box, emptyBox, extend, type Neighbours, type ShadowHost } from "truearc/adapter";
+import { type Box, emptyBox, type Neighbours, type ShadowHost } from "truearc/adapter";
 import { ancestor, type Class, construct } from "../engine/classes.js";
 import type { Body, Broadphase, World } from "../engine/internals.js";
 import { readBox } from "../world/boxes.js";
@@ -17,8 +17,8 @@ export function broadphaseLike(live: Broadphase, stock: Broadphase): Broadphase 
 /** Gives a shadow's broadphase the fixed bodies that its movers reach, and tells the host of all that they meet. */
 export class Reach implements Neighbours<Body, undefined> {
   host!: ShadowHost<Body>;
-  /** Pairs of movers of which one has cast a ray at the other in the last step. */
-  readonly rayPairs: Body[] = [];
+  /** Told of each ray that is cast within a box, with the copies whose boxes that meets. */
+  onRay?: (box: Box, found: Body[]) => void;
   private steps = 0;
 
   constructor(private readonly bodyList: BodyList) {}
@@ -47,30 +47,20 @@ export class Reach implements Neighbours<Body, undefined> {
       const caster = subject && bodyList.get(subject);
       if (ignores && caster && aabb.containsPoint(caster.copy.position))
         found.splice(0, Infinity, ...found.filter((each) => !ignores(subject, original(each))));
-      this.noteRay(box, found);
+      this.onRay?.(box, found);
       return found;
     };
   }
 
   /** Lists the fixed bodies that the broadphase is about to reach, and unlists those left behind. */
   beforeStep(): void {
-    const { bodyList, rayPairs } = this;
-    while (rayPairs.pop());
+    const { bodyList } = this;
     if (bodyList.whole) return;
     if (++this.steps % LINGER === 0) bodyList.retire(this.steps - LINGER);
     for (const mover of bodyList.movers) bodyList.noteEdge(mover);
     const { places } = bodyList.view;
     for (const { copy, swept, neighbourhood } of bodyList.movers)
       neighbourhood.search(readBox(copy.aabb, swept), places, this.host.stillOnly, this, undefined);
-  }
-
-  /** A ray may find a body before or after it has moved, so its swept box holds both places. */
-  afterStep(): void {
-    if (!this.host.traced) return;
-    for (const { copy, swept } of this.bodyList.movers) {
-      const { lowerBound: low, upperBound: high } = copy.getAABB();
-      extend(swept, low[0], low[1], high[0], high[1]);
-    }
   }
 
   isMover(body: Body): boolean {
@@ -98,15 +88,4 @@ export class Reach implements Neighbours<Body, undefined> {
     if (!entry.listed && entry.copy.world) bodyList.list(entry);
     return entry.copy;
   };
-
-  /** A ray within this box has met the boxes of these copies. */
-  private noteRay(box: Box, found: Body[]): void {
-    for (const { copy, swept } of this.bodyList.movers) {
-      const [x, y] = copy.position;
-      if (copy.ccdSpeedThreshold < 0 || x < box[0] || x > box[2] || y < box[1] || y > box[3])
-        continue;
-      extend(swept, ...box);
-      for (const other of found) if (other !== copy) this.rayPairs.push(copy, other);
-    }
-  }
 }

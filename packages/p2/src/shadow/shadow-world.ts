@@ -118,7 +118,6 @@ export class ShadowWorld implements LinkSite {
     // The game's own `step` may divide its time, and then a step of it is no step of the engine's.
     if (world.time !== end || world.lastTimeStep !== dt) host.doubt(DIVIDED_STEP);
     for (const each of this.listeners) this.tell(each);
-    reach.afterStep();
   }
 
   close(): void {

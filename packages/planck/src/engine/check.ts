@@ -22,7 +22,7 @@ export function checkFlight(
   describe: (body: Body, timestep: number) => Stepper,
 ): () => boolean {
   return engineCheck(
-    () => steppingMethods(probe.body),
+    () => steppingMethods(probe.world, probe.body),
     () => {
       const world = new World();
       const body = world.createBody(FLYER);

@@ -1,12 +1,7 @@
-import { cannotRun, engineClass, oneForEach, type Reason } from "truearc/adapter";
+import { cannotRun, engineCheck, engineClass, oneForEach, type Reason } from "truearc/adapter";
 import type { Body, Fixture, World } from "./internals.js";
-import {
-  type Methods,
-  sameBodyMethods,
-  sameFixtureMethods,
-  sameSolverMethods,
-  sameWorldMethods,
-} from "./same-methods.js";
+
+type Methods = Record<string, object>;
 
 const methodsOf = (object: object) => object as Methods;
 
@@ -25,29 +20,60 @@ const SOURCES = {
   solveWorld: /\.m_islandFlag/,
   solveIsland: /\.c_position/,
   solveWorldTOI: /\.m_toiCount/,
+  solveIslandTOI: /\.c_position/,
   setAwake: /\.m_sleepTime/,
   synchronizeTransform: /\.m_sweep\.getTransform/,
 };
 const PATTERNS = Object.values(SOURCES);
 
-/** The methods that `SOURCES` names, in its order. */
-export function steppingMethods(body: Body): object[] {
-  const world = methodsOf(body.m_world);
-  const solver = methodsOf(body.m_world.m_solver);
+/** The methods that `SOURCES` names, in its order, and two that only pass events on. */
+export function steppingMethods(world: World, body: Body): object[] {
+  const [own, solver] = [methodsOf(world), methodsOf(world.m_solver)];
   return [
-    world.step,
-    world.findNewContacts,
-    world.createContact,
-    world.destroyContact,
-    world.updateContacts,
-    world.clearForces,
+    // The live world's own is looked at apart, since it may be the game's loop.
+    body.m_world.step,
+    own.findNewContacts,
+    own.createContact,
+    own.destroyContact,
+    own.updateContacts,
+    own.clearForces,
     solver.solveWorld,
     solver.solveIsland,
     solver.solveWorldTOI,
+    solver.solveIslandTOI,
     body.setAwake,
     body.synchronizeTransform,
+    own.preSolve,
+    own.publish,
   ];
 }
+
+/** Of the methods that a step or a launch calls on a body. This runs for each mover in each call, and a loop is far slower. */
+function sameBodyMethods(own: Methods, engine: Methods): boolean {
+  return (
+    own.isAwake === engine.isAwake &&
+    own.isActive === engine.isActive &&
+    own.isStatic === engine.isStatic &&
+    own.isDynamic === engine.isDynamic &&
+    own.isBullet === engine.isBullet &&
+    own.setAwake === engine.setAwake &&
+    own.advance === engine.advance &&
+    own.synchronizeTransform === engine.synchronizeTransform &&
+    own.synchronizeFixtures === engine.synchronizeFixtures &&
+    own.setType === engine.setType &&
+    own.setActive === engine.setActive &&
+    own.setTransform === engine.setTransform &&
+    own.setLinearVelocity === engine.setLinearVelocity &&
+    own.setAngularVelocity === engine.setAngularVelocity &&
+    own.applyForce === engine.applyForce &&
+    own.applyForceToCenter === engine.applyForceToCenter &&
+    own.applyTorque === engine.applyTorque &&
+    own.applyLinearImpulse === engine.applyLinearImpulse &&
+    own.resetMassData === engine.resetMassData
+  );
+}
+
+const FIXTURE_METHODS = ["isSensor", "getShape", "getMassData", "synchronize"];
 
 /** A filter is often rewritten whole, so the engine's is known by naming nothing but its own fields. */
 const FIXTURE_FILTER = /^[^.]*(\.m_filter\w+[^.]*){8}$/;
@@ -83,7 +109,8 @@ function stepIsAlias(world: World): boolean {
  * were run for a copy, so it is not run, and the path is not exact. Filters are the exception.
  */
 export class Overrides {
-  private engineFixture?: Fixture;
+  private readonly hasEngineParts: () => boolean;
+  private engineFixture?: Methods;
   private fixtureFilter: unknown;
   private bodyFilter: unknown;
 
@@ -91,21 +118,23 @@ export class Overrides {
   constructor(
     private readonly live: World,
     private readonly engineBody: Body,
-  ) {}
+  ) {
+    const parts = () => steppingMethods(live, engineBody);
+    this.hasEngineParts = engineCheck(parts, () => {
+      const stock = steppingMethods(engineBody.m_world, engineBody);
+      return parts().every(
+        (part, i) => !i || (part === stock[i] && (!PATTERNS[i] || matches(part, PATTERNS[i]))),
+      );
+    });
+  }
 
   /** Why the world does not step by the engine's own code, if it does not. */
   worldDoubt(): Reason | undefined {
-    const { live, engineBody } = this;
-    const engine = engineBody.m_world;
-    const inheritsStep = live.step === engine.step || stepIsAlias(live);
-    const methods = steppingMethods(engineBody);
-    const plainParts =
-      (inheritsStep || Object.hasOwn(live, "step")) &&
-      sameWorldMethods(methodsOf(live), methodsOf(engine)) &&
-      sameSolverMethods(methodsOf(live.m_solver), methodsOf(engine.m_solver)) &&
-      methods.every((method, i) => !i || matches(method, PATTERNS[i]));
-    if (!plainParts) return STEP_PART;
-    return inheritsStep && matches(engine.step, SOURCES.step) ? undefined : WRAPPED_STEP;
+    const { live } = this;
+    const { step } = this.engineBody.m_world;
+    const inheritsStep = live.step === step || stepIsAlias(live);
+    if (!this.hasEngineParts() || !(inheritsStep || Object.hasOwn(live, "step"))) return STEP_PART;
+    return inheritsStep && matches(step, SOURCES.step) ? undefined : WRAPPED_STEP;
   }
 
   plainBody(body: Body): boolean {
@@ -113,8 +142,8 @@ export class Overrides {
   }
 
   plainFixture(fixture: Fixture): boolean {
-    this.engineFixture ??= engineClass(fixture, "createProxies").prototype as Fixture;
-    return sameFixtureMethods(methodsOf(fixture), methodsOf(this.engineFixture));
+    this.engineFixture ??= engineClass(fixture, "createProxies").prototype;
+    return FIXTURE_METHODS.every((name) => methodsOf(fixture)[name] === this.engineFixture?.[name]);
   }
 
   plainFixtureFilter({ shouldCollide: filter }: Fixture): boolean {
