@@ -43,7 +43,7 @@ export interface Habit {
   edit?: Edit;
   /** Default: in every step. */
   pace?: Pace;
-  /** The numbers that `edit` goes by. Undefined if they hold only for the present call. */
+  /** The numbers that `edit` goes by. Undefined if they hold only until the next step. */
   key?: number[];
   /** The first step that it acts before, if that is not the coming one. */
   from?: number;

@@ -185,18 +185,8 @@ export class Habits<B> {
     const { x, y, angle, vx, vy, spin } =
       game.read?.(body) ?? (this.adapter.live as LiveTier<B>).controls.read(body);
     const force = game.forceOn(body);
-    return [
-      x,
-      y,
-      angle,
-      vx,
-      vy,
-      spin,
-      force.x,
-      force.y,
-      force.torque,
-      game.settingsOf?.(body) ?? 0,
-    ];
+    const settings = game.settingsOf?.(body) ?? 0;
+    return [x, y, angle, vx, vy, spin, force.x, force.y, force.torque, settings];
   }
 
   /** The length of the coming steps. */

@@ -5,8 +5,8 @@ import { BY_HAND, BY_SCRIPT, EVERY_STEP, type Habit, type Subject } from "./habi
 import type { Outlook } from "./outlooks.js";
 import { type Reading, SETTINGS } from "./reading.js";
 
-/** Counts the keys that are like no other. */
-let lastKey = 0;
+/** The game may change a script at any time, so each gets a key of its own. */
+let scripts = 0;
 
 /** Undefined if the game is expected to do nothing. `subject` is given if the call is about this body. */
 export function outlookOf<B>(
@@ -27,7 +27,8 @@ export function outlookOf<B>(
     if (!edit) continue;
     const { last, gap } = pace;
     laws.push({ index, edit, from, until: now + steps, last, gap });
-    key.push(habit.key ? gap : ++lastKey, last % gap, now % gap);
+    // Recordings go by the world's steps, and kept runs by the steps from now, so both phases count.
+    key.push(gap, last % gap, habit.key ? now % gap : now);
   }
   if (outlook.reason) later.length = 0;
   return outlook.reason || laws.length || later.length ? outlook : undefined;
@@ -54,6 +55,7 @@ export function withScript(
   const moves = axes.map((_, index) => ({
     ...doubt,
     index,
+    key: [++scripts],
     edit(step: number) {
       const next = offset(index, step + 1);
       return next === offset(index, step) ? undefined : found[index] + next;

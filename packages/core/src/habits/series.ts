@@ -98,12 +98,10 @@ export class Series {
     // A short span sees a body that darts about, and a long one a body that is moved once a frame.
     for (const span of [1, Math.min(FRAME_STEPS, (values.length - 1) >> 1) || 1]) {
       for (let i = 2 * span; i < values.length; i++) {
-        const way = Math.abs(values[i] - values[i - span]);
-        if (way <= top * span) continue;
-        top = Math.max(
-          top,
-          Math.min(way, Math.abs(values[i - span] - values[i - 2 * span])) / span,
-        );
+        const later = Math.abs(values[i] - values[i - span]) / span;
+        if (later <= top) continue;
+        const earlier = Math.abs(values[i - span] - values[i - 2 * span]) / span;
+        top = Math.max(top, Math.min(later, earlier));
       }
     }
     return top;

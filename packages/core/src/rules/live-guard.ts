@@ -55,18 +55,8 @@ export class LiveGuard<B> {
     if (controls.membership(body) !== "in") return [];
     const { x, y, angle, vx, vy, spin } = controls.read(body);
     const force = game?.forceOn(body) ?? { x: 0, y: 0, torque: 0 };
-    return [
-      x,
-      y,
-      angle,
-      vx,
-      vy,
-      spin,
-      force.x,
-      force.y,
-      force.torque,
-      game?.settingsOf?.(body) ?? 0,
-    ];
+    const settings = game?.settingsOf?.(body) ?? 0;
+    return [x, y, angle, vx, vy, spin, force.x, force.y, force.torque, settings];
   }
 
   private restore(body: B, before: readonly number[], after: readonly number[]): void {
