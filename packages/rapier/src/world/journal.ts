@@ -21,8 +21,8 @@ export class Journal {
   readonly edited = new Set<BodyRef>();
   /** Those of them whose mass the coming step works out anew. */
   readonly reweighed = new Set<BodyRef>();
-  /** The hidden states that have been read, each until a step or an edit. One call may describe a body many times. */
-  readonly hidden = new Map<BodyRef, HiddenState | undefined>();
+  /** Gives hidden states from one snapshot, until a step or an edit. A call may describe many bodies, or one often. */
+  hiddenOf?: (body: RigidBody) => HiddenState | undefined;
   /** The bodies that the game's own code has changed since the core last asked. */
   readonly handled = new Set<BodyRef>();
   /** The ends of the joints that have been added or removed since the last step. */
@@ -68,9 +68,9 @@ export class Journal {
   /** A step has dealt with all edits. */
   endStep(): void {
     if (this.edited.size) this.edited.clear();
-    if (this.hidden.size) this.hidden.clear();
     if (this.reweighed.size) this.reweighed.clear();
     this.rejoined.length = 0;
+    this.hiddenOf = undefined;
     this.hasPartedMovers = this.mayHaveEditedAny = false;
     this.mayTear();
   }
@@ -87,7 +87,7 @@ export class Journal {
 
   edit(ref: BodyRef, what: "force" | "motion" | "settings" = "settings"): void {
     this.edited.add(ref);
-    if (this.hidden.size) this.hidden.delete(ref);
+    this.hiddenOf = undefined;
     if (this.worldRef.build.cachesTargets && this.worldRef.steps) this.unswept.add(ref);
     this.hasEditedFixed ||= !!ref.fixtures;
     ref.fixtures = undefined;
@@ -100,6 +100,7 @@ export class Journal {
   /** An edit whose bodies the engine does not tell, as of a soft body or a multibody joint. */
   editUnknown(): void {
     this.mayHaveEditedAny = true;
+    this.hiddenOf = undefined;
     this.otherRevision++;
   }
 

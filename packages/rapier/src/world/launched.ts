@@ -1,6 +1,7 @@
-import { type Launched, ZERO } from "truearc/adapter";
+import { type Launched, oneForEach, ZERO } from "truearc/adapter";
 import { type HiddenState, hiddenStateOf } from "../engine/hidden-state.js";
 import { DYNAMIC, type RigidBody } from "../engine/internals.js";
+import { snapshotOfBodies } from "../engine/snapshot.js";
 import {
   addToLoad,
   armOf,
@@ -23,12 +24,14 @@ function rotationOf({ worldRef }: BodyRef, angle: number): { cos: number; sin: n
   return rotation;
 }
 
-/** One call may describe a live body many times, so the journal keeps what has been read of it. */
 function lookUp({ journal }: Live, ref: BodyRef, body: RigidBody): HiddenState | undefined {
   const { build, world } = ref.worldRef;
-  const hidden = journal.hidden.get(ref) ?? hiddenStateOf(build, world, body);
-  if (ref === ref.source) journal.hidden.set(ref, hidden);
-  return hidden;
+  if (ref !== ref.source) return hiddenStateOf(build, world, body);
+  if (!journal.hiddenOf) {
+    const bytes = snapshotOfBodies(build.rapier, world);
+    journal.hiddenOf = oneForEach((each: RigidBody) => hiddenStateOf(build, world, each, bytes));
+  }
+  return journal.hiddenOf(body);
 }
 
 /** Works out what `applyLaunch` would do, and changes nothing. `slow` is a speed above which nothing sleeps. */
