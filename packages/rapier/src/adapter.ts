@@ -115,14 +115,7 @@ export function rapierAdapter(
       hook: (hooks) => hook(live, hooks),
       listen: full && ((listener) => full.listenToContacts(live, listener)),
       drivable: (body) => live.refOf(body).type !== FIXED,
-
-      touching(body) {
-        const found = new Set<Body>();
-        live.pairsOf(live.refOf(body), (own, other) => {
-          if (live.manifolds(own, other)) found.add(live.ownerOf(other).body);
-        });
-        return [...found];
-      },
+      touching: (body) => [...new Set(live.touching(live.refOf(body)))].map((ref) => ref.body),
     },
   };
 }

@@ -26,9 +26,8 @@ export const FIXED = 1;
 export const BY_POSITION = 2;
 export const SOFT_FRAME = 4;
 
-/** The `ActiveEvents`, `ActiveHooks.FILTER_CONTACT_PAIRS`, and the `SolverFlags`. */
+/** `ActiveEvents.COLLISION_EVENTS`, `ActiveHooks.FILTER_CONTACT_PAIRS`, and the `SolverFlags`. */
 export const COLLISION_EVENTS = 1;
-export const FORCE_EVENTS = 2;
 export const FILTER_CONTACTS = 1;
 export const SOLVE = 1;
 export const DO_NOT_SOLVE = 0;

@@ -70,12 +70,7 @@ class EventTap implements StepTap {
     const contacts = new Contacts(live, listener, live.journal.hooked, live.asked);
     contacts.beginStep();
     for (const ref of index.movers) ref.read();
-    if (listener.solving) {
-      const fixturesIn = index.fixturesIn();
-      contacts.ask(index.movers, (box, visit) =>
-        fixturesIn(box, ({ collider }) => visit(collider)),
-      );
-    }
+    if (listener.solving) contacts.ask(index.movers, index.fixturesIn());
     return contacts;
   }
 

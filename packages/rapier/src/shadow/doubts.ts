@@ -46,6 +46,8 @@ export class SnapshotDoubts {
   private readonly keepsJoint: boolean;
   /** The first step at which each body's sleep timer can have run out. */
   private readonly due = new Map<CopyRef, number>();
+  /** The movers, until the first step has shown which of them are forced. */
+  private readonly unchecked: CopyRef[];
   /** A recording stays in doubt, since the live world may differ from it in ways that do not show. */
   private lasting?: Reason;
 
@@ -53,10 +55,10 @@ export class SnapshotDoubts {
     private readonly live: Live,
     private readonly copy: Copy,
     private readonly host: ShadowHost<Body>,
-    private readonly unchecked: CopyRef[],
+    movers: readonly CopyRef[],
   ) {
     const { journal, build } = live;
-    const movers = unchecked;
+    this.unchecked = [...movers];
     this.mayMissJoint = journal.mayHaveEditedAny || journal.rejoined.length > 0;
     this.keepsJoint = journal.hasPartedMovers;
     if (movers.some((ref) => hasLeftContact(copy, ref))) this.raise(LEFT_CONTACT);
@@ -90,11 +92,18 @@ export class SnapshotDoubts {
   }
 
   private doubtAbout(mover: CopyRef): Reason | false {
-    if (!this.live.build.modern) return this.hasSeveralContacts(mover) && SEVERAL_CONTACTS;
+    const { copy, live } = this;
+    if (!live.build.modern) {
+      // Each piece of a polyline or a mesh makes a contact of its own.
+      const count = mover.type === DYNAMIC ? mover.joints + copy.touching(mover).length : 0;
+      return count > 1 && SEVERAL_CONTACTS;
+    }
     if (this.keepsJoint && this.isKeptAwake(mover)) return CHANGED_JOINT;
     if (!mover.joints) return false;
     if (this.mayMissJoint && this.sleepsApart(mover)) return CHANGED_JOINT;
-    return this.mayLackJoints(mover) && JOINTS_OFF;
+    // The live solver may be going on without the joints of a body that the game once put to sleep.
+    const isWokenIn = ({ forcedSleep }: Copy | Live) => forcedSleep.woken.has(mover.body.handle);
+    return (isWokenIn(copy) || (!this.launched && isWokenIn(live))) && JOINTS_OFF;
   }
 
   private raise(reason: Reason, ref?: CopyRef): void {
@@ -108,15 +117,6 @@ export class SnapshotDoubts {
     if (!soft) return;
     if (soft.hasPendingTears()) this.raise(WAITING_TEAR);
     else if (soft.origin() !== null || soft.pieces().length) this.raise(TORN, ref);
-  }
-
-  /** Each piece of a polyline or a mesh makes a contact of its own. */
-  private hasSeveralContacts(mover: CopyRef): boolean {
-    if (mover.type !== DYNAMIC) return false;
-    const pairs = mover.pairs();
-    let count = mover.joints;
-    for (let i = 0; i < pairs.length; i += 2) count += this.copy.manifolds(pairs[i], pairs[i + 1]);
-    return count > 1;
   }
 
   /** Joined bodies sleep and wake together, unless the copy's islands have missed their joint. */
@@ -138,11 +138,5 @@ export class SnapshotDoubts {
     const left = hidden.canSleep ? seconds - hidden.sleepTime : Infinity;
     this.due.set(ref, steps + Math.floor(left / world.timestep));
     return left <= 0;
-  }
-
-  /** Whether the live solver may be going on without a body's joints, as the game once put it to sleep. */
-  private mayLackJoints({ body: { handle } }: CopyRef): boolean {
-    const { copy, live, launched } = this;
-    return copy.forcedSleep.woken.has(handle) || (!launched && live.forcedSleep.woken.has(handle));
   }
 }

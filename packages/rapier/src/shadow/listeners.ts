@@ -3,7 +3,6 @@ import {
   type Body,
   COLLISION_EVENTS,
   type EventQueue,
-  FORCE_EVENTS,
   type PhysicsHooks,
   SOLVE,
 } from "../engine/internals.js";
@@ -37,15 +36,15 @@ const HOOK_ASKED: Reason = {
 export class GameListeners implements PhysicsHooks {
   /** The pairs of colliders that the game would have been asked about in this step. */
   private readonly asked: [number, number][] = [];
-  /** All the kinds of event that the game has asked for. */
-  private readonly wanted: number = 0;
 
   constructor(
     private readonly live: Live,
     private readonly copy: Copy,
     private readonly host: ShadowHost<Body>,
-  ) {
-    if (live.usesQueue) for (const events of live.journal.events.values()) this.wanted |= events;
+  ) {}
+
+  private get hasEvents(): boolean {
+    return this.live.usesQueue && this.live.journal.events.size > 0;
   }
 
   filterContactPair(a: number, b: number): number {
@@ -60,13 +59,13 @@ export class GameListeners implements PhysicsHooks {
 
   /** Takes a collision event of the copy, for a contact that begins or ends. */
   hear(a: number, b: number): void {
-    if (this.wanted && this.live.journal.eventsOf(a, b) & COLLISION_EVENTS)
+    if (this.hasEvents && this.live.journal.eventsOf(a, b) & COLLISION_EVENTS)
       this.tell(a, b, COLLISION_LISTENER);
   }
 
   endStep(queue: EventQueue): void {
     const { asked } = this;
-    if (this.wanted & FORCE_EVENTS) {
+    if (this.hasEvents) {
       queue.drainContactForceEvents((event) =>
         this.tell(event.collider1(), event.collider2(), FORCE_LISTENER),
       );

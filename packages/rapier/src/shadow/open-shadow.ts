@@ -1,11 +1,5 @@
 import type { ShadowHost } from "truearc/adapter";
-import {
-  type Body,
-  COLLISION_EVENTS,
-  type Collider,
-  type EventQueue,
-} from "../engine/internals.js";
-import type { Query } from "../world/body-index.js";
+import { type Body, COLLISION_EVENTS, type EventQueue } from "../engine/internals.js";
 import type { BodyRef } from "../world/body-ref.js";
 import { Contacts } from "../world/contacts.js";
 import { widen } from "../world/geometry.js";
@@ -81,7 +75,7 @@ export class OpenShadow {
     const { copy, host, queue, contacts } = this;
     contacts.beginStep();
     this.prepareMovers();
-    if (host.solving) this.ask();
+    if (host.solving) contacts.ask([...this.movers.values()], this.view.fixturesIn, host.ignores);
     if (host.ignores) openPassage(this, host.ignores);
     copy.step(queue, contacts.hooks);
     queue.drainCollisionEvents(this.hear);
@@ -185,15 +179,5 @@ export class OpenShadow {
     if (joints === this.joints) return;
     this.joints = joints;
     for (const mover of this.movers.values()) mover.joints = this.copy.countJoints(mover);
-  }
-
-  private ask(): void {
-    const { copy, movers, view } = this;
-    const fixedIn: Query<Collider> = (box, visit) =>
-      view.fixturesIn(box, (fixture) => {
-        const collider = !movers.has(fixture.ref.body) && copy.collider(fixture.collider.handle);
-        if (collider) visit(collider);
-      });
-    this.contacts.ask([...movers.values()], fixedIn, this.host.ignores);
   }
 }

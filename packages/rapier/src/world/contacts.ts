@@ -11,7 +11,7 @@ import {
   slotOf,
 } from "../engine/internals.js";
 import type { Query } from "./body-index.js";
-import type { BodyRef } from "./body-ref.js";
+import type { BodyRef, Fixture } from "./body-ref.js";
 import { type Solved, solvedContact } from "./manifold.js";
 import { upcomingContacts } from "./upcoming.js";
 import type { WorldRef } from "./world-ref.js";
@@ -80,7 +80,7 @@ export class Contacts {
   /** Puts the coming step's contacts to the rules. */
   ask(
     movers: readonly BodyRef[],
-    fixedIn: Query<Collider>,
+    fixedIn: Query<Fixture>,
     ignores?: (a: Body, b: Body) => boolean,
   ): void {
     const { worldRef, listener } = this;

@@ -1,7 +1,7 @@
 import { boxTree, type ContactPoint, emptyBox } from "truearc/adapter";
 import { type Collider, DYNAMIC, pairKey, RECYCLE_DISTANCE, slotOf } from "../engine/internals.js";
 import type { Query } from "./body-index.js";
-import type { BodyRef } from "./body-ref.js";
+import type { BodyRef, Fixture } from "./body-ref.js";
 import { widen } from "./geometry.js";
 import type { WorldRef } from "./world-ref.js";
 
@@ -42,7 +42,7 @@ function areSolid(worldRef: WorldRef, a: Collider, b: Collider): boolean {
 export function upcomingContacts(
   worldRef: WorldRef,
   movers: readonly BodyRef[],
-  fixedIn: Query<Collider>,
+  fixedIn: Query<Fixture>,
   wanted: (a: BodyRef, b: BodyRef) => boolean,
 ): Upcoming[] {
   const { predictionDistance, world } = worldRef;
@@ -76,7 +76,10 @@ export function upcomingContacts(
       for (const own of worldRef.collidersOf(ref)) test(own, collider);
     };
     widen(area, ref.box, kept);
-    fixedIn(area, (collider) => meet(worldRef.ownerOf(collider), collider));
+    fixedIn(area, (fixture) => {
+      const collider = worldRef.collider(fixture.collider.handle);
+      if (collider) meet(worldRef.ownerOf(collider), collider);
+    });
     moversIn(area, (other) => {
       if (other !== ref) for (const collider of worldRef.collidersOf(other)) meet(other, collider);
     });

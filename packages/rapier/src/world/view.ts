@@ -22,12 +22,7 @@ export interface RapierView extends WorldView<Body> {
  * body has taken its place in the solver.
  */
 export function hasLeftContact(worldRef: WorldRef, ref: BodyRef): boolean {
-  let found = false;
-  if (worldRef.build.modern || ref.enabled) return found;
-  worldRef.pairsOf(ref, (own, other) => {
-    found ||= worldRef.manifolds(own, other) > 0;
-  });
-  return found;
+  return !worldRef.build.modern && !ref.enabled && worldRef.touching(ref).length > 0;
 }
 
 /** Whether a body's steps depend on bodies that it never comes near. */

@@ -152,6 +152,15 @@ export abstract class WorldRef<Ref extends BodyRef = BodyRef> {
     return count;
   }
 
+  /** The bodies that one touched in the last step, each once for every manifold. */
+  touching(ref: BodyRef): Ref[] {
+    const found: Ref[] = [];
+    this.pairsOf(ref, (own, other) => {
+      for (let left = this.manifolds(own, other); left; left--) found.push(this.ownerOf(other));
+    });
+    return found;
+  }
+
   /** Takes a body out of the world as a game would. */
   remove(ref: BodyRef): void {
     const { body } = ref;
