@@ -139,7 +139,7 @@ export function placementOf(body: Body): Placement {
   const matrix = sprite?.parentContainer && (sprite as Container).getWorldTransformMatrix();
   const { scaleX, scaleY } = matrix ?? sprite ?? body.transform;
   const scaled = Math.abs(scaleX) !== body._sx || Math.abs(scaleY) !== body._sy;
-  const resized = scaled && sprite && !body.syncBounds;
+  const resized = scaled && !!sprite && !body.syncBounds;
   placement.x = matrix ? matrix.tx + (x - sprite.x) : x;
   placement.y = matrix ? matrix.ty + (y - sprite.y) : y;
   placement.shiftX = sprite ? scaleX * (offset.x - sprite.displayOriginX) : 0;
@@ -180,3 +180,14 @@ const setsAngle = oneForEach((_postUpdate: object, like: Body): boolean => {
 
 /** Whether this Phaser sets a sprite's angle even in a frame in which its body has not turned. That can change its last bit. */
 export const alwaysSetsAngle = (body: Body): boolean => setsAngle(body.postUpdate, body);
+
+/** The angle that a body's next step starts from: its sprite's `rotation`, or in degrees if there is none. */
+export function comingAngle(body: Body): number {
+  const { gameObject: sprite, rotation, preRotation } = body;
+  if (!sprite) return body.transform.rotation;
+  const owed = rotation - preRotation;
+  const turns = body.allowRotation && isAhead(body);
+  if (sprite.rotation === undefined) return turns ? sprite.angle + owed : sprite.angle;
+  const sets = turns && (owed || (sprite.rotation && alwaysSetsAngle(body)));
+  return sets ? rotationOf(sprite.angle + owed, body) : sprite.rotation;
+}

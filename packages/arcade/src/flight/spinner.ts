@@ -1,6 +1,6 @@
 import type { Scheme } from "truearc";
 import { type Body, RADIANS } from "../engine/internals.js";
-import { alwaysSetsAngle, angleOf, isAhead, rotationOf } from "../engine/sprite.js";
+import { alwaysSetsAngle, angleOf, comingAngle, rotationOf } from "../engine/sprite.js";
 
 /** Angular drag stops a spin only where it would overshoot 0 by more than this, in degrees per second. */
 const DRAG_OVERSHOOT = 0.1;
@@ -31,10 +31,7 @@ export class Spinner {
     this.gain = body.angularAcceleration * h;
     this.loss = body.allowDrag && !this.gain ? body.angularDrag * h : 0;
     this.max = body.maxAngular;
-    this.start = sprite ? (sprite.rotation ?? sprite.angle * RADIANS) : body.transform.rotation;
-    const owed = body.rotation - body.preRotation;
-    if (sprite && allowRotation && (owed || this.rounds) && isAhead(body))
-      this.start = rotationOf(sprite.angle + owed, body);
+    this.start = comingAngle(body) * (sprite && sprite.rotation === undefined ? RADIANS : 1);
   }
 
   get irregularSteps(): number {

@@ -8,13 +8,13 @@ import type { Hook } from "./hook.js";
 const CONTAINER: Reason = {
   cause: "steered",
   message:
-    "This body is in a container that has a moving body of its own, which a prediction does not follow. Take it out of the container.",
+    "A prediction does not follow this body's container, which has a moving body of its own. Take the body out of it.",
 };
 
 const UNKNOWN_ENGINE: Reason = {
   cause: "engine",
   message:
-    "This Phaser moves bodies otherwise than the releases that truearc knows. The path is made by its own steps, but is not promised. Update truearc, or use an unchanged Phaser.",
+    "This Phaser moves bodies otherwise than the releases that truearc knows. Update truearc, or use an unchanged Phaser.",
 };
 
 /** Why frames have a say in the steps after those that are `foreseeable`. `lead` starts the sentence. */

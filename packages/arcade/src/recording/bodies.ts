@@ -3,10 +3,9 @@ import type { Vec } from "truearc";
 import { fingerprint } from "truearc/adapter";
 import { type Body, type Bounds, isMover, type Sides } from "../engine/internals.js";
 import {
-  alwaysSetsAngle,
+  comingAngle,
   isAhead,
   placementOf,
-  rotationOf,
   spotAfterFrame,
   steppedCorner,
 } from "../engine/sprite.js";
@@ -64,17 +63,6 @@ export function settingsOf(body: Body, live = body): number {
   // These ask the sprite or its containers, and so may read anything.
   if (body.syncBounds || body.gameObject?.parentContainer) fingerprint.unrepeatable();
   return fingerprint.take();
-}
-
-/** The angle that a body's next step starts from, in the form in which it is kept. */
-function comingAngle(body: Body): number {
-  const { gameObject: sprite, rotation, preRotation } = body;
-  if (!sprite) return body.transform.rotation;
-  const owed = rotation - preRotation;
-  const turns = body.allowRotation && isAhead(body);
-  if (sprite.rotation === undefined) return turns ? sprite.angle + owed : sprite.angle;
-  const sets = turns && (owed || (sprite.rotation && alwaysSetsAngle(body)));
-  return sets ? rotationOf(sprite.angle + owed, body) : sprite.rotation;
 }
 
 /** The whole fingerprint, given that of the body's settings. */

@@ -27,10 +27,11 @@ import type { StandIns } from "./stand-ins.js";
 /** With more movers than this, a pair is kept without asking whether it names one. */
 const FEW_MOVERS = 8;
 
+/** That changes the order in which Phaser finds static bodies. */
 const SHIFTS_STATIC: Reason = {
   cause: "engine",
   message:
-    "A circle that is not pushable shifts a static body here, which changes the order in which Phaser finds static bodies. Leave the circle pushable, or make the other an immovable dynamic body.",
+    "A circle that is not pushable shifts a static body here. Leave the circle pushable, or make the other an immovable dynamic body.",
 };
 
 /** One of the game's pairs, with the stand-ins for its sides. */
