@@ -75,7 +75,7 @@ function firstDelta(world: PhaserWorld): number | undefined {
 
 /** Checks the arguments of `createPredictor` for Phaser. */
 export function connectPhaser(scene: MatterScene<unknown>, options: PredictorOptions): Runtime {
-  const timestep = readTimestep(options, "milliseconds", { timestep: true });
+  const timestep = readTimestep(options, "milliseconds", {});
   const physics = scene?.matter as unknown as (PhaserPhysics & { world?: PhaserWorld }) | undefined;
   const world = physics?.world;
   if (!world?.engine || !physics)

@@ -33,11 +33,7 @@ const FIXED_RUNNER = "Matter 0.19's Runner takes fixed steps if it is created wi
 
 /** Checks the arguments of `createPredictor` for matter-js. */
 export function connect(matterEngine: MatterEngine<unknown>, options: MatterOptions): Runtime {
-  const timestep = readTimestep(options, "milliseconds", {
-    timestep: true,
-    runner: true,
-    matter: true,
-  });
+  const timestep = readTimestep(options, "milliseconds", { runner: true, matter: true });
   const engine = matterEngine as unknown as Engine;
   const { runner } = options;
   const matter = (options.matter ?? Matter) as unknown as MatterModule;

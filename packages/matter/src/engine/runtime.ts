@@ -41,7 +41,7 @@ export type GravityControl = "shared" | "switch" | "scale";
 export type ContactEvent = "collisionStart" | "collisionActive" | "collisionEnd";
 
 /** A game framework's objects and events, as far as they stand for Matter's. */
-export interface Framework {
+interface Framework {
   /** Says so if the world is gone. */
   ended(): string | undefined;
   /** The body of a game object. */

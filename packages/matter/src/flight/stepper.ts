@@ -9,7 +9,7 @@ import {
 import { hasLeftovers, read, weightOf } from "../engine/body-state.js";
 import type { Body } from "../engine/internals.js";
 import type { Runtime } from "../engine/runtime.js";
-import { dozes } from "./sleep.js";
+import { dozes, motionOf } from "./sleep.js";
 
 /** A leftover impulse that has shrunk to this share of what it was moves nothing any more. */
 const SPENT = 1e-24;
@@ -31,17 +31,17 @@ export function matterStepper(
   constrained = false,
 ): Stepper {
   const { force, isStatic } = body;
-  const { timing, enableSleeping } = runtime.engine;
+  const { engine, matter } = runtime;
+  const { timing, enableSleeping: sleep } = engine;
   const scaledDelta = delta * timing.timeScale;
   const timeScale = timing.timeScale * body.timeScale;
   const scheme = matterScheme(delta, body.frictionAir, timeScale);
   const inverse = isStatic ? 0 : 1 / body.mass;
   const weight = isStatic ? ZERO : weightOf(runtime, body);
-  const sleep = enableSleeping ? runtime.matter.Sleeping : undefined;
-  const corrects = runtime.matter.Body._timeCorrection;
+  const corrects = matter.Body._timeCorrection;
   // What a step keeps of a leftover constraint impulse (twice over) and position impulse.
-  const constraintWarming = runtime.matter.Constraint._warming;
-  const positionWarming = runtime.matter.Resolver._positionWarming;
+  const constraintWarming = matter.Constraint._warming;
+  const positionWarming = matter.Resolver._positionWarming;
   const leftovers = hasLeftovers(body);
 
   // The loop works out its own numbers, since it reads locals much faster than the closure.
@@ -53,11 +53,8 @@ export function matterStepper(
     const drag = 1 - body.frictionAir * (h / MATTER_BASE_DELTA);
     const steadyRate = MATTER_BASE_DELTA / h;
     const moves = !isStatic && scaledDelta > 0;
-    const drowsiness = {
-      motion: body.motion,
-      sleepCounter: body.sleepCounter,
-      sleepThreshold: body.sleepThreshold,
-    };
+    const { motion, sleepCounter, sleepThreshold } = body;
+    const drowsiness = { motion, sleepCounter, sleepThreshold };
     let { x, y } = body.position;
     let { x: px, y: py } = body.positionPrev;
     let { x: fx, y: fy } = force;
@@ -79,10 +76,15 @@ export function matterStepper(
         drowsiness.sleepCounter = 0;
       } else if (
         sleep &&
-        dozes(sleep, drowsiness, [x - px, y - py, angle - anglePrev], deltaTime, scaledDelta)
+        dozes(
+          matter,
+          drowsiness,
+          motionOf(x - px, y - py, angle - anglePrev, deltaTime),
+          scaledDelta,
+        )
       ) {
         isSleeping = true;
-        drowsiness.sleepCounter = body.sleepThreshold;
+        drowsiness.sleepCounter = sleepThreshold;
         drowsiness.motion = positionImpulseX = positionImpulseY = 0;
         px = x;
         py = y;
@@ -140,7 +142,7 @@ export function matterStepper(
     pendingAcceleration: { x: force.x * inverse, y: force.y * inverse },
     pendingSpinAcceleration: body.torque / body.inertia,
     inverseMass: { x: inverse, y: inverse },
-    sleepSpeed: sleep ? Math.sqrt(sleep._motionSleepThreshold) : 0,
+    sleepSpeed: sleep ? Math.sqrt(matter.Sleeping._motionSleepThreshold) : 0,
     sleepSteps:
       (body.sleepThreshold * MATTER_BASE_DELTA) / scaledDelta - body.sleepCounter - MOTION_LAG,
     irregularSteps: stands

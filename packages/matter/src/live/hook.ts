@@ -3,7 +3,7 @@ import type { Body, Engine, Pair } from "../engine/internals.js";
 import type { Modules } from "../engine/runtime.js";
 import { ContactTap } from "../world/contacts.js";
 import { lastingListeners } from "./lasting-listeners.js";
-import { PluginEdits, updateWrapperOf } from "./plugin-edits.js";
+import { pluginEditsOf, updateWrapperOf } from "./plugin-edits.js";
 
 export type LiveHook = ReturnType<typeof createLiveHook>;
 
@@ -12,7 +12,7 @@ export const liveHookOf = oneForEach(createLiveHook);
 
 /** Listens to an engine for what it does not record about its own steps. */
 function createLiveHook(engine: Engine, matter: Modules) {
-  const pluginEdits = new PluginEdits(engine);
+  const pluginEdits = pluginEditsOf(engine);
   const wrapper = matter.Engine && updateWrapperOf(matter.Engine);
   const listenTo = lastingListeners(engine);
   const { timing } = engine;
@@ -37,7 +37,7 @@ function createLiveHook(engine: Engine, matter: Modules) {
     midStep = false;
     starting = true;
     pluginEdits.endTurn();
-    wrapper?.renew();
+    wrapper?.renew(engine);
     // A listener that throws leaves a step unfinished.
     tap?.endStep();
     if (timing.lastDelta && timing.timeScale) ({ lastDelta, timeScale } = timing);
@@ -74,7 +74,6 @@ function createLiveHook(engine: Engine, matter: Modules) {
       };
       begin();
       starting = false;
-      const unwatch = wrapper?.watch(engine, pluginEdits);
       const unlisten = listenTo([
         ["beforeUpdate", "first", begin],
         ["beforeUpdate", "last", before],
@@ -83,7 +82,7 @@ function createLiveHook(engine: Engine, matter: Modules) {
       ]);
       return () => {
         unlisten();
-        unwatch?.();
+        wrapper?.unwatch(engine);
       };
     },
 

@@ -10,96 +10,78 @@ import type { Modules } from "../engine/runtime.js";
 /** All that is watched of a body's motion. */
 type Motion = Kinematics & { forceX: number; forceY: number; torque: number };
 
-function motionOf(body: Body): Motion {
+/** A body's motion, less some other. */
+function motionOf(body: Body, less?: Motion): Motion {
   const { x, y, vx, vy, angle, spin } = read(body);
   const { force, torque } = body;
-  return { x, y, vx, vy, angle, spin, forceX: force.x, forceY: force.y, torque };
+  const motion = { x, y, vx, vy, angle, spin, forceX: force.x, forceY: force.y, torque };
+  if (less) for (const key of Object.keys(less) as (keyof Motion)[]) motion[key] -= less[key];
+  return motion;
 }
 
-function minus(a: Motion, b: Motion | undefined): Motion {
-  if (b) for (const key of Object.keys(a) as (keyof Motion)[]) a[key] -= b[key];
-  return a;
-}
-
-/** What such plugins have done to one engine's bodies since its last step ended. */
-export class PluginEdits {
-  /** True during a call of the wrapped `Engine.update`. */
-  private inCall = false;
-  private readonly changes = new Map<Body, Motion>();
+/** What such plugins have done to an engine's bodies since its last step ended. */
+export const pluginEditsOf = oneForEach((engine: Engine) => {
+  const changes = new Map<Body, Motion>();
   /** While a plugin has its turn: each body as that found it, less earlier changes. */
-  private found: [Body, Motion][] = [];
+  const found = new Map<Body, Motion>();
+  const edits = {
+    /** True during a call of the wrapped `Engine.update`. */
+    inCall: false,
+    /** A body as it would be without them. */
+    without: (body: Body) => motionOf(body, changes.get(body)),
+    forget: () => changes.size && changes.clear(),
 
-  constructor(private readonly engine: Engine) {}
+    beginTurn(): void {
+      if (edits.inCall)
+        for (const body of allBodies(engine.world)) found.set(body, edits.without(body));
+    },
 
-  /** A body as it would be without them. */
-  without(body: Body): Motion {
-    return minus(motionOf(body), this.changes.get(body));
-  }
-
-  enter(): void {
-    this.inCall = true;
-    this.beginTurn();
-  }
-
-  leave(): void {
-    this.inCall = false;
-    this.endTurn();
-  }
-
-  readonly beginTurn = (): void => {
-    if (this.inCall)
-      this.found = allBodies(this.engine.world).map((body) => [body, this.without(body)]);
+    endTurn(): void {
+      if (!found.size) return;
+      for (const [body, was] of found) changes.set(body, motionOf(body, was));
+      found.clear();
+    },
   };
-
-  endTurn(): void {
-    if (!this.found.length) return;
-    for (const [body, was] of this.found) this.changes.set(body, minus(motionOf(body), was));
-    this.found = [];
-  }
-
-  forget(): void {
-    if (this.changes.size) this.changes.clear();
-  }
-}
+  return edits;
+});
 
 /** One wrapper around a module's `update`, for all the engines that are watched. It goes in only over a plugin. */
 export const updateWrapperOf = oneForEach((module: NonNullable<Modules["Engine"]>) => {
-  const watched = new WeakMap<Engine, PluginEdits>();
+  const watched = new WeakSet<Engine>();
   let outermost: object | undefined;
   let unwrap: (() => void) | undefined;
 
-  return {
-    /** Returns the function that stops watching. */
-    watch(engine: Engine, edits: PluginEdits): () => void {
-      watched.set(engine, edits);
-      return () => {
-        watched.delete(engine);
-        // Any other engine that is watched puts the wrapper back in its next step.
-        unwrap?.();
-        unwrap = outermost = undefined;
-      };
-    },
+  const update = (beneath: typeof module.update): typeof beneath =>
+    function (this: unknown, ...args) {
+      if (!watched.has(args[0])) return beneath.apply(this, args);
+      const edits = pluginEditsOf(args[0]);
+      edits.inCall = true;
+      edits.beginTurn();
+      try {
+        return beneath.apply(this, args);
+      } finally {
+        edits.inCall = false;
+        edits.endTurn();
+      }
+    };
 
-    /** Puts the wrapper around any plugin that has been installed since the last call. */
-    renew(): void {
+  return {
+    /** Watches an engine, and puts the wrapper around any plugin that has been installed since the last call. */
+    renew(engine: Engine): void {
+      watched.add(engine);
       if (module.update === outermost) return;
       unwrap?.();
-      unwrap = undefined;
-      if (!isOwn("Engine", "update", module.update)) {
-        unwrap = wrapMethods(module, {
-          update: (beneath) =>
-            function (this: unknown, ...args) {
-              const edits = watched.get(args[0]);
-              edits?.enter();
-              try {
-                return beneath.apply(this, args);
-              } finally {
-                edits?.leave();
-              }
-            },
-        });
-      }
+      unwrap = isOwn("Engine", "update", module.update)
+        ? undefined
+        : wrapMethods(module, { update });
       outermost = module.update;
+    },
+
+    /** Any other engine that is watched puts the wrapper back in its next step. */
+    unwatch(engine: Engine): void {
+      watched.delete(engine);
+      unwrap?.();
+      unwrap = outermost = undefined;
     },
   };
 });

@@ -9,7 +9,7 @@ import type { Body, Engine, Pair } from "../engine/internals.js";
 import type { Modules } from "../engine/runtime.js";
 
 /** Who hears an engine's contacts. The live world and the shadows differ only in this. */
-export interface Audience {
+interface Audience {
   /** Called as collision detection starts. Undefined if this one is of no interest. */
   detecting(): (ContactListener<Body> & { ignores?(a: Body, b: Body): boolean }) | undefined;
   /** Called once the pairs are known, before the listener hears of them. */

@@ -1,4 +1,4 @@
-import { matterScheme } from "truearc";
+import { matterScheme, type Vec } from "truearc";
 import { type Controls, fail, type Launched, ZERO } from "truearc/adapter";
 import { read, weightOf } from "../engine/body-state.js";
 import { allBodies } from "../engine/composites.js";
@@ -62,6 +62,11 @@ export function bodyControls(
   const { Body } = runtime.matter;
   const placed = new WeakSet<Body>();
 
+  function setMotion(body: Body, velocity: Vec, spin?: number): void {
+    Body.setVelocity(body, velocity);
+    if (spin !== undefined) Body.setAngularVelocity(body, spin);
+  }
+
   /** A static body wakes nothing by itself, and would pass through whatever sleeps in its way. */
   function wakeAround(body: Body): void {
     const box = boxOf(body);
@@ -85,8 +90,7 @@ export function bodyControls(
       // A game may move a static body with a velocity, which the solver then feels. No rule gives it one.
       if (body.isStatic && !placed.delete(body)) return;
       if (!body.isStatic) wake(runtime, body);
-      Body.setVelocity(body, velocity);
-      if (spin !== undefined) Body.setAngularVelocity(body, spin);
+      setMotion(body, velocity, spin);
     },
 
     place(body, position, angle) {
@@ -109,11 +113,8 @@ export function bodyControls(
 
     response(body) {
       if (body.isStatic) return { carry: 1, drift: ZERO, spinCarry: 1, perForce: Infinity };
-      const { a, b, c, d } = matterScheme(
-        engine.timing.lastDelta,
-        body.frictionAir,
-        body.timeScale,
-      );
+      const { frictionAir, timeScale } = body;
+      const { a, b, c, d } = matterScheme(engine.timing.lastDelta, frictionAir, timeScale);
       const weight = weightOf(runtime, body);
       const perForce = d / body.mass;
       return {
@@ -126,24 +127,14 @@ export function bodyControls(
 
     drive(body, velocity, spin) {
       wake(runtime, body);
-      if (!body.isStatic) {
-        Body.setVelocity(body, velocity);
-        if (spin !== undefined) Body.setAngularVelocity(body, spin);
-        return;
-      }
+      if (!body.isStatic) return setMotion(body, velocity, spin);
       // The solver reads a static body's velocity from its last move, so the move has to count as one.
-      Body.setPosition(
-        body,
-        { x: body.position.x + velocity.x, y: body.position.y + velocity.y },
-        true,
-      );
+      const { x, y } = body.position;
+      Body.setPosition(body, { x: x + velocity.x, y: y + velocity.y }, true);
       if (spin !== undefined) Body.setAngle(body, body.angle + spin, true);
       if (engine.enableSleeping) wakeAround(body);
     },
 
-    halt(body) {
-      Body.setVelocity(body, ZERO);
-      Body.setAngularVelocity(body, 0);
-    },
+    halt: (body) => setMotion(body, ZERO, 0),
   };
 }
