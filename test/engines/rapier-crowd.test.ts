@@ -43,6 +43,19 @@ describe.each(family("rapier"))("a copy of the whole world on $name", (engine) =
     expect(checked).toBeGreaterThan(engine.exact ? 30 : 3);
   });
 
+  it("is not begun under a budget that it cannot fit", () => {
+    const sim = engine.create();
+    const level = sim.floor();
+    for (let i = 0; i < 2000; i++)
+      sim.attach(level, engine.module.ColliderDesc.ball(0.2).setTranslation(i, -9));
+    const shot = sim.ball(0, 3);
+    const predict = (budget) => sim.predictor.predict(shot, { velocity: [1, 0], budget });
+    const paths = Array.from({ length: 8 }, () => predict(1));
+    expect(paths.map(({ hits }) => hits.length)).toEqual(Array(8).fill(0));
+    expect(paths.at(-1).stalled).toBe(true);
+    expect(predict(1000).hits[0].body).toBe(level);
+  });
+
   // From 0.20 the engine wakes whatever its broadphase pairs with a body that has been put somewhere.
   it.runIf(engine.exact)("runs the rules of a sleeper that is woken without a touch", () => {
     const sim = engine.create({ gravity: [0, 0] });

@@ -39,7 +39,7 @@ export class OpenShadow {
    * False if the copy is the whole world and meets things just as the live one will. The host then hears of a
    * body when it is touched or wakes, and nothing needs the movers' boxes.
    */
-  private readonly looksAhead: boolean;
+  private readonly needsBoxes: boolean;
   /** The movers whose contacts the host wants to know about, if they are few. */
   private readonly heard?: CopyRef[];
   /** The number of joints in the copy when the movers' were counted. A copy only loses joints. */
@@ -65,7 +65,7 @@ export class OpenShadow {
     this.checks = [this.doubts];
     this.pruner = new Pruner(live, copy, this.movers, view, host.persistent);
     const { persistent, traced, solving, ignores } = host;
-    this.looksAhead = !!(persistent || traced || solving || ignores || this.pruner.omitted.size);
+    this.needsBoxes = !!(persistent || traced || solving || ignores || this.pruner.omitted.size);
     const heard = movers.filter(({ original }) => host.hears(original));
     // With sub-steps of CCD, a contact can begin far from where the step found its bodies.
     if (heard.length * QUERY_READS < movers.length && view.coupling !== "all") this.heard = heard;
@@ -107,18 +107,18 @@ export class OpenShadow {
 
   /** A contact is reported with its bodies as they were before the step, so those that may have one are read now. */
   private prepareMovers(): void {
-    const { copy, view, heard, looksAhead } = this;
+    const { copy, view, heard, needsBoxes } = this;
     for (const mover of this.movers.values()) {
       // The broadphase has yet to hear of a body that was placed, and does not know how far a bullet will get.
       if (!heard || mover.placed || mover.hasCcd) mover.read();
-      if (looksAhead) widen(mover.start, mover.measure(), view.slack);
+      if (needsBoxes) widen(mover.start, mover.measure(), view.slack);
       const mayMove =
         mover.moving || (copy.changed && (mover.placed ? mover.enabled : mover.awake));
       if (!mayMove) continue;
-      if (looksAhead) this.lookAhead(mover);
+      if (needsBoxes) this.lookAhead(mover);
       for (const check of this.checks) check.beforeMove(mover, view);
     }
-    if (heard && !looksAhead) for (const mover of heard) this.readNeighbours(mover);
+    if (heard && !needsBoxes) for (const mover of heard) this.readNeighbours(mover);
   }
 
   private readNeighbours(mover: CopyRef): void {
@@ -169,7 +169,7 @@ export class OpenShadow {
       else if (!mover.moving && mover.movable) fellAsleep.push(mover);
     }
     copy.changed = false;
-    if (mayHaveWoken && !this.looksAhead && this.pruner.hasSleepers)
+    if (mayHaveWoken && !this.needsBoxes && this.pruner.hasSleepers)
       copy.world.forEachActiveRigidBody((body) => host.meet(copy.refOf(body).original));
     for (const check of this.checks) check.afterStep(moved, fellAsleep);
   }

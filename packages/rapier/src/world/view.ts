@@ -6,6 +6,9 @@ import type { BodyRef, Fixture } from "./body-ref.js";
 import type { Live } from "./live.js";
 import type { WorldRef } from "./world-ref.js";
 
+/** A snapshot and its restoring cost this much for each rigid body and each collider, in the core's bodies copied. */
+const SNAPSHOT_LOAD = 1 / 8;
+
 export interface RapierView extends WorldView<Body> {
   /** The live world's snapshot, taken on first use. */
   snapshot(): Uint8Array;
@@ -86,6 +89,7 @@ export function viewOf(
     bodies,
     movers,
     slack,
+    openingLoad: SNAPSHOT_LOAD * (live.world.bodies.len() + live.world.colliders.len()),
     fingerprints,
     fixturesIn,
     moversIn,
