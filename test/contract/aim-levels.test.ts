@@ -46,6 +46,16 @@ describe.each(engines)("the verdicts of aim on $name", (engine) => {
     expect([aim(pin), aim(sim.point(-30, 2))]).toEqual(["blocked", "out-of-range"]);
   });
 
+  it("rolls off a ledge to a pin below, under a wall that the fastest roll flies into", () => {
+    const sim = engine.create();
+    sim.wall(0, -1, 6, 2);
+    sim.wall(7, 2, 1, 5);
+    const [ball, pin] = [sim.ball(0, 0.3, { restitution: 0 }), sim.wall(7, -3, 0.4, 0.8)];
+    sim.run(20);
+    const shot = sim.predictor.aim(ball, pin, { elevation: 0 });
+    expect(fire(sim, ball, shot, 3).hits.some((hit) => hit.body === pin)).toBe(true);
+  });
+
   it("takes a point that a passing body covers just now for a point in the air", () => {
     for (const banks of [false, true]) {
       const sim = engine.create(banks ? { gravity: [0, 0] } : {});

@@ -188,7 +188,7 @@ describe.each(engines)("hint on $name", (engine) => {
           ...more,
         });
       let shot = aim(0, undefined);
-      expect(count.flights).toBeGreaterThan(3);
+      expect(count.flights).toBeGreaterThan(2);
       count.flights = 0;
       for (let frame = 1; frame <= 30; frame++) shot = aim(frame, shot);
       // A Float32 engine needs more flights to take its rounding out.

@@ -161,7 +161,9 @@ export function aimLevel(engine, seed) {
 
   /** Whether a launch gets there, by a test of its own that is stricter than the one of `aim`. */
   function getsThere(velocity, n) {
-    if (!keepsLimits(velocity)) return false;
+    // An `elevation` is toward the target, so a throw that bounces back past the start does not have it.
+    const isAway = "elevation" in options && kind === "bank" && target.x < start.x;
+    if (isAway || !keepsLimits(velocity)) return false;
     const maxHits = isRoll(velocity) || kind === "land" ? undefined : 3;
     const steps = n ?? (kind === "land" ? 300 : 240);
     const short = { ...launchOf(velocity), steps, maxHits: kind === "land" ? 2 : maxHits };

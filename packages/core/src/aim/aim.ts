@@ -28,6 +28,7 @@ import { answerFor, readHint } from "./hand-over.js";
 import { type Launcher, SHOT_KEYS, withLauncher } from "./launcher.js";
 import { readSpread } from "./neighbours.js";
 import type { AimOptions } from "./options.js";
+import { Barriers } from "./proposals/barriers.js";
 import type { Miss, Shot } from "./shot.js";
 import { Surroundings } from "./surroundings.js";
 
@@ -137,7 +138,18 @@ function solve<B>(
         message: "The target has no top with room to land on.",
         proved: true,
       };
-    const course = { launcher, constraint, limits, goal, around, terrain, minBounces, bounces };
+    const barriers = new Barriers(launcher, around, terrain);
+    const course = {
+      launcher,
+      constraint,
+      limits,
+      goal,
+      around,
+      barriers,
+      terrain,
+      minBounces,
+      bounces,
+    };
     return findShot(course, hint, spread);
   });
 }
@@ -164,7 +176,7 @@ function readGoal<B>(
   }
 
   const point = readVec("target", target);
-  const faces = launcher.world.conditions.collide ? facesAt(launcher, around, point) : [];
+  const faces = launcher.collide ? facesAt(launcher, around, point) : [];
   if (up && !faces.length && terrain)
     fail(
       "conflict",

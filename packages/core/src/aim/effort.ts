@@ -40,8 +40,15 @@ export class Effort {
 
   /** Counts a flight that is about to be made, or gives up. The first is always made. */
   begin(): void {
-    if (this.flights) this.checkTime();
-    if (this.flights++ >= SURE_FLIGHTS && this.work > MAX_WORK) throw new GaveUp();
+    if (this.isSpent()) throw new GaveUp();
+    this.flights++;
+  }
+
+  isSpent(): boolean {
+    return (
+      (this.flights >= SURE_FLIGHTS && this.work > MAX_WORK) ||
+      (this.flights > 0 && this.deadline.passed())
+    );
   }
 
   /** For long work between flights. */

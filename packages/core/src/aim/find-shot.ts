@@ -4,17 +4,17 @@ import { speedOf } from "./arcs/arc.js";
 import { explain } from "./arcs/explain.js";
 import { Solver } from "./arcs/solver.js";
 import { ifAffordable } from "./effort.js";
-import { type Course, judge, type Trial } from "./judge.js";
+import { type Course, judge, type Proposals, type Trial } from "./judge.js";
 import type { Spread } from "./options.js";
 import { type Earlier, hinted } from "./proposals/hint.js";
-import { Proposer } from "./proposals/proposals.js";
+import { type Notes, proposals } from "./proposals/proposals.js";
 import { type Refusal, stoppedBy, UNSURE } from "./refuse.js";
 import type { Closest, Shot } from "./shot.js";
 import { steadiest } from "./steady.js";
 import { mayAvoid, PREFERRING_FLIGHTS } from "./vouch.js";
 
 /** The trials that an answer is made from. Each is the first of its kind, or the nearest. */
-interface Findings<B> {
+interface Findings<B> extends Notes<B> {
   arrived?: Trial<B>;
   stopped?: Trial<B>;
   barred?: Trial<B>;
@@ -30,14 +30,15 @@ export function findShot<B>(
 ): Shot<B> | Refusal<B> {
   const { launcher, goal } = course;
   const { effort } = launcher;
-  const proposer = new Proposer(course);
   const found: Findings<B> = {};
 
   /** Takes trials until one will do. Returns whether all launches are ruled out. */
-  function take(trials: Generator<Trial<B>, unknown>, choosy: boolean): boolean {
+  function take(trials: Proposals<B, unknown>, choosy: boolean): boolean | undefined {
     for (let last = Infinity; effort.flights < last; ) {
       const { done, value: trial } = trials.next();
       if (done) return trial === true;
+      if (!trial && effort.isSpent()) return undefined;
+      if (!trial) continue;
       const { verdict, attempt, bar, hit, gap, doubts } = trial;
       if (verdict === "arrived") {
         const goesOn = choosy && mayAvoid(doubts, goal.body);
@@ -57,12 +58,12 @@ export function findShot<B>(
 
   const proved = ifAffordable(() => {
     if (hint) take(hinted(course, hint), false);
-    return !found.arrived && !hint?.only && take(proposer.all(), true);
+    return !found.arrived && !hint?.only && take(proposals(course, found), true);
   });
-  if (!found.arrived) return hint?.only ? effort.spent() : whyNot(course, proposer, found, proved);
+  if (!found.arrived) return hint?.only ? effort.spent() : whyNot(course, found, proved);
 
   const { trial, chance } = spread
-    ? steadiest(course, proposer.arcs, found.arrived, spread)
+    ? steadiest(course, found.arrived, spread)
     : { trial: found.arrived };
   const shot = draftOf(course, trial);
   if (spread && chance === undefined) return { ...effort.spent(), closest: shot };
@@ -94,16 +95,11 @@ function draftOf<B>(
 }
 
 /** `proved` is undefined if the call gave up. */
-function whyNot<B>(
-  course: Course<B>,
-  proposer: Proposer<B>,
-  found: Findings<B>,
-  proved?: boolean,
-): Refusal<B> {
+function whyNot<B>(course: Course<B>, found: Findings<B>, proved?: boolean): Refusal<B> {
   const { launcher, goal, bounces, minBounces } = course;
   const { stopped, barred, slid, banked } = found;
   const hit = stopped?.hit;
-  const solver = (proved !== undefined && proposer.solver) || new Solver(course, goal.mark, false);
+  const solver = (proved !== undefined && found.solver) || new Solver(course, goal.mark, false);
   const nearest = ifAffordable(() => solver.closest());
   const closest = banked
     ? draftOf(course, { ...banked, hit: undefined })
@@ -112,7 +108,7 @@ function whyNot<B>(
 
   if (barred) return { ...base, message: UNSURE, closest: draftOf(course, barred) };
   if (proved === undefined) return { ...base, ...launcher.effort.spent() };
-  if (proposer.enclosed) {
+  if (found.enclosed) {
     const message = hit ? stoppedBy(hit).message : "Walls enclose the target.";
     return { ...base, reason: "blocked", message, proved };
   }

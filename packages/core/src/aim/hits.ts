@@ -1,19 +1,26 @@
 // What the judge reads from a path: which hits stop a shot, hits that the engine does not report, and the nearest pass.
-import { between, dot, minus, nearestShare, type Vec, withLength, ZERO } from "../math/vector.js";
+import { velocityOf } from "../flight/track.js";
+import {
+  between,
+  dot,
+  minus,
+  nearestShare,
+  plus,
+  type Vec,
+  withLength,
+  ZERO,
+} from "../math/vector.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
 import type { Terrain } from "../predict/terrain.js";
 import { speedOf } from "./arcs/arc.js";
 import type { Launcher } from "./launcher.js";
-import type { Face, Surroundings } from "./surroundings.js";
+import { type Face, STANDABLE, type Surroundings } from "./surroundings.js";
 
 /** Steps flown past the arrival, since engines report a touch up to this much later. */
 export const OVERRUN = 3;
 
 /** A body that comes at a face with less than this share of its speed only moves along it. */
 export const GLANCING = 0.1;
-
-/** A face is ground if its normal is within 60° of up. */
-export const STANDABLE = 0.5;
 
 /** Whether a hit is a bounce. One in the first step is the ground that the body is leaving, unless it runs into that. */
 export function deflects({ solid, step, approachSpeed, state }: Hit<unknown>): boolean {
@@ -29,6 +36,27 @@ export function isRolling<B>(
   const isPartOf = (ground: Face<B>) =>
     ground.body === body || Math.abs(dot(minus(point, ground.point), ground.normal)) < radius / 2;
   return approachSpeed <= GLANCING * speedOf(state.velocity) || around.restingOn.some(isPartOf);
+}
+
+/** A bounce, with the velocities before it and after it. */
+export interface Rebound<B> extends Hit<B> {
+  before: Vec;
+  after: Vec;
+}
+
+/** The first of some bounces, if it is head-on enough and clear enough of the next to show what the wall does. */
+export function reboundOf<B>(
+  { acceleration, stepper }: Launcher<B>,
+  { track, steps }: PathBuffer<B>,
+  [hit, next]: Hit<B>[],
+): Rebound<B> | undefined {
+  if (!hit || hit.step < OVERRUN || hit.step + OVERRUN > (next?.step ?? steps)) return undefined;
+  // Some engines take a few steps over a bounce.
+  const [before, after] = [-OVERRUN, OVERRUN].map((off) =>
+    plus(velocityOf(track.get(hit.step + off)), acceleration, -off * stepper.scheme.b),
+  );
+  const isHeadOn = -dot(before, hit.normal) > speedOf(before) / 3;
+  return isHeadOn ? { ...hit, before, after } : undefined;
 }
 
 export function hitAt<T>(

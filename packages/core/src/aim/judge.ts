@@ -7,9 +7,20 @@ import type { Hit, PathBuffer } from "../predict/path.js";
 import type { Terrain } from "../predict/terrain.js";
 import { Arc, type Mark, speedOf } from "./arcs/arc.js";
 import type { Problem } from "./arcs/solver.js";
+import { ifAffordable } from "./effort.js";
 import type { Goal } from "./goals/goal.js";
-import { deflects, hitAt, isRolling, nearestPass, OVERRUN, terrainHit } from "./hits.js";
+import {
+  deflects,
+  hitAt,
+  isRolling,
+  nearestPass,
+  OVERRUN,
+  type Rebound,
+  reboundOf,
+  terrainHit,
+} from "./hits.js";
 import type { Neighbour } from "./neighbours.js";
+import type { Barriers } from "./proposals/barriers.js";
 import type { Surroundings } from "./surroundings.js";
 import { wallSkipped } from "./tunnel.js";
 import { doubtsOf } from "./vouch.js";
@@ -18,6 +29,7 @@ import { doubtsOf } from "./vouch.js";
 export interface Course<B> extends Problem<B> {
   goal: Goal<B>;
   around: Surroundings<B>;
+  barriers: Barriers<B>;
   terrain?: Terrain;
   minBounces: number;
   bounces: number;
@@ -50,7 +62,15 @@ export interface Trial<B> {
   doubts: Raised<B>[];
   /** The game's code that it would have had to pass, if that alone keeps it from arriving. */
   bar?: Raised<B>;
+  /** A bank shot's first bounce. */
+  rebound?: Rebound<B>;
 }
+
+/**
+ * Yields what came of each launch that it has had flown, and returns whether it has ruled out all of its kind.
+ * It yields nothing where it only gives the call a chance to stop.
+ */
+export type Proposals<B, Result = boolean> = Generator<Trial<B> | undefined, Result>;
 
 /** A neighbour may take this many times as long as the launch that it is beside. */
 const NEIGHBOUR_TIME = 1.5;
@@ -61,6 +81,15 @@ const ARRIVAL_SLACK = 1e-3;
 /** A hit is under `solidAt` terrain if that is still solid this many radii out from it. */
 const BURIED = 1.25;
 
+/** The trial of an attempt. If the call gives up in its flight, a later one may ask for more, and it is flown then. */
+export function* tried<B>(course: Course<B>, attempt: Attempt<B>): Proposals<B, Trial<B>> {
+  for (;;) {
+    const trial = ifAffordable(() => judge(course, attempt));
+    if (trial) return trial;
+    yield undefined;
+  }
+}
+
 /** Flies an attempt, or a neighbour of it, and gives the verdict. */
 export function judge<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour): Trial<B> {
   const { launcher, goal, around } = course;
@@ -69,6 +98,7 @@ export function judge<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Nei
   const trial = touch(course, attempt, flight) ?? pass(course, attempt, flight);
   const { bar } = path;
   if (bar) launcher.loophole = bar.reason.message;
+  if (attempt.way === "bank") trial.rebound = reboundOf(launcher, path, flight.bounces);
   if (trial.verdict !== "arrived") return trial;
 
   const { hit, n } = trial;
@@ -191,7 +221,7 @@ function pass<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Tri
 
   const isRough = way === "bank" || way === "brush" || (way === "roll" && goal.size > 0);
   const usual = neighbour
-    ? launcher.radius || launcher.stride(speedOf(velocity))
+    ? launcher.reach(velocity)
     : isRough
       ? launcher.radius / 2
       : launcher.noise(velocity, mark.at(n), n);

@@ -2,7 +2,7 @@ import type { Binding } from "../binding/binding.js";
 import { velocityOf } from "../flight/track.js";
 import { checkOptions, readPositive } from "../input/read.js";
 import { MAX_STEPS } from "../input/span.js";
-import { dot, minus, plus } from "../math/vector.js";
+import { across, dot, minus, plus, withLength } from "../math/vector.js";
 import { needUp } from "./arcs/limits.js";
 import { Peak } from "./arcs/peak.js";
 import { SHOT_KEYS } from "./launcher.js";
@@ -22,27 +22,27 @@ export function jump<B>(
   checkOptions("jump", options, SHOT_KEYS);
   readPositive("height", height);
   return tuned(binding, body, options, (launcher) => {
-    const { start } = launcher.stepper;
+    const { start } = launcher;
     const up = needUp(launcher, "jump");
     launcher.allowForRules();
-    const peak = new Peak(launcher, up, height, launcher.ruled || !launcher.affine);
-    const running = velocityOf(start);
+    const peak = new Peak(launcher, up, height, false);
+    const first = peak.apply(velocityOf(start));
     const steps = Math.min(2 * peak.step + 2, MAX_STEPS);
     return {
-      first: peak.apply(running),
+      first,
+      gain: peak.gain,
       steps,
       maxSteps: Math.max(steps, launcher.toSteps(LONGEST_SECONDS)),
       never: "does not stop rising",
       read({ track, steps: last }, velocity) {
-        const step = track.highest(up, last);
-        if (step === last) return undefined;
-        const miss = Math.abs(height - dot(minus(track.get(step), start), up));
-        const noise = launcher.noise(velocity, plus(start, up, height), step);
-        return { step, miss, noise, tolerance: noise };
-      },
-      next(path, velocity) {
-        peak.learn(path, velocity);
-        return peak.apply(running);
+        const n = track.highest(up, last);
+        if (n === last) return undefined;
+        const short = height - dot(minus(track.get(n), start), up);
+        // A change of its sideways speed is an error too.
+        const aside = peak.gain * dot(minus(first, velocity), across(up));
+        const error = plus(withLength(up, short), across(up), aside);
+        const noise = launcher.noise(velocity, plus(start, up, height), n);
+        return { n, error, miss: Math.hypot(short, aside), noise, tolerance: noise };
       },
     };
   });

@@ -11,7 +11,7 @@ import { Forecast } from "../predict/forecast.js";
 import { WORLD_KEYS } from "../predict/options.js";
 import { PathBuffer } from "../predict/path.js";
 import { speedOf } from "./arcs/arc.js";
-import { Ballistics, forceLag } from "./arcs/ballistics.js";
+import { Ballistics } from "./arcs/ballistics.js";
 import { Effort, GaveUp, ifAffordable, workOf } from "./effort.js";
 import { Moment } from "./moment.js";
 import { launchOffBy, type Neighbour, runChecks } from "./neighbours.js";
@@ -45,6 +45,7 @@ export class Launcher<B> extends Ballistics {
   readonly pose: Launched;
   readonly effort: Effort;
   readonly tolerance: number | undefined;
+  readonly collide: boolean;
   /** True if joints or the game's own code hold the body even in mid-air. */
   readonly constrained: boolean;
   /** False if the closed form is known not to describe its flight, rules apart. */
@@ -86,8 +87,8 @@ export class Launcher<B> extends Ballistics {
     this.pose = pose;
     this.effort = new Effort(conditions.deadline);
     this.by = readChoice("by", options.by ?? "velocity", KINDS);
-    if (this.by === "force") this.lag = forceLag(stepper.scheme);
     this.tolerance = optional(readPositive, "tolerance", options.tolerance);
+    this.collide = collide;
     this.constrained = stepper.constrained;
     this.affine = !stepper.constrained && !varying && stepper.irregularSteps < Infinity;
 
@@ -124,6 +125,11 @@ export class Launcher<B> extends Ballistics {
   /** How far a body of some speed goes in a step. */
   stride(speed: number): number {
     return speed * Math.abs(this.stepper.scheme.c);
+  }
+
+  /** How near a neighbour of a launch has to pass. */
+  reach(velocity: Vec): number {
+    return this.tolerance ?? (this.radius || this.stride(speedOf(velocity)));
   }
 
   /** Takes up the acceleration that rules give the body, if it seems constant, as in a wind. */

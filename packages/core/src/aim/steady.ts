@@ -6,7 +6,7 @@ import { ifAffordable } from "./effort.js";
 import { type Course, judge, type Trial } from "./judge.js";
 import { errorsOf, offBy, runChecks, SAMPLES, SPREAD_COST, survivors } from "./neighbours.js";
 import type { Spread } from "./options.js";
-import type { Arcs } from "./proposals/arcs.js";
+import { arrivalOf } from "./proposals/arcs.js";
 import { allowedNear } from "./proposals/explore.js";
 
 /** Other flight times that are weighed, as shares of the one that was found. */
@@ -20,11 +20,10 @@ const CAUTION = 1.5;
 
 export function steadiest<B>(
   course: Course<B>,
-  arcs: Arcs<B>,
   first: Trial<B>,
   spread: Required<Spread>,
 ): { trial: Trial<B>; chance?: number } {
-  const { launcher, goal, limits } = course;
+  const { launcher, goal, limits, barriers, constraint } = course;
   const { effort } = launcher;
   const errors = errorsOf(spread);
   const affordable = SPREAD_COST * effort.flights;
@@ -44,9 +43,7 @@ export function steadiest<B>(
     const worst = errors
       .slice(0, 4)
       .map(({ angle, speed }) => ({ angle: CAUTION * angle, speed: CAUTION * speed }));
-    const clear = worst.filter(
-      (error) => !arcs.barriers.stopOf(offBy(arc, error), ON_THE_WAY * arc.n),
-    );
+    const clear = worst.filter((error) => !barriers.stopOf(offBy(arc, error), ON_THE_WAY * arc.n));
     return (
       (Math.min(1, (goal.size || launcher.radius) / sway) * (clear.length + 1)) /
         (worst.length + 1) || 0
@@ -54,7 +51,7 @@ export function steadiest<B>(
   }
 
   const solver = new Solver(course, mark, false);
-  const times = arcs.anyTime
+  const times = constraint.anyTime
     ? TIMES.map((share) => Math.max(1, Math.round(share * n)))
     : solver.arcs.map((arc) => arc.n);
   const candidates = (way === "arc" ? [n, ...times.filter((time) => Math.abs(time - n) > 0.5)] : [])
@@ -73,7 +70,7 @@ export function steadiest<B>(
       const { verdict, hit } = judge(course, attempt, error);
       if (verdict === "stopped" && hit && hit.step < ON_THE_WAY * trial.n) {
         obstructed = true;
-        arcs.barriers.learn(hit, attempt.velocity, attempt.n);
+        barriers.learn(hit, attempt.velocity, attempt.n);
       }
       return verdict === "arrived";
     });
@@ -89,7 +86,7 @@ export function steadiest<B>(
     while (candidates.length && goesOn()) {
       const promises = candidates.map(promise);
       const [arc] = candidates.splice(promises.indexOf(Math.max(...promises)), 1);
-      weigh(arc.n === n ? first : arcs.attempt(solver, arc).trial);
+      weigh(arc.n === n ? first : arrivalOf(course, solver, arc));
     }
     if (!best.held) weigh(first);
     // The middle of the launches that got there is further from any that did not.

@@ -33,6 +33,9 @@ const FIRST_SECONDS = 4;
 /** It stays put if it moves less than this many of the aimed body's radii in that time. */
 const STILL = 0.25;
 
+/** A face is ground if its normal is within 60° of up. */
+export const STANDABLE = 0.5;
+
 /** A line with no inside faces up, unless it is steeper than this cosine. Then it faces the start. */
 const LEVEL_ENOUGH = 0.3;
 
@@ -64,6 +67,10 @@ export class Surroundings<B> {
 
   isFixed(body: B): boolean {
     return this.launcher.world.game.isFixed(body);
+  }
+
+  isDriven(body: B): boolean {
+    return this.launcher.world.binding.world.drivers.has(body);
   }
 
   /** A body's solid shapes. */
@@ -123,7 +130,7 @@ export class Surroundings<B> {
   }
 
   /** How far the aimed body's centre is from a face as it touches it. */
-  standOff(normal: Vec, angle = this.launcher.stepper.start.angle): number {
+  standOff(normal: Vec, angle = this.launcher.start.angle): number {
     const { world } = this.launcher;
     const now = this.launcher.moment.read(world.body);
     const inward = placed(-normal.x, -normal.y, ZERO, now.angle - angle);
@@ -147,6 +154,12 @@ export class Surroundings<B> {
       this.restsOn(face, stepper.start),
     );
     return this.resting;
+  }
+
+  /** The one of those that it stands on. */
+  get ground(): Face<B> | undefined {
+    const { up } = this.launcher;
+    return up && this.restingOn.find(({ normal }) => dot(normal, up) > STANDABLE);
   }
 
   /** The radius of a circle about the aimed body's centre that its solid shapes are sure to fill. */
@@ -216,16 +229,15 @@ export class Surroundings<B> {
   /** Whether a body stays where it is. One that the game drives may set off at any time. */
   stays(body: B): boolean {
     return remembered(this.staying, body, () => {
-      const { world, radius } = this.launcher;
       if (this.isFixed(body)) return true;
-      if (world.binding.world.drivers.has(body)) return false;
+      if (this.isDriven(body)) return false;
       const { track, steps, raised } = this.futureOf(body);
       const first = track.get(0);
       const reach = reachOf(this.outlines(body), first);
       for (let step = steps; step > 0; step--) {
         const then = track.get(step);
         const moved = distance(then, first) + reach * Math.abs(then.angle - first.angle);
-        if (moved > STILL * radius) return false;
+        if (moved > STILL * this.launcher.radius) return false;
       }
       return !raised.some(({ reason }) => reason.cause === "steered");
     });

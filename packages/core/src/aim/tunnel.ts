@@ -21,7 +21,7 @@ export function wallSkipped<B>(
   until: number,
   arrival?: Hit<B | null>,
 ): Hit<B> | undefined {
-  if (!launcher.world.conditions.collide) return undefined;
+  if (!launcher.collide) return undefined;
   const { innerRadius } = around;
   const margin = SUNK * innerRadius;
   const passed = path.hits.filter((hit) => !hit.solid).map((hit) => hit.body);

@@ -1,5 +1,5 @@
-import type { Scheme } from "../../flight/scheme.js";
 import { type Stepper, upOf } from "../../flight/stepper.js";
+import type { Kinematics } from "../../flight/track.js";
 import { Weights } from "../../flight/weights.js";
 import { clamp, norm, plus, type Vec, withLength } from "../../math/vector.js";
 import { Arc, SCRATCH, speedOf } from "./arc.js";
@@ -13,22 +13,12 @@ const MOST_NOISE = 5e-5;
 /** A limit is still kept by a value that passes it by this share, which is rounding. */
 export const LIMIT_SLACK = 1e-9;
 
-/**
- * On an engine with sub-steps a force builds its speed up during the step, so it moves the body less than
- * that speed would have. On others this is 0.
- */
-export function forceLag({ a, b, c, d }: Scheme): number {
-  const lag = c - (d * a) / b;
-  return Math.abs(lag) > LIMIT_SLACK * Math.abs(c) ? lag : 0;
-}
-
 /** The closed form of a body's flight, turned round: from a place and a time to a launch. */
 export class Ballistics {
+  readonly start: Kinematics;
   readonly up: Vec | undefined;
   /** The fastest launch that the engine leaves alone. */
   readonly cap: number;
-  /** How far a launch falls behind for each unit of velocity that it adds. See `forceLag`. */
-  protected lag = 0;
 
   constructor(
     /** The body in its launch pose, with the velocity that it has now. With a barrel, at the pivot. */
@@ -38,6 +28,7 @@ export class Ballistics {
     readonly maxSpeed: number,
     readonly barrel: number,
   ) {
+    this.start = stepper.start;
     this.up = upOf(stepper);
     this.cap = stepper.scheme.maxSpeed / Math.abs(stepper.scheme.a);
   }
@@ -47,11 +38,15 @@ export class Ballistics {
     const { acceleration } = this;
     const { start, pendingAcceleration: pending, scheme } = this.stepper;
     const w = weights.set(scheme, n);
-    const lag = this.lag * Math.min(n, 1);
-    const gain = w.moveByVelocity - lag;
-    const { moveByConstant, moveByPending, speedByConstant, speedByPending } = w;
-    const fallX = lag * start.vx + moveByConstant * acceleration.x + moveByPending * pending.x;
-    const fallY = lag * start.vy + moveByConstant * acceleration.y + moveByPending * pending.y;
+    const {
+      moveByVelocity: gain,
+      moveByConstant,
+      moveByPending,
+      speedByConstant,
+      speedByPending,
+    } = w;
+    const fallX = moveByConstant * acceleration.x + moveByPending * pending.x;
+    const fallY = moveByConstant * acceleration.y + moveByPending * pending.y;
     let x = (point.x - start.x - fallX) / gain;
     let y = (point.y - start.y - fallY) / gain;
     if (barrel) {
@@ -74,7 +69,7 @@ export class Ballistics {
 
   /** Where a launch velocity has the body at step `n`. */
   at(velocity: Vec, n: number): Vec {
-    const { start } = this.stepper;
+    const { start } = this;
     const back = this.toward(start, n, SCRATCH, 0);
     return plus(plus(start, back, -back.gain), this.carry(velocity, back.gain));
   }

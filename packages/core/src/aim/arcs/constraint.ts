@@ -10,6 +10,8 @@ import { Peak } from "./peak.js";
 
 /** What singles out one arc, or two, from all the flight times that reach the target. */
 export interface Constraint {
+  /** True if there is none, so that the flight time is free. */
+  anyTime?: boolean;
   /** Says why no arc through a point meets it. */
   refusal?(point: Vec): string;
   /** The launch speed or elevation, if that is what is given. */
@@ -53,7 +55,7 @@ export function readConstraint(
     readChoice("arc", arc, ["low", "high"]);
     if (kind !== "speed") fail("conflict", "arc chooses between the arcs of a speed; give speed.");
   }
-  if (!kind) return {};
+  if (!kind) return { anyTime: true };
 
   if (kind === "steps" || kind === "duration") {
     const steps = readSpan(options, scheme.timestep) || reject(kind, "above 0", options[kind]);

@@ -40,8 +40,7 @@ function limitBroken<B>(solver: Solver<B>, arcs: Arc[]): Refusal<never> {
   if (limits.overTilt(arc, arc.point)) {
     const elevation = limits.elevationOf(arc, arc.point);
     const limit = clamp(elevation, minElevation, maxElevation);
-    const free = !constraint.steps && !constraint.residual;
-    const neededElevation = free ? solver.nearestElevation(limit) : elevation;
+    const neededElevation = constraint.anyTime ? solver.nearestElevation(limit) : elevation;
     const message = `The shot needs an elevation of ${brief(neededElevation)} rad, and ${elevation < limit ? "min" : "max"}Elevation is ${brief(limit)}.`;
     return { reason, message, neededElevation };
   }

@@ -51,7 +51,7 @@ export class Limits {
     this.maxSpeed = Math.min(launcher.maxSpeed, launcher.cap);
     this.minSpeed = readNumber("minSpeed", minSpeed, 0);
     this.maxVelocity = optional(readAxisLimits, "maxVelocity", options.maxVelocity);
-    this.start = launcher.stepper.start;
+    this.start = launcher.start;
     if (low !== undefined) this.angles.push(low);
     if (high !== undefined) this.angles.push(high);
     this.up = this.angles.length ? needUp(launcher, "A limit on elevation") : (launcher.up ?? ZERO);

@@ -1,12 +1,9 @@
-import { turningStep } from "../../flight/weights.js";
 import { MAX_STEPS } from "../../input/span.js";
 import { lowestStep } from "../../math/roots.js";
 import { across, dot, minus, plus, type Vec } from "../../math/vector.js";
 import type { PathBuffer } from "../../predict/path.js";
 import { SCRATCH, WIDE_GRID } from "./arc.js";
 import { type Ballistics, LIMIT_SLACK } from "./ballistics.js";
-
-const PEAK_ITERATIONS = 32;
 
 /** A flight has peaked by this many times the expected step, or by more if the closed form is only a guess. */
 const PAST_PEAK = 1.25;
@@ -21,7 +18,7 @@ export class Peak {
   /** The step of the peak. */
   readonly step: number;
   /** The height gained for each unit of lift, and the last flight that it was learnt from. */
-  private gain: number;
+  gain: number;
   private last?: { lift: number; run: number; error: number };
 
   constructor(
@@ -31,25 +28,9 @@ export class Peak {
     /** True if the closed form is only a guess at the flight. */
     private readonly bent: boolean,
   ) {
-    const { start, scheme, pendingAcceleration } = launcher.stepper;
-    const top = plus(start, up, height);
-    const acceleration = dot(launcher.acceleration, up);
+    const top = plus(launcher.start, up, height);
     // The least lift that is that high at some step is no higher at any other.
-    let step = 0;
-    if (scheme.a > 0 && acceleration < 0) {
-      // Aiming for the step at which the last guess peaks comes down to it in a few rounds.
-      let next = Math.ceil(Math.sqrt((2 * height) / (-acceleration * scheme.d))) || 1;
-      for (let i = 0; i < PEAK_ITERATIONS && step !== Math.min(next, MAX_STEPS); i++) {
-        step = Math.min(next, MAX_STEPS);
-        const lift = dot(launcher.toward(top, step, SCRATCH, 0), up);
-        next =
-          turningStep(
-            scheme,
-            scheme.a * lift + scheme.b * (acceleration + dot(pendingAcceleration, up)),
-            acceleration,
-          ) || 1;
-      }
-    } else step = lowestStep((n) => dot(launcher.toward(top, n, SCRATCH, 0), up), WIDE_GRID);
+    const step = lowestStep((n) => dot(launcher.toward(top, n, SCRATCH, 0), up), WIDE_GRID);
     const arc = launcher.toward(top, step, SCRATCH, 0);
     this.step = step;
     this.lift = dot(arc, up);

@@ -1,9 +1,9 @@
 import { MAX_STEPS } from "../../input/span.js";
 import { hiddenRoots, lowest, lowestStep, rootNear, roots } from "../../math/roots.js";
 import { least } from "../../math/sampling.js";
-import { distance, norm, type Vec, ZERO } from "../../math/vector.js";
+import { clamp, distance, norm, type Vec, ZERO } from "../../math/vector.js";
 import { ifAffordable } from "../effort.js";
-import type { Launcher } from "../launcher.js";
+import { type Launcher, STEADY_WITHIN } from "../launcher.js";
 import { type Arc, type Mark, SCRATCH, speedOf, timeGrid, WIDE_GRID } from "./arc.js";
 import type { Constraint } from "./constraint.js";
 import type { Limits } from "./limits.js";
@@ -51,6 +51,7 @@ export class Solver<B> {
   private readonly steppedArc?: (n: number) => Arc;
   private grid = WIDE_GRID;
   private found?: Arc[];
+  private spans?: number[][];
   private nearest?: { velocity: Vec; n: number; miss: number };
 
   constructor(
@@ -60,7 +61,7 @@ export class Solver<B> {
     readonly stepped: boolean,
   ) {
     ({ launcher: this.launcher, constraint: this.constraint, limits: this.limits } = problem);
-    this.steppedArc = stepped ? steppedArcs(this.launcher, mark.at) : undefined;
+    this.steppedArc = stepped ? steppedArcs(this.launcher, mark) : undefined;
     if (stepped || mark.moves) this.grid = this.gridUpTo(HORIZONS[0]);
   }
 
@@ -93,8 +94,32 @@ export class Solver<B> {
     return this.arcAt(lowestStep(cost, this.grid));
   }
 
+  /** Whether real flight leaves the closed form, as it may under a rule or a cap. */
+  isBent(): boolean {
+    const { launcher } = this;
+    if (this.stepped) return false;
+    const [arc] = this.allowedArcs;
+    const launch = arc ? { velocity: arc, n: arc.n } : this.closest();
+    if (!launch) return true;
+    const { velocity, n } = launch;
+    const expected = launcher.at(velocity, n);
+    // Refining takes up what is left of a wind that was measured.
+    const slack = launcher.ruled ? STEADY_WITHIN * distance(expected, launcher.start) : 0;
+    const off = distance(launcher.free(velocity, n).track.get(n), expected);
+    return off > slack + launcher.noise(velocity, expected, n);
+  }
+
+  /** The spans of flight time, up to `longest`, that are worth trying. Where that costs no flight, they keep the limits. */
+  spansUpTo(longest: number): number[][] {
+    if (this.stepped) return [[1, longest]];
+    this.spans ??= this.allowedSpans(this.mark.moves ? this.gridUpTo(HORIZONS[1]) : this.grid);
+    return this.spans
+      .filter(([from]) => from <= longest)
+      .map((span) => span.map((n) => clamp(n, Math.min(1, span[1]), longest)));
+  }
+
   /** The spans of flight time in which arcs keep the limits, earliest first. */
-  allowedSpans(grid = this.mark.moves ? this.gridUpTo(HORIZONS[1]) : this.grid): number[][] {
+  private allowedSpans(grid: number[]): number[][] {
     const ends = this.limits.boundaries().flatMap((boundary) => {
       const curve = (n: number) => boundary(this.arcAt(n, SCRATCH));
       const times = roots(curve, grid);

@@ -1,10 +1,8 @@
 import { type ContactPoint, lengthOf, pointsAlong } from "../../math/outline.js";
 import { across, distance, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
 import type { Hit, PathBuffer } from "../../predict/path.js";
-import { STANDABLE } from "../hits.js";
 import type { Launcher } from "../launcher.js";
-import type { Face, Surroundings } from "../surroundings.js";
-
+import { type Face, STANDABLE, type Surroundings } from "../surroundings.js";
 import { carried, type Goal, landingRange } from "./goal.js";
 import { LANDING_DEPTH, surfaceGoal } from "./surface.js";
 

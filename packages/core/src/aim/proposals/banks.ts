@@ -1,29 +1,57 @@
+// Bank shots. Many launches are sketched, and the best of them are flown and improved.
 import { clamp, minus, plus, type Vec, withLength, ZERO } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
-import type { Course } from "../judge.js";
+import type { Course, Proposals } from "../judge.js";
 import { offBy } from "../neighbours.js";
-import { type Family, scaleOf } from "./explore.js";
+import { Descent, type Sample, type Values } from "../search/descent.js";
+import { evenSample, homingOrder, reachAmong } from "../search/order.js";
+import { allowedNear, explore, type Family, scaleOf, tryAt, wayTo } from "./explore.js";
+import { Sketch } from "./sketch.js";
 
 /** A bank shot is followed for this many seconds, or for twice the time of the slowest direct one. */
 const BANK_SECONDS = 4;
 
-/** The patience for each bounce that is allowed, up to this many. */
-const PATIENCE = 36;
-const PATIENT_BOUNCES = 4;
-
 /** Directions near that of a lob are tried this share as far apart as an even fan would have them. */
 const AHEAD = 0.4;
+
+/** A round sketches this many launches for each dimension, improves this share of them, and flies this many. */
+const SKETCHES = 128;
+const IMPROVED = 1 / 32;
+const FLOWN = 4;
+
+/** The first round is a small one, which shows how the body bounces. */
+const FIRST_SKETCHES = 32;
+const FIRST_FLOWN = 2;
+
+/** It makes one more round if a flight comes within this share of the way, two within half of that, and so on. */
+const HOPEFUL = 0.25;
+
+/** The most such rounds for each bounce that is allowed. */
+const MORE_ROUNDS = 4;
+
+/** A flight is improved if it comes within this share of the way, or its sketch this many times nearer. */
+const NEAR = 0.12;
+const SKETCH_DOUBT = 4;
+
+/** That begins within this share of the family's range, and no launch so near an earlier one is flown. */
+const REACH = 0.01;
+
+/** Bodies are sketched up to this many times as far off as the goal. */
+const SKETCHED_RANGE = 3;
+
+/** The launches that are tried with no sketch, where that cannot be trusted. */
+const UNGUIDED = 150;
 
 const RIGHT_ANGLE = Math.PI / 2;
 
 /** All allowed launches, as bank shots. Most set off much as a lob does, and need most of the speed that a limit leaves. */
-export function banks<B>(course: Course<B>): Family<B> {
-  const { launcher, constraint, limits, goal, bounces } = course;
+export function bankFamily<B>(course: Course<B>): Family<B> {
+  const { launcher, constraint, limits, goal } = course;
   const { minSpeed, maxVelocity: box } = limits;
   const { elevation, peak, residual, steps } = constraint;
   const { top, n } = scaleOf(course);
   const point = goal.mark.at(0);
-  const lob = plus(withLength(minus(point, launcher.stepper.start), 1), launcher.up ?? ZERO);
+  const lob = plus(withLength(minus(point, launcher.start), 1), launcher.up ?? ZERO);
   const pace = (u: number) =>
     minSpeed + (top - minSpeed) * (top < limits.maxSpeed ? u : Math.sqrt(u));
   const part = (share: number, most: number, way: number) =>
@@ -44,15 +72,66 @@ export function banks<B>(course: Course<B>): Family<B> {
     const angle = Math.PI * side * (AHEAD + (1 - AHEAD) * Math.abs(side));
     return withLength(offBy(speedOf(lob) ? lob : { x: 1, y: 0 }, { angle }), pace(u));
   }
+  const length = steps ?? Math.max(launcher.toSteps(BANK_SECONDS), 2 * n);
+  return { way: "bank", mark: goal.mark, n: length, vary };
+}
 
-  // With a budget, the game has said how long the search may go on.
-  const { limited } = launcher.effort.deadline;
-  return {
-    way: "bank",
-    mark: goal.mark,
-    n: steps ?? Math.max(launcher.toSteps(BANK_SECONDS), 2 * n),
-    vary,
-    dimensions: residual ? 1 : 2,
-    patience: limited ? Infinity : PATIENCE * Math.min(bounces, PATIENT_BOUNCES),
+/** The guesses at some points, least first. The best few are moved downhill until they are small `enough`. */
+function* ranked<B>(
+  points: Values[],
+  guessAt: (at: Values) => number,
+  enough: number,
+): Proposals<B, Sample[]> {
+  const samples: Sample[] = [];
+  const byScore = (a: Sample, b: Sample) => a.score - b.score || 0;
+  for (const at of points) {
+    samples.push({ at, score: guessAt(at) });
+    yield undefined;
+  }
+  samples.sort(byScore);
+  for (let i = 0; i < IMPROVED * points.length; i++) {
+    const descent = new Descent(samples[i], reachAmong(points.length, points[i].length));
+    const moves = descent.run(2);
+    for (let next = moves.next(); !next.done && descent.best.score > enough; )
+      next = moves.next(guessAt(next.value));
+    samples[i] = descent.best;
+    yield undefined;
+  }
+  return samples.sort(byScore);
+}
+
+export function* banks<B>(course: Course<B>): Proposals<B, void> {
+  const { launcher, constraint, goal, minBounces, bounces } = course;
+  const family = bankFamily(course);
+  const dimensions = constraint.residual ? 1 : 2;
+  const way = wayTo(course);
+  const sketch = new Sketch(course, family.n, SKETCHED_RANGE * way);
+  const guessAt = ([t, u]: Values) => {
+    const velocity = allowedNear(course, family.vary(t, u));
+    return velocity ? sketch.gapOf(velocity) : Infinity;
   };
+  const flown: Values[] = [];
+  const isNew = (at: Values) =>
+    flown.every((other) => other.some((t, i) => Math.abs(t - at[i]) > REACH));
+
+  let least = Infinity;
+  const lastRound = () => 1 + Math.min(MORE_ROUNDS * bounces, (HOPEFUL * way) / least);
+  for (let round = 0, index = 0; round <= lastRound(); round++) {
+    const length = round ? dimensions * SKETCHES : FIRST_SKETCHES;
+    const points = Array.from({ length }, () => evenSample(index++, dimensions));
+    const end = flown.length + (round ? FLOWN : FIRST_FLOWN);
+    for (const { at, score } of yield* ranked<B>(points, guessAt, launcher.radius / 4)) {
+      const trial = flown.length < end && isNew(at) && (yield* tryAt(course, family, at));
+      if (!trial) continue;
+      flown.push(at);
+      if (trial.rebound) sketch.learn(trial.rebound);
+      const descent = new Descent({ at, score: trial.gap }, REACH);
+      const isNear = Math.min(trial.gap, SKETCH_DOUBT * score) < goal.size + NEAR * way;
+      if (round && isNear && trial.gap < Infinity) yield* explore(course, family, descent.run(1));
+      least = Math.min(least, descent.best.score);
+    }
+  }
+  // A sketch knows nothing of movers and rules, and its errors grow with each bounce.
+  if (sketch.hasMovers || launcher.ruled || !launcher.affine || minBounces > 1)
+    yield* explore(course, family, homingOrder(dimensions), UNGUIDED);
 }

@@ -2,7 +2,9 @@ import { type Edge, normalOf } from "../../math/outline.js";
 import { rootBetween } from "../../math/roots.js";
 import { across, distance, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
 import type { Hit } from "../../predict/path.js";
-import type { Course } from "../judge.js";
+import type { Terrain } from "../../predict/terrain.js";
+import type { Launcher } from "../launcher.js";
+import type { Surroundings } from "../surroundings.js";
 
 /** Where an arc is stopped. */
 export interface Stop {
@@ -27,12 +29,15 @@ export class Barriers<B> {
   /** Each normal points to the side from which the edge was struck. */
   private readonly known: { edge: Edge; normal: Vec }[] = [];
 
-  constructor(private readonly course: Course<B>) {}
+  constructor(
+    private readonly launcher: Launcher<B>,
+    private readonly around: Surroundings<B>,
+    private readonly terrain?: Terrain,
+  ) {}
 
   /** Takes note of what stopped the real flight of an arc. */
   learn({ body, point, normal, step }: Hit<B | null>, velocity: Vec, n: number): Stop {
-    const { launcher, around } = this.course;
-    const { known } = this;
+    const { launcher, around, known } = this;
     if (!body) return { point, step, still: true, deep: true };
     const still = around.stays(body);
     // A rule may let the next shot through, or move the wall.
@@ -56,7 +61,7 @@ export class Barriers<B> {
 
   /** Where an arc goes through an edge that has stopped another, from the same side. It costs no flight. */
   stopOf(velocity: Vec, n: number): Stop | undefined {
-    const { launcher } = this.course;
+    const { launcher } = this;
     if (!this.known.length) return undefined;
     const times = Array.from({ length: PIECES + 1 }, (_, i) => (n * i) / PIECES || n * 1e-6);
     const points = times.map((step) => launcher.at(velocity, step));
@@ -78,7 +83,7 @@ export class Barriers<B> {
 
   /** Whether two stops are on one barrier, which then stops every arc between theirs. */
   join(a: Stop, b: Stop): boolean {
-    const { launcher, terrain } = this.course;
+    const { launcher, terrain } = this;
     const still = a.still && b.still;
     // The body could not fit between them.
     if (distance(a.point, b.point) <= launcher.radius)

@@ -1,10 +1,11 @@
 import { distance, minus, type Vec } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
 import { Solver } from "../arcs/solver.js";
-import { type Course, judge, type Trial } from "../judge.js";
+import { type Course, type Proposals, tried } from "../judge.js";
 import { offBy } from "../neighbours.js";
+import { homingOrder } from "../search/order.js";
 import { refine } from "./arcs.js";
-import { banks } from "./banks.js";
+import { bankFamily } from "./banks.js";
 import { allowedNear, explore } from "./explore.js";
 import { rollOf } from "./rolls.js";
 
@@ -19,12 +20,12 @@ export interface Earlier {
 /** A hint is the arc of its own flight time if it is within this share of that arc's speed. */
 const SAME_ARC = 0.1;
 
-/** Any other is looked around by this many radians and this share of its speed, with this patience. */
+/** Any other is looked around by this many radians and this share of its speed, in this many tries. */
 const AROUND = 0.1;
-const PATIENCE = 2;
+const TRIES = 10;
 
 /** An earlier launch, brought up to date. */
-export function* hinted<B>(course: Course<B>, hint: Earlier): Generator<Trial<B>> {
+export function* hinted<B>(course: Course<B>, hint: Earlier): Proposals<B, void> {
   const { launcher, goal, constraint, limits, minBounces, bounces } = course;
   const { mark } = goal;
   const solver = new Solver(course, mark, false);
@@ -35,26 +36,19 @@ export function* hinted<B>(course: Course<B>, hint: Earlier): Generator<Trial<B>
 
   const isArc = !minBounces && distance(arc, velocity) <= SAME_ARC * speedOf(velocity);
   const roll = isArc || minBounces ? undefined : rollOf(course, velocity);
-  const other = roll ?? (bounces && !isArc ? banks(course) : undefined);
+  const other = roll ?? (bounces && !isArc ? bankFamily(course) : undefined);
   if (hint.only) {
-    yield judge(course, { way: "arc", mark, n: arc.n, ...other, velocity, asked: true });
+    yield yield* tried(course, { way: "arc", mark, n: arc.n, ...other, velocity, asked: true });
   } else if (other) {
     const off = (t: number) => AROUND * (2 * t - 1);
     const vary = (t: number, u: number) =>
       offBy(velocity, { angle: roll ? 0 : off(t), speed: off(u) });
-    yield* explore(course, {
-      ...other,
-      vary,
-      dimensions: 2,
-      patience: PATIENCE,
-      first: [0.5, 0.5],
-    });
+    yield* explore(course, { ...other, vary }, homingOrder(2, [0.5, 0.5]), TRIES);
   } else {
     // Where the closed form holds, it knows better than the hint how to fly for that long.
     const fresh = solver.arcNear(arc.n);
     const holds = !launcher.ruled && launcher.affine && limits.allow(fresh, fresh.point);
-    if (holds && isArc && !goal.stay) yield refine(course, solver, fresh);
-    yield refine(course, solver, { ...arc, ...velocity }, false, minus(velocity, arc));
-    if (holds && !isArc) yield refine(course, solver, fresh);
+    if (holds && isArc && !goal.stay) yield yield* refine(course, solver, fresh);
+    yield yield* refine(course, solver, { ...arc, ...velocity }, false, minus(velocity, arc));
   }
 }

@@ -2,9 +2,10 @@
 import { distanceTo } from "../../math/outline.js";
 import { across, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
-import { GLANCING, STANDABLE } from "../hits.js";
-import { type Attempt, type Course, judge, type Trial } from "../judge.js";
-import type { Proposals } from "./arcs.js";
+import { GLANCING } from "../hits.js";
+import { type Attempt, type Course, type Proposals, type Trial, tried } from "../judge.js";
+import { homingOrder } from "../search/order.js";
+import type { Face } from "../surroundings.js";
 import { allowedNear, explore, scaleOf } from "./explore.js";
 
 const ROLL_SECONDS = 10;
@@ -13,79 +14,76 @@ const ROLL_SECONDS = 10;
 const HALVINGS = 3;
 const GENTLE_SECONDS = 2;
 
-const PATIENCE = 9;
+/** The speeds that are tried if none of those arrives. */
+const TRIES = 16;
 
-/** The unit vector along the ground, toward `way`, if the body starts on any. */
-function alongGround<B>({ launcher: { up }, around }: Course<B>, way: Vec): Vec | undefined {
-  const ground = up && around.restingOn.find(({ normal }) => dot(normal, up) > STANDABLE);
-  const along = ground && across(ground.normal);
-  return along && withLength(along, Math.sign(dot(along, way)) || 1);
+/** The unit vector along the ground, toward `way`. */
+function alongOf<B>({ normal }: Face<B>, way: Vec): Vec {
+  return withLength(across(normal), Math.sign(dot(across(normal), way)) || 1);
 }
 
 /** How a launch is flown as a roll. Undefined if it leaves the ground. */
 export function rollOf<B>(course: Course<B>, velocity?: Vec): Attempt<B> | undefined {
-  const { launcher, constraint, goal } = course;
+  const { launcher, constraint, goal, around } = course;
   const { mark } = goal;
-  const along = velocity && alongGround(course, velocity);
-  if (!along || Math.abs(dot(velocity, across(along))) > GLANCING * speedOf(velocity))
+  const { ground } = around;
+  if (!velocity || !ground || Math.abs(dot(velocity, ground.normal)) > GLANCING * speedOf(velocity))
     return undefined;
   const n = constraint.steps ?? launcher.toSteps(ROLL_SECONDS);
   const roll: Attempt<B> = { velocity, way: "roll", mark, n };
   if (mark.moves || goal.stay || constraint.steps) return roll;
-  const past = 2 * (goal.size + launcher.radius);
-  return {
-    ...roll,
-    until: ({ track }, step) => dot(minus(track.get(step), mark.at(0)), along) > past,
-  };
+  const [along, past] = [alongOf(ground, velocity), 2 * (goal.size + launcher.radius)];
+  roll.until = ({ track }, step) => dot(minus(track.get(step), mark.at(0)), along) > past;
+  return roll;
 }
 
 /** Whether the roll that has just been flown went along flat ground and clear of the goal, as slower ones then do. */
-function staysClear<B>(
-  { launcher, goal }: Course<B>,
-  { attempt, hit }: Trial<B>,
-  along: Vec,
-): boolean {
-  const { radius, stepper, paths } = launcher;
+function staysClear<B>({ launcher, goal }: Course<B>, { attempt, hit }: Trial<B>, ground: Face<B>) {
+  const { radius, start, paths } = launcher;
   const { track, steps } = paths[0];
-  const isInLine = (point: Vec) =>
-    Math.abs(dot(minus(point, stepper.start), across(along))) < radius / 2;
+  const heightOf = (point: Vec) => dot(minus(point, start), ground.normal);
+  const isInLine = (point: Vec) => Math.abs(heightOf(point)) < radius / 2;
   for (let step = 0; step < steps; step++) if (!isInLine(track.get(step))) return false;
-  // The ground may end further on than this one went, above a goal that lies low.
-  const rest = minus(goal.mark.at(0), track.get(steps));
-  if (!hit && dot(rest, along) > 0 && dot(rest, launcher.up as Vec) < -radius) return false;
+  // Slower ones fall where the ground ends, and may come to a goal that lies low.
+  const mayFall = distanceTo(ground.edge, track.get(steps)) > 2 * radius;
+  if (mayFall && heightOf(goal.mark.at(0)) < -radius) return false;
   // A slower roll may get over a bump, but not past a wall.
-  const end =
-    hit && isInLine(hit.point)
-      ? track.get(steps)
-      : plus(stepper.start, along, Number.MAX_SAFE_INTEGER);
-  for (let step = goal.mark.moves ? Math.ceil(attempt.n) : 0; step >= 0; step--) {
-    const gap = distanceTo({ from: stepper.start, to: end }, goal.mark.at(step));
-    if (gap <= (goal.size || radius / 2)) return false;
-  }
+  const far = plus(start, alongOf(ground, attempt.velocity), Number.MAX_SAFE_INTEGER);
+  const way = { from: start, to: hit && isInLine(hit.point) ? track.get(steps) : far };
+  for (let step = goal.mark.moves ? Math.ceil(attempt.n) : 0; step >= 0; step--)
+    if (distanceTo(way, goal.mark.at(step)) <= (goal.size || radius / 2)) return false;
   return true;
 }
 
 export function* rolls<B>(course: Course<B>): Proposals<B> {
   const { launcher, constraint, goal } = course;
-  const along = alongGround(course, minus(goal.mark.at(0), launcher.stepper.start));
-  if (!along || constraint.arc === "high") return true;
-  const { top } = scaleOf(course);
-  const vary = (share: number) => withLength(along, share * top);
-  const fastest = rollOf(course, allowedNear(course, vary(1)));
+  const { ground } = course.around;
+  if (!ground || constraint.arc === "high") return true;
+  const top = withLength(
+    alongOf(ground, minus(goal.mark.at(0), launcher.start)),
+    scaleOf(course).top,
+  );
+  const vary = (share: number) => ({ x: share * top.x, y: share * top.y });
+  const fastest = rollOf(course, allowedNear(course, top));
   if (!fastest) return true;
 
-  let best = judge(course, fastest);
+  let best = yield* tried(course, fastest);
   // Slower rolls fall shorter, so none reaches a goal that the fastest passes under.
-  const isUnder = dot(best.error, launcher.up as Vec) > 0;
-  if (best.verdict !== "arrived" && staysClear(course, best, along)) return true;
+  const isUnder = dot(best.error, ground.normal) > 0;
+  if (best.verdict !== "arrived" && staysClear(course, best, ground)) return true;
   for (let i = 1; i <= HALVINGS && !constraint.speed; i++) {
     const velocity = allowedNear(course, vary(0.5 ** i));
-    const next = velocity && judge(course, { ...fastest, velocity });
+    const next = velocity && (yield* tried(course, { ...fastest, velocity }));
     const isBetter = next?.verdict === "arrived" && next.n <= launcher.toSteps(GENTLE_SECONDS);
     if (best.verdict === "arrived" && !isBetter) break;
     best = next ?? best;
   }
   yield best;
-  const gap = yield* explore(course, { ...fastest, vary, dimensions: 1, patience: PATIENCE });
+  const gap = yield* explore(
+    course,
+    { ...fastest, vary },
+    homingOrder(1),
+    constraint.speed ? 1 : TRIES,
+  );
   return isUnder && gap > 2 * (goal.size + launcher.radius) && !goal.mark.moves && !goal.stay;
 }

@@ -18,14 +18,14 @@ const PATIENCE = 2;
 const BASES = [2, 3, 5];
 
 /** The i-th of a sequence that covers the range evenly at every length. */
-function evenSample(index: number, dimensions: number): Values {
+export function evenSample(index: number, dimensions: number): Values {
   // The middle, the two ends, then ever finer halves.
   if (dimensions === 1) return [[0.5, 0, 1][index] ?? evenly(index - 1)];
   return BASES.slice(0, dimensions).map((base) => evenly(index + 1, base));
 }
 
 /** About half the gap between this many even samples. */
-function reachAmong(samples: number, dimensions: number): number {
+export function reachAmong(samples: number, dimensions: number): number {
   let across = 1;
   while (across ** dimensions < samples) across++;
   return 0.5 / across;
@@ -41,7 +41,7 @@ export function* evenOrder(dimensions: number, hint?: Values): Tries<never> {
  * Scores are rugged, so no one descent can be trusted. Each round takes more even samples, descends
  * from the best that is still unused, and gives the best descent so far one more move.
  */
-export function* homingOrder(dimensions: number, hint?: Values, patience = PATIENCE): Tries<never> {
+export function* homingOrder(dimensions: number, hint?: Values): Tries<never> {
   const unused: Sample[] = [];
   let leader = hint && new Descent({ at: hint, score: yield hint }, HINT_REACH);
   if (leader && leader.best.score < Infinity) yield* leader.run(1);
@@ -55,7 +55,7 @@ export function* homingOrder(dimensions: number, hint?: Values, patience = PATIE
     const start = unused.shift();
     if (start) {
       const descent = new Descent(start, reachAmong(index, dimensions));
-      yield* descent.run(patience);
+      yield* descent.run(PATIENCE);
       if (!leader || descent.best.score < leader.best.score) {
         leader = descent;
         continue;
