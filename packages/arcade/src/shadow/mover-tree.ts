@@ -7,7 +7,7 @@ import {
   type Tree,
   type World,
 } from "../engine/internals.js";
-import { type Held, heldAs, original } from "../world/held.js";
+import { type Held, heldAs, isCopy, original } from "../world/held.js";
 import type { Copies } from "./copies.js";
 
 /** The side channel that stands for the order of Phaser's tree of movers. */
@@ -39,7 +39,7 @@ export class MoverTree implements Tree {
   /** How far to the left and to the right of its `left` any entry reaches. */
   private reachLeft = 0;
   private reachRight = 0;
-  /** The live bodies that Phaser would build its tree from, in order. */
+  /** The bodies that Phaser would build its tree from, in order: copies, and live ones where the shadow has none. */
   private bodies: Body[] = [];
   /** True until the core has been told of the movers that the shadow lacks. */
   private lacksSome = false;
@@ -65,8 +65,8 @@ export class MoverTree implements Tree {
     this.host = host;
     this.entries = traced.map((body) => heldAs(copies.of(body) as Body));
     this.sorted = false;
-    this.bodies = seeks ? [...listed(this.live.bodies)] : [];
-    this.lacksSome = this.bodies.some((body) => body.enable && !copies.of(body));
+    this.bodies = seeks ? listed(this.live.bodies).map((body) => copies.of(body) ?? body) : [];
+    this.lacksSome = this.bodies.some((body) => body.enable && !isCopy(body));
     this.selfContained = !this.lacksSome && !host.stillOnly;
   }
 
@@ -76,7 +76,7 @@ export class MoverTree implements Tree {
     this.real.clear();
   }
 
-  /** A launch has brought a live body into the world. */
+  /** A launch has brought a copy into the world. */
   insert(body: Body): void {
     if (this.entries.length && !this.bodies.includes(body)) this.bodies.push(body);
   }
@@ -86,7 +86,7 @@ export class MoverTree implements Tree {
     const { pendingDestroy } = this.live;
     if (!pendingDestroy.size) return;
     const destroyed = new Set(listed(pendingDestroy));
-    this.bodies = this.bodies.filter((body) => !destroyed.has(body));
+    this.bodies = this.bodies.filter((body) => !destroyed.has(original(body)));
   }
 
   /** Each mover has a say in the order of the tree. */
@@ -187,13 +187,12 @@ export class MoverTree implements Tree {
     host.reads(TREE_ORDER, original(copy));
     if (host.stillOnly || !this.lacksSome) return;
     this.lacksSome = false;
-    for (const body of this.bodies) if (body.enable) host.meet(body);
+    for (const body of this.bodies) if (body.enable && !isCopy(body)) host.meet(body);
   }
 
   /** A body that the shadow lacks is taken to stay where it is, which is right for most. No search is after it. */
   private build(): void {
-    const { real, copies, live } = this;
-    const bodies = this.bodies.map((body) => copies.of(body) ?? body);
+    const { real, bodies, live } = this;
     this.swapPlaces();
     real.clear();
     real.load(live.updateTree ? bodies.filter((body) => body.enable) : bodies);

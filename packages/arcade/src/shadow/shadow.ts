@@ -14,7 +14,7 @@ import type { Hook } from "../live/hook.js";
 import { keepCorners } from "../live/sync.js";
 import { Contacts } from "../world/contacts.js";
 import { bodyControls, type Phase, readStepped } from "../world/controls.js";
-import { type Held, original } from "../world/held.js";
+import type { Held } from "../world/held.js";
 import { applyLaunch } from "../world/launch.js";
 import { membershipIn } from "../world/membership.js";
 import type { ArcadeView } from "../world/view.js";
@@ -167,7 +167,7 @@ export class ArcadeShadow implements Shadow<Part> {
     const copy = part as Body;
     applyLaunch(copy, launch, this.world._frameTime);
     enlist(this.world, copy);
-    this.tree.insert(original(copy));
+    this.tree.insert(copy);
   };
 
   /** Ends the last frame, and starts the next. */
