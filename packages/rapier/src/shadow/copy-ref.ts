@@ -15,7 +15,7 @@ const area = emptyBox();
  * stepping it does, so it is read only when asked, and once for each move.
  */
 export class CopyRef extends BodyRef {
-  /** Its broadphase box at the start of the last step, in a shadow that looks ahead. */
+  /** Its broadphase box at the start of the last step, in a shadow that needs boxes. */
   readonly start = emptyBox();
   /** Whether it was awake after the last step. */
   moving = false;

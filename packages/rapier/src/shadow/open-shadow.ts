@@ -123,8 +123,8 @@ export class OpenShadow {
 
   private readNeighbours(mover: CopyRef): void {
     const { copy } = this;
-    if (mover.removed) return;
     const [minX, minY, maxX, maxY] = mover.reach(this.view);
+    if (minX > maxX) return;
     copy.world.collidersWithAabbIntersectingAabb(
       { x: (minX + maxX) / 2, y: (minY + maxY) / 2 },
       { x: (maxX - minX) / 2, y: (maxY - minY) / 2 },
