@@ -16,9 +16,10 @@ const SEARCH_AFTER = 1 / 64;
 /** One number of a body, such as its x or its spin, as each of the latest steps found it. */
 export class Series {
   readonly rhythm = new Rhythm();
-  private readonly values: number[] = [];
+  /** These only grow, or are replaced, so that a habit can go on reading them. */
+  private values: number[] = [];
   /** What the game had changed of each, since the step before. */
-  readonly changes: number[] = [];
+  changes: number[] = [];
   /** The last value that was not 0. */
   private lastValue = 0;
   /** The first step that has not been added. */
@@ -38,8 +39,8 @@ export class Series {
     this.lastValue = value || this.lastValue;
     changes.push(change);
     if (values.push(value) <= limit + (limit >> 2)) return;
-    values.splice(0, values.length - limit);
-    changes.splice(0, changes.length - limit);
+    this.values = values.slice(-limit);
+    this.changes = changes.slice(-limit);
   }
 
   /**
@@ -81,7 +82,7 @@ export class Series {
       if (left && left === this.values.at(-1))
         return { ...habit, edit: steady && ((step) => steady.change * countBy(steady, step)) };
     } else if (steady?.isConstant && !(isSpeed && steady.value)) habit.kind = "hold";
-    if (!steady || (cycle && !isPush)) return { ...habit, edit: cycle };
+    if (!steady || (cycle && !isPush)) return { ...habit, edit: cycle, from: end };
 
     const { value, change, stride } = steady;
     habit.pace = steady;
@@ -109,11 +110,14 @@ export class Series {
 
   /** Repeats the edits of the last lap. */
   private cycle(guide: Series): Edit | undefined {
-    const { end } = this;
+    const { values, changes, end } = this;
     const lap = guide.currentLap();
-    if (!lap || !repeatsEdits(this.changes, lap, this.rhythm.dense)) return undefined;
-    const [values, changes] = [this.values.slice(-lap), this.changes.slice(-lap)];
-    return (step) => (changes[(step - end) % lap] ? values[(step - end) % lap] : undefined);
+    if (!lap || !repeatsEdits(changes, lap, this.rhythm.dense)) return undefined;
+    const first = values.length - lap;
+    return (step) => {
+      const i = first + ((step - end) % lap);
+      return changes[i] ? values[i] : undefined;
+    };
   }
 
   private currentLap(): number {
