@@ -70,7 +70,7 @@ export class Caller<B> implements Scope<B> {
     context.depth += deeper;
     if (deeper) context.access = access;
     world.step = this.steps - rule.origin;
-    if (live && context.running.paths) context.guard ??= new LiveGuard(live);
+    if (live && context.running.paths) context.guard ??= new LiveGuard(live, context.calls);
     this.guard = rule.isOwn ? undefined : context.guard;
     access.enter(slot, body, event);
     try {

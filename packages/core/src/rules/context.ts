@@ -11,6 +11,8 @@ export class RuleContext<B> {
   access?: BodyAccess<B>;
   /** True while a rule's `bodies` or `others` test is being asked. */
   testing = false;
+  /** Counts the calls that have predicted, those inside another apart. */
+  calls = 0;
   /** Protects the live world from a prediction's first callback until the outermost prediction ends. */
   guard?: LiveGuard<B>;
 

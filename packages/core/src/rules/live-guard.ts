@@ -2,20 +2,21 @@ import type { LiveTier } from "../adapter/adapter.js";
 import { fail } from "../input/error.js";
 
 /**
- * A rule may close over a body for which it has no Actor. Each prediction guards this many of those, in turn,
+ * A rule may close over a body for which it has no Actor. Each call guards this many of those, in turn,
  * so that the cost does not grow with the world.
  */
 const MOST_BYSTANDERS = 32;
-
-/** Where in the world's list of bodies the next turn starts. */
-let turn = 0;
 
 /** Notices when a rule calls the engine on a live body, in place of its Actor, and puts that body back. */
 export class LiveGuard<B> {
   private saved?: Map<B, readonly number[]>;
   private layout: readonly unknown[] = [];
 
-  constructor(private readonly live: LiveTier<B>) {}
+  constructor(
+    private readonly live: LiveTier<B>,
+    /** Counts the calls, and so says whose turn it is. */
+    private readonly turn: number,
+  ) {}
 
   /** To be called before a callback can reach this body. */
   save(body: B): void {
@@ -24,7 +25,7 @@ export class LiveGuard<B> {
       const all = this.live.controls.bodies();
       this.layout = this.layoutOf(all);
       for (let i = 0; i < Math.min(all.length, MOST_BYSTANDERS); i++)
-        this.save(all[turn++ % all.length]);
+        this.save(all[(this.turn * MOST_BYSTANDERS + i) % all.length]);
     }
     if (!this.saved.has(body)) this.saved.set(body, this.stateOf(body));
   }

@@ -24,6 +24,7 @@ export class Rulebook<B> extends RuleContext<B> {
         "A rule predicts from inside its own prediction, without end. Put that call under if (world.live).",
       );
     }
+    if (!this.running.paths) this.calls++;
     for (const rule of live) rule.refresh();
     if (whatIfs === undefined) return live;
     if (!Array.isArray(whatIfs)) reject("rules", "a list of rules", whatIfs);
