@@ -3,7 +3,7 @@ import type { Body, World } from "../engine/internals.js";
 import { isEs, sleepsByIsland } from "../engine/version.js";
 import type { P2View } from "../world/view.js";
 import { BodyEntry } from "./body-entry.js";
-import { bodyLike, copyBody } from "./copy.js";
+import { copyBody } from "./copy.js";
 
 /** The bodies of a shadow world, kept in the live world's orders. */
 export class BodyList {
@@ -16,8 +16,6 @@ export class BodyList {
   view!: P2View;
   private byBody = new Map<Body, BodyEntry>();
   private byCopy = new Map<Body, BodyEntry>();
-  /** Entries from earlier runs, to be filled again. */
-  private readonly spares = new WeakMap<Body, BodyEntry>();
   private readonly fixed: BodyEntry[] = [];
   /** The live bodies that have lost their place in the world's list. */
   private readonly removed = new Set<Body>();
@@ -82,16 +80,8 @@ export class BodyList {
   /** Copies a body, and leaves it unlisted. */
   add(body: Body): BodyEntry {
     const { overridden, world: live } = this.view;
-    const entry = this.spares.get(body) ?? new BodyEntry(body, bodyLike(body, overridden));
-    this.spares.set(body, entry);
-    copyBody(entry.copy, body);
+    const entry = new BodyEntry(body, copyBody(body, overridden));
     entry.copy.world = body.world === live ? this.world : null;
-    entry.mover = entry.listed = entry.joined = false;
-    entry.seen = entry.arrival = entry.side = 0;
-    entry.edge = Number.NaN;
-    entry.settings = undefined;
-    entry.neighbourhood.forget();
-    entry.swept.fill(Infinity, 0, 2).fill(-Infinity, 2);
     entry.removals = this.view.removalsOf(body);
     this.byBody.set(body, entry);
     this.byCopy.set(entry.copy, entry);

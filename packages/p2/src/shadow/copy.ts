@@ -10,17 +10,14 @@ function copyPair(to: Pair, from: Pair): Pair {
   return to;
 }
 
-/** An object for `copyBody` to fill. The engine's constructor calls methods, so with `overrides` it runs without them. */
-export function bodyLike(body: Body, overrides: boolean): Body {
-  if (overrides) return Object.setPrototypeOf(blankBody(body), Object.getPrototypeOf(body));
-  return construct(engineClass(body, "integrate"), [{ id: -1 }], body);
-}
-
 /**
- * Makes `copy` equal to a body in every field, with vectors of its own and no listeners. It shares
- * the shapes, which a step only reads.
+ * A body that equals another in every field, with vectors of its own and no listeners. It shares the shapes, which a
+ * step only reads. The engine's constructor calls methods, so with `overrides` it runs without them.
  */
-export function copyBody(copy: Body, body: Body): void {
+export function copyBody(body: Body, overrides: boolean): Body {
+  const copy: Body = overrides
+    ? Object.setPrototypeOf(blankBody(body), Object.getPrototypeOf(body))
+    : construct(engineClass(body, "integrate"), [{ id: -1 }], body);
   const { position, previousPosition, interpolatedPosition, velocity, force } = copy;
   const { vlambda, massMultiplier, aabb, listeners } = copy;
   Object.assign(copy, body);
@@ -38,6 +35,7 @@ export function copyBody(copy: Body, body: Body): void {
   if (listeners) copy.listeners = listeners;
   else if (copy._listeners) copy._listeners = undefined;
   dropSpentForces(copy, body.world);
+  return copy;
 }
 
 /** A shape for a copy whose overrides may change it, or look at its body. */

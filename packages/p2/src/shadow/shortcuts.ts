@@ -70,11 +70,6 @@ export function solveByIsland({ solver }: World): void {
     island.bodies.push(body);
   }
 
-  // Setting a list's length to 0 is slow, and makes it grow again.
-  solver.removeAllEquations = () => {
-    while (solver.equations.pop());
-  };
-
   solver.solve = (dt) => {
     calls++;
     while (island.bodies.pop());
