@@ -82,29 +82,15 @@ describe.each(family("p2"))("doubts on $name", (engine) => {
   });
 });
 
-describe.runIf(family("p2").length)("an edited copy of p2-es", () => {
+it.runIf(family("p2").length)("flies an edited copy of p2-es by its own steps", () => {
   const source = readFileSync(createRequire(import.meta.url).resolve("p2-es"), "utf8");
-
-  function edited(from, to) {
-    expect(source.includes(from)).toBe(true);
-    const p2 = {};
-    new Function("exports", source.replace(from, to))(p2);
-    const sim = new P2Sim(p2, createPredictor, {});
-    sim.floor();
-    return { sim, ball: sim.ball(0, 5, { damping: 1 }) };
-  }
-
-  it("is flown by its own steps if it damps in another way", () => {
-    const { sim, ball } = edited("Math.pow(1 - this.damping, dt)", "1 / (1 + dt * this.damping)");
-    expectExact(sim, ball, { ...THROW, steps: 30, collide: false });
-    expectExact(sim, ball, THROW);
-  });
-
-  it("bounces by its own boxes if it makes those in another way", () => {
-    const { sim, ball } = edited(
-      "this.aabb.copy(updateAABB_shapeAABB);",
-      "$& this.aabb.lowerBound[1] += 0.2;",
-    );
-    expectExact(sim, ball, THROW);
-  });
+  const formula = "Math.pow(1 - this.damping, dt)";
+  expect(source.includes(formula)).toBe(true);
+  const p2 = {};
+  new Function("exports", source.replace(formula, "1 / (1 + dt * this.damping)"))(p2);
+  const sim = new P2Sim(p2, createPredictor, {});
+  sim.floor();
+  const ball = sim.ball(0, 5, { damping: 1 });
+  expectExact(sim, ball, { ...THROW, steps: 30, collide: false });
+  expectExact(sim, ball, THROW);
 });

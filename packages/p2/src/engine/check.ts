@@ -1,6 +1,6 @@
 import { fliesAlike, type Stepper } from "truearc/adapter";
 import { blankBody, emptyWorld } from "./classes.js";
-import { BODY_SLEEPING, type Body, DYNAMIC, type Shape, type World } from "./internals.js";
+import { BODY_SLEEPING, type Body, DYNAMIC, type World } from "./internals.js";
 import { read } from "./state.js";
 import { setPair } from "./version.js";
 
@@ -18,20 +18,10 @@ const PROBE = {
   sleepTimeLimit: 0.1,
 };
 
-/** A shape whose box is just its position, unless the engine adds to that. */
-const POINT: Partial<Shape> = {
-  position: [0, 0],
-  angle: 0,
-  computeAABB({ lowerBound, upperBound }, [x, y]) {
-    setPair(lowerBound, x, y);
-    setPair(upperBound, x, y);
-  },
-};
-
 /** The first probe is slow enough to fall asleep. The second is fast and far off, so that a cap or a wrap shows. */
 const SCALES = [1, 1e4];
 
-/** Whether the game's copy of p2 flies a body as the stepper does, and boxes it as a shadow does. `like` gives the class of bodies. */
+/** Whether the game's copy of p2 flies a body as the stepper does. `like` gives the class of bodies. */
 export function checkEngine(
   live: World,
   like: Body,
@@ -39,7 +29,7 @@ export function checkEngine(
 ): boolean {
   return SCALES.every((scale) => {
     const world = emptyWorld(live);
-    const body = Object.assign(blankBody(like), PROBE, { shapes: [POINT] });
+    const body = Object.assign(blankBody(like), PROBE);
     world.sleepMode = BODY_SLEEPING;
     setPair(world.gravity, 1.7, -9.1);
     setPair(body.massMultiplier, 1, 1);
@@ -47,11 +37,9 @@ export function checkEngine(
       setPair(pair, 3.1 * scale, 4.3 * scale);
     body.angularVelocity = body.angularForce = 1.9 * scale;
     world.addBody(body);
-    const flies = fliesAlike(describe(world, body, TIMESTEP), () => {
+    return fliesAlike(describe(world, body, TIMESTEP), () => {
       world.step(TIMESTEP);
       return read(body);
     });
-    const { lowerBound, upperBound } = body.getAABB();
-    return flies && [lowerBound, upperBound].every((each) => `${each}` === `${body.position}`);
   });
 }

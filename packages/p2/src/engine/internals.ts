@@ -52,7 +52,7 @@ export interface Shape {
   elementWidth: number;
   minValue: number;
   maxValue: number;
-  computeAABB(into: Aabb, position: Pair, angle: number): void;
+  computeAABB: unknown;
   raycast: unknown;
 }
 

@@ -11,7 +11,7 @@ import { gameListeners, type Listening } from "./listeners.js";
 import { addContacts, contactsOf, copyGameFields, copyIslands, copyLinks } from "./populate.js";
 import { Sandbox } from "./sandbox.js";
 import { copySettings } from "./settings.js";
-import { shortenSteps, solveByIsland } from "./shortcuts.js";
+import { dampTogether, solveByIsland } from "./shortcuts.js";
 
 const IDLE_CONSTRAINT = lastBits(
   "p2-es solves a constraint that has no dynamic body together with the world's first body",
@@ -56,7 +56,7 @@ export class ShadowWorld implements LinkSite {
       return;
     }
     this.reach.watch(world);
-    shortenSteps(world);
+    dampTogether(world);
     if (isEs(world)) solveByIsland(world);
   }
 

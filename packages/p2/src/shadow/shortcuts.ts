@@ -1,33 +1,21 @@
-// Ways in which a shadow steps more quickly than the live world, with the same result.
+// Two ways in which a shadow steps more quickly than the live world, with the same result.
 import { type Body, DYNAMIC, type World } from "../engine/internals.js";
 
 /**
- * For each body in each step, p2 works out two powers for its damping, and a sine and a cosine to place each shape.
- * But most bodies have the same damping, and one shape at their centre.
+ * p2 works out two powers for each body's damping in each step, though most bodies have the same. Of all that comes
+ * before that in a step only springs read a velocity, so without them the damping can be done first.
  */
-export function shortenSteps(world: World): void {
+export function dampTogether(world: World): void {
   const { internalStep } = world;
   world.internalStep = (dt) => {
     const { applyDamping, springs, bodies } = world;
-    // Of all that comes before the damping in a step, only springs read a velocity.
     if (applyDamping && !springs.length) {
       damp(bodies, dt);
       world.applyDamping = false;
     }
     internalStep.call(world, dt);
     world.applyDamping = applyDamping;
-    for (const body of bodies) if (body.aabbNeedsUpdate) boxIfCentred(body);
   };
-}
-
-function boxIfCentred(body: Body): void {
-  const { shapes, position } = body;
-  // p2 would round a position that the game has made of another kind of array.
-  if (shapes.length !== 1 || position.constructor !== body.vlambda.constructor) return;
-  const shape = shapes[0];
-  if (shape.position[0] || shape.position[1]) return;
-  shape.computeAABB(body.aabb, position, shape.angle + body.angle);
-  body.aabbNeedsUpdate = false;
 }
 
 function damp(bodies: readonly Body[], dt: number): void {
