@@ -55,6 +55,17 @@ describe.each(family("p2"))("rules on $name", (engine) => {
     expect(calls.steps).toBe(9);
   });
 
+  it.each([true, false])(
+    "goes on when the game assigns its own emit, around ours: %s",
+    (around) => {
+      const { sim, world, calls } = counted();
+      const { emit } = around ? world : p2.World.prototype;
+      world.emit = (event) => emit.call(world, event);
+      sim.run(20);
+      expect(calls).toEqual({ steps: 20, hits: 1 });
+    },
+  );
+
   it("tells of one hit for a circle that lands on a heightfield and rolls over its corners", () => {
     const sim = engine.create();
     const terrain = sim.terrain(-2, [0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0]);

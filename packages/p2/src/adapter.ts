@@ -35,20 +35,12 @@ function toBody(value: unknown): Body | undefined {
   return [given?.body?.data, given?.data].find((each) => each?.vlambda) as Body | undefined;
 }
 
-function checkMotion({
-  position,
-  velocity,
-  force,
-  angle,
-  angularVelocity,
-  angularForce,
-}: Body): void {
-  const sum = position[0] + position[1] + velocity[0] + velocity[1] + force[0] + force[1];
-  if (Number.isFinite(sum + angle + angularVelocity + angularForce)) return;
+function checkMotion(body: Body): void {
+  const { position, velocity, force } = body;
   checkNumbers({
-    position: position[0] + position[1] + angle,
-    velocity: velocity[0] + velocity[1] + angularVelocity,
-    force: force[0] + force[1] + angularForce,
+    position: position[0] + position[1] + body.angle,
+    velocity: velocity[0] + velocity[1] + body.angularVelocity,
+    force: force[0] + force[1] + body.angularForce,
   });
 }
 

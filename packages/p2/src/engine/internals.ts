@@ -105,7 +105,6 @@ export interface Body extends Emitter {
   /** Phaser CE only. */
   parent?: PhaserBody | null;
   wakeUp(): void;
-  getAABB(): Aabb;
   updateAABB(): void;
   updateMassProperties(): void;
   applyForce(force: Pair, relativePoint?: Pair): void;

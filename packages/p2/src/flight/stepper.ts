@@ -12,7 +12,7 @@ import {
   type World,
 } from "../engine/internals.js";
 import { read } from "../engine/state.js";
-import { toVec } from "../engine/version.js";
+import { integrates, toVec } from "../engine/version.js";
 
 const FLOAT32_EPSILON = 2 ** -23;
 
@@ -52,7 +52,6 @@ export class P2Stepper implements Stepper {
     readonly constrained: boolean,
   ) {
     const { type, invMass, fixedRotation } = body;
-    const isEs = !!world.unionFind;
     const dynamic = type === DYNAMIC;
     const damped = dynamic && world.applyDamping;
     // p2's scratch vectors are of the same type as this one, which no game replaces.
@@ -68,7 +67,7 @@ export class P2Stepper implements Stepper {
       singlePosition: body.position instanceof Float32Array,
       singleVelocity: body.velocity instanceof Float32Array,
       singleForce: body.force instanceof Float32Array,
-      moves: type !== STATIC || !isEs,
+      moves: integrates(body),
       fixedRotation,
       invMass,
       invInertia: body.invInertia,

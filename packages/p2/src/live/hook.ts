@@ -31,7 +31,8 @@ export interface P2Live extends LiveTier<Body> {
 
 /**
  * The hook in one live world's steps, which all of its predictors share. It wraps `emit`, so that it comes before and
- * after all of the game's listeners, whatever the game does to those.
+ * after all of the game's listeners, whatever the game does to those. If the game puts a method of its own in the
+ * place of one wrapper, the other hooks in again.
  */
 export const liveTier = oneForEach((world: World): P2Live => {
   const contacts = new ContactReporter(world, (body) => body);
@@ -39,8 +40,10 @@ export const liveTier = oneForEach((world: World): P2Live => {
   let removals: WeakMap<Body, number> | undefined;
   let hooks: StepHooks | undefined;
   let watch: ListenerWatch<Body> | undefined;
-  let wrapper: World["internalStep"];
+  let stepWrapper: unknown;
+  let emitWrapper: unknown;
   let unwrapStep: (() => void) | undefined;
+  let unwrapEvents: (() => void) | undefined;
   /** `lastTimeStep` starts at 1/60, which says nothing until a step has really run. */
   let stepped = false;
   let begun = false;
@@ -56,18 +59,30 @@ export const liveTier = oneForEach((world: World): P2Live => {
     hidesGameCode = Object.hasOwn(world, "internalStep");
     unwrapStep = wrapMethods(world, {
       internalStep: (beneath) => (dt) => {
+        if (world.emit !== emitWrapper) wrapEvents();
         stepped = begun = true;
         editedInMidStep = false;
         if (dt) hooks?.before(dt, dt);
         beneath.call(world, dt);
       },
     });
-    wrapper = world.internalStep;
+    stepWrapper = world.internalStep;
+  }
+
+  function wrapEvents(): void {
+    unwrapEvents?.();
+    unwrapEvents = wrapMethods(world, {
+      emit: (beneath) => (event) => emit(event, beneath),
+      // p2 emits this event only if it is listened to.
+      has: (beneath) => (type, listener) =>
+        (!!contacts.listener && type === "beginContact" && !listener) ||
+        beneath.call(world, type, listener),
+    });
+    emitWrapper = world.emit;
   }
 
   function endStep(): void {
-    // The game has put a step of its own in the wrapper's place.
-    if (!begun && world.internalStep !== wrapper) wrapStep();
+    if (!begun && world.internalStep !== stepWrapper) wrapStep();
     begun = false;
     if (world.lastTimeStep) hooks?.after();
   }
@@ -113,17 +128,11 @@ export const liveTier = oneForEach((world: World): P2Live => {
     hook(given) {
       hooks = given;
       wrapStep();
-      const unwrap = wrapMethods(world, {
-        emit: (beneath) => (event) => emit(event, beneath),
-        // p2 emits this event only if it is listened to.
-        has: (beneath) => (type, listener) =>
-          (!!contacts.listener && type === "beginContact" && !listener) ||
-          beneath.call(world, type, listener),
-      });
+      wrapEvents();
       return () => {
-        unwrap();
+        unwrapEvents?.();
         unwrapStep?.();
-        hooks = unwrapStep = undefined;
+        hooks = unwrapStep = unwrapEvents = undefined;
       };
     },
 

@@ -1,7 +1,7 @@
 // Lets a shot take in a recorded island in mid-flight. No rule acts on such an island, so all that a
 // step does not change is still as it is in the live world.
 
-import type { Body, Constraint, Link } from "../engine/internals.js";
+import type { Body, Constraint, Link, Overlap } from "../engine/internals.js";
 import { endsOf, integrates, setPair, sleepsByIsland } from "../engine/version.js";
 import type { BodyEntry } from "../shadow/body-entry.js";
 import { copyConstraint, copySpring } from "../shadow/copy-links.js";
@@ -40,6 +40,13 @@ export function save(shadow: ShadowWorld): P2Checkpoint {
     states[i++] = edge;
     states[i++] = side;
   }
+  const { contacts, overlaps } = contactsOf(world);
+  const ofLive = ({ bodyA, bodyB, shapeA, shapeB }: Overlap) => ({
+    bodyA: original(bodyA),
+    bodyB: original(bodyB),
+    shapeA,
+    shapeB,
+  });
   return {
     bodies: movers.map(({ body }) => body),
     states,
@@ -48,7 +55,8 @@ export function save(shadow: ShadowWorld): P2Checkpoint {
       endsOf(each).map(original),
     ]),
     springs: world.springs.map((each) => [each, endsOf(each).map(original)]),
-    ...contactsOf(world, original),
+    contacts: contacts.map(ofLive),
+    overlaps: overlaps.map(ofLive),
   };
 }
 

@@ -3,6 +3,7 @@ import { type Body, DYNAMIC, SLEEPING } from "../engine/internals.js";
 import { endsOf, isEs, sleepsByIsland } from "../engine/version.js";
 import type { ShadowRecorder } from "../shadow/shadow.js";
 import type { ShadowWorld } from "../shadow/shadow-world.js";
+import { updatedBox } from "../world/boxes.js";
 import { islandsOf, type P2View } from "../world/view.js";
 import { adopt, type P2Checkpoint, save } from "./checkpoints.js";
 import { Fingerprinter, settingsHash } from "./fingerprints.js";
@@ -39,7 +40,7 @@ export class P2Recorder implements ShadowRecorder {
     this.fingerprinter.forgetContacts();
     // A ray may find a body before or after it has moved, so its swept box holds both places.
     for (const { copy, swept } of host.traced ? bodyList.movers : []) {
-      const { lowerBound: low, upperBound: high } = copy.getAABB();
+      const { lowerBound: low, upperBound: high } = updatedBox(copy);
       extend(swept, low[0], low[1], high[0], high[1]);
     }
     if (!awake) return;

@@ -1,6 +1,7 @@
 import { keep, type ShadowHost } from "truearc/adapter";
 import type { Body, World } from "../engine/internals.js";
 import { isEs, sleepsByIsland } from "../engine/version.js";
+import { updatedBox } from "../world/boxes.js";
 import type { P2View } from "../world/view.js";
 import { BodyEntry } from "./body-entry.js";
 import { copyBody } from "./copy.js";
@@ -90,7 +91,7 @@ export class BodyList {
 
   /** Notes the edge by which the coming step sorts a body. */
   noteEdge(entry: BodyEntry): void {
-    const edge = entry.copy.getAABB().lowerBound[this.world.broadphase.axisIndex ?? 0];
+    const edge = updatedBox(entry.copy).lowerBound[this.world.broadphase.axisIndex ?? 0];
     if (edge < entry.edge) entry.side = 1;
     else if (edge > entry.edge) entry.side = -1;
     entry.edge = edge;

@@ -1,7 +1,7 @@
 // Fills a shadow world with what its movers bring along: joints, and what p2 remembers of the last step.
 import { collectLinks, ranker } from "truearc/adapter";
 import { blankBody } from "../engine/classes.js";
-import type { Body, Link, Overlap, World } from "../engine/internals.js";
+import type { Body, Overlap, World } from "../engine/internals.js";
 import { endsOf, fieldsOf } from "../engine/version.js";
 import type { P2View } from "../world/view.js";
 import type { BodyList } from "./body-list.js";
@@ -26,23 +26,13 @@ export function copyLinks(
 
 /** What touched in the last step, on which restitution and `beginContact` depend. */
 export interface Contacts {
-  contacts: readonly Link[];
+  contacts: readonly Overlap[];
   overlaps: readonly Overlap[];
 }
 
-/** A world's contacts. With `original` they are a list of its own that names live bodies. */
-export function contactsOf(world: World, original?: (copy: Body) => Body): Contacts {
-  const { keys, data } = world.overlapKeeper.overlappingShapesCurrentState;
-  const contacts = world.narrowphase.contactEquations;
-  const overlaps = keys.map((key) => data[key]);
-  if (!original) return { contacts, overlaps };
-  const ofLive = ({ bodyA, bodyB, shapeA, shapeB }: Overlap) => ({
-    bodyA: original(bodyA),
-    bodyB: original(bodyB),
-    shapeA,
-    shapeB,
-  });
-  return { contacts: contacts.map(ofLive), overlaps: overlaps.map(ofLive) };
+export function contactsOf({ narrowphase, overlapKeeper }: World): Contacts {
+  const { keys, data } = overlapKeeper.overlappingShapesCurrentState;
+  return { contacts: narrowphase.contactEquations, overlaps: keys.map((key) => data[key]) };
 }
 
 /** Gives a shadow world the contacts of some bodies. It reads only their ids, so they can be live ones. */

@@ -11,6 +11,12 @@ export function readBox({ lowerBound: low, upperBound: high }: Aabb, box: Box = 
   return box;
 }
 
+/** Brings a copy's box up to date. `getAABB` does the same, but a game may have overridden it. */
+export function updatedBox(copy: Body): Aabb {
+  if (copy.aabbNeedsUpdate) copy.updateAABB();
+  return copy.aabb;
+}
+
 const NONE: never[] = [];
 
 let spare: Body | undefined;
