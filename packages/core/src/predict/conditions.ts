@@ -4,7 +4,7 @@ import type { State } from "../flight/track.js";
 import type { Outlooks } from "../habits/outlooks.js";
 import { readDelay } from "../input/launch.js";
 import { optional, readCount, readFlag, readFunction, readLimit } from "../input/read.js";
-import { BodyList } from "../rules/body-list.js";
+import { readBodies } from "../rules/body-list.js";
 import type { CheckedRule } from "../rules/checked-rule.js";
 import type { ContactRule } from "./contact-rule.js";
 import { Deadline, NO_DEADLINE } from "./deadline.js";
@@ -57,7 +57,7 @@ export function readConditions<B>(
   const moved = also === "moved";
   let ignores = ignore as ((body: B) => boolean) | undefined;
   if (ignore !== undefined && typeof ignore !== "function") {
-    const ignored = new Set(readBodies(binding, "ignore", ignore));
+    const ignored = new Set(readBodies(binding.adapter, "ignore", ignore));
     ignores = (body) => ignored.has(body);
   }
   const { world } = binding;
@@ -71,7 +71,9 @@ export function readConditions<B>(
     also:
       also === undefined || moved
         ? NONE
-        : readBodies(binding, "also", also).map((b) => readOther(binding, b, rules.length > 0)),
+        : readBodies(binding.adapter, "also", also).map((b) =>
+            readOther(binding, b, rules.length > 0),
+          ),
     moved,
     delay,
     persistent: optional(readFlag, "approximate", options.approximate) === true && deadline.limited,
@@ -90,11 +92,6 @@ export function readConditions<B>(
 /** A body of `also`. One that is not in the world yet has a path too, if a rule may launch it. */
 function readOther<B>(binding: Binding<B>, body: B, ruled: boolean): B {
   return binding.body("also[]", body, ruled && binding.membership(body) === "out" ? {} : undefined);
-}
-
-/** The present members of a list, a Set or one of the engine's own collections. */
-export function readBodies<B>(binding: Binding<B>, name: string, value: unknown): B[] {
-  return [...new BodyList(name, value, binding.adapter).bodies];
 }
 
 export function readStop<B>(maxHits: number | undefined): Stop<B> | undefined {

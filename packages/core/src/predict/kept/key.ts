@@ -1,5 +1,5 @@
 import { waitingLaunches } from "../../input/launch.js";
-import { readBodies } from "../conditions.js";
+import { readBodies } from "../../rules/body-list.js";
 import { doubtsFromStart } from "../doubts.js";
 import type { Forecast } from "../forecast.js";
 import type { Preview } from "../predict.js";
@@ -38,7 +38,7 @@ export function keyOf<B>(
     else key.push(typeof value === "function" || value);
   }
   if (ignore && typeof ignore !== "function")
-    for (const each of readBodies(binding, "ignore", ignore)) key.push(each);
+    for (const each of readBodies(binding.adapter, "ignore", ignore)) key.push(each);
   for (const each of waitingLaunches(binding.world)) key.push(each, each.due - game.now);
   for (const { step, reason } of doubtsFromStart(binding, {}, timestep, delay))
     key.push(step, reason.message);

@@ -25,7 +25,7 @@ const MOST_WASTE = 0.25;
 const MOST_NEEDED = 0.7;
 
 /** Each body that another is up against adds about this share to the cost of its step. */
-const NEIGHBOUR_LOAD = 1 / 3;
+const NEIGHBOUR_LOAD = 2 / 3;
 
 /** A prediction that leaves the active bodies to their recordings, and simulates only those that it meets. */
 export class RecordedPrediction<B> extends Prediction<B> {
