@@ -22,9 +22,10 @@ export class Pruner {
     persistent: boolean,
   ) {
     const others = view.movers.filter((ref) => !held.has(ref.body) && ref.enabled);
-    for (const ref of others) {
-      if (persistent) this.omit(ref.body);
-      else if (view.activity(ref.body) === "active") this.clearAway(ref);
+    const going = others.filter(({ body }) => persistent || view.activity(body) === "active");
+    for (const ref of going) {
+      if (going.length < others.length) this.clearAway(ref);
+      else this.omit(ref.body);
     }
     this.hasSleepers = others.length > this.omitted.size;
   }
