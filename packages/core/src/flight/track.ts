@@ -1,4 +1,5 @@
 import { fail } from "../input/error.js";
+import { type Box, emptyBox, extend } from "../math/box.js";
 import type { Vec } from "../math/vector.js";
 
 /** A body at one step, in the engine's own units. */
@@ -158,6 +159,13 @@ export class Track {
     }
     return best;
   }
+}
+
+/** The box around a track's positions in some steps. */
+export function boundsOfTrack({ xy }: Track, first: number, last: number): Box {
+  const box = emptyBox();
+  for (let i = 2 * first; i <= 2 * last; i += 2) extend(box, xy[i], xy[i + 1], xy[i], xy[i + 1]);
+  return box;
 }
 
 function blend(data: Float64Array, index: number, stride: number, t: number): number {

@@ -53,7 +53,9 @@ export class GameView<B> {
 
   /** Whether a rule, a habit or a follow may make a body active that the world view takes to be still. */
   get movesStillBodies(): boolean {
-    return this.binding.world.drivers.size + this.naming.length + this.habits.size > 0;
+    const { binding, naming, habits, view } = this;
+    if (binding.world.drivers.size || naming.length) return true;
+    return [...habits.keys()].some((body) => view.activity(body) !== "active");
   }
 
   /** Only a dynamic body's sleep stops a habit, or a rule's `beforeStep`. */

@@ -1,6 +1,6 @@
 import { fly } from "../../flight/stepper.js";
-import { Track } from "../../flight/track.js";
-import { emptyBox, extend, grown } from "../../math/box.js";
+import { boundsOfTrack, Track } from "../../flight/track.js";
+import { grown } from "../../math/box.js";
 import { Deadline } from "../deadline.js";
 import type { GameView } from "../game-view.js";
 import type { RecordedPrediction } from "../recordings/recorded-prediction.js";
@@ -92,13 +92,10 @@ export class Economy<B> {
   /** Records for some milliseconds, and turns to the recordings once they are long enough. That spreads their cost over calls. */
   private prepare(prediction: RecordedPrediction<B>, time: number): void {
     const { recordings } = this;
-    const { game, path, conditions, origin, launch } = prediction.request;
-    const playsBack = !launch && !conditions.delay;
+    const { game, path, conditions, launch } = prediction.request;
     // The next call's recordings will hold the force, and would not match these.
-    if (playsBack && conditions.externalForce && this.playsBack) return;
-    const meeting = origin + (prediction.run?.owner.firstStir ?? Infinity);
-    const record = () =>
-      recordings.prepare(game, origin + path.steps, new Deadline(time), playsBack, meeting);
+    if (!launch && !conditions.delay && conditions.externalForce && this.playsBack) return;
+    const record = () => recordings.prepare(prediction, new Deadline(time));
     // Under a budget that has run out, the next call shares its time out by itself.
     const ready = path.endedBy === "budget" || game.binding.predicting(record);
     const inVain = this.lostMost(game);
@@ -123,9 +120,7 @@ export class Economy<B> {
 /** Whether much of what moves is about as near as the shot would fly through open air. */
 function isMuchInRange<B>({ game: { view, active }, path, steps }: Request<B>): boolean {
   fly(path.stepper, track, steps);
-  const { xy } = track;
-  const box = emptyBox();
-  for (let i = 0; i <= 2 * steps; i += 2) extend(box, xy[i], xy[i + 1], xy[i], xy[i + 1]);
+  const box = boundsOfTrack(track, 0, steps);
   const near = new Set<B>();
   view.near(grown(box, Math.max(box[2] - box[0], box[3] - box[1])), (body) => near.add(body));
   return active.filter((body) => near.has(body)).length > MUCH_IN_RANGE * active.length;

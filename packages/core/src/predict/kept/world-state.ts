@@ -1,6 +1,6 @@
 import { fingerprint } from "../../adapter/fingerprint.js";
 import type { Fingerprints } from "../../adapter/world-view.js";
-import type { Kinematics } from "../../flight/track.js";
+import { boundsOfTrack, type Kinematics } from "../../flight/track.js";
 import { type Box, emptyBox, extend, grown } from "../../math/box.js";
 import { distance, norm } from "../../math/vector.js";
 import type { GameView } from "../game-view.js";
@@ -62,14 +62,8 @@ export class ShotRegion<B> {
     const around = emptyBox();
     for (const each of bodies) if (each !== body) extend(around, ...view.bounds(each));
     if (bodies.size > 1) this.boxes.push(grown(around, around[3] - around[1]));
-    for (let first = 0; first < steps; first += STRETCH) {
-      const box = emptyBox();
-      for (let step = first; step <= Math.min(first + STRETCH, steps); step++) {
-        const { x, y } = track.get(step);
-        extend(box, x - radius, y - radius, x + radius, y + radius);
-      }
-      this.boxes.push(box);
-    }
+    for (let first = 0; first < steps; first += STRETCH)
+      this.boxes.push(grown(boundsOfTrack(track, first, Math.min(first + STRETCH, steps)), radius));
     for (const each of [...bodies, ...this.bodiesIn(game)])
       this.poses.set(each, { ...binding.copy.read(each) });
     this.hash = this.hashOf(game);

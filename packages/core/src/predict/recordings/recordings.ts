@@ -6,6 +6,7 @@ import type { RuleData } from "../../rules/rule.js";
 import { type Deadline, NO_DEADLINE } from "../deadline.js";
 import type { GameView } from "../game-view.js";
 import type { Ending, PathWriter } from "../path-writer.js";
+import type { Prediction } from "../prediction.js";
 import type { Request } from "../request.js";
 import type { Footprint, RecordedFuture } from "../run/recorded-future.js";
 import { Extension } from "./extend.js";
@@ -65,21 +66,16 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     }
   }
 
-  /** Records ahead of need, with contacts if paths are to be played back. True once that reaches a step. Shots are
-   * expected to meet them at the step `meeting`. */
-  prepare(
-    game: GameView<B>,
-    to: number,
-    deadline: Deadline,
-    playsBack: boolean,
-    meeting: number,
-  ): boolean {
+  /** Records ahead of need, for paths like a prediction's. True once the recordings are long enough for those. */
+  prepare({ request, run }: Prediction<B>, deadline: Deadline): boolean {
     const { cache } = this;
+    const { game, path, origin, launch, conditions } = request;
+    const playsBack = !launch && !conditions.delay;
     if (playsBack && !cache.playsBack) cache.clear();
     cache.playsBack ||= playsBack;
     return this.use(game, deadline, () => {
-      cache.meeting = meeting;
-      return this.reach(to, new Set()) >= to;
+      cache.meeting = origin + (run?.owner.firstStir ?? Infinity);
+      return this.reach(origin + path.steps, new Set()) >= origin + path.steps;
     });
   }
 
