@@ -1,5 +1,5 @@
 // What an opponent needs: a wind-up, an unsteady hand, and the last frame's answer.
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { dear, howMany } from "../support/aim-problems.js";
 import { engines } from "../support/engines.js";
 import { expectError, gap, record } from "../support/oracle.js";
@@ -417,5 +417,52 @@ describe.each(engines)("a search whose one try is longer than its budget, on $na
       whole.path.xy,
     ]);
     expect(calls).toBeGreaterThan(2 * whole.tries);
+  });
+});
+
+describe.each(engines)("an aim that its budget cuts short, on $name", (engine) => {
+  /** A clock that goes on by a millisecond in each flight, so that a budget is a number of flights. */
+  function budgeted(aim) {
+    const count = counter();
+    return (more) => {
+      const clock = vi.spyOn(performance, "now").mockImplementation(() => count.flights);
+      const answer = aim({ release: count.release, budget: 3.5, ...more });
+      clock.mockRestore();
+      return answer;
+    };
+  }
+
+  /** A target behind a slit, which takes many flights to find. */
+  function slit() {
+    const sim = engine.create();
+    for (let y = 0; y < 12; y += 0.5) if (y < 9 || y > 10) sim.peg(5, y, { radius: 0.25 });
+    sim.wall(5, 62, 0.5, 100);
+    const ball = sim.ball(0, 0, { added: false, radius: 0.2 });
+    const target = sim.point(10, 0);
+    const aim = (more) =>
+      sim.predictor.aim(ball, target, { from: [0, 0], maxSpeed: 25 * sim.speedUnit, ...more });
+    return { sim, ball, target, aim, call: budgeted(aim) };
+  }
+
+  it("goes on in the next call, and comes to a shot that arrives", () => {
+    const { sim, ball, target, call } = slit();
+    let [shot, calls] = [call(), 1];
+    expect(shot.message).toMatch(/budget/);
+    for (; !shot.ok && calls < 20; calls++) {
+      sim.step();
+      shot = call();
+    }
+    expect(shot.ok, shot.message).toBe(true);
+    sim.predictor.launch(ball, shot);
+    expect(gap(record(sim, ball, shot.steps).at(shot.steps), target) / sim.unit).toBeLessThan(2e-3);
+  });
+
+  it("flies what is left in the world as it is then, and is not sure of what it flew before", () => {
+    const { sim, aim, call } = slit();
+    let answer = call();
+    sim.wall(5, 9.5, 0.5, 3);
+    for (let calls = 0; calls < 100 && /budget/.test(answer.message); calls++) answer = call();
+    expect([answer.reason, /budget/.test(answer.message)]).toEqual(["not-found", false]);
+    expect(aim().ok).toBe(false);
   });
 });

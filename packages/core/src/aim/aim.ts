@@ -12,23 +12,24 @@ import {
   readVec,
 } from "../input/read.js";
 import { MAX_STEPS } from "../input/span.js";
-import { distance } from "../math/vector.js";
+import { distance, type Vec } from "../math/vector.js";
 import { type Terrain, terrainOf } from "../predict/terrain.js";
 import { stillMark } from "./arcs/arc.js";
 import { readConstraint } from "./arcs/constraint.js";
 import { Limits, needUp } from "./arcs/limits.js";
-import { ifAffordable } from "./effort.js";
-import { findShot } from "./find-shot.js";
+import { ifAffordable, questionOf } from "./effort.js";
+import { Finder } from "./find-shot.js";
 import { bodyGoal } from "./goals/body.js";
 import type { Goal } from "./goals/goal.js";
 import { landingGoal } from "./goals/landing.js";
 import { markOf, pointGoal } from "./goals/point.js";
 import { facesAt, isSurface, surfaceGoal } from "./goals/surface.js";
-import { answerFor, readHint } from "./hand-over.js";
+import { answerFor, dueOf, readHint } from "./hand-over.js";
 import { type Launcher, SHOT_KEYS, withLauncher } from "./launcher.js";
 import { readSpread } from "./neighbours.js";
 import type { AimOptions } from "./options.js";
 import { Barriers } from "./proposals/barriers.js";
+import type { Refusal } from "./refuse.js";
 import type { Miss, Shot } from "./shot.js";
 import { Surroundings } from "./surroundings.js";
 
@@ -55,6 +56,25 @@ const KEYS: Keys<AimOptions<unknown>> = {
 };
 
 const MAX_BOUNCES = 16;
+
+const NO_TOP: Refusal<never> = {
+  reason: "out-of-range",
+  message: "The target has no top with room to land on.",
+  proved: true,
+};
+
+/** A call asks the same as an earlier one if its start and its target have moved by at most this share of their sizes. */
+const UNMOVED = 0.05;
+
+/** For each predictor, the last call that a budget cut short. */
+const unfinished = new WeakMap<object, Unfinished<unknown>>();
+
+interface Unfinished<B> {
+  finder: Finder<B>;
+  question: string;
+  start: Vec;
+  point: Vec;
+}
 
 export function aim<B>(
   binding: Binding<B>,
@@ -102,18 +122,20 @@ function solve<B>(
   const { minBounces = 0, bounces = minBounces } = options;
   readCount("bounces", bounces, readCount("minBounces", minBounces, 0, MAX_BOUNCES), MAX_BOUNCES);
 
-  return withLauncher(binding, body, options, barrel, (launcher) => {
-    const { collide } = launcher.world.conditions;
+  const isBudgeted = options.budget !== undefined && !onlyHint;
+  const cut = isBudgeted ? (unfinished.get(binding) as Unfinished<B> | undefined) : undefined;
+  if (cut) unfinished.delete(binding);
+  const before = cut?.finder.course;
+
+  function use(launcher: Launcher<B>): Shot<B> | Refusal<B> {
+    const { collide, start } = launcher;
     launcher.allowForRules();
     const constraint = readConstraint(launcher, options, launcher.ruled || !launcher.affine);
     const limits = new Limits(launcher, options);
     if (bounces && (!collide || (constraint.residual && !constraint.project)))
       fail("conflict", 'bounces cannot go with collide: false, arrival or apex: "target".');
     if (lands && (!collide || bounces || typeof target === "function"))
-      fail(
-        "conflict",
-        "land cannot go with collide: false, bounces or a target that is a function.",
-      );
+      fail("conflict", "land cannot go with collide: false, bounces or a function as target.");
     const velocity = earlier && launcher.velocityOf(readLaunch(earlier) ?? {});
     if (earlier && !velocity) reject("hint", "an answer of aim", earlier);
     const hint = velocity && {
@@ -122,7 +144,9 @@ function solve<B>(
       only: onlyHint,
     };
 
-    const around = new Surroundings(launcher);
+    // Proposals that were cut short hold on to the launcher, the surroundings and the course, so those are renewed in place.
+    const fresh = new Surroundings(launcher);
+    const around = before ? Object.assign(before.around, fresh) : fresh;
     const terrain = solidAt && terrainOf(solidAt, launcher.radius);
     const goal =
       typeof target === "function"
@@ -132,12 +156,7 @@ function solve<B>(
             terrain,
           )
         : readGoal(launcher, around, target, lands, terrain);
-    if (!goal)
-      return {
-        reason: "out-of-range",
-        message: "The target has no top with room to land on.",
-        proved: true,
-      };
+    if (!goal) return NO_TOP;
     const barriers = new Barriers(launcher, around, terrain);
     const course = {
       launcher,
@@ -150,8 +169,21 @@ function solve<B>(
       minBounces,
       bounces,
     };
-    return findShot(course, hint, spread);
-  });
+    if (!isBudgeted || goal.mark.moves) return new Finder(course).find(hint, spread);
+
+    const question = questionOf(options, options.delay && dueOf(binding, options));
+    const point = goal.mark.at(0);
+    const goesOn =
+      cut?.question === question &&
+      distance(cut.start, start) <= UNMOVED * launcher.radius &&
+      distance(cut.point, point) <= UNMOVED * goal.size;
+    const now = goesOn ? cut : { finder: new Finder(course), question, start, point };
+    Object.assign(now.finder.course, course);
+    const answer = now.finder.find(hint, spread);
+    if (now.finder.isPaused) unfinished.set(binding, now as Unfinished<unknown>);
+    return answer;
+  }
+  return withLauncher(binding, body, options, barrel, use, before?.launcher);
 }
 
 /** The goal that a body or a point stands for. Undefined if it is to be landed on and has no top. */

@@ -4,11 +4,8 @@ import type { Refusal } from "./refuse.js";
 /** The most work in one call that names no number of tries: about a second. See `Forecast.work`. */
 export const MAX_WORK = 200_000;
 
-/** The most work in one call that names its tries: 1,000 breaks of a rack of 15, at 600 steps each. */
-export const MAX_ASKED_WORK = 10_000_000;
-
 /** Flights that are made whatever they cost, so that a shot into a crowd is still found. */
-const SURE_FLIGHTS = 6;
+const SURE_FLIGHTS = 4;
 
 /** A step of the stepper, with the solving around it, costs about this share of a simulated one. */
 const STEPPER_WORK = 1 / 32;
@@ -31,6 +28,23 @@ export function ifAffordable<T>(work: () => T): T | undefined {
   }
 }
 
+/**
+ * What tells one call from another that a budget has cut short. A game writes its callbacks and lists anew in
+ * each frame, so the first count by their text and the second not at all.
+ */
+export function questionOf(options: { spread?: unknown }, due?: number): string {
+  const asked = {
+    ...options,
+    budget: 0,
+    hint: 0,
+    delay: due,
+    spread: JSON.stringify(options.spread),
+  };
+  return Object.entries(asked)
+    .map(([key, value]) => (typeof value === "object" ? key : `${key} ${value}`))
+    .join();
+}
+
 /** What one call of `aim`, `jump` or `putt` has spent. */
 export class Effort {
   flights = 0;
@@ -38,22 +52,11 @@ export class Effort {
 
   constructor(readonly deadline: Deadline) {}
 
-  /** Counts a flight that is about to be made, or gives up. The first is always made. */
-  begin(): void {
-    if (this.isSpent()) throw new GaveUp();
-    this.flights++;
-  }
-
+  /** Whether one more flight like the earlier ones is too much. The first is always made. */
   isSpent(): boolean {
-    return (
-      (this.flights >= SURE_FLIGHTS && this.work > MAX_WORK) ||
-      (this.flights > 0 && this.deadline.passed())
-    );
-  }
-
-  /** For long work between flights. */
-  checkTime(): void {
-    if (this.deadline.passed()) throw new GaveUp();
+    const { flights, work } = this;
+    if (flights >= SURE_FLIGHTS && work + work / flights > MAX_WORK) return true;
+    return flights > 0 && this.deadline.passed();
   }
 
   /** The refusal of a call that gave up. */

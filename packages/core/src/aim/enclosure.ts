@@ -1,5 +1,6 @@
 import { contains, crossing, distanceTo, type Edge, edgesOf, placed } from "../math/outline.js";
 import { distance, minus, type Vec, withLength } from "../math/vector.js";
+import { GaveUp } from "./effort.js";
 import type { Course } from "./judge.js";
 
 /** Walls are looked for this many of the body's inner radii from the goal, along this many rays at most. */
@@ -32,7 +33,7 @@ export function isEnclosed<B>({ launcher, around, goal }: Course<B>): boolean {
   const edges = walls.map((body) => around.outlines(body).flatMap(edgesOf));
 
   function firstWall(to: Vec): Sight<B> | undefined {
-    launcher.effort.checkTime();
+    if (launcher.effort.deadline.passed()) throw new GaveUp();
     let sight: Sight<B> | undefined;
     for (const [i, body] of walls.entries()) {
       for (const edge of edges[i]) {

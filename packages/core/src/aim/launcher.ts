@@ -150,6 +150,11 @@ export class Launcher<B> extends Ballistics {
     return this.run(this.open, this.paths[1], this.moment.asIfNow(this.launchOf(velocity)), steps);
   }
 
+  /** Where that has the body at step `n`. If the call cannot afford the flight, the closed form says. */
+  endOf(velocity: Vec, n: number): Vec {
+    return ifAffordable(() => this.free(velocity, n).track.get(n)) ?? this.at(velocity, n);
+  }
+
   /** Flies a launch velocity, or a neighbour of it, in the world. */
   fly(velocity: Vec, steps: number, stop?: Stop<B>, neighbour?: Neighbour, world = this.world) {
     const [launch, timestep] = [this.launchOf(velocity), neighbour?.timestep];
@@ -166,7 +171,8 @@ export class Launcher<B> extends Ballistics {
   /** Fills a path and counts the work. A path is never given back cut short. */
   run(forecast: Forecast<B>, path: PathBuffer<B>, launch?: Launched, steps = 0, stop?: Stop<B>) {
     const before = forecast.work;
-    this.effort.begin();
+    if (this.effort.isSpent()) throw new GaveUp();
+    this.effort.flights++;
     forecast.run(path, launch, Math.min(Math.ceil(steps), MAX_STEPS), stop);
     this.effort.work += workOf(forecast.work - before, path.steps);
     if (path.endedBy === "budget") throw new GaveUp();
@@ -212,20 +218,22 @@ export class Launcher<B> extends Ballistics {
 /** Each predictor's paths for scratch work. */
 const sparePaths = new WeakMap<object, unknown>();
 
-/** Lends a launcher for one call of `aim`, `jump` or `putt`. */
+/** Lends a launcher for one call of `aim`, `jump` or `putt`. An `earlier` call's is brought up to date and used again. */
 export function withLauncher<B>(
   binding: Binding<B>,
   body: unknown,
   options: ShotOptions<B, unknown>,
   barrel: number,
   use: (launcher: Launcher<B>) => Shot<B> | Refusal<B>,
+  earlier?: Launcher<B>,
 ): Shot<B> | Miss<B> {
   const spare = sparePaths.get(binding) as PathBuffer<B>[] | undefined;
   const paths = spare?.splice(0) ?? [];
   // A user's callback may aim too, so the paths are out of reach while they are in use.
   while (paths.length < 2) paths.push(new PathBuffer());
   try {
-    const launcher = new Launcher(binding, body, options, barrel, paths);
+    const fresh = new Launcher(binding, body, options, barrel, paths);
+    const launcher = earlier ? Object.assign(earlier, fresh) : fresh;
     const answer = ifAffordable(() => use(launcher)) ?? launcher.effort.spent();
     return "reason" in answer
       ? refuse<B>(

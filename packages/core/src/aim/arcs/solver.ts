@@ -2,7 +2,6 @@ import { MAX_STEPS } from "../../input/span.js";
 import { hiddenRoots, lowest, lowestStep, rootNear, roots } from "../../math/roots.js";
 import { least } from "../../math/sampling.js";
 import { clamp, distance, norm, type Vec, ZERO } from "../../math/vector.js";
-import { ifAffordable } from "../effort.js";
 import { type Launcher, STEADY_WITHIN } from "../launcher.js";
 import { type Arc, type Mark, SCRATCH, speedOf, timeGrid, WIDE_GRID } from "./arc.js";
 import type { Constraint } from "./constraint.js";
@@ -168,8 +167,7 @@ export class Solver<B> {
     const arc = speedOf(solved) < Infinity ? solved : launcher.toward(solved.point, n);
     const velocity = nearestAllowed(problem, arc, arc.point);
     if (!Number.isFinite(speedOf(velocity))) return undefined;
-    const end = ifAffordable(() => launcher.free(velocity, n).track.get(n));
-    this.nearest = { velocity, n, miss: distance(end ?? launcher.at(velocity, n), arc.point) };
+    this.nearest = { velocity, n, miss: distance(launcher.endOf(velocity, n), arc.point) };
     return this.nearest;
   }
 

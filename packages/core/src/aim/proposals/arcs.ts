@@ -167,17 +167,15 @@ export function* otherTimes<B>(course: Course<B>, solver: Solver<B>): Proposals<
   return stops.every((stop) => rulesOut(course, stop));
 }
 
-/** Arcs to places that are drawn evenly, at times round the slowest, until some number of flights has been made. */
+/** Arcs to places that are drawn evenly, at times round the slowest, until some number has been flown. */
 export function* drawn<B>(
   course: Course<B>,
   solvers: Solver<B>[],
   flights: number,
 ): Proposals<B, void> {
   const { launcher, constraint } = course;
-  const { effort } = launcher;
-  const end = effort.flights + flights;
   const left = new Set(solvers);
-  for (let i = 1; i < MAX_DRAWS && left.size && effort.flights < end; i++) {
+  for (let i = 1, flown = 0; i < MAX_DRAWS && left.size && flown < flights; i++) {
     const solver = solvers[Math.floor(evenly(i) * solvers.length)];
     if (!left.has(solver)) continue;
     const [best] = solver.allowedArcs;
@@ -194,6 +192,8 @@ export function* drawn<B>(
     const draw = 3 * evenly(i, 3) - 1;
     const [far, share] = draw < 0 ? [Math.max(from, slowest / DRAWN_RANGE), draw] : [to, draw / 2];
     const arc = solver.arcAt(slowest * (far / slowest) ** (share * share));
-    yield (yield* attempt(course, solver, arc)).trial;
+    const { trial } = yield* attempt(course, solver, arc);
+    if (trial) flown++;
+    yield trial;
   }
 }

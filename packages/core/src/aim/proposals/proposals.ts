@@ -14,9 +14,9 @@ import { rolls } from "./rolls.js";
 /** The flights after which no further mark gets a search for a clear arc. */
 const MARK_FLIGHTS = 300;
 
-/** The flights that are spent on grazing a target, and on landing. */
-const GRAZING_FLIGHTS = 60;
-const LANDING_FLIGHTS = 200;
+/** The arcs that are tried for grazing a target, and for landing. */
+const GRAZING_ARCS = 60;
+const LANDING_ARCS = 150;
 
 /** One in this many of a landing's marks is asked how far out of range it is. */
 const SPARSER = 8;
@@ -37,6 +37,7 @@ export function* proposals<B>(course: Course<B>, notes: Notes<B>): Proposals<B> 
   if (goal.stay) return yield* landings(course, solver.stepped, notes);
 
   let covered = !minBounces && (yield* direct(course, solver, true));
+  yield undefined;
   // An arc that the stepper does not bear out means that a cap or sleep is at work.
   if (!launcher.ruled && !minBounces && solver.allowedArcs.length && solver.isBent()) {
     solver = new Solver(course, goal.mark, true);
@@ -75,7 +76,7 @@ function* otherArcs<B>(course: Course<B>, first: Solver<B>): Proposals<B> {
   // Under a constraint each mark has one or two arcs, and a shot between those may still touch a body.
   const isDense = goal.isCovered && (anyTime || !goal.body);
   if (covered && isDense && solvers.some((each) => each.allowedArcs.length)) return true;
-  yield* drawn(course, goal.marks(true).map(solverOf), GRAZING_FLIGHTS);
+  yield* drawn(course, goal.marks(true).map(solverOf), GRAZING_ARCS);
   return false;
 }
 
@@ -83,7 +84,7 @@ function* otherArcs<B>(course: Course<B>, first: Solver<B>): Proposals<B> {
 function* landings<B>(course: Course<B>, stepped: boolean, notes: Notes<B>): Proposals<B> {
   const { goal } = course;
   const solvers = goal.marks(true).map((mark) => new Solver(course, mark, stepped));
-  yield* drawn(course, solvers, LANDING_FLIGHTS);
+  yield* drawn(course, solvers, LANDING_ARCS);
   const rolled = yield* rolls(course);
   const few = solvers.filter((_, i) => i % SPARSER === 0 || i === solvers.length - 1);
   notes.solver =

@@ -1,9 +1,9 @@
 import type { Binding } from "../../binding/binding.js";
 import { checkOptions, type Keys, readCount, readLimit } from "../../input/read.js";
-import { MAX_ASKED_WORK, MAX_WORK } from "../effort.js";
+import { MAX_WORK, questionOf } from "../effort.js";
 import { dueOf, handOver, stepsUntil } from "../hand-over.js";
 import type { AdvanceOptions, Found, Search, SearchMiss, SearchOptions } from "./options.js";
-import { Searcher } from "./searcher.js";
+import { MAX_ASKED_WORK, Searcher } from "./searcher.js";
 
 type Answer<B> = Found<B> | SearchMiss<B>;
 
@@ -49,16 +49,8 @@ export function search<B>(
   options: SearchOptions<B, unknown>,
 ): Answer<B> {
   let searcher = new Searcher(binding, body, { ...options });
-  // A game writes its callbacks anew in each frame, so they are told apart by their text.
   const question =
-    options.budget === undefined
-      ? ""
-      : Object.entries({ ...options, budget: 0, hint: 0, delay: options.delay && searcher.due })
-          .map(
-            ([key, value]) =>
-              `${key} ${typeof value === "object" ? JSON.stringify(key === "spread" && value) : value}`,
-          )
-          .join();
+    options.budget === undefined ? "" : questionOf(options, options.delay && searcher.due);
   const earlier = question ? unfinished.get(binding) : undefined;
   if (earlier) {
     const cut = earlier.searcher as Searcher<B>;

@@ -8,7 +8,7 @@ import { Resumable } from "../../predict/kept/resumable.js";
 import { launchIn, PATH_KEYS, readSteps } from "../../predict/options.js";
 import { PathBuffer } from "../../predict/path.js";
 import { readUntil } from "../../predict/until.js";
-import { MAX_ASKED_WORK, workOf } from "../effort.js";
+import { workOf } from "../effort.js";
 import { dueOf, readHint, stepsUntil } from "../hand-over.js";
 import { launchOffBy, readSpread } from "../neighbours.js";
 import { refuse, UNSURE } from "../refuse.js";
@@ -16,6 +16,9 @@ import { approve, doubtsOf, draft, vouch } from "../vouch.js";
 import { type Ask, type Asks, Choice, type Flier, type Tried } from "./choice.js";
 import { type Found, SEARCH_KEYS, type SearchMiss, type SearchOptions } from "./options.js";
 import { evenOrder, homingOrder } from "./order.js";
+
+/** The most work in one call that names its tries: 1,000 breaks of a rack of 15, at 600 steps each. */
+export const MAX_ASKED_WORK = 10_000_000;
 
 const DEFAULT_TRIES = 1000;
 const MAX_TRIES = 1_000_000;
