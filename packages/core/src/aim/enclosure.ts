@@ -1,11 +1,11 @@
 import { contains, crossing, distanceTo, type Edge, edgesOf, placed } from "../math/outline.js";
 import { distance, minus, type Vec, withLength } from "../math/vector.js";
+import type { Course } from "./course.js";
 import { GaveUp } from "./effort.js";
-import type { Course } from "./judge.js";
 
-/** Walls are looked for this many of the body's inner radii from the goal, along this many rays at most. */
+/** Walls are looked for this many of the body's inner radii from the goal, along rays at least this many radians apart. */
 const RANGE = 80;
-const MAX_RAYS = 400;
+const FINEST = 2e-3;
 
 /** The most edges that are tried out as walls. */
 const MAX_WALLS = 48;
@@ -46,7 +46,6 @@ export function isEnclosed<B>({ launcher, around, goal }: Course<B>): boolean {
 
   const ring = new Map<Edge, Sight<B>>();
   const { x, y } = withLength(minus(start, middle), RANGE * gap);
-  let rays = 0;
   /** Whether the ring is whole between two sights, at these angles from the way to the start. */
   function isShut(from: number, to: number, first?: Sight<B>, last?: Sight<B>): boolean {
     // A muzzle may poke through a wall.
@@ -55,7 +54,7 @@ export function isEnclosed<B>({ launcher, around, goal }: Course<B>): boolean {
     const isJoined = first.edge === last.edge || distance(first.point, last.point) <= gap;
     if (isJoined && to - from < Math.PI) return true;
     const half = (from + to) / 2;
-    const sight = rays++ < MAX_RAYS ? firstWall(placed(x, y, middle, half)) : undefined;
+    const sight = to - from > FINEST ? firstWall(placed(x, y, middle, half)) : undefined;
     return isShut(from, half, first, sight) && isShut(half, to, sight, last);
   }
   const nearest = firstWall(start);

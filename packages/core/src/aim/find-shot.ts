@@ -3,8 +3,9 @@ import type { Hit } from "../predict/path.js";
 import { speedOf } from "./arcs/arc.js";
 import { explain } from "./arcs/explain.js";
 import { Solver } from "./arcs/solver.js";
+import type { Course, Proposals, Trial } from "./course.js";
 import { ifAffordable } from "./effort.js";
-import { type Course, judge, type Proposals, type Trial } from "./judge.js";
+import { survives } from "./judge.js";
 import type { Spread } from "./options.js";
 import { type Earlier, hinted } from "./proposals/hint.js";
 import { type Notes, proposals } from "./proposals/proposals.js";
@@ -51,9 +52,7 @@ export class Finder<B> {
     if (spread && chance === undefined) return { ...launcher.effort.spent(), closest: shot };
     if (spread) shot.chance = chance;
     const answer = ifAffordable(() =>
-      launcher.vouch(shot, (neighbour) => {
-        return judge(course, { ...trial.attempt, n: trial.n }, neighbour).verdict === "arrived";
-      }),
+      launcher.vouch(shot, (each) => survives(course, trial, each)),
     );
     return answer ?? { ...launcher.effort.spent(), closest: shot };
   }

@@ -14,11 +14,11 @@ import { speedOf } from "./arcs/arc.js";
 import { Ballistics } from "./arcs/ballistics.js";
 import { Effort, GaveUp, ifAffordable, workOf } from "./effort.js";
 import { Moment } from "./moment.js";
-import { launchOffBy, type Neighbour, runChecks } from "./neighbours.js";
+import { launchOffBy, type Neighbour } from "./neighbours.js";
 import type { ShotOptions } from "./options.js";
 import { type Refusal, refuse } from "./refuse.js";
 import type { By, Closest, Miss, Shot } from "./shot.js";
-import { draft, type Flown, isGames, vouch } from "./vouch.js";
+import { approve, checksOf, draft, type Flown, isGames } from "./vouch.js";
 
 export const SHOT_KEYS: Keys<ShotOptions<unknown>> = {
   by: true,
@@ -187,7 +187,9 @@ export class Launcher<B> extends Ballistics {
 
   /** The Shot of a launch that has arrived, if the neighbours that it may turn into do so too. */
   vouch(shot: Closest<B>, arrives: (neighbour: Neighbour) => boolean): Shot<B> | Refusal<B> {
-    return runChecks(vouch(this.world, shot, this.stepper.precision), arrives);
+    const checks = checksOf(this.world.binding, shot, this.stepper.precision);
+    const passes = !checks || (checks.neighbours.length > 0 && checks.neighbours.every(arrives));
+    return passes ? approve(shot) : checks.otherwise;
   }
 
   /** The velocity that a launch leaves the body with. */

@@ -11,9 +11,6 @@ export interface Neighbour extends Spread {
   timestep?: number;
 }
 
-/** Work that yields neighbours to fly, and is told whether each still gets there. */
-export type Checks<Result> = Generator<Neighbour, Result, boolean>;
-
 /** A spread is sampled on a lattice of this many points. With this stride and offset, no straight band across its square is misjudged by 0.15. */
 export const SAMPLES = 21;
 const STRIDE = 17;
@@ -49,21 +46,4 @@ export function launchOffBy(launch: Launched = {}, error: Spread): Launched {
     (each) => each && offBy(each, error),
   );
   return { ...launch, velocity, impulse, force };
-}
-
-/** The neighbours that still get there. It stops as soon as they cannot be as many as are `needed`. */
-export function* survivors<N extends Neighbour>(neighbours: N[], needed = 0): Checks<N[]> {
-  const found: N[] = [];
-  for (const [i, neighbour] of neighbours.entries()) {
-    if (found.length + neighbours.length - i < needed) break;
-    if (yield neighbour) found.push(neighbour);
-  }
-  return found;
-}
-
-/** Runs checks to their end at once. */
-export function runChecks<T>(checks: Checks<T>, holds: (neighbour: Neighbour) => boolean): T {
-  let next = checks.next();
-  while (!next.done) next = checks.next(holds(next.value));
-  return next.value;
 }

@@ -1,11 +1,11 @@
+import type { Binding } from "../binding/binding.js";
 import { sameTimestep } from "../binding/timestep-history.js";
 import { brief } from "../input/error.js";
 import { givenFields, type Launched } from "../input/launch.js";
 import { addDoubt, type Raised, toDoubt } from "../predict/doubts.js";
-import type { Forecast } from "../predict/forecast.js";
 import type { WorldOptions } from "../predict/options.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
-import { type Checks, type Neighbour, survivors } from "./neighbours.js";
+import type { Neighbour } from "./neighbours.js";
 import type { Refusal } from "./refuse.js";
 import type { Closest, Shot } from "./shot.js";
 
@@ -61,7 +61,7 @@ export function mayAvoid<B>(doubts: readonly Raised<B>[], target?: B): boolean {
   return doubts.some(isGames) && !doubts.some(stays);
 }
 
-/** A launch with the fields of a Shot. Only {@link vouch} says that it gets there. */
+/** A launch with the fields of a Shot. Only {@link approve} says that it gets there. */
 export function draft<B>(
   launch: Launched | undefined,
   { n, miss, doubts = [], hit }: Flown<B>,
@@ -81,23 +81,26 @@ export function draft<B>(
   return shot as Closest<B>;
 }
 
-/** Makes the Shot of a launch whose outcome needs no check. */
+/** Makes the Shot of a launch that has arrived, and has passed its {@link checksOf}. */
 export function approve<B>(closest: Closest<B>): Shot<B> {
   return { ...closest, ok: true, exact: !closest.doubts.length };
 }
 
+/** What a launch has to pass: all of these neighbours have to arrive too. With none, it fails. */
+export interface Checks<B> {
+  neighbours: Neighbour[];
+  otherwise: Refusal<B>;
+}
+
 /**
- * Makes the Shot of a launch that has arrived, if it would also arrive under the timesteps that the game
- * has lately taken, and with other last bits where those are in doubt. An exact one costs no flight.
+ * A launch also has to arrive under the timesteps that the game has lately taken, and with other last
+ * bits where those are in doubt. An exact one needs no check.
  */
-export function* vouch<B>(
-  { binding }: Forecast<B>,
+export function checksOf<B>(
+  binding: Binding<B>,
   closest: Closest<B>,
   precision: number,
-): Checks<Shot<B> | Refusal<B>> {
-  const holds = function* (neighbours: Neighbour[]): Checks<boolean> {
-    return (yield* survivors(neighbours, neighbours.length)).length === neighbours.length;
-  };
+): Checks<B> | undefined {
   const { timesteps } = binding.world;
   const assumed = binding.timestep();
   const recent = timesteps.keeps(assumed) ? [assumed] : timesteps.recent();
@@ -105,21 +108,21 @@ export function* vouch<B>(
   const steady = sameTimestep(shortest, longest);
 
   if (!steady || !sameTimestep(shortest, assumed)) {
-    const onTime = !steady || closest.steps * Math.abs(assumed / shortest - 1) <= MAX_STEP_ERROR;
-    const taken = (steady ? [0] : CHECKED_SHARES).map((t) => shortest + t * (longest - shortest));
-    if (onTime && (yield* holds(taken.map((timestep) => ({ timestep }))))) return approve(closest);
+    const isOnTime = closest.steps * Math.abs(assumed / shortest - 1) <= MAX_STEP_ERROR;
+    const shares = steady ? (isOnTime ? [0] : []) : CHECKED_SHARES;
+    const neighbours = shares.map((t) => ({ timestep: shortest + t * (longest - shortest) }));
     const ms = (timestep: number) => brief(1000 * binding.seconds(timestep));
     const advice = timesteps.varies
       ? (binding.adapter.live?.timestepAdvice ?? "Step the world by a fixed timestep.")
       : "Give createPredictor the timestep that the game uses.";
     const message = `The shot gets there in steps of ${ms(assumed)} ms, but not in the game's steps of ${ms(shortest)}${steady ? "" : ` to ${ms(longest)}`} ms. ${advice}`;
-    return { reason: "timestep", message, closest };
+    return { neighbours, otherwise: { reason: "timestep", message, closest } };
   }
 
   const rough = closest.doubts.find(({ cause }) => cause === "engine");
   // A shot from mid-step is solved again when it is launched.
-  if (!rough || binding.midStep()) return approve(closest);
-  if (yield* holds(NUDGES.map((nudge) => ({ speed: nudge * precision })))) return approve(closest);
+  if (!rough || binding.midStep()) return undefined;
+  const neighbours = NUDGES.map((nudge) => ({ speed: nudge * precision }));
   const message = `The outcome turns on the last bits, which are in doubt from step ${rough.step}.`;
-  return { reason: "not-found", message, closest };
+  return { neighbours, otherwise: { reason: "not-found", message, closest } };
 }

@@ -54,12 +54,13 @@ export function outwardSign(outline: Outline): number {
 
 /** Where the line from `a` to `b` goes through an edge, with the normal on the side of `a`. */
 export function crossing(edge: Edge, a: Vec, b: Vec): ContactPoint | undefined {
-  const normal = normalOf(edge);
-  const [before, after] = [dot(minus(a, edge.from), normal), dot(minus(b, edge.from), normal)];
+  const { from, to } = edge;
+  const before = (a.y - from.y) * (to.x - from.x) - (a.x - from.x) * (to.y - from.y);
+  const after = (b.y - from.y) * (to.x - from.x) - (b.x - from.x) * (to.y - from.y);
   if (before > 0 === after > 0) return undefined;
   const point = between(a, b, before / (before - after));
-  if (dot(minus(edge.from, point), minus(edge.to, point)) > 0) return undefined;
-  return { point, normal: withLength(normal, before > 0 ? 1 : -1) };
+  if (dot(minus(from, point), minus(to, point)) > 0) return undefined;
+  return { point, normal: withLength(normalOf(edge), before > 0 ? 1 : -1) };
 }
 
 export function nearestOn({ from, to }: Edge, point: Vec): Vec {

@@ -3,8 +3,9 @@ import { evenly } from "../../math/sampling.js";
 import { clamp, distance, plus, ZERO } from "../../math/vector.js";
 import { type Arc, speedOf, timeGrid } from "../arcs/arc.js";
 import { HORIZONS, nearestAllowed, type Solver } from "../arcs/solver.js";
+import type { Course, Proposals, Trial } from "../course.js";
 import { ifAffordable } from "../effort.js";
-import { type Course, type Proposals, type Trial, tried } from "../judge.js";
+import { tried } from "../judge.js";
 import type { Stop } from "./barriers.js";
 
 /** The most flights that refining one arc may take. */

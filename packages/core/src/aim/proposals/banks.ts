@@ -1,7 +1,7 @@
 // Bank shots. Many launches are sketched, and the best of them are flown and improved.
 import { clamp, minus, plus, type Vec, withLength, ZERO } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
-import type { Course, Proposals } from "../judge.js";
+import type { Course, Proposals } from "../course.js";
 import { offBy } from "../neighbours.js";
 import { Descent, type Sample, type Values } from "../search/descent.js";
 import { evenSample, homingOrder, reachAmong } from "../search/order.js";
@@ -14,14 +14,14 @@ const BANK_SECONDS = 4;
 /** Directions near that of a lob are tried this share as far apart as an even fan would have them. */
 const AHEAD = 0.4;
 
-/** A round sketches this many launches for each dimension, improves this share of them, and flies this many. */
+/** A round sketches this many launches for each dimension. The first only shows how the body bounces, and is small. */
 const SKETCHES = 128;
-const IMPROVED = 1 / 32;
-const FLOWN = 4;
-
-/** The first round is a small one, which shows how the body bounces. */
 const FIRST_SKETCHES = 32;
-const FIRST_FLOWN = 2;
+
+/** It improves this share of them, and flies this many, or fewer if they do not come near. */
+const IMPROVED = 1 / 32;
+const FLOWN = 5;
+const LEAST_FLOWN = 2;
 
 /** It makes one more round if a flight comes within this share of the way, two within half of that, and so on. */
 const HOPEFUL = 0.25;
@@ -105,6 +105,7 @@ export function* banks<B>(course: Course<B>): Proposals<B, void> {
   const family = bankFamily(course);
   const dimensions = constraint.residual ? 1 : 2;
   const way = wayTo(course);
+  const near = goal.size + NEAR * way;
   const sketch = new Sketch(course, family.n, SKETCHED_RANGE * way);
   const guessAt = ([t, u]: Values) => {
     const velocity = allowedNear(course, family.vary(t, u));
@@ -119,14 +120,15 @@ export function* banks<B>(course: Course<B>): Proposals<B, void> {
   for (let round = 0, index = 0; round <= lastRound(); round++) {
     const length = round ? dimensions * SKETCHES : FIRST_SKETCHES;
     const points = Array.from({ length }, () => evenSample(index++, dimensions));
-    const end = flown.length + (round ? FLOWN : FIRST_FLOWN);
+    const before = flown.length;
     for (const { at, score } of yield* ranked<B>(points, guessAt, launcher.radius / 4)) {
-      const trial = flown.length < end && isNew(at) && (yield* tryAt(course, family, at));
+      if (flown.length - before >= (round && score < near ? FLOWN : LEAST_FLOWN)) break;
+      const trial = isNew(at) && (yield* tryAt(course, family, at));
       if (!trial) continue;
       flown.push(at);
       if (trial.rebound) sketch.learn(trial.rebound);
       const descent = new Descent({ at, score: trial.gap }, REACH);
-      const isNear = Math.min(trial.gap, SKETCH_DOUBT * score) < goal.size + NEAR * way;
+      const isNear = Math.min(trial.gap, SKETCH_DOUBT * score) < near;
       if (round && isNear && trial.gap < Infinity) yield* explore(course, family, descent.run(1));
       least = Math.min(least, descent.best.score);
     }

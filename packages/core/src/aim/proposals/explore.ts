@@ -3,7 +3,8 @@ import { distance, type Vec } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
 import { meets } from "../arcs/constraint.js";
 import { Solver } from "../arcs/solver.js";
-import { type Attempt, type Course, type Proposals, type Trial, tried } from "../judge.js";
+import type { Attempt, Course, Proposals, Trial } from "../course.js";
+import { tried } from "../judge.js";
 import type { Tries, Values } from "../search/descent.js";
 
 /** Launches to try: one for each point of the unit interval or square. */

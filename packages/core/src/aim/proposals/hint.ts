@@ -1,7 +1,8 @@
 import { distance, minus, type Vec } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
 import { Solver } from "../arcs/solver.js";
-import { type Course, type Proposals, tried } from "../judge.js";
+import type { Course, Proposals } from "../course.js";
+import { tried } from "../judge.js";
 import { offBy } from "../neighbours.js";
 import { homingOrder } from "../search/order.js";
 import { refine } from "./arcs.js";

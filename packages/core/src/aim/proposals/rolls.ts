@@ -2,8 +2,9 @@
 import { distanceTo } from "../../math/outline.js";
 import { across, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
+import type { Attempt, Course, Proposals, Trial } from "../course.js";
 import { GLANCING } from "../hits.js";
-import { type Attempt, type Course, type Proposals, type Trial, tried } from "../judge.js";
+import { tried } from "../judge.js";
 import { homingOrder } from "../search/order.js";
 import type { Face } from "../surroundings.js";
 import { allowedNear, explore, scaleOf } from "./explore.js";

@@ -5,8 +5,8 @@ import { boxTree } from "../../math/box-tree.js";
 import { distanceTo, type Edge, edgesOf, nearestOn } from "../../math/outline.js";
 import { clamp, dot, minus, plus, type Vec, withLength, ZERO } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
+import type { Course } from "../course.js";
 import type { Rebound } from "../hits.js";
-import type { Course } from "../judge.js";
 
 /** A sketch goes straight for this many seconds at a time, and for at least this share of that. */
 const STRIDE_SECONDS = 1 / 8;

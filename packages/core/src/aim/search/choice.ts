@@ -1,21 +1,15 @@
 // Which launch a search answers with. It asks for flights and is sent what came of them, so it can wait between any two.
+import type { Binding } from "../../binding/binding.js";
 import type { Launched } from "../../input/launch.js";
 import { distance } from "../../math/vector.js";
 import type { Raised } from "../../predict/doubts.js";
 import type { PathBuffer } from "../../predict/path.js";
 import { speedOf } from "../arcs/arc.js";
-import {
-  type Checks,
-  errorsOf,
-  type Neighbour,
-  SAMPLES,
-  SPREAD_COST,
-  survivors,
-} from "../neighbours.js";
+import { errorsOf, type Neighbour, SAMPLES, SPREAD_COST } from "../neighbours.js";
 import type { Spread } from "../options.js";
 import type { Refusal } from "../refuse.js";
-import type { Shot } from "../shot.js";
-import { mayAvoid, PREFERRING_FLIGHTS } from "../vouch.js";
+import type { Closest, Shot } from "../shot.js";
+import { approve, checksOf, mayAvoid, PREFERRING_FLIGHTS } from "../vouch.js";
 import type { Tries, Values } from "./descent.js";
 
 /** A flight that is asked for: a new try, or an earlier one or a neighbour of it. */
@@ -43,10 +37,11 @@ export type Asks<B, Result> = Generator<Ask, Result, Tried<B>>;
 
 /** What a choice needs of the search that makes its flights. */
 export interface Flier<B> {
+  readonly binding: Binding<B>;
   readonly moment: number;
   /** Keeps a path from being overwritten. */
   keep(tried: Tried<B>): Tried<B>;
-  vouch(tried: Tried<B>): Checks<Shot<B> | Refusal<B>>;
+  draft(tried: Tried<B>): Closest<B>;
 }
 
 /** After this many accepted launches have proved fragile, the rest would too. */
@@ -110,9 +105,7 @@ export class Choice<B> {
     const { winner, flier, spread } = this;
     if (winner && winner.tried.moment !== flier.moment) {
       const again = flier.keep(yield { values: winner.tried.values });
-      const answer =
-        again.accepted && !again.bar ? yield* this.fly(again, flier.vouch(again)) : undefined;
-      const shot = answer && !("reason" in answer) ? answer : undefined;
+      const shot = again.accepted && !again.bar ? yield* this.vouch(again) : undefined;
       if (shot && spread) shot.chance = winner.shot.chance;
       this.winner = shot && { tried: again, shot };
     }
@@ -138,29 +131,41 @@ export class Choice<B> {
     const fewer = (winner?.tried.doubts.length ?? Infinity) - tried.doubts.length;
     if (fewer < 0 || (!fewer && (!spread || this.weighed.some((each) => this.isLike(each, tried)))))
       return;
-    const shot = yield* this.fly(tried, this.flier.vouch(tried));
-    if ("reason" in shot) {
-      this.refusals.push(shot);
-      return;
-    }
+    const shot = yield* this.vouch(tried);
+    if (!shot) return;
     if (spread) {
-      const needed = fewer ? 0 : SAMPLES * (winner?.shot.chance ?? 0) + 1;
-      const held = yield* this.fly(tried, survivors(errorsOf(spread), needed));
+      const needed = fewer ? 0 : Math.round(SAMPLES * (winner?.shot.chance ?? 0)) + 1;
+      const held = yield* this.survivors(tried, errorsOf(spread), needed);
       this.weighed.push(tried);
-      if (held.length < needed) return;
-      shot.chance = held.length / SAMPLES;
+      if (held < needed) return;
+      shot.chance = held / SAMPLES;
     }
     this.winner = { tried, shot };
   }
 
-  /** Runs checks on the neighbours of a launch. */
-  private *fly<T>({ values }: Tried<B>, checks: Checks<T>): Asks<B, T> {
-    let next = checks.next();
-    for (; !next.done; this.flights++) {
-      const { accepted, bar } = yield { values, neighbour: next.value };
-      next = checks.next(accepted && !bar);
+  /** The Shot of an accepted launch, if it passes its checks. */
+  private *vouch(tried: Tried<B>): Asks<B, Shot<B> | undefined> {
+    const closest = this.flier.draft(tried);
+    const checks = checksOf(this.flier.binding, closest, tried.path.stepper.precision);
+    const needed = checks?.neighbours.length || 1;
+    if (!checks || (yield* this.survivors(tried, checks.neighbours, needed)) === needed)
+      return approve(closest);
+    this.refusals.push(checks.otherwise);
+    return undefined;
+  }
+
+  /** How many neighbours of a launch are accepted too. It stops once they cannot be as many as are `needed`. */
+  private *survivors(
+    { values }: Tried<B>,
+    neighbours: Neighbour[],
+    needed: number,
+  ): Asks<B, number> {
+    let left = neighbours.length;
+    for (let i = 0; i < neighbours.length && left >= needed; i++, this.flights++) {
+      const { accepted, bar } = yield { values, neighbour: neighbours[i] };
+      if (!accepted || bar) left--;
     }
-    return next.value;
+    return left;
   }
 
   /** Whether two launches differ by so little of the spread that they would fare alike. */

@@ -12,7 +12,7 @@ import { workOf } from "../effort.js";
 import { dueOf, readHint, stepsUntil } from "../hand-over.js";
 import { launchOffBy, readSpread } from "../neighbours.js";
 import { refuse, UNSURE } from "../refuse.js";
-import { approve, doubtsOf, draft, vouch } from "../vouch.js";
+import { approve, doubtsOf, draft } from "../vouch.js";
 import { type Ask, type Asks, Choice, type Flier, type Tried } from "./choice.js";
 import { type Found, SEARCH_KEYS, type SearchMiss, type SearchOptions } from "./options.js";
 import { evenOrder, homingOrder } from "./order.js";
@@ -42,7 +42,7 @@ export class Searcher<B> implements Flier<B> {
   private resumable = new Resumable<B>();
 
   constructor(
-    private readonly binding: Binding<B>,
+    readonly binding: Binding<B>,
     body: unknown,
     public options: SearchOptions<B, unknown>,
   ) {
@@ -150,10 +150,6 @@ export class Searcher<B> implements Flier<B> {
     return tried;
   }
 
-  vouch(tried: Tried<B>) {
-    return vouch(this.forecast, this.draft(tried), tried.path.stepper.precision);
-  }
-
   /** The launch that `vary` gives for a flight. */
   launchOf({ values, neighbour }: Ask): Launched | undefined {
     const { options } = this;
@@ -209,7 +205,7 @@ export class Searcher<B> implements Flier<B> {
     });
   }
 
-  private draft({ values, launch, path, score, doubts }: Tried<B>) {
+  draft({ values, launch, path, score, doubts }: Tried<B>) {
     const { options, choice } = this;
     const shot = draft(
       launch,
