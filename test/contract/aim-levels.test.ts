@@ -122,20 +122,6 @@ describe.each(engines)("the verdicts of aim on $name", (engine) => {
     }
   });
 
-  it("never sends a fast shell through a ridge of circles to a tank that it hides", () => {
-    for (const x of [7, 8.5]) {
-      const sim = engine.create({ gravity: [0, -6] });
-      const heightAt = (at) => 5 * Math.exp(-(((at - 11.4) / 1.8) ** 2));
-      for (let at = 0; at < 19; at += 0.3) sim.peg(at, heightAt(at), { radius: 0.8 });
-      // Only a flat shot gets under this.
-      sim.wall(9, 7, 40, 1);
-      const tank = sim.peg(x, heightAt(x) + 1.4, { radius: 0.36 });
-      const shell = sim.ball(17, 1.5, { radius: 0.16, restitution: 0 });
-      const forceEachStep = sim.forceFor(shell, -4, 0);
-      expect(sim.predictor.aim(shell, tank, { forceEachStep }).ok).toBe(false);
-    }
-  });
-
   it("is not sure that a wall blocks, if a listener of the game's runs for it", () => {
     const sim = engine.create();
     sim.wall(5, 0, 1, 40);

@@ -103,6 +103,17 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     expect(sim.predictor.aim(body, sim.point(10, 2), { ignore: box }).ok).toBe(true);
   });
 
+  it("answers blocked for a shut room with a pillar in it, whatever the bounces", () => {
+    const sim = engine.create();
+    sim.floor();
+    for (const x of [5, 13]) sim.wall(x, 2, 0.5, 4);
+    sim.wall(9, 4.25, 9, 0.5);
+    sim.wall(9, 1, 0.3, 2);
+    expect(sim.predictor.aim(sim.ball(0, 1), sim.point(11, 1), { bounces: 2 }).reason).toBe(
+      "blocked",
+    );
+  });
+
   it("does not tunnel into a thin-walled box", () => {
     const sim = engine.create();
     for (const [x, y] of [

@@ -222,6 +222,16 @@ describe.each(engines)("aim on $name", (engine) => {
     }
   });
 
+  it("does not take the ground that a weak jump comes down on for something in its way", () => {
+    const sim = engine.create();
+    sim.floor();
+    const body = sim.crate(0, 0.4);
+    sim.run(10);
+    const miss = sim.predictor.jump(body, 4.5 * sim.unit, { maxSpeed: 6 * sim.speedUnit });
+    expect(miss.reason).toBe("out-of-range");
+    expect(sim.predictor.jump(body, 4.5 * sim.unit, { maxSpeed: miss.neededSpeed }).ok).toBe(true);
+  });
+
   it.each([false, true])("putts a damped body to rest on a spot (sleeping: %s)", (sleep) => {
     const sim = engine.create({ gravity: [0, 0], sleep });
     const body = sim.ball(1, 1, { damping: 1.2 });

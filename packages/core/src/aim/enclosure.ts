@@ -1,74 +1,79 @@
-import { contains, crossing, distanceTo, type Edge, edgesOf, placed } from "../math/outline.js";
-import { distance, minus, type Vec, withLength } from "../math/vector.js";
+import { contains, distanceTo, edgesOf, nearestOn } from "../math/outline.js";
+import { distance, minus, plus, type Vec, withLength } from "../math/vector.js";
 import type { Course } from "./course.js";
 import { GaveUp } from "./effort.js";
 
-/** Walls are looked for this many of the body's inner radii from the goal, along rays at least this many radians apart. */
-const RANGE = 80;
-const FINEST = 2e-3;
+/** Cells along each side of the grid that is laid around a goal. */
+const CELLS = 160;
 
-/** The most edges that are tried out as walls. */
+/** A cell's side, in the body's inner radii. Its centre cannot be in a cell so small that an edge crosses. */
+const CELL_SIZE = 0.7;
+
+/** The most shapes that are tried out as walls. */
 const MAX_WALLS = 48;
 
-/** The place on a wall that is seen from the goal in some direction. */
-interface Sight<B> {
-  body: B;
-  edge: Edge;
-  point: Vec;
-}
+const FILLED = -1;
 
 /**
  * Whether fixed walls shut the goal off from the start, so that no shot reaches it however it bounces.
- * They do if those that can be seen from it make a ring with no gap that the body fits through.
+ * It fills a grid outward from the goal. If the fill gets to the start or off the grid, they may not.
  */
 export function isEnclosed<B>({ launcher, around, goal }: Course<B>): boolean {
   if (launcher.mayPass || goal.mark.moves || !launcher.collide) return false;
-  const { start, barrel, tolerance = 0 } = launcher;
-  const gap = around.innerRadius;
-  if (!gap || tolerance > gap) return false;
+  const size = CELL_SIZE * around.innerRadius;
+  if (!size || (launcher.tolerance ?? 0) > around.innerRadius) return false;
   const middle = goal.mark.at(0);
-  const walls = around
-    .bodiesNear(middle, RANGE * gap)
-    .filter((body) => body !== goal.body && around.isFixed(body));
-  const edges = walls.map((body) => around.outlines(body).flatMap(edgesOf));
+  const half = (size * CELLS) / 2;
+  const corner = minus(middle, { x: half, y: half });
+  const cellOf = ({ x, y }: Vec) => {
+    const [column, row] = [Math.floor((x - corner.x) / size), Math.floor((y - corner.y) / size)];
+    return Math.min(column, row) < 0 || Math.max(column, row) >= CELLS ? -1 : row * CELLS + column;
+  };
 
-  function firstWall(to: Vec): Sight<B> | undefined {
+  // A cell holds 0 if it is free, or the number of a wall that crosses it.
+  const grid = new Int32Array(CELLS * CELLS);
+  const walls: { body: B; border?: Vec }[] = [];
+  let seeds = [goal.mark, ...goal.marks(false)].map((mark) => mark.at(0));
+  for (const body of around.bodiesNear(middle, half)) {
+    if (body === goal.body || !around.isFixed(body)) continue;
     if (launcher.effort.deadline.passed()) throw new GaveUp();
-    let sight: Sight<B> | undefined;
-    for (const [i, body] of walls.entries()) {
-      for (const edge of edges[i]) {
-        const point = crossing(edge, middle, sight?.point ?? to)?.point;
-        if (point) sight = { body, edge, point };
+    for (const outline of around.outlines(body)) {
+      const number = walls.push({ body });
+      // A mark only stands for a surface or a body, so one inside a wall shows nothing.
+      if (goal.size) seeds = seeds.filter((point) => !contains(outline, point));
+      for (const edge of edgesOf(outline)) {
+        if (distanceTo(edge, middle) > 2 * half) continue;
+        // Only the part of a long edge that may be on the grid is drawn.
+        const nearest = nearestOn(edge, middle);
+        for (const end of [edge.from, edge.to]) {
+          const length = Math.min(distance(nearest, end), 2 * half);
+          const way = withLength(minus(end, nearest), 1);
+          for (let along = length; along > -size / 2; along -= size / 2) {
+            const cell = cellOf(plus(nearest, way, Math.max(along, 0)));
+            if (cell >= 0) grid[cell] = number;
+          }
+        }
       }
     }
-    return sight;
   }
 
-  const ring = new Map<Edge, Sight<B>>();
-  const { x, y } = withLength(minus(start, middle), RANGE * gap);
-  /** Whether the ring is whole between two sights, at these angles from the way to the start. */
-  function isShut(from: number, to: number, first?: Sight<B>, last?: Sight<B>): boolean {
+  const stack = seeds.map(cellOf).filter((cell) => cell < 0 || !grid[cell]);
+  if (!stack.length || stack.includes(-1)) return false;
+  for (let cell = stack.pop(); cell !== undefined; cell = stack.pop()) {
+    if (grid[cell] === FILLED) continue;
+    const [column, row] = [cell % CELLS, Math.floor(cell / CELLS)];
+    const centre = plus(corner, { x: column + 0.5, y: row + 0.5 }, size);
     // A muzzle may poke through a wall.
-    if (!first || !last || distanceTo(first.edge, start) <= barrel) return false;
-    ring.set(first.edge, first);
-    const isJoined = first.edge === last.edge || distance(first.point, last.point) <= gap;
-    if (isJoined && to - from < Math.PI) return true;
-    const half = (from + to) / 2;
-    const sight = to - from > FINEST ? firstWall(placed(x, y, middle, half)) : undefined;
-    return isShut(from, half, first, sight) && isShut(half, to, sight, last);
+    if (distance(centre, launcher.start) <= launcher.barrel + size) return false;
+    if (grid[cell]) walls[grid[cell] - 1].border ??= centre;
+    else if (Math.min(column, row) === 0 || Math.max(column, row) === CELLS - 1) return false;
+    else {
+      grid[cell] = FILLED;
+      stack.push(cell - 1, cell + 1, cell - CELLS, cell + CELLS);
+    }
   }
-  const nearest = firstWall(start);
-  if (!isShut(0, 2 * Math.PI, nearest, nearest) || ring.size > MAX_WALLS) return false;
-
-  // A target may poke through one too. A place inside a wall shows nothing.
-  const outlines = walls.flatMap((body) => around.outlines(body));
-  const places = goal
-    .marks(false)
-    .map((mark) => mark.at(0))
-    .filter((place) => !outlines.some((outline) => contains(outline, place)));
-  if ((goal.size && !places.length) || places.some(firstWall)) return false;
-  return [...ring.values()].every(({ body, point }) => {
-    const [face] = around.facesNear(point, gap, [body]);
-    return face && around.feel(face)?.solid;
-  });
+  const faces = walls.flatMap(({ body, border }) =>
+    border ? around.facesNear(border, size, [body]).slice(0, 1) : [],
+  );
+  return faces.length <= MAX_WALLS && faces.every((face) => around.feel(face)?.solid);
 }

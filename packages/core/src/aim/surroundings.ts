@@ -203,7 +203,7 @@ export class Surroundings<B> {
         ...(this.isFixed(body) && { delay: 0 }),
       });
       const drop = { ...launcher.pose, from, velocity };
-      const { hits } = launcher.run(alone, launcher.paths[1], drop, DROP_STEPS);
+      const { hits } = launcher.run(alone, launcher.paths[1], drop, DROP_STEPS, (hit) => hit.solid);
       return hits.find((hit) => hit.solid) ?? hits[0];
     });
   }

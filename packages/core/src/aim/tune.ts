@@ -7,7 +7,7 @@ import { tooFast } from "./arcs/explain.js";
 import { homeIn, type Reading } from "./arcs/newton.js";
 import { ifAffordable } from "./effort.js";
 import { answerFor } from "./hand-over.js";
-import { deflects } from "./hits.js";
+import { deflects, OVERRUN } from "./hits.js";
 import { type Launcher, withLauncher } from "./launcher.js";
 import type { Neighbour } from "./neighbours.js";
 import type { ShotOptions } from "./options.js";
@@ -60,8 +60,8 @@ function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>): Shot<B> | Refusal<B>
       const outcome = tuning.read(path, velocity) ?? UNKNOWN;
       if (outcome === UNKNOWN && steps < maxSteps) continue;
       const { bar, lastTaken } = path;
-      const [doubts, obstacle] = [doubtsOf(path, outcome.n), path.hits.find(deflects)];
-      return { ...outcome, velocity, doubts, obstacle, bar, lastTaken };
+      const obstacle = path.hits.find((hit) => deflects(hit) && hit.step <= outcome.n + OVERRUN);
+      return { ...outcome, velocity, doubts: doubtsOf(path, outcome.n), obstacle, bar, lastTaken };
     }
   }
 
