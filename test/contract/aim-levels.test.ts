@@ -16,7 +16,8 @@ function fire(sim, body, shot, more = 0, beforeStep = undefined) {
 describe.each(engines)("the verdicts of aim on $name", (engine) => {
   it("are never false on seeded levels, where under 3% of the aims overlook a shot", () => {
     const seeds = Array.from({ length: howMany(10, 40) }, (_, i) => 2000 + i);
-    const count = surveyLevels(engine, seeds);
+    // On Matter, only a launch that skims the ground gets there in this one.
+    const count = surveyLevels(engine, [...seeds, 201019]);
     if (SCALE > 1) console.info(engine.name, count);
     expect(count.wrong).toEqual([]);
     expect(count.solvable.length / count.aims).toBeLessThan(0.03);

@@ -1,6 +1,6 @@
 import type { Binding } from "../binding/binding.js";
 import { fail, reject } from "../input/error.js";
-import { readDelay, readLaunch } from "../input/launch.js";
+import { readLaunch } from "../input/launch.js";
 import {
   checkOptions,
   type Keys,
@@ -12,7 +12,7 @@ import {
   readVec,
 } from "../input/read.js";
 import { MAX_STEPS } from "../input/span.js";
-import { distance, type Vec } from "../math/vector.js";
+import { distance } from "../math/vector.js";
 import { type Terrain, terrainOf } from "../predict/terrain.js";
 import { stillMark } from "./arcs/arc.js";
 import { readConstraint } from "./arcs/constraint.js";
@@ -32,6 +32,7 @@ import { Barriers } from "./proposals/barriers.js";
 import type { Refusal } from "./refuse.js";
 import type { Miss, Shot } from "./shot.js";
 import { Surroundings } from "./surroundings.js";
+import { resuming, takeUnfinished } from "./unfinished.js";
 
 const KEYS: Keys<AimOptions<unknown>> = {
   steps: true,
@@ -62,19 +63,6 @@ const NO_TOP: Refusal<never> = {
   message: "The target has no top with room to land on.",
   proved: true,
 };
-
-/** A call asks the same as an earlier one if its start and its target have moved by at most this share of their sizes. */
-const UNMOVED = 0.05;
-
-/** For each predictor, the last call that a budget cut short. */
-const unfinished = new WeakMap<object, Unfinished<unknown>>();
-
-interface Unfinished<B> {
-  finder: Finder<B>;
-  question: string;
-  start: Vec;
-  point: Vec;
-}
 
 export function aim<B>(
   binding: Binding<B>,
@@ -123,15 +111,15 @@ function solve<B>(
   readCount("bounces", bounces, readCount("minBounces", minBounces, 0, MAX_BOUNCES), MAX_BOUNCES);
 
   const isBudgeted = options.budget !== undefined && !onlyHint;
-  const cut = isBudgeted ? (unfinished.get(binding) as Unfinished<B> | undefined) : undefined;
-  if (cut) unfinished.delete(binding);
+  const cut = isBudgeted ? takeUnfinished(binding) : undefined;
   const before = cut?.finder.course;
 
   function use(launcher: Launcher<B>): Shot<B> | Refusal<B> {
-    const { collide, start } = launcher;
+    const { collide } = launcher;
     launcher.allowForRules();
     const constraint = readConstraint(launcher, options, launcher.ruled || !launcher.affine);
     const limits = new Limits(launcher, options);
+    const asked = { launcher, constraint, limits, minBounces, bounces };
     if (bounces && (!collide || (constraint.residual && !constraint.project)))
       fail("conflict", 'bounces cannot go with collide: false, arrival or apex: "target".');
     if (lands && (!collide || bounces || typeof target === "function"))
@@ -144,49 +132,23 @@ function solve<B>(
       only: onlyHint,
     };
 
-    // Proposals that were cut short hold on to the launcher, the surroundings and the course, so those are renewed in place.
+    // Proposals that were cut short hold on to the launcher and the surroundings, so those are renewed in place.
     const fresh = new Surroundings(launcher);
     const around = before ? Object.assign(before.around, fresh) : fresh;
     const terrain = solidAt && terrainOf(solidAt, launcher.radius);
-    const goal =
-      typeof target === "function"
-        ? pointGoal(
-            launcher,
-            markOf(target as (step: number) => unknown, readDelay(options)),
-            terrain,
-          )
-        : readGoal(launcher, around, target, lands, terrain);
+    const goal = readGoal(launcher, around, target, lands, terrain);
     if (!goal) return NO_TOP;
     const barriers = new Barriers(launcher, around, terrain);
-    const course = {
-      launcher,
-      constraint,
-      limits,
-      goal,
-      around,
-      barriers,
-      terrain,
-      minBounces,
-      bounces,
-    };
+    const course = Object.assign(asked, { goal, around, barriers, terrain });
     if (!isBudgeted || goal.mark.moves) return new Finder(course).find(hint, spread);
 
     const question = questionOf(options, options.delay && dueOf(binding, options));
-    const point = goal.mark.at(0);
-    const goesOn =
-      cut?.question === question &&
-      distance(cut.start, start) <= UNMOVED * launcher.radius &&
-      distance(cut.point, point) <= UNMOVED * goal.size;
-    const now = goesOn ? cut : { finder: new Finder(course), question, start, point };
-    Object.assign(now.finder.course, course);
-    const answer = now.finder.find(hint, spread);
-    if (now.finder.isPaused) unfinished.set(binding, now as Unfinished<unknown>);
-    return answer;
+    return resuming(course, question, cut, (finder) => finder.find(hint, spread));
   }
   return withLauncher(binding, body, options, barrel, use, before?.launcher);
 }
 
-/** The goal that a body or a point stands for. Undefined if it is to be landed on and has no top. */
+/** The goal that a target stands for. Undefined if it is to be landed on and has no top. */
 function readGoal<B>(
   launcher: Launcher<B>,
   around: Surroundings<B>,
@@ -194,7 +156,9 @@ function readGoal<B>(
   lands: boolean,
   terrain?: Terrain,
 ): Goal<B> | undefined {
-  const { binding, body: aimed } = launcher.world;
+  const { binding, body: aimed, conditions } = launcher.world;
+  if (typeof target === "function")
+    return pointGoal(launcher, markOf(target as () => unknown, conditions.delay), terrain);
   const up = lands && needUp(launcher, "land");
   if (binding.adapter.toBody(target)) {
     const body = binding.body("target", target);

@@ -55,9 +55,9 @@ export class Launcher<B> extends Ballistics {
   /** True if the game may let the body pass through something solid. */
   readonly mayPass: boolean;
   /** How the game's own code may allow a shot that was not found, if it may. */
-  loophole: string | undefined;
+  loophole: string | undefined = undefined;
   /** Why something that has stopped a flight may let the real body through, if it may. */
-  softWall: string | undefined;
+  softWall: string | undefined = undefined;
   /** Flight through everything, under all that acts on the body there. */
   private readonly open: Forecast<B>;
   private readonly by: By;

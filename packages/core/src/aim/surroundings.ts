@@ -60,8 +60,8 @@ export class Surroundings<B> {
   private readonly futures = new Map<B, PathBuffer<B>>();
   private readonly staying = new Map<B, boolean>();
   private readonly felt = new Map<object, Hit<B> | undefined>();
-  private inner?: number;
-  private resting?: Face<B>[];
+  private inner: number | undefined = undefined;
+  private resting: Face<B>[] | undefined = undefined;
 
   constructor(private readonly launcher: Launcher<B>) {}
 

@@ -17,7 +17,7 @@ const MARK_FLIGHTS = 300;
 
 /** The arcs that are tried for grazing a target, and for landing. */
 const GRAZING_ARCS = 60;
-const LANDING_ARCS = 150;
+const LANDING_ARCS = 200;
 
 /** One in this many of a landing's marks is asked how far out of range it is. */
 const SPARSER = 8;

@@ -5,7 +5,7 @@ import { speedOf } from "../arcs/arc.js";
 import type { Attempt, Course, Proposals, Trial } from "../course.js";
 import { GLANCING } from "../hits.js";
 import { tried } from "../judge.js";
-import { homingOrder } from "../search/order.js";
+import { evenOrder, homingOrder } from "../search/order.js";
 import type { Face } from "../surroundings.js";
 import { allowedNear, explore, scaleOf } from "./explore.js";
 
@@ -15,8 +15,9 @@ const ROLL_SECONDS = 10;
 const HALVINGS = 3;
 const GENTLE_SECONDS = 2;
 
-/** The speeds that are tried if none of those arrives. */
-const TRIES = 16;
+/** If none of those arrives, this many other speeds are tried, and the fastest with this many slight lifts. */
+const SPEEDS = 16;
+const LIFTS = 9;
 
 /** The unit vector along the ground, toward `way`. */
 function alongOf<B>({ normal }: Face<B>, way: Vec): Vec {
@@ -80,11 +81,12 @@ export function* rolls<B>(course: Course<B>): Proposals<B> {
     best = next ?? best;
   }
   yield best;
-  const gap = yield* explore(
-    course,
-    { ...fastest, vary },
-    homingOrder(1),
-    constraint.speed ? 1 : TRIES,
-  );
+  const speeds = constraint.speed ? 0 : SPEEDS;
+  const rolled = yield* explore(course, { ...fastest, vary }, homingOrder(1), speeds);
+  // Where the ground brakes hard, a launch that skims it at first goes further.
+  const skim = (share: number) => plus(top, ground.normal, GLANCING * share * speedOf(top));
+  const lifts = constraint.residual && !constraint.speed ? 0 : LIFTS;
+  const skimmed = yield* explore(course, { ...fastest, vary: skim }, evenOrder(1), lifts);
+  const gap = Math.min(best.gap, rolled, skimmed);
   return isUnder && gap > 2 * (goal.size + launcher.radius) && !goal.mark.moves && !goal.stay;
 }
