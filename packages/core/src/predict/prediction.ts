@@ -24,6 +24,9 @@ type Best<B> = Ending<B> & { xy?: Float64Array; rest?: Float64Array };
 /** Copying a body in costs about as much as this many steps of it. */
 export const OPENING_WORK = 8;
 
+/** Missed bodies are remembered if they are at most this many more than the run that missed them. Beside more, that run was cheap. */
+const FEW_MISSED = 24;
+
 /** Holding a sleeper in a run costs about this many body steps, its copying included. */
 const SLEEPER_WORK = 24;
 
@@ -69,7 +72,7 @@ export class Prediction<B> {
       const { run } = this;
       const ending = run.advance();
       if (ending && ending.endedBy !== "budget") {
-        this.remember(run);
+        this.remember(run.owner.stirred);
         this.close();
         return ending;
       }
@@ -135,7 +138,7 @@ export class Prediction<B> {
     if (!missing.size) return;
     const likely = this.method.recent.along(missing).filter((each) => game.canMove(each));
     const around = game.widen(missing, this.restarts++, () => true);
-    for (const body of missing) this.missed.push(body);
+    if (missing.size <= FEW_MISSED + this.movers.size) this.missed.push(...missing);
     this.takeIn([...around, ...likely, ...this.cheapSleepers(missing)]);
   }
 
@@ -169,8 +172,9 @@ export class Prediction<B> {
     const { seeds, recent } = this.method;
     this.begun = true;
     if (seeds.subjects) this.takeIn(seeds.subjects.concat(this.others()));
-    // Active bodies are left to their recordings for as long as can be, but a sleeper has to be there from the start.
-    const isNeeded = (body: B) => game.canMove(body) && (recent.needsAwake || game.sleeps(body));
+    // Active bodies are left to their recordings for as long as can be, unless each run is dear to open.
+    const isNeeded = (body: B) =>
+      game.canMove(body) && (!!game.view.openingLoad || game.sleeps(body));
     const expected = conditions.collide ? recent.expected().filter(isNeeded) : [];
     if (expected.length) this.takeIn(expected);
   }
@@ -183,13 +187,12 @@ export class Prediction<B> {
     return SLEEPER_WORK * sleepers.length < this.work ? sleepers : [];
   }
 
-  private remember({ owner: { stirred }, simulation }: Run<B>): void {
+  private remember(stirred: ReadonlySet<B>): void {
     const { movers, missed, request } = this;
     const disturbed = [...stirred].filter((body) => body !== request.path.body);
     const isMuch = disturbed.length >= MUCH_DISTURBED * movers.size;
     const sleepers = isMuch ? [...movers].filter(request.game.sleeps) : [];
     this.method.recent.add(missed.concat(disturbed, sleepers), disturbed.length > 0);
-    this.method.recent.needsAwake = !simulation?.shadow.recorder?.adopt;
   }
 
   /** A later run flies the body ahead on the same track, so what an earlier one has verified is written back. */

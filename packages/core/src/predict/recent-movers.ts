@@ -9,8 +9,6 @@ const REMEMBERED_FOR = 24;
 export class RecentMovers<B> {
   /** True if the last path has disturbed another body. */
   private disturbed = false;
-  /** True if those that are awake could not have joined its run late, so that they are expected too. */
-  needsAwake = false;
   private paths = 0;
   /** For each body, the number of the last path that needed it. */
   private readonly lastNeeded = new Map<B, number>();

@@ -28,7 +28,7 @@ const MOST_DEBT = 1.5;
 const MOST_CREDIT = 8;
 
 /** Once given up, they are not tried for this many calls, and each further time for four times as many. */
-const FIRST_WAIT = 16;
+const FIRST_WAIT = 64;
 const LONGEST_WAIT = 1024;
 
 const track = new Track();
