@@ -13,6 +13,8 @@ import type { Actor, RuleWorld } from "./rule.js";
 export class Caller<B> implements Scope<B> {
   /** The world's count of steps that have ended. */
   steps = 0;
+  /** False if the bodies of the coming `beforeStep` calls are known to be guarded already. */
+  guardsSteps = true;
   private calls = 0;
   /** The number of the callback that is running, or 0. */
   private current = 0;
@@ -71,7 +73,7 @@ export class Caller<B> implements Scope<B> {
     if (deeper) context.access = access;
     world.step = this.steps - rule.origin;
     if (live && context.running.paths) context.guard ??= new LiveGuard(live, context.calls);
-    this.guard = rule.isOwn ? undefined : context.guard;
+    this.guard = rule.isOwn || !(event || this.guardsSteps) ? undefined : context.guard;
     access.enter(slot, body, event);
     try {
       // A what-if starts with its launch, which may be delayed. A hit belongs to the step that has ended.

@@ -49,5 +49,7 @@ export class Replayer<B> {
       }
       if (access.differs) replay.onChange(owner);
     }
+    // The tapes of later steps are about the same bodies.
+    caller.guardsSteps = false;
   }
 }
