@@ -37,6 +37,7 @@ function stepPlainly(engine, build, steps) {
       sim.stepEngine();
     }
   });
+  sim.world?.free?.();
   return (total * STEPS) / steps;
 }
 
@@ -67,16 +68,25 @@ export function play(game, frames, call, limit = Infinity, clock = timeOnce) {
   return times;
 }
 
+/** The same in a new world, which is then freed. Rapier's steps are several times slower while its memory has to grow. */
+function playAnew(engine, build, ...how) {
+  const game = setUp(engine, build);
+  const times = play(game, ...how);
+  game.predictor.dispose();
+  game.sim.world?.free?.();
+  return times;
+}
+
 let cold = true;
 
 /** The times of a call in each frame of a new world, the first included, once the code is warm. */
 export function timeFrames(engine, build, frames, call, clock) {
   // The core itself is cold in a process's first row.
   for (let left = cold ? 4 * WARM_UP : WARM_UP, games = 0; left > 0 && games < 8; games++) {
-    left -= timeOnce(() => play(setUp(engine, build), frames, call, left));
+    left -= timeOnce(() => playAnew(engine, build, frames, call, left));
   }
   cold = false;
-  return play(setUp(engine, build), frames, call, LONGEST_GAME, clock);
+  return playAnew(engine, build, frames, call, LONGEST_GAME, clock);
 }
 
 /** The same for the middle one of three games. Like the baseline, it needs whole games to settle. */

@@ -1,5 +1,6 @@
 // Usage: npm run bench [-- ENGINE [PART [ROW]]]
 // ENGINE is a family in test/support/engines.js, PART one of those below, and ROW a pattern for row names.
+import "./optimised-wasm.js";
 import { spawnSync } from "node:child_process";
 import { newest } from "../test/support/engines.js";
 import { note } from "./report.js";

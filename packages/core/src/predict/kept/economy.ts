@@ -20,7 +20,7 @@ const PROMISING = 0.6;
 const MUCH_IN_RANGE = 0.25;
 
 /** Until they are ready, a call spends this share of its own time on them. They get this many calls. */
-const PREPARING = 0.25;
+const PREPARING = 0.2;
 const MOST_PREPARING = 32;
 
 /** In calls that simulate all that moves: what recordings may lose before they are given up, and what their gains can count for. */
@@ -46,7 +46,8 @@ export class Economy<B> {
   private stepTime = USUAL_STEP_TIME;
   private credit = 0;
   private preparing = 0;
-  private wait = 0;
+  /** The first call is dear enough as it is. */
+  private wait = 2;
   private nextWait = FIRST_WAIT;
   /** The share that the shot disturbed when recordings were last given up. */
   private lostAt = 0;
@@ -92,9 +93,7 @@ export class Economy<B> {
   /** Records for some milliseconds, and turns to the recordings once they are long enough. That spreads their cost over calls. */
   private prepare(prediction: RecordedPrediction<B>, time: number): void {
     const { recordings } = this;
-    const { game, path, conditions, launch } = prediction.request;
-    // The next call's recordings will hold the force, and would not match these.
-    if (!launch && !conditions.delay && conditions.externalForce && this.playsBack) return;
+    const { game, path } = prediction.request;
     const record = () => recordings.prepare(prediction, new Deadline(time));
     // Under a budget that has run out, the next call shares its time out by itself.
     const ready = path.endedBy === "budget" || game.binding.predicting(record);

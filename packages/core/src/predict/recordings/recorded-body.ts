@@ -46,6 +46,8 @@ export class RecordedBody<B> extends TrackedBody<B> {
   doubt?: BodyDoubt<B>;
   /** The greatest speed that it has had. */
   topSpeed = 0;
+  /** The speed that lifts it by its own size, once that has been asked. */
+  liftingSpeed?: number;
   /** Its fingerprint in steps for which it is not in the world. */
   absent = GONE;
   /** Set if it is at rest but for its last bits, so that its recorded states are not the live ones. */

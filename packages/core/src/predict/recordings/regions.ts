@@ -53,19 +53,22 @@ export function rangeOf(box: Box, speed: number, steps: number, { scheme, gravit
 }
 
 /** The speed of an island's fastest body that no joint holds, if that is enough to lift it by its own size. Otherwise 0. */
-export function livelinessOf<B>(
-  { view, binding }: GameView<B>,
-  { members }: RecordedIsland<B>,
-): number {
+export function livelinessOf<B>(game: GameView<B>, { members }: RecordedIsland<B>): number {
   let top = 0;
-  for (const { body, topSpeed } of members) {
-    if (topSpeed <= top || binding.membership(body) !== "in") continue;
-    const { scheme, gravity, constrained } = binding.stepper(body, undefined, view.timestep);
-    const pull = Math.abs(norm(gravity.x, gravity.y) * scheme.b * scheme.c);
-    const stride = LUCKY_SPEED * topSpeed * scheme.c;
-    if (!constrained && stride * stride > 2 * pull * sizeOf(view.bounds(body))) top = topSpeed;
+  for (const member of members) {
+    if (member.topSpeed <= top || game.binding.membership(member.body) !== "in") continue;
+    member.liftingSpeed ??= liftingSpeedOf(game, member.body);
+    if (LUCKY_SPEED * member.topSpeed > member.liftingSpeed) top = member.topSpeed;
   }
   return top;
+}
+
+function liftingSpeedOf<B>({ view, binding }: GameView<B>, body: B): number {
+  const { scheme, gravity, constrained } = binding.stepper(body, undefined, view.timestep);
+  const pull = Math.abs(norm(gravity.x, gravity.y) * scheme.b * scheme.c);
+  return constrained
+    ? Infinity
+    : Math.sqrt(2 * pull * sizeOf(view.bounds(body))) / Math.abs(scheme.c);
 }
 
 /**
