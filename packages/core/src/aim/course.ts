@@ -7,7 +7,6 @@ import type { Terrain } from "../predict/terrain.js";
 import type { Mark } from "./arcs/arc.js";
 import type { Problem } from "./arcs/solver.js";
 import type { Goal } from "./goals/goal.js";
-import type { Rebound } from "./hits.js";
 import type { Barriers } from "./proposals/barriers.js";
 import type { Surroundings } from "./surroundings.js";
 
@@ -48,8 +47,6 @@ export interface Trial<B> {
   doubts: Raised<B>[];
   /** The game's code that it would have had to pass, if that alone keeps it from arriving. */
   bar?: Raised<B>;
-  /** A bank shot's first bounce. */
-  rebound?: Rebound<B>;
 }
 
 /**

@@ -1,15 +1,5 @@
 // What the judge reads from a path: which hits stop a shot, hits that the engine does not report, and the nearest pass.
-import { velocityOf } from "../flight/track.js";
-import {
-  between,
-  dot,
-  minus,
-  nearestShare,
-  plus,
-  type Vec,
-  withLength,
-  ZERO,
-} from "../math/vector.js";
+import { between, dot, minus, nearestShare, type Vec, withLength, ZERO } from "../math/vector.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
 import type { Terrain } from "../predict/terrain.js";
 import { speedOf } from "./arcs/arc.js";
@@ -36,27 +26,6 @@ export function isRolling<B>(
   const isPartOf = (ground: Face<B>) =>
     ground.body === body || Math.abs(dot(minus(point, ground.point), ground.normal)) < radius / 2;
   return approachSpeed <= GLANCING * speedOf(state.velocity) || around.restingOn.some(isPartOf);
-}
-
-/** A bounce, with the velocities before it and after it. */
-export interface Rebound<B> extends Hit<B> {
-  before: Vec;
-  after: Vec;
-}
-
-/** The first of some bounces, if it is head-on enough and clear enough of the next to show what the wall does. */
-export function reboundOf<B>(
-  { acceleration, stepper }: Launcher<B>,
-  { track, steps }: PathBuffer<B>,
-  [hit, next]: Hit<B>[],
-): Rebound<B> | undefined {
-  if (!hit || hit.step < OVERRUN || hit.step + OVERRUN > (next?.step ?? steps)) return undefined;
-  // Some engines take a few steps over a bounce.
-  const [before, after] = [-OVERRUN, OVERRUN].map((off) =>
-    plus(velocityOf(track.get(hit.step + off)), acceleration, -off * stepper.scheme.b),
-  );
-  const isHeadOn = -dot(before, hit.normal) > speedOf(before) / 3;
-  return isHeadOn ? { ...hit, before, after } : undefined;
 }
 
 export function hitAt<T>(

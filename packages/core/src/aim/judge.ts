@@ -5,7 +5,7 @@ import type { Hit, PathBuffer } from "../predict/path.js";
 import { Arc, speedOf } from "./arcs/arc.js";
 import type { Attempt, Course, Proposals, Trial } from "./course.js";
 import { ifAffordable } from "./effort.js";
-import { deflects, hitAt, isRolling, nearestPass, OVERRUN, reboundOf, terrainHit } from "./hits.js";
+import { deflects, hitAt, isRolling, nearestPass, OVERRUN, terrainHit } from "./hits.js";
 import type { Neighbour } from "./neighbours.js";
 import { wallSkipped } from "./tunnel.js";
 import { doubtsOf } from "./vouch.js";
@@ -41,7 +41,6 @@ function judge<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour)
   const trial = touch(course, attempt, flight) ?? pass(course, attempt, flight);
   const { bar } = path;
   if (bar) launcher.loophole = bar.reason.message;
-  if (attempt.way === "bank") trial.rebound = reboundOf(launcher, path, flight.bounces);
   if (trial.verdict !== "arrived") return trial;
 
   const { hit, n } = trial;

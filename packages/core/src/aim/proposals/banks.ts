@@ -4,7 +4,7 @@ import { speedOf } from "../arcs/arc.js";
 import type { Course, Proposals } from "../course.js";
 import { offBy } from "../neighbours.js";
 import { Descent, type Sample, type Values } from "../search/descent.js";
-import { evenSample, homingOrder, reachAmong } from "../search/order.js";
+import { homingOrder } from "../search/order.js";
 import { allowedNear, explore, type Family, scaleOf, tryAt, wayTo } from "./explore.js";
 import { Sketch } from "./sketch.js";
 
@@ -15,11 +15,10 @@ const BANK_SECONDS = 4;
 const AHEAD = 0.4;
 
 /** A round sketches this many launches for each dimension. The first only shows how the body bounces, and is small. */
-const SKETCHES = 128;
-const FIRST_SKETCHES = 32;
+const SKETCHES = 192;
+const FIRST_SKETCHES = 48;
 
-/** It improves this share of them, and flies this many, or fewer if they do not come near. */
-const IMPROVED = 1 / 32;
+/** It flies this many of them, or fewer if they do not come near. */
 const FLOWN = 5;
 const LEAST_FLOWN = 2;
 
@@ -76,30 +75,6 @@ export function bankFamily<B>(course: Course<B>): Family<B> {
   return { way: "bank", mark: goal.mark, n: length, vary };
 }
 
-/** The guesses at some points, least first. The best few are moved downhill until they are small `enough`. */
-function* ranked<B>(
-  points: Values[],
-  guessAt: (at: Values) => number,
-  enough: number,
-): Proposals<B, Sample[]> {
-  const samples: Sample[] = [];
-  const byScore = (a: Sample, b: Sample) => a.score - b.score || 0;
-  for (const at of points) {
-    samples.push({ at, score: guessAt(at) });
-    yield undefined;
-  }
-  samples.sort(byScore);
-  for (let i = 0; i < IMPROVED * points.length; i++) {
-    const descent = new Descent(samples[i], reachAmong(points.length, points[i].length));
-    const moves = descent.run(2);
-    for (let next = moves.next(); !next.done && descent.best.score > enough; )
-      next = moves.next(guessAt(next.value));
-    samples[i] = descent.best;
-    yield undefined;
-  }
-  return samples.sort(byScore);
-}
-
 export function* banks<B>(course: Course<B>): Proposals<B, void> {
   const { launcher, constraint, goal, minBounces, bounces } = course;
   const family = bankFamily(course);
@@ -107,26 +82,35 @@ export function* banks<B>(course: Course<B>): Proposals<B, void> {
   const way = wayTo(course);
   const near = goal.size + NEAR * way;
   const sketch = new Sketch(course, family.n, SKETCHED_RANGE * way);
-  const guessAt = ([t, u]: Values) => {
-    const velocity = allowedNear(course, family.vary(t, u));
-    return velocity ? sketch.gapOf(velocity) : Infinity;
-  };
+  const order = homingOrder(dimensions);
+  let next = order.next().value;
+
+  /** Sketches the next launches of the order, and gives them with the nearest first. */
+  function* sketched(count: number): Proposals<B, Sample[]> {
+    const samples: Sample[] = [];
+    while (samples.length < count) {
+      const velocity = allowedNear(course, family.vary(next[0], next[1]));
+      const score = velocity ? sketch.gapOf(velocity) : Infinity;
+      samples.push({ at: next, score });
+      next = order.next(score).value;
+      yield undefined;
+    }
+    return samples.sort((a, b) => a.score - b.score || 0);
+  }
+
   const flown: Values[] = [];
   const isNew = (at: Values) =>
     flown.every((other) => other.some((t, i) => Math.abs(t - at[i]) > REACH));
-
   let least = Infinity;
   const lastRound = () => 1 + Math.min(MORE_ROUNDS * bounces, (HOPEFUL * way) / least);
-  for (let round = 0, index = 0; round <= lastRound(); round++) {
-    const length = round ? dimensions * SKETCHES : FIRST_SKETCHES;
-    const points = Array.from({ length }, () => evenSample(index++, dimensions));
+  for (let round = 0; round <= lastRound(); round++) {
     const before = flown.length;
-    for (const { at, score } of yield* ranked<B>(points, guessAt, launcher.radius / 4)) {
+    for (const { at, score } of yield* sketched(round ? dimensions * SKETCHES : FIRST_SKETCHES)) {
       if (flown.length - before >= (round && score < near ? FLOWN : LEAST_FLOWN)) break;
       const trial = isNew(at) && (yield* tryAt(course, family, at));
       if (!trial) continue;
       flown.push(at);
-      if (trial.rebound) sketch.learn(trial.rebound);
+      sketch.learn(launcher.paths[0]);
       const descent = new Descent({ at, score: trial.gap }, REACH);
       const isNear = Math.min(trial.gap, SKETCH_DOUBT * score) < near;
       if (round && isNear && trial.gap < Infinity) yield* explore(course, family, descent.run(1));

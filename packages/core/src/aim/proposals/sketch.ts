@@ -4,9 +4,10 @@ import { type Box, grown } from "../../math/box.js";
 import { boxTree } from "../../math/box-tree.js";
 import { distanceTo, type Edge, edgesOf, nearestOn } from "../../math/outline.js";
 import { clamp, dot, minus, plus, type Vec, withLength, ZERO } from "../../math/vector.js";
+import type { PathBuffer } from "../../predict/path.js";
 import { speedOf } from "../arcs/arc.js";
 import type { Course } from "../course.js";
-import type { Rebound } from "../hits.js";
+import { deflects, OVERRUN } from "../hits.js";
 
 /** A sketch goes straight for this many seconds at a time, and for at least this share of that. */
 const STRIDE_SECONDS = 1 / 8;
@@ -14,6 +15,9 @@ const LEAST_SHARE = 1 / 16;
 
 /** The body touches a wall once it is within this many times its reach. */
 const TOUCHING = 1.01;
+
+/** A bounce shows what a wall does if this share of the speed goes into it. */
+const HEAD_ON = 1 / 3;
 
 /** A wall's edge. The body's centre stays `reach` away from it. */
 interface Wall<B> extends Edge {
@@ -76,8 +80,18 @@ export class Sketch<B> {
     this.weights = new Weights().set(launcher.stepper.scheme, this.stride);
   }
 
-  learn({ body, normal, before, after }: Rebound<B>): void {
+  /** Takes note of a real flight's first bounce, if that is head-on enough and clear enough of the next. */
+  learn({ hits, track, steps }: PathBuffer<B>): void {
+    const { acceleration, stepper } = this.course.launcher;
+    const [hit, next] = hits.filter(deflects);
+    if (!hit || hit.step < OVERRUN || hit.step + OVERRUN > (next?.step ?? steps)) return;
+    const { body, normal } = hit;
+    // Some engines take a few steps over a bounce.
+    const [before, after] = [-OVERRUN, OVERRUN].map((off) =>
+      plus(velocityOf(track.get(hit.step + off)), acceleration, -off * stepper.scheme.b),
+    );
     const [into, outOf] = [dot(before, normal), dot(after, normal)];
+    if (-into < HEAD_ON * speedOf(before)) return;
     const [along, onward] = [plus(before, normal, -into), plus(after, normal, -outOf)];
     const share = dot(onward, along) / dot(along, along) || 1;
     this.usual = [Math.max(0, -outOf / into), clamp(share, 0, 1)];

@@ -18,14 +18,14 @@ const PATIENCE = 2;
 const BASES = [2, 3, 5];
 
 /** The i-th of a sequence that covers the range evenly at every length. */
-export function evenSample(index: number, dimensions: number): Values {
+function evenSample(index: number, dimensions: number): Values {
   // The middle, the two ends, then ever finer halves.
   if (dimensions === 1) return [[0.5, 0, 1][index] ?? evenly(index - 1)];
   return BASES.slice(0, dimensions).map((base) => evenly(index + 1, base));
 }
 
 /** About half the gap between this many even samples. */
-export function reachAmong(samples: number, dimensions: number): number {
+function reachAmong(samples: number, dimensions: number): number {
   let across = 1;
   while (across ** dimensions < samples) across++;
   return 0.5 / across;
