@@ -10,7 +10,11 @@ const CAUSE = "The game decides what the shelf does.";
 /** A real world, whose adapter doubts each step in which the shot touches the shelf. */
 function game(cause) {
   const sim = engine.create();
-  const adapter = p2Adapter(sim.world, () => sim.timestep);
+  const adapter = p2Adapter(
+    sim.world,
+    () => sim.timestep,
+    () => undefined,
+  );
   const shelf = sim.wall(0, 4, 400, 0.5);
   const reason = cause
     ? { cause: "game-code", message: cause, barsShots: true }

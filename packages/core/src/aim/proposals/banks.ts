@@ -114,6 +114,9 @@ export function* banks<B>(course: Course<B>): Proposals<B, void> {
       const descent = new Descent({ at, score: trial.gap }, REACH);
       const isNear = Math.min(trial.gap, SKETCH_DOUBT * score) < near;
       if (round && isNear && trial.gap < Infinity) yield* explore(course, family, descent.run(1));
+      // The nearest so far earns more patience.
+      if (descent.best.score < Math.min(least, near / 2))
+        yield* explore(course, family, descent.run(2));
       least = Math.min(least, descent.best.score);
     }
   }

@@ -13,6 +13,9 @@ import { deflects, OVERRUN } from "../hits.js";
 const STRIDE_SECONDS = 1 / 8;
 const LEAST_SHARE = 1 / 16;
 
+/** A stride costs about this share of a simulated step. */
+const STRIDE_WORK = 1 / 8;
+
 /** The body touches a wall once it is within this many times its reach. */
 const TOUCHING = 1.01;
 
@@ -44,7 +47,7 @@ function shareUntil(wall: Wall<unknown>, from: Vec, move: Vec): number {
 }
 
 /**
- * Rough flights that cost a hundredth of real ones: the closed form, with bounces off the bodies as they
+ * Rough flights that cost about a fiftieth of real ones: the closed form, with bounces off the bodies as they
  * stand. They only tell which launches are worth a real flight, and they learn from those.
  */
 export class Sketch<B> {
@@ -109,6 +112,7 @@ export class Sketch<B> {
     let velocity = launch;
     let gap = Infinity;
     for (let step = 0, count = 0; step < this.steps && count <= bounces; ) {
+      launcher.effort.work += STRIDE_WORK;
       const move = plus(fall, velocity, moveByVelocity);
       const { wall, share } = this.firstWall(from, move);
       const to = plus(from, move, share);
@@ -128,7 +132,8 @@ export class Sketch<B> {
       const [across, along] = into > 2 * hop ? (this.kept.get(wall.body) ?? this.usual) : [0, 1];
       const rebound = withLength(normal, Math.max(across * into, hop));
       velocity = plus(rebound, plus(velocity, normal, into), along);
-      if (into > 2 * hop) count++;
+      // A wall that it touches as it starts makes no hit.
+      if (into > 2 * hop && (share || step > LEAST_SHARE * this.stride)) count++;
     }
     return gap;
   }
