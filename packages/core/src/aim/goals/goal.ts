@@ -27,7 +27,7 @@ export interface Goal<B> {
   stay?: Stay<B>;
 }
 
-export interface Stay<B> {
+interface Stay<B> {
   steps: number;
   /** A body whose path `holds` needs, as the first of `path.others`. */
   also?: B;

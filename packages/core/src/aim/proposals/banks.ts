@@ -120,7 +120,8 @@ export function* banks<B>(course: Course<B>): Proposals<B, void> {
       least = Math.min(least, descent.best.score);
     }
   }
-  // A sketch knows nothing of movers and rules, and its errors grow with each bounce.
-  if (sketch.hasMovers || launcher.ruled || !launcher.affine || minBounces > 1)
+  // A sketch knows nothing of movers, rules and far walls, and its errors grow with each bounce.
+  const isBent = launcher.ruled || !launcher.affine;
+  if (sketch.hasMovers || isBent || least === Infinity || minBounces > 1)
     yield* explore(course, family, homingOrder(dimensions), UNGUIDED);
 }

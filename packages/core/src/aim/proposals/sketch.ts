@@ -16,8 +16,9 @@ const LEAST_SHARE = 1 / 16;
 /** A stride costs about this share of a simulated step. */
 const STRIDE_WORK = 1 / 8;
 
-/** The body touches a wall once it is within this many times its reach. */
+/** The body touches a wall once it is within this many times its reach, which takes at most this many iterations. */
 const TOUCHING = 1.01;
+const ITERATIONS = 8;
 
 /** A bounce shows what a wall does if this share of the speed goes into it. */
 const HEAD_ON = 1 / 3;
@@ -34,7 +35,7 @@ function boxOf(a: Vec, b: Vec): Box {
 
 /** The share of a move after which the body touches a wall, by Newton's method. Over 1 if it does not. */
 function shareUntil(wall: Wall<unknown>, from: Vec, move: Vec): number {
-  for (let share = 0; share <= 1; ) {
+  for (let i = 0, share = 0; i < ITERATIONS && share <= 1; i++) {
     const centre = plus(from, move, share);
     const inward = minus(nearestOn(wall, centre), centre);
     const gap = speedOf(inward);
