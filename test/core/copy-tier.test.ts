@@ -10,7 +10,11 @@ const engine = newest.find(({ family }) => family === "p2");
 /** p2's adapter with only its flight and copy tiers. Without `exact`, it describes a flight by its scheme alone. */
 function game(exact: boolean) {
   const sim = engine.create();
-  const full = p2Adapter(sim.world, () => sim.timestep);
+  const full = p2Adapter(
+    sim.world,
+    () => sim.timestep,
+    () => undefined,
+  );
   const { islands, live, ...adapter } = full;
   const { copy } = full;
   const copies = { count: 0 };

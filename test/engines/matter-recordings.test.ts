@@ -74,9 +74,9 @@ describe.each(family("matter"))("recordings on $name", (engine) => {
     const { shot, movers } = busyScenes["a lob onto 100 jostling balls"](sim);
     const ball = sim.ball(0, 50, { added: false });
     const onward = { maxHits: undefined, steps: 200 };
-    for (let frame = 0; frame < 150; frame += 10) {
+    for (let frame = 0; frame < 150; frame += 3) {
       sim.predictor.predict(ball, shot(frame));
-      sim.run(10);
+      sim.run(3);
     }
     const [late, whole] = [true, false].map((prune) =>
       workOf(() => sim.predictor.predict(ball, { ...shot(150), prune })),

@@ -19,7 +19,10 @@ const PROMISING = 0.6;
 /** A first call does without them if this share of the active bodies is in its range. */
 const MUCH_IN_RANGE = 0.25;
 
-/** Until they are ready, a call spends this share of its own time on them. They get this many calls. */
+/** At the first try, they are made in one call if that then costs at most this many calls that simulate all that moves. */
+const MOST_AT_ONCE = 1.5;
+
+/** Otherwise, until they are ready, a call spends this share of its own time on them. They get this many calls. */
 const PREPARING = 0.2;
 const MOST_PREPARING = 32;
 
@@ -43,11 +46,11 @@ export class Economy<B> {
   /** True once a preview has needed the engine's solver, so that even a lone body is best read from its recording. */
   playsBack = false;
   /** The least time that a body's step has taken in such a call. */
-  private stepTime = USUAL_STEP_TIME;
+  private stepTime?: number;
   private credit = 0;
   private preparing = 0;
-  /** The first call is dear enough as it is. */
-  private wait = 2;
+  private tried = false;
+  private wait = 0;
   private nextWait = FIRST_WAIT;
   /** The share that the shot disturbed when recordings were last given up. */
   private lostAt = 0;
@@ -72,15 +75,19 @@ export class Economy<B> {
     const { game, path, conditions } = request;
     this.playsBack ||= !!run?.solved;
     if (!mayTakeAll || !path.steps || !game.active.length) return;
+    if (this.direct && work) this.stepTime = Math.min(this.stepTime ?? Infinity, time / work);
+    const tracing = TRACING_TIME / (this.stepTime ?? USUAL_STEP_TIME);
     if (this.direct) {
-      if (work) this.stepTime = Math.min(this.stepTime, time / work);
       const share = disturbedShare(prediction);
-      if (--this.wait > 0 && share > this.lostAt - PROMISING / 2) return;
-      if (share < PROMISING)
+      const waits = --this.wait > 0 && share > this.lostAt - PROMISING / 2;
+      if (waits || share >= PROMISING) return;
+      // The first call is dear enough as it is, and only decides.
+      if (this.tried)
         this.prepare(prediction, Math.min(PREPARING * time, conditions.deadline.left));
+      else this.direct = 1 + 2 * tracing + share * (1 + tracing) > MOST_AT_ONCE;
+      this.tried = true;
       return;
     }
-    const tracing = TRACING_TIME / this.stepTime;
     const sleepers = [...movers].filter((body) => game.activity(body) !== "active").length;
     const cost = (1 + tracing) * work + (1 + 2 * tracing) * recorded;
     const gain = 1 - cost / ((game.active.length + sleepers) * (conditions.delay + path.steps));
