@@ -16,8 +16,8 @@ function fire(sim, body, shot, more = 0, beforeStep = undefined) {
 describe.each(engines)("the verdicts of aim on $name", (engine) => {
   it("are never false on seeded levels, where under 3% of the aims overlook a shot", () => {
     const seeds = Array.from({ length: howMany(10, 40) }, (_, i) => 2000 + i);
-    // On Matter, only a launch that skims the ground gets there in this one.
-    const count = surveyLevels(engine, [...seeds, 201019]);
+    // In the first, only a launch that skims the ground gets there on Matter. In the others a roll meets a ramp.
+    const count = surveyLevels(engine, [...seeds, 201019, 511732, 530091]);
     if (SCALE > 1) console.info(engine.name, count);
     expect(count.wrong).toEqual([]);
     expect(count.solvable.length / count.aims).toBeLessThan(0.03);

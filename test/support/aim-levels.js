@@ -27,7 +27,15 @@ function build(engine, random, kind) {
     const [x, y] = [between(4, 15), kind === "roll" ? between(1.2, 3) + height / 2 : between(0, 7)];
     const angle =
       slopes && kind !== "land" && kind !== "roll" && random.chance(0.4) ? between(-1, 1) : 0;
-    return { body: sim.wall(x, y, width, height, { angle, restitution: 0 }), x, y, width, height };
+    const covers = (point) => {
+      const [dx, dy] = [point.x / sim.unit - x, point.y / sim.unit - y];
+      const [cos, sin] = [Math.cos(angle), Math.sin(angle)];
+      return (
+        Math.abs(cos * dx + sin * dy) < width / 2 && Math.abs(cos * dy - sin * dx) < height / 2
+      );
+    };
+    const body = sim.wall(x, y, width, height, { angle, restitution: 0 });
+    return { body, x, y, width, height, covers };
   });
   const grounded = kind === "roll" || kind === "land" || (kind !== "barrel" && random.chance(0.4));
   const radius = kind === "land" ? 0.4 : between(0.15, 0.35);
@@ -238,7 +246,7 @@ export function aimLevel(engine, seed) {
       Math.max(...states.slice(-3).map(({ vx, vy }) => Math.hypot(vx, vy))) / speedUnit / 60;
     const range =
       shot.hit || rolls
-        ? (surface ? 3 : 6) * radius + 2 * stride
+        ? (surface && !walls.some((each) => each.covers(target)) ? 3 : 6) * radius + 2 * stride
         : kind === "bank"
           ? (engine.family === "arcade" ? 0.75 : 0.51) * radius
           : engine.single

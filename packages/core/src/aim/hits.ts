@@ -12,6 +12,9 @@ export const OVERRUN = 3;
 /** A body that comes at a face with less than this share of its speed only moves along it. */
 export const GLANCING = 0.1;
 
+/** Two faces are parallel if their normals are within about 6°. */
+const PARALLEL = 0.995;
+
 /** Whether a hit is a bounce. One in the first step is the ground that the body is leaving, unless it runs into that. */
 export function deflects({ solid, step, approachSpeed, state }: Hit<unknown>): boolean {
   return solid && (step > 1 || approachSpeed > GLANCING * speedOf(state.velocity));
@@ -23,8 +26,12 @@ export function isRolling<B>(
   { body, point, normal, approachSpeed, state }: Hit<B>,
 ): boolean {
   if (!up || dot(normal, up) < STANDABLE) return false;
+  // The foot of a ramp is level with the ground too, but its face is not.
+  const goesOn = (ground: Face<B>) => (face: Face<B>) =>
+    dot(face.normal, ground.normal) > PARALLEL &&
+    Math.abs(dot(minus(face.point, ground.point), ground.normal)) < radius / 2;
   const isPartOf = (ground: Face<B>) =>
-    ground.body === body || Math.abs(dot(minus(point, ground.point), ground.normal)) < radius / 2;
+    ground.body === body || around.facesNear(point, radius, [body]).some(goesOn(ground));
   return approachSpeed <= GLANCING * speedOf(state.velocity) || around.restingOn.some(isPartOf);
 }
 

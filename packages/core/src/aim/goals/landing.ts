@@ -17,7 +17,7 @@ const SETTLED_SECONDS = 0.25;
 const STANDING_RANGE = 1.2;
 
 /** A body's outline is divided into this many pieces, of which those on top are aimed at. */
-const PIECES = 160;
+const PIECES = 400;
 
 /** A body may also come down past an end, by this share of its half width, up to this many times. */
 const OVERHANG = 0.25;

@@ -20,7 +20,7 @@ const GRAZING_ARCS = 60;
 const LANDING_ARCS = 200;
 
 /** One in this many of a landing's marks is asked how far out of range it is. */
-const SPARSER = 8;
+const SPARSER = 20;
 
 /** What proposing has shown that helps to explain a Miss. */
 export interface Notes<B> {
