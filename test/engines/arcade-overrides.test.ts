@@ -180,4 +180,17 @@ describe.each(family("arcade"))("overrides on $name", (engine) => {
     const { hits, exactSteps } = createPredictor(scene).predict(ball, LAUNCH);
     expect(exactSteps).toBe(hits[0].step - 1);
   });
+
+  it("runs no patch of postUpdate for a closed-form flight", () => {
+    const sim = engine.create();
+    const ball = sim.ball(0, 3, { angle: 0.4 });
+    let calls = 0;
+    const counted = (method) => wrapped(method, () => calls++);
+    onTestFinished(replace(Object.getPrototypeOf(ball), "postUpdate", counted));
+    sim.predictor;
+    sim.step();
+    calls = 0;
+    sim.predictor.flight(ball, { velocity: [50, 50] });
+    expect(calls).toBe(0);
+  });
 });

@@ -225,3 +225,44 @@ describe.each(family("matter").filter((engine) => !engine.phaser))(
     );
   },
 );
+
+describe.each(family("matter").filter(({ phaser }) => !phaser))("on $name", (engine) => {
+  const { Bodies, Composite, Engine } = engine.module;
+
+  it("a composite of the game's own class is copied, and its bodies stay where they are", () => {
+    class Sprite {
+      texture = new Date();
+    }
+    class Tower {
+      sprite = new Sprite();
+    }
+    const sim = engine.create();
+    sim.floor();
+    const ball = sim.ball(-4, 1);
+    const crate = Bodies.rectangle(0, sim.point(0, 3).y, 24, 24);
+    const tower = Object.assign(new Tower(), Composite.create());
+    Composite.add(sim.world.world, Composite.add(tower, crate));
+    // A body that is in the world twice has the whole world copied.
+    Composite.add(sim.world.world, sim.ball(20, 1));
+    sim.run(2);
+    sim.ball(9, 1);
+    const { y } = crate.position;
+    sim.predictor.predict(ball, { velocity: sim.speed(8, 2), steps: 80 });
+    expect(crate.position.y).toBe(y);
+  });
+
+  it("an edited copy of a step function is noticed, though it uses the same names", () => {
+    const sim = engine.create();
+    const ball = sim.ball(0, 5);
+    const launch = { velocity: sim.speed(3, 2), steps: 60 };
+    const plain = sim.predictor.predict(ball, launch).xy.join();
+    const own = Engine._bodiesApplyGravity;
+    const halved = String(own).replace("gravity.y *", "gravity.y * 0.5 *");
+    Engine._bodiesApplyGravity = new Function(`return ${halved}`)();
+    try {
+      expect(expectExact(sim, ball, launch).xy.join()).not.toBe(plain);
+    } finally {
+      Engine._bodiesApplyGravity = own;
+    }
+  });
+});

@@ -94,3 +94,19 @@ it.runIf(family("p2").length)("flies an edited copy of p2-es by its own steps", 
   expectExact(sim, ball, { ...THROW, steps: 30, collide: false });
   expectExact(sim, ball, THROW);
 });
+
+it.each(family("p2").filter(({ name }) => name.startsWith("p2-es")))(
+  "doubts a constraint between static bodies once a mover has index 0 on $name",
+  (engine) => {
+    const sim = engine.create();
+    const coin = sim.peg(-2.2, 1, { sensor: true });
+    for (let x = 0; x < 4; x++) sim.ball(x, 0.3);
+    sim.floor();
+    sim.world.addConstraint(new sim.p2.DistanceConstraint(sim.peg(-20, 5), sim.peg(-22, 5)));
+    const ball = sim.ball(-3, 1);
+    sim.predictor.addRule({ bodies: [ball], others: [coin], onHit: ({ other }) => other.remove() });
+    sim.run(5);
+    const path = sim.predictor.predict(ball, { velocity: sim.speed(7, 1), steps: 60 });
+    expect(path.doubts).toMatchObject([{ cause: "engine", step: path.removed[0].step + 1 }]);
+  },
+);

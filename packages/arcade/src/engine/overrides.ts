@@ -61,7 +61,7 @@ const headOf = (prototype: Methods, name: string) =>
  * anonymous functions that take their names from an object literal, which an assigned one does not. If a bundler
  * has rewritten them, it has done the same to `destroy`.
  */
-function isPhasers(prototype: Methods, name: string): boolean {
+export function isPhasers(prototype: Methods, name: string): boolean {
   const method = prototype[name] as () => void;
   if (method.name !== name || PASSES_ON.test(String(method))) return false;
   const head = headOf(prototype, name);

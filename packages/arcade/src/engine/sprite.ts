@@ -3,6 +3,7 @@
 import type { Vec } from "truearc";
 import { engineClass, oneForEach } from "truearc/adapter";
 import { type Body, type Container, DEGREES, RADIANS, type Sprite } from "./internals.js";
+import { isPhasers } from "./overrides.js";
 
 /** A body further than this from its sprite, in px, was not put there by rounding: the game has moved the sprite. */
 const MOVED = 1e-7;
@@ -171,7 +172,10 @@ export function degreesOf(body: Body): number {
 }
 
 const setsAngle = oneForEach((_postUpdate: object, like: Body): boolean => {
-  const body = new (engineClass(like, "updateCenter"))(like.world);
+  const Plain = engineClass(like, "updateCenter");
+  // A patch would not know what to make of the stand-in, and no step is exact under one.
+  if (!isPhasers(Plain.prototype, "postUpdate")) return true;
+  const body = new Plain(like.world);
   const sprite = new StandIn(body);
   body.gameObject = sprite;
   body.postUpdate();

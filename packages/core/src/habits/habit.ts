@@ -76,3 +76,5 @@ export const TAKEN_OUT = steered(
 export const BY_SETTING = steered(
   "The game keeps changing a setting, such as gravity or a body's size, and the path assumes that it stays as it is.",
 );
+
+export const REASONS = [BY_HAND, BY_SCRIPT, IN_FLIGHT, TAKEN_OUT, BY_SETTING];

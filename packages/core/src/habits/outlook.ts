@@ -1,7 +1,7 @@
 // Puts together what is known of one body, for one call.
 import type { Script } from "../adapter/game-watch.js";
 import type { Vec } from "../math/vector.js";
-import { BY_HAND, BY_SCRIPT, EVERY_STEP, type Habit, type Subject } from "./habit.js";
+import { BY_HAND, BY_SCRIPT, EVERY_STEP, type Habit, REASONS, type Subject } from "./habit.js";
 import type { Outlook } from "./outlooks.js";
 import { type Reading, SETTINGS } from "./reading.js";
 
@@ -23,13 +23,14 @@ export function outlookOf<B>(
     if (!steps) continue;
     if (habit.later) later.push({ ...habit.later, index, reason });
     else if (kind !== "hold" || steps === Infinity) outlook.reason ??= reason;
-    key.push(index, steps, Math.max(from - now, 0), reason.message.length, ...(habit.key ?? []));
+    key.push(index, steps, Math.max(from - now, 0), REASONS.indexOf(reason), ...(habit.key ?? []));
     if (!edit) continue;
     const { last, gap } = pace;
     laws.push({ index, edit, from, until: now + steps, last, gap });
     // Recordings go by the world's steps, and kept runs by the steps from now, so both phases count.
     key.push(gap, last % gap, habit.key ? now % gap : now);
   }
+  key.push(Number(!outlook.reason));
   if (outlook.reason) later.length = 0;
   return outlook.reason || laws.length || later.length ? outlook : undefined;
 }

@@ -5,7 +5,7 @@ import type { Stepper } from "../flight/stepper.js";
 import { velocityOf } from "../flight/track.js";
 import { distance, dot, type Vec, ZERO } from "../math/vector.js";
 import type { PathBuffer } from "../predict/path.js";
-import { sizeOf } from "./drift/explain.js";
+import { lengthOf } from "./drift/explain.js";
 import { meantBy, PreviewWatch, sentWith } from "./drift/preview-watch.js";
 
 declare const console: { warn(message: string): void };
@@ -23,7 +23,7 @@ const LIKE_PREVIEW = 0.1;
 const SAME_WAY = 0.99;
 
 /** The last launch that was predicted for a body. */
-interface Preview<B> {
+interface LastPreview<B> {
   path: PathBuffer<B>;
   /** The path's stepper. It has another once `into` has overwritten it. */
   stepper: Stepper;
@@ -37,7 +37,7 @@ interface Preview<B> {
 
 /** Keeps each body's last preview, and watches the flight when the body is launched. */
 export class Previews<B> {
-  private readonly previews = new Map<B, Preview<B>>();
+  private readonly previews = new Map<B, LastPreview<B>>();
   private readonly watches = new Map<B, PreviewWatch<B>>();
   private readonly warned = new Set<string>();
 
@@ -112,11 +112,12 @@ export class Previews<B> {
 
       // The game has changed its velocity or pushed it. Is that the launch, by the engine's own calls?
       const meant = meantBy(stepper);
-      const slack = LIKE_PREVIEW * sizeOf(meant);
+      const slack = LIKE_PREVIEW * lengthOf(meant);
       const alike =
         distance(sent, meant) < slack ||
-        (sizeOf(before) < slack && dot(sent, meant) > SAME_WAY * sizeOf(sent) * sizeOf(meant));
-      if (!alike || distance(sent, before) < sizeOf(meant) / 2) continue;
+        (lengthOf(before) < slack &&
+          dot(sent, meant) > SAME_WAY * lengthOf(sent) * lengthOf(meant));
+      if (!alike || distance(sent, before) < lengthOf(meant) / 2) continue;
       this.binding.world.habits.launched(body, true);
       this.launched(body);
     }

@@ -58,7 +58,7 @@ export class GameView<B> {
     return [...habits.keys()].some((body) => view.activity(body) !== "active");
   }
 
-  /** Only a dynamic body's sleep stops a habit, or a rule's `beforeStep`. */
+  /** A dynamic body that sleeps stays so, as a rule's `beforeStep` is not called for it, and steering has not woken it. */
   private isCalledAtRest(body: B, activity: Activity): boolean {
     if (activity === "asleep" && this.binding.adapter.live?.controls.isDynamic(body)) return false;
     return steers(this.habits.get(body)) || this.naming.some((rule) => rule.covers(body, false));

@@ -21,7 +21,9 @@ export function stateCopier(copies: Map<unknown, unknown>) {
   function blankLike(value: object): object | undefined {
     if (value instanceof Map) return new Map();
     if (value instanceof Set) return new Set();
-    if (!isPlain(value) && !isRecord(value)) return undefined;
+    // Matter would step the bodies of a composite that stayed live, whatever its class.
+    const isComposite = (value as Fields).type === "composite";
+    if (!isComposite && !isPlain(value) && !isRecord(value)) return undefined;
     return Array.isArray(value) ? [] : Object.create(Object.getPrototypeOf(value));
   }
 

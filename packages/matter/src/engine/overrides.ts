@@ -57,8 +57,14 @@ export const intactTest = oneForEach((matter: object): (() => boolean) => {
       .filter((name) => modules[moduleName]?.[name])
       .map((name) => ({ module: modules[moduleName], moduleName, name })),
   );
+  // An edited copy may use the same names, so the first function that is found to be Matter's stays the only one.
+  const own: object[] = [];
   return engineCheck(
     () => slots.map(({ module, name }) => module[name]),
-    () => slots.every(({ module, moduleName, name }) => isOwn(moduleName, name, module[name])),
+    () => {
+      for (const [i, { module, moduleName, name }] of slots.entries())
+        if (isOwn(moduleName, name, module[name])) own[i] ??= module[name];
+      return slots.every(({ module, name }, i) => module[name] === own[i]);
+    },
   );
 });

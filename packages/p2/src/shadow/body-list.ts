@@ -48,7 +48,8 @@ export class BodyList {
     for (const body of movers) this.enlist(this.add(body));
     this.whole = view.coupling === "all";
     const recorded = host.traced || host.persistent;
-    if (recorded || movers.length < 2 || 2 * movers.length < view.bodies.length) return;
+    if (recorded || view.hasIdleConstraint) return;
+    if (movers.length < 2 || 2 * movers.length < view.bodies.length) return;
     const others = view.bodies.filter((body) => !this.get(body));
     if (others.some((body) => view.activity(body) !== "fixed")) return;
     for (const body of others) host.meet(body);

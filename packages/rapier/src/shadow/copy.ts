@@ -69,6 +69,18 @@ export class Copy extends WorldRef<CopyRef> {
     return counterpart && this.refOf(counterpart);
   }
 
+  /** The same, or one that stands for a live body that was removed before the snapshot. A recording may still list that. */
+  findOrGone(original: Body): CopyRef {
+    let ref = this.find(original);
+    if (!ref) {
+      ref = new CopyRef(this, original, this.live.refOf(original));
+      Object.assign(ref.state, ref.source.state);
+      ref.retire();
+      this.byOriginal.set(original, ref);
+    }
+    return ref;
+  }
+
   foreseen(change: () => void): void {
     this.changed = true;
     change();

@@ -47,7 +47,7 @@ export class Pruner {
 
   /** Takes a fixed live body as part of the simulation. False if the copy does not have it as it is now. */
   accept(body: Body): boolean {
-    if (this.omitted.has(body) || !this.copy.find(body)) return false;
+    if (this.omitted.has(body) || this.copy.findOrGone(body).removed) return false;
     this.accepted.add(body);
     return true;
   }

@@ -67,7 +67,7 @@ export function createShadow(live: Live, parts?: ShadowParts): Shadow<Body> {
     },
 
     add: (body) => current().pruner.accept(body),
-    copyOf: (body) => current().copy.find(body) as unknown as Body,
+    copyOf: (body) => current().copy.findOrGone(body) as unknown as Body,
 
     open(view, movers, host) {
       open = new OpenShadow(live, view as RapierView, movers, host, queue);

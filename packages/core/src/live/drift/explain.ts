@@ -25,7 +25,7 @@ const IN_RULE = "Do that in a rule, with predictor.addRule.";
 
 const show = ({ x, y }: Vec) => `(${brief(x)}, ${brief(y)})`;
 
-export const sizeOf = (vector: Vec): number => distance(vector, ZERO);
+export const lengthOf = (vector: Vec): number => distance(vector, ZERO);
 
 const velocityGap = (a: Kinematics, b: Kinematics) => distance(velocityOf(a), velocityOf(b));
 
@@ -44,8 +44,8 @@ function bySettings<B>(watch: Watch<B>): Explanation<B> | undefined {
       "The game made the body static or kinematic. If it sticks where it hits, end the path there with maxHits.";
     return { cause: "moved", message };
   }
-  if (distance(gravity, now.gravity) > ROUNDINGS * precision * sizeOf(gravity)) {
-    const advice = sizeOf(gravity)
+  if (distance(gravity, now.gravity) > ROUNDINGS * precision * lengthOf(gravity)) {
+    const advice = lengthOf(gravity)
       ? AGAIN
       : "If the body is held with its gravity off, add gravityScale: 1 to the launch.";
     const message = `Gravity changed from ${show(gravity)} to ${show(now.gravity)}. ${advice}`;
@@ -73,10 +73,10 @@ function byHand<B>(watch: Watch<B>): Explanation<B> | undefined {
       : "turned the body";
     return isMoved ? { cause: "moved", message: `The game ${change}. ${IN_RULE}` } : undefined;
   }
-  const slack = ROUNDINGS * precision * (sizeOf(velocityOf(was)) + Math.abs(was.spin));
+  const slack = ROUNDINGS * precision * (lengthOf(velocityOf(was)) + Math.abs(was.spin));
   const offSpeed = velocityGap(found, was) + Math.abs(found.spin - was.spin);
-  const pending = sizeOf(pendingAcceleration);
-  const offForce = pending && sizeOf(unforeseen(watch)) / pending;
+  const pending = lengthOf(pendingAcceleration);
+  const offForce = pending && lengthOf(unforeseen(watch)) / pending;
   if (!isMoved && offSpeed <= slack && offForce <= WRONG_LAUNCH_FORCE) return undefined;
   const start = (state: Kinematics) => `from ${show(state)} at ${show(velocityOf(state))}`;
   const message = `The body set off ${start(found)}, and the path ${start(was)}. Pass the same launch, force included, to predict and launch, and let no code set its velocity after that.`;
@@ -112,7 +112,7 @@ function byContact<B>(watch: Watch<B>): Explanation<B> | undefined {
 function byForce<B>(watch: Watch<B>): Explanation<B> {
   const { step, found, was, track } = watch;
   const { stepper, externalForce } = watch.path;
-  if (velocityGap(found, was) > SET_VELOCITY * sizeOf(velocityOf(was))) {
+  if (velocityGap(found, was) > SET_VELOCITY * lengthOf(velocityOf(was))) {
     const message = `The game set the body's velocity from ${show(velocityOf(was))} to ${show(velocityOf(found))}. ${IN_RULE}`;
     return { cause: "force", message };
   }
@@ -126,7 +126,7 @@ function byForce<B>(watch: Watch<B>): Explanation<B> {
     y: assumed.y + (inverseMass.y && extra.y / inverseMass.y),
   };
   const message =
-    sizeOf(force) < LEFT_OVER * sizeOf(assumed)
+    lengthOf(force) < LEFT_OVER * lengthOf(assumed)
       ? "The path assumed forceEachStep, but the game applied no force. Apply it before every step."
       : `The game pushed the body. If that is steady, pass forceEachStep: [${brief(force.x)}, ${brief(force.y)}] to predict. If not, do it in a rule.`;
   return { cause: "force", message, force };

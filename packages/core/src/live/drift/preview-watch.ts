@@ -5,7 +5,7 @@ import { fly, type Stepper } from "../../flight/stepper.js";
 import { type Kinematics, Track, velocityOf } from "../../flight/track.js";
 import { distance, plus, type Vec, ZERO } from "../../math/vector.js";
 import type { PathBuffer } from "../../predict/path.js";
-import { explain, sizeOf } from "./explain.js";
+import { explain, lengthOf } from "./explain.js";
 import { isRounding, nearPlace, type Verdict, Watch } from "./watch.js";
 
 /** A launch within this share of its preview's is the one that was meant. A pointer moves a little as it lets go. */
@@ -132,7 +132,7 @@ export class PreviewWatch<B> extends Watch<B> {
     if (!earlier || this.firstStruckAt(step - 1)) return false;
     return (
       !isRounding(found, earlier) ||
-      (!sizeOf(velocityOf(found)) && sizeOf(velocityOf(earlier)) > 0) ||
+      (!lengthOf(velocityOf(found)) && lengthOf(velocityOf(earlier)) > 0) ||
       this.frozen ||
       (this.binding.stepper(this.path.body).constrained && !this.settings.constrained)
     );
@@ -143,10 +143,10 @@ export class PreviewWatch<B> extends Watch<B> {
     const { body, stepper } = this.path;
     const meant = meantBy(stepper);
     const isSame = nearPlace(found, was) && nearPlace(velocityOf(found), velocityOf(was));
-    if (isSame && !sizeOf(stepper.pendingAcceleration)) return false;
+    if (isSame && !lengthOf(stepper.pendingAcceleration)) return false;
     return (
-      distance(sentWith(this.live, body, stepper), meant) <= NEAR_LAUNCH * sizeOf(meant) &&
-      distance(found, was) <= NEAR_START * sizeOf(meant) * Math.abs(stepper.scheme.c)
+      distance(sentWith(this.live, body, stepper), meant) <= NEAR_LAUNCH * lengthOf(meant) &&
+      distance(found, was) <= NEAR_START * lengthOf(meant) * Math.abs(stepper.scheme.c)
     );
   }
 }

@@ -12,7 +12,7 @@ const WANTED_FOR = 120;
 const MOST_SAVED_UNASKED = 200;
 
 /** What decides whether a step is worth saving. */
-export interface Outlook {
+export interface Prospect {
   /** The region that the prediction under way is about to reach. */
   readonly approach: Box;
   readonly meeting: number;
@@ -34,7 +34,7 @@ export class Checkpoints {
 
   constructor(
     private readonly recording: Saved,
-    private readonly outlook: Outlook,
+    private readonly prospect: Prospect,
   ) {}
 
   /** Notes that a shot has met the recording. */
@@ -45,7 +45,7 @@ export class Checkpoints {
   /** Saves the step that has just been recorded, in which `hull` holds all members, if that is worth it. */
   offer<B>(recorder: Recorder<B>, hull: Box, now: number): void {
     const { end, members, isNew } = this.recording;
-    const { approach, meeting, deadline } = this.outlook;
+    const { approach, meeting, deadline } = this.prospect;
     if (!recorder.save || end % SAVED_EVERY) return;
     const isNear = (isNew && overlap(hull, approach)) || end > meeting - 2 * SAVED_EVERY;
     const approached = isNear && members.size <= MOST_SAVED_UNASKED;

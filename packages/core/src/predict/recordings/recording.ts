@@ -13,7 +13,7 @@ import { Simulation } from "../simulation/simulation.js";
 import { withDriver } from "./agreement.js";
 import { carryOver, drop } from "./carry-over.js";
 import { ChannelUse } from "./channel-use.js";
-import { Checkpoints, type Outlook } from "./checkpoints.js";
+import { Checkpoints, type Prospect } from "./checkpoints.js";
 import { partition, type RecordedIsland } from "./islands.js";
 import { type BodyDoubt, GONE, type RecordedBody } from "./recorded-body.js";
 import { RuleTapes } from "./rule-tapes.js";
@@ -34,7 +34,7 @@ function demandOf<B>(rules: readonly CheckedRule<B>[]): number {
 }
 
 /** What a recording needs of the cache that keeps it. */
-interface Keeper<B> extends Outlook {
+interface Keeper<B> extends Prospect {
   accountsFor(body: B): boolean;
   readonly stillBodies: StillBodies<B>;
   readonly playsBack: boolean;

@@ -115,7 +115,8 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     const end = game.now + ending.steps;
     const islands = writer.paths.map(({ body }) => this.islandOf(body));
     const removed = [...cache.recordings]
-      .flatMap((each) => each.removed)
+      // A recording keeps the removals of bodies that it has dropped.
+      .flatMap(({ removed, members }) => removed.filter(({ body }) => members.has(body)))
       .filter(
         ({ step, body }) =>
           step >= game.now && step <= end && islands.includes(this.islandOf(body)),
