@@ -16,12 +16,16 @@ function fire(sim, body, shot, more = 0, beforeStep = undefined) {
 describe.each(engines)("the verdicts of aim on $name", (engine) => {
   it("are never false on seeded levels, where under 3% of the aims overlook a shot", () => {
     const seeds = Array.from({ length: howMany(10, 40) }, (_, i) => 2000 + i);
-    // In the first, only a launch that skims the ground gets there on Matter. In the others a roll meets a ramp.
-    const count = surveyLevels(engine, [...seeds, 201019, 511732, 530091]);
+    const count = surveyLevels(engine, seeds);
     if (SCALE > 1) console.info(engine.name, count);
     expect(count.wrong).toEqual([]);
     expect(count.solvable.length / count.aims).toBeLessThan(0.03);
     expect(count.ok).toBeGreaterThan(count.aims / 3);
+  });
+
+  it("are not false for rolls that skim, snag or meet a ramp, nor for a fast graze of a roof", () => {
+    const seeds = [201019, 602149, 622749, 511732, 530091, 600622];
+    expect(surveyLevels(engine, seeds).wrong).toEqual([]);
   });
 
   it.each([

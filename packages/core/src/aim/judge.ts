@@ -16,6 +16,9 @@ const NEIGHBOUR_TIME = 1.5;
 /** Where a rule has turned a flight, it may arrive this many radians off the direction asked for. */
 const ARRIVAL_SLACK = 1e-3;
 
+/** A body starts beside what is within this many radii of it. */
+const BESIDE = 1.5;
+
 /** A hit is under `solidAt` terrain if that is still solid this many radii out from it. */
 const BURIED = 1.25;
 
@@ -65,10 +68,17 @@ interface Flight<B> {
 }
 
 function fly<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour): Flight<B> {
-  const { launcher, goal, constraint, terrain } = course;
+  const { launcher, goal, constraint, around, terrain } = course;
   const { velocity, way, n, until } = attempt;
   const { stay } = goal;
-  const isBounce = (hit: Hit<B>) => deflects(hit) && !(way === "roll" && isRolling(course, hit));
+  // A very fast body may graze something far off in its first step.
+  const isFarOff = (hit: Hit<B>) =>
+    hit.solid &&
+    !isRolling(course, hit) &&
+    !around.facesNear(launcher.start, BESIDE * launcher.radius + launcher.barrel, [hit.body])
+      .length;
+  const isBounce = (hit: Hit<B>) =>
+    deflects(hit) ? !(way === "roll" && isRolling(course, hit)) : isFarOff(hit);
   const isTouch = (hit: Hit<B>) =>
     hit.body === goal.body && goal.isReachedBy(hit, launcher.paths[0]);
   const endOf = (hits: readonly Hit<B>[]) => {

@@ -19,6 +19,9 @@ const GENTLE_SECONDS = 2;
 const SPEEDS = 16;
 const LIFTS = 9;
 
+/** The greatest lift, as a share of the speed. It stays clear of what is no roll any more. */
+const MOST_LIFT = 0.98 * GLANCING;
+
 /** The unit vector along the ground, toward `way`. */
 function alongOf<B>({ normal }: Face<B>, way: Vec): Vec {
   return withLength(across(normal), Math.sign(dot(across(normal), way)) || 1);
@@ -69,9 +72,8 @@ export function* rolls<B>(course: Course<B>): Proposals<B> {
   const fastest = rollOf(course, allowedNear(course, top));
   if (!fastest) return true;
 
-  let best = yield* tried(course, fastest);
-  // Slower rolls fall shorter, so none reaches a goal that the fastest passes under.
-  const isUnder = dot(best.error, ground.normal) > 0;
+  const first = yield* tried(course, fastest);
+  let best = first;
   if (best.verdict !== "arrived" && staysClear(course, best, ground)) return true;
   for (let i = 1; i <= HALVINGS && !constraint.speed; i++) {
     const velocity = allowedNear(course, vary(0.5 ** i));
@@ -84,9 +86,11 @@ export function* rolls<B>(course: Course<B>): Proposals<B> {
   const speeds = constraint.speed ? 0 : SPEEDS;
   const rolled = yield* explore(course, { ...fastest, vary }, homingOrder(1), speeds);
   // Where the ground brakes hard, a launch that skims it at first goes further.
-  const skim = (share: number) => plus(top, ground.normal, GLANCING * share * speedOf(top));
+  const skim = (share: number) => plus(top, ground.normal, MOST_LIFT * share * speedOf(top));
   const lifts = constraint.residual && !constraint.speed ? 0 : LIFTS;
   const skimmed = yield* explore(course, { ...fastest, vary: skim }, evenOrder(1), lifts);
-  const gap = Math.min(best.gap, rolled, skimmed);
-  return isUnder && gap > 2 * (goal.size + launcher.radius) && !goal.mark.moves && !goal.stay;
+  // None reaches a goal that the fastest passes well under, unless the ground is so uneven that others do far better.
+  const gap = Math.min(first.gap, rolled, skimmed);
+  const margin = 2 * (goal.size + launcher.radius) + (first.gap - gap);
+  return dot(first.error, ground.normal) > 0 && gap > margin && !goal.mark.moves && !goal.stay;
 }
