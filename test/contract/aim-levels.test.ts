@@ -41,6 +41,18 @@ describe.each(engines)("the verdicts of aim on $name", (engine) => {
     expect(fire(sim, ball, shot, 3).hits.some((hit) => hit.body === pin)).toBe(true);
   });
 
+  it.each(["crate", "wall"])("bowls at a %s at a bowler's speed, with no limit given", (kind) => {
+    const sim = engine.create();
+    sim.floor();
+    const ball = sim.ball(0, 0.3, { restitution: 0 });
+    const pin = kind === "crate" ? sim.crate(8, 0.4) : sim.wall(8, 0.4, 0.3, 0.8);
+    sim.run(30);
+    const shot = sim.predictor.aim(ball, pin, { elevation: 0 });
+    expect(shot.velocity.x / sim.speedUnit).toBeLessThan(30);
+    expect(sim.predictor.predict(ball, shot).hits.map(({ body }) => body)).toContain(pin);
+    expect(fire(sim, ball, shot, 3).hits.some((hit) => hit.body === pin)).toBe(true);
+  });
+
   it("is still blocked by a wall across the ground, and out of range above it", () => {
     const sim = engine.create();
     sim.floor();

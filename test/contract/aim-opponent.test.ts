@@ -444,10 +444,31 @@ describe.each(engines)("an aim that its budget cuts short, on $name", (engine) =
     return { sim, ball, target, aim, call: budgeted(aim) };
   }
 
+  it("comes to an end with a jump under a roof, in a world that steps meanwhile", () => {
+    const sim = engine.create();
+    sim.floor();
+    sim.wall(0, 2, 40, 0.5);
+    const ball = sim.ball(0, 0.3, { restitution: 0 });
+    sim.run(60);
+    const call = budgeted((more) => sim.predictor.jump(ball, 4 * sim.unit, more));
+    let miss = call({ budget: 1.5 });
+    expect(miss.endedBy).toBe("budget");
+    for (let calls = 0; miss.endedBy && calls < 100; calls++) {
+      sim.step();
+      miss = call({ budget: 1.5 });
+    }
+    expect([miss.ok, miss.endedBy, miss.hit?.normal.y]).toEqual([
+      false,
+      undefined,
+      expect.any(Number),
+    ]);
+  });
+
   it("goes on in the next call, and comes to a shot that arrives", () => {
     const { sim, ball, target, call } = slit();
     let [shot, calls] = [call(), 1];
     expect(shot.message).toMatch(/budget/);
+    expect(shot.endedBy).toBe("budget");
     for (; !shot.ok && calls < 20; calls++) {
       sim.step();
       shot = call();
@@ -456,6 +477,45 @@ describe.each(engines)("an aim that its budget cuts short, on $name", (engine) =
     sim.predictor.launch(ball, shot);
     expect(gap(record(sim, ball, shot.steps).at(shot.steps), target) / sim.unit).toBeLessThan(2e-3);
   });
+
+  /** A pin that only a roll reaches, and two balls for it, of which the second is too sluggish. */
+  function alley() {
+    const sim = engine.create();
+    sim.floor();
+    sim.wall(5, 1.1, 16, 0.4);
+    const [ball, sluggish] = [0, 8].map((damping) =>
+      sim.ball(0, 0.3, { restitution: 0, friction: 0, damping, added: false }),
+    );
+    const pin = sim.wall(10, 0.4, 0.4, 0.8);
+    const options = {
+      from: sim.point(0, 0.3),
+      maxVelocity: [15 * sim.speedUnit, 15 * sim.speedUnit],
+    };
+    const callWith = (body) =>
+      budgeted((more) => sim.predictor.aim(body, pin, { ...options, ...more }));
+    return { sim, pin, ball, sluggish, callWith };
+  }
+
+  it.each(["a wall is built", "another body is aimed", "maxVelocity is lowered"])(
+    "gives no shot from an earlier call once %s, wherever that call was cut",
+    (change) => {
+      const whole = alley();
+      let calls = 1;
+      for (const call = whole.callWith(whole.ball); !call({ budget: 2.5 }).ok && calls < 400; )
+        calls++;
+      expect(calls).toBeGreaterThan(1);
+      expect(calls).toBeLessThan(400);
+      for (let cut = Math.max(1, calls - 4); cut < calls; cut++) {
+        const { sim, ball, sluggish, callWith } = alley();
+        for (let [i, call] = [0, callWith(ball)]; i < cut; i++) call({ budget: 2.5 });
+        if (change === "a wall is built") sim.wall(5, 0.5, 1, 1);
+        const call = callWith(change === "another body is aimed" ? sluggish : ball);
+        const more = change === "maxVelocity is lowered" && { maxVelocity: [sim.speedUnit / 4, 1] };
+        for (let i = 0; i < 8; i++)
+          expect(call({ budget: 2.5, ...more }).ok, `cut at ${cut}`).toBe(false);
+      }
+    },
+  );
 
   it("flies what is left in the world as it is then, and is not sure of what it flew before", () => {
     const { sim, aim, call } = slit();

@@ -17,18 +17,19 @@ import { type Terrain, terrainOf } from "../predict/terrain.js";
 import { stillMark } from "./arcs/arc.js";
 import { readConstraint } from "./arcs/constraint.js";
 import { Limits, needUp } from "./arcs/limits.js";
-import { ifAffordable, questionOf } from "./effort.js";
+import { ifAffordable } from "./effort.js";
 import { Finder } from "./find-shot.js";
 import { bodyGoal } from "./goals/body.js";
 import type { Goal } from "./goals/goal.js";
 import { landingGoal } from "./goals/landing.js";
 import { markOf, pointGoal } from "./goals/point.js";
 import { facesAt, isSurface, surfaceGoal } from "./goals/surface.js";
-import { answerFor, dueOf, readHint } from "./hand-over.js";
+import { answerFor, readHint } from "./hand-over.js";
 import { type Launcher, SHOT_KEYS, withLauncher } from "./launcher.js";
 import { readSpread } from "./neighbours.js";
 import type { AimOptions } from "./options.js";
 import { Barriers } from "./proposals/barriers.js";
+import { questionOf } from "./question.js";
 import type { Refusal } from "./refuse.js";
 import type { Miss, Shot } from "./shot.js";
 import { Surroundings } from "./surroundings.js";
@@ -71,14 +72,14 @@ export function aim<B>(
   options: AimOptions<B, unknown>,
 ): Shot<B> | Miss<B> {
   checkOptions("aim", options, KEYS);
-  const targetAfter = kept(binding, given);
+  const targetAfter = heldTarget(binding, given);
   return answerFor(binding, body, options, (asked, elapsed, onlyHint) =>
     solve(binding, body, targetAfter(elapsed), asked, onlyHint),
   );
 }
 
 /** Gives the same target some steps later, although the game may by then have changed its own object. */
-function kept<B>(binding: Binding<B>, target: unknown): (elapsed: number) => unknown {
+function heldTarget<B>(binding: Binding<B>, target: unknown): (elapsed: number) => unknown {
   if (binding.adapter.toBody(target)) return () => target;
   if (typeof target !== "function") {
     const isList = Array.isArray(target) && typeof target[0] === "object";
@@ -142,8 +143,7 @@ function solve<B>(
     const course = Object.assign(asked, { goal, around, barriers, terrain });
     if (!isBudgeted || goal.mark.moves) return new Finder(course).find(hint, spread);
 
-    const question = questionOf(options, options.delay && dueOf(binding, options));
-    return resuming(course, question, cut, (finder) => finder.find(hint, spread));
+    return resuming(course, questionOf(options), cut, (finder) => finder.find(hint, spread));
   }
   return withLauncher(binding, body, options, barrel, use, before?.launcher);
 }

@@ -15,6 +15,12 @@ export function workOf(counted: number, steps: number): number {
   return Math.max(0, counted - steps) + STEPPER_WORK * steps;
 }
 
+export const OUT_OF_BUDGET: Refusal<never> = {
+  reason: "not-found",
+  message: "The budget ran out before a shot was found.",
+  endedBy: "budget",
+};
+
 /** Ends a call from however deep in a search. It never reaches the user. */
 export class GaveUp extends Error {}
 
@@ -28,21 +34,13 @@ export function ifAffordable<T>(work: () => T): T | undefined {
   }
 }
 
-/**
- * What tells one call from another that a budget has cut short. A game writes its callbacks and lists anew in
- * each frame, so the first count by their text and the second not at all.
- */
-export function questionOf(options: { spread?: unknown }, due?: number): string {
-  const asked = {
-    ...options,
-    budget: 0,
-    hint: 0,
-    delay: due,
-    spread: JSON.stringify(options.spread),
-  };
-  return Object.entries(asked)
-    .map(([key, value]) => (typeof value === "object" ? key : `${key} ${value}`))
-    .join();
+/** Does some work within a generator of proposals. If the call gives up in it, a later call that goes on tries again. */
+export function* patiently<T>(work: () => T): Generator<undefined, T> {
+  for (;;) {
+    const done = ifAffordable(() => ({ result: work() }));
+    if (done) return done.result;
+    yield undefined;
+  }
 }
 
 /** What one call of `aim`, `jump` or `putt` has spent. */
@@ -61,9 +59,8 @@ export class Effort {
 
   /** The refusal of a call that gave up. */
   spent(): Refusal<never> {
-    const message = this.deadline.passed()
-      ? "The budget ran out before a shot was found."
-      : `No shot was found within the limit of ${MAX_WORK} body steps.`;
+    if (this.deadline.passed()) return OUT_OF_BUDGET;
+    const message = `No shot was found within the limit of ${MAX_WORK} body steps.`;
     return { reason: "not-found", message };
   }
 }

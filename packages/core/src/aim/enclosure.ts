@@ -36,7 +36,7 @@ export function isEnclosed<B>({ launcher, around, goal }: Course<B>): boolean {
   let seeds = [goal.mark, ...goal.marks(false)].map((mark) => mark.at(0));
   for (const body of around.bodiesNear(middle, half)) {
     if (body === goal.body || !around.isFixed(body)) continue;
-    if (launcher.effort.deadline.passed()) throw new GaveUp();
+    if (launcher.effort.isSpent()) throw new GaveUp();
     for (const outline of around.outlines(body)) {
       const number = walls.push({ body });
       // A mark only stands for a surface or a body, so one inside a wall shows nothing.

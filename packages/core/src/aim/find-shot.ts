@@ -4,8 +4,8 @@ import { speedOf } from "./arcs/arc.js";
 import { explain } from "./arcs/explain.js";
 import { Solver } from "./arcs/solver.js";
 import type { Course, Proposals, Trial } from "./course.js";
-import { ifAffordable } from "./effort.js";
-import { survives } from "./judge.js";
+import { ifAffordable, OUT_OF_BUDGET } from "./effort.js";
+import { judge, survives } from "./judge.js";
 import type { Spread } from "./options.js";
 import { type Earlier, hinted } from "./proposals/hint.js";
 import { type Notes, proposals } from "./proposals/proposals.js";
@@ -43,6 +43,7 @@ export class Finder<B> {
       // What an earlier call has ruled out may have become possible since.
       return isCovered && !isResumed;
     });
+    if (this.arrived && !this.confirm(this.arrived)) return OUT_OF_BUDGET;
     if (!this.arrived) return hint?.only ? launcher.effort.spent() : this.whyNot(proved);
 
     const { trial, chance } = spread
@@ -55,6 +56,16 @@ export class Finder<B> {
       launcher.vouch(shot, (each) => survives(course, trial, each)),
     );
     return answer ?? { ...launcher.effort.spent(), closest: shot };
+  }
+
+  /** Whether an arrival holds in the world as it is now. One that an earlier call has flown is flown again. */
+  private confirm({ effort, attempt }: Trial<B>): boolean {
+    const { course } = this;
+    if (effort === course.launcher.effort) return true;
+    const again = ifAffordable(() => judge(course, attempt));
+    this.isPaused = !again;
+    this.arrived = again ?? this.arrived;
+    return again?.verdict === "arrived";
   }
 
   /** Takes trials until one will do. Says whether all launches are ruled out, unless the call gives up. */
@@ -89,8 +100,10 @@ export class Finder<B> {
     // An arc that touches first is reported as if nothing stopped it.
     const miss =
       way === "arc" && hit ? distance(launcher.endOf(velocity, n), mark.at(n)) : speedOf(error);
+    // An engine may report a touch some steps after the arc has got there.
+    const isLate = !!hit && hit.step > Math.ceil(n) && !this.course.constraint.steps;
     return launcher.draft(velocity, {
-      n,
+      n: isLate ? hit.step : n,
       miss,
       doubts,
       hit: hit?.body ? (hit as Hit<B>) : undefined,

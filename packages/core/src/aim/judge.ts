@@ -1,10 +1,10 @@
-// The one place that says whether a launch gets there. Everything else only proposes launches.
+// The one place that says whether a launch of `aim` gets there. Everything else only proposes launches.
 import { velocityOf } from "../flight/track.js";
 import { distance, dot, minus, plus, ZERO } from "../math/vector.js";
 import type { Hit, PathBuffer } from "../predict/path.js";
 import { Arc, speedOf } from "./arcs/arc.js";
 import type { Attempt, Course, Proposals, Trial } from "./course.js";
-import { ifAffordable } from "./effort.js";
+import { patiently } from "./effort.js";
 import { deflects, hitAt, isRolling, nearestPass, OVERRUN, terrainHit } from "./hits.js";
 import type { Neighbour } from "./neighbours.js";
 import { wallSkipped } from "./tunnel.js";
@@ -23,12 +23,8 @@ const BESIDE = 1.5;
 const BURIED = 1.25;
 
 /** The trial of an attempt. If the call gives up in its flight, a later one may ask for more, and it is flown then. */
-export function* tried<B>(course: Course<B>, attempt: Attempt<B>): Proposals<B, Trial<B>> {
-  for (;;) {
-    const trial = ifAffordable(() => judge(course, attempt));
-    if (trial) return trial;
-    yield undefined;
-  }
+export function tried<B>(course: Course<B>, attempt: Attempt<B>): Proposals<B, Trial<B>> {
+  return patiently(() => judge(course, attempt));
 }
 
 /** Whether a neighbour of a launch that has arrived does so too. */
@@ -37,12 +33,13 @@ export function survives<B>(course: Course<B>, { attempt, n }: Trial<B>, neighbo
 }
 
 /** Flies an attempt, or a neighbour of it, and gives the verdict. */
-function judge<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour): Trial<B> {
+export function judge<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour): Trial<B> {
   const { launcher, goal, around } = course;
   const flight = fly(course, attempt, neighbour);
   const { path } = flight;
   const trial = touch(course, attempt, flight) ?? pass(course, attempt, flight);
   const { bar } = path;
+  trial.effort = launcher.effort;
   if (bar) launcher.loophole = bar.reason.message;
   if (trial.verdict !== "arrived") return trial;
 

@@ -34,6 +34,7 @@ export function jump<B>(
       steps,
       maxSteps: Math.max(steps, launcher.toSteps(LONGEST_SECONDS)),
       never: "does not stop rising",
+      isOnWay: (place) => dot(minus(place, start), up) < height,
       read({ track, steps: last }, velocity) {
         const n = track.highest(up, last);
         if (n === last) return undefined;

@@ -60,6 +60,7 @@ function restingOn<B>(launcher: Launcher<B>, spot: Vec, braked: boolean): Tuning
     steps,
     maxSteps,
     never: "does not come to rest",
+    isOnWay: (place) => distance(start, place) < distance(start, spot),
     read({ track, steps: last }, velocity) {
       const noise = launcher.noise(velocity, spot, last);
       // A tremor never ends, so after long enough it counts as rest.

@@ -63,6 +63,8 @@ export interface Miss<B = unknown> {
   reason: MissReason;
   /** The reason in words, with numbers. */
   message: string;
+  /** Given if the budget cut the call short, so that asking again may find a shot. */
+  endedBy?: "budget";
   /** The launch speed that would get there, if a limit on speed is the cause. */
   neededSpeed?: number;
   /** The limit that it is over: `maxSpeed`, `speed` or the engine's cap. */

@@ -4,12 +4,13 @@ import { distance, type Vec } from "../math/vector.js";
 import type { Course } from "./course.js";
 import { Finder } from "./find-shot.js";
 
-/** For that, its start and its target may have moved by this share of their sizes. */
+/** A call still asks the same if its start and its target have moved by this share of their sizes. */
 const UNMOVED = 0.05;
 
 interface Unfinished<B> {
   finder: Finder<B>;
   question: string;
+  body: B;
   start: Vec;
   point: Vec;
 }
@@ -35,11 +36,14 @@ export function resuming<B, Answer>(
   const point = goal.mark.at(0);
   const goesOn =
     cut?.question === question &&
+    cut.body === launcher.world.body &&
     cut.finder.course.goal.body === goal.body &&
     distance(cut.start, start) <= UNMOVED * radius &&
     distance(cut.point, point) <= UNMOVED * goal.size;
-  const now = goesOn ? cut : { finder: new Finder(course), question, start, point };
-  // Its flights are judged in the world as it is now. The constraint keeps what it has learnt.
+  const now = goesOn
+    ? cut
+    : { finder: new Finder(course), question, body: launcher.world.body, start, point };
+  // Its further flights are judged in the world as it is now. The constraint keeps what it has learnt.
   Object.assign(now.finder.course, { ...course, constraint: now.finder.course.constraint });
   const answer = find(now.finder);
   if (now.finder.isPaused) kept.set(launcher.world.binding, now);

@@ -46,6 +46,6 @@ export function cannotRun(what: string): Reason {
 export function listenerRuns(what: string): Reason {
   return {
     cause: "listener",
-    message: `${what} runs for this contact, and a prediction does not run it. If it only plays sounds and keeps score, pass trustListeners: true to createPredictor. If it changes bodies, write that as a rule.`,
+    message: `${what} runs for this contact, and a prediction does not run it. If it only plays sounds and keeps score, pass trustListeners: true to createPredictor. If it changes bodies, write that as a rule or a contactRule.`,
   };
 }

@@ -12,8 +12,8 @@ const GOAL = 1 / 64;
 const SLOW_STEPS = 2;
 const SLOW_SHARE = 0.9;
 
-/** Launches are kept to this share of the speed cap. Past the cap, more speed changes nothing. */
-const UNDER_CAP = 0.99;
+/** Where slopes that are measured closely lead nowhere, as on a sawtooth or in a dead zone, they are measured over this share of the speed. */
+const WIDE = 0.15;
 
 /** An axis that does not answer may be past a cap of its own. Its speed is halved up to this many times. */
 const RETREATS = 3;
@@ -64,17 +64,25 @@ export function homeIn<R extends Reading>(
   gain: number,
   slopes = AXES,
 ): { best: R; slopes: Slopes } {
-  const fly = (wanted: Vec) => read(atMost(wanted, UNDER_CAP * cap));
+  const fly = (wanted: Vec) => read(atMost(wanted, cap));
   let best = read(atMost(first, cap));
   // Slopes that are carried over cost no flight. They are measured only when they fail.
   let measures = false;
+  let isWide = false;
   for (let i = 0, slow = 0, retreats = 0; i < ITERATIONS && slow < SLOW_STEPS; i++) {
     const { velocity, error, noise } = best;
     const miss = speedOf(error);
     if (!(miss > GOAL * noise)) break;
     const moveTo = (next: R, unit = 1) => plus(ZERO, minus(error, next.error), 1 / (gain * unit));
-    const nudge = Math.cbrt(stepper.precision) * (speedOf(velocity) + miss / Math.abs(gain));
-    if (measures) slopes = AXES.map((axis) => moveTo(read(plus(velocity, axis, nudge)), nudge));
+    const share = isWide ? WIDE : Math.cbrt(stepper.precision);
+    const nudge = share * (isWide ? speedOf(velocity) : speedOf(velocity) + miss / Math.abs(gain));
+    if (measures) {
+      slopes = AXES.map((axis) => {
+        // Past the cap, more speed changes nothing.
+        const by = speedOf(plus(velocity, axis, nudge)) > cap ? -nudge : nudge;
+        return moveTo(read(plus(velocity, axis, by)), by);
+      });
+    }
     const capped = AXES.find(
       (axis, j) => !speedOf(slopes[j]) && dot(velocity, axis) && Math.abs(dot(error, axis)) > noise,
     );
@@ -89,9 +97,10 @@ export function homeIn<R extends Reading>(
       if (speedOf(next.error) < miss) best = next;
     }
     const left = speedOf(best.error);
-    if (left === miss && (measures || miss <= noise)) break;
+    if (left === miss && (isWide || miss <= noise)) break;
+    isWide = measures && !isWide && left > SLOW_SHARE * miss;
     slopes = updated(slopes, minus(best.velocity, velocity), moveTo(best));
-    if (measures) slow = left > SLOW_SHARE * miss ? slow + 1 : 0;
+    if (measures && !isWide) slow = left > SLOW_SHARE * miss ? slow + 1 : 0;
     measures = left > Math.max(miss / 2, noise);
   }
   return { best, slopes };

@@ -19,7 +19,7 @@ export interface Earlier {
 }
 
 /** A hint is the arc of its own flight time if it is within this share of that arc's speed. */
-const SAME_ARC = 0.1;
+const LIKE_ARC = 0.1;
 
 /** Any other is looked around by this many radians and this share of its speed, in this many tries. */
 const AROUND = 0.1;
@@ -35,7 +35,7 @@ export function* hinted<B>(course: Course<B>, hint: Earlier): Proposals<B, void>
   const isLow = constraint.arc && hint.n < solver.slowest().n;
   if (!velocity || (constraint.arc && isLow !== (constraint.arc === "low"))) return;
 
-  const isArc = !minBounces && distance(arc, velocity) <= SAME_ARC * speedOf(velocity);
+  const isArc = !minBounces && distance(arc, velocity) <= LIKE_ARC * speedOf(velocity);
   const roll = isArc || minBounces ? undefined : rollOf(course, velocity);
   const other = roll ?? (bounces && !isArc ? bankFamily(course) : undefined);
   if (hint.only) {

@@ -5,12 +5,13 @@ import { type Mark, speedOf } from "../arcs/arc.js";
 import { LIMIT_SLACK } from "../arcs/ballistics.js";
 import { Solver } from "../arcs/solver.js";
 import type { Course, Proposals } from "../course.js";
+import { patiently } from "../effort.js";
 import { isEnclosed } from "../enclosure.js";
 import { tried } from "../judge.js";
 import { direct, drawn, otherTimes } from "./arcs.js";
 import { banks } from "./banks.js";
 import { allowedNear } from "./explore.js";
-import { rolls } from "./rolls.js";
+import { onlyRolls, rolls } from "./rolls.js";
 
 /** The flights after which no further mark gets a search for a clear arc. */
 const MARK_FLIGHTS = 300;
@@ -37,6 +38,8 @@ export function* proposals<B>(course: Course<B>, notes: Notes<B>): Proposals<B> 
   notes.solver = solver;
   if (goal.stay) return yield* landings(course, solver.stepped, notes);
 
+  // An arc along the ground is one that has no time to fall, at an absurd speed.
+  const rolled = !minBounces && onlyRolls(course) ? yield* rolls(course) : undefined;
   let covered = !minBounces && (yield* direct(course, solver, true));
   yield undefined;
   // An arc that the stepper does not bear out means that a cap or sleep is at work.
@@ -51,11 +54,12 @@ export function* proposals<B>(course: Course<B>, notes: Notes<B>): Proposals<B> 
   if (velocity && distance(velocity, closest.velocity) <= LIMIT_SLACK * speedOf(velocity))
     yield yield* tried(course, { velocity, n: closest.n, way: "arc", mark: goal.mark });
   // A rule may break a wall that a bank shot bounces off.
-  notes.enclosed = (bounces ? !launcher.ruled : inRange) && isEnclosed(course);
+  notes.enclosed =
+    (bounces ? !launcher.ruled : inRange) && (yield* patiently(() => isEnclosed(course)));
   if (notes.enclosed) return true;
 
   if (inRange) covered = (yield* otherArcs(course, solver)) && covered;
-  if (!minBounces) covered = (yield* rolls(course)) && covered;
+  if (!minBounces) covered = (rolled ?? (yield* rolls(course))) && covered;
   if (bounces) yield* banks(course);
   return covered && !bounces;
 }

@@ -1,6 +1,6 @@
 // Rolls and slides along the ground that the body starts on.
 import { distanceTo } from "../../math/outline.js";
-import { across, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
+import { across, distance, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
 import type { Attempt, Course, Proposals, Trial } from "../course.js";
 import { GLANCING } from "../hits.js";
@@ -11,9 +11,9 @@ import { allowedNear, explore, scaleOf } from "./explore.js";
 
 const ROLL_SECONDS = 10;
 
-/** The fastest roll is halved up to this many times, while it arrives within this many seconds. */
-const HALVINGS = 3;
+/** The first roll would get there in this many seconds if nothing slowed it. Each next one is this many times as fast. */
 const GENTLE_SECONDS = 2;
+const FASTER = 1.6;
 
 /** If none of those arrives, this many other speeds are tried, and the fastest with this many slight lifts. */
 const SPEEDS = 16;
@@ -60,6 +60,15 @@ function staysClear<B>({ launcher, goal }: Course<B>, { attempt, hit }: Trial<B>
   return true;
 }
 
+/** Whether the options allow nothing but launches along the ground. */
+export function onlyRolls<B>(course: Course<B>): boolean {
+  const ground =
+    (course.constraint.elevation ?? course.limits.angles[0]) !== undefined && course.around.ground;
+  if (!ground) return false;
+  const along = alongOf(ground, minus(course.goal.mark.at(0), course.launcher.start));
+  return !!rollOf(course, allowedNear(course, plus(along, ground.normal)));
+}
+
 export function* rolls<B>(course: Course<B>): Proposals<B> {
   const { launcher, constraint, goal } = course;
   const { ground } = course.around;
@@ -75,12 +84,15 @@ export function* rolls<B>(course: Course<B>): Proposals<B> {
   const first = yield* tried(course, fastest);
   let best = first;
   if (best.verdict !== "arrived" && staysClear(course, best, ground)) return true;
-  for (let i = 1; i <= HALVINGS && !constraint.speed; i++) {
-    const velocity = allowedNear(course, vary(0.5 ** i));
+  const gentle =
+    distance(goal.mark.at(0), launcher.start) / launcher.stride(launcher.toSteps(GENTLE_SECONDS));
+  const least = constraint.speed ? 1 : Math.max(gentle / speedOf(top), FASTER ** -SPEEDS);
+  for (let share = least; share < 1; share *= FASTER) {
+    const velocity = allowedNear(course, vary(share));
     const next = velocity && (yield* tried(course, { ...fastest, velocity }));
-    const isBetter = next?.verdict === "arrived" && next.n <= launcher.toSteps(GENTLE_SECONDS);
-    if (best.verdict === "arrived" && !isBetter) break;
-    best = next ?? best;
+    if (next?.verdict !== "arrived") continue;
+    best = next;
+    break;
   }
   yield best;
   const speeds = constraint.speed ? 0 : SPEEDS;

@@ -1,7 +1,8 @@
 import type { Binding } from "../../binding/binding.js";
 import { checkOptions, type Keys, readCount, readLimit } from "../../input/read.js";
-import { MAX_WORK, questionOf } from "../effort.js";
+import { MAX_WORK } from "../effort.js";
 import { dueOf, handOver, stepsUntil } from "../hand-over.js";
+import { questionOf } from "../question.js";
 import type { AdvanceOptions, Found, Search, SearchMiss, SearchOptions } from "./options.js";
 import { MAX_ASKED_WORK, Searcher } from "./searcher.js";
 
@@ -19,10 +20,12 @@ function finish<B>(searcher: Searcher<B>, maxWork: number): Answer<B> {
   if (stopped === "work") searcher.conclude(true);
   const limit =
     stopped === "budget" ? `budget of ${options.budget} ms` : `limit of ${maxWork} body steps`;
-  return searcher.answer(
+  const answer = searcher.answer(
     stopped &&
       `The search reached its ${limit} after ${choice.tried} tries. startSearch spreads one over frames.`,
   );
+  if (!answer.ok && stopped === "budget") answer.endedBy = "budget";
+  return answer;
 }
 
 function handedOver<B>(
