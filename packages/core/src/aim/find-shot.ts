@@ -95,13 +95,13 @@ export class Finder<B> {
   }
 
   private draft({ attempt, n, error, hit, doubts }: Trial<B>): Closest<B> {
-    const { launcher } = this.course;
+    const { launcher, goal, constraint } = this.course;
     const { velocity, way, mark } = attempt;
     // An arc that touches first is reported as if nothing stopped it.
     const miss =
       way === "arc" && hit ? distance(launcher.endOf(velocity, n), mark.at(n)) : speedOf(error);
-    // An engine may report a touch some steps after the arc has got there.
-    const isLate = !!hit && hit.step > Math.ceil(n) && !this.course.constraint.steps;
+    // An engine may report the touch of a body some steps after the arc has got there.
+    const isLate = !!hit && !!goal.body && hit.step > Math.ceil(n) && !constraint.steps;
     return launcher.draft(velocity, {
       n: isLate ? hit.step : n,
       miss,
