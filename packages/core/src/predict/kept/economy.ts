@@ -37,7 +37,7 @@ const LONGEST_WAIT = 1024;
 const track = new Track();
 
 /**
- * Chooses how to make one body's previews. Recordings pay where the shot leaves most of what moves alone. Where it
+ * Chooses how to make a series of previews. Recordings pay where the shot leaves most of what moves alone. Where it
  * stirs up most of a small level, it is cheaper to simulate all of that at once.
  */
 export class Economy<B> {

@@ -43,15 +43,15 @@ class KeptRuns<B> {
   private recentKeys: (readonly unknown[])[] = [];
   /** The calls in a row that have each asked something new, as while a pointer is dragged. */
   private novelties = 0;
-  private readonly economiesOf = oneForEach((_body: object) => ({
-    launched: new Economy(this.recordings),
-    leftAlone: new Economy(this.recordings),
-  }));
+  private readonly economyOfShots = oneForEach((_body: object) => new Economy(this.recordings));
+  /** Bodies that are left alone disturb nothing and read the same recordings, so one choice serves them all. */
+  private readonly economyLeftAlone: Economy<B>;
 
   constructor(
     private readonly binding: Binding<B>,
     private readonly recordings: Recordings<B>,
   ) {
+    this.economyLeftAlone = new Economy(recordings);
     binding.untilDisposed(() => this.keep(undefined, this.kept));
   }
 
@@ -131,7 +131,7 @@ class KeptRuns<B> {
   private start(run: KeptRun<B>, asked: Forecast<B>, preview: Preview<B>): void {
     const { recordings } = this;
     const { body, launch, steps, options } = preview;
-    const economy = this.economiesOf(body as object)[launch ? "launched" : "leftAlone"];
+    const economy = launch ? this.economyOfShots(body as object) : this.economyLeftAlone;
     const path = asked.conditions.deadline.limited ? new PathBuffer<B>() : preview.path;
     const forecast = !launch && economy.playsBack ? withRecordableForce(asked, path) : asked;
     const isRepeat = this.recentKeys.some((key) => isSameKey(key, run.key));
