@@ -144,6 +144,18 @@ describe.each(engines)("aim through the world on $name", (engine) => {
     },
   );
 
+  it("does not tunnel through a stack of crates", () => {
+    const sim = engine.create();
+    sim.wall(0, -1, 120, 2);
+    for (let i = 0; i < 3; i++) sim.crate(-2.5, 0.4 + 0.8 * i);
+    sim.run(120);
+    const body = sim.ball(0, 1, { added: false });
+    for (let i = 0; i < 30; i++) {
+      const target = sim.point(-3.6, 0.8 + Math.sin(i) / 4);
+      expect(sim.predictor.aim(body, target, { maxElevation: 0.8 }).ok, `${i}`).toBe(false);
+    }
+  });
+
   it("does not tunnel a large ball through a thin wall, in its last step or any other", () => {
     for (const [radius, thickness] of [
       [0.5, 0.2],

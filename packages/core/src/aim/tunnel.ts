@@ -12,7 +12,7 @@ const SUNK = 0.5;
 const LANDING = 3;
 
 /**
- * The fixed wall that a flight gets past by step `until` without being stopped, if there is one. Engines
+ * The wall or resting body that a flight gets past by step `until` without being stopped, if there is one. Engines
  * with no swept test allow that, but nobody asks for it. `arrival` is the hit that ends the flight.
  */
 export function wallSkipped<B>(
@@ -25,10 +25,12 @@ export function wallSkipped<B>(
   const { innerRadius } = around;
   const margin = SUNK * innerRadius;
   const passed = path.hits.filter((hit) => !hit.solid).map((hit) => hit.body);
-  const wallsNear = (point: Vec, range: number) =>
+  // Once the flight has hit a mover, no mover is known to be where it was.
+  const stir = path.hits.find((hit) => hit.solid && !around.isFixed(hit.body))?.step ?? Infinity;
+  const wallsNear = (point: Vec, range: number, orMovers = false) =>
     around
       .bodiesNear(point, range)
-      .filter((body) => around.isFixed(body) && !passed.includes(body));
+      .filter((body) => (orMovers || around.isFixed(body)) && !passed.includes(body));
   const isSunk = (point: Vec) =>
     wallsNear(point, margin).some((wall) =>
       around.outlines(wall).some((outline) => contains(outline, point, margin)),
@@ -44,7 +46,7 @@ export function wallSkipped<B>(
     const way = { from, to };
     from = to;
     for (const body of isFast
-      ? wallsNear(between(way.from, to, 0.5), distance(way.from, to))
+      ? wallsNear(between(way.from, to, 0.5), distance(way.from, to), step < stir)
       : []) {
       for (const outline of around.outlines(body)) {
         for (const edge of edgesOf(outline)) {
@@ -52,7 +54,7 @@ export function wallSkipped<B>(
           if (distanceTo(edge, point) >= outline.radius + margin) continue;
           const lands =
             step >= until && arrival && distance(point, arrival.point) <= LANDING * launcher.radius;
-          if (lands || contains(outline, way.from, margin)) continue;
+          if (lands || contains(outline, way.from, margin) || !around.stays(body)) continue;
           const [face] = around.facesNear(point, launcher.radius, [body]);
           if (face && around.feel(face)?.solid) return hitAt(path, step, face);
         }
