@@ -39,7 +39,10 @@ test.each(["planck", "matter", "p2", "rapier"])(
     expect(await until(page, "of 1,")).toMatch(/^They have hit 1 of 1,/);
 
     await page.getByRole("button", { name: "Restart scene" }).click();
+    // A restart loads its engine first, and frames before that step nothing.
+    await page.getByText(/^Loading /).waitFor({ state: "hidden" });
     await runFrames(page, 60);
+    expect((await look(page)).labels).toContain("winding up…");
     await flickMouse(page, [{ x: 50, y: 540 }]);
     expect(await until(page, "of 1,")).toMatch(/^They have hit 0 of 1,/);
     expect(errors).toEqual([]);
