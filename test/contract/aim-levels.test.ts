@@ -24,7 +24,7 @@ describe.each(engines)("the verdicts of aim on $name", (engine) => {
   });
 
   it("are not false for rolls that skim, snag or meet a ramp, nor for a fast graze of a roof", () => {
-    const seeds = [201019, 602149, 622749, 511732, 530091, 600622];
+    const seeds = [201019, 602149, 622749, 511732, 530091, 600622, 922729];
     expect(surveyLevels(engine, seeds).wrong).toEqual([]);
   });
 

@@ -1,9 +1,10 @@
 // Rolls and slides along the ground that the body starts on.
 import { distanceTo } from "../../math/outline.js";
 import { across, distance, dot, minus, plus, type Vec, withLength } from "../../math/vector.js";
+import type { Hit } from "../../predict/path.js";
 import { speedOf } from "../arcs/arc.js";
 import type { Attempt, Course, Proposals, Trial } from "../course.js";
-import { GLANCING } from "../hits.js";
+import { GLANCING, isRolling } from "../hits.js";
 import { tried } from "../judge.js";
 import { evenOrder, homingOrder } from "../search/order.js";
 import type { Face } from "../surroundings.js";
@@ -40,6 +41,12 @@ export function rollOf<B>(course: Course<B>, velocity?: Vec): Attempt<B> | undef
   const [along, past] = [alongOf(ground, velocity), 2 * (goal.size + launcher.radius)];
   roll.until = ({ track }, step) => dot(minus(track.get(step), mark.at(0)), along) > past;
   return roll;
+}
+
+/** Whether the roll that has just been flown was checked by the ground itself, as at a seam. It then says nothing of other speeds. */
+function snags<B>(course: Course<B>, { attempt }: Trial<B>): boolean {
+  const isHard = (hit: Hit<B>) => hit.approachSpeed > GLANCING * speedOf(attempt.velocity);
+  return course.launcher.paths[0].hits.some((hit) => isHard(hit) && isRolling(course, hit));
 }
 
 /** Whether the roll that has just been flown went along flat ground and clear of the goal, as slower ones then do. */
@@ -83,7 +90,8 @@ export function* rolls<B>(course: Course<B>): Proposals<B> {
 
   const first = yield* tried(course, fastest);
   let best = first;
-  if (best.verdict !== "arrived" && staysClear(course, best, ground)) return true;
+  const isTypical = !snags(course, first);
+  if (isTypical && first.verdict !== "arrived" && staysClear(course, first, ground)) return true;
   const gentle =
     distance(goal.mark.at(0), launcher.start) / launcher.stride(launcher.toSteps(GENTLE_SECONDS));
   const least = constraint.speed ? 1 : Math.max(gentle / speedOf(top), FASTER ** -SPEEDS);
@@ -104,5 +112,6 @@ export function* rolls<B>(course: Course<B>): Proposals<B> {
   // None reaches a goal that the fastest passes well under, unless the ground is so uneven that others do far better.
   const gap = Math.min(first.gap, rolled, skimmed);
   const margin = 2 * (goal.size + launcher.radius) + (first.gap - gap);
-  return dot(first.error, ground.normal) > 0 && gap > margin && !goal.mark.moves && !goal.stay;
+  const isUnder = isTypical && dot(first.error, ground.normal) > 0;
+  return isUnder && gap > margin && !goal.mark.moves && !goal.stay;
 }
