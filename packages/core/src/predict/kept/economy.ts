@@ -13,16 +13,13 @@ const TRACING_TIME = 0.0004;
 /** A body's step is taken to need this many milliseconds until one has been timed. */
 const USUAL_STEP_TIME = 0.002;
 
-/** Recordings are worth a try if the shot disturbs less than this share of the body steps. */
+/** Recordings are worth a try if tracing what the shot disturbs costs less than this share of simulating all. */
 const PROMISING = 0.6;
 
 /** A first call does without them if this share of the active bodies is in its range. */
 const MUCH_IN_RANGE = 0.25;
 
-/** At the first try, they are made in one call if that then costs at most this many calls that simulate all that moves. */
-const MOST_AT_ONCE = 1.5;
-
-/** Otherwise, until they are ready, a call spends this share of its own time on them. They get this many calls. */
+/** Until they are ready, a call spends this share of its own time on them. They get this many calls. */
 const PREPARING = 0.2;
 const MOST_PREPARING = 32;
 
@@ -49,7 +46,7 @@ export class Economy<B> {
   private stepTime?: number;
   private credit = 0;
   private preparing = 0;
-  private tried = false;
+  private hasBegun = false;
   private wait = 0;
   private nextWait = FIRST_WAIT;
   /** The share that the shot disturbed when recordings were last given up. */
@@ -80,16 +77,17 @@ export class Economy<B> {
     if (this.direct) {
       const share = disturbedShare(prediction);
       const waits = --this.wait > 0 && share > this.lostAt - PROMISING / 2;
-      if (waits || share >= PROMISING) return;
-      // The first call is dear enough as it is, and only decides.
-      if (this.tried)
+      if (waits || share * (1 + tracing) >= PROMISING) return;
+      // The first call is dear enough as it is.
+      if (this.hasBegun)
         this.prepare(prediction, Math.min(PREPARING * time, conditions.deadline.left));
-      else this.direct = 1 + 2 * tracing + share * (1 + tracing) > MOST_AT_ONCE;
-      this.tried = true;
+      this.hasBegun = true;
       return;
     }
     const sleepers = [...movers].filter((body) => game.activity(body) !== "active").length;
-    const cost = (1 + tracing) * work + (1 + 2 * tracing) * recorded;
+    // What a call that was cut short has recorded is for later calls, if the recordings last.
+    const isForLater = path.endedBy === "budget" && !this.lostMost(game);
+    const cost = (1 + tracing) * work + (isForLater ? 0 : (1 + 2 * tracing) * recorded);
     const gain = 1 - cost / ((game.active.length + sleepers) * (conditions.delay + path.steps));
     // No one call can end them, as the first may have to make them all.
     this.credit = Math.min(this.credit + Math.max(gain, -MOST_DEBT / 2), MOST_CREDIT);
@@ -141,6 +139,6 @@ function disturbedShare<B>({ request, run }: RecordedPrediction<B>): number {
   const bodies = [...game.connect(new Set(), stirred)].filter(
     (body) => game.activity(body) === "active",
   );
-  const joinsLate = !readsChannels && !conditions.moved;
+  const joinsLate = run.simulation?.canAdopt && !readsChannels && !conditions.moved;
   return (bodies.length / game.active.length) * (joinsLate ? 1 - firstStir / path.steps : 1);
 }

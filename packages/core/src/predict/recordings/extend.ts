@@ -10,6 +10,9 @@ import { BLOCK } from "./swept-bounds.js";
 /** A new recording is searched for islands at rest during this many steps. After that, once in each call. */
 const SETTLING_STEPS = 5 * BLOCK;
 
+/** A new recording takes this many steps whatever the deadline. With fewer, the next frame would overtake it, and it would be opened again. */
+const LASTING_STEPS = 2;
+
 /** After this many merges in one call, all recorded bodies go into one recording. */
 const MOST_WIDENINGS = 12;
 
@@ -122,7 +125,8 @@ export class Extension<B> {
     recording.need(to);
     // Its rules' data is not known at its end, so it cannot go on from there.
     if (recording.replayed < Infinity) return true;
-    while (recording.end < to && !cache.deadline.passed()) {
+    const least = recording.isNew ? this.game.now + LASTING_STEPS : -Infinity;
+    while (recording.end < to && (recording.end < least || !cache.deadline.passed())) {
       if (!recording.open) {
         this.record(recording.members.keys(), true);
         return false;

@@ -1,6 +1,7 @@
 import type { Ending } from "../path-writer.js";
 import { type Method, OPENING_WORK, Prediction } from "../prediction.js";
 import type { Request } from "../request.js";
+import type { LateJoin } from "../run/recorded-future.js";
 import type { Run } from "../run/run.js";
 import { launchesAhead } from "../run/stages.js";
 import { lateJoin } from "./late-join.js";
@@ -18,11 +19,8 @@ export interface Advice<B> {
   onOpen?: Method<B>["onOpen"];
 }
 
-/** Restarts may waste this share of the work of simulating all that moves. */
-const MOST_WASTE = 0.25;
-
-/** A run that needs this share of the active bodies takes them all. */
-const MOST_NEEDED = 0.7;
+/** A run that may yet fail is begun only if it and those before it take at most this share of the work of simulating all that moves. */
+const MOST_RISKED = 0.55;
 
 /** Each body that another is up against adds about this share to the cost of its step. */
 const NEIGHBOUR_LOAD = 2 / 3;
@@ -94,19 +92,23 @@ export class RecordedPrediction<B> extends Prediction<B> {
   }
 
   protected override nextRun(): Run<B> {
-    const { request, movers, recordings, aloneUntil, mayTakeAll } = this;
+    const { request, movers, recordings, mayTakeAll } = this;
     if (!recordings || !this.restarts) return super.nextRun(recordings);
-    const { game, conditions, path, steps } = request;
-    const wasted = mayTakeAll && this.work > MOST_WASTE * game.active.length * steps;
-    const others = [...movers].filter((each) => each !== path.body);
-    const late =
-      aloneUntil === undefined || conditions.moved || wasted
-        ? undefined
-        : lateJoin(recordings.cache, request, others, aloneUntil);
-    // Keeping a few bodies out of a run costs more in checks and restarts than it saves.
-    const needsMost = mayTakeAll && !late && movers.size > MOST_NEEDED * game.active.length;
-    if (wasted || needsMost) this.takeIn(game.active);
+    const { game, steps } = request;
+    let late = this.lateJoin(recordings);
+    const risked = this.work + movers.size * (steps - (late?.step ?? 0));
+    if (mayTakeAll && risked > MOST_RISKED * game.active.length * steps) {
+      this.takeIn(game.active);
+      late = this.lateJoin(recordings);
+    }
     return super.nextRun(recordings, late);
+  }
+
+  private lateJoin({ cache }: Recordings<B>): LateJoin<B> | undefined {
+    const { request, movers, aloneUntil } = this;
+    if (aloneUntil === undefined || request.conditions.moved) return undefined;
+    const others = [...movers].filter((each) => each !== request.path.body);
+    return lateJoin(cache, request, others, aloneUntil);
   }
 
   protected override takeInMissing(run: Run<B>): void {

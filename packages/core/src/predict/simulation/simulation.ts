@@ -40,6 +40,8 @@ export class Simulation<B> {
   steps: number;
   openedAt: number;
   readonly shadow: Shadow<B>;
+  /** Whether that can take in bodies from a checkpoint. */
+  readonly canAdopt: boolean;
   readonly influences: readonly Influence<B>[];
   /** The launches that the game has asked for with a delay. */
   launches: readonly WaitingLaunch<B>[] = [];
@@ -73,6 +75,7 @@ export class Simulation<B> {
       throw error;
     }
     this.state = "open";
+    this.canAdopt = !!this.shadow.recorder?.adopt;
     for (const body of movers) this.copies.set(body, this.shadow.copyOf(body));
     if (forced && movers.has(forced)) this.controls.clearForce?.(this.held(forced));
   }
