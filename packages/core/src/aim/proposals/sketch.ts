@@ -77,7 +77,9 @@ export class Sketch<B> {
     );
     this.hasMovers = bodies.some((body) => {
       const speed = speedOf(velocityOf(launcher.moment.read(body)));
-      return launcher.stride(speed) * steps > launcher.radius || around.isDriven(body);
+      // A body in a stack has a speed too, and only trembles.
+      const mayLeave = launcher.stride(speed) * steps > launcher.radius || around.isDriven(body);
+      return mayLeave && !around.stays(body);
     });
     this.near = boxTree(walls, ({ from, to, reach }) => grown(boxOf(from, to), reach));
     this.stride = launcher.toSteps(STRIDE_SECONDS);
