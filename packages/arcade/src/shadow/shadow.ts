@@ -78,10 +78,10 @@ export class ArcadeShadow implements Shadow<Part> {
     if (doubt) host.doubt(doubt);
     for (const body of movers) {
       const { copy } = this.hold(body);
-      copyMover(copy, body);
+      const own = doubtOfBody(body);
+      copyMover(copy, body, !!(doubt ?? own));
       if (host.ignores?.(body, body.customBoundsRectangle)) copy.collideWorldBounds = false;
       if (copy.collideWorldBounds) host.meet(body.customBoundsRectangle);
-      const own = doubtOfBody(body);
       if (own) host.doubt(own, body);
     }
     for (const body of movers) this.takeContacts(body);
