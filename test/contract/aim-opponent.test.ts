@@ -501,18 +501,18 @@ describe.each(engines)("an aim that its budget cuts short, on $name", (engine) =
     (change) => {
       const whole = alley();
       let calls = 1;
-      for (const call = whole.callWith(whole.ball); !call({ budget: 2.5 }).ok && calls < 400; )
+      for (const call = whole.callWith(whole.ball); !call({ budget: 3.5 }).ok && calls < 400; )
         calls++;
       expect(calls).toBeGreaterThan(1);
       expect(calls).toBeLessThan(400);
       for (let cut = Math.max(1, calls - 4); cut < calls; cut++) {
         const { sim, ball, sluggish, callWith } = alley();
-        for (let [i, call] = [0, callWith(ball)]; i < cut; i++) call({ budget: 2.5 });
+        for (let [i, call] = [0, callWith(ball)]; i < cut; i++) call({ budget: 3.5 });
         if (change === "a wall is built") sim.wall(5, 0.5, 1, 1);
         const call = callWith(change === "another body is aimed" ? sluggish : ball);
         const more = change === "maxVelocity is lowered" && { maxVelocity: [sim.speedUnit / 4, 1] };
         for (let i = 0; i < 8; i++)
-          expect(call({ budget: 2.5, ...more }).ok, `cut at ${cut}`).toBe(false);
+          expect(call({ budget: 3.5, ...more }).ok, `cut at ${cut}`).toBe(false);
       }
     },
   );

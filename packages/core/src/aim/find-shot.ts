@@ -16,7 +16,7 @@ import { mayAvoid, PREFERRING_FLIGHTS } from "./vouch.js";
 
 /** Has the judge try one proposal after another, and gives the Shot or the reason why there is none. */
 export class Finder<B> {
-  /** True if the call has given up between two proposals, so that a later one can go on from there. */
+  /** True if the call has given up between two proposals or after the last, so that a later one can go on from there. */
   isPaused = false;
   private readonly notes: Notes<B> = {};
   private proposals?: Proposals<B>;
@@ -50,11 +50,11 @@ export class Finder<B> {
       ? steadiest(course, this.arrived, spread)
       : { trial: this.arrived };
     const shot = this.draft(trial);
-    if (spread && chance === undefined) return { ...launcher.effort.spent(), closest: shot };
-    if (spread) shot.chance = chance;
-    const answer = ifAffordable(() =>
-      launcher.vouch(shot, (each) => survives(course, trial, each)),
-    );
+    if (chance !== undefined) shot.chance = chance;
+    const vouch = () => launcher.vouch(shot, (each) => survives(course, trial, each));
+    const answer = spread && chance === undefined ? undefined : ifAffordable(vouch);
+    // The next call then has all its time for the checks.
+    this.isPaused = !answer;
     return answer ?? { ...launcher.effort.spent(), closest: shot };
   }
 
