@@ -96,3 +96,6 @@ export function copySettings(to: World, from: World): void {
   for (const key of SWITCHES) to[key] = from[key];
   setVec(to.m_gravity, from.m_gravity);
 }
+
+/** planck updates a contact only if this holds for one of its bodies. */
+export const isMoving = (body: Body): boolean => body.m_awakeFlag && body.m_type !== "static";

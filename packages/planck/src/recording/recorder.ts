@@ -31,6 +31,8 @@ export class PlanckRecorder implements ShadowRecorder {
   private movers = new Map<Body, Mover>();
   private readonly context: FingerprintContext;
   private scenerySum?: number;
+  /** False in a step whose side channels nobody has to hear of. */
+  private reports = true;
 
   constructor(private readonly worldCopy: WorldCopy) {
     const { world, bodyMap } = worldCopy;
@@ -149,18 +151,21 @@ export class PlanckRecorder implements ShadowRecorder {
 
     world.step = (dt, velocityIterations, positionIterations) => {
       this.movers.forEach(empty);
-      this.tree.beforeStep();
-      this.poses.beforeStep();
+      this.reports = this.worldCopy.host.heedsChannels();
+      if (this.reports) {
+        this.tree.beforeStep();
+        this.poses.beforeStep();
+      }
       step.call(world, dt, velocityIterations, positionIterations);
-      this.tree.afterStep();
+      if (this.reports) this.tree.afterStep();
     };
     solver.solveWorldTOI = (timeStep) => {
-      this.poses.beforeImpacts();
+      if (this.reports) this.poses.beforeImpacts();
       solveWorldTOI.call(solver, timeStep);
-      this.poses.afterImpacts();
+      if (this.reports) this.poses.afterImpacts();
     };
     world.beginContact = (contact) => {
-      this.tree.began(contact);
+      if (this.reports) this.tree.began(contact);
       beginContact(contact);
     };
     world.destroyContact = (contact) => {

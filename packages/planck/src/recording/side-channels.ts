@@ -1,8 +1,6 @@
 import type { Body, Contact } from "../engine/internals.js";
+import { isMoving } from "../engine/state.js";
 import type { WorldCopy } from "../shadow/copy.js";
-
-/** planck updates a contact only if this holds for one of its bodies. */
-const isMoving = (body: Body) => body.m_awakeFlag && body.m_type !== "static";
 
 /** The contacts that one query of the tree has made. */
 interface Batch {

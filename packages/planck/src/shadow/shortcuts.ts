@@ -1,4 +1,5 @@
 import type { Aabb, Body, Contact, Fixture, World } from "../engine/internals.js";
+import { isMoving } from "../engine/state.js";
 
 /** How far a body's shapes can stray outside the box around their old and new places, by turning. */
 function bulge(fixture: Fixture, { lowerBound: low, upperBound: high }: Aabb): number {
@@ -33,8 +34,9 @@ function skin({ m_shape: shape }: Fixture): number {
   return shape.m_type === "circle" ? 0 : 2 * shape.m_radius;
 }
 
-/** planck looks for no impact between two dynamic bodies, unless one is a bullet. */
+/** planck looks for no impact where nothing moves, nor between two dynamic bodies unless one is a bullet. */
 function isSwept({ m_fixtureA: { m_body: a }, m_fixtureB: { m_body: b } }: Contact): boolean {
+  if (!isMoving(a) && !isMoving(b)) return false;
   return a.m_type !== "dynamic" || b.m_type !== "dynamic" || a.m_bulletFlag || b.m_bulletFlag;
 }
 
