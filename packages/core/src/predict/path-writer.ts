@@ -37,11 +37,6 @@ export class PathWriter<B> {
     this.reopen();
   }
 
-  /** Whether the path has all its steps unless time runs out. */
-  get runsFullLength(): boolean {
-    return !this.request.stop && !this.request.conditions.until;
-  }
-
   follows(body: B): boolean {
     return this.byBody.has(body);
   }

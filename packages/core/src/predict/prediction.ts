@@ -2,7 +2,7 @@ import { limitPaths } from "./limits.js";
 import { PathBuffer } from "./path.js";
 import { type Ending, PathWriter } from "./path-writer.js";
 import type { RecentMovers } from "./recent-movers.js";
-import type { Request } from "./request.js";
+import { type Request, runsFullLength } from "./request.js";
 import { FreeFlight } from "./run/free-flight.js";
 import type { LateJoin, RecordedFuture } from "./run/recorded-future.js";
 import { Run } from "./run/run.js";
@@ -30,8 +30,8 @@ const FEW_MISSED = 24;
 /** Holding a sleeper in a run costs about this many body steps, its copying included. */
 const SLEEPER_WORK = 24;
 
-/** Once a shot disturbs this share of a run's bodies, the sleepers among the rest are not worth leaving out of the next. */
-const MUCH_DISTURBED = 0.25;
+/** All sleepers are held if that adds at most this share to the work that meeting one would waste. */
+const SLEEPERS_SHARE = 0.6;
 
 /**
  * Fills one path, by runs with more and more movers until none is missing. A budget may spread that over calls.
@@ -139,7 +139,8 @@ export class Prediction<B> {
     const likely = this.method.recent.along(missing).filter((each) => game.canMove(each));
     const around = game.widen(missing, this.restarts++, () => true);
     if (missing.size <= FEW_MISSED + this.movers.size) this.missed.push(...missing);
-    this.takeIn([...around, ...likely, ...this.cheapSleepers(missing)]);
+    this.takeIn([...around, ...likely]);
+    if ([...missing].some(game.sleeps)) this.takeInSleepers();
   }
 
   /** Starts the paths that are wanted. Which bodies a shot moves shows only later, so for that every mover has one. */
@@ -177,22 +178,23 @@ export class Prediction<B> {
       game.canMove(body) && (!!game.view.openingLoad || game.sleeps(body));
     const expected = conditions.collide ? recent.expected().filter(isNeeded) : [];
     if (expected.length) this.takeIn(expected);
+    if (expected.some(game.sleeps)) this.takeInSleepers();
   }
 
-  /** All sleepers, if one was missed and restarts have already cost more than they would. */
-  private cheapSleepers(missing: ReadonlySet<B>): B[] {
-    const { view, sleeps } = this.request.game;
-    if (this.restarts < 2 || ![...missing].some(sleeps)) return [];
-    const sleepers = view.bodies.filter(sleeps);
-    return SLEEPER_WORK * sleepers.length < this.work ? sleepers : [];
+  /** A shot that wakes one sleeper tends to wake more, and each that a run lacks makes it start again. */
+  private takeInSleepers(): void {
+    const { request, movers } = this;
+    const { view, sleeps } = request.game;
+    const sleepers = view.bodies.filter((body) => sleeps(body) && !movers.has(body));
+    const coming = runsFullLength(request) ? movers.size * request.steps : 0;
+    if (SLEEPER_WORK * sleepers.length < SLEEPERS_SHARE * (this.work + coming))
+      this.takeIn(sleepers);
   }
 
   private remember(stirred: ReadonlySet<B>): void {
-    const { movers, missed, request } = this;
+    const { missed, request } = this;
     const disturbed = [...stirred].filter((body) => body !== request.path.body);
-    const isMuch = disturbed.length >= MUCH_DISTURBED * movers.size;
-    const sleepers = isMuch ? [...movers].filter(request.game.sleeps) : [];
-    this.method.recent.add(missed.concat(disturbed, sleepers), disturbed.length > 0);
+    this.method.recent.add(missed.concat(disturbed), disturbed.length > 0);
   }
 
   /** A later run flies the body ahead on the same track, so what an earlier one has verified is written back. */

@@ -14,3 +14,8 @@ export interface Request<B> {
   readonly steps: number;
   readonly stop: Stop<B> | undefined;
 }
+
+/** Whether its path has all its steps unless time runs out. */
+export function runsFullLength<B>({ stop, conditions }: Request<B>): boolean {
+  return !stop && !conditions.until;
+}

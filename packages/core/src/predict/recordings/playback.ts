@@ -4,7 +4,7 @@ import type { Touch } from "../../rules/contact-log.js";
 import { addDoubt, type Raised } from "../doubts.js";
 import type { EndedBy } from "../path.js";
 import type { Ending, PathWriter } from "../path-writer.js";
-import type { Request } from "../request.js";
+import { type Request, runsFullLength } from "../request.js";
 import type { Extension } from "./extend.js";
 import { islandsOf } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
@@ -45,10 +45,10 @@ export class Playback<B> {
     while (!endedBy) {
       // Where nothing can end the path early, all that is recorded already is read in one go.
       const to = Math.min(
-        Math.max(step + BLOCK, writer.runsFullLength ? cache.lastHorizon : 0),
+        Math.max(step + BLOCK, runsFullLength(this.request) ? cache.lastHorizon : 0),
         steps,
       );
-      if (cache.beyondLimit(step && writer.runsFullLength ? steps : to, NOBODY).length)
+      if (cache.beyondLimit(step && runsFullLength(this.request) ? steps : to, NOBODY).length)
         return undefined;
       const reached = extension.reach(now + to, NOBODY) - now;
       if (bodies.some((body) => !cache.members.has(body)) || !this.prepare(false)) return undefined;

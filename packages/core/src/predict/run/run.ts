@@ -4,7 +4,7 @@ import type { Touch } from "../../rules/contact-log.js";
 import { isWithinLimit, limitWork } from "../limits.js";
 import type { EndedBy } from "../path.js";
 import type { Ending, PathWriter } from "../path-writer.js";
-import type { Request } from "../request.js";
+import { type Request, runsFullLength } from "../request.js";
 import type { Simulation } from "../simulation/simulation.js";
 import type { FreeFlight } from "./free-flight.js";
 import { RunOwner } from "./owner.js";
@@ -202,8 +202,7 @@ export class Run<B> {
     const { step, verified, request, attempt, owner } = this;
     if (step <= verified) return;
     // The limits are held against the whole path only after its first steps, which show what is at rest and so costs nothing.
-    const whole =
-      verified > 0 && attempt.writer.runsFullLength && !request.conditions.deadline.limited;
+    const whole = verified > 0 && runsFullLength(request) && !request.conditions.deadline.limited;
     const foreseen = whole ? request.steps : step;
     const span = request.origin + foreseen - request.game.now;
     if (this.clear < request.steps && !isWithinLimit(attempt.movers.size, span)) {
