@@ -36,7 +36,7 @@ export interface Attempt<B> {
 /** What came of an attempt. */
 export interface Trial<B> {
   /** That of the call which flew it. */
-  effort?: object;
+  effort: object;
   attempt: Attempt<B>;
   verdict: "arrived" | "stopped" | "missed";
   /** When it arrives or passes nearest, and the way from there to the mark. */

@@ -39,7 +39,6 @@ export function judge<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Nei
   const { path } = flight;
   const trial = touch(course, attempt, flight) ?? pass(course, attempt, flight);
   const { bar } = path;
-  trial.effort = launcher.effort;
   if (bar) launcher.loophole = bar.reason.message;
   if (trial.verdict !== "arrived") return trial;
 
@@ -111,8 +110,14 @@ function fly<B>(course: Course<B>, attempt: Attempt<B>, neighbour?: Neighbour): 
   return { path, neighbour, bounces: path.hits.filter(isBounce), end };
 }
 
-function missed<B>(attempt: Attempt<B>, n: number, hit?: Hit<B | null>): Trial<B> {
-  return { attempt, verdict: "missed", n, error: ZERO, gap: Infinity, hit, doubts: [] };
+/** A trial to be filled in. Copies that are made by spreading are slow to read, so it is changed in place. */
+function missed<B>(
+  { launcher: { effort } }: Course<B>,
+  attempt: Attempt<B>,
+  n: number,
+  hit?: Hit<B | null>,
+): Trial<B> {
+  return { effort, attempt, verdict: "missed", n, error: ZERO, gap: Infinity, hit, doubts: [] };
 }
 
 /** The trial of a flight that has a hit which reaches the goal, if it has. */
@@ -126,7 +131,7 @@ function touch<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Tr
   );
   if (!hit) return undefined;
   const n = isArc ? attempt.n : (constraint.steps ?? hit.step);
-  const trial = missed(attempt, n, hit);
+  const trial = missed(course, attempt, n, hit);
   const before = bounces.filter((each) => each !== hit && each.step <= hit.step);
   if (attempt.way === "bank" && !keepsBounces(course, before)) return trial;
   // A touch comes before the time that was asked for, but only by as long as the centres take to meet.
@@ -136,7 +141,10 @@ function touch<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Tr
   const { stay } = goal;
   const stays =
     !stay || stay.holds(path, hit.step + Math.floor(stay.steps * launcher.stretch(neighbour)));
-  return stays ? { ...trial, verdict: "arrived", gap: 0 } : trial;
+  if (!stays) return trial;
+  trial.verdict = "arrived";
+  trial.gap = 0;
+  return trial;
 }
 
 /** Whether a bank shot has bounced often enough. One that bounces on its way up never reaches its apex. */
@@ -159,7 +167,7 @@ function pass<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Tri
   const time = isExact ? attempt.n : neighbour ? undefined : constraint.steps;
   const n = time ?? nearestPass(path, errorAt, first, last);
 
-  const trial = missed(attempt, n, end);
+  const trial = missed(course, attempt, n, end);
   if (end && (!isExact || end.step <= Math.ceil(n))) trial.verdict = "stopped";
   if (!(n >= first && n <= last) || (n % 1 && path.isTeleported(Math.ceil(n)))) return trial;
   if (way === "bank" && !keepsBounces(course, bounces)) return trial;
@@ -183,7 +191,9 @@ function pass<B>(course: Course<B>, attempt: Attempt<B>, flight: Flight<B>): Tri
   const hidden = way === "brush" && around.firstCrossing(path.track.get(Math.floor(n)), mark.at(n));
   if (hidden || (isExact && !endsRight(course, path, n)) || !goal.isPassable(n, way === "roll"))
     return trial;
-  return { ...trial, verdict: "arrived", hit: way === "brush" ? end : undefined };
+  trial.verdict = "arrived";
+  trial.hit = way === "brush" ? end : undefined;
+  return trial;
 }
 
 /** Whether a flight that rules may have turned comes in as `arrival` or `apex: "target"` asks. */

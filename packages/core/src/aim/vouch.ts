@@ -83,7 +83,7 @@ export function draft<B>(
 
 /** Makes the Shot of a launch that has arrived, and has passed its {@link checksOf}. */
 export function approve<B>(closest: Closest<B>): Shot<B> {
-  return { ...closest, ok: true, exact: !closest.doubts.length };
+  return Object.assign(closest, { ok: true as const, exact: !closest.doubts.length });
 }
 
 /** What a launch has to pass: all of these neighbours have to arrive too. With none, it fails. */
