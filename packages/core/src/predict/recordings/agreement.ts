@@ -38,6 +38,11 @@ export function coverageOf<B>({ rules, habits, forced, binding }: GameView<B>, b
   return coverage;
 }
 
+/** A hash of the world's settings. Recordings hold the doubts of contacts that listeners hear, unless those are trusted. */
+export function settingsOf<B>({ view, binding }: GameView<B>): number {
+  return (view.fingerprints as Fingerprints<B>).settings() + Number(binding.trustsListeners);
+}
+
 /** The engine's fingerprint of a body, together with its place on a route that it follows. */
 export function withDriver<B>(own: number, driver: Driver<B> | undefined): number {
   return driver ? fingerprint.add(own).identity(driver.plan).add(driver.time).take() : own;

@@ -1,5 +1,6 @@
 import { emptyBox, grown } from "../../math/box.js";
 import type { GameView } from "../game-view.js";
+import { settingsOf } from "./agreement.js";
 import { enrol } from "./enrol.js";
 import { islandsOf, type RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
@@ -65,6 +66,7 @@ export class Extension<B> {
       more = more.filter((body) => !bodies.has(body));
     }
     if (!bodies.size) return;
+    if (!cache.members.size) cache.settings = settingsOf(game);
     if (!cache.stillBodies.known) cache.stillBodies.update(game, cache.accountsFor);
     cache.discard(
       game,

@@ -2,7 +2,7 @@ import { type Box, emptyBox } from "../../math/box.js";
 import { type Deadline, NO_DEADLINE } from "../deadline.js";
 import type { GameView } from "../game-view.js";
 import { isWithinLimit, MAX_KEPT_STEPS } from "../limits.js";
-import { agrees } from "./agreement.js";
+import { agrees, settingsOf } from "./agreement.js";
 import { islandsOf, periodOf, type RecordedIsland } from "./islands.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
@@ -48,7 +48,8 @@ export class RecordingCache<B> {
   approach: Box = emptyBox();
   /** The step at which the last one met another mover, while recordings are made ahead of need. */
   meeting = Infinity;
-  private settings?: number;
+  /** The hash of the settings that its recordings were made under. */
+  settings?: number;
   private timestep?: number;
   private now = -1;
 
@@ -60,15 +61,10 @@ export class RecordingCache<B> {
     const { view, binding, now } = game;
     this.lost = 0;
     const { wobbles } = binding.world.timesteps;
-    // Recordings hold the doubts of contacts that listeners hear, unless those are trusted.
-    const settings = game.active.length
-      ? (view.fingerprints?.settings() ?? 0) + Number(binding.trustsListeners)
-      : undefined;
     const sameStep = view.timestep === this.timestep;
-    if (settings !== this.settings || !(sameStep || wobbles) || !this.holdsActive(game))
+    if (!(sameStep || wobbles) || !this.holdsActive(game) || settingsOf(game) !== this.settings)
       this.clear();
     this.timestep = sameStep || !this.members.size ? view.timestep : undefined;
-    this.settings = settings;
     if (this.postponed.length)
       this.postponed = this.postponed.filter((body) => binding.membership(body) === "in");
     if (this.unrecorded.size) {
