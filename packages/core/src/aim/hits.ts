@@ -13,7 +13,7 @@ export const OVERRUN = 3;
 export const GLANCING = 0.1;
 
 /** Two faces are parallel if their normals are within about 6°. */
-const PARALLEL = 0.995;
+export const PARALLEL = 0.995;
 
 /** Whether a hit is a bounce. One in the first step is the ground that the body is leaving, unless it runs into that. */
 export function deflects({ solid, step, approachSpeed, state }: Hit<unknown>): boolean {

@@ -4,7 +4,7 @@ import { across, distance, dot, minus, plus, type Vec, withLength } from "../../
 import type { Hit } from "../../predict/path.js";
 import { speedOf } from "../arcs/arc.js";
 import type { Attempt, Course, Proposals, Trial } from "../course.js";
-import { GLANCING, isRolling } from "../hits.js";
+import { GLANCING, PARALLEL } from "../hits.js";
 import { tried } from "../judge.js";
 import { evenOrder, homingOrder } from "../search/order.js";
 import type { Face } from "../surroundings.js";
@@ -22,6 +22,9 @@ const LIFTS = 9;
 
 /** The greatest lift, as a share of the speed. It stays clear of what is no roll any more. */
 const MOST_LIFT = 0.98 * GLANCING;
+
+/** A hit within this many radii of the ground's level is on the ground itself. */
+const SEAM_HEIGHT = 0.25;
 
 /** The unit vector along the ground, toward `way`. */
 function alongOf<B>({ normal }: Face<B>, way: Vec): Vec {
@@ -44,9 +47,12 @@ export function rollOf<B>(course: Course<B>, velocity?: Vec): Attempt<B> | undef
 }
 
 /** Whether the roll that has just been flown was checked by the ground itself, as at a seam. It then says nothing of other speeds. */
-function snags<B>(course: Course<B>, { attempt }: Trial<B>): boolean {
-  const isHard = (hit: Hit<B>) => hit.approachSpeed > GLANCING * speedOf(attempt.velocity);
-  return course.launcher.paths[0].hits.some((hit) => isHard(hit) && isRolling(course, hit));
+function snags<B>({ launcher }: Course<B>, ground: Face<B>): boolean {
+  const isSnag = ({ solid, point, normal }: Hit<B>) =>
+    solid &&
+    dot(normal, ground.normal) < PARALLEL &&
+    Math.abs(dot(minus(point, ground.point), ground.normal)) < SEAM_HEIGHT * launcher.radius;
+  return launcher.paths[0].hits.some(isSnag);
 }
 
 /** Whether the roll that has just been flown went along flat ground and clear of the goal, as slower ones then do. */
@@ -90,7 +96,7 @@ export function* rolls<B>(course: Course<B>): Proposals<B> {
 
   const first = yield* tried(course, fastest);
   let best = first;
-  const isTypical = !snags(course, first);
+  const isTypical = !snags(course, ground);
   if (isTypical && first.verdict !== "arrived" && staysClear(course, first, ground)) return true;
   const gentle =
     distance(goal.mark.at(0), launcher.start) / launcher.stride(launcher.toSteps(GENTLE_SECONDS));
