@@ -28,6 +28,10 @@ describe.each(engines)("the verdicts of aim on $name", (engine) => {
     expect(surveyLevels(engine, seeds).wrong).toEqual([]);
   });
 
+  it("are not false at the edge of range, where the ground turns a launch", () => {
+    expect(surveyLevels(engine, [1010494]).wrong).toEqual([]);
+  });
+
   it.each([
     ["too slow to lob", 6, false],
     ["under a roof", 15, true],

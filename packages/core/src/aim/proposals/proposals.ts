@@ -7,10 +7,9 @@ import { Solver } from "../arcs/solver.js";
 import type { Course, Proposals } from "../course.js";
 import { patiently } from "../effort.js";
 import { isEnclosed } from "../enclosure.js";
-import { tried } from "../judge.js";
-import { direct, drawn, otherTimes } from "./arcs.js";
+import { direct, drawn, otherTimes, refine } from "./arcs.js";
 import { banks } from "./banks.js";
-import { allowedNear } from "./explore.js";
+import { allowedNear, wayTo } from "./explore.js";
 import { onlyRolls, rolls } from "./rolls.js";
 
 /** The flights after which no further mark gets a search for a clear arc. */
@@ -19,6 +18,9 @@ const MARK_FLIGHTS = 300;
 /** The arcs that are tried for grazing a target, and for landing. */
 const GRAZING_ARCS = 60;
 const LANDING_ARCS = 200;
+
+/** The ground that a body leaves is taken to shift where it gets to by at most this share of the way. */
+const GROUND_SHARE = 0.05;
 
 /** One in this many of a landing's marks is asked how far out of range it is. */
 const SPARSER = 20;
@@ -48,11 +50,8 @@ export function* proposals<B>(course: Course<B>, notes: Notes<B>): Proposals<B> 
     covered = (yield* direct(course, solver, true)) && solver.allowedArcs.length > 0;
   }
   const inRange = !minBounces && solver.shortfall() <= goal.size;
-  // At the very edge of range the two arcs meet, and just beyond it a shot may still touch.
-  const closest = inRange && !solver.allowedArcs.length && solver.closest();
-  const velocity = closest && allowedNear(course, closest.velocity);
-  if (velocity && distance(velocity, closest.velocity) <= LIMIT_SLACK * speedOf(velocity))
-    yield yield* tried(course, { velocity, n: closest.n, way: "arc", mark: goal.mark });
+  if (!minBounces && !solver.allowedArcs.length)
+    covered = (yield* edgeOfRange(course, solver)) && covered;
   // A rule may break a wall that a bank shot bounces off.
   notes.enclosed =
     (bounces ? !launcher.ruled : inRange) && (yield* patiently(() => isEnclosed(course)));
@@ -62,6 +61,21 @@ export function* proposals<B>(course: Course<B>, notes: Notes<B>): Proposals<B> 
   if (!minBounces) covered = (rolled ?? (yield* rolls(course))) && covered;
   if (bounces) yield* banks(course);
   return covered && !bounces;
+}
+
+/** Just out of range, a shot may still touch a target, and the ground that a body leaves may turn its launch by enough. */
+function* edgeOfRange<B>(course: Course<B>, solver: Solver<B>): Proposals<B> {
+  const { goal, around } = course;
+  const shortfall = solver.shortfall();
+  const touches = shortfall <= goal.size;
+  const mayBeTurned = shortfall < GROUND_SHARE * wayTo(course) && around.restingOn.length > 0;
+  const closest = (touches || mayBeTurned) && solver.closest();
+  const velocity = closest && allowedNear(course, closest.velocity);
+  if (!velocity || distance(velocity, closest.velocity) > LIMIT_SLACK * speedOf(velocity))
+    return true;
+  const trial = yield* refine(course, solver, { ...solver.arcAt(closest.n), ...velocity });
+  if (touches || trial.verdict === "arrived") yield trial;
+  return touches || trial.gap > shortfall / 2;
 }
 
 /** Other flight times, and other parts of the target. */
