@@ -76,6 +76,26 @@ describe.each(engines)("a budget on $name", (engine) => {
       expect(lengths.at(-1)).toBeGreaterThan(30);
     });
 
+    it("keeps growing a dragged path where starting a recording takes all of the budget", () => {
+      const { sim, ball, launch, movers, tick } = timed(30);
+      let [recorded, next] = [0, 0];
+      sim.predictor.addRule({
+        bodies: [movers[0]],
+        beforeStep(_, { live, step }) {
+          if (live) next = step + 1;
+          else if (step > recorded) tick(step === next ? 4 : 1.5);
+          recorded = Math.max(recorded, step);
+        },
+      });
+      const lengths = Array.from({ length: 70 }, (_, frame) => {
+        sim.step();
+        const from = { ...launch().from, x: launch().from.x + frame * 1e-3 * sim.unit };
+        return sim.predictor.predict(ball, { ...launch(), from, budget: 4 }).steps;
+      });
+      expect(lengths).toEqual([...lengths].sort((a, b) => a - b));
+      expect(lengths.at(-1)).toBeGreaterThan(50);
+    });
+
     it("overruns by no more than one step where that takes longer than the budget", () => {
       const { sim, movers, slow, preview } = timed();
       slow([movers[0]]);

@@ -30,9 +30,6 @@ const FEW_MISSED = 24;
 /** Holding a sleeper in a run costs about this many body steps, its copying included. */
 const SLEEPER_WORK = 24;
 
-/** All sleepers are held if that adds at most this share to the work that meeting one would waste. */
-const SLEEPERS_SHARE = 0.6;
-
 /**
  * Fills one path, by runs with more and more movers until none is missing. A budget may spread that over calls.
  *
@@ -178,17 +175,17 @@ export class Prediction<B> {
       game.canMove(body) && (!!game.view.openingLoad || game.sleeps(body));
     const expected = conditions.collide ? recent.expected().filter(isNeeded) : [];
     if (expected.length) this.takeIn(expected);
-    if (expected.some(game.sleeps)) this.takeInSleepers();
+    // With `also: "moved"` each would have its path written, which costs as much as moving it.
+    if (expected.some(game.sleeps) && !conditions.moved) this.takeInSleepers();
   }
 
-  /** A shot that wakes one sleeper tends to wake more, and each that a run lacks makes it start again. */
+  /** A shot that wakes one sleeper tends to wake more. All are held once that costs less than a run that lacks one would waste. */
   private takeInSleepers(): void {
     const { request, movers } = this;
     const { view, sleeps } = request.game;
     const sleepers = view.bodies.filter((body) => sleeps(body) && !movers.has(body));
     const coming = runsFullLength(request) ? movers.size * request.steps : 0;
-    if (SLEEPER_WORK * sleepers.length < SLEEPERS_SHARE * (this.work + coming))
-      this.takeIn(sleepers);
+    if (SLEEPER_WORK * sleepers.length < this.work + coming) this.takeIn(sleepers);
   }
 
   private remember(stirred: ReadonlySet<B>): void {
