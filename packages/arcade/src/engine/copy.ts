@@ -1,5 +1,4 @@
 import { clone, engineClass, setVec } from "truearc/adapter";
-import { forPatches } from "./inert.js";
 import { type Body, isMover, type Sides, slowness, type Tree, type World } from "./internals.js";
 import { StandIn, steppedCorner } from "./sprite.js";
 
@@ -83,8 +82,8 @@ function copyMotion(copy: Body, body: Body): void {
   setVec(copy.slideFactor, body.slideFactor);
 }
 
-/** Makes `copy` behave as the mover `body` does through whole frames, with a sprite of its own. The game may have `patched` what steps it. */
-export function copyMover(copy: Body, body: Body, patched = false): Body {
+/** Makes `copy` behave as the mover `body` does through whole frames, with a sprite of its own. */
+export function copyMover(copy: Body, body: Body): Body {
   copyBody(copy, body);
   setVec(steppedCorner(copy), steppedCorner(body));
   const sprite = body.gameObject;
@@ -94,8 +93,6 @@ export function copyMover(copy: Body, body: Body, patched = false): Body {
   } else if (sprite.parentContainer || body.syncBounds || sprite.rotation === undefined) {
     // These need the sprite's own properties and methods, which only read.
     copy.gameObject = Object.assign(clone(sprite), { body: copy });
-  } else if (patched) {
-    copy.gameObject = forPatches(new StandIn(copy).imitate(sprite), sprite);
   } else {
     const own = copy.gameObject instanceof StandIn ? copy.gameObject : new StandIn(copy);
     copy.gameObject = own.imitate(sprite);

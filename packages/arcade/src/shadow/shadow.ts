@@ -9,6 +9,7 @@ import type {
 } from "truearc/adapter";
 import { copyBody, copyMover, copySettings, enlist, privateWorld } from "../engine/copy.js";
 import { type Body, isBody, isMover, listed, type Part, type World } from "../engine/internals.js";
+import { shieldFromPatches } from "../engine/patches.js";
 import { doubtOfBody, doubtOfWorld } from "../live/doubts.js";
 import type { Hook } from "../live/hook.js";
 import { keepCorners } from "../live/sync.js";
@@ -79,7 +80,8 @@ export class ArcadeShadow implements Shadow<Part> {
     for (const body of movers) {
       const { copy } = this.hold(body);
       const own = doubtOfBody(body);
-      copyMover(copy, body, !!(doubt ?? own));
+      copyMover(copy, body);
+      if ((doubt ?? own)?.cause === "game-code") shieldFromPatches(copy, body);
       if (host.ignores?.(body, body.customBoundsRectangle)) copy.collideWorldBounds = false;
       if (copy.collideWorldBounds) host.meet(body.customBoundsRectangle);
       if (own) host.doubt(own, body);

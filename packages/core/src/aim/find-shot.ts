@@ -18,6 +18,8 @@ import { mayAvoid, PREFERRING_FLIGHTS } from "./vouch.js";
 export class Finder<B> {
   /** True if the call has given up between two proposals or after the last, so that a later one can go on from there. */
   isPaused = false;
+  /** True if an earlier call's arrival no longer holds, so that the search has to begin again. */
+  isRefuted = false;
   private readonly notes: Notes<B> = {};
   private proposals?: Proposals<B>;
   // The trials that an answer is made from. Each is the first of its kind, or the nearest.
@@ -64,8 +66,9 @@ export class Finder<B> {
     if (effort === course.launcher.effort) return true;
     const again = ifAffordable(() => judge(course, attempt));
     this.isPaused = !again;
+    this.isRefuted = !!again && again.verdict !== "arrived";
     this.arrived = again ?? this.arrived;
-    return again?.verdict === "arrived";
+    return !this.isPaused && !this.isRefuted;
   }
 
   /** Takes trials until one will do. Says whether all launches are ruled out, unless the call gives up. */

@@ -46,6 +46,7 @@ export function resuming<B, Answer>(
   // Its further flights are judged in the world as it is now. The constraint keeps what it has learnt.
   Object.assign(now.finder.course, { ...course, constraint: now.finder.course.constraint });
   const answer = find(now.finder);
+  if (now.finder.isRefuted) return resuming(course, question, undefined, find);
   if (now.finder.isPaused) kept.set(launcher.world.binding, now);
   return answer;
 }

@@ -175,16 +175,18 @@ export class Prediction<B> {
       game.canMove(body) && (!!game.view.openingLoad || game.sleeps(body));
     const expected = conditions.collide ? recent.expected().filter(isNeeded) : [];
     if (expected.length) this.takeIn(expected);
-    // With `also: "moved"` each would have its path written, which costs as much as moving it.
-    if (expected.some(game.sleeps) && !conditions.moved) this.takeInSleepers();
+    if (expected.some(game.sleeps)) this.takeInSleepers();
   }
 
-  /** A shot that wakes one sleeper tends to wake more. All are held once that costs less than a run that lacks one would waste. */
+  /** A shot that wakes one sleeper tends to wake more. All are held once that costs less than lacking one has wasted, or would. */
   private takeInSleepers(): void {
-    const { request, movers } = this;
-    const { view, sleeps } = request.game;
-    const sleepers = view.bodies.filter((body) => sleeps(body) && !movers.has(body));
-    const coming = runsFullLength(request) ? movers.size * request.steps : 0;
+    const { request, movers, method } = this;
+    const { game, conditions, steps } = request;
+    // Under a budget they take time to copy, a search counts them as work, and `also: "moved"` writes their paths.
+    const isPlain = method.recent.expects && !conditions.deadline.limited && !conditions.moved;
+    if (!isPlain && this.restarts < 2) return;
+    const coming = isPlain && runsFullLength(request) ? movers.size * steps : 0;
+    const sleepers = game.view.bodies.filter((body) => game.sleeps(body) && !movers.has(body));
     if (SLEEPER_WORK * sleepers.length < this.work + coming) this.takeIn(sleepers);
   }
 

@@ -14,7 +14,7 @@ export class RecentMovers<B> {
   private readonly lastNeeded = new Map<B, number>();
 
   /** `expects` is true for a body's previews, which follow each other closely. */
-  constructor(private readonly expects = false) {}
+  constructor(readonly expects = false) {}
 
   /** Those that the next path is so likely to meet that it need not wait until it does. */
   expected(): B[] {

@@ -31,8 +31,6 @@ export class PlanckRecorder implements ShadowRecorder {
   private movers = new Map<Body, Mover>();
   private readonly context: FingerprintContext;
   private scenerySum?: number;
-  /** False in a step whose side channels nobody has to hear of. */
-  private reports = true;
 
   constructor(private readonly worldCopy: WorldCopy) {
     const { world, bodyMap } = worldCopy;
@@ -151,21 +149,18 @@ export class PlanckRecorder implements ShadowRecorder {
 
     world.step = (dt, velocityIterations, positionIterations) => {
       this.movers.forEach(empty);
-      this.reports = this.worldCopy.host.heedsChannels();
-      if (this.reports) {
-        this.tree.beforeStep();
-        this.poses.beforeStep();
-      }
+      this.tree.beforeStep();
+      this.poses.beforeStep();
       step.call(world, dt, velocityIterations, positionIterations);
-      if (this.reports) this.tree.afterStep();
+      this.tree.afterStep();
     };
     solver.solveWorldTOI = (timeStep) => {
-      if (this.reports) this.poses.beforeImpacts();
+      this.poses.beforeImpacts();
       solveWorldTOI.call(solver, timeStep);
-      if (this.reports) this.poses.afterImpacts();
+      this.poses.afterImpacts();
     };
     world.beginContact = (contact) => {
-      if (this.reports) this.tree.began(contact);
+      this.tree.began(contact);
       beginContact(contact);
     };
     world.destroyContact = (contact) => {

@@ -2,6 +2,7 @@
 import { evenly } from "../../math/sampling.js";
 import { clamp, distance, plus, ZERO } from "../../math/vector.js";
 import { type Arc, speedOf, timeGrid } from "../arcs/arc.js";
+import { meets } from "../arcs/constraint.js";
 import { HORIZONS, nearestAllowed, type Solver } from "../arcs/solver.js";
 import type { Course, Proposals, Trial } from "../course.js";
 import { ifAffordable } from "../effort.js";
@@ -44,12 +45,11 @@ export function* refine<B>(
   asked = false,
   off = ZERO,
 ): Proposals<B, Trial<B>> {
-  const { launcher, goal } = course;
+  const { launcher, goal, constraint } = course;
   const { mark } = solver;
-  const fly = (arc: Arc) => {
-    const velocity = nearestAllowed(course, arc, mark.at(arc.n));
-    return tried(course, { velocity, way: "arc", mark, n: arc.n, asked });
-  };
+  const launchOf = (arc: Arc) => nearestAllowed(course, arc, mark.at(arc.n));
+  const fly = (arc: Arc) =>
+    tried(course, { velocity: launchOf(arc), way: "arc", mark, n: arc.n, asked });
   const plain = yield* fly(first);
   let best = plain;
   for (let run = 1, arc = first, bias = off; run < REFINING_RUNS; run++) {
@@ -60,6 +60,8 @@ export function* refine<B>(
     bias = plus(bias, error, 1 / arc.gain);
     arc = solver.arcNear(arc.n, bias);
     if (!(speedOf(arc) < Infinity && arc.n > first.n / SAME_ARC)) break;
+    // Cutting a launch down to a limit may turn it.
+    if (constraint.project && !meets(constraint, launchOf(arc), arc.point)) break;
     const next = yield* fly(arc);
     if (verdict === "missed" || (next.verdict === "arrived" && next.gap < gap)) best = next;
     if (next.gap > SLOW_GAIN * gap || best !== next) break;

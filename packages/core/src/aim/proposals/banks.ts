@@ -2,6 +2,7 @@
 import { clamp, minus, plus, type Vec, withLength, ZERO } from "../../math/vector.js";
 import { speedOf } from "../arcs/arc.js";
 import type { Course, Proposals } from "../course.js";
+import { ifAffordable } from "../effort.js";
 import { offBy } from "../neighbours.js";
 import { Descent, type Sample, type Values } from "../search/descent.js";
 import { homingOrder } from "../search/order.js";
@@ -122,6 +123,7 @@ export function* banks<B>(course: Course<B>): Proposals<B, void> {
   }
   // A sketch knows nothing of movers, rules and far walls, and its errors grow with each bounce.
   const isBent = launcher.ruled || !launcher.affine;
-  if (sketch.hasMovers || isBent || least === Infinity || minBounces > 1)
+  const isRough = isBent || least === Infinity || minBounces > 1;
+  if (isRough || (ifAffordable(() => sketch.hasMovers()) ?? true))
     yield* explore(course, family, homingOrder(dimensions), UNGUIDED);
 }

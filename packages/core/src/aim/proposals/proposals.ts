@@ -75,6 +75,7 @@ function* edgeOfRange<B>(course: Course<B>, solver: Solver<B>): Proposals<B> {
     return true;
   const trial = yield* refine(course, solver, { ...solver.arcAt(closest.n), ...velocity });
   if (touches || trial.verdict === "arrived") yield trial;
+  // The closed form is no proof if real flights make up much of what it lacks.
   return touches || trial.gap > shortfall / 2;
 }
 

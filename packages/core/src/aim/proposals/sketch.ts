@@ -52,8 +52,7 @@ function shareUntil(wall: Wall<unknown>, from: Vec, move: Vec): number {
  * stand. They only tell which launches are worth a real flight, and they learn from those.
  */
 export class Sketch<B> {
-  /** True if some of those bodies are on their way somewhere else. */
-  readonly hasMovers: boolean;
+  private readonly bodies: B[];
   private readonly near: (box: Box, visit: (wall: Wall<B>) => void) => void;
   private readonly stride: number;
   private readonly weights: Weights;
@@ -75,15 +74,22 @@ export class Sketch<B> {
         return edgesOf(outline).map(({ from, to }) => ({ from, to, body, reach }));
       }),
     );
-    this.hasMovers = bodies.some((body) => {
-      const speed = speedOf(velocityOf(launcher.moment.read(body)));
-      // A body in a stack has a speed too, and only trembles.
-      const mayLeave = launcher.stride(speed) * steps > launcher.radius || around.isDriven(body);
-      return mayLeave && !around.stays(body);
-    });
+    this.bodies = bodies;
     this.near = boxTree(walls, ({ from, to, reach }) => grown(boxOf(from, to), reach));
     this.stride = launcher.toSteps(STRIDE_SECONDS);
     this.weights = new Weights().set(launcher.stepper.scheme, this.stride);
+  }
+
+  /** Whether some of those bodies are on their way somewhere else. Telling that takes flights. */
+  hasMovers(): boolean {
+    const { launcher, around } = this.course;
+    return this.bodies.some((body) => {
+      const speed = speedOf(velocityOf(launcher.moment.read(body)));
+      // A body in a stack has a speed too, and only trembles.
+      const mayLeave =
+        launcher.stride(speed) * this.steps > launcher.radius || around.isDriven(body);
+      return mayLeave && !around.stays(body);
+    });
   }
 
   /** Takes note of a real flight's first bounce, if that is head-on enough and clear enough of the next. */
