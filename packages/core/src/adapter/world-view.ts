@@ -64,6 +64,8 @@ export interface Fingerprints<B> {
   apartFromMotion?(body: B): number;
   /** True if rounding keeps bodies at rest trembling, so that they never repeat a fingerprint. Needs `apartFromMotion`. */
   readonly trembles?: boolean;
+  /** True if a recording that leaves sleepers out may be off in the last bits. */
+  readonly needsSleepers?: boolean;
   /** The state of all side channels. It shows that a body has used one, even if that body is gone again. */
   channels?(): number;
 }

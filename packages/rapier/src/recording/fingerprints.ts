@@ -59,6 +59,7 @@ function settingsOf(live: Live): number {
 
 export function fingerprintsOf(live: Live): Fingerprints<Body> {
   return {
+    needsSleepers: true,
     settings: () => settingsOf(live),
     of: (body, forced) => fingerprintOf(live.refOf(body), forced),
     apartFromMotion(body) {

@@ -5,7 +5,7 @@ import { enrol } from "./enrol.js";
 import { islandsOf, type RecordedIsland } from "./islands.js";
 import type { RecordedBody } from "./recorded-body.js";
 import { Recording } from "./recording.js";
-import type { RecordingCache } from "./recording-cache.js";
+import { FEW_SLEEPERS, type RecordingCache } from "./recording-cache.js";
 import { BLOCK } from "./swept-bounds.js";
 
 /** A new recording is searched for islands at rest during this many steps. After that, once in each call. */
@@ -56,7 +56,7 @@ export class Extension<B> {
     const { cache, game } = this;
     const bodies = new Set<B>();
     const islandOf = (body: B) => cache.members.get(body)?.island;
-    for (let more = [...seeds]; more.length; ) {
+    for (let more = this.withSleepers([...seeds], persistent); more.length; ) {
       game.connect(bodies, more, islandOf);
       const fixed = [...bodies].filter((body) => game.isFixed(body));
       const watches = (member: RecordedBody<B>) => fixed.some((body) => member.ruleReads.has(body));
@@ -94,6 +94,16 @@ export class Extension<B> {
     recording.channels.holdsAllMovers = !cache.recordings.size && !cache.unrecorded.size;
     cache.recordings.add(recording);
     for (const [body, member] of recording.members) cache.members.set(body, member);
+  }
+
+  /** A body in flight that meets one of a few sleepers is likely to meet more. */
+  private withSleepers(seeds: B[], persistent: boolean): B[] {
+    const { cache, game } = this;
+    const wanted = cache.keepsSleepers(game) || (cache.playsBack && seeds.some(game.sleeps));
+    if (!wanted || !persistent || !seeds.length || cache.deadline.limited) return seeds;
+    const sleepers = game.view.bodies.filter(game.sleeps);
+    if (sleepers.length > FEW_SLEEPERS) return seeds;
+    return seeds.concat(sleepers.filter((body) => !cache.members.has(body)));
   }
 
   /** Stops a new recording from simulating what has come to rest. */

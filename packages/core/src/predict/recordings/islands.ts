@@ -1,3 +1,5 @@
+import { emptyBox } from "../../math/box.js";
+import { boxTree } from "../../math/box-tree.js";
 import { Island } from "./island.js";
 import type { RecordedBody } from "./recorded-body.js";
 
@@ -50,6 +52,29 @@ function repeats<B>(member: RecordedBody<B>, period: number, now: number, end: n
     if (member.fingerprintAt(step) !== member.fingerprintAt(step + period)) return false;
   }
   return true;
+}
+
+/**
+ * Those of some islands at rest whose boxes are clear of the `staying` ones as a recording ends, and of any that
+ * have to stay for that reason. The rest would be met in the next step, and recorded all over again.
+ */
+export function clearOf<B>(
+  staying: readonly RecordedIsland<B>[],
+  resting: readonly RecordedIsland<B>[],
+  end: number,
+): Set<RecordedIsland<B>> {
+  const clear = new Set(resting);
+  const boxOf = ({ swept }: RecordedBody<B>) => swept.enclose(emptyBox(), end, end);
+  const near = boxTree(
+    resting.flatMap(({ members }) => members),
+    boxOf,
+  );
+  const queue = clear.size ? [...staying] : [];
+  for (const { members } of queue) {
+    for (const member of members)
+      near(boxOf(member), ({ island }) => clear.delete(island) && queue.push(island));
+  }
+  return clear;
 }
 
 /** The side channels that an island reads after this step. Whoever writes one may change its last bits. */

@@ -3,7 +3,7 @@ import { type Deadline, NO_DEADLINE } from "../deadline.js";
 import type { GameView } from "../game-view.js";
 import { isWithinLimit, MAX_KEPT_STEPS } from "../limits.js";
 import { agrees, settingsOf } from "./agreement.js";
-import { islandsOf, periodOf, type RecordedIsland } from "./islands.js";
+import { clearOf, islandsOf, periodOf, type RecordedIsland } from "./islands.js";
 import { GONE, type RecordedBody } from "./recorded-body.js";
 import type { Recording } from "./recording.js";
 import { RestingIslands } from "./resting.js";
@@ -15,6 +15,9 @@ const REPLAY_SHARE = 0.6;
 
 /** Paths up to this long are previews, which use recordings however many bodies move. */
 const USUAL_STEPS = 1024;
+
+/** Up to this many sleepers cost a recording less than meeting one, which makes it start again. */
+export const FEW_SLEEPERS = 100;
 
 /** A predictor's recordings. It keeps those that the live world still agrees with, and discards the rest. */
 export class RecordingCache<B> {
@@ -117,21 +120,34 @@ export class RecordingCache<B> {
     }
   }
 
+  /** Whether a small level's sleepers have to be in its recordings, so that paths can be read from those. */
+  keepsSleepers({ view }: GameView<B>): boolean {
+    return this.playsBack && !!view.fingerprints?.needsSleepers;
+  }
+
   /** Takes the islands that have come to rest out of a recording. */
   retire(recording: Recording<B>, game: GameView<B>): void {
     const { now } = game;
     const horizon = Math.max(this.horizon, this.lastHorizon);
     // Until a stretch has been checked, another recording may yet turn out to disturb it.
     const end = Math.min(recording.end, recording.checked);
-    const retired = islandsOf(recording.members.values()).filter((island) => {
+    if (this.keepsSleepers(game) && recording.members.size <= 2 * FEW_SLEEPERS) return;
+    const islands = islandsOf(recording.members.values());
+    const periods = new Map<RecordedIsland<B>, number>();
+    const retired = islands.filter((island) => {
       const period = periodOf(island, now, recording.end);
       if (!period)
         return recording.lastInexact <= now && this.trembling.settle(game, island, end, horizon);
-      if (now + period > end) return false;
+      if (now + period <= end) periods.set(island, period);
+      return false;
+    });
+    const staying = islands.filter((island) => !periods.has(island) && !retired.includes(island));
+    for (const island of clearOf(staying, [...periods.keys()], recording.end)) {
+      const period = periods.get(island) as number;
       for (const { swept } of island.members) swept.freeze(now + 1, now + period);
       island.cycle = { since: now, period };
-      return true;
-    });
+      retired.push(island);
+    }
     if (!retired.length) return;
     this.dropFrom(recording, retired);
     for (const island of retired) {
