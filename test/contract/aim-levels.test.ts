@@ -57,6 +57,22 @@ describe.each(engines)("the verdicts of aim on $name", (engine) => {
     expect(fire(sim, ball, shot, 3).hits.some((hit) => hit.body === pin)).toBe(true);
   });
 
+  it("tells how near a slide that is too weak comes, and not what an arc would need", () => {
+    const sim = engine.create();
+    sim.floor();
+    const [ball, pin] = [
+      sim.ball(0, 0.3, { restitution: 0, damping: 1 }),
+      sim.wall(12, 0.4, 1, 0.8),
+    ];
+    sim.run(20);
+    const miss = sim.predictor.aim(ball, pin, { elevation: 0, maxSpeed: 3 * sim.speedUnit });
+    expect(miss.message).toMatch(/^No roll/);
+    expect([miss.neededSpeed, miss.neededElevation]).toEqual([undefined, undefined]);
+    sim.predictor.launch(ball, miss.closest);
+    sim.run(Math.round(miss.closest.steps));
+    expect(gap(sim.state(ball), sim.point(12, 0.4)) / miss.distance).toBeCloseTo(1, 2);
+  });
+
   it("is still blocked by a wall across the ground, and out of range above it", () => {
     const sim = engine.create();
     sim.floor();

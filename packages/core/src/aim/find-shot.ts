@@ -9,10 +9,14 @@ import { judge, survives } from "./judge.js";
 import type { Spread } from "./options.js";
 import { type Earlier, hinted } from "./proposals/hint.js";
 import { type Notes, proposals } from "./proposals/proposals.js";
-import { type Refusal, stoppedBy, UNSURE } from "./refuse.js";
+import { onlyRolls } from "./proposals/rolls.js";
+import { type Refusal, stoppedBy, TOO_WEAK, UNSURE } from "./refuse.js";
 import type { Closest, Shot } from "./shot.js";
 import { steadiest } from "./steady.js";
 import { mayAvoid, PREFERRING_FLIGHTS } from "./vouch.js";
+
+const nearer = <B>(best: Trial<B> | undefined, next: Trial<B>) =>
+  next.gap < (best?.gap ?? Infinity) ? next : best;
 
 /** Has the judge try one proposal after another, and gives the Shot or the reason why there is none. */
 export class Finder<B> {
@@ -28,6 +32,7 @@ export class Finder<B> {
   private barred?: Trial<B>;
   private slid?: Trial<B>;
   private banked?: Trial<B>;
+  private rolled?: Trial<B>;
 
   constructor(readonly course: Course<B>) {}
 
@@ -80,15 +85,15 @@ export class Finder<B> {
       if (done) return trial === true;
       if (!trial && effort.isSpent()) return undefined;
       if (!trial) continue;
-      const { verdict, attempt, bar, hit, gap, doubts } = trial;
+      const { verdict, attempt, bar, hit, doubts } = trial;
       if (verdict === "arrived") {
         const goesOn = choosy && mayAvoid(doubts, goal.body);
         if (!this.arrived || doubts.length < this.arrived.doubts.length) this.arrived = trial;
         last = goesOn ? Math.min(last, effort.flights + PREFERRING_FLIGHTS) : 0;
       } else if (!choosy) continue;
       else if (bar) this.barred ??= trial;
-      else if (attempt.way === "bank")
-        this.banked = gap < (this.banked?.gap ?? Infinity) ? trial : this.banked;
+      else if (attempt.way === "bank") this.banked = nearer(this.banked, trial);
+      else if (attempt.way === "roll" && !goal.stay) this.rolled = nearer(this.rolled, trial);
       else if (verdict === "stopped" && attempt.way === "arc") this.stopped ??= trial;
       else if (goal.stay && hit) this.slid ??= trial;
       // There is no way round code that acts from the first step.
@@ -115,7 +120,7 @@ export class Finder<B> {
 
   /** `proved` is undefined if the call gave up. */
   private whyNot(proved?: boolean): Refusal<B> {
-    const { course, notes, barred, banked } = this;
+    const { course, notes, barred, banked, rolled } = this;
     const { launcher, goal, bounces, minBounces } = course;
     const hit = this.stopped?.hit;
     const solver = (proved !== undefined && notes.solver) || new Solver(course, goal.mark, false);
@@ -135,6 +140,16 @@ export class Finder<B> {
       const cause = `slide, roll or bounce off${launcher.ruled ? ", or a rule takes them away" : ""}`;
       const message = `No shot was found that lands on the target and stays. Those that land on it ${cause}.`;
       return { ...base, message, hit: undefined };
+    }
+    // What an arc along the ground would need says nothing of a roll.
+    if (rolled && !bounces && onlyRolls(course)) {
+      const why = rolled.hit ? stoppedBy(rolled.hit) : TOO_WEAK;
+      return {
+        ...why,
+        proved,
+        closest: this.draft({ ...rolled, hit: undefined }),
+        distance: rolled.gap,
+      };
     }
     const direct = hit && (solver.allowedArcs.length || !proved) ? stoppedBy(hit) : explain(solver);
     if (bounces) {

@@ -11,6 +11,11 @@ export interface Refusal<B> extends Omit<Miss<B>, "ok" | "toJSON"> {
 /** The message for a shot that gets there only if the game's code lets it. */
 export const UNSURE = "No shot was found that is sure to get there.";
 
+export const TOO_WEAK: Refusal<never> = {
+  reason: "out-of-range",
+  message: "No roll or slide within the limits gets there.",
+};
+
 const SHOWN_DECIMALS = 3;
 
 /** The refusal for a best shot that is stopped. */
