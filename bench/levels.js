@@ -1,5 +1,5 @@
 // A dragged pointer in small levels, where a shot meets much of what moves or the game steers most of it.
-import { castle, poolTable, rollingBalls, walkers } from "../test/support/levels.js";
+import { castle, forts, poolTable, rollingBalls, walkers } from "../test/support/levels.js";
 import { baselineOf, preview, timeEachFrame } from "./frames.js";
 import { mean } from "./measure.js";
 import { reportAtMost, shown } from "./report.js";
@@ -18,6 +18,7 @@ export default Object.entries({
   "48 crates, knocked down": castle,
   "48 crates, awake, knocked down": inWorld({ sleep: false }, castle),
   '48 crates, with also: "moved"': (sim) => castle(sim, { also: "moved" }),
+  "four forts": forts,
   "a shot among 40 rolling balls": rollingBalls,
   "a pool break": inWorld({ gravity: [0, 0] }, poolTable),
   "a lob among 30 steered bodies": walkers,

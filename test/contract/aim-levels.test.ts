@@ -28,6 +28,23 @@ describe.each(engines)("the verdicts of aim on $name", (engine) => {
     expect(surveyLevels(engine, seeds).wrong).toEqual([]);
   });
 
+  it("keeps an elevation where a limit on one axis would turn the launch", () => {
+    const sim = engine.create();
+    sim.floor({ friction: 0.19 });
+    const [ball, target] = [sim.ball(0, 0.3, { friction: 0.18 }), sim.point(11.8, 2.875)];
+    sim.run(20);
+    const { velocity } = sim.predictor.aim(ball, target, { elevation: 1 });
+    const shots = [1.01, 0.9995, 0.999, 0.9985, 0.998].map((share) =>
+      sim.predictor.aim(ball, target, {
+        elevation: 1,
+        maxVelocity: [share * velocity.x, Infinity],
+      }),
+    );
+    expect(shots[0].ok).toBe(true);
+    for (const { velocity } of shots.filter(({ ok }) => ok))
+      expect(Math.atan2(velocity.y, velocity.x)).toBeCloseTo(1, 6);
+  });
+
   it("are not false at the edge of range, where the ground turns a launch", () => {
     expect(surveyLevels(engine, [1010494]).wrong).toEqual([]);
   });

@@ -478,6 +478,42 @@ describe.each(engines)("an aim that its budget cuts short, on $name", (engine) =
     expect(gap(record(sim, ball, shot.steps).at(shot.steps), target) / sim.unit).toBeLessThan(2e-3);
   });
 
+  it("says so when the budget never holds a flight, and not while the search goes on", () => {
+    const { aim, call } = slit();
+    const answers = Array.from({ length: 10 }, () => call());
+    expect(answers.filter(({ stalled }) => stalled)).toEqual([]);
+    const starved = Array.from({ length: 20 }, () => aim({ budget: 1e-6 }));
+    expect(starved[0].stalled).toBeUndefined();
+    expect(starved.at(-1)).toMatchObject({ endedBy: "budget", stalled: true });
+  });
+
+  it("finds a bank shot beside a body that moves", () => {
+    const sim = engine.create({ gravity: [0, 0] });
+    sim.wall(0, 4, 80, 1);
+    const ball = sim.ball(0, 0, { restitution: 1 });
+    for (const x of [2, 4, 6]) sim.setVelocity(sim.ball(x, -3), sim.speed(0, -2));
+    const options = { minBounces: 1, speed: 15 * sim.speedUnit };
+    const call = budgeted((more) =>
+      sim.predictor.aim(ball, sim.point(10, 0), { ...options, ...more }),
+    );
+    let shot = call();
+    for (let calls = 0; shot.endedBy && calls < 60; calls++) shot = call();
+    expect(shot.ok, shot.message).toBe(true);
+  });
+
+  it("starts again in the same call if the shot that it was checking no longer arrives", () => {
+    const sim = engine.create();
+    sim.wall(0, -1.31, 4, 2);
+    const ball = sim.ball(0, 0, { added: false });
+    const options = { from: [0, 0], spread: { angle: 0.01 } };
+    const call = budgeted((more) =>
+      sim.predictor.aim(ball, sim.point(10, 0), { ...options, ...more }),
+    );
+    expect(call().endedBy).toBe("budget");
+    sim.wall(5, 2.5, 1, 1);
+    expect(call({ budget: 1e4 }).ok).toBe(true);
+  });
+
   /** A pin that only a roll reaches, and two balls for it, of which the second is too sluggish. */
   function alley() {
     const sim = engine.create();

@@ -2,7 +2,7 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ballPit } from "../support/busy-scenes.js";
 import { engines } from "../support/engines.js";
-import { castle, poolTable } from "../support/levels.js";
+import { castle, forts, poolTable } from "../support/levels.js";
 import { agreement, expectExact } from "../support/oracle.js";
 
 /** A run reads the clock once in each step, so a budget of 2 holds about 20. */
@@ -238,6 +238,45 @@ describe.each(engines)("a kept run on $name", (engine) => {
       expect(search.result.path.xy).toEqual(anew(sim, cue, { ...shot, rules }).xy);
     },
   );
+
+  it.each([
+    ["a rack", { gravity: [0, 0] }, poolTable],
+    ["forts", {}, forts],
+  ])("gives a body that flies into %s at rest its true path in every frame", (_, world, build) => {
+    const sim = engine.create({ ...world, sleep: true });
+    const { from, velocity } = build(sim).shot(0);
+    const ball = sim.ball(0, 50);
+    sim.predictor.launch(ball, { from, velocity });
+    const flown = [];
+    const paths = Array.from({ length: 140 }, () => {
+      const { x, y } = sim.state(ball);
+      flown.push(x, y);
+      const path = sim.predictor.predict(ball, { steps: 60 });
+      sim.step();
+      return path;
+    });
+    for (const [frame, { xy, exactSteps }] of paths.slice(0, 80).entries()) {
+      const length = 2 * (exactSteps + 1);
+      expect([...xy.subarray(0, length)]).toEqual(flown.slice(2 * frame, 2 * frame + length));
+      if (engine.exact !== false) expect(exactSteps).toBe(60);
+    }
+    expect(paths.some(({ hits }) => hits.length)).toBe(true);
+  });
+
+  it.skipIf(engine.sleep === false)("is not burdened by far sleepers", () => {
+    const sim = engine.create({ sleep: true });
+    const { shot } = castle(sim, { columns: 2, rows: 2 });
+    sim.wall(-1000, -1, 500, 2);
+    for (let i = 0; i < 300; i++) sim.crate(-780 - 1.5 * i, 0.4);
+    const ball = sim.ball(0, 50, { added: false });
+    const { predictor } = sim;
+    sim.run(200);
+    const long = { ...shot(0), velocity: sim.speed(14.5, 7), steps: 3600, also: "moved" };
+    const moved = [0, 1].map(() => predictor.predict(ball, long).others.length);
+    slowClock();
+    const paths = untilWhole(sim, ball, { ...shot(0), steps: 400, budget: 2 });
+    expect([moved.every(Boolean), paths.at(-1).steps]).toEqual([true, 400]);
+  });
 
   it("gives a body in flight its true path in every frame, under forceEachStep too", () => {
     for (const wind of [0, 2]) {

@@ -181,23 +181,31 @@ describe.each(family("arcade"))("overrides on $name", (engine) => {
     expect(exactSteps).toBe(hits[0].step - 1);
   });
 
-  it("predicts under a patch that calls its sprite's methods, and keeps it from the live sprite", () => {
-    const { scene, add, ball } = level();
-    add.collider(ball, scene.box(200, 100, 20, 999, true));
-    ball.label = scene.box(0, 0, 9, 9);
-    const sorting = (method) =>
-      function () {
-        method.call(this);
-        this.gameObject.setDepth(this.gameObject.y).label?.setX(this.gameObject.x);
-      };
-    onTestFinished(replace(classOf("Body").prototype, "postUpdate", sorting));
-    const predictor = createPredictor(scene, { onDrift: false });
-    const path = predictor.predict(ball, LAUNCH);
-    expect(path.doubts).toMatchObject([{ step: 1, cause: "game-code" }]);
-    expect([ball.depth, ball.label.x]).toEqual([0, 0]);
-    predictor.launch(ball, LAUNCH);
-    expect([...path.xy.slice(2)]).toEqual(centres(scene, ball, 60));
-  });
+  it.each(["alone", "in a container"])(
+    "predicts under a patch that uses a sprite %s, and keeps it from the live objects",
+    (place) => {
+      const { scene, add, ball } = level();
+      add.collider(ball, scene.box(200, 100, 20, 999, true));
+      if (place !== "alone") new engine.module.Container(scene, 0, 0).add(ball);
+      const label = scene.box(0, 0, 9, 9);
+      Object.assign(ball, { label, chores: [] }).body.tag = label;
+      const sorting = (method) =>
+        function () {
+          method.call(this);
+          const { gameObject: sprite, tag } = this;
+          sprite.setDepth(sprite.y).label?.setX(sprite.x);
+          tag?.setY(sprite.y);
+          while (sprite.chores?.pop());
+        };
+      onTestFinished(replace(classOf("Body").prototype, "postUpdate", sorting));
+      const predictor = createPredictor(scene, { onDrift: false });
+      const path = predictor.predict(ball, LAUNCH);
+      expect(path.doubts).toMatchObject([{ step: 1, cause: "game-code" }]);
+      expect([ball.depth, label.x, label.y]).toEqual([0, 0, 0]);
+      predictor.launch(ball, LAUNCH);
+      expect([...path.xy.slice(2)]).toEqual(centres(scene, ball, 60));
+    },
+  );
 
   it("runs no patch of postUpdate for a closed-form flight", () => {
     const sim = engine.create();

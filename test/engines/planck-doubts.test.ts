@@ -5,6 +5,7 @@ import { describe, expect, it } from "vitest";
 import { family } from "../support/engines.js";
 import { agreement, expectExact } from "../support/oracle.js";
 import { PlanckSim } from "../support/planck-sim.js";
+import { seeded } from "../support/random.js";
 
 const THROW = { velocity: [6, 3] };
 
@@ -21,6 +22,30 @@ function throwBall(sim, predictor, ball) {
 }
 
 describe.each(family("planck"))("doubts on $name", (engine) => {
+  it("reach a shot through the last bits of a plank that a far ball may not have hit", () => {
+    const outcomes = Array.from({ length: 60 }, (_, seed) => {
+      const { between } = seeded(seed);
+      const sim = engine.create();
+      const [x, y] = [between(-1, 1), between(-1, 1)];
+      sim.wall(x, y, 30, 0.3, { angle: between(-0.1, 0.1) });
+      const [far, ball] = [sim.ball(x + 12, y + 2.2, { restitution: 1 }), sim.ball(x - 12, y + 3)];
+      sim.setVelocity(far, { x: 0, y: -between(8, 14) });
+      sim.world.on("pre-solve", (contact) => {
+        const fixtures = [contact.getFixtureA(), contact.getFixtureB()];
+        if (fixtures.some((each) => each.getBody() === far)) contact.setEnabled(false);
+      });
+      const predictor = sim.createPredictor({ onDrift: false });
+      sim.step();
+      const launch = { velocity: [between(0, 1), between(0, 2)] };
+      const path = predictor.predict(ball, { ...launch, steps: 90, contactRule() {} });
+      predictor.launch(ball, launch);
+      const trueSteps = agreement(sim, path);
+      expect(path.exactSteps, `seed ${seed}`).toBeLessThanOrEqual(trueSteps);
+      return trueSteps;
+    });
+    expect(Math.min(...outcomes)).toBeLessThan(90);
+  });
+
   it.each(["begin-contact", "end-contact", "pre-solve", "post-solve"])(
     "begin in the step in which a %s listener first runs",
     (event) => {

@@ -11,6 +11,17 @@ export function castle(sim, { columns = 8, rows = 6, ...more } = {}) {
   return { movers, shot: (frame) => launchOf(sim, [0, 1], [14 + drag(frame), 8], more) };
 }
 
+/** Four pyramids that have settled, and a shot that is dragged from one to another. */
+export function forts(sim) {
+  sim.floor();
+  for (const left of [14, 22, 31, 45]) {
+    for (let row = 0; row < 4; row++)
+      for (let i = 0; i < 4 - row; i++) sim.crate(left + 0.85 * (i + row / 2), 0.4 + 0.8 * row);
+  }
+  sim.run(150);
+  return { shot: (frame) => launchOf(sim, [0, 1], [15 + 6 * drag(frame), 8]) };
+}
+
 export function rollingBalls(sim) {
   sim.floor();
   const movers = Array.from({ length: 40 }, (_, i) => {

@@ -21,6 +21,11 @@ export const OUT_OF_BUDGET: Refusal<never> = {
   endedBy: "budget",
 };
 
+export const STALLED = {
+  message: "The budget is too small for this search to get any further. Raise it.",
+  stalled: true,
+} as const;
+
 /** Ends a call from however deep in a search. It never reaches the user. */
 export class GaveUp extends Error {}
 
@@ -47,6 +52,8 @@ export function* patiently<T>(work: () => T): Generator<undefined, T> {
 export class Effort {
   flights = 0;
   work = 0;
+  /** True once it has got further than the call that it goes on from. */
+  hasGained = false;
 
   constructor(readonly deadline: Deadline) {}
 

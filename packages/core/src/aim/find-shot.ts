@@ -45,7 +45,7 @@ export class Finder<B> {
       if (hint && !isResumed) this.take(hinted(course, hint), false);
       if (this.arrived || hint?.only) return undefined;
       this.proposals ??= proposals(course, this.notes);
-      const isCovered = this.take(this.proposals, true);
+      const isCovered = this.take(this.proposals, true, isResumed);
       this.isPaused = isCovered === undefined && !this.arrived;
       // What an earlier call has ruled out may have become possible since.
       return isCovered && !isResumed;
@@ -77,13 +77,18 @@ export class Finder<B> {
   }
 
   /** Takes trials until one will do. Says whether all launches are ruled out, unless the call gives up. */
-  private take(trials: Proposals<B, unknown>, choosy: boolean): boolean | undefined {
+  private take(
+    trials: Proposals<B, unknown>,
+    choosy: boolean,
+    isResumed = false,
+  ): boolean | undefined {
     const { launcher, goal } = this.course;
     const { effort } = launcher;
     for (let last = Infinity; effort.flights < last; ) {
       const { done, value: trial } = trials.next();
       if (done) return trial === true;
       if (!trial && effort.isSpent()) return undefined;
+      effort.hasGained = isResumed;
       if (!trial) continue;
       const { verdict, attempt, bar, hit, doubts } = trial;
       if (verdict === "arrived") {

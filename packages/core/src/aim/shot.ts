@@ -65,6 +65,8 @@ export interface Miss<B = unknown> {
   message: string;
   /** Given if the budget cut the call short, so that asking again may find a shot. */
   endedBy?: "budget";
+  /** Given if it has done so call after call with nothing gained, so that it is too small. */
+  stalled?: true;
   /** The launch speed that would get there, if a limit on speed is the cause. */
   neededSpeed?: number;
   /** The limit that it is over: `maxSpeed`, `speed` or the engine's cap. */

@@ -98,7 +98,10 @@ function tune<B>(launcher: Launcher<B>, tuning: Tuning<B>, options: object): Sho
   let flights = 0;
   // Given the earlier call's flights again, Newton's method comes to where that one stopped.
   const read = (velocity: Vec) => {
-    flown[flights] ??= fly(velocity);
+    if (!flown[flights]) {
+      flown[flights] = fly(velocity);
+      launcher.effort.hasGained = isResumed;
+    }
     if (flown[flights].miss < solved.miss) solved = flown[flights];
     return flown[flights++];
   };

@@ -12,6 +12,9 @@ const OPENING_COST = 0.01;
 /** Copying cannot be cut short, so it is begun if it should end within this share of the budget past it. */
 const OPENING_GRACE = 0.4;
 
+/** A budget has stalled some work if it has cut this many calls in a row short, and none got further than those before. */
+export const STALLED_CALLS = 8;
+
 /** When a call has to be done by. It is asked between pieces of work, and takes the next to be like the last. */
 export class Deadline {
   readonly limited: boolean;

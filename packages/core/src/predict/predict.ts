@@ -2,6 +2,7 @@ import { oneForEach } from "../adapter/one-for-each.js";
 import type { Binding } from "../binding/binding.js";
 import type { Launched } from "../input/launch.js";
 import { readConditions, readStop } from "./conditions.js";
+import { STALLED_CALLS } from "./deadline.js";
 import { Forecast } from "./forecast.js";
 import { launchIn, type PredictOptions, readSteps } from "./options.js";
 import { type Path, PathBuffer, readPath } from "./path.js";
@@ -16,9 +17,6 @@ export interface Preview<B> {
   options: PredictOptions<B, unknown>;
   path: PathBuffer<B>;
 }
-
-/** A budget has stalled a path if it has cut this many calls in a row short, and none got further than those before. */
-const STALLED_CALLS = 8;
 
 /** What lasts from each preview of a body to the next. */
 const historyOf = oneForEach((_body: object) => ({

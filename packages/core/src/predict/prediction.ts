@@ -182,9 +182,10 @@ export class Prediction<B> {
   private takeInSleepers(): void {
     const { request, movers, method } = this;
     const { game, conditions, steps } = request;
-    // Under a budget they take time to copy, a search counts them as work, and `also: "moved"` writes their paths.
-    const isPlain = method.recent.expects && !conditions.deadline.limited && !conditions.moved;
-    if (!isPlain && this.restarts < 2) return;
+    // Under a budget they take time to copy, and a search counts them as work.
+    const isPlain = method.recent.expects && !conditions.deadline.limited;
+    // With `also: "moved"` each would need a path.
+    if (conditions.moved || (!isPlain && this.restarts < 2)) return;
     const coming = isPlain && runsFullLength(request) ? movers.size * steps : 0;
     const sleepers = game.view.bodies.filter((body) => game.sleeps(body) && !movers.has(body));
     if (SLEEPER_WORK * sleepers.length < this.work + coming) this.takeIn(sleepers);
