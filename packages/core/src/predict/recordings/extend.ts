@@ -51,8 +51,8 @@ export class Extension<B> {
     }
   }
 
-  /** Starts one recording of these bodies and of all that they depend on, in place of any that they have. */
-  record(seeds: Iterable<B>, persistent: boolean): void {
+  /** Starts one recording of these bodies and of all that they depend on, in place of any that they have. They are known to have to do with each other `until` some step. */
+  record(seeds: Iterable<B>, persistent: boolean, until = -1): void {
     const { cache, game } = this;
     const bodies = new Set<B>();
     const islandOf = (body: B) => cache.members.get(body)?.island;
@@ -90,6 +90,7 @@ export class Extension<B> {
       cache.stillBodies.forget(body);
     }
     const recording = new Recording(game, members, persistent, cache, steps);
+    recording.keepsAllUntil = until;
     for (const other of cache.recordings) other.channels.holdsAllMovers = false;
     recording.channels.holdsAllMovers = !cache.recordings.size && !cache.unrecorded.size;
     cache.recordings.add(recording);
@@ -168,7 +169,7 @@ export class Extension<B> {
       for (const each of whole || !culprits.length ? members.keys() : culprits) bodies.add(each);
     }
     missing.clear();
-    this.record(bodies, recording.persistent);
+    this.record(bodies, recording.persistent, end);
   }
 
   /** Looks for bodies of other recordings that a recording's bodies meet. False if there were any. */
@@ -182,7 +183,7 @@ export class Extension<B> {
       // An island that the caller simulates for itself need not be recorded again for this call.
       const spare = met.filter(({ members }) => members.every(({ body }) => joined.has(body)));
       if (spare.length) cache.discard(game, spare);
-      else if (met.length) this.merge(met);
+      else if (met.length) this.merge(met, last);
       if (met.length) return false;
       recording.checked = last;
     }
@@ -190,15 +191,15 @@ export class Extension<B> {
     return true;
   }
 
-  private merge(islands: RecordedIsland<B>[]): void {
+  private merge(islands: RecordedIsland<B>[], step: number): void {
     const { cache, game } = this;
     const met = islands.flatMap((island) => [...island]);
     const persistent = !met.some((body) => cache.steered.has(body as object));
     // Two islands that meet are the usual case, and widening for them would take in bystanders.
     const restarts = Math.max(0, this.restarts++ - 2);
     // Widening does not find bodies that are out of the world, and two could take turns for ever.
-    if (restarts > MOST_WIDENINGS) this.record(cache.members.keys(), persistent);
-    else this.record(game.widen(met, restarts, cache.accountsFor), persistent);
+    if (restarts > MOST_WIDENINGS) this.record(cache.members.keys(), persistent, step);
+    else this.record(game.widen(met, restarts, cache.accountsFor), persistent, step);
   }
 
   private meetings(recording: Recording<B>, from: number, to: number): RecordedIsland<B>[] {

@@ -131,6 +131,7 @@ export class RecordingCache<B> {
     const horizon = Math.max(this.horizon, this.lastHorizon);
     // Until a stretch has been checked, another recording may yet turn out to disturb it.
     const end = Math.min(recording.end, recording.checked);
+    if (recording.end < recording.keepsAllUntil) return;
     if (this.keepsSleepers(game) && recording.members.size <= 2 * FEW_SLEEPERS) return;
     const islands = islandsOf(recording.members.values());
     const periods = new Map<RecordedIsland<B>, number>();

@@ -60,6 +60,8 @@ export class Recording<B> implements SimulationOwner<B> {
   /** The last step that may differ from the live world's for every member, and the last that may for any. */
   lastInexact = -1;
   lastDoubt = -1;
+  /** Until it has got this far, a body that seems to be at rest may yet be disturbed, so none is taken out. */
+  keepsAllUntil = -1;
   /** The last step that may be used in this call, if the deadline cut the replay of its rules short. */
   replayed = Infinity;
   /** True once a rule has looked at a fixed body. */

@@ -74,6 +74,9 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
     if (playsBack && !cache.playsBack) cache.clear();
     cache.playsBack ||= playsBack;
     return this.use(game, deadline, () => {
+      // What the run has disturbed would otherwise be found one body after another, each time from the start.
+      if (playsBack && run && !cache.members.has(path.body))
+        this.extension.record(run.owner.stirred, true, origin + path.steps);
       cache.meeting = origin + (run?.owner.firstStir ?? Infinity);
       return this.reach(origin + path.steps, new Set()) >= origin + path.steps;
     });
