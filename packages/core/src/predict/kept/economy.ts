@@ -13,7 +13,7 @@ const TRACING_TIME = 0.0004;
 /** A body's step is taken to need this many milliseconds until one has been timed. */
 const USUAL_STEP_TIME = 0.002;
 
-/** Recordings are worth a try if tracing what the shot disturbs costs less than this share of simulating all. */
+/** Recordings are worth a try if tracing what the shot disturbs, and recording what the game steers, costs less than this share of simulating all. */
 const PROMISING = 0.6;
 
 /** A first call does without them if this share of the active bodies is in its range. */
@@ -77,7 +77,8 @@ export class Economy<B> {
     if (this.direct) {
       const share = disturbedShare(prediction);
       const waits = --this.wait > 0 && share > this.lostAt - PROMISING / 2;
-      if (waits || share * (1 + tracing) >= PROMISING) return;
+      const steered = this.recordings.cache.steeredIn(game).length / game.active.length;
+      if (waits || share * (1 + tracing) + steered * (1 + 2 * tracing) >= PROMISING) return;
       // The first call is dear enough as it is.
       if (this.hasBegun)
         this.prepare(prediction, Math.min(PREPARING * time, conditions.deadline.left));

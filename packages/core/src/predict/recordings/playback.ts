@@ -118,7 +118,8 @@ export class Playback<B> {
     const sharesChannels = recordings.some(
       ({ channels }) => channels.anyRead && (!channels.areOwn(game) || cache.unrecorded.size > 0),
     );
-    if (sharesChannels && !insist) return false;
+    // One recording of all would not outlast a steered body's next step.
+    if (sharesChannels && (!insist || cache.steeredIn(game).length)) return false;
     const lacksEvents = !cache.playsBack && recordings.length > 0;
     cache.playsBack = true;
     if (sharesChannels || lacksEvents) {

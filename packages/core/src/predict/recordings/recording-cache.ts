@@ -120,6 +120,11 @@ export class RecordingCache<B> {
     }
   }
 
+  /** The bodies whose recordings do not last, and that the game is expected to go on steering. */
+  steeredIn({ habits }: GameView<B>): B[] {
+    return [...habits.keys()].filter((body) => this.steered.has(body as object));
+  }
+
   /** Whether a small level's sleepers have to be in its recordings, so that paths can be read from those. */
   keepsSleepers({ view }: GameView<B>): boolean {
     return this.playsBack && !!view.fingerprints?.needsSleepers;

@@ -78,7 +78,8 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
       if (playsBack && run && !cache.members.has(path.body))
         this.extension.record(run.owner.stirred, true, origin + path.steps);
       cache.meeting = origin + (run?.owner.firstStir ?? Infinity);
-      return this.reach(origin + path.steps, new Set()) >= origin + path.steps;
+      // Those of steered bodies last for one call, so they cannot be made ahead.
+      return this.reach(origin + path.steps, new Set(cache.steeredIn(game))) >= origin + path.steps;
     });
   }
 

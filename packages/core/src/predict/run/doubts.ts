@@ -70,11 +70,11 @@ export class RunDoubts<B> {
     const { suspects, raised } = this;
     if (!suspects.size) return;
     const { view } = simulation.game;
-    const exposed = new Map<B, Box>();
-    for (const body of simulation.movers) {
-      const counts = this.isWanted(body) || (!raised.length && !suspects.has(body));
-      if (counts && simulation.canBePushed(body)) exposed.set(body, bounds.of(body));
-    }
+    const exposed: B[] = [];
+    for (const body of simulation.movers)
+      if (raised.length ? this.isWanted(body) : !suspects.has(body)) exposed.push(body);
+    const boxes = exposed.map((body) => bounds.of(body));
+    const reach = (body: B, other: B) => simulation.canBePushed(other) && this.pass(body, other);
     // Suspects that are added on the way are visited too, as one step can carry a push through a whole pile.
     for (const [body, suspect] of suspects) {
       if (!this.matters(suspect.reason)) {
@@ -82,11 +82,10 @@ export class RunDoubts<B> {
         continue;
       }
       if (!suspect.start && view.coupling !== "links")
-        view.links(body, (other) => exposed.has(other) && this.pass(body, other));
+        view.links(body, (other) => simulation.movers.has(other) && reach(body, other));
       const region = regionOf(suspect, bounds.of(body));
-      for (const [other, box] of exposed) {
-        if (overlap(region, box) && !this.ignores?.(other, body)) this.pass(body, other);
-      }
+      for (let i = 0; i < exposed.length; i++)
+        if (overlap(region, boxes[i]) && !this.ignores?.(exposed[i], body)) reach(body, exposed[i]);
     }
   }
 
