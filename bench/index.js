@@ -12,6 +12,7 @@ const PARTS = [
   "busy",
   "levels",
   "kept",
+  "random",
   "misses",
   "options",
   "outcomes",

@@ -1,6 +1,7 @@
 // Calls that can use the work of earlier ones: the same call again, a budget that goes on, and a body in flight.
 import { ballPit } from "../test/support/busy-scenes.js";
 import { castle, forts, poolTable, rollingBalls } from "../test/support/levels.js";
+import { withFlier } from "../test/support/random-levels.js";
 import { baselineOf, play, preview, setUp, timeEachFrame } from "./frames.js";
 import { ANY_CALL } from "./levels.js";
 import { mean, median } from "./measure.js";
@@ -84,25 +85,17 @@ function inFlight(name, wind) {
 }
 
 /** The same for a shot that the game has just fired at bodies that sleep. Its first call makes the recording. */
-function firedAt(name, level, world) {
-  function build(sim) {
-    const scene = level(sim);
-    const { from, velocity } = scene.shot(0);
-    const flier = sim.ball(0, 50);
-    sim.move(flier, from);
-    sim.setVelocity(flier, velocity);
-    return { ...scene, flier };
-  }
-  const sleepy = { ...world, sleep: true };
+function firedAt(name, build, world) {
+  const level = inWorld({ ...world, sleep: true }, build);
   function call(game) {
     game.path = game.predictor.predict(game.flier, { into: game.path });
   }
   return {
     name,
-    baseline: (engine) => baselineOf(engine, inWorld(sleepy, level), 0),
+    baseline: (engine) => baselineOf(engine, level, 0),
     run(engine, baseline) {
       if (engine.family === "arcade") return note(name, "   nothing sleeps here");
-      const [first, ...later] = timeEachFrame(engine, inWorld(sleepy, build), 2 * FRAMES, call);
+      const [first, ...later] = timeEachFrame(engine, withFlier(level), 2 * FRAMES, call);
       reportFrames(name, later, baseline, { target: IN_FLIGHT });
       reportAtMost("  the first call", first / baseline, ANY_CALL);
     },

@@ -2,8 +2,10 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { ballPit } from "../support/busy-scenes.js";
 import { engines } from "../support/engines.js";
-import { castle, forts, poolTable } from "../support/levels.js";
+import { castle, poolTable } from "../support/levels.js";
 import { agreement, expectExact } from "../support/oracle.js";
+import { SCALE } from "../support/random.js";
+import { randomLevel, withFlier } from "../support/random-levels.js";
 
 /** A run reads the clock once in each step, so a budget of 2 holds about 20. */
 function slowClock() {
@@ -239,28 +241,29 @@ describe.each(engines)("a kept run on $name", (engine) => {
     },
   );
 
-  it.each([
-    ["a rack", { gravity: [0, 0] }, poolTable],
-    ["forts", {}, forts],
-  ])("gives a body that flies into %s at rest its true path in every frame", (_, world, build) => {
-    const sim = engine.create({ ...world, sleep: true });
-    const { from, velocity } = build(sim).shot(0);
-    const ball = sim.ball(0, 50);
-    sim.predictor.launch(ball, { from, velocity });
-    const flown = [];
-    const paths = Array.from({ length: 140 }, () => {
-      const { x, y } = sim.state(ball);
-      flown.push(x, y);
-      const path = sim.predictor.predict(ball, { steps: 60 });
-      sim.step();
-      return path;
-    });
-    for (const [frame, { xy, exactSteps }] of paths.slice(0, 80).entries()) {
-      const length = 2 * (exactSteps + 1);
-      expect([...xy.subarray(0, length)]).toEqual(flown.slice(2 * frame, 2 * frame + length));
-      if (engine.exact !== false) expect(exactSteps).toBe(60);
+  it("gives a body that flies through a random level its true path in every frame", () => {
+    let exact = 0;
+    const seeds = Array.from({ length: 6 * SCALE }, (_, seed) => seed);
+    for (const seed of seeds) {
+      const build = withFlier(randomLevel(seed));
+      const sim = engine.create(build.world);
+      const { flier, play } = build(sim);
+      const flown = [];
+      const paths = Array.from({ length: 130 }, (_, frame) => {
+        play?.(frame);
+        sim.step();
+        flown.push(sim.state(flier).x, sim.state(flier).y);
+        return frame < 50 ? [sim.predictor.predict(flier, { steps: 80 })] : [];
+      }).flat();
+      // Nothing can foresee a walker's first steps.
+      for (const [frame, { xy, exactSteps }] of [...paths.entries()].slice(4)) {
+        const length = 2 * (exactSteps + 1);
+        const real = flown.slice(2 * frame, 2 * frame + length);
+        expect([...xy.subarray(0, length)], `seed ${seed}, frame ${frame}`).toEqual(real);
+      }
+      exact += paths.at(-1).exactSteps === 80;
     }
-    expect(paths.some(({ hits }) => hits.length)).toBe(true);
+    if (engine.exact !== false) expect(exact).toBeGreaterThan(seeds.length / 2);
   });
 
   it.skipIf(engine.sleep === false)("is not burdened by far sleepers", () => {

@@ -21,7 +21,7 @@ const MUCH_IN_RANGE = 0.25;
 
 /** Until they are ready, a call spends this share of its own time on them. They get this many calls. */
 const PREPARING = 0.2;
-const MOST_PREPARING = 32;
+const MOST_PREPARING = 60;
 
 /** In calls that simulate all that moves: what recordings may lose before they are given up, and what their gains can count for. */
 const MOST_DEBT = 1.5;

@@ -39,6 +39,8 @@ export class Extension<B> {
       if (this.stalled || (cache.unrecorded.size && !this.start(joined))) return game.now;
 
       const needed = [...cache.recordings].filter((each) => hasOthers(each, joined));
+      // The shortest goes first, or a deadline would leave it for the live world to overtake.
+      needed.sort((a, b) => a.end - b.end);
       if (!needed.every((each) => this.extend(each, to))) continue;
       const reached = needed.reduce(
         (least, { end, replayed }) => Math.min(least, end, replayed),
@@ -110,6 +112,8 @@ export class Extension<B> {
   /** Stops a new recording from simulating what has come to rest. */
   private restEarly(recording: Recording<B>): void {
     const { cache, game } = this;
+    // A body in flight is likely to come to them.
+    if (cache.playsBack && recording.members.size <= FEW_SLEEPERS) return;
     if (recording.born === game.id && recording.end <= game.now + SETTLING_STEPS)
       cache.retire(recording, game);
   }

@@ -67,19 +67,25 @@ export class Recordings<B> implements RecordedFuture<B>, Verifier<B> {
   }
 
   /** Records ahead of need, for paths like a prediction's. True once the recordings are long enough for those. */
-  prepare({ request, run }: Prediction<B>, deadline: Deadline): boolean {
+  prepare({ request, run, movers }: Prediction<B>, deadline: Deadline): boolean {
     const { cache } = this;
     const { game, path, origin, launch, conditions } = request;
     const playsBack = !launch && !conditions.delay;
     if (playsBack && !cache.playsBack) cache.clear();
     cache.playsBack ||= playsBack;
     return this.use(game, deadline, () => {
-      // What the run has disturbed would otherwise be found one body after another, each time from the start.
-      if (playsBack && run && !cache.members.has(path.body))
-        this.extension.record(run.owner.stirred, true, origin + path.steps);
-      cache.meeting = origin + (run?.owner.firstStir ?? Infinity);
       // Those of steered bodies last for one call, so they cannot be made ahead.
-      return this.reach(origin + path.steps, new Set(cache.steeredIn(game))) >= origin + path.steps;
+      const steered = new Set(cache.steeredIn(game));
+      const end = origin + path.steps;
+      // What a body in flight meets would otherwise be found bit by bit, each time from the start.
+      if (playsBack && !cache.members.has(path.body) && !steered.has(path.body))
+        this.extension.record(
+          [...movers].filter((body) => !steered.has(body)),
+          true,
+          end,
+        );
+      cache.meeting = origin + (run?.owner.firstStir ?? Infinity);
+      return this.reach(end, steered) >= end;
     });
   }
 
