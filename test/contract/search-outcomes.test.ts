@@ -64,10 +64,10 @@ describe.each(engines)("search with a score on $name", (engine) => {
   });
 
   it.runIf(engine.slopes !== false && (isFull || engine === engines[0]))(
-    "does so in 85% of problems among slanted blocks, and among rocks",
+    "does so in 90% of problems among slanted blocks, and among rocks",
     () => {
       for (const problem of [grenadeAmongBlocks, grenadeAmongRocks])
-        expectSolved(engine, problem, 0.85, { count: howMany(2, 20) });
+        expectSolved(engine, problem, 0.9, { count: howMany(2, 20) });
     },
   );
 

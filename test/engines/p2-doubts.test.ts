@@ -56,6 +56,16 @@ describe.each(family("p2"))("doubts on $name", (engine) => {
     expectExact(sim, ball, THROW);
   });
 
+  it("do not put a static body's move between steps down to a preSolve listener", () => {
+    const { sim, world, ball } = level();
+    const [crate, { predictor }] = [sim.wall(-9, 5, 1, 1), sim];
+    world.on("preSolve", () => {});
+    sim.run(2);
+    sim.move(crate, { x: -9, y: 6 });
+    sim.step();
+    expect(predictor.predict(ball, THROW).doubts).toEqual([]);
+  });
+
   it("come back once a trusted preSolve listener has switched a contact off, but not if a rule has", () => {
     for (const byListener of [true, false]) {
       const { sim, ground, ball } = level();

@@ -36,10 +36,10 @@ export function wrapCollisions(hook: CallWatcher, beneath: World): Partial<World
   let byHand = false;
   const attends = () => hook.phase === "solving" && depth < 2;
 
-  /** Tells the watch that the game's code is about to hear of the last meeting. Gives the watch if it was told. */
-  function warn(): ListenerWatch<Part> | undefined {
+  /** Tells the watch that the game's code is about to hear of the last meeting, which `mayBegin` a contact yet. Gives the watch if it was told. */
+  function warn(mayBegin = false): ListenerWatch<Part> | undefined {
     if (!attends() || !contacts.a) return undefined;
-    hook.listenerWatch?.before(contacts.a, contacts.b, contacts.isOld);
+    hook.listenerWatch?.before(contacts.a, contacts.b, !(contacts.hasBegun ?? mayBegin));
     return hook.listenerWatch;
   }
 
@@ -56,7 +56,7 @@ export function wrapCollisions(hook: CallWatcher, beneath: World): Partial<World
   const solvers = new Solvers(world, beneath, contacts, {
     admits(_mover, other) {
       // A tile's own callback comes next.
-      if (hook.listenerWatch && isTile(other) && hasCallback(other)) tileWatch = warn();
+      if (hook.listenerWatch && isTile(other) && hasCallback(other)) tileWatch = warn(true);
       return true;
     },
   });

@@ -30,10 +30,11 @@ export class Contacts {
   private readonly second = new Before();
   private readonly loans = new Loans();
 
-  /** Whether the last meeting goes on with a contact of an earlier step. */
-  get isOld(): boolean {
+  /** Whether a contact has begun with the last meeting. Undefined if that is no contact, or none yet. */
+  get hasBegun(): boolean | undefined {
     const { book } = this;
-    return (book.find(this.a, this.b, this.kind)?.since ?? book.step) < book.step;
+    const contact = book.find(this.a, this.b, this.kind);
+    return contact && contact.since === book.step;
   }
 
   beginStep(): void {

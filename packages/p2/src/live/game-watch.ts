@@ -24,6 +24,9 @@ export function scanOf(world: World): EditScan<Body> {
   );
 }
 
+/** The same for a part of a step. It has to read static bodies afresh, as the game may have moved one between steps. */
+export const midStepScanOf = (world: World): EditScan<Body> => editScan(() => world.bodies, digest);
+
 const CONTACT_EVENTS = ["postBroadphase", "beginContact", "endContact", "preSolve", "impact"];
 
 /** A number that changes if a listener takes a pair away, or alters an equation. */

@@ -10,7 +10,7 @@ import { type Body, STATIC, type World, type WorldEvent } from "../engine/intern
 import { holds, listenersOf } from "../engine/version.js";
 import { ContactReporter } from "../world/contacts.js";
 import { liveControls } from "../world/controls.js";
-import { scanOf, settingsOf, watchEvent } from "./game-watch.js";
+import { midStepScanOf, scanOf, settingsOf, watchEvent } from "./game-watch.js";
 
 const WRAPPED_STEP: Reason = {
   cause: "game-code",
@@ -36,7 +36,7 @@ export interface P2Live extends LiveTier<Body> {
  */
 export const liveTier = oneForEach((world: World): P2Live => {
   const contacts = new ContactReporter(world, (body) => body);
-  const midStepEdits = scanOf(world);
+  const midStepEdits = midStepScanOf(world);
   let removals: WeakMap<Body, number> | undefined;
   let hooks: StepHooks | undefined;
   let watch: ListenerWatch<Body> | undefined;
