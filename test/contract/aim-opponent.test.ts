@@ -481,6 +481,7 @@ describe.each(engines)("an aim that its budget cuts short, on $name", (engine) =
   it("says so when the budget never holds a flight, and not while the search goes on", () => {
     const { aim, call } = slit();
     const answers = Array.from({ length: 10 }, () => call());
+    for (let i = 0; i < 10; i++) answers.push(aim({ budget: 1e-6, minSpeed: i / 100 }));
     expect(answers.filter(({ stalled }) => stalled)).toEqual([]);
     const starved = Array.from({ length: 20 }, () => aim({ budget: 1e-6 }));
     expect(starved[0].stalled).toBeUndefined();

@@ -188,20 +188,19 @@ describe.each(family("arcade"))("overrides on $name", (engine) => {
       add.collider(ball, scene.box(200, 100, 20, 999, true));
       if (place !== "alone") new engine.module.Container(scene, 0, 0).add(ball);
       const label = scene.box(0, 0, 9, 9);
-      Object.assign(ball, { label, chores: [] }).body.tag = label;
+      Object.assign(ball, { label, chores: [] });
       const sorting = (method) =>
         function () {
           method.call(this);
-          const { gameObject: sprite, tag } = this;
+          const { gameObject: sprite } = this;
           sprite.setDepth(sprite.y).label?.setX(sprite.x);
-          tag?.setY(sprite.y);
           while (sprite.chores?.pop());
         };
       onTestFinished(replace(classOf("Body").prototype, "postUpdate", sorting));
       const predictor = createPredictor(scene, { onDrift: false });
       const path = predictor.predict(ball, LAUNCH);
       expect(path.doubts).toMatchObject([{ step: 1, cause: "game-code" }]);
-      expect([ball.depth, label.x, label.y]).toEqual([0, 0, 0]);
+      expect([ball.depth, label.x]).toEqual([0, 0]);
       predictor.launch(ball, LAUNCH);
       expect([...path.xy.slice(2)]).toEqual(centres(scene, ball, 60));
     },

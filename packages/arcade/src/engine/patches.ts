@@ -1,29 +1,23 @@
-// A game's patch of Phaser's classes runs in a shadow too, and may do anything to what a body refers to.
-import { oneForEach } from "truearc/adapter";
 import type { Body } from "./internals.js";
 
-/** A field as a patch gets it. Of the methods only the getters work, and the setters still chain. */
-function shielded(owner: object, key: string | symbol, view: object): unknown {
-  const value = Reflect.get(owner, key);
-  if (typeof value !== "function") return Object(value) === value ? viewOf(value) : value;
-  if (String(key).startsWith("get")) return value.bind(owner);
-  return () => (String(key).startsWith("set") ? view : undefined);
-}
+/** What Phaser itself asks of a sprite, beside plain values. */
+const PHASERS = new Set<unknown>(["parentContainer", "getWorldTransformMatrix", "getBounds"]);
 
-/** A live object that can be read, and not changed. */
-const viewOf: (live: object) => object = oneForEach(
-  (live: object) =>
-    new Proxy({}, { get: (_, key, view) => shielded(live, key, view), set: () => true }),
-);
-
-/** Lets a patch find on a copy, and on its sprite, all that the `live` body has, and keeps it from changing that. */
-export function shieldFromPatches(copy: Body, live: Body): void {
-  for (const key of Object.keys(live))
-    if (!(key in copy)) Reflect.set(copy, key, shielded(live, key, copy));
-  const [own, sprite] = [copy.gameObject, live.gameObject];
-  if (!own || !sprite) return;
-  copy.gameObject = new Proxy({} as typeof own, {
-    get: (_, key, view) => (key === "body" ? copy : shielded(key in own ? own : sprite, key, view)),
-    set: (_, key, value) => Reflect.set(own, key, value),
+/**
+ * A game's patch of Phaser's classes runs in a shadow too. This gives it a sprite whose setters do nothing, and which
+ * leads to none of the live one's objects.
+ */
+export function shieldFromPatches(copy: Body): void {
+  const sprite = copy.gameObject;
+  if (!sprite) return;
+  copy.gameObject = new Proxy({} as typeof sprite, {
+    get(_, key, shielded) {
+      if (key === "body") return copy;
+      if (String(key).startsWith("set")) return () => shielded;
+      const value = Reflect.get(sprite, key);
+      if (!PHASERS.has(key)) return Object(value) === value ? undefined : value;
+      return typeof value === "function" ? value.bind(sprite) : value;
+    },
+    set: (_, key, value) => Reflect.set(sprite, key, value),
   });
 }

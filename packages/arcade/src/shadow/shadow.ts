@@ -81,7 +81,7 @@ export class ArcadeShadow implements Shadow<Part> {
       const { copy } = this.hold(body);
       const own = doubtOfBody(body);
       copyMover(copy, body);
-      if ((doubt ?? own)?.cause === "game-code") shieldFromPatches(copy, body);
+      if ((doubt ?? own)?.cause === "game-code") shieldFromPatches(copy);
       if (host.ignores?.(body, body.customBoundsRectangle)) copy.collideWorldBounds = false;
       if (copy.collideWorldBounds) host.meet(body.customBoundsRectangle);
       if (own) host.doubt(own, body);

@@ -145,7 +145,7 @@ function solve<B>(
 
     return resuming(course, questionOf(options), cut, (finder) => finder.find(hint, spread));
   }
-  return withLauncher(binding, body, options, barrel, use, before?.launcher);
+  return withLauncher(binding, body, target, options, barrel, use, before?.launcher);
 }
 
 /** The goal that a target stands for. Undefined if it is to be landed on and has no top. */

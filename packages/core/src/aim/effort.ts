@@ -21,11 +21,6 @@ export const OUT_OF_BUDGET: Refusal<never> = {
   endedBy: "budget",
 };
 
-export const STALLED = {
-  message: "The budget is too small for this search to get any further. Raise it.",
-  stalled: true,
-} as const;
-
 /** Ends a call from however deep in a search. It never reaches the user. */
 export class GaveUp extends Error {}
 

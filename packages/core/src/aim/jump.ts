@@ -21,7 +21,7 @@ export function jump<B>(
 ): Shot<B> | Miss<B> {
   checkOptions("jump", options, SHOT_KEYS);
   readPositive("height", height);
-  return tuned(binding, body, options, (launcher) => {
+  return tuned(binding, body, height, options, (launcher) => {
     const { start } = launcher;
     const up = needUp(launcher, "jump");
     launcher.allowForRules();

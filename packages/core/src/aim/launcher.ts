@@ -1,4 +1,3 @@
-import { oneForEach } from "../adapter/one-for-each.js";
 import type { Binding } from "../binding/binding.js";
 import { accelerationOf } from "../flight/stepper.js";
 import { toState } from "../flight/track.js";
@@ -8,18 +7,18 @@ import { type Keys, optional, readChoice, readLimit, readPositive } from "../inp
 import { MAX_STEPS, toSteps } from "../input/span.js";
 import { distance, plus, type Vec, withLength, ZERO } from "../math/vector.js";
 import { readConditions, type Stop } from "../predict/conditions.js";
-import { STALLED_CALLS } from "../predict/deadline.js";
 import { Forecast } from "../predict/forecast.js";
 import { WORLD_KEYS } from "../predict/options.js";
 import { PathBuffer } from "../predict/path.js";
 import { speedOf } from "./arcs/arc.js";
 import { Ballistics } from "./arcs/ballistics.js";
-import { Effort, GaveUp, ifAffordable, STALLED, workOf } from "./effort.js";
+import { Effort, GaveUp, ifAffordable, workOf } from "./effort.js";
 import { Moment } from "./moment.js";
 import { launchOffBy, type Neighbour } from "./neighbours.js";
 import type { ShotOptions } from "./options.js";
 import { type Refusal, refuse } from "./refuse.js";
 import type { By, Closest, Miss, Shot } from "./shot.js";
+import { noteStalls } from "./stalls.js";
 import { approve, checksOf, draft, type Flown, isGames } from "./vouch.js";
 
 export const SHOT_KEYS: Keys<ShotOptions<unknown>> = {
@@ -219,32 +218,35 @@ export class Launcher<B> extends Ballistics {
   }
 }
 
-/** What lasts from call to call of a predictor: paths for scratch work, and the calls in a row that a budget has stalled. */
-const keptFor = oneForEach((_binding: object) => ({ paths: [] as unknown[], stalls: 0 }));
+/** Each predictor's paths for scratch work. */
+const sparePaths = new WeakMap<object, unknown>();
 
 /** Lends a launcher for one call of `aim`, `jump` or `putt`. An `earlier` call's is brought up to date and used again. */
 export function withLauncher<B>(
   binding: Binding<B>,
   body: unknown,
+  target: unknown,
   options: ShotOptions<B, unknown>,
   barrel: number,
   use: (launcher: Launcher<B>) => Shot<B> | Refusal<B>,
   earlier?: Launcher<B>,
 ): Shot<B> | Miss<B> {
-  const kept = keptFor(binding);
-  const paths = kept.paths.splice(0) as PathBuffer<B>[];
+  const spare = sparePaths.get(binding) as PathBuffer<B>[] | undefined;
+  const paths = spare?.splice(0) ?? [];
   // A user's callback may aim too, so the paths are out of reach while they are in use.
   while (paths.length < 2) paths.push(new PathBuffer());
   try {
     const fresh = new Launcher(binding, body, options, barrel, paths);
     const launcher = earlier ? Object.assign(earlier, fresh) : fresh;
-    const answer = ifAffordable(() => use(launcher)) ?? launcher.effort.spent();
-    kept.stalls = "endedBy" in answer && !launcher.effort.hasGained ? kept.stalls + 1 : 0;
-    if (!("reason" in answer)) return answer;
-    const loophole =
-      launcher.loophole ?? (answer.reason === "blocked" ? launcher.softWall : undefined);
-    return refuse<B>(kept.stalls < STALLED_CALLS ? answer : { ...answer, ...STALLED }, loophole);
+    let answer = ifAffordable(() => use(launcher)) ?? launcher.effort.spent();
+    if (launcher.effort.deadline.limited) answer = noteStalls(launcher, options, target, answer);
+    return "reason" in answer
+      ? refuse<B>(
+          answer,
+          launcher.loophole ?? (answer.reason === "blocked" ? launcher.softWall : undefined),
+        )
+      : answer;
   } finally {
-    kept.paths = paths;
+    sparePaths.set(binding, paths);
   }
 }

@@ -30,7 +30,7 @@ export function putt<B>(
 ): Shot<B> | Miss<B> {
   checkOptions("putt", options, SHOT_KEYS);
   const spot = readVec("spot", target);
-  return tuned(binding, body, options, (launcher) => {
+  return tuned(binding, body, spot, options, (launcher) => {
     const { scheme, gravity } = launcher.stepper;
     const braked = launcher.world.ruledEachStep || !launcher.affine;
     // A force that is a function may be a brake, whatever it is at the start.

@@ -58,11 +58,14 @@ const SAME_LAUNCH = 1e-3;
 export function tuned<B>(
   binding: Binding<B>,
   body: unknown,
+  target: unknown,
   options: ShotOptions<B, unknown>,
   tuningOf: (launcher: Launcher<B>) => Tuning<B>,
 ): Shot<B> | Miss<B> {
   return answerFor(binding, body, options, (asked) =>
-    withLauncher(binding, body, asked, 0, (launcher) => tune(launcher, tuningOf(launcher), asked)),
+    withLauncher(binding, body, target, asked, 0, (launcher) =>
+      tune(launcher, tuningOf(launcher), asked),
+    ),
   );
 }
 

@@ -40,7 +40,7 @@ export class Extension<B> {
 
       const needed = [...cache.recordings].filter((each) => hasOthers(each, joined));
       // The shortest goes first, or a deadline would leave it for the live world to overtake.
-      needed.sort((a, b) => a.end - b.end);
+      if (cache.deadline.limited) needed.sort((a, b) => a.end - b.end);
       if (!needed.every((each) => this.extend(each, to))) continue;
       const reached = needed.reduce(
         (least, { end, replayed }) => Math.min(least, end, replayed),
