@@ -30,6 +30,9 @@ const FEW_MISSED = 24;
 /** Holding a sleeper in a run costs about this many body steps, its copying included. */
 const SLEEPER_WORK = 24;
 
+/** The chance that a run which starts with the sleepers of earlier paths still lacks one. */
+const FIRST_RISK = 0.5;
+
 /**
  * Fills one path, by runs with more and more movers until none is missing. A budget may spread that over calls.
  *
@@ -186,7 +189,8 @@ export class Prediction<B> {
     const isPlain = method.recent.expects && !conditions.deadline.limited;
     // With `also: "moved"` each would need a path.
     if (conditions.moved || (!isPlain && this.restarts < 2)) return;
-    const coming = isPlain && runsFullLength(request) ? movers.size * steps : 0;
+    const risk = this.restarts ? 1 : FIRST_RISK;
+    const coming = isPlain && runsFullLength(request) ? risk * movers.size * steps : 0;
     const sleepers = game.view.bodies.filter((body) => game.sleeps(body) && !movers.has(body));
     if (SLEEPER_WORK * sleepers.length < this.work + coming) this.takeIn(sleepers);
   }

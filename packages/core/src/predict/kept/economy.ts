@@ -19,7 +19,10 @@ const PROMISING = 0.6;
 /** A first call does without them if this share of the active bodies is in its range. */
 const MUCH_IN_RANGE = 0.25;
 
-/** Until they are ready, a call spends this share of its own time on them. They get this many calls. */
+/** A body in flight has its recording made in one call, if that then costs at most this many calls that simulate all that moves. */
+const MOST_AT_ONCE = 1.5;
+
+/** Otherwise, until they are ready, a call spends this share of its own time on them. They get this many calls. */
 const PREPARING = 0.2;
 const MOST_PREPARING = 60;
 
@@ -45,7 +48,9 @@ export class Economy<B> {
   /** The least time that a body's step has taken in such a call. */
   private stepTime?: number;
   private credit = 0;
+  /** The calls that have been spent on making recordings, and the world's step count at the first. */
   private preparing = 0;
+  private begunAt = 0;
   private hasBegun = false;
   private wait = 0;
   private nextWait = FIRST_WAIT;
@@ -79,9 +84,10 @@ export class Economy<B> {
       const waits = --this.wait > 0 && share > this.lostAt - PROMISING / 2;
       const steered = this.recordings.cache.steeredIn(game).length / game.active.length;
       if (waits || share * (1 + tracing) + steered * (1 + 2 * tracing) >= PROMISING) return;
-      // The first call is dear enough as it is.
+      // The first call is dear enough as it is, and only decides.
       if (this.hasBegun)
         this.prepare(prediction, Math.min(PREPARING * time, conditions.deadline.left));
+      else if (!request.launch) this.direct = 1 + 2 * tracing > MOST_AT_ONCE;
       this.hasBegun = true;
       return;
     }
@@ -100,10 +106,12 @@ export class Economy<B> {
   private prepare(prediction: RecordedPrediction<B>, time: number): void {
     const { recordings } = this;
     const { game, path } = prediction.request;
+    if (!this.preparing) this.begunAt = game.now;
     const record = () => recordings.prepare(prediction, new Deadline(time));
     // Under a budget that has run out, the next call shares its time out by itself.
     const ready = path.endedBy === "budget" || game.binding.predicting(record);
-    const inVain = this.lostMost(game);
+    // One great change says nothing of the next frames.
+    const inVain = game.now > this.begunAt && this.lostMost(game);
     this.direct = !ready;
     this.preparing = ready ? 0 : this.preparing + 1;
     if (inVain || this.preparing === MOST_PREPARING) this.giveUp(prediction);
