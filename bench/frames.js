@@ -11,6 +11,9 @@ const BASELINE = 600_000;
 /** A game whose calls have taken this many microseconds is cut short. */
 const LONGEST_GAME = 5_000_000;
 
+/** A scene, in a world with these options. */
+export const inWorld = (world, build) => Object.assign((sim) => build(sim), { world });
+
 /** A world with its scene, and a ball that is not in it yet. The scene's rules are added. */
 export function setUp(engine, build) {
   const sim = engine.create(build.world);
@@ -108,4 +111,9 @@ export function timeEachFrame(engine, build, frames, call) {
 export function preview(game, frame, more) {
   game.path = game.predictor.predict(game.ball, { ...game.shot(frame), ...more, into: game.path });
   return game.path;
+}
+
+/** The path of a body that the game has already fired, from `withFlier`. */
+export function predictFlier(game) {
+  game.path = game.predictor.predict(game.flier, { into: game.path });
 }

@@ -2,7 +2,15 @@
 import { ballPit } from "../test/support/busy-scenes.js";
 import { castle, forts, poolTable, rollingBalls } from "../test/support/levels.js";
 import { withFlier } from "../test/support/random-levels.js";
-import { baselineOf, play, preview, setUp, timeEachFrame } from "./frames.js";
+import {
+  baselineOf,
+  inWorld,
+  play,
+  predictFlier,
+  preview,
+  setUp,
+  timeEachFrame,
+} from "./frames.js";
 import { ANY_CALL } from "./levels.js";
 import { mean, median } from "./measure.js";
 import { note, report, reportAtMost, reportFrames } from "./report.js";
@@ -18,8 +26,6 @@ const SPARE_FRAMES = 3;
 
 /** The budget is this share of the call's cost. */
 const BUDGET_SHARE = 1 / 5;
-
-const inWorld = (world, build) => Object.assign((sim) => build(sim), { world });
 
 function atRest(sim) {
   const scene = castle(sim);
@@ -87,15 +93,12 @@ function inFlight(name, wind) {
 /** The same for a shot that the game has just fired at bodies that sleep. Its first call makes the recording. */
 function firedAt(name, build, world) {
   const level = inWorld({ ...world, sleep: true }, build);
-  function call(game) {
-    game.path = game.predictor.predict(game.flier, { into: game.path });
-  }
   return {
     name,
     baseline: (engine) => baselineOf(engine, level, 0),
     run(engine, baseline) {
       if (engine.family === "arcade") return note(name, "   nothing sleeps here");
-      const [first, ...later] = timeEachFrame(engine, withFlier(level), 2 * FRAMES, call);
+      const [first, ...later] = timeEachFrame(engine, withFlier(level), 2 * FRAMES, predictFlier);
       reportFrames(name, later, baseline, { target: IN_FLIGHT });
       reportAtMost("  the first call", first / baseline, ANY_CALL);
     },

@@ -1,6 +1,6 @@
 // A dragged pointer in small levels, where a shot meets much of what moves or the game steers most of it.
 import { castle, forts, poolTable, rollingBalls, walkers } from "../test/support/levels.js";
-import { baselineOf, preview, timeEachFrame } from "./frames.js";
+import { baselineOf, inWorld, preview, timeEachFrame } from "./frames.js";
 import { mean } from "./measure.js";
 import { reportAtMost, shown } from "./report.js";
 
@@ -10,8 +10,6 @@ const FRAMES = 60;
 export const USUAL = 1.25;
 const LENIENT = 1.5;
 export const ANY_CALL = 1.6;
-
-const inWorld = (world, build) => Object.assign((sim) => build(sim), { world });
 
 export default Object.entries({
   "48 crates, to the first hit": (sim) => castle(sim, { maxHits: 1 }),

@@ -1,6 +1,6 @@
 // Random small levels. Tune on other seeds than these.
 import { randomLevel, withFlier } from "../test/support/random-levels.js";
-import { baselineOf, preview, timeFrames } from "./frames.js";
+import { baselineOf, predictFlier, preview, timeFrames } from "./frames.js";
 import { ANY_CALL, USUAL } from "./levels.js";
 import { mean, median } from "./measure.js";
 import { note, reportAtMost } from "./report.js";
@@ -8,10 +8,6 @@ import { note, reportAtMost } from "./report.js";
 const FRAMES = 60;
 
 const LEVELS = Array.from({ length: 12 }, (_, i) => randomLevel(9000 + i));
-
-function predictFlier(game) {
-  game.path = game.predictor.predict(game.flier, { into: game.path });
-}
 
 /** Each frame's least time in two games, as shares of the level's baseline. */
 function sharesOf(engine, build, call, baseline) {

@@ -10,7 +10,7 @@ import {
 } from "truearc/adapter";
 import type { Body } from "../engine/internals.js";
 import type { ProbeWorld } from "../engine/probe-world.js";
-import { read, setMotion } from "../engine/state.js";
+import { isMoving, read, setMotion } from "../engine/state.js";
 
 /** Steps this near a cap, as a share of it, are left to the engine. */
 const NEAR_CAP = 1 - 1e-9;
@@ -45,7 +45,7 @@ export class PlanckStepper implements Stepper {
     const dynamic = body.m_type === "dynamic";
     const own = {
       dynamic,
-      awake: body.m_awakeFlag && body.m_type !== "static",
+      awake: isMoving(body),
       gravity: { x: g.x, y: g.y },
       scale: dynamic ? body.m_gravityScale : 0,
       invMass: dynamic ? body.m_invMass : 0,

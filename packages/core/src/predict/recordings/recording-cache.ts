@@ -132,22 +132,23 @@ export class RecordingCache<B> {
 
   /** Takes the islands that have come to rest out of a recording. */
   retire(recording: Recording<B>, game: GameView<B>): void {
+    if (recording.end < recording.keepsAllUntil) return;
+    if (this.keepsSleepers(game) && recording.members.size <= 2 * FEW_SLEEPERS) return;
     const { now } = game;
     const horizon = Math.max(this.horizon, this.lastHorizon);
     // Until a stretch has been checked, another recording may yet turn out to disturb it.
     const end = Math.min(recording.end, recording.checked);
-    if (recording.end < recording.keepsAllUntil) return;
-    if (this.keepsSleepers(game) && recording.members.size <= 2 * FEW_SLEEPERS) return;
-    const islands = islandsOf(recording.members.values());
+    const retired: RecordedIsland<B>[] = [];
+    const staying: RecordedIsland<B>[] = [];
     const periods = new Map<RecordedIsland<B>, number>();
-    const retired = islands.filter((island) => {
+    for (const island of islandsOf(recording.members.values())) {
       const period = periodOf(island, now, recording.end);
-      if (!period)
-        return recording.lastInexact <= now && this.trembling.settle(game, island, end, horizon);
-      if (now + period <= end) periods.set(island, period);
-      return false;
-    });
-    const staying = islands.filter((island) => !periods.has(island) && !retired.includes(island));
+      const mayTremble = !period && recording.lastInexact <= now;
+      if (period && now + period <= end) periods.set(island, period);
+      else if (mayTremble && this.trembling.settle(game, island, end, horizon))
+        retired.push(island);
+      else staying.push(island);
+    }
     for (const island of clearOf(staying, [...periods.keys()], recording.end)) {
       const period = periods.get(island) as number;
       for (const { swept } of island.members) swept.freeze(now + 1, now + period);
