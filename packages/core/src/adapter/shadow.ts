@@ -42,8 +42,6 @@ export interface ShadowHost<B> extends ContactListener<B> {
   listened(a: B, b: B, reason: Reason): void;
   /** Says that the step under way depends on history that `skipStep` does not keep. The run starts again, and skips nothing. */
   needsEveryStep(): void;
-  /** False while `reads` and `writes` would change nothing, so that looking for them can be spared. It may change in mid-step. */
-  heedsChannels(): boolean;
   /**
    * Says that the outcome of the step under way depends on a side channel: state that bodies share
    * without touching, such as the order of a broadphase. Any persistent object can stand for one,

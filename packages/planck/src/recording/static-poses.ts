@@ -92,8 +92,8 @@ export class StaticPoses {
   private use(a: Body, b: Body, impact: boolean): void {
     const fixed = a.m_type === "static" ? a : b;
     const mover = fixed === a ? b : a;
+    if (fixed.m_type !== "static") return;
     const { host, bodyMap } = this.worldCopy;
-    if (fixed.m_type !== "static" || !host.heedsChannels()) return;
     if (impact) host.writes(bodyMap.original(fixed).m_sweep, bodyMap.original(mover));
     const settled = survivesSolving(fixed);
     if (settled && survivesAdvance(fixed)) return;

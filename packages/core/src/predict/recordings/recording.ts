@@ -44,7 +44,6 @@ interface Keeper<B> extends Prospect {
 export class Recording<B> implements SimulationOwner<B> {
   readonly stillOnly = true;
   readonly traced = true;
-  readonly heedsChannels = true;
   /** The contacts that begin and the doubts that arise, by step, if paths are played back. */
   readonly events = new Map<number, { touches: readonly Touch<B>[]; doubts: BodyDoubt<B>[] }>();
   /** Bodies that the last step needed, each with the member that did so if that is known. */

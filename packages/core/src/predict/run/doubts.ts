@@ -34,10 +34,6 @@ export class RunDoubts<B> {
     private readonly ignores: ((a: B, b: B) => boolean) | undefined,
   ) {}
 
-  get hasSuspects(): boolean {
-    return this.suspects.size > 0;
-  }
-
   raise(reason: Reason, body = this.subject, about?: B): void {
     // Only what befalls the predicted body itself stands in a shot's way.
     const own =

@@ -61,10 +61,6 @@ export class RunOwner<B> implements SimulationOwner<B> {
     return !!this.footprint;
   }
 
-  get heedsChannels(): boolean {
-    return this.traced || this.doubts.hasSuspects;
-  }
-
   follows(body: B): boolean {
     return this.writer.follows(body);
   }

@@ -8,7 +8,6 @@ export interface SimulationOwner<B>
     ShadowHost<B>,
     "subject" | "persistent" | "stillOnly" | "subjectOnly" | "traced" | "ignores"
   > {
-  readonly heedsChannels: boolean;
   /** Whether the details of a body's contacts may be wanted. */
   follows(body: B): boolean;
   /** It has copied in a fixed body. */

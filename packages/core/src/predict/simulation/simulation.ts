@@ -103,7 +103,6 @@ export class Simulation<B> {
         this.needsEveryStep = true;
       },
       listened: (a, b, reason) => this.listened(a, b, reason),
-      heedsChannels: () => owner.heedsChannels,
       reads: (channel, mover) => owner.reads(channel, mover),
       writes: (channel, mover) => owner.writes(channel, mover),
     };
